@@ -1,0 +1,28 @@
+//! Questions about a build. Each returns plain data, for the window and the command line alike.
+
+mod column;
+pub(crate) mod details;
+pub(crate) mod facets;
+mod filter;
+pub(crate) mod graph;
+mod lookup;
+mod node;
+mod query;
+mod references;
+mod sort;
+mod summary;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use column::{Cell, Column, Missing};
+pub(crate) use column::{Cells, Shape};
+pub(crate) use filter::SYNTAX as FILTER_SYNTAX;
+pub(crate) use lookup::by_full_name;
+pub use lookup::find;
+pub use node::{Node, SearchableName};
+pub use query::{Query, Source};
+pub(crate) use references::Kinds;
+pub use references::{Reference, ReferenceKind, Side, references};
+pub use summary::{EdgeCounts, Summary};
+pub use table::Table;

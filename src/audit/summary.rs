@@ -1,0 +1,78 @@
+//! A build in a few numbers.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::Build;
+use crate::registry::edge;
+
+/// Distinct pairs of nodes, by the kind of edge between them. Editor-only edges count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct EdgeCounts {
+    /// Package references of which at least one is hard.
+    pub hard: usize,
+    /// All other package references.
+    pub soft: usize,
+    /// References to searchable names.
+    pub name: usize,
+    /// Edges of the management graph in use, those from chunks included.
+    pub manage: usize,
+}
+
+/// What a build holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The registry's format version.
+    pub registry_version: u32,
+    /// Asset rows. A Blueprint can have two.
+    pub assets: usize,
+    /// Packages that hold an asset, cooked or not.
+    pub packages: usize,
+    /// Those of them that were cooked.
+    pub cooked_packages: usize,
+    /// Nodes of the dependency graph, as stored.
+    pub dependency_nodes: usize,
+    /// Edges of the dependency graph.
+    pub edges: EdgeCounts,
+    /// The cooked bytes of all packages; `None` if the registry has no sizes.
+    pub total_disk_bytes: Option<u64>,
+    /// Asset rows by the short name of their class.
+    pub classes: BTreeMap<String, usize>,
+}
+
+impl Summary {
+    /// Counts a build.
+    pub fn of(build: &Build) -> Self {
+        let registry = build.registry();
+        let mut counts = vec![0; registry.class_names().len()];
+        for asset in registry.packages().flat_map(|package| registry.assets(package)) {
+            counts[asset.class_index()] += 1;
+        }
+        let references = registry.graph.references.forward.all_flags();
+        let hard = references.iter().filter(|&flags| flags & edge::HARD != 0).count();
+        Self {
+            registry_version: registry.version(),
+            assets: registry.asset_count(),
+            packages: registry.packages().len(),
+            cooked_packages: registry
+                .packages()
+                .filter(|&package| registry.is_cooked(package))
+                .count(),
+            dependency_nodes: registry.graph.node_count,
+            edges: EdgeCounts {
+                hard,
+                soft: references.len() - hard,
+                name: registry.graph.name_references.forward.edge_count(),
+                manage: build.management().graph.edge_count(),
+            },
+            // A DLC cook can have sizes and yet no cooked package, and then its total really is 0.
+            total_disk_bytes: registry
+                .has_sizes()
+                .then(|| registry.total_size(registry.packages()).unwrap_or(0)),
+            classes: registry.class_names().iter().cloned().zip(counts).collect(),
+        }
+    }
+}

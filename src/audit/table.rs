@@ -1,0 +1,103 @@
+//! The audit table: the rows that a query selects, in its order.
+
+use rayon::prelude::*;
+
+use super::filter::Filter;
+use super::query::RowSet;
+use super::{Cell, Cells, Column, Node, Query, sort};
+use crate::registry::PackageId;
+use crate::{Build, Result};
+
+/// The answer to a [`Query`].
+///
+/// ```
+/// use cookscope::audit::{Column, Query, Source, Table};
+/// use cookscope::{OpenOptions, Progress};
+///
+/// let project = cookscope::sample::project()?;
+/// let build = project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default())?;
+///
+/// let maps = Table::new(&build, &Query::new([Source::Type("Map".into())]))?;
+/// let sizes: Vec<_> = maps.cells(&build, &Column::DiskBytes).map(|cell| cell.number()).collect();
+/// assert!(sizes[0] > sizes[1]);
+/// # Ok::<(), cookscope::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Table {
+    rows: Vec<Node>,
+    /// How many rows there were before the search and the limit.
+    pub(crate) unfiltered: usize,
+    hidden_uncooked: usize,
+    pub(crate) descending: bool,
+    unmatched: Vec<String>,
+}
+
+impl Table {
+    /// Runs a query. It fails only if the query's search cannot be understood.
+    pub fn new(build: &Build, query: &Query) -> Result<Self> {
+        let (registry, management) = (build.registry(), build.management());
+        let filter = Filter::new(build, &query.filter)?;
+        let RowSet { packages, pruned, mut unmatched, .. } = RowSet::new(build, &query.sources);
+
+        let mut pruned: Vec<_> =
+            management.primaries.indices().filter(|primary| pruned[primary.index()]).collect();
+        pruned.sort_by_key(|&primary| management.id(primary));
+        let mut rows: Vec<Node> =
+            in_path_order(build, &packages).into_iter().map(Node::Package).collect();
+        rows.extend(pruned.into_iter().map(Node::Primary));
+
+        let is_listed = |row: &Node| {
+            query.include_uncooked
+                || row.package(build).is_some_and(|package| registry.is_cooked(package))
+        };
+        let unfiltered = rows.iter().filter(|row| is_listed(row)).count();
+        if !filter.is_empty() {
+            rows = rows.into_par_iter().filter(|&row| filter.matches(build, row)).collect();
+        }
+        let matching = rows.len();
+        rows.retain(is_listed);
+        let hidden_uncooked = matching - rows.len();
+
+        let sort_by = Cells::new(build, &query.sort);
+        let descending = sort::sort(build, &mut rows, &sort_by, query.reverse, query.limit);
+        let unknown_tags =
+            filter.columns().chain([&sort_by]).filter(|cells| cells.is_unknown_tag());
+        unmatched.extend(
+            unknown_tags.map(|cells| format!("This build has no tag {}.", cells.column.title())),
+        );
+        Ok(Self { rows, unfiltered, hidden_uncooked, descending, unmatched })
+    }
+
+    /// Packages, and with [`Query::include_uncooked`] also ids whose package was pruned.
+    pub fn rows(&self) -> &[Node] {
+        &self.rows
+    }
+
+    /// One column's value in each row.
+    pub fn cells<'a>(&self, build: &'a Build, column: &Column) -> impl Iterator<Item = Cell<'a>> {
+        let cells = Cells::new(build, column);
+        self.rows.iter().map(move |&row| cells.get(build, row))
+    }
+
+    /// How many more rows [`Query::include_uncooked`] would give.
+    pub fn hidden_uncooked(&self) -> usize {
+        self.hidden_uncooked
+    }
+
+    /// A sentence for each type, class, chunk or tag in the query that the build does not have.
+    pub fn unmatched(&self) -> &[String] {
+        &self.unmatched
+    }
+}
+
+fn in_path_order(build: &Build, listed: &[bool]) -> Vec<PackageId> {
+    let registry = build.registry();
+    let is_listed = |package: &PackageId| listed.get(package.index()) == Some(&true);
+    let mut packages: Vec<PackageId> = registry.packages().filter(is_listed).collect();
+    // Sorting the whole build pays off only for a large table, whose later sorts reuse it.
+    if packages.len() > listed.len() / 8 {
+        return registry.path_order().iter().copied().filter(is_listed).collect();
+    }
+    registry.sort_by_path(&mut packages);
+    packages
+}

@@ -1,0 +1,7 @@
+//! The same program as `cookscope`, which on Windows starts without a console.
+
+#![windows_subsystem = "windows"]
+
+fn main() -> std::process::ExitCode {
+    cookscope::cli::main()
+}

@@ -1,0 +1,179 @@
+//! The command line's arguments.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::OpenOptions;
+use crate::audit::{Column, FILTER_SYNTAX};
+use crate::manage::Mode;
+use crate::report::Format;
+
+/// Audits Unreal Engine builds without the engine.
+///
+/// With no command, opens the window: on PATH, or else on the last project or a built-in sample.
+#[derive(Debug, Parser)]
+#[command(
+    name = "cookscope",
+    version,
+    override_usage = "cookscope [OPTIONS] [PATH]\n       cookscope [OPTIONS] <COMMAND>"
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A project, plugin, cooked or release folder, a .uproject, or a registry file
+    pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Shared options")]
+pub(super) struct Shared {
+    /// The build to open: a platform, or an id that `info` lists
+    #[arg(long, global = true, value_name = "NAME")]
+    pub platform: Option<String>,
+    /// Asset Manager settings to use in place of Config/DefaultGame.ini
+    #[arg(long, global = true, value_name = "FILE")]
+    ini: Option<PathBuf>,
+    /// The cooker's manage edges (recorded), edges rebuilt from the settings (computed), or the
+    /// first if there are any (auto)
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        value_name = "SOURCE",
+        default_value = "auto",
+        ignore_case = true
+    )]
+    management: ManagementArg,
+    /// Treat every map as a primary asset, wherever it lies; management is then computed
+    #[arg(long, global = true)]
+    all_maps: bool,
+    /// How to write the answer
+    #[arg(long, global = true, value_enum, default_value = "table", ignore_case = true)]
+    format: FormatArg,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum ManagementArg {
+    Auto,
+    Recorded,
+    Computed,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FormatArg {
+    Table,
+    Json,
+    Csv,
+}
+
+impl Shared {
+    pub fn open_options(&self) -> Result<OpenOptions, &'static str> {
+        let management = match self.management {
+            ManagementArg::Recorded if self.all_maps => {
+                return Err(
+                    "--all-maps computes management, so it cannot go with --management recorded",
+                );
+            }
+            ManagementArg::Auto => Mode::Auto,
+            ManagementArg::Recorded => Mode::Recorded,
+            ManagementArg::Computed => Mode::Computed,
+        };
+        Ok(OpenOptions {
+            ini: self.ini.clone(),
+            management,
+            all_maps: self.all_maps,
+            ..OpenOptions::default()
+        })
+    }
+
+    pub fn format(&self) -> Format {
+        match self.format {
+            FormatArg::Table => Format::Table,
+            FormatArg::Json => Format::Json,
+            FormatArg::Csv => Format::Csv,
+        }
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// List a project's builds and summarise one
+    Info(Target),
+    /// List packages with their sizes, usage and chunks
+    #[command(after_help = audit_help())]
+    Audit(Audit),
+    /// List what refers to an asset, and what it refers to
+    Refs(Refs),
+    /// Write the built-in synthetic sample project to a folder
+    Sample {
+        /// A new or empty folder
+        dir: PathBuf,
+    },
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Target {
+    /// A project, plugin, cooked or release folder, a .uproject, or a registry file
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Audit {
+    #[command(flatten)]
+    pub target: Target,
+    /// Add the primary assets of a type, such as Map
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    pub types: Vec<String>,
+    /// Add the assets of a class, such as Texture2D
+    #[arg(long = "class", value_name = "CLASS", value_delimiter = ',')]
+    pub classes: Vec<String>,
+    /// Add the packages in a chunk
+    #[arg(long = "chunk", value_name = "N", value_delimiter = ',')]
+    pub chunks: Vec<i32>,
+    /// Add the packages that a primary asset manages
+    #[arg(long, value_name = "ID")]
+    pub managed_by: Vec<String>,
+    /// Keep the rows that match a search (see below)
+    #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
+    pub filter: Vec<String>,
+    /// The columns to write, by key (see below)
+    #[arg(long, value_name = "KEY,...", value_delimiter = ',')]
+    pub columns: Vec<Column>,
+    /// The column to sort by; numbers sort largest first
+    #[arg(long, value_name = "KEY", default_value = "disk_bytes")]
+    pub sort: Column,
+    /// Turn the order around
+    #[arg(long)]
+    pub reverse: bool,
+    /// Write only the first N rows
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Also list uncooked packages, and primary assets whose package was pruned
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Refs {
+    #[command(flatten)]
+    pub target: Target,
+    /// A package, an object path, Type:Name or a unique short name, in any letter case
+    pub asset: String,
+    /// How many steps to follow on each side
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub depth: u32,
+}
+
+fn audit_help() -> String {
+    let keys: Vec<_> = Column::built_in().map(|column| column.key()).collect();
+    let terms: String =
+        FILTER_SYNTAX.iter().map(|(term, meaning)| format!("\n  {term:24}{meaning}")).collect();
+    format!(
+        "--type, --class, --chunk and --managed-by add up. With none, every cooked package is listed.\n\n\
+         Column keys: {}, tag:NAME\n\nSearch terms, all of which must hold:{terms}",
+        keys.join(", ")
+    )
+}

@@ -1,0 +1,166 @@
+//! Runs each command: opens a build, asks the library, and writes the answer.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::args::{Audit, Command, Refs, Shared};
+use super::{Failure, terminal};
+use crate::audit::{self, Cells, Column, Query, Source, Table};
+use crate::report::{self, Format, number};
+use crate::{Build, OpenOptions, Project, WarningKind, sample};
+
+const DEFAULT_COLUMNS: &[Column] = &[
+    Column::Name,
+    Column::Class,
+    Column::DiskBytes,
+    Column::ExclusiveDiskBytes,
+    Column::TotalUsage,
+    Column::Chunks,
+];
+const JSON_COLUMNS: &[Column] = &[
+    Column::Package,
+    Column::Name,
+    Column::Class,
+    Column::PrimaryId,
+    Column::DiskBytes,
+    Column::ExclusiveDiskBytes,
+    Column::TotalUsage,
+    Column::ManagedPackages,
+    Column::CookRule,
+    Column::Chunks,
+    Column::Managers,
+];
+
+pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match command {
+        Command::Info(target) => {
+            let (project, build) = open(&target.path, shared)?;
+            report::write_info(&mut out, &project, &build, shared.format())?;
+        }
+        Command::Audit(arguments) => {
+            audit(&mut out, &open(&arguments.target.path, shared)?.1, arguments, shared.format())?
+        }
+        Command::Refs(Refs { target, asset, depth }) => {
+            let (_, build) = open(&target.path, shared)?;
+            report::write_references(
+                &mut out,
+                &build,
+                audit::find(&build, asset)?,
+                *depth as usize,
+                shared.format(),
+            )?;
+        }
+        Command::Sample { dir } => {
+            sample::write(dir)?;
+            terminal::say(
+                "note",
+                &format!("wrote the synthetic sample project to {}", dir.display()),
+            );
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
+    let options = OpenOptions { map_files: true, ..shared.open_options()? };
+    let (project, build) = terminal::with_progress(|progress| -> crate::Result<_> {
+        let project = Project::discover(path, progress)?;
+        let info = shared
+            .platform
+            .as_deref()
+            .map_or(Ok(&project.builds()[0]), |name| project.find_build(name))?;
+        let build = project.open(info, &options, progress)?;
+        Ok((project, build))
+    })?;
+    if shared.platform.is_none() && project.builds().len() > 1 {
+        let (id, count) = (&build.info().id, project.builds().len());
+        terminal::say(
+            "note",
+            &format!(
+                "showing {id}, one of {count} builds; `info` lists them and --platform picks one"
+            ),
+        );
+    }
+    for warning in build.warnings() {
+        let way_out = if warning.kind() == WarningKind::UnmanagedMaps {
+            " Add --all-maps to treat every map as a primary asset."
+        } else {
+            ""
+        };
+        terminal::say("warning", &format!("{warning}{way_out}"));
+    }
+    Ok((project, build))
+}
+
+fn audit(
+    out: &mut dyn Write,
+    build: &Build,
+    arguments: &Audit,
+    format: Format,
+) -> Result<(), Failure> {
+    let mut sources: Vec<Source> = arguments.types.iter().cloned().map(Source::Type).collect();
+    sources.extend(arguments.classes.iter().cloned().map(Source::Class));
+    sources.extend(arguments.chunks.iter().copied().map(Source::Chunk));
+    for name in &arguments.managed_by {
+        let node = audit::find(build, name)?;
+        if node.primary(build).is_none() {
+            return Err(Failure::Message(format!(
+                "{} is not a primary asset, so it manages nothing",
+                node.full_name(build)
+            )));
+        }
+        sources.push(Source::ManagedBy([node.full_name(build).into_owned()].into()));
+    }
+    let picked = !sources.is_empty();
+    let query = Query {
+        filter: arguments.filter.join(" "),
+        sort: arguments.sort.clone(),
+        reverse: arguments.reverse,
+        include_uncooked: arguments.all,
+        limit: arguments.limit,
+        ..Query::new(if picked { sources } else { vec![Source::All] })
+    };
+    let table = Table::new(build, &query)?;
+    let columns = columns(arguments, format);
+
+    table.unmatched().iter().for_each(|sentence| terminal::say("warning", sentence));
+    for column in columns
+        .iter()
+        .filter(|&column| *column != query.sort && Cells::new(build, column).is_unknown_tag())
+    {
+        terminal::say("warning", &format!("This build has no tag {}.", column.title()));
+    }
+    if table.hidden_uncooked() > 0 && (picked || table.rows().is_empty()) {
+        terminal::say(
+            "note",
+            &format!(
+                "left out as not cooked: {}; --all lists them",
+                number::counted(table.hidden_uncooked(), "row")
+            ),
+        );
+    }
+    if build.management().source() == crate::manage::Source::Computed
+        && build.management().graph.edge_count() > 0
+    {
+        let chunks = if build.management().chunks_are_predicted() {
+            ", and chunks are predicted"
+        } else {
+            ""
+        };
+        terminal::say("note", &format!("management is computed from the settings{chunks}"));
+    }
+    Ok(report::write_table(out, build, table.rows(), &columns, format)?)
+}
+
+fn columns(arguments: &Audit, format: Format) -> Vec<Column> {
+    let wanted = match (&arguments.columns[..], format) {
+        ([], Format::Json) => [JSON_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+        ([], _) => [DEFAULT_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+        // A program needs to know which package a row is.
+        (chosen, Format::Json) => [&[Column::Package], chosen].concat(),
+        (chosen, _) => chosen.to_vec(),
+    };
+    let first_use = |(at, column): &(usize, &Column)| !wanted[..*at].contains(column);
+    wanted.iter().enumerate().filter(first_use).map(|(_, column)| column.clone()).collect()
+}

@@ -1,0 +1,71 @@
+//! The command line.
+
+mod args;
+mod commands;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::Arguments;
+
+/// The exit status for bad usage or unreadable input.
+const TROUBLE: u8 = 2;
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Library(#[from] crate::Error),
+    #[error("cannot write the answer: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Message(String),
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self::Message(message.to_owned())
+    }
+}
+
+/// Runs the program with this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match (&arguments.command, &arguments.path) {
+        (Some(_), Some(_)) => Err("the command comes first, as in `cookscope audit PATH`".into()),
+        (Some(command), None) => commands::run(command, &arguments.shared),
+        (None, _) => open_window(arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            terminal::say("error", &failure.to_string());
+            ExitCode::from(TROUBLE)
+        }
+    }
+}
+
+const WITHOUT_WINDOW: &str =
+    "The commands info, audit and refs work without one; see `cookscope --help`";
+
+#[cfg(feature = "gui")]
+fn open_window(Arguments { path, shared, .. }: Arguments) -> Result<(), Failure> {
+    if let Some((path, Err(source))) = path.as_ref().map(|path| (path, path.metadata())) {
+        return Err(crate::Error::Read { path: path.display().to_string(), source }.into());
+    }
+    let launch =
+        crate::ui::Launch { path, options: shared.open_options()?, platform: shared.platform };
+    crate::ui::run(launch).map_err(|error| {
+        Failure::Message(format!("cannot open a window ({error}). {WITHOUT_WINDOW}"))
+    })
+}
+
+#[cfg(not(feature = "gui"))]
+fn open_window(_: Arguments) -> Result<(), Failure> {
+    Err(Failure::Message(format!("this cookscope was built without its window. {WITHOUT_WINDOW}")))
+}

@@ -1,0 +1,85 @@
+//! The errors that the library returns.
+
+use std::io;
+
+use crate::format::FormatError;
+
+/// A result whose error is this library's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why an operation failed. The message names the file or input, the cause and the way out.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder could not be read.
+    #[error("cannot read {path}: {source}")]
+    Read {
+        /// The path, as shown to the user.
+        path: String,
+        /// What the system reported.
+        source: io::Error,
+    },
+    /// A file could not be written.
+    #[error("cannot write {path}: {source}")]
+    Write {
+        /// The path, as shown to the user.
+        path: String,
+        /// What the system reported.
+        source: io::Error,
+    },
+    /// A file is damaged, or is not in a format that can be read.
+    #[error("{path}: {source}")]
+    Format {
+        /// The path, as shown to the user.
+        path: String,
+        /// What is wrong with it.
+        source: FormatError,
+    },
+    /// A folder holds no cooked build.
+    #[error(
+        "no asset registry found in {path}. Cook the project first, then open its folder: the \
+         cook writes Saved/Cooked/<Platform>/<Project>/Metadata/DevelopmentAssetRegistry.bin"
+    )]
+    NoBuild {
+        /// The folder that was searched.
+        path: String,
+    },
+    /// A name matches nothing.
+    #[error("no {what} named \"{name}\"{}", listed(". Did you mean", .suggestions, "?"))]
+    NotFound {
+        /// What was looked for, such as `asset`.
+        what: &'static str,
+        /// The name as given.
+        name: String,
+        /// The nearest names that exist.
+        suggestions: Vec<String>,
+    },
+    /// A name matches more than one thing.
+    #[error("more than one {what} matches \"{name}\"{}", listed(". Name one of", .matches, ""))]
+    Ambiguous {
+        /// What was looked for, such as `asset`.
+        what: &'static str,
+        /// The name as given.
+        name: String,
+        /// Full names of the first matches.
+        matches: Vec<String>,
+    },
+    /// A search term cannot be understood.
+    #[error("cannot search for \"{term}\": {cause}")]
+    Filter {
+        /// The term as typed.
+        term: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The work was stopped through [`Progress::cancel`](crate::Progress::cancel).
+    #[error("cancelled")]
+    Cancelled,
+}
+
+fn listed(before: &str, names: &[String], after: &str) -> String {
+    if names.is_empty() {
+        return String::new();
+    }
+    format!("{before} {}{after}", names.join(", "))
+}

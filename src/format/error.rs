@@ -1,0 +1,37 @@
+//! What can be wrong with a file's bytes.
+
+/// Why a file's content cannot be read: the cause and, for damage, the section and offset.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct FormatError(Box<Kind>);
+
+#[derive(Clone, Debug, thiserror::Error)]
+enum Kind {
+    #[error("{0}")]
+    Refused(String),
+    #[error(
+        "damaged in the {section} at offset {offset}: {cause}. If a cook or a copy is still \
+         running, wait for it; otherwise cook again"
+    )]
+    Damaged { section: &'static str, offset: usize, cause: String },
+}
+
+impl FormatError {
+    /// The file is not of a kind that can be read.
+    pub(crate) fn refused(cause: impl Into<String>) -> Self {
+        Self(Box::new(Kind::Refused(cause.into())))
+    }
+
+    #[cold]
+    pub(crate) fn damaged(section: &'static str, offset: usize, cause: String) -> Self {
+        Self(Box::new(Kind::Damaged { section, offset, cause }))
+    }
+
+    /// The offset in the file at which damage was found.
+    pub fn offset(&self) -> Option<u64> {
+        match *self.0 {
+            Kind::Refused(_) => None,
+            Kind::Damaged { offset, .. } => Some(offset as u64),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Splits an ini file into the entries of the sections that were asked for.
+
+use super::Value;
+use crate::name::fold;
+
+/// The most lines that one wrapped entry may span.
+const LONGEST_ENTRY: usize = 1000;
+const OPERATORS: [char; 5] = ['+', '.', '-', '!', '@'];
+
+/// What a line does to its key's list of values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    /// `Key=`
+    Set,
+    /// `+Key=`
+    AddUnique,
+    /// `.Key=`
+    Add,
+    /// `-Key=`
+    Remove,
+    /// `!Key=`
+    Clear,
+    /// `@Key=Field`: from now on an added entry replaces the one with the same field.
+    KeyBy,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    /// Spelt as the caller spelt it.
+    pub section: &'static str,
+    pub operator: Operator,
+    pub key: String,
+    pub value: Value,
+    /// Counted from 1.
+    pub number: usize,
+}
+
+/// A line that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    pub number: usize,
+    pub cause: String,
+}
+
+/// Says whether a key of a section is wanted. Other lines may hold free text and are not parsed.
+pub(crate) type Wanted<'a> = &'a [(&'static str, &'static [&'static str])];
+
+fn find_section(wanted: Wanted<'_>, name: &str) -> Option<(&'static str, &'static [&'static str])> {
+    wanted.iter().copied().find(|(section, _)| section.eq_ignore_ascii_case(name.trim()))
+}
+
+/// Reads the wanted keys of the wanted sections.
+pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>> {
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let (mut found, mut current, mut next) = (Vec::new(), None, 0);
+    while let Some(&line) = lines.get(next) {
+        next += 1;
+        if let Some(header) = line.strip_prefix('[') {
+            current = find_section(wanted, header.split(']').next().unwrap_or(header));
+            continue;
+        }
+        let Some((section, keys)) = current else { continue };
+        let (operator, entry) = split_operator(line);
+        let (key, after) =
+            entry.split_at(entry.find(|c: char| !c.is_alphanumeric()).unwrap_or(entry.len()));
+        if !fold::is_any(key, keys) {
+            continue;
+        }
+        let number = next;
+        let value = match after.trim_start().strip_prefix('=') {
+            _ if operator == Operator::Clear => Ok(Value::Text(String::new())),
+            Some(value) => {
+                let (whole, extra_lines) = unwrap_entry(value, &lines[next..]);
+                next += extra_lines;
+                Value::parse(&whole)
+            }
+            None => Err("\"=\" is missing".to_owned()),
+        };
+        found.push(match value {
+            Ok(value) => Ok(Line { section, operator, key: key.to_owned(), value, number }),
+            Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
+        });
+    }
+    found
+}
+
+fn split_operator(line: &str) -> (Operator, &str) {
+    let operator = match line.chars().next() {
+        Some('+') => Operator::AddUnique,
+        Some('.') => Operator::Add,
+        Some('-') => Operator::Remove,
+        Some('!') => Operator::Clear,
+        Some('@') => Operator::KeyBy,
+        _ => return (Operator::Set, line),
+    };
+    (operator, line[1..].trim_start())
+}
+
+/// Joins the lines of an entry whose brackets close further down, and says how many it took.
+/// An entry that never closes takes none, so that the lines after it still count.
+fn unwrap_entry(first: &str, following: &[&str]) -> (String, usize) {
+    let mut open = open_brackets(first);
+    if open > 0 {
+        let may_continue = |line: &&&str| !line.starts_with('[') && !line.starts_with(OPERATORS);
+        let is_comment = |line: &&str| line.starts_with(';');
+        for (index, line) in
+            following.iter().take(LONGEST_ENTRY).take_while(may_continue).enumerate()
+        {
+            open += if is_comment(line) { 0 } else { open_brackets(line) };
+            if open <= 0 {
+                let parts = std::iter::once(&first).chain(&following[..=index]);
+                let parts = parts.filter(|part| !is_comment(part));
+                return (parts.map(|part| part.trim_end_matches('\\')).collect(), index + 1);
+            }
+        }
+    }
+    (first.to_owned(), 0)
+}
+
+fn open_brackets(line: &str) -> isize {
+    let unquoted = line.split('"').step_by(2).flat_map(str::bytes);
+    unquoted.map(|byte| isize::from(byte == b'(') - isize::from(byte == b')')).sum()
+}
+
+/// Reads `CookedIniVersion.txt`, whose lines are `[Platform.]File:Section:Key:Index=Value`.
+///
+/// It lists merged values, so the first element of each key replaces what the key held.
+pub(crate) fn parse_cooked_settings(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>> {
+    let entry = |(index, line): (usize, &str)| {
+        let (place, value) = line.split_once('=')?;
+        let [_file, section, key, position] = place.split(':').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let (section, _) =
+            find_section(wanted, section).filter(|(_, keys)| fold::is_any(key, keys))?;
+        let operator = if position.trim() == "0" { Operator::Set } else { Operator::AddUnique };
+        let number = index + 1;
+        Some(match Value::parse(value) {
+            Ok(value) => Ok(Line { section, operator, key: key.to_owned(), value, number }),
+            Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
+        })
+    };
+    text.lines().enumerate().filter_map(entry).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WANTED: Wanted<'_> = &[("S", &["A", "B"])];
+
+    fn outline(lines: Vec<Result<Line, Problem>>) -> Vec<Result<(usize, Operator), usize>> {
+        let brief = |line: Result<Line, Problem>| {
+            line.map(|l| (l.number, l.operator)).map_err(|p| p.number)
+        };
+        lines.into_iter().map(brief).collect()
+    }
+
+    #[test]
+    fn only_wanted_keys_of_wanted_sections_are_read() {
+        let text =
+            "A=0\n[s]\n; +A=1\n +a = 2\nNote=:-(\n[Other]\nA=(\n[S] ; again\n!B\n.B=1\n-B=1\n@B=F";
+        let expected = [
+            (4, Operator::AddUnique),
+            (9, Operator::Clear),
+            (10, Operator::Add),
+            (11, Operator::Remove),
+            (12, Operator::KeyBy),
+        ];
+        assert_eq!(outline(parse(text, WANTED)), expected.map(Ok));
+    }
+
+    #[test]
+    fn an_entry_wrapped_over_lines_is_joined() {
+        let lines = parse("[S]\n+A=(X=1, \\\n; note (\nB=(Y=2))\nB=3", WANTED);
+        assert_eq!(lines[0].as_ref().unwrap().value, Value::parse("(X=1,B=(Y=2))").unwrap());
+        assert_eq!(outline(lines), [Ok((2, Operator::AddUnique)), Ok((5, Operator::Set))]);
+    }
+
+    #[test]
+    fn an_entry_that_never_closes_does_not_swallow_the_next() {
+        let lines = parse("[S]\n+A=(X=1\nB=True\n+A=(X=2)\n+A(X=3)", WANTED);
+        assert_eq!(
+            outline(lines),
+            [Err(2), Ok((3, Operator::Set)), Ok((4, Operator::AddUnique)), Err(5)]
+        );
+    }
+
+    #[test]
+    fn cooked_settings_restart_each_list_at_index_zero() {
+        let text =
+            "[UsedSettings]\nWindows.Game:S:A:0=(X=a:b)\nWindows.Game:S:A:1=(X=2)\nGame:T:A:0=1";
+        let expected = [Ok((2, Operator::Set)), Ok((3, Operator::AddUnique))];
+        assert_eq!(outline(parse_cooked_settings(text, WANTED)), expected);
+    }
+}

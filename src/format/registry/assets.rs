@@ -1,0 +1,140 @@
+//! The asset table.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use super::reader::Reader;
+use super::tags::InlineTags;
+use super::{TagRange, TagStore, Version};
+use crate::format::Result;
+use crate::name::{Name, NameTable};
+
+/// Five names, the tag handle, two counts and the flags.
+const SMALLEST_ROW: usize = 36;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AssetRow {
+    pub package: Name,
+    pub name: Name,
+    pub tags: TagRange,
+    /// Index into [`Assets::classes`].
+    pub class: u32,
+    /// Index into [`Assets::chunk_lists`].
+    pub chunks: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct BundleRow {
+    /// Index of the asset that it belongs to.
+    pub asset: u32,
+    pub name: Name,
+    paths: Vec<BundlePath>,
+}
+
+#[derive(Debug)]
+struct BundlePath {
+    /// The package; in older files, the whole object path.
+    first: Name,
+    asset: Option<Name>,
+    sub_object: Box<str>,
+}
+
+impl BundleRow {
+    /// Its object paths.
+    pub fn paths(&self, names: &NameTable) -> Vec<String> {
+        let print = |path: &BundlePath| {
+            let mut text = names.get(path.first).into_owned();
+            if let Some(asset) =
+                path.asset.map(|name| names.get(name)).filter(|name| name != "None")
+            {
+                text.extend([".", &asset]);
+            }
+            if !path.sub_object.is_empty() {
+                text.extend([":", &path.sub_object]);
+            }
+            text
+        };
+        self.paths.iter().map(print).collect()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Assets {
+    pub rows: Vec<AssetRow>,
+    /// Short names.
+    pub classes: Vec<Name>,
+    pub chunk_lists: Vec<Vec<i32>>,
+    /// In the order of their assets. Empty in files that keep bundles in a tag.
+    pub bundles: Vec<BundleRow>,
+}
+
+/// Where an asset's tags are.
+pub(super) enum Tags<'a> {
+    Stored(&'a TagStore),
+    Inline(&'a mut InlineTags),
+}
+
+/// Numbers distinct values in the order in which they first appear.
+struct Distinct<T> {
+    values: Vec<T>,
+    indices: HashMap<T, u32>,
+}
+
+impl<T: Copy + Eq + Hash> Distinct<T> {
+    fn new() -> Self {
+        Self { values: Vec::new(), indices: HashMap::default() }
+    }
+
+    fn index(&mut self, value: T) -> u32 {
+        *self.indices.entry(value).or_insert_with(|| {
+            self.values.push(value);
+            self.values.len() as u32 - 1
+        })
+    }
+}
+
+pub(super) fn read(reader: &mut Reader<'_>, mut tags: Tags<'_>, has_outer: bool) -> Result<Assets> {
+    reader.section = "asset table";
+    let count = reader.count(SMALLEST_ROW)?;
+    let (mut rows, mut bundles) = (Vec::with_capacity(count), Vec::new());
+    let (mut classes, mut chunk_lists) = (Distinct::new(), Distinct::new());
+    for asset in 0..count as u32 {
+        if reader.version < Version::NO_OBJECT_PATH {
+            let _object_path = reader.name()?;
+        }
+        let _folder = reader.name()?;
+        let class = classes.index(reader.class()?.name);
+        let (package, name) = (reader.name()?, reader.name()?);
+        if has_outer {
+            let _outer = reader.name()?;
+        }
+        let tags = match &mut tags {
+            Tags::Inline(inline) => inline.read_range(reader)?,
+            Tags::Stored(store) => store.read_range(reader)?,
+        };
+        if reader.version >= Version::TAG_STORE {
+            for _ in 0..reader.count(8)? {
+                bundles.push(read_bundle(reader, asset)?);
+            }
+        }
+        let chunks = chunk_lists.index(reader.list::<4>()?);
+        let _package_flags = reader.u32()?;
+        rows.push(AssetRow { package, name, tags, class, chunks });
+    }
+    let decode = |list: &[[u8; 4]]| list.iter().copied().map(i32::from_le_bytes).collect();
+    let chunk_lists = chunk_lists.values.into_iter().map(decode).collect();
+    Ok(Assets { rows, classes: classes.values, chunk_lists, bundles })
+}
+
+fn read_bundle(reader: &mut Reader<'_>, asset: u32) -> Result<BundleRow> {
+    let (name, count) = (reader.name()?, reader.count(8)?);
+    let paths = reader.repeat(count, |r| {
+        Ok(BundlePath {
+            first: r.name()?,
+            asset: (r.version >= Version::NO_OBJECT_PATH).then(|| r.name()).transpose()?,
+            sub_object: r.string()?.decode().into(),
+        })
+    })?;
+    Ok(BundleRow { asset, name, paths })
+}

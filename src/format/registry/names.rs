@@ -1,0 +1,80 @@
+//! The name table: a batch at the start of newer files, a list at the end of older ones.
+
+use crate::format::cursor::RawString;
+use crate::format::{Cursor, Result};
+use crate::name::NameTable;
+
+/// Set in a batch entry's header when its text is UTF-16.
+pub(super) const WIDE: u16 = 1 << 15;
+
+/// A name batch whose extent is checked and whose text is not yet decoded.
+#[derive(Default)]
+pub(super) struct Batch<'a> {
+    headers: &'a [[u8; 2]],
+    text: &'a [u8],
+}
+
+/// Whether an entry is UTF-16, and its length in bytes.
+fn entry(header: &[u8; 2]) -> (bool, usize) {
+    let header = u16::from_be_bytes(*header);
+    let wide = header & WIDE != 0;
+    (wide, usize::from(header & !WIDE) << u8::from(wide))
+}
+
+impl<'a> Batch<'a> {
+    pub fn locate(cursor: &mut Cursor<'a>) -> Result<Self> {
+        cursor.section = "name table";
+        let count = cursor.count(10)?;
+        if count == 0 {
+            return Ok(Self::default());
+        }
+        let text_bytes = cursor.u32()? as usize;
+        let _hash_algorithm = cursor.u64()?;
+        let _hashes = cursor.elements::<8>(count)?;
+        let headers = cursor.elements(count)?;
+        let listed: usize = headers.iter().map(|header| entry(header).1).sum();
+        if listed != text_bytes {
+            return Err(
+                cursor.error(format!("the names add up to {listed} bytes, not {text_bytes}"))
+            );
+        }
+        Ok(Self { headers, text: cursor.take(text_bytes)? })
+    }
+
+    pub fn len(&self) -> usize {
+        self.headers.len()
+    }
+
+    pub fn decode(&self) -> NameTable {
+        let mut text = String::with_capacity(self.text.len());
+        let mut ends = Vec::with_capacity(self.len());
+        let all_ascii = self.text.is_ascii();
+        // Names that need no conversion are copied in runs, which in most files is one run.
+        let (mut run_start, mut at) = (0, 0);
+        for (wide, length) in self.headers.iter().map(entry) {
+            let bytes = &self.text[at..at + length];
+            if wide || !(all_ascii || bytes.is_ascii()) {
+                text.push_str(&RawString::Latin1(&self.text[run_start..at]).decode());
+                text.push_str(
+                    &if wide { RawString::Utf16(bytes) } else { RawString::Latin1(bytes) }.decode(),
+                );
+                run_start = at + length;
+            }
+            at += length;
+            ends.push(text.len() + at - run_start);
+        }
+        text.push_str(&RawString::Latin1(&self.text[run_start..]).decode());
+        NameTable::from_parts(text, ends)
+    }
+}
+
+pub(super) fn read_table(mut cursor: Cursor<'_>, offset: usize) -> Result<NameTable> {
+    cursor.section = "name table";
+    cursor.seek(offset)?;
+    let mut names = NameTable::default();
+    for _ in 0..cursor.count(8)? {
+        names.push(&cursor.string()?.decode());
+        let _hash = cursor.u32()?;
+    }
+    Ok(names)
+}

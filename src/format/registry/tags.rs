@@ -1,0 +1,299 @@
+//! The tag store: checked when it is read, decoded one value at a time when asked.
+
+use std::borrow::Cow;
+
+use bytes::Bytes;
+
+use super::Version;
+use super::reader::{ClassPath, Reader};
+use crate::format::cursor::RawString;
+use crate::format::{Result, text};
+use crate::name::{Name, NameTable};
+
+pub(super) const OPENING: u32 = 0x1234_5679;
+/// Opens a store that keeps its texts after the export paths, and does not state their size.
+const OLD_OPENING: u32 = 0x1234_5678;
+pub(super) const CLOSING: u32 = 0x8765_4321;
+pub(super) const ALIGNMENT: usize = 16;
+
+/// The low three bits of a value say which list the other bits index.
+pub(super) mod kind {
+    pub const BITS: u32 = 3;
+    pub const NARROW: u32 = 0;
+    pub const WIDE: u32 = 1;
+    pub const NAME: u32 = 2;
+    pub const NUMBERED_NAME: u32 = 3;
+    pub const PATH: u32 = 4;
+    pub const NUMBERED_PATH: u32 = 5;
+    pub const TEXT: u32 = 6;
+}
+
+/// The pairs of one asset.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TagRange {
+    first: u32,
+    count: u16,
+    plain: bool,
+}
+
+/// A tag's value before decoding.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TagValue(u32);
+
+impl TagValue {
+    fn split(self) -> (u32, usize) {
+        (self.0 & ((1 << kind::BITS) - 1), (self.0 >> kind::BITS) as usize)
+    }
+}
+
+#[derive(Debug)]
+struct ExportPath {
+    class: ClassPath,
+    object: Name,
+    package: Name,
+}
+
+/// NUL-terminated strings and their offsets, as stored.
+#[derive(Debug, Default)]
+struct Pool {
+    offsets: Bytes,
+    text: Bytes,
+}
+
+impl Pool {
+    fn offsets(&self) -> &[[u8; 4]] {
+        self.offsets.as_chunks().0
+    }
+
+    fn tail(&self, index: usize, unit: usize) -> &[u8] {
+        &self.text[u32::from_le_bytes(self.offsets()[index]) as usize * unit..]
+    }
+
+    fn is_sound(&self, unit: usize) -> bool {
+        let furthest = self.offsets().iter().map(|offset| u32::from_le_bytes(*offset)).max();
+        furthest.is_none_or(|offset| offset as usize <= self.text.len() / unit)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TagStore {
+    texts: NameTable,
+    names: [Vec<Name>; 2],
+    paths: [Vec<ExportPath>; 2],
+    narrow: Pool,
+    wide: Pool,
+    /// Eight bytes a pair: the key's index, then the value.
+    plain_pairs: Bytes,
+    numbered_pairs: Vec<(Name, TagValue)>,
+}
+
+fn plain_pair(bytes: &[u8; 8]) -> (Name, TagValue) {
+    let pair = u64::from_le_bytes(*bytes);
+    (Name { index: pair as u32, number: 0 }, TagValue((pair >> 32) as u32))
+}
+
+impl TagStore {
+    pub(super) fn read(reader: &mut Reader<'_>, file: &Bytes) -> Result<Self> {
+        reader.section = "tag store";
+        let text_first = match aligned(reader)?.u32()? {
+            OPENING => true,
+            OLD_OPENING => false,
+            other => {
+                return Err(reader.error(format!("{other:#x} is not the store's opening marker")));
+            }
+        };
+        let mut counts = [0; 11];
+        for count in &mut counts {
+            *count = reader.count(1)?;
+        }
+        let [
+            names,
+            numbered_names,
+            paths,
+            numbered_paths,
+            texts,
+            narrow,
+            wide,
+            narrow_units,
+            wide_units,
+            pairs,
+            numbered_pairs,
+        ] = counts;
+
+        let mut store = Self::default();
+        if text_first {
+            let _text_bytes = reader.u32()?;
+            store.texts = read_texts(aligned(reader)?, texts)?;
+        }
+        for (list, count) in store.names.iter_mut().zip([names, numbered_names]) {
+            *list = aligned(reader)?.repeat(count, Reader::name)?;
+        }
+        for (list, count) in store.paths.iter_mut().zip([paths, numbered_paths]) {
+            *list = aligned(reader)?.repeat(count, |r| {
+                Ok(ExportPath { class: r.class()?, object: r.name()?, package: r.name()? })
+            })?;
+        }
+        if !text_first {
+            store.texts = read_texts(aligned(reader)?, texts)?;
+        }
+        for (section, count, width) in [
+            (&mut store.narrow.offsets, narrow, 4),
+            (&mut store.wide.offsets, wide, 4),
+            (&mut store.narrow.text, narrow_units, 1),
+            (&mut store.wide.text, wide_units, 2),
+            (&mut store.plain_pairs, pairs, 8),
+        ] {
+            *section = file.slice_ref(aligned(reader)?.take(count.saturating_mul(width))?);
+        }
+        store.numbered_pairs =
+            aligned(reader)?.repeat(numbered_pairs, |r| Ok((r.name()?, TagValue(r.u32()?))))?;
+        if reader.u32()? != CLOSING {
+            return Err(reader.error("the store's closing marker is missing"));
+        }
+        if !store.is_sound(reader.name_count) {
+            return Err(reader.error("a tag points outside the store that ends here"));
+        }
+        Ok(store)
+    }
+
+    /// Whether every index is in range, which decoding relies on.
+    fn is_sound(&self, name_count: usize) -> bool {
+        let lengths = [
+            self.narrow.offsets().len(),
+            self.wide.offsets().len(),
+            self.names[0].len(),
+            self.names[1].len(),
+            self.paths[0].len(),
+            self.paths[1].len(),
+            self.texts.len(),
+            0,
+        ];
+        let in_range = |(key, value): (Name, TagValue)| {
+            let (kind, index) = value.split();
+            (key.index as usize) < name_count && index < lengths[kind as usize]
+        };
+        self.narrow.is_sound(1)
+            && self.wide.is_sound(2)
+            && self.plain_pairs.as_chunks().0.iter().map(plain_pair).all(in_range)
+            && self.numbered_pairs.iter().copied().all(in_range)
+    }
+
+    /// Reads an asset's handle into the store.
+    #[inline]
+    pub(super) fn read_range(&self, reader: &mut Reader<'_>) -> Result<TagRange> {
+        let handle = reader.u64()?;
+        let range = TagRange {
+            first: handle as u32,
+            count: (handle >> 32) as u16,
+            plain: handle >> 63 == 1,
+        };
+        let available =
+            if range.plain { self.plain_pairs.len() / 8 } else { self.numbered_pairs.len() };
+        match usize::from(range.count) {
+            0 => Ok(TagRange::default()),
+            count if range.first as usize + count <= available => Ok(range),
+            _ => Err(reader.error("an asset's tags lie outside the tag store")),
+        }
+    }
+
+    /// Copies what it shares with the file, so that the file's buffer can be freed.
+    pub fn detach(&mut self) {
+        let Self { narrow, wide, plain_pairs, .. } = self;
+        for part in
+            [&mut narrow.offsets, &mut narrow.text, &mut wide.offsets, &mut wide.text, plain_pairs]
+        {
+            *part = Bytes::copy_from_slice(part);
+        }
+    }
+
+    #[inline]
+    pub fn pairs(&self, range: TagRange) -> impl Iterator<Item = (Name, TagValue)> {
+        let span = range.first as usize..range.first as usize + usize::from(range.count);
+        let (plain, numbered) = if range.plain { (span, 0..0) } else { (0..0, span) };
+        let plain = self.plain_pairs.as_chunks().0[plain].iter().map(plain_pair);
+        plain.chain(self.numbered_pairs[numbered].iter().copied())
+    }
+
+    pub fn decode<'a>(&'a self, value: TagValue, names: &'a NameTable) -> Cow<'a, str> {
+        let (kind, index) = value.split();
+        match kind {
+            kind::NARROW => {
+                let tail = self.narrow.tail(index, 1);
+                text::latin1(&tail[..memchr::memchr(0, tail).unwrap_or(tail.len())])
+            }
+            kind::WIDE => {
+                let units = self.wide.tail(index, 2).as_chunks::<2>().0;
+                let length = units.iter().take_while(|unit| **unit != [0, 0]).count();
+                RawString::Utf16(units[..length].as_flattened()).decode()
+            }
+            kind::NAME => names.get(self.names[0][index]),
+            kind::NUMBERED_NAME => names.get(self.names[1][index]),
+            kind::PATH => self.paths[0][index].print(names).into(),
+            kind::NUMBERED_PATH => self.paths[1][index].print(names).into(),
+            _ => self.texts.get(Name { index: index as u32, number: 0 }),
+        }
+    }
+}
+
+impl ExportPath {
+    /// `Class'Package.Object'`, without the parts that are `None`.
+    fn print(&self, names: &NameTable) -> String {
+        let dotted = |parts: [Option<Name>; 2]| {
+            let parts = parts.into_iter().flatten().map(|part| names.get(part));
+            parts.filter(|part| part != "None").collect::<Vec<_>>().join(".")
+        };
+        let path = dotted([Some(self.package), Some(self.object)]);
+        match dotted([self.class.module, Some(self.class.name)]) {
+            class if !class.is_empty() => format!("{class}'{path}'"),
+            _ if path.is_empty() => "None".to_owned(),
+            _ => path,
+        }
+    }
+}
+
+fn aligned<'r, 'a>(reader: &'r mut Reader<'a>) -> Result<&'r mut Reader<'a>> {
+    if reader.version >= Version::ALIGNED_TAG_STORE {
+        reader.align(ALIGNMENT)?;
+    }
+    Ok(reader)
+}
+
+fn read_texts(reader: &mut Reader<'_>, count: usize) -> Result<NameTable> {
+    let mut texts = NameTable::default();
+    for _ in 0..count {
+        if reader.version >= Version::UTF8_TEXT {
+            let text = String::from_utf8_lossy(reader.list::<1>()?.as_flattened());
+            texts.push(text.trim_end_matches('\0'));
+        } else {
+            texts.push(&reader.string()?.decode());
+        }
+    }
+    Ok(texts)
+}
+
+/// Gathers the tags that older files keep inside each asset, so that both kinds read alike.
+pub(super) struct InlineTags(TagStore);
+
+pub(super) fn collect_inline<T>(
+    read: impl FnOnce(&mut InlineTags) -> Result<T>,
+) -> Result<(TagStore, T)> {
+    let mut inline = InlineTags(TagStore::default());
+    let result = read(&mut inline)?;
+    Ok((inline.0, result))
+}
+
+impl InlineTags {
+    pub fn read_range(&mut self, reader: &mut Reader<'_>) -> Result<TagRange> {
+        let TagStore { texts, numbered_pairs, .. } = &mut self.0;
+        let count = reader.count(12)?;
+        let count =
+            u16::try_from(count).map_err(|_| reader.error(format!("an asset has {count} tags")))?;
+        let first = numbered_pairs.len() as u32;
+        for _ in 0..count {
+            numbered_pairs
+                .push((reader.name()?, TagValue((texts.len() as u32) << kind::BITS | kind::TEXT)));
+            texts.push(&reader.string()?.decode());
+        }
+        Ok(TagRange { first, count, plain: false })
+    }
+}

@@ -1,0 +1,46 @@
+//! Audits Unreal Engine builds without the engine.
+//!
+//! A [`Project`] lists the builds under a path. Opening one gives a [`Build`], and the [`audit`]
+//! module answers questions about it.
+//!
+//! ```
+//! use cookscope::audit::{self, Side};
+//! use cookscope::{OpenOptions, Progress};
+//!
+//! // For your own game: `Project::discover("D:/MyGame", &progress)?`.
+//! let project = cookscope::sample::project()?;
+//! let progress = Progress::default();
+//! let build = project.open(project.find_build("Windows")?, &OpenOptions::default(), &progress)?;
+//!
+//! let texture = audit::find(&build, "T_Harbor_Crane_D")?;
+//! let users = audit::references(&build, texture, Side::Referencers, 1);
+//! assert!(users.iter().any(|user| user.node.full_name(&build) == "Map:/Game/Maps/Harbor"));
+//! # Ok::<(), cookscope::Error>(())
+//! ```
+
+// Some private helpers serve only the window. The default build still finds unused code.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+pub mod audit;
+#[doc(hidden)]
+pub mod cli;
+mod error;
+#[cfg(test)]
+mod fixture;
+mod format;
+pub mod manage;
+mod mount;
+pub mod name;
+mod progress;
+mod project;
+pub mod registry;
+pub mod report;
+pub mod sample;
+mod save;
+#[cfg(feature = "gui")]
+mod ui;
+
+pub use error::{Error, Result};
+pub use format::FormatError;
+pub use progress::Progress;
+pub use project::{Build, BuildInfo, BuildKind, OpenOptions, Project, Warning, WarningKind};

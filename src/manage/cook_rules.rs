@@ -1,0 +1,95 @@
+//! Works out each package's cook rule from its managers and their ancestors.
+
+use std::cmp::Reverse;
+
+use super::{CookRule, Rules, inherit};
+use crate::format::registry::Version;
+use crate::registry::{ManageGraph, Registry, edge};
+
+/// From this version on, development and production are decided apart.
+const TWO_DECISIONS: Version = Version(17);
+
+/// By package. Empty when no primary asset has a cook rule.
+pub(super) fn compute(
+    registry: &Registry,
+    graph: &ManageGraph,
+    rules: &[Rules],
+) -> Vec<Option<CookRule>> {
+    if rules.iter().all(|rules| rules.cook_rule.is_none()) {
+        return Vec::new();
+    }
+    let packages = registry.package_limit();
+    if registry.version < TWO_DECISIONS {
+        // The engine calls a tie an error. The stricter rule is shown, so that it is noticed.
+        let own: Vec<_> =
+            rules.iter().map(|rules| Some((rules.priority, Reverse(rules.cook_rule?)))).collect();
+        let inherited = inherit::greatest(graph, &own);
+        let winners = strongest(graph, packages, |manager, _| inherited[manager]);
+        return winners.into_iter().map(|winner| winner.map(|(_, Reverse(rule))| rule)).collect();
+    }
+    let [development, production] = [0, 1].map(|build| decide(graph, packages, rules, build));
+    development.into_iter().zip(production).map(|pair| combine(pair.0, pair.1)).collect()
+}
+
+/// In the order in which ties are won.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Include,
+    Exclude,
+}
+
+/// What a rule says about development and about production builds.
+fn verdicts(rule: CookRule) -> [Option<Verdict>; 2] {
+    use Verdict::{Exclude, Include};
+    match rule {
+        CookRule::NeverCook => [Some(Exclude), Some(Exclude)],
+        CookRule::ProductionNeverCook => [None, Some(Exclude)],
+        CookRule::DevelopmentAlwaysProductionNeverCook => [Some(Include), Some(Exclude)],
+        CookRule::DevelopmentAlwaysProductionUnknownCook => [Some(Include), None],
+        CookRule::AlwaysCook => [Some(Include), Some(Include)],
+    }
+}
+
+fn combine(development: Option<Verdict>, production: Option<Verdict>) -> Option<CookRule> {
+    if development == Some(Verdict::Exclude) {
+        return Some(CookRule::NeverCook);
+    }
+    CookRule::ALL.into_iter().find(|&rule| verdicts(rule) == [development, production])
+}
+
+/// Inclusion is inherited and reaches every managed package; exclusion needs a direct edge.
+fn decide(
+    graph: &ManageGraph,
+    packages: usize,
+    rules: &[Rules],
+    build: usize,
+) -> Vec<Option<Verdict>> {
+    let saying = |verdict: Verdict| -> Vec<Option<(u32, Verdict)>> {
+        let says = |rules: &Rules| {
+            (verdicts(rules.cook_rule?)[build] == Some(verdict))
+                .then_some((rules.priority, verdict))
+        };
+        rules.iter().map(says).collect()
+    };
+    let (includes, excludes) =
+        (inherit::greatest(graph, &saying(Verdict::Include)), saying(Verdict::Exclude));
+    let winners = strongest(graph, packages, |manager, direct| {
+        includes[manager].max(excludes[manager].filter(|_| direct))
+    });
+    winners.into_iter().map(|winner| winner.map(|(_, verdict)| verdict)).collect()
+}
+
+/// By package, the greatest claim of its managers. `claim` is also told whether the edge is direct.
+fn strongest<T: Copy + Ord>(
+    graph: &ManageGraph,
+    packages: usize,
+    claim: impl Fn(usize, bool) -> Option<T>,
+) -> Vec<Option<T>> {
+    let mut winners = vec![None; packages];
+    let edges = graph.packages.forward.iter().filter(|(_, _, flags)| flags & edge::COOK_RULE != 0);
+    edges.for_each(|(manager, package, flags)| {
+        let winner = &mut winners[package as usize];
+        *winner = claim(manager as usize, flags & edge::DIRECT != 0).max(*winner);
+    });
+    winners
+}

@@ -1,0 +1,89 @@
+//! A folder on disk as a source. It holds no file open between calls.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+
+use super::{Entry, FileInfo, Source};
+
+#[derive(Debug)]
+pub(crate) struct FolderSource {
+    root: PathBuf,
+}
+
+impl FolderSource {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned() }
+    }
+
+    /// Finds the path on disk, also where the disk minds letter case and the spelling differs.
+    fn locate(&self, path: &str) -> PathBuf {
+        let mut found = self.root.clone();
+        for part in path.split('/').filter(|part| !part.is_empty()) {
+            let exact = found.join(part);
+            found = if exact.exists() { exact } else { respell(&found, part).unwrap_or(exact) };
+        }
+        if found.as_os_str().is_empty() { ".".into() } else { found }
+    }
+}
+
+/// Names are compared as [`Source::list`] shows them, so one that is not Unicode is found too.
+fn respell(folder: &Path, name: &str) -> Option<PathBuf> {
+    let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let names = fs::read_dir(listed).ok()?.flatten().map(|entry| entry.file_name());
+    let found = names.filter(|other| other.to_string_lossy().eq_ignore_ascii_case(name)).min()?;
+    Some(folder.join(found))
+}
+
+impl Source for FolderSource {
+    fn describe(&self, path: &str) -> String {
+        self.locate(path).display().to_string()
+    }
+
+    fn info(&self, path: &str) -> io::Result<FileInfo> {
+        let metadata = fs::metadata(self.locate(path))?;
+        if !metadata.is_file() {
+            // Opening a pipe would wait for ever.
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+        Ok(FileInfo { size: metadata.len(), modified: metadata.modified().ok() })
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let folder = self.locate(folder);
+        // A link back to a folder above would make the tree endless, so it is not shown as a folder.
+        let leads_onward = |target: &PathBuf| {
+            target.is_dir() && !fs::canonicalize(&folder).is_ok_and(|here| here.starts_with(target))
+        };
+        let describe = |entry: io::Result<fs::DirEntry>| {
+            let entry = entry?;
+            let kind = entry.file_type()?;
+            let link_target = kind.is_symlink().then(|| fs::canonicalize(entry.path()).ok());
+            let link_target = link_target.flatten().filter(leads_onward);
+            let name = entry.file_name().to_string_lossy().into_owned();
+            Ok(Entry { name, is_folder: kind.is_dir() || link_target.is_some(), link_target })
+        };
+        fs::read_dir(&folder)?.map(describe).collect()
+    }
+
+    fn read_at(&self, path: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = File::open(self.locate(path))?;
+        file.seek(io::SeekFrom::Start(offset))?;
+        file.read_exact(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => {
+                io::Error::other("it shrank while being read; is a cook running?")
+            }
+            _ => error,
+        })
+    }
+
+    #[expect(unsafe_code, reason = "there is no safe way to map a file")]
+    fn map(&self, path: &str) -> Option<Bytes> {
+        let file = File::open(self.locate(path)).ok()?;
+        // SAFETY: sound while no other process changes the file. Only callers that finish within
+        // moments ask for a map; anything long-lived reads a copy.
+        unsafe { memmap2::Mmap::map(&file) }.ok().map(Bytes::from_owner)
+    }
+}

@@ -1,0 +1,12 @@
+//! Unreal's names: compared without regard to case, interned, and parsed into typed paths and ids.
+
+pub(crate) mod fold;
+mod path;
+mod primary_id;
+mod suggest;
+mod table;
+
+pub(crate) use path::{ObjectPath, PackageName};
+pub use primary_id::PrimaryAssetId;
+pub(crate) use suggest::nearest;
+pub(crate) use table::{Name, NameTable, split_number};

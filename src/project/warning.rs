@@ -1,0 +1,171 @@
+//! What a user should know before trusting a build's figures.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::discover::DEVELOPMENT_REGISTRY;
+use super::{BuildInfo, BuildKind};
+use crate::manage::{Management, Settings, Source};
+use crate::name::{PackageName, PrimaryAssetId};
+use crate::registry::Registry;
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The registry has no sizes or no references.
+    MissingData,
+    /// The project's maps are not registered as primary assets.
+    /// [`OpenOptions::all_maps`](super::OpenOptions::all_maps) is the way out.
+    UnmanagedMaps,
+    /// A setting was ignored or had to be assumed.
+    Settings,
+    /// A file or folder was not, or not wholly, understood.
+    Files,
+}
+
+/// Something that limits a build's figures. It prints as a sentence or two for a user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+impl Warning {
+    pub(super) fn new(kind: WarningKind, message: String) -> Self {
+        Self { kind, message }
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Warning> {
+    let path = &info.registry_path;
+    let mut files = Vec::new();
+    if registry.trailing_bytes > 0 {
+        files.push(format!(
+            "{path}: the last {} bytes are in no known layout and were not read",
+            registry.trailing_bytes
+        ));
+    }
+    if registry.graph.unplaced_edges > 0 {
+        files.push(format!(
+            "{path}: {} references of an unknown sort were left out",
+            registry.graph.unplaced_edges
+        ));
+    }
+    if info.kind == BuildKind::EditorCook {
+        files.push(format!(
+            "{path}: a cook made inside the editor can record sizes that match no cooked file"
+        ));
+    }
+    let missing =
+        missing_data(info, registry).map(|message| Warning::new(WarningKind::MissingData, message));
+    missing
+        .into_iter()
+        .chain(files.into_iter().map(|message| Warning::new(WarningKind::Files, message)))
+        .collect()
+}
+
+fn missing_data(info: &BuildInfo, registry: &Registry) -> Option<String> {
+    let lacks = match (registry.has_sizes(), registry.has_graph()) {
+        (true, true) => return None,
+        (false, false) => {
+            "no sizes and no references, so Disk KB, Total Usage and management are unknown"
+        }
+        (true, false) => "no references, so Total Usage and management are unknown",
+        (false, true) => "no sizes, so Disk KB is unknown",
+    };
+    if registry.filtered.map_or(info.is_development || registry.has_sizes(), |filtered| !filtered) {
+        let why = if info.kind == BuildKind::Dlc {
+            " Some DLC and mod cooks leave them out."
+        } else {
+            ""
+        };
+        return Some(format!("This development registry has {lacks}.{why}"));
+    }
+    let platform = if info.platform == "Unknown" { "<Platform>" } else { &info.platform };
+    let folder = match (info.kind, &info.variant) {
+        (BuildKind::Release, Some(version)) => format!("Releases/{version}/{platform}"),
+        (BuildKind::Dlc, Some(plugin)) => {
+            format!("Saved/Cooked/{platform}/<Project>/Plugins/{plugin}")
+        }
+        _ => format!("Saved/Cooked/{platform}/<Project>"),
+    };
+    Some(format!(
+        "This is a runtime registry. It has {lacks}. The development registry has them; a cook \
+         usually writes it to {folder}/Metadata/{DEVELOPMENT_REGISTRY}."
+    ))
+}
+
+pub(super) fn about_management(
+    registry: &Registry,
+    management: &Management,
+    settings: &Settings,
+    has_settings: bool,
+) -> Vec<Warning> {
+    if management.source() == Source::Unavailable {
+        return Vec::new();
+    }
+    let active: Vec<_> = management
+        .primary_assets()
+        .filter(|&primary| management.managed(primary).len() > 0)
+        .collect();
+    let types: BTreeSet<&str> =
+        active.iter().map(|&primary| management.id(primary).asset_type()).collect();
+    let mut warnings = Vec::new();
+
+    let own_maps =
+        management.idle_maps().filter(|&map| !PackageName(&registry.name(map)).is_under("/Engine"));
+    let idle: Vec<_> = own_maps.collect();
+    if !idle.is_empty() && !types.iter().any(|name| name.eq_ignore_ascii_case(PrimaryAssetId::MAP))
+    {
+        let scanned =
+            settings.asset_type(PrimaryAssetId::MAP).map_or(&[][..], |maps| &maps.directories);
+        let is_scanned = |&map: &_| {
+            scanned.iter().any(|folder| PackageName(&registry.name(map)).is_under(folder))
+        };
+        let (these, verb) = match idle.len() {
+            1 => ("Its only map".to_owned(), "is"),
+            count => (format!("Its {count} maps"), "are"),
+        };
+        let why = match scanned {
+            [] => "The Asset Manager scans no folder for maps".to_owned(),
+            _ if idle.iter().any(is_scanned) => "The cook registered none of the maps".to_owned(),
+            folders => format!(
+                "{these} {verb} outside {}, where the Asset Manager looks",
+                folders.join(" and ")
+            ),
+        };
+        let what = if active.is_empty() {
+            "Nothing in this build is managed"
+        } else {
+            "No map in this build manages anything"
+        };
+        let message = format!("{what}, so a map's Disk KB is only its own size. {why}.");
+        warnings.push(Warning::new(WarningKind::UnmanagedMaps, message));
+    }
+
+    let unset: Vec<&str> =
+        types.into_iter().filter(|name| settings.asset_type(name).is_none()).collect();
+    if !unset.is_empty() {
+        let why = if has_settings {
+            "the settings do not list"
+        } else {
+            "no Config/DefaultGame.ini was found to describe"
+        };
+        let message =
+            format!("Total Usage assumes priority 1 where {why} a type: {}", unset.join(", "));
+        warnings.push(Warning::new(WarningKind::Settings, message));
+    }
+    warnings
+}

@@ -1,0 +1,141 @@
+//! Compressed adjacency arrays: for each source, its distinct targets in ascending order.
+
+use std::sync::OnceLock;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Adjacency {
+    /// Where each source's edges start, and one entry more.
+    starts: Vec<usize>,
+    targets: Vec<u32>,
+    flags: Vec<u8>,
+}
+
+impl Adjacency {
+    pub fn with_capacity(sources: usize, edges: usize) -> Self {
+        let mut starts = Vec::with_capacity(sources + 1);
+        starts.push(0);
+        Self { starts, targets: Vec::with_capacity(edges), flags: Vec::with_capacity(edges) }
+    }
+
+    /// From `(source, target, flags)` in any order.
+    pub fn from_edges(mut edges: Vec<(u32, u32, u8)>) -> Self {
+        edges.sort_unstable();
+        let mut adjacency = Self::with_capacity(0, edges.len());
+        for row in edges.chunk_by(|a, b| a.0 == b.0) {
+            adjacency.skip_to(row[0].0);
+            adjacency.push_row(&mut row.iter().map(|edge| (edge.1, edge.2)).collect());
+        }
+        adjacency
+    }
+
+    /// Gives every source before `source` that has no row yet an empty one.
+    pub fn skip_to(&mut self, source: u32) {
+        self.starts.resize(self.starts.len().max(source as usize + 1), self.targets.len());
+    }
+
+    /// Appends the next source's edges and empties `row`. Repeated targets join their flags.
+    #[inline]
+    pub fn push_row(&mut self, row: &mut Vec<(u32, u8)>) {
+        if !row.is_sorted_by(|a, b| a.0 < b.0) {
+            row.sort_unstable_by_key(|edge| edge.0);
+            row.dedup_by(|later, kept| {
+                let repeated = later.0 == kept.0;
+                kept.1 |= if repeated { later.1 } else { 0 };
+                repeated
+            });
+        }
+        self.targets.extend(row.iter().map(|edge| edge.0));
+        self.flags.extend(row.iter().map(|edge| edge.1));
+        self.starts.push(self.targets.len());
+        row.clear();
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The flags of all edges.
+    pub fn all_flags(&self) -> &[u8] {
+        &self.flags
+    }
+
+    /// Sources beyond the last row have no edges.
+    #[inline]
+    fn span(&self, source: u32) -> std::ops::Range<usize> {
+        match self.starts.get(source as usize..source as usize + 2) {
+            Some(&[start, end]) => start..end,
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
+    pub fn targets(&self, source: u32) -> &[u32] {
+        &self.targets[self.span(source)]
+    }
+
+    #[inline]
+    pub fn edges(&self, source: u32) -> impl ExactSizeIterator<Item = (u32, u8)> {
+        let span = self.span(source);
+        self.targets[span.clone()].iter().copied().zip(self.flags[span].iter().copied())
+    }
+
+    /// Every edge as `(source, target, flags)`.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u32, u8)> {
+        let sources = 0..self.starts.len() as u32 - 1;
+        sources.flat_map(|source| {
+            self.edges(source).map(move |(target, flags)| (source, target, flags))
+        })
+    }
+
+    fn inverted(&self) -> Self {
+        let rows = self.targets.iter().max().map_or(0, |&last| last as usize + 1);
+        let mut starts = vec![0; rows + 1];
+        for &target in &self.targets {
+            starts[target as usize + 1] += 1;
+        }
+        for row in 0..rows {
+            starts[row + 1] += starts[row];
+        }
+        let mut next = starts.clone();
+        let (mut targets, mut flags) = (vec![0; self.edge_count()], vec![0; self.edge_count()]);
+        self.iter().for_each(|(source, target, edge_flags)| {
+            let slot = &mut next[target as usize];
+            (targets[*slot], flags[*slot]) = (source, edge_flags);
+            *slot += 1;
+        });
+        Self { starts, targets, flags }
+    }
+}
+
+/// Edges that can be followed both ways. The way back is built when it is first needed.
+#[derive(Debug)]
+pub(crate) struct Edges {
+    pub forward: Adjacency,
+    backward: OnceLock<Adjacency>,
+}
+
+impl Edges {
+    pub fn backward(&self) -> &Adjacency {
+        self.backward.get_or_init(|| self.forward.inverted())
+    }
+}
+
+impl From<Adjacency> for Edges {
+    fn from(forward: Adjacency) -> Self {
+        Self { forward, backward: OnceLock::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeated_edges_join_their_flags_in_both_directions() {
+        let edges =
+            Edges::from(Adjacency::from_edges(vec![(3, 1, 1), (0, 1, 4), (3, 0, 0), (3, 1, 2)]));
+        assert_eq!(edges.forward.iter().collect::<Vec<_>>(), [(0, 1, 4), (3, 0, 0), (3, 1, 3)]);
+        assert_eq!(edges.backward().iter().collect::<Vec<_>>(), [(0, 3, 0), (1, 0, 4), (1, 3, 3)]);
+        assert!(edges.forward.targets(99).is_empty());
+    }
+}

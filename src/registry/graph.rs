@@ -1,0 +1,164 @@
+//! Turns a file's one list of nodes into typed graphs over packages, ids and chunks.
+
+use std::sync::Arc;
+
+use super::package_index::PackageIndex;
+use super::{Adjacency, Edges, PackageId, Primaries, PrimaryIndex};
+use crate::format::Result;
+use crate::format::registry::{EdgeKind, NodeKey, Nodes};
+use crate::name::{Name, NameTable, PrimaryAssetId};
+
+/// Who manages what. Flags are those of [`edge`](super::edge).
+#[derive(Debug)]
+pub(crate) struct ManageGraph {
+    /// From a primary asset to the packages that it manages.
+    pub packages: Edges,
+    /// From a primary asset to those whose own package it manages.
+    pub children: Edges,
+    /// Chunks with the primary assets assigned to them, sorted and distinct.
+    pub chunks: Vec<(i32, PrimaryIndex)>,
+}
+
+impl ManageGraph {
+    pub fn edge_count(&self) -> usize {
+        self.packages.forward.edge_count() + self.children.forward.edge_count() + self.chunks.len()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Graph {
+    /// Nodes as stored.
+    pub node_count: usize,
+    /// From a package to the packages that it refers to.
+    pub references: Edges,
+    /// From a package to entries of `searchable_names`.
+    pub name_references: Edges,
+    pub searchable_names: Vec<String>,
+    pub recorded: Arc<ManageGraph>,
+    /// Edges between kinds of node that no known engine joins. They are left out.
+    pub unplaced_edges: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Package(PackageId),
+    Primary(PrimaryIndex),
+    Chunk(i32),
+    Searchable(u32),
+}
+
+/// What each stored node turned out to be.
+pub(super) struct PlacedNodes<'a> {
+    nodes: &'a Nodes<'a>,
+    places: Vec<Place>,
+    searchable_names: Vec<String>,
+}
+
+/// `Package.Object::Value`, as the editor prints it.
+fn searchable_name(parts: [Option<Name>; 3], names: &NameTable) -> String {
+    let parts = ["", ".", "::"].into_iter().zip(parts);
+    parts.filter_map(|(mark, part)| Some(format!("{mark}{}", names.get(part?)))).collect()
+}
+
+impl<'a> PlacedNodes<'a> {
+    /// Adds the packages and ids that only the graph knows.
+    pub fn new(
+        nodes: &'a Nodes<'a>,
+        names: &NameTable,
+        packages: &mut PackageIndex,
+        primaries: &mut Primaries,
+    ) -> Result<Self> {
+        let (mut places, mut searchable_names) = (Vec::with_capacity(nodes.len()), Vec::new());
+        for node in 0..nodes.len() {
+            places.push(match nodes.key(node)? {
+                NodeKey::Package(name) => Place::Package(packages.intern(names, name)),
+                NodeKey::Id { asset_type, name } => {
+                    let id = PrimaryAssetId::new(&names.get(asset_type), &names.get(name));
+                    id.as_chunk()
+                        .map_or_else(|| Place::Primary(primaries.insert(id, None)), Place::Chunk)
+                }
+                NodeKey::Searchable(parts) => {
+                    searchable_names.push(searchable_name(parts, names));
+                    Place::Searchable(searchable_names.len() as u32 - 1)
+                }
+            });
+        }
+        Ok(Self { nodes, places, searchable_names })
+    }
+
+    pub fn into_graph(self) -> Result<Graph> {
+        let package = |place| if let Place::Package(id) = place { Some(id.0) } else { None };
+        let primary = |place| if let Place::Primary(id) = place { Some(id.0) } else { None };
+        let (references, managed) = rayon::join(
+            || self.between(EdgeKind::Package, package, package),
+            || self.between(EdgeKind::Manage, primary, package),
+        );
+        let searchable = |place| if let Place::Searchable(id) = place { Some(id) } else { None };
+        let names = self.between(EdgeKind::SearchableName, package, searchable)?;
+        let (references, managed) = (references?, managed?);
+
+        let (mut children, mut chunks) = (Vec::new(), Vec::new());
+        let mut unplaced_edges = references.others.len() + names.others.len();
+        for edge in managed.others {
+            match edge {
+                (Place::Primary(parent), Place::Primary(child), flags) => {
+                    children.push((parent.0, child.0, flags))
+                }
+                (Place::Chunk(chunk), Place::Primary(primary), _) => chunks.push((chunk, primary)),
+                _ => unplaced_edges += 1,
+            }
+        }
+        chunks.sort_unstable();
+        chunks.dedup();
+        let children = Adjacency::from_edges(children).into();
+        Ok(Graph {
+            node_count: self.nodes.len(),
+            references: references.adjacency.into(),
+            name_references: names.adjacency.into(),
+            searchable_names: self.searchable_names,
+            recorded: Arc::new(ManageGraph {
+                packages: managed.adjacency.into(),
+                children,
+                chunks,
+            }),
+            unplaced_edges,
+        })
+    }
+
+    /// Sorts the edges of one kind into those between the wanted sorts of node, and the rest.
+    fn between(
+        &self,
+        kind: EdgeKind,
+        source: impl Fn(Place) -> Option<u32>,
+        target: impl Fn(Place) -> Option<u32>,
+    ) -> Result<Sorted> {
+        let mut sources: Vec<(Option<u32>, u32)> = (0..self.nodes.len())
+            .filter(|&node| self.nodes.has_edges(node, kind))
+            .map(|node| (source(self.places[node]), node as u32))
+            .collect();
+        sources.sort_unstable();
+        let mut adjacency = Adjacency::with_capacity(sources.len(), self.nodes.edge_count(kind));
+        let (mut row, mut others) = (Vec::new(), Vec::new());
+        // Two nodes are one source when they spell a name in different letter cases.
+        for group in sources.chunk_by(|a, b| a.0 == b.0) {
+            for &(from, node) in group {
+                self.nodes.visit(node as usize, kind, |to, flags| {
+                    match from.and(target(self.places[to])) {
+                        Some(to) => row.push((to, flags)),
+                        None => others.push((self.places[node as usize], self.places[to], flags)),
+                    }
+                })?;
+            }
+            if let Some(from) = group[0].0 {
+                adjacency.skip_to(from);
+                adjacency.push_row(&mut row);
+            }
+        }
+        Ok(Sorted { adjacency, others })
+    }
+}
+
+struct Sorted {
+    adjacency: Adjacency,
+    others: Vec<(Place, Place, u8)>,
+}

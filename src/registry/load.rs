@@ -1,0 +1,185 @@
+//! Builds a [`Registry`] from a registry file.
+
+use std::sync::OnceLock;
+
+use bytes::Bytes;
+use rayon::prelude::*;
+
+use super::asset::Classes;
+use super::graph::PlacedNodes;
+use super::package_index::PackageIndex;
+use super::{NO_ASSET, NO_SIZE, PackageId, Primaries, Registry};
+use crate::format::Result;
+use crate::format::registry::{self as file, AssetRow, Assets, RegistryFile, TagStore};
+use crate::name::{NameTable, PackageName, PrimaryAssetId, fold};
+
+/// The largest size that is believed: a petabyte. It keeps sums of real sizes far from overflow.
+const LARGEST_PACKAGE: i64 = 1 << 50;
+
+impl Registry {
+    /// Reads a registry. With `keep_buffer`, it goes on using `bytes` instead of copying from it.
+    pub(crate) fn load(bytes: &Bytes, keep_buffer: bool) -> Result<Self> {
+        let RegistryFile {
+            version,
+            filtered,
+            names,
+            mut tags,
+            assets,
+            nodes,
+            records,
+            trailing_bytes,
+        } = file::read(bytes)?;
+        let Assets { rows, classes, chunk_lists, bundles } = assets;
+        let classes = Classes::new(&classes, &names);
+
+        let mut packages = PackageIndex::new(&names, rows.len().max(nodes.len()));
+        let (owners, tagged) = rayon::join(
+            || rows.iter().map(|row| packages.intern(&names, row.package)).collect::<Vec<_>>(),
+            || TaggedFacts::scan(&rows, &tags, &names),
+        );
+        let (main_asset, next_asset) = link_assets(&owners, packages.names.len(), |asset| {
+            main_asset_rank(&rows[asset], classes.of(&rows[asset]), &names)
+        });
+
+        let mut primaries = Primaries::default();
+        let mut ids = tagged.ids;
+        ids.sort_by_key(|(asset, _)| {
+            (owners[*asset], main_asset[owners[*asset].index()] as usize != *asset)
+        });
+        ids.dedup_by_key(|(asset, _)| owners[*asset]);
+        for (asset, id) in ids {
+            primaries.insert(id, Some(owners[asset]));
+        }
+
+        let placed = PlacedNodes::new(&nodes, &names, &mut packages, &mut primaries)?;
+        let (graph, (mut sizes, cooked_hashes)) = rayon::join(
+            || placed.into_graph(),
+            || {
+                if !keep_buffer {
+                    tags.detach();
+                }
+                let count = if records.is_empty() { 0 } else { packages.names.len() };
+                let (mut sizes, mut hashes) = (vec![NO_SIZE; count], vec![[0; 16]; count]);
+                // Old cooks also keep records under object paths, which name no package.
+                for record in records.iter().filter(|record| record.disk_size <= LARGEST_PACKAGE) {
+                    if let Some(package) = packages.find_name(&names, record.package) {
+                        sizes[package.index()] = record.disk_size.max(-1);
+                        hashes[package.index()] = record.cooked_hash;
+                    }
+                }
+                (sizes, hashes)
+            },
+        );
+        for (asset, size) in tagged.staged_sizes {
+            if let Some(slot) = sizes.get_mut(owners[asset].index()).filter(|slot| **slot != -1) {
+                *slot = size;
+            }
+        }
+
+        let chunk_lists = chunk_lists.into_iter().map(sorted_set).collect();
+        let mut registry = Self {
+            version,
+            filtered,
+            trailing_bytes,
+            bundle_tag: if version < file::Version::TAG_STORE {
+                names.spellings("AssetBundleData")
+            } else {
+                Vec::new()
+            },
+            names,
+            tags,
+            rows,
+            classes,
+            chunk_lists,
+            bundles,
+            packages,
+            main_asset,
+            next_asset,
+            sizes,
+            cooked_hashes,
+            primaries,
+            graph: graph?,
+            path_order: OnceLock::new(),
+        };
+        registry.unite_chunks(&owners);
+        Ok(registry)
+    }
+
+    /// Gives a package's main asset the chunks of all its assets. They agree in all known files.
+    fn unite_chunks(&mut self, owners: &[PackageId]) {
+        for (asset, owner) in owners.iter().enumerate() {
+            let main = self.main_asset[owner.index()] as usize;
+            let [own, united] =
+                [asset, main].map(|row| &self.chunk_lists[self.rows[row].chunks as usize]);
+            if asset != main && own.iter().any(|chunk| united.binary_search(chunk).is_err()) {
+                let united = sorted_set([own.as_slice(), united].concat());
+                self.rows[main].chunks = self.chunk_lists.len() as u32;
+                self.chunk_lists.push(united);
+            }
+        }
+    }
+}
+
+fn sorted_set(mut chunks: Vec<i32>) -> Vec<i32> {
+    chunks.sort_unstable();
+    chunks.dedup();
+    chunks
+}
+
+/// How well an asset stands for its package; higher is better.
+fn main_asset_rank(row: &AssetRow, class: &str, names: &NameTable) -> (bool, bool, bool) {
+    let package = names.get(row.package);
+    (
+        !class.eq_ignore_ascii_case("ObjectRedirector"),
+        names.get(row.name).eq_ignore_ascii_case(PackageName(&package).short_name()),
+        fold::strip_suffix(class, "GeneratedClass").is_none(),
+    )
+}
+
+/// Chains each package's assets, the best-ranked first: the head by package, the next by asset.
+fn link_assets<R: Ord>(
+    owners: &[PackageId],
+    packages: usize,
+    rank: impl Fn(usize) -> R,
+) -> (Vec<u32>, Vec<u32>) {
+    let (mut heads, mut next) = (vec![NO_ASSET; packages], vec![NO_ASSET; owners.len()]);
+    for (asset, owner) in owners.iter().enumerate() {
+        let head = &mut heads[owner.index()];
+        if *head == NO_ASSET || rank(asset) > rank(*head as usize) {
+            next[asset] = std::mem::replace(head, asset as u32);
+        } else {
+            next[asset] = std::mem::replace(&mut next[*head as usize], asset as u32);
+        }
+    }
+    (heads, next)
+}
+
+/// The few tags that every view needs, by asset index.
+struct TaggedFacts {
+    ids: Vec<(usize, PrimaryAssetId)>,
+    staged_sizes: Vec<(usize, i64)>,
+}
+
+impl TaggedFacts {
+    fn scan(rows: &[AssetRow], tags: &TagStore, names: &NameTable) -> Self {
+        let [type_keys, name_keys, size_keys] =
+            ["PrimaryAssetType", "PrimaryAssetName", "Stage_ChunkSize"]
+                .map(|key| names.spellings(key));
+        let value = |row: &AssetRow, keys: &[_]| {
+            let keys = Some(keys).filter(|keys| !keys.is_empty())?;
+            let (_, value) = tags.pairs(row.tags).find(|(key, _)| keys.contains(key))?;
+            Some(tags.decode(value, names)).filter(|text| !text.is_empty() && text != "None")
+        };
+        let id = |(asset, row)| {
+            Some((asset, PrimaryAssetId::new(&value(row, &type_keys)?, &value(row, &name_keys)?)))
+        };
+        let size = |(asset, row)| {
+            let size = value(row, &size_keys)?.parse().ok()?;
+            (0..=LARGEST_PACKAGE).contains(&size).then_some((asset, size))
+        };
+        Self {
+            ids: rows.par_iter().enumerate().filter_map(id).collect(),
+            staged_sizes: rows.iter().enumerate().filter_map(size).collect(),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Writes what a project holds, and a summary of one of its builds.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::number::{self, grouped};
+use super::{Format, grid};
+use crate::audit::{Summary, facets};
+use crate::manage::Source;
+use crate::{Build, BuildInfo, BuildKind, Project};
+
+const MOST_CLASSES: usize = 10;
+
+#[derive(Serialize)]
+struct BuildEntry<'a> {
+    id: &'a str,
+    platform: &'a str,
+    kind: BuildKind,
+    variant: Option<&'a str>,
+    development: bool,
+    registry_version: Option<u32>,
+    registry: &'a str,
+}
+
+#[derive(Serialize)]
+struct Info<'a> {
+    project: &'a str,
+    platforms: Vec<&'a str>,
+    builds: Vec<BuildEntry<'a>>,
+    build: &'a str,
+    platform: &'a str,
+    management: Source,
+    settings_files: &'a [String],
+    #[serde(flatten)]
+    summary: Summary,
+    primary_types: BTreeMap<String, usize>,
+    chunks: Vec<ChunkEntry>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ChunkEntry {
+    chunk: i32,
+    packages: usize,
+    disk_bytes: Option<u64>,
+}
+
+/// Writes the builds of `project` and a summary of `build`. CSV has the summary's figures only.
+pub fn write_info(
+    out: &mut dyn Write,
+    project: &Project,
+    build: &Build,
+    format: Format,
+) -> io::Result<()> {
+    let info = Info::new(project, build);
+    match format {
+        Format::Json => super::write_json(out, &info),
+        Format::Csv => super::write_csv(
+            out,
+            info.figures().into_iter().map(|(key, value)| vec![key.to_owned(), value]),
+        ),
+        Format::Table => info.write_text(out, project, build),
+    }
+}
+
+impl<'a> Info<'a> {
+    fn new(project: &'a Project, build: &'a Build) -> Self {
+        let mut platforms = Vec::new();
+        for BuildInfo { platform, .. } in project.builds() {
+            platforms
+                .extend((!platforms.contains(&platform.as_str())).then_some(platform.as_str()));
+        }
+        let entry = |info: &'a BuildInfo| BuildEntry {
+            id: &info.id,
+            platform: &info.platform,
+            kind: info.kind,
+            variant: info.variant.as_deref(),
+            development: info.is_development,
+            registry_version: info.registry_version,
+            registry: &info.registry_path,
+        };
+        let chunk = |(chunk, facet): (i32, facets::Facet)| ChunkEntry {
+            chunk,
+            packages: facet.cooked.count,
+            disk_bytes: facet.cooked.bytes,
+        };
+        Self {
+            project: project.name(),
+            platforms,
+            builds: project.builds().iter().map(entry).collect(),
+            build: &build.info().id,
+            platform: &build.info().platform,
+            management: build.management().source(),
+            settings_files: build.settings_files(),
+            summary: Summary::of(build),
+            primary_types: facets::types(build)
+                .into_iter()
+                .map(|facet| (facet.name, facet.cooked.count + facet.uncooked))
+                .collect(),
+            chunks: facets::chunks(build).into_iter().map(chunk).collect(),
+            warnings: build.warnings().iter().map(ToString::to_string).collect(),
+        }
+    }
+
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        let Self { summary, .. } = self;
+        vec![
+            ("key", "value".to_owned()),
+            ("project", self.project.to_owned()),
+            ("build", self.build.to_owned()),
+            ("management", self.management.as_str().to_owned()),
+            ("registry_version", summary.registry_version.to_string()),
+            ("assets", summary.assets.to_string()),
+            ("packages", summary.packages.to_string()),
+            ("cooked_packages", summary.cooked_packages.to_string()),
+            ("dependency_nodes", summary.dependency_nodes.to_string()),
+            ("edges.hard", summary.edges.hard.to_string()),
+            ("edges.soft", summary.edges.soft.to_string()),
+            ("edges.name", summary.edges.name.to_string()),
+            ("edges.manage", summary.edges.manage.to_string()),
+            (
+                "total_disk_bytes",
+                summary.total_disk_bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+            ),
+        ]
+    }
+
+    fn write_text(&self, out: &mut dyn Write, project: &Project, build: &Build) -> io::Result<()> {
+        let Self { summary, .. } = self;
+        let n = |count: usize| grouped(count as u64);
+        let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
+        let or =
+            |text: String, instead: &str| if text.is_empty() { instead.to_owned() } else { text };
+        let references = format!(
+            "{} hard, {} soft, {} to searchable names",
+            n(summary.edges.hard),
+            n(summary.edges.soft),
+            n(summary.edges.name)
+        );
+        let (references, management) = match self.management {
+            Source::Unavailable => ("unknown".to_owned(), "unknown".to_owned()),
+            source => (
+                references,
+                format!("{}, {}", source.as_str(), number::counted(summary.edges.manage, "edge")),
+            ),
+        };
+        let types: Vec<String> = self
+            .primary_types
+            .iter()
+            .map(|(name, &count)| format!("{name} ({})", n(count)))
+            .collect();
+        let mut facts = vec![
+            ("Project", self.project.to_owned()),
+            ("Build", format!("{} ({})", self.build, build.info().description())),
+            ("Registry", build.info().registry_path.clone()),
+        ];
+        facts.extend(self.settings_files.iter().map(|file| ("Settings", file.clone())));
+        facts.extend([
+            (
+                "Packages",
+                format!(
+                    "{}, of which {} cooked; {}",
+                    n(summary.packages),
+                    n(summary.cooked_packages),
+                    number::counted(summary.assets, "asset")
+                ),
+            ),
+            (
+                "Cooked size",
+                summary.total_disk_bytes.map_or_else(
+                    || "unknown".to_owned(),
+                    |b| format!("{} ({} bytes)", number::size(b), grouped(b)),
+                ),
+            ),
+            ("References", references),
+            ("Management", management),
+            ("Primary assets", or(types.join(", "), "none")),
+        ]);
+        for (key, value) in facts {
+            writeln!(out, "{key:16}{}", super::text::printable(&value))?;
+        }
+
+        let mut section = |heading: [&str; 3], right: bool, rows: Vec<[String; 3]>| {
+            writeln!(out)?;
+            grid::write(
+                out,
+                &[false, right, right],
+                std::iter::once(heading.map(str::to_owned)).chain(rows).map(Vec::from),
+            )
+        };
+        let line =
+            |facet: facets::Facet| [facet.name, n(facet.cooked.count), size(facet.cooked.bytes)];
+        let classes = facets::classes(build);
+        section(
+            ["Largest classes", "Packages", "Size"],
+            true,
+            classes.into_iter().take(MOST_CLASSES).map(line).collect(),
+        )?;
+        if self.chunks.len() > 1 {
+            section(
+                ["Chunks", "Packages", "Size"],
+                true,
+                facets::chunks(build).into_iter().map(|(_, facet)| line(facet)).collect(),
+            )?;
+        }
+        let listed = |info: &BuildInfo| {
+            [
+                info.id.clone(),
+                info.description(),
+                info.modified.and_then(number::date).unwrap_or_default(),
+            ]
+        };
+        section(
+            ["--platform", "Build", "Written"],
+            false,
+            project.builds().iter().map(listed).collect(),
+        )
+    }
+}

@@ -1,0 +1,49 @@
+//! Answers as text, CSV and JSON.
+
+mod grid;
+mod info;
+pub(crate) mod number;
+mod references;
+mod table;
+pub(crate) mod text;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+pub use info::write_info;
+pub use references::write_references;
+pub use table::write_table;
+pub(crate) use table::{cell_text, column_title};
+
+/// How to write an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned columns for people, with sizes in KB.
+    #[default]
+    Table,
+    /// For programs. Sizes are in bytes, and an unknown value is `null`.
+    Json,
+    /// For spreadsheets. Sizes are in bytes, and an unknown value is empty.
+    Csv,
+}
+
+fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// Writes rows in which no field can act as a formula.
+fn write_csv(out: &mut dyn Write, rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
+    // The crate's own conversion would hide the kind of error, and a closed pipe must be seen as one.
+    let as_io = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    for row in rows {
+        writer.write_record(row.iter().map(|field| text::for_spreadsheet(field))).map_err(as_io)?;
+    }
+    writer.flush()
+}

@@ -1,0 +1,101 @@
+//! Numbers, sizes and dates as people read them.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+/// The one unit of a size column. A KB is 1,024 bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Unit {
+    #[default]
+    #[serde(rename = "KB")]
+    Kilobytes,
+    #[serde(rename = "MB")]
+    Megabytes,
+}
+
+impl Unit {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Kilobytes => "KB",
+            Self::Megabytes => "MB",
+        }
+    }
+
+    /// Without the symbol. A size that is not zero never rounds to zero.
+    pub fn format(self, bytes: u64) -> String {
+        let (unit, decimals) = match self {
+            Self::Kilobytes => (1 << 10, 0),
+            Self::Megabytes => (1 << 20, 2),
+        };
+        let scale = 10_u64.pow(decimals);
+        let steps = ((u128::from(bytes) * u128::from(scale) + unit / 2) / unit) as u64;
+        let (below, steps) = if steps == 0 && bytes > 0 { ("<", 1) } else { ("", steps) };
+        match decimals {
+            0 => format!("{below}{}", grouped(steps)),
+            _ => format!("{below}{}.{:02}", grouped(steps / scale), steps % scale),
+        }
+    }
+}
+
+/// `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    let mut text = number.to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// `1 package`, `1,200 packages`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// A size that stands alone, in the unit that suits it.
+pub(crate) fn size(bytes: u64) -> String {
+    let scaled = |shift: u32| bytes as f64 / (1_u64 << shift) as f64;
+    let fitting = [(40, "TB"), (30, "GB"), (20, "MB"), (10, "KB")]
+        .into_iter()
+        .find(|&(shift, _)| scaled(shift) >= 0.9995);
+    match fitting {
+        Some((shift, symbol)) if scaled(shift) < 99.95 => format!("{:.1} {symbol}", scaled(shift)),
+        Some((shift, symbol)) => format!("{} {symbol}", grouped(scaled(shift).round() as u64)),
+        None => format!("{} B", grouped(bytes)),
+    }
+}
+
+/// In the user's time zone, to the minute.
+pub(crate) fn date(time: SystemTime) -> Option<String> {
+    Some(jiff::Zoned::try_from(time).ok()?.strftime("%Y-%m-%d %H:%M").to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!(
+            [0, 999, 1000, 123_456, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "123,456", "1,234,567"]
+        );
+    }
+
+    #[test]
+    fn a_column_rounds_to_the_nearest_but_never_to_zero() {
+        assert_eq!(
+            [0, 511, 512, 1535, 2_048_000].map(|b| Unit::Kilobytes.format(b)),
+            ["0", "<1", "1", "1", "2,000"]
+        );
+        assert_eq!([100, 1_572_864].map(|b| Unit::Megabytes.format(b)), ["<0.01", "1.50"]);
+    }
+
+    #[test]
+    fn a_lone_size_picks_its_unit() {
+        assert_eq!(
+            [900, 1536, 1_048_575, 300 << 20].map(size),
+            ["900 B", "1.5 KB", "1.0 MB", "300 MB"]
+        );
+    }
+}

@@ -1,0 +1,125 @@
+//! Writes what refers to a node and what it refers to.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::number::{self, Unit};
+use super::{Format, grid, text};
+use crate::Build;
+use crate::audit::{self, Node, Reference, ReferenceKind, Side};
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: Cow<'a, str>,
+    kind: ReferenceKind,
+    editor_only: bool,
+    native: bool,
+    class: Option<&'a str>,
+    bytes: Option<u64>,
+    depth: usize,
+    via: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    asset: Cow<'a, str>,
+    dependencies: Vec<Entry<'a>>,
+    referencers: Vec<Entry<'a>>,
+}
+
+/// Writes both sides of a node, to `depth` steps.
+pub fn write_references(
+    out: &mut dyn Write,
+    build: &Build,
+    node: Node,
+    depth: usize,
+    format: Format,
+) -> io::Result<()> {
+    let entry = |Reference { node, via, kind, editor_only, depth }| Entry {
+        name: node.full_name(build),
+        kind,
+        editor_only,
+        native: node.is_native(build),
+        class: node.class(build),
+        bytes: node.bytes(build),
+        depth,
+        via: via.full_name(build),
+    };
+    let side = |side| audit::references(build, node, side, depth).into_iter().map(entry).collect();
+    let answer = Answer {
+        asset: node.full_name(build),
+        dependencies: side(Side::Dependencies),
+        referencers: side(Side::Referencers),
+    };
+    match format {
+        Format::Json => super::write_json(out, &answer),
+        Format::Csv => {
+            let heading =
+                ["side", "name", "kind", "editor_only", "native", "class", "bytes", "depth", "via"];
+            let sides = [("referencer", &answer.referencers), ("dependency", &answer.dependencies)];
+            let rows = sides
+                .into_iter()
+                .flat_map(|(side, entries)| entries.iter().map(move |entry| entry.csv(side)));
+            super::write_csv(out, std::iter::once(heading.map(str::to_owned).to_vec()).chain(rows))
+        }
+        Format::Table => {
+            writeln!(out, "{}", text::printable(&answer.asset))?;
+            for (title, entries) in
+                [("Referencers", &answer.referencers), ("Dependencies", &answer.dependencies)]
+            {
+                let count = if build.registry().has_graph() {
+                    number::grouped(entries.len() as u64)
+                } else {
+                    "unknown".to_owned()
+                };
+                writeln!(out, "\n{title}: {count}")?;
+                if !entries.is_empty() {
+                    let heading =
+                        ["Kind", "KB", "Class", "Name", "Depth", "Via"].map(str::to_owned).to_vec();
+                    let right =
+                        &[false, true, false, false, true, false][..if depth > 1 { 6 } else { 4 }];
+                    grid::write(
+                        out,
+                        right,
+                        std::iter::once(heading).chain(entries.iter().map(Entry::line)),
+                    )?;
+                }
+            }
+            Ok(())
+        }
+    }
+}
+
+impl Entry<'_> {
+    fn csv(&self, side: &str) -> Vec<String> {
+        vec![
+            side.to_owned(),
+            self.name.to_string(),
+            self.kind.as_str().to_owned(),
+            self.editor_only.to_string(),
+            self.native.to_string(),
+            self.class.unwrap_or_default().to_owned(),
+            self.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+            self.depth.to_string(),
+            self.via.to_string(),
+        ]
+    }
+
+    fn line(&self) -> Vec<String> {
+        let marks = [
+            (true, self.kind.as_str()),
+            (self.editor_only, "editor-only"),
+            (self.native, "native"),
+        ];
+        vec![
+            marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect::<Vec<_>>().join(", "),
+            self.bytes.map_or_else(|| "—".to_owned(), |bytes| Unit::Kilobytes.format(bytes)),
+            self.class.unwrap_or_default().to_owned(),
+            self.name.to_string(),
+            self.depth.to_string(),
+            self.via.to_string(),
+        ]
+    }
+}

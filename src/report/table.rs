@@ -1,0 +1,91 @@
+//! Writes an audit table.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::number::{self, Unit};
+use super::{Format, grid};
+use crate::Build;
+use crate::audit::{Cell, Cells, Column, Node, Shape};
+
+/// A column's heading, with the unit of a size.
+pub(crate) fn column_title(column: &Column, unit: Unit) -> String {
+    match column.shape() {
+        Shape::Bytes => format!("{} {}", column.title(), unit.symbol()),
+        _ => column.title().to_owned(),
+    }
+}
+
+/// A cell as people see it, in the window and in a terminal.
+pub(crate) fn cell_text(cell: &Cell<'_>, unit: Unit) -> String {
+    match cell {
+        Cell::Unknown(_) => "—".to_owned(),
+        Cell::Bytes(bytes) => unit.format(*bytes),
+        Cell::Count(count) => number::grouped(*count),
+        Cell::CookRule(rule) => rule.label().to_owned(),
+        other => other.plain().into_owned(),
+    }
+}
+
+/// Writes these columns of some [rows](crate::audit::Table::rows). JSON is an array of objects.
+pub fn write_table(
+    out: &mut dyn Write,
+    build: &Build,
+    rows: &[Node],
+    columns: &[Column],
+    format: Format,
+) -> io::Result<()> {
+    let cells: Vec<Cells> = columns.iter().map(|column| Cells::new(build, column)).collect();
+    let lines = |heading: fn(&Column) -> String, text: fn(&Cell<'_>) -> String| {
+        let cells = &cells;
+        let body = rows
+            .iter()
+            .map(move |&row| cells.iter().map(|cells| text(&cells.get(build, row))).collect());
+        std::iter::once(columns.iter().map(heading).collect::<Vec<_>>()).chain(body)
+    };
+    match format {
+        Format::Table => {
+            let right: Vec<bool> =
+                columns.iter().map(|column| column.shape() != Shape::Text).collect();
+            let lines = lines(
+                |column| column_title(column, Unit::Kilobytes),
+                |cell| cell_text(cell, Unit::Kilobytes),
+            );
+            grid::write(out, &right, lines)
+        }
+        Format::Csv => super::write_csv(
+            out,
+            lines(|column| column.key().into_owned(), |cell| cell.plain().into_owned()),
+        ),
+        Format::Json => {
+            // One row a line keeps a large export small, and easy to search and compare.
+            let keys: Vec<_> = columns.iter().map(Column::key).collect();
+            write!(out, "[")?;
+            for (index, &row) in rows.iter().enumerate() {
+                write!(out, "{}\n  ", if index == 0 { "" } else { "," })?;
+                let values =
+                    cells.iter().map(|cells| JsonCell(&cells.column, cells.get(build, row)));
+                serde_json::Serializer::new(&mut *out).collect_map(keys.iter().zip(values))?;
+            }
+            writeln!(out, "{}]", if rows.is_empty() { "" } else { "\n" })
+        }
+    }
+}
+
+struct JsonCell<'a>(&'a Column, Cell<'a>);
+
+impl Serialize for JsonCell<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match &self.1 {
+            // A list stays a list, so that programs can always loop over it.
+            Cell::Unknown(_) if *self.0 == Column::Managers => to.collect_seq([""; 0]),
+            Cell::Blank | Cell::Unknown(_) => to.serialize_none(),
+            Cell::Text(text) => text.serialize(to),
+            Cell::Bytes(number) | Cell::Count(number) => number.serialize(to),
+            Cell::CookRule(rule) => rule.serialize(to),
+            Cell::Chunks(chunks) => chunks.serialize(to),
+            Cell::Ids(ids) => ids.serialize(to),
+        }
+    }
+}

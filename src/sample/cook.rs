@@ -1,0 +1,180 @@
+//! Cooks the sample for a platform: sizes, manage edges and chunks, written as registries.
+
+use std::sync::Arc;
+
+use super::library::{Asset, Library, Payload};
+use super::{GAME_INI, NAME};
+use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
+use crate::format::registry::{Version, edge};
+use crate::manage::{Management, Mode, Settings, SettingsFile};
+use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
+use crate::registry::{PackageId, PrimaryIndex, Registry};
+use crate::{Error, Progress, Result};
+
+/// What Unreal Engine 5.4 writes.
+const VERSION: Version = Version(17);
+const TEXTURE_HEADER_BYTES: u64 = 1_400;
+
+pub(super) struct Platform {
+    name: &'static str,
+    largest_texture: u64,
+    geometry_percent: u64,
+    sound_percent: u64,
+}
+
+pub(super) const PLATFORMS: [Platform; 2] = [
+    Platform { name: "Windows", largest_texture: 8192, geometry_percent: 100, sound_percent: 100 },
+    Platform {
+        name: "Android_ASTC",
+        largest_texture: 1024,
+        geometry_percent: 55,
+        sound_percent: 60,
+    },
+];
+
+impl Platform {
+    fn size(&self, payload: Payload) -> Option<u64> {
+        Some(match payload {
+            Payload::Fixed(bytes) => bytes,
+            // Mipmaps add a third.
+            Payload::Texture { side, bits_per_pixel } => {
+                TEXTURE_HEADER_BYTES
+                    + side.min(self.largest_texture).pow(2) * bits_per_pixel / 8 * 4 / 3
+            }
+            Payload::Geometry(bytes) => bytes * self.geometry_percent / 100,
+            Payload::Sound(bytes) => bytes * self.sound_percent / 100,
+            Payload::Uncooked => return None,
+        })
+    }
+}
+
+/// The platform's development and runtime registries, by path.
+pub(super) fn cook(library: &Library, platform: &Platform) -> Result<[(String, Vec<u8>); 2]> {
+    let mut draft = Draft::default();
+    for asset in &library.assets {
+        add_asset(&mut draft, library, asset);
+        let disk_size = platform.size(asset.payload).map_or(-1, u64::cast_signed);
+        draft.records.push(RecordDraft {
+            package: asset.package.clone(),
+            disk_size,
+            cooked_hash: None,
+        });
+    }
+    add_management(&mut draft)?;
+
+    let cooked = draft.assets.iter().filter(|asset| !asset.chunks.is_empty());
+    let runtime = Draft { assets: cooked.cloned().collect(), ..Draft::default() };
+    let folder = format!("Saved/Cooked/{}/{NAME}", platform.name);
+    Ok([
+        (format!("{folder}/Metadata/DevelopmentAssetRegistry.bin"), draft.encode(VERSION, false)),
+        (format!("{folder}/AssetRegistry.bin"), runtime.encode(VERSION, true)),
+    ])
+}
+
+fn is_blueprint(asset: &Asset) -> bool {
+    asset.class.ends_with("Blueprint")
+}
+
+fn add_asset(draft: &mut Draft, library: &Library, asset: &Asset) {
+    let name = PackageName(&asset.package).short_name();
+    let object_path = |&member: &usize| {
+        let member = &library.assets[member];
+        format!(
+            "{}.{}{}",
+            member.package,
+            PackageName(&member.package).short_name(),
+            if is_blueprint(member) { "_C" } else { "" }
+        )
+    };
+    let row = AssetDraft {
+        package: asset.package.clone(),
+        name: name.to_owned(),
+        class: asset.class.clone(),
+        tags: asset.tags.clone(),
+        bundles: asset
+            .bundles
+            .iter()
+            .map(|(bundle, members)| (bundle.clone(), members.iter().map(object_path).collect()))
+            .collect(),
+        chunks: Vec::new(),
+    };
+    let class = format!("{}GeneratedClass", asset.class.replace("UMGEditor", "UMG"));
+    let class_row =
+        is_blueprint(asset).then(|| AssetDraft { name: format!("{name}_C"), class, ..row.clone() });
+    draft.assets.extend([row].into_iter().chain(class_row));
+
+    let packages = asset
+        .references
+        .iter()
+        .map(|&(target, flags)| (library.assets[target].package.as_str(), flags));
+    let module = (ObjectPath::parse(&asset.class).package, edge::HARD | edge::GAME | edge::BUILD);
+    let packages = packages
+        .chain([module])
+        .map(|(package, flags)| (NodeDraft::Package(package.to_owned()), flags));
+    let tag = |tag: &String| {
+        (NodeDraft::Searchable(["/Script/GameplayTags", "GameplayTag", tag].map(str::to_owned)), 0)
+    };
+    let targets = packages.chain(asset.gameplay_tags.iter().map(tag));
+    draft.edges.extend(targets.map(|(to, flags)| EdgeDraft {
+        from: NodeDraft::Package(asset.package.clone()),
+        to,
+        flags,
+    }));
+
+    // A label's chunk is read back from this edge when management is worked out.
+    draft.edges.extend(
+        asset
+            .chunk
+            .map(|chunk| chunk_edge(chunk, PrimaryAssetId::new(PrimaryAssetId::LABEL, name))),
+    );
+}
+
+fn chunk_edge(chunk: i32, id: PrimaryAssetId) -> EdgeDraft {
+    EdgeDraft {
+        from: NodeDraft::Id(PrimaryAssetId::for_chunk(chunk)),
+        to: NodeDraft::Id(id),
+        flags: edge::DIRECT,
+    }
+}
+
+/// Does what the cooker does: applies the settings, and records the edges and chunks that result.
+fn add_management(draft: &mut Draft) -> Result<()> {
+    let registry = Registry::load(&draft.encode(VERSION, false).into(), true);
+    let registry =
+        Arc::new(registry.map_err(|source| Error::Format { path: NAME.to_owned(), source })?);
+    let (settings, _) = Settings::read(&[SettingsFile {
+        path: String::new(),
+        text: GAME_INI.to_owned(),
+        is_cooked_list: false,
+    }]);
+    let management =
+        Management::new(registry.clone(), &settings, Mode::Computed, false, &Progress::default())?;
+
+    let id = |primary| NodeDraft::Id(management.id(PrimaryIndex(primary)).clone());
+    let package = |package| NodeDraft::Package(registry.name(PackageId(package)).into_owned());
+    let graph = &management.graph;
+    draft.edges.retain(|edge| !matches!(edge.from, NodeDraft::Id(_)));
+    draft.edges.extend(graph.packages.forward.iter().map(|(from, to, flags)| EdgeDraft {
+        from: id(from),
+        to: package(to),
+        flags,
+    }));
+    draft.edges.extend(graph.children.forward.iter().map(|(from, to, flags)| EdgeDraft {
+        from: id(from),
+        to: id(to),
+        flags,
+    }));
+    draft.edges.extend(
+        graph
+            .chunks
+            .iter()
+            .map(|&(chunk, primary)| chunk_edge(chunk, management.id(primary).clone())),
+    );
+    for asset in &mut draft.assets {
+        asset.chunks = registry
+            .find(&asset.package)
+            .map(|package| management.chunks(package).to_vec())
+            .unwrap_or_default();
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! Everything that a user can ask for. Widgets emit these, and `apply` carries them out.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use lucide_icons::Icon;
+
+use super::place::View;
+use crate::audit::{Column, Node, Source};
+use crate::report::Format;
+use crate::{BuildInfo, OpenOptions};
+
+/// An action that needs no argument, with its one label, icon, tooltip and shortcut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    OpenFolder,
+    OpenFile,
+    OpenPath,
+    OpenSample,
+    Reload,
+    Cancel,
+    Back,
+    Forward,
+    ToggleDetails,
+    Search,
+    AddAll,
+    AddManaged,
+    RemoveRows,
+    Clear,
+    ExportCsv,
+    ExportJson,
+    CopyPaths,
+    AuditSelection,
+    AuditManaged,
+    ViewReferences,
+    ViewManagement,
+    AllMaps,
+}
+
+pub(super) struct Look {
+    pub label: &'static str,
+    pub icon: Icon,
+    pub tooltip: &'static str,
+}
+
+const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
+
+/// Those with more modifiers come first, since egui lets extra Shift and Alt pass.
+pub(super) const SHORTCUTS: [(Command, KeyboardShortcut); 11] = [
+    (Command::OpenFile, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::O)),
+    (Command::AuditSelection, KeyboardShortcut::new(ALT_SHIFT, Key::A)),
+    (Command::ViewReferences, KeyboardShortcut::new(ALT_SHIFT, Key::R)),
+    (Command::OpenFolder, KeyboardShortcut::new(Modifiers::COMMAND, Key::O)),
+    (Command::OpenPath, KeyboardShortcut::new(Modifiers::COMMAND, Key::L)),
+    (Command::Search, KeyboardShortcut::new(Modifiers::COMMAND, Key::F)),
+    (Command::ExportCsv, KeyboardShortcut::new(Modifiers::COMMAND, Key::E)),
+    (Command::ToggleDetails, KeyboardShortcut::new(Modifiers::COMMAND, Key::I)),
+    (Command::Back, KeyboardShortcut::new(Modifiers::ALT, Key::ArrowLeft)),
+    (Command::Forward, KeyboardShortcut::new(Modifiers::ALT, Key::ArrowRight)),
+    (Command::Reload, KeyboardShortcut::new(Modifiers::NONE, Key::F5)),
+];
+
+impl Command {
+    #[rustfmt::skip]
+    pub fn look(self) -> Look {
+        let (label, icon, tooltip) = match self {
+            Self::OpenFolder => ("Open Folder…", Icon::FolderOpen, "Open a project, plugin, cooked or release folder"),
+            Self::OpenFile => ("Open File…", Icon::File, "Open a .uproject, or one registry on its own"),
+            Self::OpenPath => ("Open Path…", Icon::TextCursorInput, "Type or paste the path of a folder or file"),
+            Self::OpenSample => ("Open Sample", Icon::FlaskConical, "Open the built-in synthetic project"),
+            Self::Reload => ("Reload", Icon::RefreshCw, "Read the project again, as after a new cook"),
+            Self::Cancel => ("Cancel", Icon::X, "Stop opening"),
+            Self::Back => ("Back", Icon::ArrowLeft, "Go back"),
+            Self::Forward => ("Forward", Icon::ArrowRight, "Go forward"),
+            Self::ToggleDetails => ("Details", Icon::PanelRight, "Show or hide the details panel"),
+            Self::Search => ("Search", Icon::Search, "Search the table"),
+            Self::AddAll => ("Add All", Icon::ListPlus, "List every package of the build"),
+            Self::AddManaged => ("Add Managed Assets", Icon::Network, "Add what the selected primary assets manage"),
+            Self::RemoveRows => ("Remove", Icon::ListMinus, "Take the selected rows out of the table (Delete)"),
+            Self::Clear => ("Clear", Icon::Eraser, "Empty the table"),
+            Self::ExportCsv => ("Export CSV…", Icon::Sheet, "Save the rows and columns shown, with sizes in bytes"),
+            Self::ExportJson => ("Export JSON…", Icon::Braces, "Save the rows and columns shown, with sizes in bytes"),
+            Self::CopyPaths => ("Copy Paths", Icon::Copy, "Copy the selection's package names, one on each line"),
+            Self::AuditSelection => ("Audit Selection", Icon::Table, "List just the selection in the table"),
+            Self::AuditManaged => ("Audit Managed Assets", Icon::Network, "List just what the selected primary assets manage"),
+            Self::ViewReferences => ("View References", Icon::GitFork, "Show what refers to the selection, and what it refers to"),
+            Self::ViewManagement => ("View Management References", Icon::Workflow, "Show only what manages the selection, and what it manages"),
+            Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
+        };
+        Look { label, icon, tooltip }
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        SHORTCUTS.iter().find(|(command, _)| *command == self).map(|&(_, shortcut)| shortcut)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Command(Command),
+    Open(PathBuf),
+    SwitchBuild(BuildInfo),
+    SetOptions(OpenOptions),
+    Show(View),
+    Add(Source),
+    /// Takes back one of the query's sources.
+    DropSource(usize),
+    SortBy(Column),
+    /// Lists just these in the table.
+    Audit(Arc<[Node]>),
+    /// Puts these in the middle of the References view.
+    Centre(Arc<[Node]>),
+    Export(PathBuf, Format),
+    /// A passing remark in the status bar.
+    Say(String),
+    /// A failure that the user must see.
+    Fail(String),
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}

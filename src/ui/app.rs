@@ -1,0 +1,195 @@
+//! The window's state, and the order in which its parts are drawn.
+
+use std::sync::Arc;
+
+use egui::{CentralPanel, Panel, PointerButton, Ui};
+
+use super::action::{Action, Command, SHORTCUTS};
+use super::audit::AuditView;
+use super::details::DetailsPanel;
+use super::dialogs::Dialogs;
+use super::place::{History, Place, View};
+use super::prefs::{Prefs, Store};
+use super::references::ReferencesView;
+use super::selection::Selection;
+use super::session::{Opening, Request, Session, Target};
+use super::status_bar::StatusBar;
+use super::task::{Task, Workers};
+use super::{Launch, banner::Banner, theme, top_bar, widgets};
+
+pub(super) struct App {
+    pub workers: Workers,
+    pub store: Store,
+    pub prefs: Prefs,
+    pub session: Option<Arc<Session>>,
+    pub opening: Option<Opening>,
+    /// File dialogs and exports, each of which may end in an action.
+    pub errands: Vec<Task<Option<Action>>>,
+    pub place: Place,
+    pub history: History,
+    pub selection: Selection,
+    pub views: Views,
+    pub dialogs: Dialogs,
+}
+
+/// The parts that hold answers about one build, and are thrown away with it.
+#[derive(Default)]
+pub(super) struct Views {
+    pub audit: AuditView,
+    pub references: ReferencesView,
+    pub details: DetailsPanel,
+    pub status: StatusBar,
+    pub banner: Banner,
+}
+
+/// What every view of an open build draws from.
+pub(super) struct Shared<'a> {
+    pub session: &'a Session,
+    pub workers: &'a Workers,
+    pub prefs: &'a mut Prefs,
+    pub place: &'a mut Place,
+    pub selection: &'a mut Selection,
+    pub actions: &'a mut Vec<Action>,
+}
+
+impl App {
+    pub fn new(context: &egui::Context, mut store: Store, launch: Launch) -> Self {
+        theme::install(context);
+        let (prefs, problem) = store.load();
+        theme::choose(context, prefs.theme);
+        let mut app = Self {
+            workers: Workers::new(context),
+            store,
+            prefs,
+            session: None,
+            opening: None,
+            errands: Vec::new(),
+            place: Place::default(),
+            history: History::default(),
+            selection: Selection::default(),
+            views: Views::default(),
+            dialogs: Dialogs::default(),
+        };
+        app.dialogs.failures.extend(problem);
+        let Launch { path, platform, mut options } = launch;
+        let request = match app.prefs.recent.first().filter(|_| path.is_none()) {
+            Some(last) => {
+                options.all_maps |=
+                    last.all_maps && options.management != crate::manage::Mode::Recorded;
+                Request::Resume(Target {
+                    path: Some(last.path.clone()),
+                    build: platform.or(Some(last.build.clone())),
+                    options,
+                })
+            }
+            None => Request::Project(Target { path, build: platform, options }),
+        };
+        app.open(request);
+        app
+    }
+
+    /// Shortcuts, the mouse's side buttons, dropped files and finished errands.
+    fn gather_input(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
+        let typing = context.text_edit_focused();
+        let blocked = self.dialogs.is_open();
+        context.input_mut(|input| {
+            // In a text field, Alt with a key moves by words or types a letter.
+            let usable =
+                SHORTCUTS.iter().filter(|(_, keys)| !(blocked || typing && keys.modifiers.alt));
+            actions.extend(
+                usable
+                    .filter(|(_, keys)| input.consume_shortcut(keys))
+                    .map(|&(command, _)| command.into()),
+            );
+            for (button, command) in
+                [(PointerButton::Extra1, Command::Back), (PointerButton::Extra2, Command::Forward)]
+            {
+                actions.extend(input.pointer.button_pressed(button).then(|| command.into()));
+            }
+            actions.extend(
+                input.raw.dropped_files.first().map(|file| Action::Open(file.path().to_owned())),
+            );
+        });
+        self.errands.retain(|errand| errand.poll().map(|action| actions.extend(action)).is_none());
+    }
+
+    fn show_build(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+        let Self { workers, prefs, place, selection, views, opening, .. } = self;
+        let shared = &mut Shared { session, workers, prefs, place, selection, actions };
+        let view = shared.place.view;
+        match view {
+            View::Audit => views.audit.update(shared),
+            View::References => views.references.update(shared),
+        }
+        let counts =
+            if view == View::Audit { views.audit.status() } else { views.references.status() };
+        Panel::bottom("status")
+            .frame(theme::bar(ui, 3))
+            .show(ui, |ui| views.status.show(ui, shared, &counts, opening.as_ref()));
+        views.banner.show(ui, shared);
+        Panel::top("tools").frame(theme::bar(ui, 6)).show(ui, |ui| match view {
+            View::Audit => views.audit.toolbar(ui, shared),
+            View::References => views.references.toolbar(ui, shared),
+        });
+        if shared.prefs.details_open {
+            let widths = 240.0..=(ui.available_width() / 2.0).max(240.0);
+            let panel = Panel::right("details")
+                .frame(theme::bar(ui, 0))
+                .default_size(shared.prefs.details_width)
+                .size_range(widths);
+            shared.prefs.details_width =
+                panel.show(ui, |ui| views.details.show(ui, shared)).response.rect.width().round();
+        }
+        CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match view {
+            View::Audit => views.audit.show(ui, shared),
+            View::References => views.references.show(ui, shared),
+        });
+    }
+
+    fn show_welcome(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match &self.opening {
+            Some(opening) => widgets::empty_state(ui, "Opening", opening.progress.stage(), |ui| {
+                widgets::progress_bar(ui, &opening.progress, 260.0);
+                widgets::command_button(ui, Command::Cancel, true, actions);
+            }),
+            None => {
+                let hint = "Open an Unreal project that has been cooked, or drop its folder onto this window.";
+                widgets::empty_state(ui, "No project is open", hint, |ui| {
+                    for command in [Command::OpenFolder, Command::OpenPath, Command::OpenSample] {
+                        widgets::command_button(ui, command, true, actions);
+                    }
+                });
+            }
+        });
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        let mut actions = Vec::new();
+        self.finish_opening();
+        self.gather_input(&context, &mut actions);
+        Panel::top("top")
+            .frame(theme::bar(ui, 6))
+            .show(ui, |ui| top_bar::show(ui, self, &mut actions));
+        match self.session.clone() {
+            Some(session) => self.show_build(ui, &session, &mut actions),
+            None => self.show_welcome(ui, &mut actions),
+        }
+        self.dialogs.show(&context, &mut actions);
+        for action in actions {
+            self.apply(&context, action);
+            context.request_repaint();
+        }
+    }
+
+    fn save(&mut self, _storage: &mut dyn eframe::Storage) {
+        self.save_prefs();
+    }
+
+    /// The layout is in our own versioned file. eframe keeps only the window's place and size.
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,295 @@
+//! Carries out actions. Whatever changes the place or the build happens here.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::action::{Action, Command};
+use super::app::{App, Views};
+use super::dialogs;
+use super::place::{History, Place, View, Visit};
+use super::prefs::Recent;
+use super::session::{Opened, Opening, Request, Session, Target};
+use crate::audit::graph::MOST_CENTRES;
+use crate::audit::{self, Column, Kinds, Node, Source};
+use crate::manage::Mode;
+use crate::report::{self, Format, number, text};
+use crate::{Build, Error, OpenOptions, save};
+
+fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> {
+    nodes.into_iter().map(|node| node.full_name(build).into_owned()).collect()
+}
+
+impl App {
+    pub fn open(&mut self, request: Request) {
+        self.opening = Some(Opening::start(&self.workers, request, self.selection.nodes().clone()));
+    }
+
+    pub fn finish_opening(&mut self) {
+        let Some(outcome) = self.opening.as_ref().and_then(|opening| opening.task.poll()) else {
+            return;
+        };
+        self.opening = None;
+        match outcome {
+            Ok(opened) => self.adopt(opened),
+            Err(Error::Cancelled) => {}
+            Err(error) => self.dialogs.failures.push(error.to_string()),
+        }
+    }
+
+    pub fn adopt(&mut self, Opened { session, kept_selection, setback }: Opened) {
+        if kept_selection.is_none() {
+            (self.place, self.history) = (Place::default(), History::default());
+        }
+        if self.place.untouched {
+            self.place.query.sources = vec![session.first_rows.clone()];
+        }
+        let focus = self.focus_name().and_then(|name| audit::by_full_name(&session.build, &name));
+        self.selection.set(&kept_selection.unwrap_or_default(), focus);
+        self.views = Views::default();
+        let instead = |error| {
+            format!(
+                "{error}\n\nShowing {} ({}) instead.",
+                session.project.name(),
+                session.build.info().id
+            )
+        };
+        self.dialogs.failures.extend(setback.map(instead));
+        if let Some(path) = session.path.clone() {
+            let (name, build) =
+                (session.project.name().to_owned(), session.build.info().id.clone());
+            self.prefs.remember(Recent { path, name, build, all_maps: session.options.all_maps });
+            self.save_prefs();
+        }
+        // Freeing a large build takes long enough to drop frames.
+        let old = self.session.replace(Arc::new(session));
+        self.workers.start(move || drop(old));
+    }
+
+    pub fn save_prefs(&mut self) {
+        if let Err(error) = self.store.save(&self.prefs) {
+            self.views.status.say(format!("Settings were not saved: {error}"));
+        }
+    }
+
+    fn focus_name(&self) -> Option<String> {
+        Some(self.selection.focus()?.full_name(&self.session.as_ref()?.build).into_owned())
+    }
+
+    fn visit(&self) -> Visit {
+        Visit { place: self.place.clone(), focus: self.focus_name() }
+    }
+
+    /// Changes the place so that Back undoes it.
+    fn go(&mut self, view: View, change: impl FnOnce(&mut Place)) {
+        let before = self.visit();
+        self.place.view = view;
+        change(&mut self.place);
+        if self.place != before.place {
+            self.history.leave(before);
+        }
+    }
+
+    pub fn apply(&mut self, context: &egui::Context, action: Action) {
+        match action {
+            Action::Open(path) => {
+                let known = self.prefs.recent.iter().find(|recent| recent.path == path);
+                let options = OpenOptions {
+                    all_maps: known.is_some_and(|recent| recent.all_maps),
+                    ..OpenOptions::default()
+                };
+                self.open(Request::Project(Target {
+                    build: known.map(|recent| recent.build.clone()),
+                    path: Some(path),
+                    options,
+                }));
+            }
+            Action::Command(Command::OpenFolder) => {
+                self.errands.push(self.workers.start(dialogs::pick_folder))
+            }
+            Action::Command(Command::OpenFile) => {
+                self.errands.push(self.workers.start(dialogs::pick_file))
+            }
+            Action::Command(Command::OpenPath) => self.dialogs.typed_path = Some(String::new()),
+            Action::Command(Command::OpenSample) => self.open(Request::Project(Target::default())),
+            Action::Command(Command::Cancel) => self.opening = None,
+            Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
+            Action::Say(remark) => self.views.status.say(remark),
+            Action::Fail(message) => self.dialogs.failures.push(message),
+            other => {
+                if let Some(session) = self.session.clone() {
+                    self.apply_to_build(context, session, other);
+                }
+            }
+        }
+    }
+
+    fn apply_to_build(&mut self, context: &egui::Context, session: Arc<Session>, action: Action) {
+        let build = &session.build.clone();
+        match action {
+            Action::Command(command) => {
+                if let Some(action) = self.run(context, session, command) {
+                    self.apply(context, action);
+                }
+            }
+            Action::SwitchBuild(info) => self.open(Request::Build(session, info)),
+            Action::SetOptions(options) => self.open(Request::Options(session, options)),
+            Action::Show(View::References)
+                if self.selection.focus().is_some() && self.place.view != View::References =>
+            {
+                self.apply(context, Command::ViewReferences.into());
+            }
+            Action::Show(view) => self.go(view, |_| {}),
+            Action::Add(source) => self.go(View::Audit, |place| place.add(source)),
+            Action::DropSource(index) => self.go(View::Audit, |place| {
+                place.query.sources.remove(index);
+                place.untouched = false;
+            }),
+            Action::SortBy(column) => {
+                let query = &mut self.place.query;
+                query.reverse = query.sort == column && !query.reverse;
+                query.sort = column;
+            }
+            Action::Audit(nodes) => self.go(View::Audit, |place| {
+                place.replace([Source::Named(names(build, nodes.iter().copied()))])
+            }),
+            Action::Centre(nodes) if !nodes.is_empty() => {
+                self.go(View::References, |place| {
+                    place.centre = names(build, nodes.iter().copied().take(MOST_CENTRES))
+                });
+                self.selection.set(&nodes, self.selection.focus());
+                if nodes.len() > MOST_CENTRES {
+                    self.views
+                        .status
+                        .say(format!("The graph shows the first {MOST_CENTRES} of the selection"));
+                }
+            }
+            Action::Export(path, format) => self.export(build.clone(), path, format),
+            _ => {}
+        }
+    }
+
+    /// Returns the action that the command comes down to, if it is not done already.
+    fn run(
+        &mut self,
+        context: &egui::Context,
+        session: Arc<Session>,
+        command: Command,
+    ) -> Option<Action> {
+        let build = &session.build.clone();
+        let selected = self.selection.nodes().clone();
+        let primaries =
+            || selected.iter().filter_map(|node| node.primary(build)).map(Node::Primary);
+        let managed = || primaries().next().map(|_| Source::ManagedBy(names(build, primaries())));
+        match command {
+            Command::Reload => self.open(Request::Reload(session)),
+            Command::Back | Command::Forward => {
+                let Visit { place, focus } =
+                    self.history.step(command == Command::Back, self.visit())?;
+                self.place = place;
+                self.selection
+                    .set(focus.and_then(|name| audit::by_full_name(build, &name)).as_slice(), None);
+            }
+            Command::Search => {
+                self.views.audit.focus_search();
+                return Some(Action::Show(View::Audit));
+            }
+            Command::AddAll => return Some(Action::Add(Source::All)),
+            Command::AddManaged => {
+                // The selected rows stay, even if they are those that the project opened with.
+                let source = managed()?;
+                self.go(View::Audit, |place| {
+                    place.untouched = false;
+                    place.add(source);
+                });
+            }
+            Command::RemoveRows if !selected.is_empty() => {
+                self.go(View::Audit, |place| {
+                    place.add(Source::Without(names(build, selected.iter().copied())))
+                });
+                self.selection.clear();
+            }
+            Command::Clear => {
+                self.go(View::Audit, |place| place.replace([]));
+                self.selection.clear();
+            }
+            Command::ExportCsv | Command::ExportJson => {
+                let format = if command == Command::ExportCsv { Format::Csv } else { Format::Json };
+                let stem = format!("{}-{}", session.project.name(), build.info().id);
+                self.errands.push(self.workers.start(move || dialogs::pick_export(&stem, format)));
+            }
+            Command::CopyPaths if !selected.is_empty() => {
+                let lines: Vec<String> = selected
+                    .iter()
+                    .map(|node| text::printable(&node.full_name(build)).into_owned())
+                    .collect();
+                context.copy_text(lines.join("\n"));
+                return Some(Action::Say(format!(
+                    "Copied {}",
+                    number::counted(lines.len(), "path")
+                )));
+            }
+            Command::AuditSelection if selected.is_empty() => {
+                return Some(Action::Show(View::Audit));
+            }
+            Command::AuditSelection => return Some(Action::Audit(selected)),
+            Command::AuditManaged => {
+                let source = managed()?;
+                self.go(View::Audit, |place| place.replace([source]));
+            }
+            Command::ViewReferences if selected.is_empty() => {
+                return Some(Action::Show(View::References));
+            }
+            Command::ViewReferences => {
+                // Asking for references after asking for management alone should show some.
+                let kinds = &mut self.prefs.reference_kinds;
+                if !kinds.hard && !kinds.soft && !kinds.names {
+                    (kinds.hard, kinds.soft) = (true, true);
+                }
+                return Some(Action::Centre(selected));
+            }
+            Command::ViewManagement => {
+                let kinds = &mut self.prefs.reference_kinds;
+                *kinds =
+                    Kinds { hard: false, soft: false, names: false, management: true, ..*kinds };
+                let manages = |&primary: &_| build.management().managed(primary).len() > 0;
+                let as_manager =
+                    |node: &Node| node.primary(build).filter(manages).map_or(*node, Node::Primary);
+                return Some(Action::Centre(selected.iter().map(as_manager).collect()));
+            }
+            Command::AllMaps => {
+                let management = if session.options.management == Mode::Recorded {
+                    Mode::Auto
+                } else {
+                    session.options.management
+                };
+                return Some(Action::SetOptions(OpenOptions {
+                    all_maps: true,
+                    management,
+                    ..session.options.clone()
+                }));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn export(&mut self, build: Arc<Build>, path: PathBuf, format: Format) {
+        let (query, mut columns) = (self.place.query.clone(), self.prefs.shown_columns());
+        if !columns.contains(&Column::Package) {
+            columns.push(Column::Package);
+        }
+        self.errands.push(self.workers.start(move || {
+            let written = audit::Table::new(&build, &query).and_then(|table| {
+                save::save(&path, |out| {
+                    report::write_table(out, &build, table.rows(), &columns, format)
+                })?;
+                Ok(format!(
+                    "Exported {} to {}",
+                    number::counted(table.rows().len(), "row"),
+                    path.display()
+                ))
+            });
+            Some(written.map_or_else(|error| Action::Fail(error.to_string()), Action::Say))
+        }));
+    }
+}

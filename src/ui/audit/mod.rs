@@ -1,0 +1,170 @@
+//! The Audit view: a table of packages, and the tools that fill and search it.
+
+mod cursor;
+mod picker;
+mod scroll;
+mod search;
+mod table;
+mod toolbar;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use lucide_icons::Icon;
+use rayon::prelude::*;
+
+use super::action::{Action, Command};
+use super::app::Shared;
+use super::task::Latest;
+use super::widgets;
+use crate::audit::{Cells, Column, Node, Query, Shape, Source, Table};
+use crate::report::number::{counted, grouped};
+use crate::{Build, Result};
+
+/// A table that is ready to draw.
+struct Listing {
+    query: Query,
+    table: Arc<Table>,
+    /// Each with its largest value, for the bars.
+    columns: Vec<(Cells, u64)>,
+    /// Where the selection's focus was when it was made.
+    focus_row: Option<usize>,
+}
+
+impl Listing {
+    fn new(build: &Build, query: Query, columns: &[Column], focus: Option<Node>) -> Result<Self> {
+        let table = Table::new(build, &query)?;
+        let prepare = |column: &Column| {
+            let cells = Cells::new(build, column);
+            // One read works out a whole-build figure here, rather than while drawing.
+            let _ = table.rows().first().map(|&row| cells.get(build, row));
+            let numbers = if column.shape() == Shape::Text { &[] } else { table.rows() };
+            let largest =
+                numbers.par_iter().filter_map(|&row| cells.get(build, row).number()).max();
+            (cells, largest.unwrap_or(0))
+        };
+        let columns = columns.iter().map(prepare).collect();
+        let focus_row = focus.and_then(|focus| table.rows().iter().position(|&row| row == focus));
+        Ok(Self { query, table: Arc::new(table), columns, focus_row })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct AuditView {
+    loading: Latest<(Query, Vec<Column>), Result<Listing>>,
+    /// Stays on screen while the next one is made, and while the search has a mistake.
+    listing: Option<Listing>,
+    search: search::Search,
+    toolbar: toolbar::Toolbar,
+    scroll: scroll::Scroll,
+    cursor: cursor::Cursor,
+}
+
+impl AuditView {
+    pub fn focus_search(&mut self) {
+        self.search.wants_focus = true;
+    }
+
+    pub fn update(&mut self, shared: &Shared<'_>) {
+        let key = (shared.place.query.clone(), shared.prefs.shown_columns());
+        let arrived = self.loading.update(shared.workers, key, |key| {
+            let (build, (query, columns), focus) =
+                (shared.session.build.clone(), key.clone(), shared.selection.focus());
+            move || Listing::new(&build, query, &columns, focus)
+        });
+        match arrived {
+            Some(Ok(listing)) => {
+                let old = self.listing.as_ref().map(|old| &old.query);
+                let only_removed = matches!(listing.query.sources.split_last(), Some((Source::Without(_), rest)) if old.is_some_and(|old| old.sources == rest));
+                let resorted = old.is_some_and(|old| {
+                    (&old.sort, old.reverse) != (&listing.query.sort, listing.query.reverse)
+                });
+                if old != Some(&listing.query) && !only_removed {
+                    self.scroll.restart(listing.focus_row.filter(|_| !resorted));
+                }
+                self.cursor = cursor::Cursor::at(listing.focus_row);
+                (self.listing, self.search.mistake) = (Some(listing), None);
+            }
+            Some(Err(error)) => self.search.mistake = Some(error.to_string()),
+            None => {}
+        }
+    }
+
+    pub fn status(&self) -> String {
+        match self
+            .listing
+            .as_ref()
+            .map(|listing| (listing.table.rows().len(), listing.table.unfiltered))
+        {
+            Some((shown, all)) if shown < all => {
+                format!("{} of {}", grouped(shown as u64), counted(all, "row"))
+            }
+            Some((shown, _)) => counted(shown, "row"),
+            None => String::new(),
+        }
+    }
+
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        self.toolbar.show(ui, shared, self.listing.as_ref());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        let had_keyboard = widgets::view_has_keyboard(ui);
+        let entered = self.search.show(ui, shared, self.listing.as_ref());
+        let Some(listing) = &self.listing else {
+            return;
+        };
+        let rows = listing.table.rows();
+        if rows.is_empty() {
+            return explain_emptiness(ui, shared, listing);
+        }
+        if entered {
+            self.cursor.click(0, rows, egui::Modifiers::NONE, shared.selection);
+            self.scroll.reveal(0);
+        } else if had_keyboard
+            && let Some(row) = self.cursor.handle_keys(ui, rows, self.scroll.page(), shared)
+        {
+            self.scroll.reveal(row);
+        }
+        table::show(ui, shared, listing, &mut self.scroll, &mut self.cursor);
+    }
+}
+
+fn explain_emptiness(ui: &mut Ui, shared: &mut Shared<'_>, Listing { query, table, .. }: &Listing) {
+    if query.sources.is_empty() {
+        let hint = "Add a primary asset type to audit from the top down, or an asset class to audit from the bottom up.";
+        widgets::empty_state(ui, "The table is empty", hint, |ui| {
+            widgets::command_button(ui, Command::AddAll, true, shared.actions)
+        });
+    } else if table.hidden_uncooked() > 0 {
+        let reason = format!(
+            "Not cooked for this build: {}. Labels and other editor-only assets never are.",
+            counted(table.hidden_uncooked(), "row")
+        );
+        widgets::empty_state(ui, "Nothing here was cooked", &reason, |ui| {
+            shared.place.query.include_uncooked |=
+                widgets::button(ui, Icon::Eye, "Show them anyway", true).clicked();
+        });
+    } else if table.unfiltered > 0 {
+        let reason =
+            format!("The search matches none of the table's {}.", counted(table.unfiltered, "row"));
+        widgets::empty_state(ui, "No match", &reason, |ui| {
+            if query.sources != [Source::All]
+                && widgets::button(ui, Icon::Search, "Search the whole build", true).clicked()
+            {
+                shared.actions.push(Action::Add(Source::All));
+            }
+            if widgets::button(ui, Icon::X, "Clear the search", true).clicked() {
+                shared.place.query.filter.clear();
+            }
+        });
+    } else {
+        let reason = table
+            .unmatched()
+            .first()
+            .map_or("This build has no package among those that were added.", String::as_str);
+        widgets::empty_state(ui, "No rows", reason, |ui| {
+            widgets::command_button(ui, Command::AddAll, true, shared.actions)
+        });
+    }
+}

@@ -1,0 +1,84 @@
+//! Scrolls the table by rows. A scroll area counts pixels in `f32`, which fails past a million rows.
+
+use std::ops::Range;
+
+use egui::{Rect, Sense, Ui, pos2};
+
+use crate::ui::theme::palette;
+
+pub(super) const BAR_WIDTH: f32 = 12.0;
+const SHORTEST_THUMB: f32 = 28.0;
+
+#[derive(Default)]
+pub(super) struct Scroll {
+    top: f64,
+    /// How many whole rows fit.
+    page: usize,
+    /// A row to bring into view once the height is known.
+    wanted: Option<usize>,
+    /// Where in the thumb it was grabbed.
+    grip: f32,
+}
+
+impl Scroll {
+    pub fn page(&self) -> usize {
+        self.page.max(1)
+    }
+
+    pub fn restart(&mut self, reveal: Option<usize>) {
+        (self.top, self.wanted) = (0.0, reveal);
+    }
+
+    pub fn reveal(&mut self, row: usize) {
+        self.wanted = Some(row);
+    }
+
+    /// Applies the wheel over `body` and the bar at its right, and returns the rows to draw.
+    pub fn update(
+        &mut self,
+        ui: &mut Ui,
+        body: Rect,
+        row_height: f32,
+        rows: usize,
+    ) -> Range<usize> {
+        self.page = ((body.height() / row_height) as usize).max(1);
+        if ui.rect_contains_pointer(body) {
+            self.top -= f64::from(
+                ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta.y)) / row_height,
+            );
+        }
+        if let Some(row) = self.wanted.take() {
+            self.top =
+                self.top.floor().clamp((row + 1).saturating_sub(self.page) as f64, row as f64);
+        }
+        let last_top = rows.saturating_sub(self.page) as f64;
+        if last_top > 0.0 {
+            self.bar(ui, body.with_min_x(body.right() - BAR_WIDTH), last_top, rows);
+        }
+        self.top = self.top.clamp(0.0, last_top);
+        let first = self.top as usize;
+        first..rows.min(first + self.page + 1)
+    }
+
+    fn bar(&mut self, ui: &Ui, track: Rect, last_top: f64, rows: usize) {
+        let length = (track.height() * self.page as f32 / rows as f32).max(SHORTEST_THUMB);
+        let travel = (track.height() - length).max(1.0);
+        let thumb_top = |top: f64| track.top() + (top / last_top).clamp(0.0, 1.0) as f32 * travel;
+        let response = ui.interact(track, ui.scope_id().with("row bar"), Sense::DRAG);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            if response.drag_started() {
+                self.grip = Some(pointer.y - thumb_top(self.top))
+                    .filter(|grip| (0.0..=length).contains(grip))
+                    .unwrap_or(length / 2.0);
+            }
+            self.top = f64::from((pointer.y - self.grip - track.top()) / travel) * last_top;
+        }
+        let top = thumb_top(self.top);
+        let thumb = Rect::from_min_max(
+            pos2(track.left() + 3.0, top + 2.0),
+            pos2(track.right() - 3.0, top + length - 2.0),
+        );
+        let strength = if response.hovered() || response.dragged() { 1.0 } else { 0.5 };
+        ui.painter().rect_filled(thumb, 3, palette(ui).weak.gamma_multiply(strength));
+    }
+}

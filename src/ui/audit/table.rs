@@ -1,0 +1,250 @@
+//! Draws the table's header and its visible rows.
+
+use std::ops::{Range, RangeInclusive};
+
+use egui::style::ScrollStyle;
+use egui::{
+    Align, Id, Label, Layout, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+};
+use egui_extras::{TableBuilder, TableRow};
+use lucide_icons::Icon;
+
+use super::Listing;
+use super::cursor::Cursor;
+use super::scroll::{BAR_WIDTH, Scroll};
+use crate::Build;
+use crate::audit::{Cell, Cells, Column, Node, Shape};
+use crate::report::number::{Unit, grouped};
+use crate::report::{cell_text, column_title};
+use crate::ui::action::{Action, Command};
+use crate::ui::app::Shared;
+use crate::ui::node_menu;
+use crate::ui::theme::palette;
+use crate::ui::widgets::{self, glyph};
+
+const HEADER_HEIGHT: f32 = 28.0;
+const ROW_HEIGHT: f32 = 23.0;
+const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
+
+fn usual_width(column: &Column) -> f32 {
+    match column {
+        Column::Name => 236.0,
+        Column::Class => 136.0,
+        Column::DiskBytes => 78.0,
+        Column::ExclusiveDiskBytes => 122.0,
+        Column::TotalUsage | Column::PrimaryType => 88.0,
+        Column::CookRule => 106.0,
+        Column::ManagedPackages => 74.0,
+        Column::Chunks => 62.0,
+        Column::Tag(tag) => (tag.len() as f32 * 7.0 + 22.0).clamp(84.0, 200.0),
+        Column::Path | Column::PrimaryName => 190.0,
+        _ => 300.0,
+    }
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    shared: &mut Shared<'_>,
+    listing: &Listing,
+    scroll: &mut Scroll,
+    cursor: &mut Cursor,
+) {
+    let space = ui.available_rect_before_wrap();
+    ui.painter().rect_filled(space.with_max_y(space.top() + HEADER_HEIGHT), 0, palette(ui).panel);
+    let body =
+        space.with_min_y(space.top() + HEADER_HEIGHT + 1.0).with_max_y(space.bottom() - BAR_WIDTH);
+    let rows = listing.table.rows();
+    let visible = scroll.update(ui, body, ROW_HEIGHT, rows.len());
+
+    let mut ui =
+        ui.new_child(UiBuilder::new().max_rect(space.with_max_x(space.right() - BAR_WIDTH)));
+    ui.set_clip_rect(ui.max_rect());
+    let style = ui.style().clone();
+    // The bar below is made to look like our own at the right.
+    ui.spacing_mut().scroll = ScrollStyle {
+        bar_width: 6.0,
+        bar_inner_margin: 3.0,
+        bar_outer_margin: 3.0,
+        foreground_color: true,
+        ..ScrollStyle::solid()
+    };
+    ui.visuals_mut().widgets.inactive.fg_stroke.color = palette(&ui).weak.gamma_multiply(0.5);
+    ScrollArea::horizontal().auto_shrink(false).show(&mut ui, |ui| {
+        // The last row is cut off, and must not make the scroll area taller.
+        let mut inner = ui.new_child(UiBuilder::new().style(style));
+        inner.set_clip_rect(ui.clip_rect().with_max_y(body.bottom()));
+        grid(&mut inner, shared, listing, visible, cursor);
+        ui.allocate_space(egui::vec2(inner.min_rect().width(), 0.0));
+    });
+}
+
+fn grid(
+    ui: &mut Ui,
+    shared: &mut Shared<'_>,
+    listing: &Listing,
+    visible: Range<usize>,
+    cursor: &mut Cursor,
+) {
+    let keys: Vec<String> =
+        listing.columns.iter().map(|(cells, _)| cells.column.key().into_owned()).collect();
+    let last_keys = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(Id::unique("audit columns")), keys.clone())
+    });
+    let mut table =
+        TableBuilder::new(ui).id_salt("audit").vscroll(false).striped(false).resizable(true);
+    table = table.sense(Sense::CLICK).cell_layout(Layout::left_to_right(Align::Center));
+    // egui_extras remembers widths by position. Ours go by column, and win when the set changes.
+    if last_keys != keys {
+        table.reset();
+    }
+    for ((cells, _), key) in listing.columns.iter().zip(&keys) {
+        let width = shared
+            .prefs
+            .column_widths
+            .get(key)
+            .copied()
+            .unwrap_or_else(|| usual_width(&cells.column));
+        table = table.column(
+            egui_extras::Column::initial(width.clamp(*WIDTHS.start(), *WIDTHS.end()))
+                .range(WIDTHS)
+                .clip(true),
+        );
+    }
+    let table = table.header(HEADER_HEIGHT, |mut row| {
+        listing
+            .columns
+            .iter()
+            .for_each(|(cells, _)| heading(&mut row, shared, listing, &cells.column))
+    });
+    table.body(|mut body| {
+        shared
+            .prefs
+            .column_widths
+            .extend(keys.into_iter().zip(body.widths().iter().map(|width| width.round())));
+        for index in visible {
+            body.row(ROW_HEIGHT, |row| draw_row(row, shared, listing, index, cursor));
+        }
+    });
+}
+
+fn heading(
+    row: &mut TableRow<'_, '_>,
+    shared: &mut Shared<'_>,
+    listing: &Listing,
+    column: &Column,
+) {
+    let title = column_title(column, shared.prefs.unit);
+    let sorted = listing.query.sort == *column;
+    let (_, response) = row.col(|ui| {
+        let palette = palette(ui);
+        let layout = if column.shape() == Shape::Text {
+            Layout::left_to_right
+        } else {
+            Layout::right_to_left
+        };
+        ui.with_layout(layout(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let text =
+                widgets::foreign(&title).color(if sorted { palette.accent } else { palette.weak });
+            ui.add(Label::new(text).truncate().show_tooltip_when_elided(false));
+            if sorted {
+                ui.label(
+                    RichText::new(glyph(if listing.table.descending {
+                        Icon::ArrowDown
+                    } else {
+                        Icon::ArrowUp
+                    }))
+                    .small()
+                    .color(palette.accent),
+                );
+            }
+        });
+    });
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Sort by {title}")));
+    if response.clicked() {
+        shared.actions.push(Action::SortBy(column.clone()));
+    }
+    widgets::context_menu(&response, |ui| {
+        if widgets::button(ui, Icon::EyeOff, "Hide this column", *column != Column::Name).clicked()
+        {
+            shared.prefs.show_column(column, false);
+        }
+    });
+    response.on_hover_ui(|ui| {
+        ui.label(widgets::foreign(&title).strong());
+        ui.label(column.help());
+        if *column == Column::Chunks {
+            let predicted = shared.session.build.management().chunks_are_predicted();
+            ui.label(if predicted {
+                "These are predicted from the settings."
+            } else {
+                "These are the chunks that the cooker recorded."
+            });
+        }
+        ui.label(RichText::new("Click to sort. Right-click to hide.").small().weak());
+    });
+}
+
+fn draw_row(
+    mut row: TableRow<'_, '_>,
+    shared: &mut Shared<'_>,
+    listing: &Listing,
+    index: usize,
+    cursor: &mut Cursor,
+) {
+    let (rows, build) = (listing.table.rows(), &shared.session.build);
+    let node = rows[index];
+    row.set_selected(shared.selection.contains(node));
+    for (cells, largest) in &listing.columns {
+        row.col(|ui| draw_cell(ui, build, node, cells, *largest, shared.prefs.unit));
+    }
+    let response = row.response();
+    let modifiers = response.ctx.input(|input| input.modifiers);
+    if response.clicked() {
+        // egui calls any two quick clicks a double click, even on different rows.
+        let again = shared.selection.focus() == Some(node) && modifiers.is_none();
+        cursor.click(index, rows, modifiers, shared.selection);
+        shared
+            .actions
+            .extend((again && response.double_clicked()).then(|| Command::ViewReferences.into()));
+        widgets::release_keyboard(&response.ctx);
+    }
+    node_menu::attach(&response, node, shared);
+}
+
+fn draw_cell(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, largest: u64, unit: Unit) {
+    if !ui.is_rect_visible(ui.max_rect()) {
+        return;
+    }
+    let (palette, cell) = (palette(ui), cells.get(build, node));
+    let is_faint = matches!(cell, Cell::Unknown(_))
+        || node.is_uncooked(build)
+        || matches!(cells.column, Column::Class | Column::Path);
+    let text = widgets::foreign(&cell_text(&cell, unit)).color(if is_faint {
+        palette.weak
+    } else {
+        palette.text
+    });
+    if cells.column == Column::Name {
+        widgets::swatch(ui, palette.node(build, node));
+    }
+    let space = ui.max_rect().expand2(egui::vec2(4.0, -3.0));
+    let length =
+        cell.number().map(|number| space.width() * (number as f64 / largest.max(1) as f64) as f32);
+    if let Some(length) = length.filter(|&length| length >= 2.0) {
+        ui.painter().rect_filled(Rect::with_min_x(space, space.right() - length), 2, palette.bar());
+    }
+    let layout = if cells.column.shape() == Shape::Text {
+        Layout::left_to_right
+    } else {
+        Layout::right_to_left
+    };
+    let label = ui.with_layout(layout(Align::Center), |ui| widgets::line(ui, text)).inner;
+    match cell {
+        Cell::Unknown(missing) => _ = label.on_hover_text(missing.explanation()),
+        Cell::Bytes(bytes) => {
+            _ = label.on_hover_ui(|ui| _ = ui.label(format!("{} bytes", grouped(bytes))))
+        }
+        _ => {}
+    }
+}

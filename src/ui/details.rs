@@ -1,0 +1,338 @@
+//! The details panel: all about the selected node, or about the build when nothing is selected.
+
+use egui::{Align, CollapsingHeader, Label, Layout, Response, RichText, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::action::{Action, Command};
+use super::app::Shared;
+use super::place::View;
+use super::task::Latest;
+use super::theme::{self, FAMILIES, palette};
+use super::widgets::{self, foreign};
+use crate::Build;
+use crate::audit::details::{BundleDetails, Details};
+use crate::audit::{Cell, Cells, Column, Node, Source};
+use crate::manage;
+use crate::name::{ObjectPath, PrimaryAssetId};
+use crate::registry::PrimaryIndex;
+use crate::report::cell_text;
+use crate::report::number::{self, Unit, counted, grouped};
+
+const FIGURES: [Column; 6] = [
+    Column::DiskBytes,
+    Column::ExclusiveDiskBytes,
+    Column::TotalUsage,
+    Column::ManagedPackages,
+    Column::CookRule,
+    Column::Chunks,
+];
+/// Longer lists end in a count; the other views show all.
+const MOST_LISTED: usize = 12;
+const ROW_HEIGHT: f32 = 19.0;
+
+#[derive(Default)]
+pub(super) struct DetailsPanel {
+    loading: Latest<Node, Details>,
+    shown: Option<Details>,
+}
+
+impl DetailsPanel {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        let focus = shared.selection.focus();
+        let loaded = focus.and_then(|node| {
+            self.loading.update(shared.workers, node, |&node| {
+                let build = shared.session.build.clone();
+                move || {
+                    // Reading a figure for the first time works it out for the whole build.
+                    FIGURES
+                        .iter()
+                        .for_each(|column| drop(Cells::new(&build, column).get(&build, node)));
+                    Details::of(&build, node)
+                }
+            })
+        });
+        self.shown = loaded.or(self.shown.take());
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+            ui.add_space(10.0);
+            match self.shown.as_ref().filter(|_| focus.is_some()) {
+                Some(details) => about_node(ui, details, shared),
+                None => about_build(ui, shared),
+            }
+            ui.add_space(10.0);
+        });
+    }
+}
+
+fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.separator();
+    widgets::caption(ui, title);
+}
+
+/// A name on the left and a value on the right. The value may take most of the width.
+fn fact(ui: &mut Ui, name: &str, value: &str) -> Response {
+    let row = ui.horizontal(|ui| {
+        let width = ui.available_width();
+        let most = if value.len() > 12 { width * 0.48 } else { width * 0.7 };
+        ui.allocate_ui_with_layout(
+            vec2(most, ROW_HEIGHT),
+            Layout::left_to_right(Align::Center),
+            |ui| widgets::line(ui, foreign(name).weak()),
+        );
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::line(ui, foreign(value))
+        });
+    });
+    row.response
+}
+
+/// A line that selects a node when it is clicked.
+fn link(ui: &mut Ui, shared: &mut Shared<'_>, node: Node, note: &str) {
+    let build = &shared.session.build;
+    ui.horizontal(|ui| {
+        widgets::swatch(ui, palette(ui).node(build, node));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.weak(note);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let name = match node {
+                    Node::Primary(primary) => format!(
+                        "{}: {}",
+                        build.management().id(primary).asset_type(),
+                        node.short_name(build)
+                    ),
+                    _ => node.short_name(build).into_owned(),
+                };
+                let label = Label::new(foreign(&name).color(palette(ui).accent))
+                    .truncate()
+                    .sense(egui::Sense::click())
+                    .show_tooltip_when_elided(false);
+                if ui
+                    .add(label)
+                    .on_hover_cursor(egui::CursorIcon::PointingHand)
+                    .on_hover_text(foreign(&node.full_name(build)))
+                    .clicked()
+                {
+                    match shared.place.view {
+                        View::Audit => {
+                            shared.selection.only(node.package(build).map_or(node, Node::Package))
+                        }
+                        View::References => shared.actions.push(Action::Centre([node].into())),
+                    }
+                }
+            });
+        });
+    });
+}
+
+fn and_more(ui: &mut Ui, total: usize) {
+    if total > MOST_LISTED {
+        ui.weak(format!("and {} more", grouped((total - MOST_LISTED) as u64)));
+    }
+}
+
+fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
+    let (build, summary) = (&shared.session.build, &shared.session.summary);
+    ui.label(foreign(&build.info().platform).size(theme::TITLE_SIZE).strong());
+    ui.weak("Select an asset to see its details.");
+    section(ui, "This build");
+    let known = |text: String| if build.registry().has_graph() { text } else { "—".to_owned() };
+    fact(ui, "Cooked size", &summary.total_disk_bytes.map_or_else(|| "—".to_owned(), number::size));
+    fact(ui, "Cooked packages", &grouped(summary.cooked_packages as u64));
+    if build.registry().has_sizes() {
+        fact(ui, "Not cooked", &grouped((summary.packages - summary.cooked_packages) as u64));
+    }
+    fact(ui, "Hard references", &known(grouped(summary.edges.hard as u64)));
+    fact(ui, "Soft references", &known(grouped(summary.edges.soft as u64)));
+    fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
+    fact(ui, "Chunks", &grouped(shared.session.chunks.len() as u64));
+    section(ui, "Colours");
+    ui.columns(2, |columns| {
+        for (index, family) in FAMILIES.iter().enumerate() {
+            columns[index % 2].horizontal(|ui| {
+                widgets::swatch(ui, palette(ui).family(family));
+                widgets::line(ui, family.name);
+            });
+        }
+    });
+    section(ui, "Read from");
+    for path in std::iter::once(&build.info().registry_path).chain(build.settings_files()) {
+        ui.add(Label::new(foreign(path).small().weak()).wrap().selectable(true));
+    }
+}
+
+fn about_node(ui: &mut Ui, details: &Details, shared: &mut Shared<'_>) {
+    let (build, node) = (&shared.session.build, details.node);
+    ui.add(Label::new(foreign(&node.short_name(build)).size(theme::TITLE_SIZE).strong()).wrap());
+    ui.horizontal(|ui| {
+        widgets::swatch(ui, palette(ui).node(build, node));
+        widgets::line(ui, foreign(&node.kind_label(build)));
+    });
+    ui.add(Label::new(foreign(&node.full_name(build)).small().weak()).wrap().selectable(true));
+    ui.add_space(4.0);
+    shortcuts(ui, node, shared);
+
+    if let Node::Chunk(chunk) = node {
+        let total = build.management().chunk_totals().get(&chunk).copied().unwrap_or_default();
+        section(ui, "Figures");
+        fact(ui, "Packages", &grouped(total.count as u64));
+        fact(ui, "Disk", &total.bytes.map_or_else(|| "—".to_owned(), number::size));
+    } else if node.class(build).is_some() || node.primary(build).is_some() {
+        figures(ui, build, details);
+    }
+    if let Some(primary) = node.primary(build) {
+        rules(ui, build, primary);
+    }
+    if node.class(build).is_some() && build.registry().has_graph() {
+        section(
+            ui,
+            if details.managers.is_empty() { "Managed by" } else { "Managed by, with priority" },
+        );
+        for &manager in details.managers.iter().take(MOST_LISTED) {
+            link(
+                ui,
+                shared,
+                Node::Primary(manager),
+                &build.management().rules(manager).priority.to_string(),
+            );
+        }
+        and_more(ui, details.managers.len());
+        if details.managers.is_empty() {
+            ui.weak("No primary asset. That does not make it unused: code and settings can load it too.");
+        }
+    }
+    if !details.bundles.is_empty() {
+        section(ui, "Bundles");
+        details
+            .bundles
+            .iter()
+            .enumerate()
+            .for_each(|(index, members)| bundle(ui, shared, index, members));
+    }
+    if !details.tags.is_empty() {
+        section(ui, "Tags");
+        details.tags.iter().for_each(|(key, value)| drop(fact(ui, key, value)));
+    }
+}
+
+fn shortcuts(ui: &mut Ui, node: Node, shared: &mut Shared<'_>) {
+    let build = &shared.session.build;
+    ui.horizontal_wrapped(|ui| {
+        let references =
+            widgets::button(ui, Icon::GitFork, "View References", build.registry().has_graph());
+        shared.actions.extend(
+            references
+                .on_hover_text(Command::ViewReferences.look().tooltip)
+                .clicked()
+                .then(|| Command::ViewReferences.into()),
+        );
+        for command in [Command::ViewManagement, Command::AuditManaged, Command::CopyPaths] {
+            let enabled = match command {
+                Command::AuditManaged => super::node_menu::selection_manages(shared),
+                Command::ViewManagement => build.registry().has_graph(),
+                _ => true,
+            };
+            widgets::command_icon(ui, command, enabled, shared.actions);
+        }
+        if let Node::Chunk(chunk) = node
+            && widgets::button(ui, Icon::Plus, "Add to the table", true).clicked()
+        {
+            shared.actions.push(Action::Add(Source::Chunk(chunk)));
+        }
+    });
+}
+
+fn figures(ui: &mut Ui, build: &Build, details: &Details) {
+    section(ui, "Figures");
+    for column in &FIGURES {
+        let cell = Cells::new(build, column).get(build, details.node);
+        let (value, help) = match cell {
+            Cell::Blank | Cell::Chunks([]) => continue,
+            Cell::Bytes(bytes) => {
+                (number::size(bytes), format!("{} bytes. {}", grouped(bytes), column.help()))
+            }
+            Cell::Unknown(missing) => {
+                (cell_text(&cell, Unit::Kilobytes), missing.explanation().to_owned())
+            }
+            _ => (cell_text(&cell, Unit::Kilobytes), column.help().to_owned()),
+        };
+        fact(ui, column.title(), &value).on_hover_text(help);
+    }
+    if build.registry().has_graph() && matches!(details.node, Node::Package(_)) {
+        for (name, count) in
+            ["Referencers", "Dependencies"].into_iter().zip(details.reference_counts)
+        {
+            fact(ui, name, &grouped(count as u64)).on_hover_text(
+                "Packages, by hard and soft references that exist in the cooked game.",
+            );
+        }
+    }
+    if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
+        ui.label(
+            RichText::new(crate::audit::Missing::NotCooked.explanation())
+                .small()
+                .color(palette(ui).warning),
+        );
+    }
+}
+
+fn rules(ui: &mut Ui, build: &Build, primary: PrimaryIndex) {
+    let management = build.management();
+    let (id, rules) = (management.id(primary), management.rules(primary));
+    section(ui, "Primary asset");
+    fact(ui, "Type", id.asset_type());
+    fact(ui, "Name", id.name());
+    let note = if management.source() == manage::Source::Unavailable {
+        return;
+    } else if management.managed(primary).len() == 0 {
+        "It manages nothing here. As a rule that means that it lies outside the folders scanned for its type."
+    } else {
+        fact(ui, "Priority", &grouped(rules.priority.into()));
+        fact(
+            ui,
+            "Chunk rule",
+            &rules.chunk.map_or_else(|| "not set".to_owned(), |chunk| chunk.to_string()),
+        );
+        fact(ui, "Recursive", if rules.recursive { "yes" } else { "no" });
+        if !id.is_a(PrimaryAssetId::LABEL) {
+            return;
+        }
+        "Chunk and recursion are inferred from the cook. It does not record a label's priority, so the default is assumed."
+    };
+    ui.label(RichText::new(note).small().weak());
+}
+
+fn bundle(ui: &mut Ui, shared: &mut Shared<'_>, index: usize, bundle: &BundleDetails) {
+    let size =
+        bundle.total.bytes.map(|bytes| format!(", {}", number::size(bytes))).unwrap_or_default();
+    let title =
+        foreign(&format!("{}: {}{size}", bundle.name, counted(bundle.members.len(), "asset")));
+    let header = CollapsingHeader::new(title)
+        .id_salt(("bundle", index))
+        .default_open(true)
+        .show_unindented(ui, |ui| {
+            for (path, package) in bundle.members.iter().take(MOST_LISTED) {
+                match *package {
+                    Some(package) => link(
+                        ui,
+                        shared,
+                        Node::Package(package),
+                        &shared
+                            .session
+                            .build
+                            .registry()
+                            .size(package)
+                            .map(number::size)
+                            .unwrap_or_default(),
+                    ),
+                    None => {
+                        drop(fact(ui, ObjectPath::parse(path).short_name(), "not in this cook"))
+                    }
+                }
+            }
+            and_more(ui, bundle.members.len());
+        });
+    header.header_response.on_hover_text(
+        "The size is that of the listed packages alone, without what they refer to.",
+    );
+}

@@ -1,0 +1,121 @@
+//! The system's file dialogs, and the window's own modal ones.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use egui::{Id, Key, Modal, RichText, TextEdit, Ui};
+use rfd::FileDialog;
+
+use super::action::Action;
+use super::theme;
+use crate::report::{Format, text};
+
+/// Nobody cancels a dialog this fast, so there was none.
+const NO_DIALOG: Duration = Duration::from_millis(300);
+const WIDTH: f32 = 520.0;
+
+/// Blocks until the user has chosen, so it must run in the background.
+fn ask(
+    dialog: impl FnOnce() -> Option<PathBuf>,
+    action: impl FnOnce(PathBuf) -> Action,
+    instead: &str,
+) -> Option<Action> {
+    let start = Instant::now();
+    dialog().map(action).or_else(|| {
+        let message = format!("This desktop offers no file dialog. Install xdg-desktop-portal or zenity, or {instead}.");
+        (cfg!(target_os = "linux") && start.elapsed() < NO_DIALOG).then_some(Action::Fail(message))
+    })
+}
+
+pub(super) fn pick_folder() -> Option<Action> {
+    ask(
+        || FileDialog::new().set_title("Open a project or cooked folder").pick_folder(),
+        Action::Open,
+        "use Open Path",
+    )
+}
+
+pub(super) fn pick_file() -> Option<Action> {
+    let dialog = FileDialog::new()
+        .set_title("Open a project or registry")
+        .add_filter("Projects and registries", &["uproject", "uplugin", "bin"]);
+    ask(|| dialog.pick_file(), Action::Open, "use Open Path")
+}
+
+pub(super) fn pick_export(stem: &str, format: Format) -> Option<Action> {
+    let extension = if format == Format::Json { "json" } else { "csv" };
+    let stem = stem.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_");
+    let dialog = FileDialog::new()
+        .set_title("Export the table")
+        .set_file_name(format!("{stem}.{extension}"));
+    let dialog = dialog.add_filter(extension.to_uppercase(), &[extension]);
+    ask(|| dialog.save_file(), |path| Action::Export(path, format), "export with `cookscope audit`")
+}
+
+#[derive(Default)]
+pub(super) struct Dialogs {
+    /// Shown one at a time, the oldest first.
+    pub failures: Vec<String>,
+    /// The text of the Open Path dialog while it is open.
+    pub typed_path: Option<String>,
+}
+
+impl Dialogs {
+    pub fn is_open(&self) -> bool {
+        !self.failures.is_empty() || self.typed_path.is_some()
+    }
+
+    pub fn show(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
+        if let Some(message) = self.failures.first() {
+            if modal(context, "That did not work", |ui| failure(ui, message)) {
+                self.failures.remove(0);
+            }
+        } else if let Some(path) = &mut self.typed_path
+            && modal(context, "Open Path", |ui| path_prompt(ui, path, actions))
+        {
+            self.typed_path = None;
+        }
+    }
+}
+
+/// Returns whether it should close.
+fn modal(context: &egui::Context, title: &str, content: impl FnOnce(&mut Ui) -> bool) -> bool {
+    let frame = egui::Frame::popup(&context.global_style()).inner_margin(18);
+    let shown = Modal::new(Id::unique(title)).frame(frame).show(context, |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.y = 10.0;
+        ui.label(RichText::new(title).size(theme::TITLE_SIZE).strong());
+        content(ui)
+    });
+    shown.inner || shown.should_close()
+}
+
+fn failure(ui: &mut Ui, message: &str) -> bool {
+    for paragraph in message.split("\n\n") {
+        ui.add(egui::Label::new(text::printable(paragraph)).selectable(true));
+    }
+    ui.button("Close").clicked()
+        || ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
+}
+
+fn path_prompt(ui: &mut Ui, path: &mut String, actions: &mut Vec<Action>) -> bool {
+    let entered = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    let hint = "A project, plugin, cooked or release folder, a .uproject, or a registry";
+    ui.add(
+        TextEdit::singleline(path)
+            .hint_text(hint)
+            .margin(theme::FIELD_MARGIN)
+            .desired_width(f32::INFINITY),
+    )
+    .request_focus();
+    // Explorer's "Copy as path" adds quotes.
+    let typed = path.trim().trim_matches('"');
+    let buttons = ui.horizontal(|ui| {
+        let open = (ui.add_enabled(!typed.is_empty(), egui::Button::new("Open")).clicked()
+            || entered)
+            && !typed.is_empty();
+        actions.extend(open.then(|| Action::Open(typed.into())));
+        ui.button("Cancel").clicked() || open
+    });
+    buttons.inner
+}

@@ -1,0 +1,56 @@
+//! The window. Widgets draw and emit actions; the library does all the arithmetic.
+
+mod action;
+mod app;
+mod apply;
+mod audit;
+mod banner;
+mod details;
+mod dialogs;
+mod node_menu;
+mod place;
+mod prefs;
+mod references;
+mod selection;
+mod session;
+mod status_bar;
+mod task;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod top_bar;
+mod widgets;
+
+use std::path::PathBuf;
+
+use crate::OpenOptions;
+
+const TITLE: &str = "cookscope";
+
+/// What to open at the start.
+#[derive(Debug, Default)]
+pub(crate) struct Launch {
+    /// With none, the last project, or else the sample.
+    pub path: Option<PathBuf>,
+    pub platform: Option<String>,
+    pub options: OpenOptions,
+}
+
+/// Shows the window until it is closed.
+pub(crate) fn run(launch: Launch) -> eframe::Result {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id(TITLE)
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([900.0, 540.0])
+        .with_drag_and_drop(true);
+    let store =
+        prefs::Store::at(eframe::storage_dir(TITLE).map(|folder| folder.join("settings.json")));
+    let create = |context: &eframe::CreationContext<'_>| {
+        Ok(Box::new(app::App::new(&context.egui_ctx, store, launch)) as Box<dyn eframe::App>)
+    };
+    eframe::run_native(
+        TITLE,
+        eframe::NativeOptions { viewport, ..Default::default() },
+        Box::new(create),
+    )
+}

@@ -1,0 +1,41 @@
+//! The context menu of the selection, which is the same in every view.
+
+use egui::Response;
+
+use super::action::Command;
+use super::app::Shared;
+use super::place::View;
+use super::widgets::command_item;
+use crate::audit::Node;
+
+/// How many selected nodes are looked at to decide whether any manages something.
+const SAMPLED: usize = 5_000;
+
+pub(super) fn selection_manages(shared: &Shared<'_>) -> bool {
+    let (build, nodes) = (&shared.session.build, shared.selection.nodes());
+    let manages = |node: &Node| {
+        node.primary(build).is_some_and(|primary| build.management().managed(primary).len() > 0)
+    };
+    nodes.len() > SAMPLED || nodes.iter().any(manages)
+}
+
+/// Gives `response` the menu. A right click outside the selection selects `node` first.
+pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
+    if response.secondary_clicked() && !shared.selection.contains(node) {
+        shared.selection.only(node);
+    }
+    super::widgets::context_menu(response, |ui| {
+        let (has_graph, manages) =
+            (shared.session.build.registry().has_graph(), selection_manages(shared));
+        command_item(ui, Command::ViewReferences, has_graph, shared.actions);
+        command_item(ui, Command::ViewManagement, has_graph, shared.actions);
+        ui.separator();
+        command_item(ui, Command::AuditSelection, true, shared.actions);
+        command_item(ui, Command::AuditManaged, manages, shared.actions);
+        ui.separator();
+        command_item(ui, Command::CopyPaths, true, shared.actions);
+        if shared.place.view == View::Audit {
+            command_item(ui, Command::RemoveRows, true, shared.actions);
+        }
+    });
+}

@@ -1,0 +1,83 @@
+//! Where the user is, and the way back. A place names things by text, so it fits any build.
+
+use std::sync::Arc;
+
+use crate::audit::{Query, Source};
+
+const LONGEST_HISTORY: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum View {
+    Audit,
+    References,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub view: View,
+    pub query: Query,
+    /// Whether the rows are still those that a project opens with.
+    pub untouched: bool,
+    /// What stands in the middle of the References view.
+    pub centre: Arc<[String]>,
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self { view: View::Audit, query: Query::new([]), untouched: true, centre: Arc::default() }
+    }
+}
+
+impl Place {
+    /// Rows that the user did not ask for give way, and so does "everything", to which nothing
+    /// could be added.
+    pub fn add(&mut self, source: Source) {
+        let sources = &mut self.query.sources;
+        let adds = !matches!(source, Source::Without(_));
+        if adds && (self.untouched || source == Source::All || sources[..] == [Source::All]) {
+            sources.clear();
+        }
+        sources.retain(|other| *other != source);
+        sources.push(source);
+        self.untouched = false;
+    }
+
+    pub fn replace(&mut self, sources: impl IntoIterator<Item = Source>) {
+        self.query.sources = sources.into_iter().collect();
+        self.query.filter.clear();
+        self.untouched = false;
+    }
+}
+
+/// A place, with the full name of what was selected there.
+#[derive(Clone, Debug)]
+pub(super) struct Visit {
+    pub place: Place,
+    pub focus: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    pub back: Vec<Visit>,
+    pub forward: Vec<Visit>,
+}
+
+impl History {
+    pub fn leave(&mut self, visit: Visit) {
+        self.forward.clear();
+        if self.back.len() == LONGEST_HISTORY {
+            self.back.remove(0);
+        }
+        self.back.push(visit);
+    }
+
+    /// Swaps `current` for the visit before or after it.
+    pub fn step(&mut self, backwards: bool, current: Visit) -> Option<Visit> {
+        let (from, to) = if backwards {
+            (&mut self.back, &mut self.forward)
+        } else {
+            (&mut self.forward, &mut self.back)
+        };
+        from.pop().inspect(|_| to.push(current))
+    }
+}

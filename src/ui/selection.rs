@@ -1,0 +1,56 @@
+//! The one selection that all views share.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::audit::Node;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Selection {
+    nodes: Arc<[Node]>,
+    set: HashSet<Node>,
+    focus: Option<Node>,
+    revision: u64,
+}
+
+impl Selection {
+    pub fn nodes(&self) -> &Arc<[Node]> {
+        &self.nodes
+    }
+
+    pub fn contains(&self, node: Node) -> bool {
+        self.set.contains(&node)
+    }
+
+    /// The node that was picked last, which the details panel shows.
+    pub fn focus(&self) -> Option<Node> {
+        self.focus
+    }
+
+    /// Changes whenever the selection does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn set(&mut self, nodes: &[Node], focus: Option<Node>) {
+        self.set = nodes.iter().copied().collect();
+        self.nodes = nodes.into();
+        self.focus = focus.filter(|node| self.set.contains(node)).or(nodes.first().copied());
+        self.revision += 1;
+    }
+
+    pub fn only(&mut self, node: Node) {
+        self.set(&[node], None);
+    }
+
+    pub fn clear(&mut self) {
+        self.set(&[], None);
+    }
+
+    pub fn toggle(&mut self, node: Node) {
+        let others = self.nodes.iter().copied().filter(|&other| other != node);
+        let nodes: Vec<Node> = others.chain((!self.contains(node)).then_some(node)).collect();
+        self.set(&nodes, nodes.last().copied());
+    }
+}

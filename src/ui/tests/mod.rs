@@ -1,0 +1,154 @@
+//! Tests that click through the window. They need no display.
+
+mod audit;
+mod opening;
+mod references;
+mod screenshots;
+
+use std::path::Path;
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::{By, NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+
+use super::Launch;
+use super::app::App;
+use super::prefs::Store;
+use crate::fixture::{self, Cook};
+
+struct Window {
+    harness: Harness<'static, App>,
+    _project: Option<tempfile::TempDir>,
+}
+
+impl Window {
+    fn launch(path: Option<&Path>, store: Store) -> Self {
+        let launch = Launch { path: path.map(Path::to_owned), ..Launch::default() };
+        let builder = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(0.05)
+            .with_render_cursor(false);
+        let mut window = Self {
+            harness: builder.build_eframe(|context| App::new(&context.egui_ctx, store, launch)),
+            _project: None,
+        };
+        window.settle();
+        window
+    }
+
+    fn on_sample() -> Self {
+        Self::launch(None, Store::default())
+    }
+
+    fn on_files(files: Vec<(String, Vec<u8>)>) -> Self {
+        let project = fixture::on_disk(files);
+        let Self { harness, .. } = Self::launch(Some(project.path()), Store::default());
+        Self { harness, _project: Some(project) }
+    }
+
+    fn on(cook: &Cook) -> Self {
+        Self::on_files(cook.files("Windows"))
+    }
+
+    /// Draws frames until several in a row have started no background work.
+    fn settle(&mut self) {
+        let mut quiet_frames = 0;
+        while quiet_frames < 8 {
+            while self.harness.state().workers.is_busy() {
+                std::thread::yield_now();
+            }
+            let started = self.harness.state().workers.started();
+            self.harness.step();
+            quiet_frames = if self.harness.state().workers.started() == started {
+                quiet_frames + 1
+            } else {
+                0
+            };
+        }
+    }
+
+    /// The widget with this name, or else the one whose name starts so. Text comes last.
+    fn widget<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let mut found: Vec<_> = self
+            .harness
+            .query_all(By::new().label_contains(name))
+            .filter(|node| text_of(node).starts_with(name))
+            .collect();
+        found.sort_by_key(|node| {
+            (node.accesskit_node().role() == Role::Label, text_of(node) != name)
+        });
+        found
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| panic!("nothing is called {name:?} in {:#?}", self.texts()))
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.harness.query_all(By::new().label_contains("")).map(|node| text_of(&node)).collect()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.texts().iter().any(|shown| shown.contains(text))
+    }
+
+    fn click(&mut self, name: &str) -> &mut Self {
+        self.click_with(Modifiers::NONE, name)
+    }
+
+    fn click_with(&mut self, modifiers: Modifiers, name: &str) -> &mut Self {
+        self.widget(name).click_modifiers(modifiers);
+        self.settle();
+        self
+    }
+
+    fn right_click(&mut self, name: &str) -> &mut Self {
+        self.widget(name).click_secondary();
+        self.settle();
+        self
+    }
+
+    fn double_click(&mut self, name: &str) -> &mut Self {
+        let at = self.widget(name).rect().center();
+        self.harness.hover_at(at);
+        for pressed in [true, false, true, false] {
+            self.harness.event(egui::Event::PointerButton {
+                pos: at,
+                button: egui::PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+        }
+        self.settle();
+        self
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+        self
+    }
+
+    fn type_text(&mut self, text: &str) -> &mut Self {
+        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.settle();
+        self
+    }
+
+    /// The text drawn under a column's heading, from the top.
+    fn column(&self, title: &str) -> Vec<String> {
+        let heading = self.widget(&format!("Sort by {title}")).rect();
+        let bottom = self.widget("Management: ").rect().top() - 12.0;
+        let is_cell = |node: &Node<'_>| {
+            heading.x_range().contains(node.rect().center().x)
+                && (heading.bottom()..bottom).contains(&node.rect().center().y)
+        };
+        let mut cells: Vec<_> =
+            self.harness.query_all_by_role(Role::Label).filter(is_cell).collect();
+        cells.sort_by(|a, b| a.rect().top().total_cmp(&b.rect().top()));
+        cells.iter().map(text_of).collect()
+    }
+}
+
+fn text_of(node: &Node<'_>) -> String {
+    node.accesskit_node().label().or_else(|| node.value()).unwrap_or_default()
+}

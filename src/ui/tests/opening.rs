@@ -1,0 +1,105 @@
+//! Opening projects, what is said about limited ones, and what is remembered.
+
+use egui::{Key, Modifiers};
+
+use super::Window;
+use crate::fixture::{self, Cook, HARD, KB};
+use crate::ui::prefs::Store;
+
+#[test]
+fn one_click_treats_every_map_as_a_primary_asset() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Levels/Cave", "World", 10 * KB)
+        .add("/Game/Rock", "StaticMesh", 500 * KB)
+        .edges("Cave", HARD, "Rock");
+    let mut window = Window::on(&cook);
+    assert!(window.shows("Its only map is outside /Game/Maps"));
+    assert_eq!(window.column("Disk KB"), ["500", "10"]);
+
+    window.click("Treat every map as a primary asset");
+    assert_eq!(
+        (window.column("Name"), window.column("Disk KB")),
+        (vec!["Cave".to_owned()], vec!["510".to_owned()])
+    );
+    assert!(window.shows("Management: computed, every map"));
+}
+
+#[test]
+fn a_runtime_registry_says_what_it_lacks_and_shows_dashes() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Maps/Cave", "World", 1).draft.records.clear();
+    let mut window = Window::on_files(vec![(
+        "Releases/2/Windows/AssetRegistry.bin".to_owned(),
+        cook.draft.encode(cook.version, true),
+    )]);
+    assert!(window.shows("Releases/2/Windows/Metadata/DevelopmentAssetRegistry.bin"));
+    assert_eq!([window.column("Disk KB"), window.column("Total Usage")], [["—"], ["—"]]);
+    assert!(window.click("References").shows("References are unknown"));
+}
+
+#[test]
+fn a_damaged_build_is_named_and_the_next_one_opens() {
+    let mut files =
+        [fixture::shooter().files("Windows"), fixture::shooter().files("Android")].concat();
+    files[2].1.truncate(900);
+    let mut window = Window::on_files(files);
+    assert!(
+        window.shows("DevelopmentAssetRegistry.bin: damaged")
+            && window.shows("Showing Game (Android) instead")
+    );
+    assert!(window.click("Close").shows("4 rows"));
+}
+
+#[test]
+fn a_path_that_fails_to_open_leaves_the_project_as_it_was() {
+    let mut window = Window::on(&fixture::shooter());
+    window
+        .press(Modifiers::COMMAND, Key::L)
+        .type_text("\"no/such/folder\"")
+        .press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("cannot read no/such/folder"));
+    assert_eq!(window.click("Close").column("Name")[0], "Docks");
+}
+
+#[test]
+fn reload_shows_a_new_cook_with_the_same_query() {
+    let project = fixture::on_disk(fixture::shooter().files("Windows"));
+    let mut window = Window::launch(Some(project.path()), Store::default());
+    window.click("Add Asset Class").click("StaticMesh");
+    let (path, bytes) =
+        fixture::shooter().add("/Game/SM_New", "StaticMesh", 999 * KB).files("Windows").remove(2);
+    std::fs::write(project.path().join(path), bytes).unwrap();
+    assert_eq!(window.press(Modifiers::NONE, Key::F5).column("Name"), ["SM_New", "SM_Wall"]);
+}
+
+#[test]
+fn the_next_run_resumes_the_project_build_and_layout_or_falls_back_to_the_sample() {
+    let project = fixture::on_disk(
+        [fixture::shooter().files("Windows"), fixture::shooter().files("Android")].concat(),
+    );
+    let home = tempfile::tempdir().unwrap();
+    let store = || Store::at(Some(home.path().join("settings.json")));
+    let mut first = Window::launch(Some(project.path()), store());
+    first
+        .click("Platform")
+        .click("Android")
+        .right_click("Sort by Class")
+        .click("Hide this column")
+        .click("Details");
+    let edge = first.widget("Sort by Name").rect().right_center();
+    first.harness.hover_at(edge);
+    first.harness.drag_at(edge);
+    first.harness.hover_at(edge + egui::vec2(80.0, 0.0));
+    first.harness.hover_at(edge + egui::vec2(80.0, 0.0));
+    first.harness.drop_at(edge + egui::vec2(80.0, 0.0));
+    first.click("Options").click("MB").harness.state_mut().save_prefs();
+
+    let second = Window::launch(None, store());
+    assert_eq!(second.harness.state().session.as_ref().unwrap().build.info().id, "Android");
+    assert_eq!(second.column("Disk MB")[0], "0.92");
+    assert!(!second.shows("Sort by Class") && !second.shows("THIS BUILD"));
+    assert!((second.widget("Sort by Name").rect().right() - edge.x - 80.0).abs() < 2.0);
+
+    drop(project);
+    assert!(Window::launch(None, store()).shows("Showing Saltmarsh (Windows) instead"));
+}

@@ -1,0 +1,50 @@
+//! Makes the pictures in `screenshots/`: `cargo test --lib screenshots -- --ignored`.
+
+use egui::{Key, Modifiers};
+
+use super::Window;
+
+impl Window {
+    fn shoot(&mut self, name: &str) -> &mut Self {
+        self.harness.remove_cursor();
+        self.settle();
+        let image = self.harness.render().unwrap();
+        assert!(image.pixels().any(|pixel| pixel != image.get_pixel(0, 0)), "{name} is blank");
+        image.save(format!("{}/screenshots/{name}.png", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        self
+    }
+}
+
+#[test]
+#[ignore = "writes screenshots/, and needs a graphics driver"]
+fn screenshots() {
+    let mut window = Window::on_sample();
+    window.harness.set_size(egui::vec2(1440.0, 810.0));
+    window.settle();
+    window.click("DA_Warden").shoot("audit");
+
+    window.click("Add Asset Class").shoot("add-class").click("Texture2D");
+    window
+        .click("Columns")
+        .type_text("dim")
+        .press(Modifiers::NONE, Key::Enter)
+        .press(Modifiers::NONE, Key::Escape);
+    window
+        .click("Search")
+        .type_text("path:/Game/Environment size>1MB")
+        .click("Sort by Total Usage")
+        .click("T_Clouds_D");
+    window
+        .click("Options")
+        .click("Light")
+        .press(Modifiers::NONE, Key::Escape)
+        .shoot("textures-light");
+
+    window.click("Options").click("Dark").press(Modifiers::NONE, Key::Escape);
+    window.go_to("BP_Harbor_Crane").click("Raise dependency depth").shoot("references");
+    window
+        .go_to("Map:Harbor")
+        .click("Lower dependency depth")
+        .click("Raise referencer depth")
+        .shoot("management");
+}

@@ -1,0 +1,170 @@
+//! Small widgets that several views use.
+
+use egui::{
+    Align, Button, Color32, Label, Layout, Popup, PopupCloseBehavior, Response, RichText, Sense,
+    Ui, Vec2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::action::{Action, Command};
+use super::theme::{self, palette};
+use crate::Progress;
+use crate::report::text;
+
+/// The most characters of a build's text that one label lays out.
+const LONGEST_LABEL: usize = 400;
+
+pub(super) fn glyph(icon: Icon) -> String {
+    char::from(icon).to_string()
+}
+
+/// Text from a build, safe to draw.
+pub(super) fn foreign(text: &str) -> RichText {
+    RichText::new(text::shortened(text, LONGEST_LABEL))
+}
+
+/// One line that is cut to fit, and then shows in full on hover.
+pub(super) fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
+    ui.add(Label::new(text.into()).truncate())
+}
+
+pub(super) fn button(ui: &mut Ui, icon: Icon, label: &str, enabled: bool) -> Response {
+    ui.add_enabled(enabled, Button::new((glyph(icon), label))).accessible_name(label)
+}
+
+/// A button that opens a [`popup`].
+pub(super) fn dropdown(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    let arrow = RichText::new(glyph(Icon::ChevronDown)).small().weak();
+    ui.add(Button::new((glyph(icon), label, arrow))).accessible_name(label)
+}
+
+/// A menu under `button` that stays open while its content is used.
+pub(super) fn popup(button: &Response, content: impl FnOnce(&mut Ui)) {
+    Popup::menu(button)
+        .style(theme::menu)
+        .gap(4.0)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(content);
+}
+
+pub(super) fn context_menu(response: &Response, content: impl FnOnce(&mut Ui)) {
+    Popup::context_menu(response).style(theme::menu).show(content);
+}
+
+fn emit(response: Response, command: Command, actions: &mut Vec<Action>) -> Response {
+    let look = command.look();
+    let keys = command.shortcut().map(|keys| format!(" ({})", response.ctx.format_shortcut(&keys)));
+    let tooltip = format!("{}{}", look.tooltip, keys.unwrap_or_default());
+    actions.extend(response.clicked().then(|| command.into()));
+    response.accessible_name(look.label).on_hover_text(&tooltip).on_disabled_hover_text(tooltip)
+}
+
+pub(super) fn command_button(
+    ui: &mut Ui,
+    command: Command,
+    enabled: bool,
+    actions: &mut Vec<Action>,
+) {
+    emit(button(ui, command.look().icon, command.look().label, enabled), command, actions);
+}
+
+/// A command as its icon alone.
+pub(super) fn command_icon(
+    ui: &mut Ui,
+    command: Command,
+    enabled: bool,
+    actions: &mut Vec<Action>,
+) {
+    emit(
+        ui.add_enabled(enabled, Button::new(glyph(command.look().icon)).frame_when_inactive(false)),
+        command,
+        actions,
+    );
+}
+
+/// A command as a line of a menu.
+pub(super) fn command_item(
+    ui: &mut Ui,
+    command: Command,
+    enabled: bool,
+    actions: &mut Vec<Action>,
+) {
+    let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+    let item = Button::new((glyph(command.look().icon), command.look().label)).shortcut_text(keys);
+    if emit(ui.add_enabled(enabled, item), command, actions).clicked() {
+        ui.close();
+    }
+}
+
+/// The box of a switch that is drawn as a button.
+pub(super) fn tick(ui: &Ui, on: bool) -> RichText {
+    if on {
+        RichText::new(glyph(Icon::SquareCheck)).color(palette(ui).accent)
+    } else {
+        RichText::new(glyph(Icon::Square)).weak()
+    }
+}
+
+/// The colour mark of a class.
+pub(super) fn swatch(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(9.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2, colour);
+}
+
+/// A small heading over a group.
+pub(super) fn caption(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.6).weak());
+}
+
+pub(super) fn progress_bar(ui: &mut Ui, progress: &Progress, width: f32) {
+    match progress.fraction() {
+        Some(done) => ui.add(
+            egui::ProgressBar::new(done)
+                .desired_width(width)
+                .desired_height(6.0)
+                .fill(palette(ui).accent),
+        ),
+        None => ui.spinner(),
+    };
+    ui.ctx().request_repaint_after_secs(0.05);
+}
+
+/// Fills an empty view with why it is empty, and what to do next.
+pub(super) fn empty_state(
+    ui: &mut Ui,
+    title: &str,
+    reason: &str,
+    next_steps: impl FnOnce(&mut Ui),
+) {
+    let space = ui.available_rect_before_wrap();
+    let column = egui::Rect::from_min_size(
+        space.center_top() + vec2(-230.0, space.height() * 0.25),
+        vec2(460.0, space.height() * 0.75),
+    );
+    ui.scope_builder(
+        egui::UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)),
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 9.0;
+            ui.label(RichText::new(title).size(theme::TITLE_SIZE).strong());
+            ui.label(foreign(reason).weak());
+            next_steps(ui);
+        },
+    );
+}
+
+/// Whether keys belong to the view, and not to a field, a menu or a dialog.
+pub(super) fn view_has_keyboard(ui: &Ui) -> bool {
+    !Popup::is_any_open(ui.ctx())
+        && ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+}
+
+/// Gives the keyboard back to the view.
+pub(super) fn release_keyboard(context: &egui::Context) {
+    if let Some(focused) = context.memory(|memory| memory.focused()) {
+        context.memory_mut(|memory| memory.surrender_focus(focused));
+    }
+}
+
+pub(super) fn copy_requested(ui: &Ui) -> bool {
+    ui.input(|input| input.events.contains(&egui::Event::Copy))
+}

@@ -1,0 +1,199 @@
+//! The command line, run as a program on the sample that it writes.
+
+use std::io::Read;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cookscope"));
+    command.args(arguments);
+    command
+}
+
+struct Sample(TempDir);
+
+impl Sample {
+    fn new() -> Self {
+        let sample = Self(tempfile::Builder::new().prefix("Projet été 日本 ").tempdir().unwrap());
+        assert!(sample.run("sample", &[]).status.success());
+        sample
+    }
+
+    fn run(&self, name: &str, arguments: &[&str]) -> Output {
+        command(&[name]).arg(self.0.path()).args(arguments).output().unwrap()
+    }
+
+    fn text(&self, name: &str, arguments: &[&str]) -> String {
+        let output = self.run(name, arguments);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, name: &str, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.text(name, &[arguments, &["--format", "json"]].concat()))
+            .unwrap()
+    }
+
+    fn refusal(&self, name: &str, arguments: &[&str]) -> String {
+        let output = self.run(name, arguments);
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        String::from_utf8(output.stderr).unwrap()
+    }
+}
+
+fn sum(rows: &Value, key: &str) -> u64 {
+    rows.as_array().unwrap().iter().map(|row| row[key].as_u64().unwrap()).sum()
+}
+
+#[test]
+fn info_lists_the_platforms_and_agrees_with_the_rows() {
+    let sample = Sample::new();
+    let (info, rows) = (sample.json("info", &[]), sample.json("audit", &[]));
+    assert_eq!(info["platforms"], json!(["Windows", "Android_ASTC"]));
+    assert_eq!(
+        (&info["primary_types"]["Map"], &info["management"], &info["warnings"]),
+        (&json!(12), &json!("recorded"), &json!([]))
+    );
+    assert_eq!(info["total_disk_bytes"], sum(&rows, "exclusive_disk_bytes"));
+    assert!(info["packages"].as_u64().unwrap() > 2000);
+    assert!(sample.text("info", &[]).contains("Saltmarsh"));
+}
+
+#[test]
+fn a_maps_disk_size_is_the_sum_of_what_it_manages() {
+    let sample = Sample::new();
+    let largest = &sample.json("audit", &["--type", "Map", "--limit", "1"])[0];
+    let managed = sample.json("audit", &["--managed-by", largest["primary_id"].as_str().unwrap()]);
+    assert_eq!(largest["disk_bytes"], sum(&managed, "exclusive_disk_bytes"));
+    assert_eq!(largest["managed_packages"], managed.as_array().unwrap().len());
+}
+
+#[test]
+fn each_format_writes_the_chosen_columns() {
+    let sample = Sample::new();
+    let query = [
+        "--platform",
+        "android",
+        "--filter",
+        "-Engine name=T_Harbor_Crane_N",
+        "--columns",
+        "name,disk_bytes,tag:Dimensions",
+    ];
+    // 1024 × 1024 at a byte a pixel, a third more for mipmaps, and a header of 1,400.
+    assert_eq!(
+        sample.text("audit", &[&query[..], &["--format", "csv"]].concat()),
+        "name,disk_bytes,tag:Dimensions\nT_Harbor_Crane_N,1399501,4096x4096\n"
+    );
+    assert_eq!(
+        sample.text("audit", &query),
+        "Name              Disk KB  Dimensions\nT_Harbor_Crane_N    1,367  4096x4096\n"
+    );
+    let package = "/Game/Levels/Harbor/Textures/T_Harbor_Crane_N";
+    assert_eq!(
+        sample.json("audit", &query),
+        json!([{"package": package, "name": "T_Harbor_Crane_N", "disk_bytes": 1_399_501, "tag:Dimensions": "4096x4096"}])
+    );
+}
+
+#[test]
+fn refs_marks_native_and_editor_only_edges_and_follows_depth() {
+    let sample = Sample::new();
+    let answer = sample.json("refs", &["bp_harbor_crane_c", "--depth", "2"]);
+    let edge = |side: &str, name: &str| {
+        answer[side].as_array().unwrap().iter().find(|edge| edge["name"] == name).unwrap().clone()
+    };
+    assert_eq!(edge("dependencies", "/Script/Engine")["native"], true);
+    assert_eq!(edge("dependencies", "/Engine/EditorResources/S_Actor")["editor_only"], true);
+    assert_eq!(edge("referencers", "/Game/Maps/Harbor")["kind"], "hard");
+    let label = edge("referencers", "PrimaryAssetLabel:Label_Coast");
+    assert_eq!((&label["kind"], &label["depth"]), (&json!("manage"), &json!(2)));
+    assert_eq!(
+        sample.json("refs", &["DA_Gaff"])["dependencies"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|edge| edge["kind"] == "name")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_runtime_registry_gives_nulls_and_a_warning() {
+    let sample = Sample::new();
+    let registry = sample.0.path().join("Saved/Cooked/Windows/Saltmarsh/AssetRegistry.bin");
+    let output =
+        command(&["audit", "--type", "Map", "--format", "json"]).arg(registry).output().unwrap();
+    let rows: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(
+        ["disk_bytes", "total_usage", "managed_packages"]
+            .iter()
+            .all(|&key| rows[0].get(key) == Some(&Value::Null))
+    );
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("Metadata/DevelopmentAssetRegistry.bin")
+    );
+}
+
+#[test]
+fn mistakes_exit_with_2_and_name_the_way_out() {
+    let sample = Sample::new();
+    for (name, arguments, expected) in [
+        ("audit", &["--sort", "disk"][..], "disk_bytes"),
+        ("audit", &["--platform", "PS5"], "Android_ASTC"),
+        ("audit", &["--filter", "size>big"], "1.5MB"),
+        ("audit", &["--managed-by", "T_Clouds_D"], "not a primary asset"),
+        ("audit", &["--all-maps", "--management", "recorded"], "--all-maps"),
+        ("info", &["--ini", "Missing.ini"], "Missing.ini"),
+        ("refs", &["Harbour"], "/Game/Maps/Harbor"),
+    ] {
+        let message = sample.refusal(name, arguments);
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn sample_never_replaces_a_users_file() {
+    let sample = Sample::new();
+    assert!(sample.run("sample", &[]).status.success());
+    let ini = sample.0.path().join("Config/DefaultGame.ini");
+    std::fs::write(&ini, "mine").unwrap();
+    assert!(sample.refusal("sample", &[]).contains("DefaultGame.ini"));
+    assert_eq!(std::fs::read_to_string(ini).unwrap(), "mine");
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let sample = Sample::new();
+    for format in ["table", "json", "csv"] {
+        let mut run = command(&[
+            "audit",
+            "--platform",
+            "Windows",
+            "--columns",
+            "package,managers",
+            "--format",
+            format,
+        ]);
+        let mut child =
+            run.arg(sample.0.path()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 16]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{format}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_error_points_to_the_commands() {
+    let output = command(&[])
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("info, audit and refs"));
+}
