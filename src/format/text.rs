@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::{FormatError, Result};
+
 pub(crate) fn latin1(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
         Ok(text) if text.is_ascii() => Cow::Borrowed(text),
@@ -17,7 +19,8 @@ pub(crate) fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
 
 /// Decodes a text file: UTF-8 or UTF-16, with or without a byte order mark. A line that is not
 /// valid UTF-8 is taken as Latin-1, so one old comment does not garble the rest.
-pub(crate) fn decode_file(bytes: &[u8]) -> String {
+pub(crate) fn decode_file(bytes: &[u8]) -> Result<String> {
+    refuse_lfs_pointer(bytes)?;
     let text = match bytes {
         [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(bytes, u16::from_be_bytes),
@@ -25,13 +28,23 @@ pub(crate) fn decode_file(bytes: &[u8]) -> String {
             .map(|line| str::from_utf8(line).map_or_else(|_| latin1(line), Cow::Borrowed))
             .collect(),
     };
+    // A few stray NULs, as a crash leaves them, do not make a file binary.
+    let text = text.trim_end_matches('\0');
+    if text.matches('\0').count() > text.len() / 50 {
+        return Err(FormatError::refused("this is not a text file"));
+    }
     // Files that were joined together carry byte order marks in the middle too.
-    text.replace('\u{FEFF}', "").replace("\r\n", "\n").replace('\r', "\n")
+    Ok(text.replace(['\u{FEFF}', '\0'], "").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Whether this is the small text file that Git LFS leaves in place of one it has not fetched.
-pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"version https://git-lfs")
+/// Refuses the small text file that Git LFS leaves in place of one that it has not fetched.
+pub(crate) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(FormatError::refused(
+            "this is a Git LFS pointer, not the file itself; run `git lfs pull`",
+        ));
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -54,7 +67,7 @@ mod tests {
             wide(text, u16::to_le_bytes),
             wide(text, u16::to_be_bytes),
         ] {
-            assert_eq!(decode_file(&bytes), text, "{bytes:?}");
+            assert_eq!(decode_file(&bytes).unwrap(), text, "{bytes:?}");
         }
     }
 }

@@ -136,7 +136,9 @@ impl FileSystem {
 
     /// A text file, decoded from whichever encoding it was saved in.
     pub fn read_text(&self, path: &str) -> Result<String> {
-        Ok(text::decode_file(&self.read(path, LARGEST_TEXT, false, &Progress::default())?))
+        let bytes = self.read(path, LARGEST_TEXT, false, &Progress::default())?;
+        text::decode_file(&bytes)
+            .map_err(|source| Error::Format { path: self.describe(path), source })
     }
 }
 

@@ -28,7 +28,8 @@ pub struct BuildInfo {
     pub variant: Option<String>,
     /// Where its registry is, as shown to a user.
     pub registry_path: String,
-    /// Whether that file is named as a development registry.
+    /// Whether it is a development registry. An older file does not say, so its name decides, or
+    /// once it is open its content.
     pub is_development: bool,
     /// The registry's format version; `None` if it cannot be read.
     pub registry_version: Option<u32>,
@@ -128,7 +129,9 @@ impl Build {
             progress,
         )?;
 
-        let mut warnings = warning::about_registry(info, &registry);
+        let mut info = info.clone();
+        info.is_development |= registry.version < Version::FILTERED_FLAG && registry.has_sizes();
+        let mut warnings = warning::about_registry(&info, &registry);
         warnings.extend(warning::about_management(
             &registry,
             &management,
@@ -142,7 +145,7 @@ impl Build {
             search_warnings.iter().map(|message| Warning::new(WarningKind::Files, message.clone())),
         );
         let settings_files = sources.into_iter().map(|file| file.path).collect();
-        Ok(Self { info: info.clone(), registry, management, settings_files, warnings })
+        Ok(Self { info, registry, management, settings_files, warnings })
     }
 
     /// Which build this is.

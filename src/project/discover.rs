@@ -25,7 +25,7 @@ const NEVER_ENTERED: &[&str] = &[
     "Resources",
     "node_modules",
 ];
-const USUAL_IN_PROJECT: &[&str] = &["Saved", "Releases", "Plugins", "Mods"];
+const USUAL_IN_PROJECT: &[&str] = &["Saved", "Releases", "Plugins", "Mods", "Metadata"];
 const USUAL_IN_SAVED: &[&str] = &["Cooked", "StagedBuilds", "EditorCooked"];
 
 #[derive(Debug, Default)]
@@ -71,13 +71,14 @@ pub(super) fn search(files: &FileSystem, start: &str, progress: &Progress) -> Re
                     continue;
                 }
             };
-            let is_project = project_file(&entries).is_some();
+            let is_project = project_file(&entries).is_some()
+                || entries.iter().any(|entry| has_extension(&entry.name, "uplugin"));
             let mut names = folder.rsplit('/');
             let (own_name, parent) =
                 (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-            // Here a folder is named after a release or a project, and may be called anything.
-            let named_by_user =
-                own_name.eq_ignore_ascii_case("Releases") || fold::is_any(parent, USUAL_IN_SAVED);
+            // Here a folder is a release, plugin or project, and may be called anything.
+            let named_by_user = fold::is_any(own_name, &["Releases", "Plugins", "Mods"])
+                || fold::is_any(parent, USUAL_IN_SAVED);
             for entry in entries {
                 let path = mount::join(&folder, &entry.name);
                 if !entry.is_folder {

@@ -196,20 +196,19 @@ fn project_root(folder: &Path) -> &Path {
 
 fn describe(files: &FileSystem, path: String) -> (Layout, BuildInfo) {
     let layout = Layout::of(&files.describe(discover::build_folder(&path)));
-    let header = files.read_start(&path, Version::HEADER_BYTES).ok();
+    let header = files.read_start(&path, Version::HEADER_BYTES).unwrap_or_default();
+    let version = Version::identify(&header).ok();
+    let by_name = path.rsplit('/').next().is_some_and(|name| fold::contains(name, "Development"));
     let info = BuildInfo {
         id: layout.id(),
         platform: layout.platform.clone(),
         kind: layout.kind,
         variant: layout.variant.clone(),
         registry_path: files.describe(&path),
-        is_development: path
-            .rsplit('/')
-            .next()
-            .is_some_and(|name| fold::contains(name, "Development")),
-        registry_version: header
-            .and_then(|header| Version::identify(&header).ok())
-            .map(|version| version.0),
+        is_development: version
+            .and_then(|version| version.is_filtered(&header))
+            .map_or(by_name, |filtered| !filtered),
+        registry_version: version.map(|version| version.0),
         modified: files.info(&path).ok().and_then(|file| file.modified),
         path,
     };

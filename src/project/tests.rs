@@ -104,6 +104,38 @@ fn a_runtime_registry_given_by_name_is_shown_alone_and_says_what_it_lacks() {
 }
 
 #[test]
+fn a_renamed_registry_is_known_by_its_content() {
+    let mut old = fixture::shooter();
+    old.version = Version(6);
+    for (name, bytes, is_development) in [
+        ("a.bin", fixture::shooter().bytes(), true),
+        ("b.bin", old.bytes(), true),
+        ("Development.bin", runtime_registry(), false),
+    ] {
+        let folder = on_disk(vec![(name.to_owned(), bytes)]);
+        let build = open(&discover(folder.path().join(name)), "Unknown", &OpenOptions::default());
+        assert_eq!(build.info().is_development, is_development, "{name}");
+    }
+}
+
+#[test]
+fn settings_that_are_not_text_are_refused_rather_than_taken_as_empty() {
+    for (bytes, cause) in [
+        (b"version https://git-lfs.github.com/spec/v1\n".to_vec(), "LFS"),
+        (fixture::shooter().bytes(), "not a text file"),
+    ] {
+        let mut files = fixture::shooter().files("Windows");
+        files[1].1 = bytes;
+        let project = fixture::in_memory(files);
+        let message = project
+            .open(&project.builds()[0], &OpenOptions::default(), &Progress::default())
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains("DefaultGame.ini") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
 fn a_platform_is_found_by_id_name_or_unique_start() {
     let folder = studio();
     let project = discover(folder.path());

@@ -85,7 +85,7 @@ fn missing_data(info: &BuildInfo, registry: &Registry) -> Option<String> {
         (true, false) => "no references, so Total Usage and management are unknown",
         (false, true) => "no sizes, so Disk KB is unknown",
     };
-    if registry.filtered.map_or(info.is_development || registry.has_sizes(), |filtered| !filtered) {
+    if info.is_development {
         let why = if info.kind == BuildKind::Dlc {
             " Some DLC and mod cooks leave them out."
         } else {

@@ -19,16 +19,8 @@ const LARGEST_PACKAGE: i64 = 1 << 50;
 impl Registry {
     /// Reads a registry. With `keep_buffer`, it goes on using `bytes` instead of copying from it.
     pub(crate) fn load(bytes: &Bytes, keep_buffer: bool) -> Result<Self> {
-        let RegistryFile {
-            version,
-            filtered,
-            names,
-            mut tags,
-            assets,
-            nodes,
-            records,
-            trailing_bytes,
-        } = file::read(bytes)?;
+        let RegistryFile { version, names, mut tags, assets, nodes, records, trailing_bytes } =
+            file::read(bytes)?;
         let Assets { rows, classes, chunk_lists, bundles } = assets;
         let classes = Classes::new(&classes, &names);
 
@@ -79,7 +71,6 @@ impl Registry {
         let chunk_lists = chunk_lists.into_iter().map(sorted_set).collect();
         let mut registry = Self {
             version,
-            filtered,
             trailing_bytes,
             bundle_tag: if version < file::Version::TAG_STORE {
                 names.spellings("AssetBundleData")

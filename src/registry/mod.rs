@@ -56,8 +56,6 @@ impl FromIterator<Option<u64>> for Total {
 #[derive(Debug)]
 pub struct Registry {
     pub(crate) version: Version,
-    /// Whether the header calls it a runtime registry. Older files do not say.
-    pub(crate) filtered: Option<bool>,
     pub(crate) trailing_bytes: usize,
     names: NameTable,
     tags: TagStore,

@@ -25,6 +25,8 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct Answer<'a> {
     asset: Cow<'a, str>,
+    /// False when the registry has no references, so that empty lists mean "unknown".
+    known: bool,
     dependencies: Vec<Entry<'a>>,
     referencers: Vec<Entry<'a>>,
 }
@@ -50,6 +52,7 @@ pub fn write_references(
     let side = |side| audit::references(build, node, side, depth).into_iter().map(entry).collect();
     let answer = Answer {
         asset: node.full_name(build),
+        known: build.registry().has_graph(),
         dependencies: side(Side::Dependencies),
         referencers: side(Side::Referencers),
     };
@@ -69,7 +72,7 @@ pub fn write_references(
             for (title, entries) in
                 [("Referencers", &answer.referencers), ("Dependencies", &answer.dependencies)]
             {
-                let count = if build.registry().has_graph() {
+                let count = if answer.known {
                     number::grouped(entries.len() as u64)
                 } else {
                     "unknown".to_owned()

@@ -105,7 +105,7 @@ pub(super) enum Action {
     Show(View),
     Add(Source),
     /// Takes back one of the query's sources.
-    DropSource(usize),
+    DropSource(Source),
     SortBy(Column),
     /// Lists just these in the table.
     Audit(Arc<[Node]>),

@@ -30,6 +30,8 @@ pub(super) struct App {
     pub selection: Selection,
     pub views: Views,
     pub dialogs: Dialogs,
+    /// Whether the last frame ended with the keyboard free.
+    keyboard_was_free: bool,
 }
 
 /// The parts that hold answers about one build, and are thrown away with it.
@@ -50,6 +52,8 @@ pub(super) struct Shared<'a> {
     pub place: &'a mut Place,
     pub selection: &'a mut Selection,
     pub actions: &'a mut Vec<Action>,
+    /// Whether keys belong to the view, and not to a field, a menu or a dialog.
+    pub has_keyboard: bool,
 }
 
 impl App {
@@ -69,6 +73,7 @@ impl App {
             selection: Selection::default(),
             views: Views::default(),
             dialogs: Dialogs::default(),
+            keyboard_was_free: false,
         };
         app.dialogs.failures.extend(problem);
         let Launch { path, platform, mut options } = launch;
@@ -114,8 +119,11 @@ impl App {
     }
 
     fn show_build(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+        // The key that closes a menu or leaves a field must not reach the view as well.
+        let has_keyboard = self.keyboard_was_free && widgets::keyboard_is_free(ui.ctx());
         let Self { workers, prefs, place, selection, views, opening, .. } = self;
-        let shared = &mut Shared { session, workers, prefs, place, selection, actions };
+        let shared =
+            &mut Shared { session, workers, prefs, place, selection, actions, has_keyboard };
         let view = shared.place.view;
         match view {
             View::Audit => views.audit.update(shared),
@@ -178,6 +186,7 @@ impl eframe::App for App {
             None => self.show_welcome(ui, &mut actions),
         }
         self.dialogs.show(&context, &mut actions);
+        self.keyboard_was_free = widgets::keyboard_is_free(&context);
         for action in actions {
             self.apply(&context, action);
             context.request_repaint();

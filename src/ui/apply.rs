@@ -140,8 +140,8 @@ impl App {
             }
             Action::Show(view) => self.go(view, |_| {}),
             Action::Add(source) => self.go(View::Audit, |place| place.add(source)),
-            Action::DropSource(index) => self.go(View::Audit, |place| {
-                place.query.sources.remove(index);
+            Action::DropSource(source) => self.go(View::Audit, |place| {
+                place.query.sources.retain(|other| *other != source);
                 place.untouched = false;
             }),
             Action::SortBy(column) => {

@@ -256,7 +256,9 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
             }
             _ => (cell_text(&cell, Unit::Kilobytes), column.help().to_owned()),
         };
-        fact(ui, column.title(), &value).on_hover_text(help);
+        // Beside counts, "Chunks 0" would read as "none".
+        let name = if *column == Column::Chunks { "In chunk" } else { column.title() };
+        fact(ui, name, &value).on_hover_text(help);
     }
     if build.registry().has_graph() && matches!(details.node, Node::Package(_)) {
         for (name, count) in

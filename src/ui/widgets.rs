@@ -152,10 +152,10 @@ pub(super) fn empty_state(
     );
 }
 
-/// Whether keys belong to the view, and not to a field, a menu or a dialog.
-pub(super) fn view_has_keyboard(ui: &Ui) -> bool {
-    !Popup::is_any_open(ui.ctx())
-        && ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+/// Whether no field, menu or dialog has the keyboard.
+pub(super) fn keyboard_is_free(context: &egui::Context) -> bool {
+    !Popup::is_any_open(context)
+        && context.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
 }
 
 /// Gives the keyboard back to the view.

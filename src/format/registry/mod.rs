@@ -26,8 +26,6 @@ use crate::name::NameTable;
 /// A registry file as it is stored. Edge lists are left in the file until they are visited.
 pub(crate) struct RegistryFile<'a> {
     pub version: Version,
-    /// Whether the header says that editor-only data was left out. Older files do not say.
-    pub filtered: Option<bool>,
     pub names: NameTable,
     pub tags: TagStore,
     pub assets: Assets,
@@ -69,7 +67,7 @@ pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
 
     let (nodes, records, read_up_to) = read_graph_and_records(reader)?;
     let trailing_bytes = end.saturating_sub(read_up_to);
-    Ok(RegistryFile { version, filtered, names, tags, assets, nodes, records, trailing_bytes })
+    Ok(RegistryFile { version, names, tags, assets, nodes, records, trailing_bytes })
 }
 
 fn read_assets(reader: &mut Reader<'_>, tags: &TagStore, filtered: Option<bool>) -> Result<Assets> {

@@ -34,6 +34,7 @@ impl Version {
 
     /// Finds the version at the start of a file, or says what the file is instead.
     pub fn identify(start: &[u8]) -> Result<Self> {
+        text::refuse_lfs_pointer(start)?;
         let refuse = |cause: &str| Err(FormatError::refused(cause));
         let version = start.strip_prefix(&MAGIC).map(|rest| rest.first_chunk().copied());
         match version.map(|bytes| bytes.map(u32::from_le_bytes).map(Self)) {
@@ -50,9 +51,6 @@ impl Version {
             )),
             Some(Some(version)) => Ok(version),
             None if start.is_empty() => refuse("the file is empty; cook or copy it again"),
-            None if text::is_lfs_pointer(start) => {
-                refuse("this is a Git LFS pointer, not the file itself; run `git lfs pull`")
-            }
             None if !MAGIC.starts_with(start) => refuse(
                 "not a cooked asset registry, or one from before Unreal Engine 4.17. Open \
                  AssetRegistry.bin or DevelopmentAssetRegistry.bin from a cook; the editor's \
@@ -60,6 +58,11 @@ impl Version {
             ),
             _ => Err(FormatError::damaged("header", start.len(), "the file is cut short".into())),
         }
+    }
+
+    /// Whether a header says that editor-only data was left out. Older files do not say.
+    pub fn is_filtered(self, start: &[u8]) -> Option<bool> {
+        start.get(MAGIC.len() + 4).filter(|_| self >= Self::FILTERED_FLAG).map(|&flag| flag != 0)
     }
 
     /// The engine releases that write this version, for people. Empty if no release does.

@@ -109,7 +109,6 @@ impl AuditView {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
-        let had_keyboard = widgets::view_has_keyboard(ui);
         let entered = self.search.show(ui, shared, self.listing.as_ref());
         let Some(listing) = &self.listing else {
             return;
@@ -121,7 +120,7 @@ impl AuditView {
         if entered {
             self.cursor.click(0, rows, egui::Modifiers::NONE, shared.selection);
             self.scroll.reveal(0);
-        } else if had_keyboard
+        } else if shared.has_keyboard
             && let Some(row) = self.cursor.handle_keys(ui, rows, self.scroll.page(), shared)
         {
             self.scroll.reveal(row);

@@ -121,7 +121,7 @@ fn chips(ui: &mut Ui, shared: &mut Shared<'_>, listing: Option<&Listing>) {
     if earlier > 0 {
         ui.weak(counted(earlier, "earlier step"));
     }
-    for (index, source) in query.sources.iter().enumerate().skip(earlier) {
+    for source in &query.sources[earlier..] {
         let label = describe(source);
         let chip = Button::new((
             text::shortened(&label, 40).as_ref(),
@@ -134,7 +134,7 @@ fn chips(ui: &mut Ui, shared: &mut Shared<'_>, listing: Option<&Listing>) {
         shared.actions.extend(
             chip.on_hover_text("Click to take this back")
                 .clicked()
-                .then_some(Action::DropSource(index)),
+                .then(|| Action::DropSource(source.clone())),
         );
     }
     let hidden = listing.map_or(0, |listing| listing.table.hidden_uncooked());

@@ -30,7 +30,7 @@ pub(super) fn show(
     let screen = background.rect;
     ui.set_clip_rect(screen);
     let mut expansion =
-        widgets::view_has_keyboard(ui).then(|| handle_keys(ui, shared, graph, camera)).flatten();
+        shared.has_keyboard.then(|| handle_keys(ui, shared, graph, camera)).flatten();
     camera.update(ui, &background, graph);
     if background.clicked() {
         widgets::release_keyboard(ui.ctx());

@@ -163,6 +163,19 @@ fn only_visible_rows_are_drawn_and_the_last_can_be_reached() {
 }
 
 #[test]
+fn escape_closes_a_menu_before_it_clears_the_selection() {
+    let mut window = Window::on(&fixture::shooter());
+    assert!(
+        window
+            .click("Docks")
+            .click("Columns")
+            .press(Modifiers::NONE, Key::Escape)
+            .shows("1 selected")
+    );
+    assert!(!window.press(Modifiers::NONE, Key::Escape).shows("1 selected"));
+}
+
+#[test]
 fn an_idle_window_asks_for_no_frames() {
     let mut window = Window::on(&fixture::shooter());
     window.click("Docks").harness.remove_cursor();

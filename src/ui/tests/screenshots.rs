@@ -41,10 +41,10 @@ fn screenshots() {
         .shoot("textures-light");
 
     window.click("Options").click("Dark").press(Modifiers::NONE, Key::Escape);
-    window.go_to("BP_Harbor_Crane").click("Raise dependency depth").shoot("references");
     window
-        .go_to("Map:Harbor")
-        .click("Lower dependency depth")
-        .click("Raise referencer depth")
-        .shoot("management");
+        .go_to("DA_Gaff")
+        .click("Searchable Names")
+        .click("Raise dependency depth")
+        .shoot("references");
+    window.go_to("Map:Harbor").click("Lower dependency depth").shoot("management");
 }
