@@ -20,7 +20,7 @@ from pathlib import Path
 def measure(command: list[str]) -> tuple[float, float]:
     """Runs a command, and returns its seconds and its peak resident MiB."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command[0]} failed")

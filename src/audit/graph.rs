@@ -3,6 +3,8 @@
 //! Each side is a tree in which a node appears once, at its shortest distance. Other references
 //! between shown nodes are kept as secondary edges, so cycles neither loop nor vanish.
 
+mod rows;
+
 use foldhash::{HashMap, HashSet};
 
 use super::references::{largest_first, neighbours};
@@ -15,8 +17,8 @@ pub(crate) const MOST_CENTRES: usize = 24;
 /// Once a side has this many nodes, the rest stay folded unless the user opens them.
 const MOST_NODES: usize = 1500;
 
-/// References that share one breadth limit. Managers are limited apart from other referencers,
-/// since they are large and would crowd those out.
+/// References that share one breadth limit. Managers are large and would crowd other referencers
+/// out, so beside those they have a limit of their own, a third as high.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Group {
     pub side: Side,
@@ -157,7 +159,7 @@ impl Grower<'_> {
             }
             next += 1;
         }
-        self.assign_rows(first);
+        rows::assign(&mut self.graph.items, first, &self.children);
     }
 
     fn expand(&mut self, parent: Option<usize>, nodes: &[Node], distance: i32) {
@@ -177,6 +179,7 @@ impl Grower<'_> {
                 .collect();
         }
         let column = if side == Side::Referencers { -distance } else { distance };
+        let all = references.len();
         let is_management = |reference: &Reference| reference.kind == ReferenceKind::Manage;
         for references in references.chunk_by(|a, b| is_management(a) == is_management(b)) {
             let group = Group {
@@ -184,7 +187,12 @@ impl Grower<'_> {
                 parent: parent.map(|_| nodes[0]),
                 management: is_management(&references[0]),
             };
-            self.place(parent, group, references, column);
+            let breadth = match request.breadth {
+                _ if self.placed.len() >= MOST_NODES => 0,
+                breadth if group.management && references.len() < all => (breadth / 3).max(1),
+                breadth => breadth,
+            };
+            self.place(parent, group, references, column, breadth);
         }
     }
 
@@ -194,8 +202,8 @@ impl Grower<'_> {
         group: Group,
         references: &[Reference],
         column: i32,
+        breadth: usize,
     ) {
-        let breadth = if self.placed.len() < MOST_NODES { self.request.breadth } else { 0 };
         let mut room =
             breadth.saturating_add(self.request.expanded.get(&group).copied().unwrap_or(0));
         // "1 more" would take the very place that the node needs.
@@ -253,26 +261,5 @@ impl Grower<'_> {
         let (kind, editor_only) =
             (reference.map(|r| r.kind), reference.is_some_and(|r| r.editor_only));
         self.graph.links.push(Link { from, to, kind, editor_only, secondary });
-    }
-
-    /// Gives each leaf a row of its own, and puts each parent level with the middle of its leaves.
-    fn assign_rows(&mut self, first: usize) {
-        let items = first..self.graph.items.len();
-        let children =
-            |parent: Option<usize>| self.children.get(&parent).map_or(&[][..], Vec::as_slice);
-        let mut leaves = vec![1; items.end];
-        for item in items.clone().rev() {
-            leaves[item] =
-                children(Some(item)).iter().map(|&child| leaves[child]).sum::<usize>().max(1);
-        }
-        for parent in [None].into_iter().chain(items.map(Some)) {
-            let span: usize = children(parent).iter().map(|&child| leaves[child]).sum();
-            let mut top =
-                parent.map_or(0.0, |parent| self.graph.items[parent].row) - span as f32 / 2.0;
-            for &child in children(parent) {
-                self.graph.items[child].row = top + leaves[child] as f32 / 2.0;
-                top += leaves[child] as f32;
-            }
-        }
     }
 }

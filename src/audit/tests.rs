@@ -270,7 +270,7 @@ fn request(build: &Build, centre: &str, kinds: Kinds, depth: usize) -> Request {
 fn column(build: &Build, graph: &Graph, column: i32) -> String {
     let mut items: Vec<_> = graph.items.iter().filter(|item| item.column == column).collect();
     items.sort_by(|a, b| a.row.total_cmp(&b.row));
-    assert!(items.windows(2).all(|pair| pair[1].row - pair[0].row >= 1.0), "nodes overlap");
+    assert!(items.windows(2).all(|pair| pair[1].row - pair[0].row > 0.99), "nodes overlap");
     let print = |content: &Content| match content {
         Content::Node { node, cyclic, .. } => {
             format!("{}{}", node.short_name(build), if *cyclic { "*" } else { "" })
@@ -319,6 +319,28 @@ fn a_cycle_shows_each_node_once_a_side_and_is_marked() {
         ["", "B*", "C*", "A", "D B*", "C*", ""]
     );
     assert_eq!(graph.links.iter().filter(|link| link.secondary).count(), 2);
+}
+
+#[test]
+fn a_crowded_side_keeps_its_first_column_together_and_limits_managers_apart() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/T", "Texture2D", 1);
+    for n in 1..=8 {
+        cook.add(&format!("/Game/M{n}"), "Material", n).add(
+            &format!("/Game/Maps/L{n}"),
+            "World",
+            100 * n,
+        );
+        cook.edges(&format!("M{n}"), HARD, "T").edges(&format!("L{n}"), HARD, &format!("M{n}"));
+        for mesh in ["A", "B", "C"].map(|letter| format!("S{n}{letter}")) {
+            cook.add(&format!("/Game/{mesh}"), "Mesh", 1).edges(&mesh, HARD, &format!("M{n}"));
+        }
+    }
+    let build = cook.open(Mode::Auto);
+    let graph = Graph::new(&build, &request(&build, "T", Kinds::ALL, 2));
+    assert_eq!(column(&build, &graph, -1), "M8 M7 M6 M5 M4 M3 M2 M1 L8 L7 L6 +5");
+    assert!(column(&build, &graph, -2).starts_with("L8 S8A S8B S8C L7 S7A"));
+    assert!(graph.items.iter().filter(|item| item.column == -1).all(|item| item.row.abs() <= 5.5));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Lays the graph on the screen, and handles its mouse and keyboard.
 
-use egui::{Align2, FontId, Key, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, FontId, Key, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo};
 
 use super::camera::{Camera, place};
 use super::paint::{self, Card};
@@ -15,6 +15,8 @@ use crate::ui::{node_menu, widgets};
 
 /// How many nodes one click on "N more" adds.
 const EXPANSION: usize = 25;
+/// With more edges than this, those that lead far off the screen are left out.
+const MOST_EDGES: usize = 400;
 /// With more secondary edges than this, they show only for the node under the pointer.
 const MOST_SECONDARY_EDGES: usize = 60;
 
@@ -83,7 +85,8 @@ fn far_end(graph: &Graph, link: &Link) -> usize {
 }
 
 fn draw_links(ui: &Ui, graph: &Graph, rects: &[Rect], zoom: f32, is_lit: impl Fn(usize) -> bool) {
-    let near_screen = ui.clip_rect().expand2(vec2(ui.clip_rect().width(), 120.0)).y_range();
+    let reach = if graph.links.len() <= MOST_EDGES { f32::INFINITY } else { 120.0 };
+    let near_screen = ui.clip_rect().y_range().expand(reach);
     let few_secondary =
         graph.links.iter().filter(|link| link.secondary).count() <= MOST_SECONDARY_EDGES;
     for link in graph
@@ -96,6 +99,8 @@ fn draw_links(ui: &Ui, graph: &Graph, rects: &[Rect], zoom: f32, is_lit: impl Fn
             _ if is_lit(link.from) || is_lit(link.to) => 1.0,
             Link { secondary: true, .. } if few_secondary && goes_forward => 0.3,
             Link { secondary: true, .. } => continue,
+            // Many of these run side by side, and would add up to a bright band.
+            _ if !ui.clip_rect().y_range().intersects(rects[far_end(graph, link)].y_range()) => 0.1,
             Link { editor_only: true, .. } => 0.3,
             _ => 0.7,
         };

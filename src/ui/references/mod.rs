@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+mod finder;
 mod paint;
 mod toolbar;
 

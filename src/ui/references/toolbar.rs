@@ -1,24 +1,22 @@
 //! The References view's controls. Its switches double as the legend of the edges.
 
-use egui::{Align, Atom, Button, DragValue, IdSalt, Key, Layout, RichText, TextEdit, Ui, vec2};
+use egui::{Align, Atom, Button, DragValue, IdSalt, Layout, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::camera::Camera;
+use super::finder::Finder;
 use super::paint;
 use crate::audit::graph::Graph;
-use crate::audit::{self, Node, ReferenceKind};
+use crate::audit::{Node, ReferenceKind};
 use crate::ui::action::Action;
 use crate::ui::app::Shared;
 use crate::ui::prefs::{BREADTHS, DEPTHS};
-use crate::ui::task::Task;
-use crate::ui::theme::{self, palette};
+use crate::ui::theme::palette;
 use crate::ui::widgets::{self, glyph};
 
 #[derive(Default)]
 pub(super) struct Toolbar {
-    wanted: String,
-    finding: Option<Task<crate::Result<Node>>>,
-    miss: Option<String>,
+    finder: Finder,
 }
 
 impl Toolbar {
@@ -42,15 +40,13 @@ impl Toolbar {
             });
         });
         ui.horizontal(|ui| {
-            self.finder(ui, shared);
+            self.finder.field(ui, shared);
             limits(ui, shared);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 zoom_buttons(ui, graph.is_some(), camera)
             });
         });
-        if let Some(miss) = &self.miss {
-            ui.label(widgets::foreign(miss).color(palette(ui).error));
-        }
+        self.finder.choices(ui, shared);
         if before
             != (
                 shared.prefs.reference_kinds,
@@ -59,32 +55,6 @@ impl Toolbar {
             )
         {
             ui.ctx().request_repaint();
-        }
-    }
-
-    fn finder(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
-        let edit = TextEdit::singleline(&mut self.wanted)
-            .hint_text("Go to a name, path or Type:Name")
-            .prefix(RichText::new(glyph(Icon::Search)).weak());
-        let field =
-            ui.add(edit.margin(theme::FIELD_MARGIN).desired_width(260.0)).accessible_name("Go to");
-        if field.changed() {
-            self.miss = None;
-        }
-        if field.lost_focus()
-            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
-            && !self.wanted.trim().is_empty()
-        {
-            let (build, wanted) = (shared.session.build.clone(), self.wanted.clone());
-            self.finding = Some(shared.workers.start(move || audit::find(&build, &wanted)));
-        }
-        match self.finding.as_ref().and_then(Task::poll) {
-            Some(Ok(node)) => {
-                *self = Self::default();
-                shared.actions.push(Action::Centre([node].into()));
-            }
-            Some(Err(error)) => self.miss = Some(error.to_string()),
-            None => {}
         }
     }
 }

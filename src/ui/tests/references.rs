@@ -116,7 +116,11 @@ fn the_graph_pans_zooms_and_follows_the_arrow_keys() {
 
 #[test]
 fn a_name_that_is_not_found_gets_suggestions() {
+    let mut window = Window::on(&fixture::shooter());
+    assert!(window.go_to("T_Stnoe").shows("Did you mean"));
     assert!(
-        Window::on(&fixture::shooter()).go_to("T_Stnoe").shows("Did you mean /Game/Art/T_Stone")
+        window
+            .click("/Game/Art/T_Stone")
+            .left_to_right(&["/Game/Art/M_Stone", "/Game/Art/T_Stone"])
     );
 }
