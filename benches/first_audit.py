@@ -2,29 +2,18 @@
 """Times a cold process up to its first sorted audit, beside md5sum of the same registry.
 
 The project folder needs a facts.json that names its registry and its largest primary asset. The
-answer is checked against that before anything is timed. Linux only, for the memory figure.
+answer is checked against that before anything is timed. 
 """
 
 from __future__ import annotations
 
 import argparse
 import json
-import os
-import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-
-def measure(command: list[str]) -> tuple[float, float]:
-    """Runs a command, and returns its seconds and its peak resident MiB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+from timing import compare
 
 
 def main() -> None:
@@ -46,14 +35,7 @@ def main() -> None:
         first = json.loads(subprocess.check_output([*command, "--format", "json"]))[0]
         if {key: first[key] for key in facts["largest"]} != facts["largest"]:
             sys.exit(f"{name}: got {first}, but facts.json says {facts['largest']}")
-
-    # The commands take turns, so that a change in the machine's load touches them alike.
-    rounds = [[measure(command) for command in commands.values()] for _ in range(args.runs)]
-    yardstick = statistics.median(results[0][0] for results in rounds)
-    for name, results in zip(commands, zip(*rounds, strict=True), strict=True):
-        seconds = statistics.median(seconds for seconds, _ in results)
-        peak = max(memory for _, memory in results)
-        print(f"{name:16} {seconds:6.3f} s  {seconds / yardstick:5.2f} x md5sum  {peak:5.0f} MiB")
+    compare(commands, args.runs)
 
 
 if __name__ == "__main__":

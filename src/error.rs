@@ -35,10 +35,29 @@ pub enum Error {
         /// What is wrong with it.
         source: FormatError,
     },
-    /// A folder holds no cooked build.
+    /// A container is encrypted, and none of the keys opens it.
+    #[error("{path} is encrypted, and {}", if *.tried == 0 { "no key was given" } else { "the key is wrong" })]
+    Key {
+        /// The container's path, as shown to the user.
+        path: String,
+        /// How many keys were tried.
+        tried: usize,
+    },
+    /// Text that should be a key is not one. The text is kept out of the message.
+    #[error("a key must be 32 bytes, as 64 hex digits or in base64")]
+    MalformedKey,
+    /// A file is there, but the engine's rules keep it from being read or mounted.
+    #[error("{path}: {cause}")]
+    Refused {
+        /// The path, as shown to the user.
+        path: String,
+        /// The rule, and the way around it.
+        cause: String,
+    },
+    /// A folder holds no build.
     #[error(
-        "no asset registry found in {path}. Cook the project first, then open its folder: the \
-         cook writes Saved/Cooked/<Platform>/<Project>/Metadata/DevelopmentAssetRegistry.bin"
+        "no asset registry, container or content found in {path}. Open a project or a packaged \
+         game; a cook writes Saved/Cooked/<Platform>/<Project>/Metadata/DevelopmentAssetRegistry.bin"
     )]
     NoBuild {
         /// The folder that was searched.

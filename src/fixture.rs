@@ -1,6 +1,8 @@
 //! Small cooks for tests, spelt out so that expected values can be worked out by hand.
 
 use crate::audit::{self, Column, Node, Query, Table};
+use crate::format::package::{self, Dependency, HeaderAsset};
+use crate::format::pak::{self, write::PakWriter};
 use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
 use crate::format::registry::{Version, edge};
 use crate::manage::Mode;
@@ -200,4 +202,61 @@ pub fn cell(build: &Build, asset: &str, column: Column) -> String {
         .get(build, audit::find(build, asset).unwrap())
         .plain()
         .into_owned()
+}
+
+pub type Files = Vec<(String, Vec<u8>)>;
+
+/// An uncompressed pak at the root of the game.
+pub fn pak<C: AsRef<[u8]>>(path: &str, files: &[(&str, C)]) -> (String, Vec<u8>) {
+    let mut writer = PakWriter::new(pak::Version::new(11), "None");
+    files.iter().for_each(|(path, content)| _ = writer.add(path, content.as_ref()));
+    (path.to_owned(), writer.finish("../../../"))
+}
+
+/// A package's header. Each reference is `hard`, `soft` or `editor`, a space, and a package.
+pub fn header(
+    package: &str,
+    class: &str,
+    references: &[&str],
+    tags: &[(&str, &str)],
+    cooked: bool,
+) -> Vec<u8> {
+    let tags = tags.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+    let asset = HeaderAsset {
+        name: PackageName(package).short_name().to_owned(),
+        class: format!("/Script/Engine.{class}"),
+        tags,
+    };
+    let dependency = |reference: &&str| {
+        let (kind, package) = reference.split_once(' ').unwrap();
+        Dependency { package: package.to_owned(), hard: kind != "soft", in_game: kind != "editor" }
+    };
+    package::write::header(
+        package,
+        &asset,
+        &references.iter().map(dependency).collect::<Vec<_>>(),
+        cooked,
+    )
+}
+
+pub fn cooked(package: &str, class: &str, references: &[&str]) -> Vec<u8> {
+    header(package, class, references, &[], true)
+}
+
+/// A runtime registry of packages and their classes.
+pub fn runtime_registry(packages: &[(&str, &str)]) -> Vec<u8> {
+    let mut cook = Cook::new("");
+    packages.iter().for_each(|(package, class)| _ = cook.add(package, class, 1));
+    Draft { assets: cook.draft.assets, ..Draft::default() }.encode(Version(17), true)
+}
+
+pub const KEY: [u8; 32] = [0xA7; 32];
+
+/// A pak whose index and files are encrypted with [`KEY`].
+pub fn sealed_pak(path: &str, files: &[(&str, Vec<u8>)]) -> (String, Vec<u8>) {
+    let mut writer = PakWriter::new(pak::Version::new(11), "Zlib");
+    writer.encryption =
+        Some(pak::write::Encryption { key: KEY.into(), counter_mode: false, index: true });
+    files.iter().for_each(|(path, content)| _ = writer.add(path, content));
+    (path.to_owned(), writer.finish("../../../"))
 }

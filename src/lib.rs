@@ -29,7 +29,7 @@ mod error;
 mod fixture;
 mod format;
 pub mod manage;
-mod mount;
+pub mod mount;
 pub mod name;
 mod progress;
 mod project;

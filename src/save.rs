@@ -7,6 +7,24 @@ use crate::{Error, Result};
 
 /// Fills a temporary file beside `path`, then renames it into place.
 pub(crate) fn save(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write(path, true, true, fill)
+}
+
+/// Like [`save`], without waiting for the disk, which would take most of the time.
+pub(crate) fn save_one_of_many(
+    path: &Path,
+    replace: bool,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    write(path, replace, false, fill)
+}
+
+fn write(
+    path: &Path,
+    replace: bool,
+    sync: bool,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let attempt = || {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.unwrap_or(Path::new("."));
@@ -16,8 +34,13 @@ pub(crate) fn save(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
             tempfile::Builder::new().make_in(folder, |at| std::fs::File::create_new(at))?;
         let mut out = BufWriter::new(file.as_file_mut());
         fill(&mut out)?;
-        out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-        file.persist(path).map(drop).map_err(|failed| failed.error)
+        let written = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        if sync {
+            written.sync_all()?;
+        }
+        if replace { file.persist(path) } else { file.persist_noclobber(path) }
+            .map(drop)
+            .map_err(|failed| failed.error)
     };
     attempt().map_err(|source| Error::Write { path: path.display().to_string(), source })
 }

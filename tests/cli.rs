@@ -81,19 +81,19 @@ fn each_format_writes_the_chosen_columns() {
         "--columns",
         "name,disk_bytes,tag:Dimensions",
     ];
-    // 1024 × 1024 at a byte a pixel, a third more for mipmaps, and a header of 1,400.
+    // 256 × 256 at a byte a pixel, a third more for mipmaps, and a header of 514.
     assert_eq!(
         sample.text("audit", &[&query[..], &["--format", "csv"]].concat()),
-        "name,disk_bytes,tag:Dimensions\nT_Harbor_Crane_N,1399501,4096x4096\n"
+        "name,disk_bytes,tag:Dimensions\nT_Harbor_Crane_N,87895,1024x1024\n"
     );
     assert_eq!(
         sample.text("audit", &query),
-        "Name              Disk KB  Dimensions\nT_Harbor_Crane_N    1,367  4096x4096\n"
+        "Name              Disk KB  Dimensions\nT_Harbor_Crane_N       86  1024x1024\n"
     );
     let package = "/Game/Levels/Harbor/Textures/T_Harbor_Crane_N";
     assert_eq!(
         sample.json("audit", &query),
-        json!([{"package": package, "name": "T_Harbor_Crane_N", "disk_bytes": 1_399_501, "tag:Dimensions": "4096x4096"}])
+        json!([{"package": package, "name": "T_Harbor_Crane_N", "disk_bytes": 87_895, "tag:Dimensions": "1024x1024"}])
     );
 }
 
@@ -195,5 +195,77 @@ fn with_no_display_the_error_points_to_the_commands() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("info, audit and refs"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("The commands work without one"));
+}
+
+#[test]
+fn ls_cat_and_mounts_agree_on_the_patched_registry() {
+    let sample = Sample::new();
+    let listed = sample.json("ls", &["Saltmarsh/AssetRegistry.bin", "--all"]);
+    let holders: Vec<_> = listed
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|file| {
+            (
+                file["container"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap(),
+                file["wins"] == true,
+            )
+        })
+        .collect();
+    assert_eq!(holders, [("pakchunk0-Windows_0_P.pak", true), ("pakchunk0-Windows.pak", false)]);
+    let cooked =
+        std::fs::read(sample.0.path().join("Saved/Cooked/Windows/Saltmarsh/AssetRegistry.bin"))
+            .unwrap();
+    assert!(sample.run("cat", &[listed[0]["path"].as_str().unwrap()]).stdout == cooked);
+    assert!(sample.refusal("cat", &["Saltmarsh/AssetRegistri.bin"]).contains("Did you mean"));
+
+    let mounts = sample.json("mounts", &[]);
+    for container in mounts["containers"].as_array().unwrap() {
+        let parts: u64 = container["bytes"]
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|bytes| bytes.as_u64().unwrap())
+            .sum();
+        assert_eq!(parts, std::fs::metadata(container["path"].as_str().unwrap()).unwrap().len());
+    }
+    assert_eq!(mounts["bytes"]["packages"], sum(&sample.json("audit", &[]), "shipped_bytes"));
+    assert_eq!(
+        sample.json("mounts", &["--mount-policy", "article"])["containers"][0]["order"],
+        1003
+    );
+}
+
+#[test]
+fn the_staged_sample_reads_its_registry_from_a_pak_and_has_the_dlc() {
+    let sample = Sample::new();
+    let info = sample.json("info", &["--platform", "Windows@staged"]);
+    assert!(info["registry_files"][0].as_str().unwrap().ends_with("pakchunk0-Windows_0_P.pak"));
+    assert_eq!((&info["sizes"], &info["primary_types"]["Map"]), (&json!("derived"), &json!(13)));
+    let total = |build: &str| {
+        sample.json("info", &["--platform", build])["total_disk_bytes"].as_u64().unwrap()
+    };
+    assert_eq!(info["total_disk_bytes"], total("Windows") + total("Windows+Tides"));
+}
+
+#[test]
+fn extract_writes_once_and_a_bad_key_is_never_repeated() {
+    let (sample, out) = (Sample::new(), tempfile::tempdir().unwrap());
+    let arguments = ["*.ini", "--out", out.path().to_str().unwrap()];
+    sample.text("extract", &arguments);
+    assert_eq!(
+        std::fs::read(out.path().join("Saltmarsh/Config/DefaultGame.ini")).unwrap(),
+        std::fs::read(sample.0.path().join("Config/DefaultGame.ini")).unwrap()
+    );
+    assert!(sample.refusal("extract", &arguments).contains("--overwrite"));
+
+    let from_environment =
+        command(&["ls"]).arg(sample.0.path()).env("COOKSCOPE_KEYS", "5ecre7").output().unwrap();
+    for message in [
+        sample.refusal("ls", &["--key", "5ecre7"]),
+        String::from_utf8(from_environment.stderr).unwrap(),
+    ] {
+        assert!(message.contains("32 bytes") && !message.contains("5ecre7"), "{message}");
+    }
 }

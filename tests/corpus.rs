@@ -68,11 +68,11 @@ fn releases_plugins_and_mods_are_told_apart() {
     for (case, expected) in [
         (
             "pingpong-server",
-            "Windows@1.0 WindowsServer@1.0 WindowsServer+PlatformSkinGold WindowsServer+PlatformSkinPurple",
+            "Windows@1.0 WindowsServer@1.0 WindowsServer+PlatformSkinGold WindowsServer+PlatformSkinPurple Editor",
         ),
-        ("patchtest-iostore-b", "Windows@0.0.2 Windows@0.0.1"),
+        ("patchtest-iostore-b", "Windows@0.0.2 Windows@0.0.1 Windows@containers Editor"),
         ("squad-osi-chunks", "Windows+OSI_Test LinuxServer+OSI_Test"),
-        ("pakerrordemo-v4", "WindowsNoEditor@1.0 WindowsNoEditor+TestModule"),
+        ("pakerrordemo-v4", "WindowsNoEditor@1.0 WindowsNoEditor+TestModule Editor"),
     ] {
         assert_eq!(
             project(case)
@@ -94,7 +94,11 @@ fn no_real_file_gives_a_false_warning() {
         warning.kind() == WarningKind::Files || warning.to_string().contains("line is ignored")
     };
     let everything = project("");
-    for info in everything.builds().iter().filter(|info| info.registry_version.is_some()) {
+    for info in everything
+        .builds()
+        .iter()
+        .filter(|info| info.registry_version.is_some() || !info.has_registry_file)
+    {
         let build = everything.open(info, &OpenOptions::default(), &Progress::default()).unwrap();
         assert_eq!(build.warnings().iter().find(is_false), None);
         opened += 1;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::Node;
 use crate::manage::{CookRule, Source};
 use crate::name::{self, PackageName, fold};
-use crate::registry::TagKey;
+use crate::registry::{Origin, TagKey};
 use crate::{Build, Error};
 
 /// A column of the audit table. It parses from its [key](Self::key).
@@ -21,6 +21,8 @@ pub enum Column {
     DiskBytes,
     /// The package's own cooked bytes.
     ExclusiveDiskBytes,
+    /// The package's bytes on disk in the containers.
+    ShippedBytes,
     /// The sum of its managers' priorities.
     TotalUsage,
     /// How many packages a primary asset manages.
@@ -73,7 +75,7 @@ const fn declare(
 }
 
 #[rustfmt::skip]
-static DECLARATIONS: [Declaration; 14] = [
+static DECLARATIONS: [Declaration; 15] = [
     declare(Column::Name, "name", "Name", Shape::Text,
         "The package's main asset. A row is one package, so a Blueprint and its class share a row."),
     declare(Column::Class, "class", "Class", Shape::Text,
@@ -84,6 +86,9 @@ static DECLARATIONS: [Declaration; 14] = [
          column does not add up to the size of the build."),
     declare(Column::ExclusiveDiskBytes, "exclusive_disk_bytes", "Exclusive Disk", Shape::Bytes,
         "The cooked size of this package alone, with its bulk data and before compression."),
+    declare(Column::ShippedBytes, "shipped_bytes", "Shipped", Shape::Bytes,
+        "The bytes of this package alone in the build's mounted containers, after compression. \
+         Every copy counts: one in each chunk that holds it, and one that a patch overrides."),
     declare(Column::TotalUsage, "total_usage", "Total Usage", Shape::Count,
         "The sum of the priorities of the primary assets that manage this package. With default \
          priorities, how many of them use it. 0 does not mean unused. A label counts as \
@@ -178,6 +183,10 @@ pub enum Missing {
     Record,
     /// The primary asset's own package is not in the registry.
     Pruned,
+    /// The build has no mounted container.
+    Containers,
+    /// The package is in none of the mounted containers.
+    NotShipped,
 }
 
 impl Missing {
@@ -194,6 +203,12 @@ impl Missing {
                 "Not cooked for this build: editor-only content, a redirector, or base game content in a DLC cook."
             }
             Self::Record => "The cooker recorded no size for this package.",
+            Self::Containers => {
+                "This build has no containers. Stage or package it, or mount its paks in the Files view."
+            }
+            Self::NotShipped => {
+                "The registry lists this package, but none of the mounted files holds it."
+            }
             Self::Pruned => {
                 "This primary asset was registered but not cooked, so its own package is not in the registry."
             }
@@ -291,6 +306,17 @@ impl Cells {
             Column::PrimaryId => text(id().map(|id| id.as_str())),
             Column::DiskBytes => size(row.disk_bytes(build)),
             Column::ExclusiveDiskBytes => size(package.and_then(|package| registry.size(package))),
+            Column::ShippedBytes => {
+                match package.map(|package| (package, build.shipped_bytes(package))) {
+                    Some((_, Some(bytes))) => Cell::Bytes(bytes),
+                    _ if !build.mounts().has_containers() => Cell::Unknown(Missing::Containers),
+                    Some((package, _)) if registry.is_cooked(package) => {
+                        Cell::Unknown(Missing::NotShipped)
+                    }
+                    Some(_) => Cell::Unknown(Missing::NotCooked),
+                    None => Cell::Unknown(Missing::Pruned),
+                }
+            }
             Column::Chunks => {
                 Cell::Chunks(package.map_or(&[], |package| management.chunks(package)))
             }
@@ -328,6 +354,7 @@ fn why_no_size(build: &Build, row: Node) -> Missing {
         _ if !build.registry().has_sizes() => Missing::Sizes,
         None => Missing::Pruned,
         Some(package) if !build.registry().is_cooked(package) => Missing::NotCooked,
+        Some(_) if build.registry().size_origin() != Some(Origin::Recorded) => Missing::NotShipped,
         Some(_) => Missing::Record,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::Build;
-use crate::registry::edge;
+use crate::registry::{Origin, edge};
 
 /// Distinct pairs of nodes, by the kind of edge between them. Editor-only edges count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,8 +25,12 @@ pub struct EdgeCounts {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The registry's format version.
-    pub registry_version: u32,
+    /// The registry's format version; `None` if there is no registry file.
+    pub registry_version: Option<u32>,
+    /// Where the sizes come from; `None` if there are none.
+    pub sizes: Option<Origin>,
+    /// Where the references come from; `None` if there are none.
+    pub references: Option<Origin>,
     /// Asset rows. A Blueprint can have two.
     pub assets: usize,
     /// Packages that hold an asset, cooked or not.
@@ -39,6 +43,8 @@ pub struct Summary {
     pub edges: EdgeCounts,
     /// The cooked bytes of all packages; `None` if the registry has no sizes.
     pub total_disk_bytes: Option<u64>,
+    /// The bytes of these packages in the mounted containers; `None` if none is mounted.
+    pub total_shipped_bytes: Option<u64>,
     /// Asset rows by the short name of their class.
     pub classes: BTreeMap<String, usize>,
 }
@@ -55,6 +61,11 @@ impl Summary {
         let hard = references.iter().filter(|&flags| flags & edge::HARD != 0).count();
         Self {
             registry_version: registry.version(),
+            sizes: registry.size_origin(),
+            references: registry.reference_origin(),
+            total_shipped_bytes: build.mounts().has_containers().then(|| {
+                registry.packages().filter_map(|package| build.shipped_bytes(package)).sum()
+            }),
             assets: registry.asset_count(),
             packages: registry.packages().len(),
             cooked_packages: registry

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::OpenOptions;
 use crate::audit::{Column, FILTER_SYNTAX};
 use crate::manage::Mode;
+use crate::mount::{Key, MountOptions, MountPolicy};
 use crate::report::Format;
 
 /// Audits Unreal Engine builds without the engine.
@@ -21,7 +22,7 @@ use crate::report::Format;
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A project, plugin, cooked or release folder, a .uproject, or a registry file
+    /// A project, a packaged game, a cooked or release folder, a registry or a container
     pub path: Option<PathBuf>,
     #[command(flatten)]
     pub shared: Shared,
@@ -50,6 +51,26 @@ pub(super) struct Shared {
     /// Treat every map as a primary asset, wherever it lies; management is then computed
     #[arg(long, global = true)]
     all_maps: bool,
+    /// An AES key for encrypted containers, in hex or base64; may be repeated. COOKSCOPE_KEYS in the
+    /// environment holds more, and keeps them out of the shell's history
+    #[arg(long = "key", global = true, value_name = "KEY", allow_hyphen_values = true)]
+    keys: Vec<Secret>,
+    /// A container to mount after the build's own; may be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    mount: Vec<PathBuf>,
+    /// The rules for patches and ties: the engine's, or those of Epic's article
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        value_name = "RULES",
+        default_value = "engine",
+        ignore_case = true
+    )]
+    mount_policy: PolicyArg,
+    /// Read package files that lie outside a game's containers, which the game refuses
+    #[arg(long, global = true)]
+    allow_loose: bool,
     /// How to write the answer
     #[arg(long, global = true, value_enum, default_value = "table", ignore_case = true)]
     format: FormatArg,
@@ -60,6 +81,22 @@ enum ManagementArg {
     Auto,
     Recorded,
     Computed,
+}
+
+/// Always parses, since clap would print a value that does not.
+#[derive(Clone, Debug)]
+struct Secret(Option<Key>);
+
+impl From<String> for Secret {
+    fn from(text: String) -> Self {
+        Self(text.parse().ok())
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum PolicyArg {
+    Engine,
+    Article,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -81,7 +118,30 @@ impl Shared {
             ManagementArg::Recorded => Mode::Recorded,
             ManagementArg::Computed => Mode::Computed,
         };
+        let given: Option<Vec<Key>> = self.keys.iter().map(|key| key.0.clone()).collect();
+        let mut keys = given.ok_or("--key takes 32 bytes, as 64 hex digits or in base64")?;
+        let listed = std::env::var_os("COOKSCOPE_KEYS").unwrap_or_default();
+        for key in listed
+            .to_string_lossy()
+            .split([',', ';', ' ', '\t', '\r', '\n'])
+            .filter(|key| !key.is_empty())
+        {
+            keys.push(key.parse().map_err(
+                |_| "each key in COOKSCOPE_KEYS must be 32 bytes, as 64 hex digits or in base64",
+            )?);
+        }
+        let policy = match self.mount_policy {
+            PolicyArg::Engine => MountPolicy::Engine,
+            PolicyArg::Article => MountPolicy::Article,
+        };
         Ok(OpenOptions {
+            mounting: MountOptions {
+                keys,
+                policy,
+                allow_loose_assets: self.allow_loose,
+                ..MountOptions::default()
+            },
+            extra_containers: self.mount.clone(),
             ini: self.ini.clone(),
             management,
             all_maps: self.all_maps,
@@ -107,6 +167,19 @@ pub(super) enum Command {
     Audit(Audit),
     /// List what refers to an asset, and what it refers to
     Refs(Refs),
+    /// List the files that the game would read, each with its container
+    Ls(Ls),
+    /// Write one file's bytes, decrypted and decompressed
+    Cat {
+        #[command(flatten)]
+        target: Target,
+        /// A path as `ls` shows it or its unique end, a package name, or a chunk id
+        file: String,
+    },
+    /// List the containers in order with what their bytes hold, and the roots and plugins
+    Mounts(Target),
+    /// Write files from the containers into a folder
+    Extract(Extract),
     /// Write the built-in synthetic sample project to a folder
     Sample {
         /// A new or empty folder
@@ -116,7 +189,7 @@ pub(super) enum Command {
 
 #[derive(Debug, Args)]
 pub(super) struct Target {
-    /// A project, plugin, cooked or release folder, a .uproject, or a registry file
+    /// A project, a packaged game, a cooked or release folder, a registry or a container
     pub path: PathBuf,
 }
 
@@ -165,6 +238,31 @@ pub(super) struct Refs {
     /// How many steps to follow on each side
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub depth: u32,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Ls {
+    #[command(flatten)]
+    pub target: Target,
+    /// Only paths that hold this text, or that match it if it has * or ?
+    pub pattern: Option<String>,
+    /// Also list the copies that are overridden or deleted
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Extract {
+    #[command(flatten)]
+    pub target: Target,
+    /// Only paths that hold this text, or that match it if it has * or ?
+    pub pattern: Option<String>,
+    /// The folder to write into
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Replace files that are there already
+    #[arg(long)]
+    pub overwrite: bool,
 }
 
 fn audit_help() -> String {

@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::args::{Audit, Command, Refs, Shared};
-use super::{Failure, terminal};
+use super::{Failure, files, terminal};
 use crate::audit::{self, Cells, Column, Query, Source, Table};
 use crate::report::{self, Format, number};
-use crate::{Build, OpenOptions, Project, WarningKind, sample};
+use crate::{Build, BuildInfo, OpenOptions, Progress, Project, WarningKind, sample};
 
 const DEFAULT_COLUMNS: &[Column] = &[
     Column::Name,
@@ -24,6 +24,7 @@ const JSON_COLUMNS: &[Column] = &[
     Column::PrimaryId,
     Column::DiskBytes,
     Column::ExclusiveDiskBytes,
+    Column::ShippedBytes,
     Column::TotalUsage,
     Column::ManagedPackages,
     Column::CookRule,
@@ -32,7 +33,7 @@ const JSON_COLUMNS: &[Column] = &[
 ];
 
 pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match command {
         Command::Info(target) => {
             let (project, build) = open(&target.path, shared)?;
@@ -51,6 +52,10 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
                 shared.format(),
             )?;
         }
+        Command::Ls(arguments) => files::list(&mut out, arguments, shared)?,
+        Command::Cat { target, file } => files::cat(&mut out, &target.path, file, shared)?,
+        Command::Mounts(target) => files::mounts(&mut out, &target.path, shared)?,
+        Command::Extract(arguments) => files::extract(arguments, shared)?,
         Command::Sample { dir } => {
             sample::write(dir)?;
             terminal::say(
@@ -62,19 +67,24 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
     Ok(out.flush()?)
 }
 
-fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
+/// Runs `work` on the build that was asked for, or else on the project's first.
+pub(super) fn with_build<T>(
+    path: &Path,
+    shared: &Shared,
+    work: impl FnOnce(&Project, &BuildInfo, &OpenOptions, &Progress) -> crate::Result<T>,
+) -> Result<(Project, T), Failure> {
     let options = OpenOptions { map_files: true, ..shared.open_options()? };
-    let (project, build) = terminal::with_progress(|progress| -> crate::Result<_> {
+    let (project, id, outcome) = terminal::with_progress(|progress| -> crate::Result<_> {
         let project = Project::discover(path, progress)?;
         let info = shared
             .platform
             .as_deref()
             .map_or(Ok(&project.builds()[0]), |name| project.find_build(name))?;
-        let build = project.open(info, &options, progress)?;
-        Ok((project, build))
+        let (id, outcome) = (info.id.clone(), work(&project, info, &options, progress));
+        Ok((project, id, outcome))
     })?;
     if shared.platform.is_none() && project.builds().len() > 1 {
-        let (id, count) = (&build.info().id, project.builds().len());
+        let count = project.builds().len();
         terminal::say(
             "note",
             &format!(
@@ -82,6 +92,11 @@ fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
             ),
         );
     }
+    Ok((project, outcome?))
+}
+
+fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
+    let (project, build) = with_build(path, shared, Project::open)?;
     for warning in build.warnings() {
         let way_out = if warning.kind() == WarningKind::UnmanagedMaps {
             " Add --all-maps to treat every map as a primary asset."
@@ -122,7 +137,7 @@ fn audit(
         ..Query::new(if picked { sources } else { vec![Source::All] })
     };
     let table = Table::new(build, &query)?;
-    let columns = columns(arguments, format);
+    let columns = columns(build, arguments, format);
 
     table.unmatched().iter().for_each(|sentence| terminal::say("warning", sentence));
     for column in columns
@@ -153,9 +168,17 @@ fn audit(
     Ok(report::write_table(out, build, table.rows(), &columns, format)?)
 }
 
-fn columns(arguments: &Audit, format: Format) -> Vec<Column> {
+fn columns(build: &Build, arguments: &Audit, format: Format) -> Vec<Column> {
     let wanted = match (&arguments.columns[..], format) {
         ([], Format::Json) => [JSON_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+        // A table for people gains Shipped KB where there is any. CSV keeps its shape for programs.
+        ([], Format::Table) if build.mounts().has_containers() => [
+            &DEFAULT_COLUMNS[..4],
+            &[Column::ShippedBytes],
+            &DEFAULT_COLUMNS[4..],
+            std::slice::from_ref(&arguments.sort),
+        ]
+        .concat(),
         ([], _) => [DEFAULT_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
         // A program needs to know which package a row is.
         (chosen, Format::Json) => [&[Column::Package], chosen].concat(),

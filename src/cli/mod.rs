@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod files;
 mod terminal;
 
 use std::io;
@@ -43,6 +44,13 @@ pub fn main() -> ExitCode {
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             ExitCode::SUCCESS
         }
+        Err(Failure::Library(error @ crate::Error::Key { .. })) => {
+            terminal::say(
+                "error",
+                &format!("{error}. Give its key with --key or in COOKSCOPE_KEYS"),
+            );
+            ExitCode::from(TROUBLE)
+        }
         Err(failure) => {
             terminal::say("error", &failure.to_string());
             ExitCode::from(TROUBLE)
@@ -50,8 +58,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-const WITHOUT_WINDOW: &str =
-    "The commands info, audit and refs work without one; see `cookscope --help`";
+const WITHOUT_WINDOW: &str = "The commands work without one; see `cookscope --help`";
 
 #[cfg(feature = "gui")]
 fn open_window(Arguments { path, shared, .. }: Arguments) -> Result<(), Failure> {

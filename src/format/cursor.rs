@@ -8,6 +8,8 @@ use super::{FormatError, Result, text};
 pub(crate) struct Cursor<'a> {
     file: &'a [u8],
     rest: &'a [u8],
+    /// Where `file` lies in a larger one, for errors.
+    base: u64,
     /// Names the part being read, for errors.
     pub section: &'static str,
 }
@@ -30,7 +32,12 @@ impl<'a> RawString<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(file: &'a [u8], section: &'static str) -> Self {
-        Self { file, rest: file, section }
+        Self::at(file, section, 0)
+    }
+
+    /// For `part`, which was read from offset `base` of a file.
+    pub fn at(part: &'a [u8], section: &'static str, base: u64) -> Self {
+        Self { file: part, rest: part, base, section }
     }
 
     pub fn offset(&self) -> usize {
@@ -43,7 +50,11 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     pub fn error(&self, cause: impl Into<String>) -> FormatError {
-        FormatError::damaged(self.section, self.offset(), cause.into())
+        FormatError::damaged(
+            self.section,
+            self.base.saturating_add(self.offset() as u64),
+            cause.into(),
+        )
     }
 
     #[cold]

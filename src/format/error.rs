@@ -11,9 +11,9 @@ enum Kind {
     Refused(String),
     #[error(
         "damaged in the {section} at offset {offset}: {cause}. If a cook or a copy is still \
-         running, wait for it; otherwise cook again"
+         running, wait for it; otherwise cook or stage again"
     )]
-    Damaged { section: &'static str, offset: usize, cause: String },
+    Damaged { section: &'static str, offset: u64, cause: String },
 }
 
 impl FormatError {
@@ -23,7 +23,7 @@ impl FormatError {
     }
 
     #[cold]
-    pub(crate) fn damaged(section: &'static str, offset: usize, cause: String) -> Self {
+    pub(crate) fn damaged(section: &'static str, offset: u64, cause: String) -> Self {
         Self(Box::new(Kind::Damaged { section, offset, cause }))
     }
 
@@ -31,7 +31,7 @@ impl FormatError {
     pub fn offset(&self) -> Option<u64> {
         match *self.0 {
             Kind::Refused(_) => None,
-            Kind::Damaged { offset, .. } => Some(offset as u64),
+            Kind::Damaged { offset, .. } => Some(offset),
         }
     }
 }

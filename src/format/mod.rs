@@ -1,12 +1,20 @@
 //! Turns bytes into plain data, and back. No policy lives here.
 
+pub(crate) mod compression;
+pub(crate) mod crypto;
 mod cursor;
+pub(crate) mod descriptor;
 mod error;
 pub(crate) mod ini;
+pub(crate) mod iostore;
+mod name_batch;
+pub(crate) mod package;
+pub(crate) mod pak;
+mod put;
 pub(crate) mod registry;
 pub(crate) mod text;
 
-use cursor::Cursor;
+pub(crate) use cursor::Cursor;
 pub use error::FormatError;
 
 pub(crate) type Result<T> = std::result::Result<T, FormatError>;

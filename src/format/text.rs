@@ -11,6 +11,11 @@ pub(crate) fn latin1(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// The text in a field of fixed length.
+pub(crate) fn nul_padded(field: &[u8]) -> String {
+    latin1(field.split(|&byte| byte == 0).next().unwrap_or(field)).into_owned()
+}
+
 pub(crate) fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit))
         .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))

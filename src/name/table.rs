@@ -26,7 +26,13 @@ impl NameTable {
     }
 
     pub fn push(&mut self, name: &str) {
-        self.text.push_str(name);
+        self.push_joined("", name);
+    }
+
+    /// Adds one name that is given in two parts.
+    pub fn push_joined(&mut self, start: &str, end: &str) {
+        self.text.push_str(start);
+        self.text.push_str(end);
         self.ends.push(self.text.len());
     }
 
@@ -34,7 +40,7 @@ impl NameTable {
         self.ends.len()
     }
 
-    fn entry(&self, index: usize) -> &str {
+    pub fn entry(&self, index: usize) -> &str {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start..self.ends[index]]
     }

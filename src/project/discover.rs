@@ -1,12 +1,13 @@
-//! Searches a folder for registries, without entering the huge folders that never hold one.
+//! Searches a folder for registries, containers and projects, without entering the huge folders that never hold one.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
+use crate::mount::path::{self, has_extension};
 use crate::mount::{self, Entry, FileSystem};
 use crate::name::fold;
+use crate::registry::Registry;
 use crate::{Progress, Result};
 
-pub(super) const RUNTIME_REGISTRY: &str = "AssetRegistry.bin";
 pub(super) const DEVELOPMENT_REGISTRY: &str = "DevelopmentAssetRegistry.bin";
 
 /// A plugin's own cook lies about 10 deep.
@@ -26,17 +27,20 @@ const NEVER_ENTERED: &[&str] = &[
     "node_modules",
 ];
 const USUAL_IN_PROJECT: &[&str] = &["Saved", "Releases", "Plugins", "Mods", "Metadata"];
-const USUAL_IN_SAVED: &[&str] = &["Cooked", "StagedBuilds", "EditorCooked"];
+const USUAL_IN_SAVED: &[&str] = &["Cooked", "StagedBuilds", "EditorCooked", "Paks"];
 
 #[derive(Debug, Default)]
 pub(super) struct Found {
     /// By build folder: its best registry.
     pub registries: BTreeMap<String, String>,
+    pub containers: Vec<String>,
+    /// Folders with a `.uproject`, and the first one if it has a `.uplugin`.
+    pub projects: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-pub(super) fn has_extension(name: &str, extension: &str) -> bool {
-    fold::strip_suffix(name, extension).is_some_and(|stem| stem.ends_with('.'))
+pub(super) fn has_content(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| entry.is_folder && entry.name.eq_ignore_ascii_case("Content"))
 }
 
 pub(super) fn project_file(entries: &[Entry]) -> Option<&Entry> {
@@ -73,6 +77,12 @@ pub(super) fn search(files: &FileSystem, start: &str, progress: &Progress) -> Re
             };
             let is_project = project_file(&entries).is_some()
                 || entries.iter().any(|entry| has_extension(&entry.name, "uplugin"));
+            if is_project && (depth == 0 || project_file(&entries).is_some()) {
+                found.projects.push(folder.clone());
+            }
+            if has_content(&entries) {
+                queues[tier].push_back((mount::join(&folder, "Content/Paks"), depth + 1));
+            }
             let mut names = folder.rsplit('/');
             let (own_name, parent) =
                 (names.next().unwrap_or_default(), names.next().unwrap_or_default());
@@ -88,7 +98,7 @@ pub(super) fn search(files: &FileSystem, start: &str, progress: &Progress) -> Re
                 let skipped = entry.name.starts_with('.')
                     || fold::is_any(&entry.name, NEVER_ENTERED) && !named_by_user;
                 if skipped
-                    || depth == DEEPEST
+                    || depth >= DEEPEST
                     || entry.link_target.is_some_and(|target| !links.insert(target))
                 {
                     continue;
@@ -115,8 +125,10 @@ impl Found {
         let folder = || build_folder(&path).to_owned();
         if name.eq_ignore_ascii_case(DEVELOPMENT_REGISTRY) {
             self.registries.insert(folder(), path);
-        } else if name.eq_ignore_ascii_case(RUNTIME_REGISTRY) {
+        } else if name.eq_ignore_ascii_case(Registry::FILE_NAME) {
             self.registries.entry(folder()).or_insert(path);
+        } else if path::is_container(name) {
+            self.containers.push(path);
         }
     }
 }

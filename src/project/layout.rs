@@ -4,7 +4,10 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
+use crate::mount::path;
 use crate::name::fold;
+
+const UNKNOWN: &str = "Unknown";
 
 /// Beginnings of the names that the engine gives to platform folders.
 const PLATFORMS: &[&str] = &[
@@ -26,12 +29,18 @@ pub enum BuildKind {
     Release,
     /// A staged build, under `Saved/StagedBuilds`.
     Staged,
-    /// A registry anywhere else.
+    /// A packaged game anywhere else.
+    Packaged,
+    /// A registry, or loose cooked files, anywhere else.
     Loose,
     /// A cook made inside the editor, under `Saved/EditorCooked`.
     EditorCook,
     /// A plugin or mod cooked on its own.
     Dlc,
+    /// Paks or IoStore containers outside a game.
+    Containers,
+    /// Uncooked content, as the editor saved it.
+    Editor,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +49,8 @@ pub(super) struct Layout {
     pub kind: BuildKind,
     /// The release's version or the plugin's name.
     pub variant: Option<String>,
+    /// The folder's path in the game, such as `MyGame` or `MyGame/Plugins/Maps`.
+    pub place: String,
 }
 
 fn is_platform(name: &str) -> bool {
@@ -51,6 +62,15 @@ fn is_platform(name: &str) -> bool {
                 .chain(&["Arm64", "AArch64"])
                 .any(|t| fold::strip_prefix(rest, t).is_some())
     })
+}
+
+/// `Android_ASTC` for `pakchunk1-Android_ASTC_0_P.pak`.
+fn platform_in_name(file: &str) -> Option<&str> {
+    let stem = path::stem(path::file_name(file));
+    let stem = fold::strip_suffix(stem, "_P").map_or(stem, |rest| {
+        rest.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('_')
+    });
+    stem.rsplit_once('-').map(|(_, platform)| platform).filter(|platform| is_platform(platform))
 }
 
 /// `Windows` for `WindowsNoEditor`, `Android` for `Android_ASTC`: the name in settings files.
@@ -77,33 +97,86 @@ impl Layout {
                 || parts.get(platform_at).is_some_and(|p| is_platform(p));
             (fits && platform_at < parts.len()).then_some((kind, platform_at))
         });
+        let own_name = parts.last().copied().unwrap_or("Game").to_owned();
         let guessed =
             || Some((BuildKind::Loose, parts.iter().rposition(|part| is_platform(part))?));
         let Some((kind, at)) = marked.or_else(guessed) else {
-            return Self { platform: "Unknown".to_owned(), kind: BuildKind::Loose, variant: None };
+            return Self {
+                platform: UNKNOWN.to_owned(),
+                kind: BuildKind::Loose,
+                variant: None,
+                place: own_name,
+            };
         };
         let (platform, inside) = (parts[at].to_owned(), &parts[at + 1..]);
         match inside {
             [above @ .., plugin]
                 if above.iter().any(|part| fold::is_any(part, &["Plugins", "Mods"])) =>
             {
-                Self { platform, kind: BuildKind::Dlc, variant: Some((*plugin).to_owned()) }
+                Self {
+                    platform,
+                    kind: BuildKind::Dlc,
+                    variant: Some((*plugin).to_owned()),
+                    place: inside.join("/"),
+                }
             }
             _ => Self {
                 platform,
                 kind,
                 variant: (kind == BuildKind::Release).then(|| parts[at - 1].to_owned()),
+                place: own_name,
             },
         }
     }
 
+    pub fn editor() -> Self {
+        Self {
+            platform: "Editor".to_owned(),
+            kind: BuildKind::Editor,
+            variant: None,
+            place: String::new(),
+        }
+    }
+
+    /// `is_installed` says that the containers are in `folder`'s own `Content/Paks`.
+    pub fn of_containers(folder: &str, is_installed: bool, containers: &[String]) -> Self {
+        let mut layout = Self::of(folder);
+        let own_name = path::file_name(folder.trim_end_matches(['/', '\\'])).to_owned();
+        let is_plugin = is_installed
+            && folder
+                .split(['/', '\\'])
+                .rev()
+                .skip(1)
+                .take(3)
+                .any(|part| fold::is_any(part, &["Plugins", "Mods"]));
+        if layout.kind == BuildKind::Loose {
+            layout.platform = containers
+                .iter()
+                .find_map(|file| platform_in_name(file))
+                .map_or(layout.platform, str::to_owned);
+            (layout.kind, layout.variant) = match is_installed {
+                true if is_plugin => (BuildKind::Dlc, Some(own_name)),
+                true => (BuildKind::Packaged, None),
+                false => {
+                    (BuildKind::Containers, Some(own_name).filter(|name| *name != layout.platform))
+                }
+            };
+        } else if !is_installed && layout.kind != BuildKind::Release {
+            (layout.kind, layout.variant) =
+                (BuildKind::Containers, Some(own_name).filter(|name| *name != layout.platform));
+        }
+        layout
+    }
+
     /// What `--platform` calls it.
     pub fn id(&self) -> String {
-        let Self { platform, kind, variant } = self;
+        let Self { platform, kind, variant, .. } = self;
         match (kind, variant) {
             (BuildKind::Dlc, Some(plugin)) => format!("{platform}+{plugin}"),
             (_, Some(version)) => format!("{platform}@{version}"),
             (BuildKind::Staged, _) => format!("{platform}@staged"),
+            (BuildKind::Packaged, _) => format!("{platform}@packaged"),
+            (BuildKind::Containers, _) => format!("{platform}@containers"),
             (BuildKind::EditorCook, _) => format!("{platform}@editor"),
             _ => platform.clone(),
         }

@@ -2,22 +2,24 @@
 
 use std::path::Path;
 
+use super::BuildInfo;
 use super::discover::project_file;
 use super::layout::settings_platform;
 use crate::Result;
 use crate::manage::SettingsFile;
-use crate::mount::{self, FileSystem};
+use crate::mount::{self, FileSystem, MountEngine};
 
-pub(super) const GAME_INI: &str = "Config/DefaultGame.ini";
+const GAME_INI: &str = "Config/DefaultGame.ini";
 const COOKED_LIST: &str = "Metadata/CookedIniVersion.txt";
 
-/// The files for the build in `folder`, lowest first. `replacement` stands in for `DefaultGame.ini`.
+/// The files for a build, lowest first. `replacement` stands in for `DefaultGame.ini`.
 pub(super) fn find(
     files: &FileSystem,
-    folder: &str,
-    platform: &str,
+    info: &BuildInfo,
+    mounts: &MountEngine,
     replacement: Option<&Path>,
 ) -> Result<Vec<SettingsFile>> {
+    let folder = info.folder.as_str();
     let read = |files: &FileSystem, path: &str, is_cooked_list| -> Result<SettingsFile> {
         Ok(SettingsFile {
             path: files.describe(path),
@@ -36,32 +38,36 @@ pub(super) fn find(
         .find(|above| files.has_file(&mount::join(above, GAME_INI)));
     let project = project.or_else(|| above_with(GAME_INI));
 
-    let mut found = Vec::new();
-    if let Some(path) = replacement {
-        let (around, name) = FileSystem::around(path);
-        found.push(read(&around, &name, false)?);
-    } else if let Some(project) = project {
-        found.push(read(files, &mount::join(project, GAME_INI), false)?);
-    } else if let Some(cook) = above_with(COOKED_LIST) {
-        found.push(read(files, &mount::join(cook, COOKED_LIST), true)?);
-    }
-    if let Some(project) = project {
-        let platform = settings_platform(platform);
-        let for_platform = |kind: &str| {
-            [
-                format!("Config/{platform}/{platform}{kind}.ini"),
-                format!("Platforms/{platform}/Config/{platform}{kind}.ini"),
-            ]
+    // A packaged game carries its settings in a pak.
+    let packaged = |path: &str| {
+        mounts.find(&mount::join(mounts.project(), path)).filter(|_| project.is_none())
+    };
+    let in_project =
+        |path: &str| match (project.map(|project| mount::join(project, path)), packaged(path)) {
+            (Some(path), _) if files.has_file(&path) => Some(read(files, &path, false)),
+            (_, Some(file)) => Some(file.read_text().map(|text| SettingsFile {
+                path: file.describe(),
+                text,
+                is_cooked_list: false,
+            })),
+            _ => None,
         };
-        let others = for_platform("Game")
-            .into_iter()
-            .chain(["Config/DefaultEngine.ini".to_owned()])
-            .chain(for_platform("Engine"));
-        for path in
-            others.map(|path| mount::join(project, &path)).filter(|path| files.has_file(path))
-        {
-            found.push(read(files, &path, false)?);
-        }
-    }
-    Ok(found)
+
+    let replaced =
+        replacement.map(FileSystem::around).map(|(around, name)| read(&around, &name, false));
+    let cooked_list =
+        || above_with(COOKED_LIST).map(|cook| read(files, &mount::join(cook, COOKED_LIST), true));
+    let platform = settings_platform(&info.platform);
+    let for_platform = |kind: &str| {
+        [
+            format!("Config/{platform}/{platform}{kind}.ini"),
+            format!("Platforms/{platform}/Config/{platform}{kind}.ini"),
+        ]
+    };
+    let others = for_platform("Game")
+        .into_iter()
+        .chain(["Config/DefaultEngine.ini".to_owned()])
+        .chain(for_platform("Engine"));
+    let first = replaced.or_else(|| in_project(GAME_INI)).or_else(cooked_list);
+    first.into_iter().chain(others.filter_map(|path| in_project(&path))).collect()
 }

@@ -3,11 +3,16 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::content::Disagreement;
 use super::discover::DEVELOPMENT_REGISTRY;
 use super::{BuildInfo, BuildKind};
+use crate::Error;
 use crate::manage::{Management, Settings, Source};
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::registry::Registry;
+use crate::registry::{Completed, Origin, PackageId, Registry};
+
+/// How many unreadable packages are named.
+const MOST_PROBLEMS: usize = 20;
 
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +23,12 @@ pub enum WarningKind {
     /// The project's maps are not registered as primary assets.
     /// [`OpenOptions::all_maps`](super::OpenOptions::all_maps) is the way out.
     UnmanagedMaps,
+    /// Sizes or references were worked out from packages, and not recorded by a cook.
+    Derived,
+    /// The containers and the registry disagree, as after a stale cook.
+    Stale,
+    /// A container was not mounted, is incomplete, or would not be mounted by the engine.
+    Containers,
     /// A setting was ignored or had to be assumed.
     Settings,
     /// A file or folder was not, or not wholly, understood.
@@ -49,7 +60,7 @@ impl fmt::Display for Warning {
 }
 
 pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Warning> {
-    let path = &info.registry_path;
+    let path = &info.path;
     let mut files = Vec::new();
     if registry.trailing_bytes > 0 {
         files.push(format!(
@@ -85,6 +96,14 @@ fn missing_data(info: &BuildInfo, registry: &Registry) -> Option<String> {
         (true, false) => "no references, so Total Usage and management are unknown",
         (false, true) => "no sizes, so Disk KB is unknown",
     };
+    if registry.packages().len() == 0 && !info.has_registry_file {
+        return Some("These containers hold no packages and no registry. Their files are listed all the same.".to_owned());
+    }
+    if registry.version().is_none() {
+        return Some(format!(
+            "There is no registry, and the packages cannot be read, so there are {lacks}."
+        ));
+    }
     if info.is_development {
         let why = if info.kind == BuildKind::Dlc {
             " Some DLC and mod cooks leave them out."
@@ -105,6 +124,83 @@ fn missing_data(info: &BuildInfo, registry: &Registry) -> Option<String> {
         "This is a runtime registry. It has {lacks}. The development registry has them; a cook \
          usually writes it to {folder}/Metadata/{DEVELOPMENT_REGISTRY}."
     ))
+}
+
+fn packages(count: usize) -> String {
+    format!("{count} package{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn about_derivation(
+    completed: &Completed,
+    has_registry: bool,
+    problems: &[Error],
+) -> Vec<Warning> {
+    let Completed { registry, added, unnamed_references, .. } = completed;
+    let lacking =
+        if has_registry { "The registry does not record them" } else { "There is no registry" };
+    let incomplete =
+        "Cooked packages do not list soft references, so Disk KB and Total Usage can be too low.";
+    let derived = match (registry.size_origin(), registry.reference_origin()) {
+        (Some(Origin::Source), _) => Some("This is uncooked content. Sizes are source sizes, those of the editor's files, and can differ widely from cooked sizes.".to_owned()),
+        (Some(Origin::Derived), Some(Origin::Derived)) => Some(format!("Sizes and hard references are derived from the packages. {lacking}. {incomplete}")),
+        (Some(Origin::Derived), _) => Some(format!("Sizes are derived from the packages. {lacking}.")),
+        (_, Some(Origin::Derived)) => Some(format!("Hard references are derived from the packages. {lacking}. {incomplete}")),
+        _ => Some(registry.packages().filter(|&package| registry.is_derived(package)).count().max(*added))
+            .filter(|&count| count > 0)
+            .map(|count| format!("Sizes and hard references of {} outside the cook are derived from the mounted files.", packages(count))),
+    };
+    let unnamed = (*unnamed_references > 0).then(|| format!("{unnamed_references} hard references lead to packages outside these containers, of which only a hash is stored. They are left out."));
+    let mut warnings: Vec<_> = derived
+        .into_iter()
+        .chain(unnamed)
+        .map(|message| Warning::new(WarningKind::Derived, message))
+        .collect();
+
+    let mut problems: Vec<String> = problems.iter().map(Error::to_string).collect();
+    problems.dedup();
+    let more = (problems.len() > MOST_PROBLEMS)
+        .then(|| format!("{} more files could not be read", problems.len() - MOST_PROBLEMS));
+    warnings.extend(
+        problems
+            .into_iter()
+            .take(MOST_PROBLEMS)
+            .chain(more)
+            .map(|message| Warning::new(WarningKind::Files, message)),
+    );
+    warnings
+}
+
+pub(super) fn about_disagreement(
+    registry: &Registry,
+    Disagreement { absent, resized, unlisted }: &Disagreement,
+) -> Option<Warning> {
+    let first =
+        |list: &[PackageId]| list.first().map(|&package| registry.name(package).into_owned());
+    let parts = [
+        (absent.len(), first(absent), "cooked but in no container"),
+        (resized.len(), first(resized), "of another size than was cooked"),
+        (unlisted.len(), unlisted.first().cloned(), "shipped but not in this cook"),
+    ];
+    let said = parts.into_iter().filter_map(|(count, example, how)| {
+        Some(format!(
+            "{} {how} ({}{})",
+            packages(count),
+            if count > 1 { "such as " } else { "" },
+            example?
+        ))
+    });
+    let said: Vec<String> = said.collect();
+    let why = if resized.is_empty() && unlisted.is_empty() {
+        "A container is missing or unmounted, or they were staged from another cook"
+    } else {
+        "They were probably staged from another cook, so Shipped KB may be stale"
+    };
+    (!said.is_empty()).then(|| {
+        Warning::new(
+            WarningKind::Stale,
+            format!("The containers and the registry disagree: {}. {why}.", said.join("; ")),
+        )
+    })
 }
 
 pub(super) fn about_management(

@@ -112,16 +112,19 @@ impl<'a> Asset<'a> {
     }
 }
 
-/// Older files print bundles into a tag.
-fn bundles_from_tag(text: &str) -> Vec<Bundle> {
+/// Older files and uncooked packages print bundles into a tag.
+pub(super) fn bundles_from_tag(text: &str) -> Vec<Bundle> {
     let Ok(value) = Value::parse(text) else {
         return Vec::new();
     };
     let read = |bundle: &Value| Bundle {
         name: bundle.field("BundleName").map_or("", Value::text).to_owned(),
-        paths: bundle
-            .elements("BundleAssets")
+        paths: ["BundleAssets", "AssetPaths"]
+            .map(|field| bundle.elements(field))
             .into_iter()
+            .find(|paths| !paths.is_empty())
+            .into_iter()
+            .flatten()
             .map(|path| path.text().to_owned())
             .collect(),
     };

@@ -8,15 +8,29 @@ use rayon::prelude::*;
 use super::asset::Classes;
 use super::graph::PlacedNodes;
 use super::package_index::PackageIndex;
-use super::{NO_ASSET, NO_SIZE, PackageId, Primaries, Registry};
+use super::{NO_ASSET, NO_SIZE, Origin, PackageId, Primaries, Registry};
 use crate::format::Result;
 use crate::format::registry::{self as file, AssetRow, Assets, RegistryFile, TagStore};
+use crate::mount::File;
 use crate::name::{NameTable, PackageName, PrimaryAssetId, fold};
 
 /// The largest size that is believed: a petabyte. It keeps sums of real sizes far from overflow.
 const LARGEST_PACKAGE: i64 = 1 << 50;
 
 impl Registry {
+    /// The name of the registry that a game ships with.
+    pub(crate) const FILE_NAME: &str = "AssetRegistry.bin";
+
+    /// The folder of packages of which only the id is known.
+    pub(crate) const UNNAMED: &str = "/Unnamed/";
+
+    /// Reads a registry that the game has mounted.
+    pub(crate) fn read(file: &File<'_>) -> crate::Result<Self> {
+        file::Version::identify(&file.read_range(0..file::Version::HEADER_BYTES as u64)?)
+            .map_err(file.refused())?;
+        Self::load(&file.read()?.into(), false).map_err(file.refused())
+    }
+
     /// Reads a registry. With `keep_buffer`, it goes on using `bytes` instead of copying from it.
     pub(crate) fn load(bytes: &Bytes, keep_buffer: bool) -> Result<Self> {
         let RegistryFile { version, names, mut tags, assets, nodes, records, trailing_bytes } =
@@ -71,6 +85,10 @@ impl Registry {
         let chunk_lists = chunk_lists.into_iter().map(sorted_set).collect();
         let mut registry = Self {
             version,
+            is_from_file: true,
+            size_origin: Origin::Recorded,
+            reference_origin: Origin::Recorded,
+            derived: Vec::new(),
             trailing_bytes,
             bundle_tag: if version < file::Version::TAG_STORE {
                 names.spellings("AssetBundleData")

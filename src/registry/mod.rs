@@ -2,8 +2,12 @@
 
 mod adjacency;
 mod asset;
+mod derive;
 mod graph;
+mod headers;
+mod live;
 mod load;
+mod merge;
 mod package_index;
 mod primaries;
 
@@ -16,7 +20,9 @@ use rayon::prelude::*;
 pub(crate) use adjacency::{Adjacency, Edges};
 pub(crate) use asset::TagKey;
 pub use asset::{Asset, Bundle};
+pub(crate) use derive::{Completed, Derivation};
 pub(crate) use graph::{Graph, ManageGraph};
+pub use live::LiveRegistry;
 pub use package_index::PackageId;
 pub(crate) use primaries::Primaries;
 pub use primaries::PrimaryIndex;
@@ -50,12 +56,31 @@ impl FromIterator<Option<u64>> for Total {
     }
 }
 
-/// What one `AssetRegistry.bin` or `DevelopmentAssetRegistry.bin` says.
+/// Where a registry's sizes or references come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// The cooker wrote them into the registry.
+    Recorded,
+    /// They were worked out from cooked packages, whose headers hold hard references only.
+    Derived,
+    /// They are those of uncooked packages, as the editor saved them.
+    Source,
+}
+
+/// What an `AssetRegistry.bin` or `DevelopmentAssetRegistry.bin` says, or what stands in for one.
 ///
 /// A method that takes a [`PackageId`] may panic on an id from another registry.
 #[derive(Debug)]
 pub struct Registry {
+    /// For one made from package headers alone, that of a recent engine.
     pub(crate) version: Version,
+    is_from_file: bool,
+    size_origin: Origin,
+    reference_origin: Origin,
+    /// By package with assets, or empty: whether anything was taken from the package itself.
+    derived: Vec<bool>,
     pub(crate) trailing_bytes: usize,
     names: NameTable,
     tags: TagStore,
@@ -80,17 +105,32 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// The file's format version.
-    pub fn version(&self) -> u32 {
-        self.version.0
+    /// The file's format version; `None` if it was made from package headers alone.
+    pub fn version(&self) -> Option<u32> {
+        self.is_from_file.then_some(self.version.0)
     }
 
-    /// Whether it records package sizes. A runtime registry usually does not.
+    /// Where its sizes come from; `None` if it has none.
+    pub fn size_origin(&self) -> Option<Origin> {
+        self.has_sizes().then_some(self.size_origin)
+    }
+
+    /// Where its references come from; `None` if it has none.
+    pub fn reference_origin(&self) -> Option<Origin> {
+        self.has_graph().then_some(self.reference_origin)
+    }
+
+    /// Whether a package's size, references or assets were taken from its own files.
+    pub fn is_derived(&self, package: PackageId) -> bool {
+        self.derived.get(package.index()) == Some(&true)
+    }
+
+    /// Whether it has package sizes. A runtime registry on its own usually does not.
     pub fn has_sizes(&self) -> bool {
         !self.sizes.is_empty()
     }
 
-    /// Whether it records references. A runtime registry usually does not.
+    /// Whether it has references. A runtime registry on its own usually does not.
     pub fn has_graph(&self) -> bool {
         self.graph.node_count > 0
     }
@@ -153,6 +193,18 @@ impl Registry {
     /// The chunks that the cooker put a package in, ascending.
     pub fn chunks(&self, package: PackageId) -> &[i32] {
         self.main_asset(package).map_or(&[], |asset| &self.chunk_lists[asset.row().chunks as usize])
+    }
+
+    /// The distinct first parts of its packages' names, such as `Game`.
+    pub(crate) fn roots(&self) -> Vec<String> {
+        let mut roots = std::collections::BTreeSet::new();
+        for name in self.packages().map(|package| self.name(package)) {
+            let root = name.split('/').nth(1).unwrap_or_default();
+            if !roots.contains(root) {
+                roots.insert(root.to_owned());
+            }
+        }
+        roots.into_iter().collect()
     }
 
     /// Whether any package is in a chunk other than 0.

@@ -62,6 +62,12 @@ impl PackageIndex {
             .map(PackageId)
     }
 
+    /// For a name that was added to the table after this index was made.
+    pub fn intern_new(&mut self, table: &NameTable, name: Name) -> PackageId {
+        self.by_entry.resize(table.len(), 0);
+        self.intern(table, name)
+    }
+
     #[inline]
     pub fn intern(&mut self, table: &NameTable, name: Name) -> PackageId {
         if let Some(id) = self.remembered(name) {

@@ -9,6 +9,7 @@ use super::number::{self, grouped};
 use super::{Format, grid};
 use crate::audit::{Summary, facets};
 use crate::manage::Source;
+use crate::registry::Origin;
 use crate::{Build, BuildInfo, BuildKind, Project};
 
 const MOST_CLASSES: usize = 10;
@@ -21,7 +22,9 @@ struct BuildEntry<'a> {
     variant: Option<&'a str>,
     development: bool,
     registry_version: Option<u32>,
-    registry: &'a str,
+    /// Its registry file, or else its folder.
+    path: &'a str,
+    containers: usize,
 }
 
 #[derive(Serialize)]
@@ -32,6 +35,7 @@ struct Info<'a> {
     build: &'a str,
     platform: &'a str,
     management: Source,
+    registry_files: &'a [String],
     settings_files: &'a [String],
     #[serde(flatten)]
     summary: Summary,
@@ -79,7 +83,8 @@ impl<'a> Info<'a> {
             variant: info.variant.as_deref(),
             development: info.is_development,
             registry_version: info.registry_version,
-            registry: &info.registry_path,
+            path: &info.path,
+            containers: info.containers,
         };
         let chunk = |(chunk, facet): (i32, facets::Facet)| ChunkEntry {
             chunk,
@@ -93,6 +98,7 @@ impl<'a> Info<'a> {
             build: &build.info().id,
             platform: &build.info().platform,
             management: build.management().source(),
+            registry_files: build.registry_files(),
             settings_files: build.settings_files(),
             summary: Summary::of(build),
             primary_types: facets::types(build)
@@ -106,12 +112,14 @@ impl<'a> Info<'a> {
 
     fn figures(&self) -> Vec<(&'static str, String)> {
         let Self { summary, .. } = self;
+        let number =
+            |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
         vec![
             ("key", "value".to_owned()),
             ("project", self.project.to_owned()),
             ("build", self.build.to_owned()),
             ("management", self.management.as_str().to_owned()),
-            ("registry_version", summary.registry_version.to_string()),
+            ("registry_version", number(summary.registry_version.map(u64::from))),
             ("assets", summary.assets.to_string()),
             ("packages", summary.packages.to_string()),
             ("cooked_packages", summary.cooked_packages.to_string()),
@@ -120,10 +128,8 @@ impl<'a> Info<'a> {
             ("edges.soft", summary.edges.soft.to_string()),
             ("edges.name", summary.edges.name.to_string()),
             ("edges.manage", summary.edges.manage.to_string()),
-            (
-                "total_disk_bytes",
-                summary.total_disk_bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
-            ),
+            ("total_disk_bytes", number(summary.total_disk_bytes)),
+            ("total_shipped_bytes", number(summary.total_shipped_bytes)),
         ]
     }
 
@@ -131,6 +137,13 @@ impl<'a> Info<'a> {
         let Self { summary, .. } = self;
         let n = |count: usize| grouped(count as u64);
         let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
+        let exact = |bytes: Option<u64>| {
+            bytes.map_or_else(
+                || "unknown".to_owned(),
+                |b| format!("{} ({} bytes)", number::size(b), grouped(b)),
+            )
+        };
+        let derived = |origin| if origin == Some(Origin::Derived) { ", derived" } else { "" };
         let or =
             |text: String, instead: &str| if text.is_empty() { instead.to_owned() } else { text };
         let references = format!(
@@ -151,30 +164,31 @@ impl<'a> Info<'a> {
             .iter()
             .map(|(name, &count)| format!("{name} ({})", n(count)))
             .collect();
+        let assets = number::counted(summary.assets, "asset");
         let mut facts = vec![
             ("Project", self.project.to_owned()),
             ("Build", format!("{} ({})", self.build, build.info().description())),
-            ("Registry", build.info().registry_path.clone()),
         ];
+        facts.extend(self.registry_files.iter().map(|file| ("Registry", file.clone())));
         facts.extend(self.settings_files.iter().map(|file| ("Settings", file.clone())));
         facts.extend([
             (
                 "Packages",
-                format!(
-                    "{}, of which {} cooked; {}",
-                    n(summary.packages),
-                    n(summary.cooked_packages),
-                    number::counted(summary.assets, "asset")
-                ),
+                match summary.sizes {
+                    Some(Origin::Recorded) => format!(
+                        "{}, of which {} cooked; {assets}",
+                        n(summary.packages),
+                        n(summary.cooked_packages)
+                    ),
+                    _ => format!("{}; {assets}", n(summary.packages)),
+                },
             ),
             (
-                "Cooked size",
-                summary.total_disk_bytes.map_or_else(
-                    || "unknown".to_owned(),
-                    |b| format!("{} ({} bytes)", number::size(b), grouped(b)),
-                ),
+                if summary.sizes == Some(Origin::Source) { "Source size" } else { "Cooked size" },
+                exact(summary.total_disk_bytes) + derived(summary.sizes),
             ),
-            ("References", references),
+            ("Shipped size", exact(summary.total_shipped_bytes)),
+            ("References", references + derived(summary.references)),
             ("Management", management),
             ("Primary assets", or(types.join(", "), "none")),
         ]);

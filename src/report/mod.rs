@@ -1,7 +1,9 @@
 //! Answers as text, CSV and JSON.
 
+mod files;
 mod grid;
 mod info;
+mod mounts;
 pub(crate) mod number;
 mod references;
 mod table;
@@ -11,10 +13,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub use files::write_files;
 pub use info::write_info;
+pub use mounts::write_mounts;
 pub use references::write_references;
 pub use table::write_table;
-pub(crate) use table::{cell_text, column_title};
+pub(crate) use table::{cell_text, column_name, column_title};
 
 /// How to write an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +36,19 @@ pub enum Format {
 fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
+}
+
+/// An array with one item on each line, which keeps it small, and easy to search and compare.
+fn write_json_lines(
+    out: &mut dyn Write,
+    items: impl Iterator<Item = impl Serialize>,
+) -> io::Result<()> {
+    let mut before = "[";
+    for item in items {
+        write!(out, "{}\n  ", std::mem::replace(&mut before, ","))?;
+        serde_json::to_writer(&mut *out, &item)?;
+    }
+    writeln!(out, "{}]", if before == "[" { before } else { "\n" })
 }
 
 /// Writes rows in which no field can act as a formula.

@@ -9,6 +9,7 @@ use super::number::{self, Unit};
 use super::{Format, grid, text};
 use crate::Build;
 use crate::audit::{self, Node, Reference, ReferenceKind, Side};
+use crate::registry::Origin;
 
 #[derive(Serialize)]
 struct Entry<'a> {
@@ -27,6 +28,8 @@ struct Answer<'a> {
     asset: Cow<'a, str>,
     /// False when the registry has no references, so that empty lists mean "unknown".
     known: bool,
+    /// Whether they come from cooked headers, which leave soft references out.
+    derived: bool,
     dependencies: Vec<Entry<'a>>,
     referencers: Vec<Entry<'a>>,
 }
@@ -53,6 +56,9 @@ pub fn write_references(
     let answer = Answer {
         asset: node.full_name(build),
         known: build.registry().has_graph(),
+        derived: build.registry().reference_origin() == Some(Origin::Derived)
+            || build.registry().reference_origin() == Some(Origin::Recorded)
+                && node.package(build).is_some_and(|package| build.registry().is_derived(package)),
         dependencies: side(Side::Dependencies),
         referencers: side(Side::Referencers),
     };

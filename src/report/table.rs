@@ -1,5 +1,6 @@
 //! Writes an audit table.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
@@ -8,12 +9,20 @@ use super::number::{self, Unit};
 use super::{Format, grid};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
+use crate::registry::Origin;
+
+/// A column's title. Sizes of uncooked files are not called Disk.
+pub(crate) fn column_name(build: &Build, column: &Column) -> String {
+    let is_source =
+        build.registry().size_origin() == Some(Origin::Source) && column.shape() == Shape::Bytes;
+    if is_source { column.title().replace("Disk", "Source") } else { column.title().to_owned() }
+}
 
 /// A column's heading, with the unit of a size.
-pub(crate) fn column_title(column: &Column, unit: Unit) -> String {
+pub(crate) fn column_title(build: &Build, column: &Column, unit: Unit) -> String {
     match column.shape() {
-        Shape::Bytes => format!("{} {}", column.title(), unit.symbol()),
-        _ => column.title().to_owned(),
+        Shape::Bytes => format!("{} {}", column_name(build, column), unit.symbol()),
+        _ => column_name(build, column),
     }
 }
 
@@ -37,7 +46,7 @@ pub fn write_table(
     format: Format,
 ) -> io::Result<()> {
     let cells: Vec<Cells> = columns.iter().map(|column| Cells::new(build, column)).collect();
-    let lines = |heading: fn(&Column) -> String, text: fn(&Cell<'_>) -> String| {
+    let lines = |heading: &dyn Fn(&Column) -> String, text: fn(&Cell<'_>) -> String| {
         let cells = &cells;
         let body = rows
             .iter()
@@ -48,28 +57,37 @@ pub fn write_table(
         Format::Table => {
             let right: Vec<bool> =
                 columns.iter().map(|column| column.shape() != Shape::Text).collect();
-            let lines = lines(
-                |column| column_title(column, Unit::Kilobytes),
-                |cell| cell_text(cell, Unit::Kilobytes),
-            );
+            let lines = lines(&|column| column_title(build, column, Unit::Kilobytes), |cell| {
+                cell_text(cell, Unit::Kilobytes)
+            });
             grid::write(out, &right, lines)
         }
         Format::Csv => super::write_csv(
             out,
-            lines(|column| column.key().into_owned(), |cell| cell.plain().into_owned()),
+            lines(&|column| column.key().into_owned(), |cell| cell.plain().into_owned()),
         ),
         Format::Json => {
-            // One row a line keeps a large export small, and easy to search and compare.
             let keys: Vec<_> = columns.iter().map(Column::key).collect();
-            write!(out, "[")?;
-            for (index, &row) in rows.iter().enumerate() {
-                write!(out, "{}\n  ", if index == 0 { "" } else { "," })?;
-                let values =
-                    cells.iter().map(|cells| JsonCell(&cells.column, cells.get(build, row)));
-                serde_json::Serializer::new(&mut *out).collect_map(keys.iter().zip(values))?;
-            }
-            writeln!(out, "{}]", if rows.is_empty() { "" } else { "\n" })
+            super::write_json_lines(
+                out,
+                rows.iter().map(|&row| JsonRow { build, row, keys: &keys, cells: &cells }),
+            )
         }
+    }
+}
+
+struct JsonRow<'a> {
+    build: &'a Build,
+    row: Node,
+    keys: &'a [Cow<'a, str>],
+    cells: &'a [Cells],
+}
+
+impl Serialize for JsonRow<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let values =
+            self.cells.iter().map(|cells| JsonCell(&cells.column, cells.get(self.build, self.row)));
+        to.collect_map(self.keys.iter().zip(values))
     }
 }
 

@@ -9,7 +9,10 @@ fn is_unprintable(c: char) -> bool {
 
 /// Spells out whatever a terminal would obey instead of showing.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    // The first test has no branch, and settles nearly all text.
+    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte))
+        || !text.contains(is_unprintable)
+    {
         return text.into();
     }
     text.chars()

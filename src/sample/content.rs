@@ -1,5 +1,6 @@
 //! What the sample game is made of: shared content, environment kits, weapons, heroes and maps.
 
+use super::DLC;
 use super::library::{Id, Library, Payload};
 
 const WEAPONS: [&str; 16] = [
@@ -73,7 +74,7 @@ pub(super) fn generate() -> Library {
     let kits = KITS.map(|(name, props)| kit(&mut library, &common, name, &props));
     let maps = MAPS.map(|(name, uses, landmarks)| {
         let props: Vec<Id> = uses.iter().flat_map(|&kit| &kits[kit]).copied().collect();
-        (name, map(&mut library, &common, name, &props, landmarks))
+        (name, map(&mut library, &common, "/Game", name, &props, landmarks))
     });
     for (name, chunk, members) in LABELS {
         let label =
@@ -85,20 +86,39 @@ pub(super) fn generate() -> Library {
         library.assets[label].chunk = Some(chunk);
     }
     // The mistake that every project has: a map that drags in someone's oversized test texture.
-    let scratch = library.texture("/Game/Developers/Scratch", "Placeholder_8K", 8192, "UI");
+    let scratch = library.texture("/Game/Developers/Scratch", "Placeholder_2K", 2048, "UI");
     let stray = library.material("/Game/Developers/Scratch", "Placeholder", &[scratch]);
     library.hard(maps[5].1, &[stray]);
+    map(&mut library, &common, &format!("/{DLC}"), "Reef", &kits[0], &["Galleon", "Coral", "Bell"]);
+    library
+}
+
+/// The game as it launched: without its last weapon, and before one hero was retextured.
+pub(super) fn at_launch(latest: &Library) -> Library {
+    let mut library = latest.clone();
+    for asset in &mut library.assets {
+        match &mut asset.payload {
+            _ if asset.package.starts_with("/Game/Weapons/Trident/") => {
+                asset.payload = Payload::Uncooked
+            }
+            Payload::Texture { side, .. } if asset.package.starts_with("/Game/Heroes/Diver/") => {
+                *side /= 2;
+                asset.tags[0].1 = format!("{side}x{side}");
+            }
+            _ => {}
+        }
+    }
     library
 }
 
 fn shared(library: &mut Library) -> Common {
     let engine = ["Black", "White", "DefaultNormal", "BlueNoise"]
-        .map(|name| library.texture("/Engine/EngineMaterials", name, 256, "World"));
+        .map(|name| library.texture("/Engine/EngineMaterials", name, 64, "World"));
     let editor_sprite =
         library.add("/Engine/EditorResources", "S_Actor", "Texture2D", Payload::Uncooked, &[]);
-    library.add("/Engine/EngineFonts", "Roboto", "Font", Payload::Fixed(1_640_000), &[]);
+    library.add("/Engine/EngineFonts", "Roboto", "Font", Payload::Fixed(210_000), &[]);
     let noise = ["Noise_Macro", "Detail_N"]
-        .map(|name| library.texture("/Game/Shared/Textures", name, 2048, "World"));
+        .map(|name| library.texture("/Game/Shared/Textures", name, 512, "World"));
     let [surface, character, particle] = ["Surface", "Character", "Particle"].map(|name| {
         library.material("/Game/Shared/Materials", name, &[&engine[..], &noise].concat())
     });
@@ -111,12 +131,12 @@ fn shared(library: &mut Library) -> Common {
     );
     library.editor_only(surface, &[function]);
     let skeleton =
-        library.add("/Game/Shared/Rig", "SKEL_Crew", "Skeleton", Payload::Fixed(48_000), &[]);
+        library.add("/Game/Shared/Rig", "SKEL_Crew", "Skeleton", Payload::Fixed(9_000), &[]);
 
-    let font = library.add("/Game/Shared/UI", "F_Stencil", "Font", Payload::Fixed(410_000), &[]);
+    let font = library.add("/Game/Shared/UI", "F_Stencil", "Font", Payload::Fixed(52_000), &[]);
     let widgets = ["Health", "Ammo", "Compass", "Scoreboard", "Chat", "Pause"].map(|name| {
         let art = ["Frame", "Icons"].map(|part| {
-            library.texture("/Game/Shared/UI/Textures", &format!("{name}_{part}"), 512, "UI")
+            library.texture("/Game/Shared/UI/Textures", &format!("{name}_{part}"), 128, "UI")
         });
         library.blueprint("/Game/Shared/UI", &format!("WBP_{name}"), &[art[0], art[1], font])
     });
@@ -147,12 +167,12 @@ fn shared(library: &mut Library) -> Common {
     );
     library.primary(data, "SharedContent", "DA_SharedContent");
 
-    let clouds = library.texture("/Game/Environment/Sky", "Clouds_D", 4096, "Skybox");
+    let clouds = library.texture("/Game/Environment/Sky", "Clouds_D", 1024, "Skybox");
     let sky = library.material("/Game/Environment/Sky", "Sky", &[clouds]);
     let grime = ["Rust", "Salt", "Moss", "Soot", "Puddle", "Frost"];
     let grime = grime
         .map(|name| {
-            library.texture("/Game/Environment/Grime", &format!("Grime_{name}"), 2048, "World")
+            library.texture("/Game/Environment/Grime", &format!("Grime_{name}"), 512, "World")
         })
         .to_vec();
     Common {
@@ -172,9 +192,9 @@ fn shared(library: &mut Library) -> Common {
 /// Returns the weapon's data asset.
 fn weapon(library: &mut Library, common: &Common, name: &str) -> Id {
     let folder = &format!("/Game/Weapons/{name}");
-    let surface = library.surface(folder, name, common.surface, 2048, "Weapon");
+    let surface = library.surface(folder, name, common.surface, 512, "Weapon");
     let mut parts =
-        vec![common.weapon_base, library.mesh(folder, name, "SkeletalMesh", 60_000, &[surface])];
+        vec![common.weapon_base, library.mesh(folder, name, "SkeletalMesh", 4_000, &[surface])];
     parts.push(library.effect(folder, &format!("{name}_Muzzle"), common.particle));
     parts.extend(
         [("Fire", 4), ("Reload", 2)]
@@ -185,20 +205,20 @@ fn weapon(library: &mut Library, common: &Common, name: &str) -> Id {
             .map(|action| library.animation(folder, &format!("{name}_{action}"), common.skeleton)),
     );
     let actor = library.blueprint(folder, &format!("BP_{name}"), &parts);
-    let icon = library.texture(&format!("{folder}/Textures"), &format!("{name}_Icon"), 256, "UI");
+    let icon = library.texture(&format!("{folder}/Textures"), &format!("{name}_Icon"), 64, "UI");
     data_asset(library, folder, "Weapon", name, &[icon], &[actor])
 }
 
 fn hero(library: &mut Library, common: &Common, name: &str, favourite_weapon: Id) {
     let folder = &format!("/Game/Heroes/{name}");
-    let outfit = [("Body", 4096), ("Head", 2048), ("Gear", 2048)];
+    let outfit = [("Body", 1024), ("Head", 512), ("Gear", 512)];
     let mut uses = outfit
         .map(|(part, side)| {
             library.surface(folder, &format!("{name}_{part}"), common.character, side, "Character")
         })
         .to_vec();
     uses.push(common.skeleton);
-    let mesh = library.mesh(folder, name, "SkeletalMesh", 240_000, &uses);
+    let mesh = library.mesh(folder, name, "SkeletalMesh", 15_000, &uses);
     let moves =
         MOVES.map(|action| library.animation(folder, &format!("{name}_{action}"), common.skeleton));
     let mut parts =
@@ -207,7 +227,7 @@ fn hero(library: &mut Library, common: &Common, name: &str, favourite_weapon: Id
     parts.push(library.effect(folder, &format!("{name}_Ultimate"), common.particle));
     let pawn = library.blueprint(folder, &format!("BP_{name}"), &parts);
     let portrait =
-        library.texture(&format!("{folder}/Textures"), &format!("{name}_Portrait"), 1024, "UI");
+        library.texture(&format!("{folder}/Textures"), &format!("{name}_Portrait"), 256, "UI");
     let theme = library.sound(folder, &format!("{name}_Theme"), 60);
     let data = data_asset(library, folder, "Hero", name, &[portrait, theme], &[pawn]);
     library.soft(data, &[favourite_weapon]);
@@ -237,7 +257,7 @@ fn kit(library: &mut Library, common: &Common, name: &str, props: &[&str]) -> Ve
     let mut meshes = Vec::new();
     for prop in props {
         for style in ["Clean", "Worn", "Broken"] {
-            let side = 512 << library.skewed(0, 4).min(2);
+            let side = 128 << library.skewed(0, 4).min(2);
             let surface =
                 library.surface(folder, &format!("{prop}_{style}"), common.surface, side, "World");
             let grime = library.some(&common.grime, 4);
@@ -247,7 +267,7 @@ fn kit(library: &mut Library, common: &Common, name: &str, props: &[&str]) -> Ve
                     folder,
                     &format!("{prop}_{style}_{size:02}"),
                     "StaticMesh",
-                    30_000,
+                    2_000,
                     &[surface],
                 )
             }));
@@ -256,21 +276,28 @@ fn kit(library: &mut Library, common: &Common, name: &str, props: &[&str]) -> Ve
     meshes
 }
 
-fn map(library: &mut Library, common: &Common, name: &str, props: &[Id], landmarks: &[&str]) -> Id {
-    let folder = &format!("/Game/Levels/{name}");
+fn map(
+    library: &mut Library,
+    common: &Common,
+    root: &str,
+    name: &str,
+    props: &[Id],
+    landmarks: &[&str],
+) -> Id {
+    let (folder, maps) = (&format!("{root}/Levels/{name}"), &format!("{root}/Maps"));
     let mut uses = library.some(props, if landmarks.len() == 1 { 12 } else { 45 });
     for landmark in landmarks {
         let landmark = format!("{name}_{landmark}");
-        let surface = library.surface(folder, &landmark, common.surface, 4096, "World");
-        let mesh = library.mesh(folder, &landmark, "StaticMesh", 400_000, &[surface]);
+        let surface = library.surface(folder, &landmark, common.surface, 1024, "World");
+        let mesh = library.mesh(folder, &landmark, "StaticMesh", 25_000, &[surface]);
         let hum = library.cue(folder, &landmark, 2, 20);
         let actor = library.blueprint(folder, &format!("BP_{landmark}"), &[mesh, hum]);
         library.editor_only(actor, &[common.editor_sprite]);
         uses.push(actor);
     }
-    let lighting = Payload::Geometry(library.skewed(3_000_000, 9_000_000) * landmarks.len() as u64);
+    let lighting = Payload::Geometry(library.skewed(190_000, 560_000) * landmarks.len() as u64);
     uses.push(library.add(
-        "/Game/Maps",
+        maps,
         &format!("{name}_BuiltData"),
         "MapBuildDataRegistry",
         lighting,
@@ -278,11 +305,11 @@ fn map(library: &mut Library, common: &Common, name: &str, props: &[Id], landmar
     ));
     uses.extend([common.sky, common.game_mode]);
     let actors = uses.len() as u64 * 14;
-    let map = library.add("/Game/Maps", name, "World", Payload::Fixed(actors * 2_900), &uses);
+    let map = library.add(maps, name, "World", Payload::Fixed(actors * 190), &uses);
     let extras = [
         library.sound(folder, &format!("{name}_Music"), 240),
-        library.texture(&format!("{folder}/Textures"), &format!("{name}_Minimap"), 1024, "UI"),
+        library.texture(&format!("{folder}/Textures"), &format!("{name}_Minimap"), 256, "UI"),
     ];
     library.soft(map, &extras);
-    library.primary(map, "Map", &format!("/Game/Maps/{name}"))
+    library.primary(map, "Map", &format!("{maps}/{name}"))
 }

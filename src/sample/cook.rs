@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::library::{Asset, Library, Payload};
-use super::{GAME_INI, NAME};
+use super::{DLC, GAME_INI, NAME};
+use crate::format::package::{self, Dependency, HeaderAsset};
 use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
 use crate::format::registry::{Version, edge};
 use crate::manage::{Management, Mode, Settings, SettingsFile};
@@ -13,10 +14,9 @@ use crate::{Error, Progress, Result};
 
 /// What Unreal Engine 5.4 writes.
 const VERSION: Version = Version(17);
-const TEXTURE_HEADER_BYTES: u64 = 1_400;
 
 pub(super) struct Platform {
-    name: &'static str,
+    pub name: &'static str,
     largest_texture: u64,
     geometry_percent: u64,
     sound_percent: u64,
@@ -26,7 +26,7 @@ pub(super) const PLATFORMS: [Platform; 2] = [
     Platform { name: "Windows", largest_texture: 8192, geometry_percent: 100, sound_percent: 100 },
     Platform {
         name: "Android_ASTC",
-        largest_texture: 1024,
+        largest_texture: 256,
         geometry_percent: 55,
         sound_percent: 60,
     },
@@ -38,8 +38,7 @@ impl Platform {
             Payload::Fixed(bytes) => bytes,
             // Mipmaps add a third.
             Payload::Texture { side, bits_per_pixel } => {
-                TEXTURE_HEADER_BYTES
-                    + side.min(self.largest_texture).pow(2) * bits_per_pixel / 8 * 4 / 3
+                side.min(self.largest_texture).pow(2) * bits_per_pixel / 8 * 4 / 3
             }
             Payload::Geometry(bytes) => bytes * self.geometry_percent / 100,
             Payload::Sound(bytes) => bytes * self.sound_percent / 100,
@@ -48,27 +47,95 @@ impl Platform {
     }
 }
 
-/// The platform's development and runtime registries, by path.
-pub(super) fn cook(library: &Library, platform: &Platform) -> Result<[(String, Vec<u8>); 2]> {
-    let mut draft = Draft::default();
-    for asset in &library.assets {
+/// One cooked package.
+pub(super) struct Package {
+    pub name: String,
+    pub class: String,
+    pub header: Vec<u8>,
+    /// The bytes after the header.
+    pub payload: u64,
+    pub chunks: Vec<i32>,
+}
+
+pub(super) struct Cooked {
+    pub development: Vec<u8>,
+    pub runtime: Vec<u8>,
+    pub packages: Vec<Package>,
+}
+
+impl Cooked {
+    /// Its two registries, by path.
+    pub fn files(&self, folder: &str) -> [(String, Vec<u8>); 2] {
+        [
+            (format!("{folder}/Metadata/DevelopmentAssetRegistry.bin"), self.development.clone()),
+            (format!("{folder}/AssetRegistry.bin"), self.runtime.clone()),
+        ]
+    }
+}
+
+/// Cooks the game, or its DLC. That lists the game's packages that it needs, as not cooked.
+pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Result<Cooked> {
+    let dlc_root = format!("/{DLC}/");
+    let is_own = |asset: &Asset| asset.package.starts_with(&dlc_root) == is_dlc;
+    let mut listed: Vec<bool> = library.assets.iter().map(is_own).collect();
+    let mut unvisited: Vec<usize> = (0..listed.len()).filter(|&asset| listed[asset]).collect();
+    while let Some(asset) = unvisited.pop() {
+        let targets = library.assets[asset].references.iter().map(|reference| reference.0);
+        unvisited.extend(targets.filter(|&target| !std::mem::replace(&mut listed[target], true)));
+    }
+
+    let (mut draft, mut packages) = (Draft::default(), Vec::new());
+    for (asset, _) in library.assets.iter().zip(listed).filter(|(_, listed)| *listed) {
         add_asset(&mut draft, library, asset);
-        let disk_size = platform.size(asset.payload).map_or(-1, u64::cast_signed);
+        let payload = platform.size(asset.payload).filter(|_| is_own(asset));
+        let package = payload.map(|payload| Package {
+            name: asset.package.clone(),
+            class: asset.class.clone(),
+            header: header(library, asset),
+            payload,
+            chunks: Vec::new(),
+        });
+        let disk_size = package
+            .as_ref()
+            .map_or(-1, |package| (package.header.len() as u64 + package.payload).cast_signed());
         draft.records.push(RecordDraft {
             package: asset.package.clone(),
             disk_size,
             cooked_hash: None,
         });
+        packages.extend(package);
     }
     add_management(&mut draft)?;
 
+    let chunks: foldhash::HashMap<_, _> =
+        draft.assets.iter().map(|asset| (&asset.package, &asset.chunks)).collect();
+    packages.iter_mut().for_each(|package| package.chunks.clone_from(chunks[&package.name]));
     let cooked = draft.assets.iter().filter(|asset| !asset.chunks.is_empty());
     let runtime = Draft { assets: cooked.cloned().collect(), ..Draft::default() };
-    let folder = format!("Saved/Cooked/{}/{NAME}", platform.name);
-    Ok([
-        (format!("{folder}/Metadata/DevelopmentAssetRegistry.bin"), draft.encode(VERSION, false)),
-        (format!("{folder}/AssetRegistry.bin"), runtime.encode(VERSION, true)),
-    ])
+    Ok(Cooked {
+        development: draft.encode(VERSION, false),
+        runtime: runtime.encode(VERSION, true),
+        packages,
+    })
+}
+
+fn header(library: &Library, asset: &Asset) -> Vec<u8> {
+    let own = HeaderAsset {
+        name: PackageName(&asset.package).short_name().to_owned(),
+        class: asset.class.clone(),
+        tags: Vec::new(),
+    };
+    let dependency = |&(target, flags): &(usize, u8)| Dependency {
+        package: library.assets[target].package.clone(),
+        hard: flags & edge::HARD != 0,
+        in_game: flags & edge::GAME != 0,
+    };
+    package::write::header(
+        &asset.package,
+        &own,
+        &asset.references.iter().map(dependency).collect::<Vec<_>>(),
+        true,
+    )
 }
 
 fn is_blueprint(asset: &Asset) -> bool {

@@ -36,6 +36,7 @@ pub(super) struct Asset {
     pub chunk: Option<i32>,
 }
 
+#[derive(Clone)]
 pub(super) struct Library {
     pub assets: Vec<Asset>,
     random: fastrand::Rng,
@@ -149,7 +150,7 @@ impl Library {
         let textures = [("D", side), ("N", side), ("ORM", side / 2)].map(|(ending, side)| {
             self.texture(&format!("{folder}/Textures"), &format!("{name}_{ending}"), side, group)
         });
-        let payload = Payload::Fixed(self.skewed(4_000, 40_000));
+        let payload = Payload::Fixed(self.skewed(1_000, 6_000));
         self.add(
             &format!("{folder}/Materials"),
             &format!("MI_{name}"),
@@ -160,7 +161,7 @@ impl Library {
     }
 
     pub fn material(&mut self, folder: &str, name: &str, textures: &[Id]) -> Id {
-        let payload = Payload::Fixed(self.skewed(120_000, 900_000));
+        let payload = Payload::Fixed(self.skewed(15_000, 110_000));
         self.add(folder, &format!("M_{name}"), "Material", payload, textures)
     }
 
@@ -179,7 +180,7 @@ impl Library {
             &format!("{folder}/Meshes"),
             &format!("{prefix}_{name}"),
             class,
-            Payload::Geometry(6_000 + triangles * 58),
+            Payload::Geometry(1_000 + triangles * 58),
             uses,
         );
         let lods = 1 + triangles.ilog10().saturating_sub(2);
@@ -195,11 +196,11 @@ impl Library {
             &format!("{folder}/Audio"),
             &format!("S_{name}"),
             "SoundWave",
-            Payload::Sound(milliseconds * 24),
+            Payload::Sound(milliseconds * 2),
             &[],
         );
         let duration = format!("{}.{:03}", milliseconds / 1000, milliseconds % 1000);
-        self.tag(sound, &[("Duration", &duration), ("SampleRate", &48_000), ("NumChannels", &2)])
+        self.tag(sound, &[("Duration", &duration), ("SampleRate", &22_050), ("NumChannels", &1)])
     }
 
     /// A sound cue that picks among several takes.
@@ -207,7 +208,7 @@ impl Library {
         let takes: Vec<Id> = (1..=takes)
             .map(|take| self.sound(folder, &format!("{name}_{take:02}"), longest_seconds))
             .collect();
-        let payload = Payload::Fixed(self.skewed(1_800, 4_000));
+        let payload = Payload::Fixed(self.skewed(300, 1_500));
         self.add(&format!("{folder}/Audio"), &format!("SC_{name}"), "SoundCue", payload, &takes)
     }
 
@@ -217,7 +218,7 @@ impl Library {
             &format!("{folder}/Animations"),
             &format!("A_{name}"),
             "AnimSequence",
-            Payload::Fixed(frames * 1_150),
+            Payload::Fixed(frames * 90),
             &[skeleton],
         );
         self.tag(clip, &[("NumberOfFrames", &frames)])
@@ -225,8 +226,8 @@ impl Library {
 
     pub fn effect(&mut self, folder: &str, name: &str, parent: Id) -> Id {
         let folder = format!("{folder}/Effects");
-        let flipbook = self.texture(&folder, &format!("{name}_Flipbook"), 1024, "Effects");
-        let payload = Payload::Fixed(self.skewed(90_000, 700_000));
+        let flipbook = self.texture(&folder, &format!("{name}_Flipbook"), 256, "Effects");
+        let payload = Payload::Fixed(self.skewed(9_000, 60_000));
         self.add(
             &folder,
             &format!("NS_{name}"),
@@ -243,7 +244,7 @@ impl Library {
             Some("ABP") => "AnimBlueprint",
             _ => "Blueprint",
         };
-        let payload = Payload::Fixed(self.skewed(9_000, 260_000));
+        let payload = Payload::Fixed(self.skewed(2_000, 30_000));
         let blueprint = self.add(folder, name, class, payload, uses);
         self.tag(blueprint, &[("BlueprintType", &"BPTYPE_Normal")])
     }

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
+use super::files::Extraction;
 use super::place::View;
+use super::session::{MountEdit, Request};
 use crate::audit::{Column, Node, Source};
+use crate::mount::{self, Overwrite};
 use crate::report::Format;
 use crate::{BuildInfo, OpenOptions};
 
@@ -36,6 +39,10 @@ pub(super) enum Command {
     ViewReferences,
     ViewManagement,
     AllMaps,
+    ShowFiles,
+    Mount,
+    Extract,
+    AddKey,
 }
 
 pub(super) struct Look {
@@ -65,12 +72,12 @@ impl Command {
     #[rustfmt::skip]
     pub fn look(self) -> Look {
         let (label, icon, tooltip) = match self {
-            Self::OpenFolder => ("Open Folder…", Icon::FolderOpen, "Open a project, plugin, cooked or release folder"),
-            Self::OpenFile => ("Open File…", Icon::File, "Open a .uproject, or one registry on its own"),
+            Self::OpenFolder => ("Open Folder…", Icon::FolderOpen, "Open a project, a packaged game, or a plugin, cooked or release folder"),
+            Self::OpenFile => ("Open File…", Icon::File, "Open a .uproject, or one registry or container on its own"),
             Self::OpenPath => ("Open Path…", Icon::TextCursorInput, "Type or paste the path of a folder or file"),
             Self::OpenSample => ("Open Sample", Icon::FlaskConical, "Open the built-in synthetic project"),
             Self::Reload => ("Reload", Icon::RefreshCw, "Read the project again, as after a new cook"),
-            Self::Cancel => ("Cancel", Icon::X, "Stop opening"),
+            Self::Cancel => ("Cancel", Icon::X, "Stop what is running"),
             Self::Back => ("Back", Icon::ArrowLeft, "Go back"),
             Self::Forward => ("Forward", Icon::ArrowRight, "Go forward"),
             Self::ToggleDetails => ("Details", Icon::PanelRight, "Show or hide the details panel"),
@@ -86,6 +93,10 @@ impl Command {
             Self::AuditManaged => ("Audit Managed Assets", Icon::Network, "List just what the selected primary assets manage"),
             Self::ViewReferences => ("View References", Icon::GitFork, "Show what refers to the selection, and what it refers to"),
             Self::ViewManagement => ("View Management References", Icon::Workflow, "Show only what manages the selection, and what it manages"),
+            Self::ShowFiles => ("Show Files", Icon::FolderTree, "Show this package's files, and the containers that hold them"),
+            Self::Mount => ("Mount…", Icon::PackagePlus, "Mount another pak or IoStore container. The audit follows"),
+            Self::Extract => ("Extract…", Icon::PackageOpen, "Write the selected file or folder to disk, or else all that is shown"),
+            Self::AddKey => ("Enter Key…", Icon::KeyRound, "Enter the AES key of encrypted containers. It is never saved"),
             Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
         };
         Look { label, icon, tooltip }
@@ -96,7 +107,7 @@ impl Command {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) enum Action {
     Command(Command),
     Open(PathBuf),
@@ -112,6 +123,15 @@ pub(super) enum Action {
     /// Puts these in the middle of the References view.
     Centre(Arc<[Node]>),
     Export(PathBuf, Format),
+    EditMounts(MountEdit),
+    /// With what to try again.
+    UseKey(mount::Key, Option<Box<Request>>),
+    Extract(Extraction, PathBuf, Overwrite),
+    /// Fills the open form's path from the system's dialog.
+    Browse {
+        folder: bool,
+    },
+    Browsed(PathBuf),
     /// A passing remark in the status bar.
     Say(String),
     /// A failure that the user must see.

@@ -1,5 +1,6 @@
 //! The window's state, and the order in which its parts are drawn.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::{CentralPanel, Panel, PointerButton, Ui};
@@ -8,14 +9,17 @@ use super::action::{Action, Command, SHORTCUTS};
 use super::audit::AuditView;
 use super::details::DetailsPanel;
 use super::dialogs::Dialogs;
+use super::files::{FilesPlace, FilesView};
 use super::place::{History, Place, View};
 use super::prefs::{Prefs, Store};
 use super::references::ReferencesView;
 use super::selection::Selection;
-use super::session::{Opening, Request, Session, Target};
+use super::session::{MountEdit, Opening, Request, Session, Target};
 use super::status_bar::StatusBar;
 use super::task::{Task, Workers};
 use super::{Launch, banner::Banner, theme, top_bar, widgets};
+use crate::Progress;
+use crate::mount::{self, Key};
 
 pub(super) struct App {
     pub workers: Workers,
@@ -25,7 +29,11 @@ pub(super) struct App {
     pub opening: Option<Opening>,
     /// File dialogs and exports, each of which may end in an action.
     pub errands: Vec<Task<Option<Action>>>,
+    pub extractions: Vec<(Progress, Task<Action>)>,
+    /// They last as long as the window, and are never saved.
+    pub keys: Vec<Key>,
     pub place: Place,
+    pub files: FilesPlace,
     pub history: History,
     pub selection: Selection,
     pub views: Views,
@@ -39,6 +47,7 @@ pub(super) struct App {
 pub(super) struct Views {
     pub audit: AuditView,
     pub references: ReferencesView,
+    pub files: FilesView,
     pub details: DetailsPanel,
     pub status: StatusBar,
     pub banner: Banner,
@@ -50,6 +59,7 @@ pub(super) struct Shared<'a> {
     pub workers: &'a Workers,
     pub prefs: &'a mut Prefs,
     pub place: &'a mut Place,
+    pub files: &'a mut FilesPlace,
     pub selection: &'a mut Selection,
     pub actions: &'a mut Vec<Action>,
     /// Whether keys belong to the view, and not to a field, a menu or a dialog.
@@ -68,7 +78,10 @@ impl App {
             session: None,
             opening: None,
             errands: Vec::new(),
+            extractions: Vec::new(),
+            keys: launch.options.mounting.keys.clone(),
             place: Place::default(),
+            files: FilesPlace::default(),
             history: History::default(),
             selection: Selection::default(),
             views: Views::default(),
@@ -111,33 +124,54 @@ impl App {
             {
                 actions.extend(input.pointer.button_pressed(button).then(|| command.into()));
             }
-            actions.extend(
-                input.raw.dropped_files.first().map(|file| Action::Open(file.path().to_owned())),
-            );
+            // In the Files view, a dropped container joins the others.
+            let dropped = |path: &Path| match self.place.view == View::Files
+                && mount::path::is_container(&path.to_string_lossy())
+            {
+                true => Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None)),
+                false => Action::Open(path.to_owned()),
+            };
+            actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
         });
         self.errands.retain(|errand| errand.poll().map(|action| actions.extend(action)).is_none());
+        self.extractions
+            .retain(|(_, task)| task.poll().map(|action| actions.push(action)).is_none());
     }
 
     fn show_build(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         // The key that closes a menu or leaves a field must not reach the view as well.
         let has_keyboard = self.keyboard_was_free && widgets::keyboard_is_free(ui.ctx());
-        let Self { workers, prefs, place, selection, views, opening, .. } = self;
+        let Self { workers, prefs, place, files, selection, views, opening, extractions, .. } =
+            self;
+        let running = opening
+            .as_ref()
+            .map(|opening| &opening.progress)
+            .or(extractions.first().map(|(progress, _)| progress));
         let shared =
-            &mut Shared { session, workers, prefs, place, selection, actions, has_keyboard };
+            &mut Shared { session, workers, prefs, place, files, selection, actions, has_keyboard };
         let view = shared.place.view;
-        match view {
-            View::Audit => views.audit.update(shared),
-            View::References => views.references.update(shared),
-        }
-        let counts =
-            if view == View::Audit { views.audit.status() } else { views.references.status() };
+        let counts = match view {
+            View::Audit => {
+                views.audit.update(shared);
+                views.audit.status()
+            }
+            View::References => {
+                views.references.update(shared);
+                views.references.status()
+            }
+            View::Files => {
+                views.files.update(shared);
+                views.files.status()
+            }
+        };
         Panel::bottom("status")
             .frame(theme::bar(ui, 3))
-            .show(ui, |ui| views.status.show(ui, shared, &counts, opening.as_ref()));
+            .show(ui, |ui| views.status.show(ui, shared, &counts, running));
         views.banner.show(ui, shared);
         Panel::top("tools").frame(theme::bar(ui, 6)).show(ui, |ui| match view {
             View::Audit => views.audit.toolbar(ui, shared),
             View::References => views.references.toolbar(ui, shared),
+            View::Files => views.files.toolbar(ui, shared),
         });
         if shared.prefs.details_open {
             let widths = 240.0..=(ui.available_width() / 2.0).max(240.0);
@@ -145,12 +179,23 @@ impl App {
                 .frame(theme::bar(ui, 0))
                 .default_size(shared.prefs.details_width)
                 .size_range(widths);
-            shared.prefs.details_width =
-                panel.show(ui, |ui| views.details.show(ui, shared)).response.rect.width().round();
+            shared.prefs.details_width = panel
+                .show(ui, |ui| {
+                    if view == View::Files {
+                        views.files.details(ui, shared)
+                    } else {
+                        views.details.show(ui, shared)
+                    }
+                })
+                .response
+                .rect
+                .width()
+                .round();
         }
         CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match view {
             View::Audit => views.audit.show(ui, shared),
             View::References => views.references.show(ui, shared),
+            View::Files => views.files.show(ui, shared),
         });
     }
 
@@ -161,7 +206,7 @@ impl App {
                 widgets::command_button(ui, Command::Cancel, true, actions);
             }),
             None => {
-                let hint = "Open an Unreal project that has been cooked, or drop its folder onto this window.";
+                let hint = "Open an Unreal project or a packaged game, or drop its folder onto this window.";
                 widgets::empty_state(ui, "No project is open", hint, |ui| {
                     for command in [Command::OpenFolder, Command::OpenPath, Command::OpenSample] {
                         widgets::command_button(ui, command, true, actions);

@@ -6,12 +6,15 @@ use std::sync::Arc;
 use super::action::{Action, Command};
 use super::app::{App, Views};
 use super::dialogs;
+use super::files::FilesPlace;
+use super::forms::Form;
 use super::place::{History, Place, View, Visit};
 use super::prefs::Recent;
 use super::session::{Opened, Opening, Request, Session, Target};
 use crate::audit::graph::MOST_CENTRES;
 use crate::audit::{self, Column, Kinds, Node, Source};
 use crate::manage::Mode;
+use crate::mount::path;
 use crate::report::{self, Format, number, text};
 use crate::{Build, Error, OpenOptions, save};
 
@@ -21,24 +24,43 @@ fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> 
 
 impl App {
     pub fn open(&mut self, request: Request) {
-        self.opening = Some(Opening::start(&self.workers, request, self.selection.nodes().clone()));
+        self.opening = Some(Opening::start(
+            &self.workers,
+            request,
+            self.selection.nodes().clone(),
+            self.keys.clone(),
+        ));
     }
 
     pub fn finish_opening(&mut self) {
-        let Some(outcome) = self.opening.as_ref().and_then(|opening| opening.task.poll()) else {
+        let Some((outcome, request)) = self
+            .opening
+            .as_ref()
+            .and_then(|opening| Some((opening.task.poll()?, opening.request.clone())))
+        else {
             return;
         };
         self.opening = None;
         match outcome {
-            Ok(opened) => self.adopt(opened),
+            Ok(opened) => self.adopt(opened, request),
             Err(Error::Cancelled) => {}
-            Err(error) => self.dialogs.failures.push(error.to_string()),
+            Err(error) => self.report_failure(&error, request, error.to_string()),
         }
     }
 
-    pub fn adopt(&mut self, Opened { session, kept_selection, setback }: Opened) {
+    fn adopt(
+        &mut self,
+        Opened { session, kept_selection, setback, answers }: Opened,
+        request: Request,
+    ) {
+        answers.into_iter().for_each(|answer| self.files.console.answer(Ok(answer)));
         if kept_selection.is_none() {
-            (self.place, self.history) = (Place::default(), History::default());
+            (self.place, self.history, self.files) =
+                (Place::default(), History::default(), FilesPlace::default());
+            // Containers without packages have nothing to audit.
+            if session.summary.packages == 0 && session.build.mounts().has_containers() {
+                self.place.view = View::Files;
+            }
         }
         if self.place.untouched {
             self.place.query.sources = vec![session.first_rows.clone()];
@@ -46,14 +68,14 @@ impl App {
         let focus = self.focus_name().and_then(|name| audit::by_full_name(&session.build, &name));
         self.selection.set(&kept_selection.unwrap_or_default(), focus);
         self.views = Views::default();
-        let instead = |error| {
-            format!(
+        if let Some(error) = setback {
+            let message = format!(
                 "{error}\n\nShowing {} ({}) instead.",
                 session.project.name(),
                 session.build.info().id
-            )
-        };
-        self.dialogs.failures.extend(setback.map(instead));
+            );
+            self.report_failure(&error, request, message);
+        }
         if let Some(path) = session.path.clone() {
             let (name, build) =
                 (session.project.name().to_owned(), session.build.info().id.clone());
@@ -109,9 +131,25 @@ impl App {
             Action::Command(Command::OpenFile) => {
                 self.errands.push(self.workers.start(dialogs::pick_file))
             }
-            Action::Command(Command::OpenPath) => self.dialogs.typed_path = Some(String::new()),
+            Action::Command(Command::OpenPath) => {
+                self.dialogs.form = Some(Form::OpenPath { path: String::new() })
+            }
+            Action::Command(Command::AddKey) => self.ask_for_key(),
+            Action::UseKey(key, retry) => self.use_key(key, retry.map(|request| *request)),
+            Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
+            Action::Browse { folder } => {
+                self.errands.push(self.workers.start(move || dialogs::browse(folder)))
+            }
+            Action::Browsed(path) => self
+                .dialogs
+                .form
+                .iter_mut()
+                .for_each(|form| form.set_path(path.display().to_string())),
             Action::Command(Command::OpenSample) => self.open(Request::Project(Target::default())),
-            Action::Command(Command::Cancel) => self.opening = None,
+            Action::Command(Command::Cancel) => {
+                self.opening = None;
+                self.extractions.iter().for_each(|(progress, _)| progress.cancel());
+            }
             Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
             Action::Say(remark) => self.views.status.say(remark),
             Action::Fail(message) => self.dialogs.failures.push(message),
@@ -132,6 +170,7 @@ impl App {
                 }
             }
             Action::SwitchBuild(info) => self.open(Request::Build(session, info)),
+            Action::EditMounts(edit) => self.edit_mounts(session, edit),
             Action::SetOptions(options) => self.open(Request::Options(session, options)),
             Action::Show(View::References)
                 if self.selection.focus().is_some() && self.place.view != View::References =>
@@ -188,6 +227,35 @@ impl App {
                 self.place = place;
                 self.selection
                     .set(focus.and_then(|name| audit::by_full_name(build, &name)).as_slice(), None);
+            }
+            Command::Mount => {
+                self.dialogs.form = Some(Form::Mount {
+                    path: String::new(),
+                    priority: String::new(),
+                    mount_point: String::new(),
+                })
+            }
+            Command::Extract => {
+                self.dialogs.form = Some(Form::Extract {
+                    what: self.views.files.extraction(&self.files)?,
+                    path: String::new(),
+                    replace: false,
+                })
+            }
+            Command::ShowFiles => {
+                let package = self.selection.focus()?.package(build)?;
+                let stem = build.mounts().roots().file_path(&build.registry().name(package));
+                self.files.look_for(format!(
+                    "{}.",
+                    stem.map_or_else(
+                        || Node::Package(package).short_name(build).into_owned(),
+                        |stem| path::from_root(&stem).into_owned()
+                    )
+                ));
+                return Some(Action::Show(View::Files));
+            }
+            Command::Search if self.place.view == View::Files => {
+                self.views.files.wants_search = true
             }
             Command::Search => {
                 self.views.audit.focus_search();

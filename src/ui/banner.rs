@@ -5,50 +5,89 @@ use lucide_icons::Icon;
 
 use super::action::{Action, Command};
 use super::app::Shared;
+use super::place::View;
+use super::session::Session;
 use super::theme::{self, palette};
 use super::widgets::{self, glyph};
 use crate::manage::Source;
-use crate::{OpenOptions, WarningKind};
+use crate::report::number::counted;
+use crate::{OpenOptions, Warning, WarningKind};
 
 #[derive(Default)]
 pub(super) struct Banner {
-    dismissed: bool,
+    /// How many were dismissed. Each makes way for the next.
+    dismissed: usize,
+}
+
+enum Topic<'a> {
+    Locked(usize),
+    Warning(&'a Warning),
+    AllMaps,
+}
+
+/// The most pressing first.
+fn topics(session: &Session) -> Vec<Topic<'_>> {
+    let build = &session.build;
+    let first =
+        |kind| build.warnings().iter().find(|warning| warning.kind() == kind).map(Topic::Warning);
+    let is_computed = build.management().source() == Source::Computed;
+    let topics = [
+        Some(build.mounts().locked_count()).filter(|&count| count > 0).map(Topic::Locked),
+        first(WarningKind::MissingData),
+        first(WarningKind::UnmanagedMaps),
+        (session.options.all_maps && is_computed).then_some(Topic::AllMaps),
+        first(WarningKind::Stale),
+        first(WarningKind::Derived),
+    ];
+    topics.into_iter().flatten().collect()
 }
 
 impl Banner {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
-        let Shared { session, actions, .. } = shared;
-        let is_urgent =
-            |kind| matches!(kind, WarningKind::MissingData | WarningKind::UnmanagedMaps);
-        if self.dismissed {
-            return;
-        }
-        if let Some(warning) =
-            session.build.warnings().iter().find(|warning| is_urgent(warning.kind()))
-        {
-            self.strip(ui, Icon::TriangleAlert, palette(ui).warning, &warning.to_string(), |ui| {
-                match warning.kind() {
-                    WarningKind::UnmanagedMaps => {
-                        widgets::command_button(ui, Command::AllMaps, true, actions)
+        let Shared { session, actions, place, .. } = shared;
+        let Some(topic) = topics(session).into_iter().nth(self.dismissed) else { return };
+        let (warning, accent) = (palette(ui).warning, palette(ui).accent);
+        match topic {
+            Topic::Locked(count) => {
+                let message = format!(
+                    "Not mounted for lack of the right key: {}.",
+                    counted(count, "encrypted container")
+                );
+                self.strip(ui, Icon::KeyRound, warning, &message, |ui| {
+                    widgets::command_button(ui, Command::AddKey, true, actions)
+                });
+            }
+            // The rest is about the audit's figures.
+            _ if place.view == View::Files => {}
+            Topic::Warning(about) if about.kind() == WarningKind::Derived => {
+                self.strip(ui, Icon::Info, accent, &about.to_string(), |_| {})
+            }
+            Topic::Warning(about) => {
+                self.strip(ui, Icon::TriangleAlert, warning, &about.to_string(), |ui| {
+                    match about.kind() {
+                        WarningKind::UnmanagedMaps => {
+                            widgets::command_button(ui, Command::AllMaps, true, actions)
+                        }
+                        WarningKind::MissingData if !session.build.info().is_development => {
+                            widgets::command_button(ui, Command::OpenFile, true, actions)
+                        }
+                        _ => {}
                     }
-                    _ if !session.build.info().is_development => {
-                        widgets::command_button(ui, Command::OpenFile, true, actions)
+                })
+            }
+            Topic::AllMaps => {
+                let message = "Every map is treated as a primary asset. Disk KB and Total Usage are computed from the references, not recorded by the cook.";
+                self.strip(ui, Icon::Info, accent, message, |ui| {
+                    if widgets::button(ui, Icon::Undo2, "Use the project's settings", true)
+                        .clicked()
+                    {
+                        actions.push(Action::SetOptions(OpenOptions {
+                            all_maps: false,
+                            ..session.options.clone()
+                        }));
                     }
-                    _ => {}
-                }
-            });
-        } else if session.options.all_maps
-            && session.build.management().source() == Source::Computed
-        {
-            let message = "Every map is treated as a primary asset. Disk KB and Total Usage are computed from the references, not recorded by the cook.";
-            self.strip(ui, Icon::Info, palette(ui).accent, message, |ui| {
-                if widgets::button(ui, Icon::Undo2, "Use the project's settings", true).clicked() {
-                    actions.push(Action::SetOptions(OpenOptions {
-                        all_maps: false,
-                        ..session.options.clone()
-                    }));
-                }
-            });
+                });
+            }
         }
     }
 
@@ -69,7 +108,7 @@ impl Banner {
                         let close = ui
                             .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
                             .accessible_name("Dismiss");
-                        self.dismissed = close.on_hover_text("Dismiss").clicked();
+                        self.dismissed += usize::from(close.on_hover_text("Dismiss").clicked());
                         way_out(ui);
                         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                             ui.add(Label::new(widgets::foreign(message)).wrap())

@@ -1,26 +1,28 @@
 //! The details panel: all about the selected node, or about the build when nothing is selected.
 
-use egui::{Align, CollapsingHeader, Label, Layout, Response, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
 use super::app::Shared;
+use super::facts::{self, fact, section};
 use super::place::View;
 use super::task::Latest;
-use super::theme::{self, FAMILIES, palette};
+use super::theme::{FAMILIES, palette};
 use super::widgets::{self, foreign};
 use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
-use crate::audit::{Cell, Cells, Column, Node, Source};
+use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
 use crate::manage;
 use crate::name::{ObjectPath, PrimaryAssetId};
-use crate::registry::PrimaryIndex;
-use crate::report::cell_text;
+use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
+use crate::report::{cell_text, column_name};
 
-const FIGURES: [Column; 6] = [
+const FIGURES: [Column; 7] = [
     Column::DiskBytes,
     Column::ExclusiveDiskBytes,
+    Column::ShippedBytes,
     Column::TotalUsage,
     Column::ManagedPackages,
     Column::CookRule,
@@ -28,7 +30,6 @@ const FIGURES: [Column; 6] = [
 ];
 /// Longer lists end in a count; the other views show all.
 const MOST_LISTED: usize = 12;
-const ROW_HEIGHT: f32 = 19.0;
 
 #[derive(Default)]
 pub(super) struct DetailsPanel {
@@ -52,39 +53,11 @@ impl DetailsPanel {
             })
         });
         self.shown = loaded.or(self.shown.take());
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-            ui.add_space(10.0);
-            match self.shown.as_ref().filter(|_| focus.is_some()) {
-                Some(details) => about_node(ui, details, shared),
-                None => about_build(ui, shared),
-            }
-            ui.add_space(10.0);
+        facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
+            Some(details) => about_node(ui, details, shared),
+            None => about_build(ui, shared),
         });
     }
-}
-
-fn section(ui: &mut Ui, title: &str) {
-    ui.add_space(6.0);
-    ui.separator();
-    widgets::caption(ui, title);
-}
-
-/// A name on the left and a value on the right. The value may take most of the width.
-fn fact(ui: &mut Ui, name: &str, value: &str) -> Response {
-    let row = ui.horizontal(|ui| {
-        let width = ui.available_width();
-        let most = if value.len() > 12 { width * 0.48 } else { width * 0.7 };
-        ui.allocate_ui_with_layout(
-            vec2(most, ROW_HEIGHT),
-            Layout::left_to_right(Align::Center),
-            |ui| widgets::line(ui, foreign(name).weak()),
-        );
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            widgets::line(ui, foreign(value))
-        });
-    });
-    row.response
 }
 
 /// A line that selects a node when it is clicked.
@@ -114,10 +87,8 @@ fn link(ui: &mut Ui, shared: &mut Shared<'_>, node: Node, note: &str) {
                     .clicked()
                 {
                     match shared.place.view {
-                        View::Audit => {
-                            shared.selection.only(node.package(build).map_or(node, Node::Package))
-                        }
                         View::References => shared.actions.push(Action::Centre([node].into())),
+                        _ => shared.selection.only(node.package(build).map_or(node, Node::Package)),
                     }
                 }
             });
@@ -133,17 +104,48 @@ fn and_more(ui: &mut Ui, total: usize) {
 
 fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
     let (build, summary) = (&shared.session.build, &shared.session.summary);
-    ui.label(foreign(&build.info().platform).size(theme::TITLE_SIZE).strong());
+    facts::title(ui, &build.info().platform);
     ui.weak("Select an asset to see its details.");
     section(ui, "This build");
     let known = |text: String| if build.registry().has_graph() { text } else { "—".to_owned() };
-    fact(ui, "Cooked size", &summary.total_disk_bytes.map_or_else(|| "—".to_owned(), number::size));
-    fact(ui, "Cooked packages", &grouped(summary.cooked_packages as u64));
-    if build.registry().has_sizes() {
+    let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
+    let derived = |name: &str, origin| {
+        if origin == Some(Origin::Derived) { format!("{name}, derived") } else { name.to_owned() }
+    };
+    let is_source = summary.sizes == Some(Origin::Source);
+    fact(
+        ui,
+        &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
+        &size(summary.total_disk_bytes),
+    );
+    let shipped = fact(ui, "Shipped size", &size(summary.total_shipped_bytes));
+    shipped.on_hover_text(if summary.total_shipped_bytes.is_some() {
+        "These packages in the containers. The Files view accounts for the other bytes."
+    } else {
+        Missing::Containers.explanation()
+    });
+    fact(
+        ui,
+        if is_source { "Packages" } else { "Cooked packages" },
+        &grouped(summary.cooked_packages as u64),
+    );
+    if summary.sizes == Some(Origin::Recorded) {
         fact(ui, "Not cooked", &grouped((summary.packages - summary.cooked_packages) as u64));
     }
-    fact(ui, "Hard references", &known(grouped(summary.edges.hard as u64)));
-    fact(ui, "Soft references", &known(grouped(summary.edges.soft as u64)));
+    fact(
+        ui,
+        &derived("Hard references", summary.references),
+        &known(grouped(summary.edges.hard as u64)),
+    );
+    fact(
+        ui,
+        "Soft references",
+        &if summary.references == Some(Origin::Derived) {
+            "—".to_owned()
+        } else {
+            known(grouped(summary.edges.soft as u64))
+        },
+    );
     fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
     fact(ui, "Chunks", &grouped(shared.session.chunks.len() as u64));
     section(ui, "Colours");
@@ -156,19 +158,22 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
         }
     });
     section(ui, "Read from");
-    for path in std::iter::once(&build.info().registry_path).chain(build.settings_files()) {
-        ui.add(Label::new(foreign(path).small().weak()).wrap().selectable(true));
-    }
+    let folder = (!build.info().has_registry_file).then_some(&build.info().path);
+    folder
+        .into_iter()
+        .chain(build.registry_files())
+        .chain(build.settings_files())
+        .for_each(|path| facts::path(ui, path));
 }
 
 fn about_node(ui: &mut Ui, details: &Details, shared: &mut Shared<'_>) {
     let (build, node) = (&shared.session.build, details.node);
-    ui.add(Label::new(foreign(&node.short_name(build)).size(theme::TITLE_SIZE).strong()).wrap());
+    facts::title(ui, &node.short_name(build));
     ui.horizontal(|ui| {
         widgets::swatch(ui, palette(ui).node(build, node));
         widgets::line(ui, foreign(&node.kind_label(build)));
     });
-    ui.add(Label::new(foreign(&node.full_name(build)).small().weak()).wrap().selectable(true));
+    facts::path(ui, &node.full_name(build));
     ui.add_space(4.0);
     shortcuts(ui, node, shared);
 
@@ -257,8 +262,9 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
             _ => (cell_text(&cell, Unit::Kilobytes), column.help().to_owned()),
         };
         // Beside counts, "Chunks 0" would read as "none".
-        let name = if *column == Column::Chunks { "In chunk" } else { column.title() };
-        fact(ui, name, &value).on_hover_text(help);
+        let name =
+            if *column == Column::Chunks { "In chunk".into() } else { column_name(build, column) };
+        fact(ui, &name, &value).on_hover_text(help);
     }
     if build.registry().has_graph() && matches!(details.node, Node::Package(_)) {
         for (name, count) in
@@ -269,11 +275,18 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
             );
         }
     }
+    if build.registry().size_origin() != Some(Origin::Source)
+        && details.node.package(build).is_some_and(|package| build.registry().is_derived(package))
+    {
+        ui.label(
+            RichText::new("Derived from the package's own files, which list hard references only.")
+                .small()
+                .weak(),
+        );
+    }
     if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
         ui.label(
-            RichText::new(crate::audit::Missing::NotCooked.explanation())
-                .small()
-                .color(palette(ui).warning),
+            RichText::new(Missing::NotCooked.explanation()).small().color(palette(ui).warning),
         );
     }
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use egui::{Id, Key, Modal, RichText, TextEdit, Ui};
+use egui::{Id, Key, Modal, RichText, Ui};
 use rfd::FileDialog;
 
 use super::action::Action;
+use super::forms::Form;
 use super::theme;
 use crate::report::{Format, text};
 
@@ -36,10 +37,22 @@ pub(super) fn pick_folder() -> Option<Action> {
 }
 
 pub(super) fn pick_file() -> Option<Action> {
-    let dialog = FileDialog::new()
-        .set_title("Open a project or registry")
-        .add_filter("Projects and registries", &["uproject", "uplugin", "bin"]);
+    let dialog = FileDialog::new().set_title("Open a project, registry or container").add_filter(
+        "Projects, registries and containers",
+        &["uproject", "uplugin", "bin", "pak", "utoc"],
+    );
     ask(|| dialog.pick_file(), Action::Open, "use Open Path")
+}
+
+pub(super) fn browse(folder: bool) -> Option<Action> {
+    let dialog = || {
+        if folder {
+            FileDialog::new().pick_folder()
+        } else {
+            FileDialog::new().add_filter("Containers", &["pak", "utoc"]).pick_file()
+        }
+    };
+    ask(dialog, Action::Browsed, "type the path")
 }
 
 pub(super) fn pick_export(stem: &str, format: Format) -> Option<Action> {
@@ -56,13 +69,12 @@ pub(super) fn pick_export(stem: &str, format: Format) -> Option<Action> {
 pub(super) struct Dialogs {
     /// Shown one at a time, the oldest first.
     pub failures: Vec<String>,
-    /// The text of the Open Path dialog while it is open.
-    pub typed_path: Option<String>,
+    pub form: Option<Form>,
 }
 
 impl Dialogs {
     pub fn is_open(&self) -> bool {
-        !self.failures.is_empty() || self.typed_path.is_some()
+        !self.failures.is_empty() || self.form.is_some()
     }
 
     pub fn show(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
@@ -70,10 +82,10 @@ impl Dialogs {
             if modal(context, "That did not work", |ui| failure(ui, message)) {
                 self.failures.remove(0);
             }
-        } else if let Some(path) = &mut self.typed_path
-            && modal(context, "Open Path", |ui| path_prompt(ui, path, actions))
+        } else if let Some(form) = &mut self.form
+            && modal(context, form.title(), |ui| form.show(ui, actions))
         {
-            self.typed_path = None;
+            self.form = None;
         }
     }
 }
@@ -96,26 +108,4 @@ fn failure(ui: &mut Ui, message: &str) -> bool {
     }
     ui.button("Close").clicked()
         || ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
-}
-
-fn path_prompt(ui: &mut Ui, path: &mut String, actions: &mut Vec<Action>) -> bool {
-    let entered = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
-    let hint = "A project, plugin, cooked or release folder, a .uproject, or a registry";
-    ui.add(
-        TextEdit::singleline(path)
-            .hint_text(hint)
-            .margin(theme::FIELD_MARGIN)
-            .desired_width(f32::INFINITY),
-    )
-    .request_focus();
-    // Explorer's "Copy as path" adds quotes.
-    let typed = path.trim().trim_matches('"');
-    let buttons = ui.horizontal(|ui| {
-        let open = (ui.add_enabled(!typed.is_empty(), egui::Button::new("Open")).clicked()
-            || entered)
-            && !typed.is_empty();
-        actions.extend(open.then(|| Action::Open(typed.into())));
-        ui.button("Cancel").clicked() || open
-    });
-    buttons.inner
 }

@@ -32,6 +32,12 @@ pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
         ui.separator();
         command_item(ui, Command::AuditSelection, true, shared.actions);
         command_item(ui, Command::AuditManaged, manages, shared.actions);
+        command_item(
+            ui,
+            Command::ShowFiles,
+            !shared.session.build.mounts().mounts().is_empty(),
+            shared.actions,
+        );
         ui.separator();
         command_item(ui, Command::CopyPaths, true, shared.actions);
         if shared.place.view == View::Audit {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::task::{Task, Workers};
 use crate::audit::facets::{self, Facet};
 use crate::audit::{self, Node, Source, Summary};
+use crate::mount::{Key, MountEngine};
 use crate::{Build, BuildInfo, Error, OpenOptions, Progress, Project, Result, sample};
 
 /// An open build, with the counts that menus and panels show.
@@ -21,6 +22,7 @@ pub(super) struct Session {
     pub chunks: Vec<(i32, Facet)>,
     /// The rows to start with.
     pub first_rows: Source,
+    pub has_unlisted_files: bool,
 }
 
 impl Session {
@@ -41,6 +43,7 @@ impl Session {
             } else {
                 Source::All
             },
+            has_unlisted_files: build.mounts().has_unlisted_files(),
             summary: Summary::of(&build),
             types: facets::types(&build),
             classes: facets::classes(&build),
@@ -63,6 +66,19 @@ pub(super) struct Target {
     pub options: OpenOptions,
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum MountEdit {
+    /// With a priority and a mount point.
+    Mount(PathBuf, Option<i32>, Option<String>),
+    Unmount(PathBuf),
+    Remount(PathBuf),
+    Console(String),
+    /// Mounts what waits for a key. It fails if there is some, and no key opens any.
+    Unlock,
+    ListLooseFiles,
+}
+
+#[derive(Clone)]
 pub(super) enum Request {
     Project(Target),
     /// The last project, or the sample if that is gone.
@@ -71,6 +87,7 @@ pub(super) enum Request {
     Reload(Arc<Session>),
     Build(Arc<Session>, BuildInfo),
     Options(Arc<Session>, OpenOptions),
+    Mounts(Arc<Session>, Vec<MountEdit>),
 }
 
 pub(super) struct Opened {
@@ -79,19 +96,34 @@ pub(super) struct Opened {
     pub kept_selection: Option<Vec<Node>>,
     /// Why it is not quite what was asked for.
     pub setback: Option<Error>,
+    /// What console commands printed.
+    pub answers: Vec<String>,
 }
 
 pub(super) struct Opening {
+    pub request: Request,
     pub progress: Progress,
     pub task: Task<Result<Opened>>,
 }
 
 impl Opening {
     /// `selection` belongs to the session in the request, if it has one.
-    pub fn start(workers: &Workers, request: Request, selection: Arc<[Node]>) -> Self {
+    pub fn start(
+        workers: &Workers,
+        mut request: Request,
+        selection: Arc<[Node]>,
+        keys: Vec<Key>,
+    ) -> Self {
+        if let Request::Project(target) | Request::Resume(target) = &mut request {
+            target.options.mounting.keys.clone_from(&keys);
+        }
         let progress = Progress::default();
         let watched = progress.clone();
-        Self { progress, task: workers.start(move || open(request, &selection, &watched)) }
+        Self {
+            request: request.clone(),
+            progress,
+            task: workers.start(move || open(request, &selection, &keys, &watched)),
+        }
     }
 }
 
@@ -101,11 +133,17 @@ impl Drop for Opening {
     }
 }
 
-fn open(request: Request, selection: &[Node], progress: &Progress) -> Result<Opened> {
+fn open(request: Request, selection: &[Node], keys: &[Key], progress: &Progress) -> Result<Opened> {
+    let with_keys = |options: &OpenOptions| {
+        let mut options = options.clone();
+        options.mounting.keys = keys.to_vec();
+        options
+    };
     let again = |old: &Session, options: OpenOptions, build: Build| Opened {
         session: Session::new(old.path.clone(), old.project.clone(), options, build),
         kept_selection: None,
         setback: None,
+        answers: Vec::new(),
     };
     let (old, mut opened) = match &request {
         Request::Project(target) => return open_project(target, progress),
@@ -122,22 +160,71 @@ fn open(request: Request, selection: &[Node], progress: &Progress) -> Result<Ope
             let target = Target {
                 path: old.path.clone(),
                 build: Some(old.build.info().id.clone()),
-                options: old.options.clone(),
+                options: with_keys(&old.options),
             };
             (old, open_project(&target, progress)?)
         }
-        Request::Build(old, info) => {
-            (old, again(old, old.options.clone(), old.project.open(info, &old.options, progress)?))
+        Request::Build(old, info) => (
+            old,
+            again(
+                old,
+                old.options.clone(),
+                old.project.open(info, &with_keys(&old.options), progress)?,
+            ),
+        ),
+        Request::Options(old, options)
+            if options.mounting.policy != old.options.mounting.policy =>
+        {
+            (
+                old,
+                again(
+                    old,
+                    options.clone(),
+                    old.project.open(old.build.info(), &with_keys(options), progress)?,
+                ),
+            )
         }
         Request::Options(old, options) => (
             old,
             again(old, options.clone(), old.project.reconfigure(&old.build, options, progress)?),
         ),
+        Request::Mounts(old, edits) => {
+            let (mounts, answers) = edited(old.build.mounts().clone(), edits, keys, progress)?;
+            let build = old.project.remount(old.build.info(), mounts, &old.options, progress)?;
+            (old, Opened { answers, ..again(old, old.options.clone(), build) })
+        }
     };
     let found_again =
         |node: &Node| audit::by_full_name(&opened.session.build, &node.full_name(&old.build));
     opened.kept_selection = Some(selection.iter().filter_map(found_again).collect());
     Ok(opened)
+}
+
+fn edited(
+    mut mounts: MountEngine,
+    edits: &[MountEdit],
+    keys: &[Key],
+    progress: &Progress,
+) -> Result<(MountEngine, Vec<String>)> {
+    let unlocked: usize = keys.iter().map(|key| mounts.add_key(key.clone())).sum();
+    let mut answers = Vec::new();
+    for edit in edits {
+        match edit {
+            MountEdit::Mount(container, priority, mount_point) => {
+                mounts.mount(container, *priority, mount_point.as_deref())?
+            }
+            MountEdit::Unmount(container) => mounts.unmount(container)?,
+            MountEdit::Remount(container) => mounts.remount(container)?,
+            MountEdit::Console(line) => answers.push(mounts.run_console(line)?),
+            MountEdit::ListLooseFiles => mounts.list_loose_files(progress)?,
+            MountEdit::Unlock => {
+                if let Some(path) = mounts.locked().into_iter().next().filter(|_| unlocked == 0) {
+                    return Err(Error::Key { path, tried: keys.len() });
+                }
+            }
+        }
+    }
+    Ok((mounts, answers))
 }
 
 /// If the wanted build is missing or damaged, the next one opens, so that the others can be reached.
@@ -163,6 +250,7 @@ fn open_project(Target { path, build, options }: &Target, progress: &Progress) -
                     session: Session::new(path, project.clone(), options.clone(), build),
                     kept_selection: None,
                     setback,
+                    answers: Vec::new(),
                 });
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),

@@ -7,10 +7,10 @@ use lucide_icons::Icon;
 
 use super::action::{Action, Command};
 use super::app::Shared;
-use super::session::Opening;
 use super::task::Latest;
 use super::theme::palette;
 use super::widgets::{self, glyph};
+use crate::Progress;
 use crate::audit::details;
 use crate::manage::{Mode, Source};
 use crate::registry::Total;
@@ -41,7 +41,7 @@ impl StatusBar {
         ui: &mut Ui,
         shared: &mut Shared<'_>,
         counts: &str,
-        opening: Option<&Opening>,
+        running: Option<&Progress>,
     ) {
         let measured = self.measuring.update(shared.workers, shared.selection.revision(), |_| {
             let (build, nodes) = (shared.session.build.clone(), shared.selection.nodes().clone());
@@ -54,11 +54,11 @@ impl StatusBar {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 warnings(ui, shared);
                 management(ui, shared);
-                match opening {
-                    Some(opening) => {
+                match running {
+                    Some(progress) => {
                         widgets::command_button(ui, Command::Cancel, true, shared.actions);
-                        widgets::progress_bar(ui, &opening.progress, 140.0);
-                        widgets::line(ui, opening.progress.stage());
+                        widgets::progress_bar(ui, progress, 140.0);
+                        widgets::line(ui, progress.stage());
                     }
                     None => self.activity(ui, shared.workers.is_busy()),
                 }

@@ -138,6 +138,13 @@ impl Palette {
         }
     }
 
+    /// Packages, shaders, other files, indexes and padding.
+    pub fn byte_split(&self) -> [Color32; 5] {
+        let [packages, shaders, other, indexes] =
+            [2, 8, 4, 6].map(|family| self.family(&FAMILIES[family]));
+        [packages, shaders, other, indexes, self.family(OTHER)]
+    }
+
     /// The faint bar behind a number.
     pub fn bar(&self) -> Color32 {
         self.accent.gamma_multiply(if self.dark { 0.17 } else { 0.14 })

@@ -27,6 +27,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             for (view, icon, label) in [
                 (View::Audit, Icon::Table, "Audit"),
                 (View::References, Icon::GitFork, "References"),
+                (View::Files, Icon::FolderTree, "Files"),
             ] {
                 let tab = ui
                     .add(Button::selectable(app.place.view == view, (glyph(icon), label)))
@@ -143,7 +144,7 @@ fn platform_selector(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) 
                 );
                 if item
                     .accessible_name(&info.id)
-                    .on_hover_text(widgets::foreign(&info.registry_path))
+                    .on_hover_text(widgets::foreign(&info.path))
                     .clicked()
                 {
                     actions.push(Action::SwitchBuild(info.clone()));
@@ -155,7 +156,7 @@ fn platform_selector(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) 
 }
 
 fn about(info: &BuildInfo) -> String {
-    [Some(info.registry_label()), info.modified.and_then(number::date)]
+    [Some(info.content_label()), info.modified.and_then(number::date)]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>()

@@ -105,10 +105,31 @@ pub(super) fn tick(ui: &Ui, on: bool) -> RichText {
     }
 }
 
+/// A text field whose outline shows even while it lacks the keyboard.
+pub(super) fn field(ui: &mut Ui, edit: egui::TextEdit<'_>, name: &str) -> Response {
+    let (outline, usual) = (palette(ui).hovered, ui.style().clone());
+    let visuals = ui.visuals_mut();
+    (visuals.widgets.inactive.bg_stroke.color, visuals.widgets.hovered.bg_stroke.color) =
+        (outline, outline);
+    visuals.selection.stroke.color = visuals.hyperlink_color;
+    let response = ui.add(edit).accessible_name(name);
+    ui.set_style(usual);
+    response
+}
+
 /// The colour mark of a class.
 pub(super) fn swatch(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(9.0), Sense::hover());
     ui.painter().rect_filled(rect, 2, colour);
+}
+
+/// The faint bar behind a number in a cell. `share` is from 0 to 1.
+pub(super) fn bar_behind(ui: &Ui, share: f64) {
+    let space = ui.max_rect().expand2(vec2(4.0, -3.0));
+    let length = space.width() * share as f32;
+    if length >= 2.0 {
+        ui.painter().rect_filled(space.with_min_x(space.right() - length), 2, palette(ui).bar());
+    }
 }
 
 /// A small heading over a group.

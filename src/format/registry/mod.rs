@@ -1,7 +1,6 @@
 //! `AssetRegistry.bin` and `DevelopmentAssetRegistry.bin`, versions 4 to 24.
 
 mod assets;
-mod names;
 mod nodes;
 mod reader;
 mod records;
@@ -20,6 +19,7 @@ pub(crate) use records::Record;
 pub(crate) use tags::{TagRange, TagStore};
 pub(crate) use version::Version;
 
+use super::name_batch::Batch;
 use super::{Cursor, Result};
 use crate::name::NameTable;
 
@@ -44,7 +44,7 @@ pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
 
     let mut end = file.len();
     let (names, (tags, assets, reader)) = if version >= Version::TAG_STORE {
-        let batch = names::Batch::locate(&mut cursor)?;
+        let batch = Batch::locate(&mut cursor)?;
         let mut reader = Reader::new(cursor, version, batch.len());
         let (names, tables) = rayon::join(
             || batch.decode(),
@@ -57,7 +57,7 @@ pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
         (names, tables?)
     } else {
         end = cursor.size()?;
-        let names = names::read_table(cursor.clone(), end)?;
+        let names = read_name_table(cursor.clone(), end)?;
         let mut reader = Reader::new(cursor, version, names.len());
         let (tags, assets) = tags::collect_inline(|inline| {
             assets::read(&mut reader, assets::Tags::Inline(inline), false)
@@ -102,4 +102,16 @@ fn read_graph_and_records(mut reader: Reader<'_>) -> Result<(Nodes<'_>, Vec<Reco
         return Err(reader.error(format!("the graph should end at offset {graph_end}")));
     }
     Ok((nodes, records?, behind.offset()))
+}
+
+/// Older files list their names at the end.
+fn read_name_table(mut cursor: Cursor<'_>, offset: usize) -> Result<NameTable> {
+    cursor.section = "name table";
+    cursor.seek(offset)?;
+    let mut names = NameTable::default();
+    for _ in 0..cursor.count(8)? {
+        names.push(&cursor.string()?.decode());
+        let _hash = cursor.u32()?;
+    }
+    Ok(names)
 }

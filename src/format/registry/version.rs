@@ -56,7 +56,11 @@ impl Version {
                  AssetRegistry.bin or DevelopmentAssetRegistry.bin from a cook; the editor's \
                  caches under Intermediate are a different format",
             ),
-            _ => Err(FormatError::damaged("header", start.len(), "the file is cut short".into())),
+            _ => Err(FormatError::damaged(
+                "header",
+                start.len() as u64,
+                "the file is cut short".into(),
+            )),
         }
     }
 

@@ -5,6 +5,7 @@ use egui::{Key, Modifiers, Ui};
 use crate::audit::Node;
 use crate::ui::action::Command;
 use crate::ui::app::Shared;
+use crate::ui::scroll::Scroll;
 use crate::ui::selection::Selection;
 use crate::ui::widgets;
 
@@ -48,7 +49,7 @@ impl Cursor {
         &mut self,
         ui: &Ui,
         rows: &[Node],
-        page: usize,
+        scroll: &Scroll,
         shared: &mut Shared<'_>,
     ) -> Option<usize> {
         let pressed = |key| ui.input(|input| input.key_pressed(key));
@@ -66,20 +67,7 @@ impl Cursor {
             shared.actions.extend(wanted.then(|| command.into()));
         }
 
-        let page = page as isize;
-        let steps =
-            [(Key::ArrowUp, -1), (Key::ArrowDown, 1), (Key::PageUp, -page), (Key::PageDown, page)];
-        let step: isize = steps
-            .into_iter()
-            .map(|(key, step)| step * ui.input(|input| input.num_presses(key)) as isize)
-            .sum();
-        let row = match self.row {
-            _ if pressed(Key::Home) => 0,
-            _ if pressed(Key::End) => rows.len() - 1,
-            _ if step == 0 => return None,
-            Some(row) => row.saturating_add_signed(step).min(rows.len() - 1),
-            None => 0,
-        };
+        let row = scroll.step(ui, self.row, rows.len())?;
         self.click(
             row,
             rows,

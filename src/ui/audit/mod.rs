@@ -2,7 +2,7 @@
 
 mod cursor;
 mod picker;
-mod scroll;
+
 mod search;
 mod table;
 mod toolbar;
@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use super::action::{Action, Command};
 use super::app::Shared;
+use super::scroll::Scroll;
 use super::task::Latest;
 use super::widgets;
 use crate::audit::{Cells, Column, Node, Query, Shape, Source, Table};
@@ -56,7 +57,7 @@ pub(super) struct AuditView {
     listing: Option<Listing>,
     search: search::Search,
     toolbar: toolbar::Toolbar,
-    scroll: scroll::Scroll,
+    scroll: Scroll,
     cursor: cursor::Cursor,
 }
 
@@ -121,7 +122,7 @@ impl AuditView {
             self.cursor.click(0, rows, egui::Modifiers::NONE, shared.selection);
             self.scroll.reveal(0);
         } else if shared.has_keyboard
-            && let Some(row) = self.cursor.handle_keys(ui, rows, self.scroll.page(), shared)
+            && let Some(row) = self.cursor.handle_keys(ui, rows, &self.scroll, shared)
         {
             self.scroll.reveal(row);
         }

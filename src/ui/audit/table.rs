@@ -4,14 +4,13 @@ use std::ops::{Range, RangeInclusive};
 
 use egui::style::ScrollStyle;
 use egui::{
-    Align, Id, Label, Layout, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+    Align, Id, Label, Layout, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
 };
 use egui_extras::{TableBuilder, TableRow};
 use lucide_icons::Icon;
 
 use super::Listing;
 use super::cursor::Cursor;
-use super::scroll::{BAR_WIDTH, Scroll};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::report::number::{Unit, grouped};
@@ -19,6 +18,7 @@ use crate::report::{cell_text, column_title};
 use crate::ui::action::{Action, Command};
 use crate::ui::app::Shared;
 use crate::ui::node_menu;
+use crate::ui::scroll::{BAR_WIDTH, Scroll};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, glyph};
 
@@ -28,14 +28,15 @@ const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
 
 fn usual_width(column: &Column) -> f32 {
     match column {
-        Column::Name => 236.0,
-        Column::Class => 136.0,
-        Column::DiskBytes => 78.0,
-        Column::ExclusiveDiskBytes => 122.0,
-        Column::TotalUsage | Column::PrimaryType => 88.0,
-        Column::CookRule => 106.0,
+        Column::Name => 200.0,
+        Column::Class => 118.0,
+        Column::DiskBytes | Column::ShippedBytes => 84.0,
+        Column::ExclusiveDiskBytes => 132.0,
+        Column::TotalUsage => 82.0,
+        Column::PrimaryType => 88.0,
+        Column::CookRule => 104.0,
         Column::ManagedPackages => 74.0,
-        Column::Chunks => 62.0,
+        Column::Chunks => 52.0,
         Column::Tag(tag) => (tag.len() as f32 * 7.0 + 22.0).clamp(84.0, 200.0),
         Column::Path | Column::PrimaryName => 190.0,
         _ => 300.0,
@@ -133,7 +134,7 @@ fn heading(
     listing: &Listing,
     column: &Column,
 ) {
-    let title = column_title(column, shared.prefs.unit);
+    let title = column_title(&shared.session.build, column, shared.prefs.unit);
     let sorted = listing.query.sort == *column;
     let (_, response) = row.col(|ui| {
         let palette = palette(ui);
@@ -228,11 +229,8 @@ fn draw_cell(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, largest: u64
     if cells.column == Column::Name {
         widgets::swatch(ui, palette.node(build, node));
     }
-    let space = ui.max_rect().expand2(egui::vec2(4.0, -3.0));
-    let length =
-        cell.number().map(|number| space.width() * (number as f64 / largest.max(1) as f64) as f32);
-    if let Some(length) = length.filter(|&length| length >= 2.0) {
-        ui.painter().rect_filled(Rect::with_min_x(space, space.right() - length), 2, palette.bar());
+    if let Some(number) = cell.number() {
+        widgets::bar_behind(ui, number as f64 / largest.max(1) as f64);
     }
     let layout = if cells.column.shape() == Shape::Text {
         Layout::left_to_right

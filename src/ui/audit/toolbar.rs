@@ -155,7 +155,7 @@ impl Toolbar {
                 .filter(is_stray)
                 .map(|column| (column.clone(), "tag of no row".to_owned()));
             let choice = |(column, note): (Column, String)| Choice {
-                name: column_title(&column, shared.prefs.unit),
+                name: column_title(&shared.session.build, &column, shared.prefs.unit),
                 note,
                 colour: None,
                 checked: Some(shown.contains(&column)),

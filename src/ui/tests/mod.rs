@@ -1,6 +1,7 @@
 //! Tests that click through the window. They need no display.
 
 mod audit;
+mod files;
 mod opening;
 mod references;
 mod screenshots;

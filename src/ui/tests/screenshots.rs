@@ -23,6 +23,14 @@ fn screenshots() {
     window.settle();
     window.click("DA_Warden").shoot("audit");
 
+    window.click("Files").click("Console").type_text("PakList").press(Modifiers::NONE, Key::Enter);
+    window
+        .click("Search")
+        .type_text("Diver/Textures")
+        .click("Saltmarsh/Content/Heroes/Diver/Textures/T_Diver_Body_N.ubulk")
+        .shoot("files")
+        .click("Audit");
+
     window.click("Add Asset Class").shoot("add-class").click("Texture2D");
     window
         .click("Columns")
@@ -31,7 +39,7 @@ fn screenshots() {
         .press(Modifiers::NONE, Key::Escape);
     window
         .click("Search")
-        .type_text("path:/Game/Environment size>1MB")
+        .type_text("path:/Game/Environment size>100KB")
         .click("Sort by Total Usage")
         .click("T_Clouds_D");
     window

@@ -1,9 +1,10 @@
 //! Encodes the registry's primitives and collects its names.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
+use crate::format::name_batch::WIDE;
+use crate::format::put::{Put, utf16_bytes};
 use crate::format::registry::Version;
-use crate::format::registry::names::WIDE;
 use crate::format::registry::reader::NUMBERED;
 use crate::name::{Name, split_number};
 
@@ -30,46 +31,15 @@ pub(super) struct Encoder<'a> {
     pub names: &'a mut Names,
 }
 
-pub(super) fn utf16_bytes(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+impl Put for Encoder<'_> {
+    fn buffer(&mut self) -> &mut Vec<u8> {
+        &mut self.bytes
+    }
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(version: Version, names: &'a mut Names) -> Self {
         Self { bytes: Vec::new(), version, names }
-    }
-
-    pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
-        self.bytes.extend_from_slice(bytes);
-        self
-    }
-
-    pub fn zeros(&mut self, count: usize) -> &mut Self {
-        self.bytes.resize(self.bytes.len() + count, 0);
-        self
-    }
-
-    pub fn u32(&mut self, value: u32) -> &mut Self {
-        self.raw(&value.to_le_bytes())
-    }
-
-    pub fn u64(&mut self, value: u64) -> &mut Self {
-        self.raw(&value.to_le_bytes())
-    }
-
-    pub fn count(&mut self, count: usize) -> &mut Self {
-        self.u32(count as u32)
-    }
-
-    pub fn string(&mut self, text: &str) -> &mut Self {
-        if text.is_empty() {
-            self.count(0)
-        } else if text.is_ascii() {
-            self.count(text.len() + 1).raw(text.as_bytes()).zeros(1)
-        } else {
-            let bytes = utf16_bytes(text);
-            self.u32((bytes.len() as u32 / 2 + 1).wrapping_neg()).raw(&bytes).zeros(2)
-        }
     }
 
     pub fn name(&mut self, text: &str) -> &mut Self {

@@ -1,15 +1,16 @@
-//! Writes a registry in any version that can be read. The sample project and the tests use it.
+//! Writes a registry in any version that can be read. The sample, the tests and merging use it.
 
 mod encoder;
 mod tags;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use encoder::{Encoder, Names};
 use tags::TagWriter;
 
 use super::nodes::{PACKAGE_CODE_BITS, manage_code_bits};
 use super::{Version, edge, records, version};
+use crate::format::put::Put;
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 
 /// Everything that a registry holds, spelt out.
@@ -92,7 +93,7 @@ impl Draft {
 
     fn write_graph(&self, out: &mut Encoder<'_>) {
         let mut nodes: Vec<(&NodeDraft, Lists)> = Vec::new();
-        let mut indices = HashMap::new();
+        let mut indices = HashMap::default();
         for edge in &self.edges {
             let [from, to] = [&edge.from, &edge.to].map(|node| {
                 *indices.entry(node).or_insert_with(|| {
@@ -113,8 +114,15 @@ impl Draft {
             match node {
                 NodeDraft::Package(name) => section.raw(&[0b0001]).name(name),
                 NodeDraft::Id(id) => section.raw(&[0b0110]).name(id.asset_type()).name(id.name()),
-                NodeDraft::Searchable([package, object, value]) => {
-                    section.raw(&[0b1101]).name(package).name(object).name(value)
+                NodeDraft::Searchable(parts) => {
+                    let present = || {
+                        parts
+                            .iter()
+                            .zip([0b0001, 0b0100, 0b1000])
+                            .filter(|(part, _)| !part.is_empty())
+                    };
+                    section.raw(&[present().map(|(_, bit)| bit).sum()]);
+                    present().fold(&mut section, |section, (part, _)| section.name(part))
                 }
             };
             write_lists(&mut section, lists);

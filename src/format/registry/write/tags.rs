@@ -1,8 +1,9 @@
 //! Writes the tag store, with every value as a string.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use super::encoder::{Encoder, utf16_bytes};
+use super::encoder::Encoder;
+use crate::format::put::{Put, utf16_bytes};
 use crate::format::registry::Version;
 use crate::format::registry::tags::{ALIGNMENT, CLOSING, OPENING, kind};
 use crate::name::Name;

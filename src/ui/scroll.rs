@@ -1,8 +1,8 @@
-//! Scrolls the table by rows. A scroll area counts pixels in `f32`, which fails past a million rows.
+//! Scrolls a table by rows. A scroll area counts pixels in `f32`, which fails past a million rows.
 
 use std::ops::Range;
 
-use egui::{Rect, Sense, Ui, pos2};
+use egui::{Key, Rect, Sense, Ui, pos2};
 
 use crate::ui::theme::palette;
 
@@ -21,8 +21,18 @@ pub(super) struct Scroll {
 }
 
 impl Scroll {
-    pub fn page(&self) -> usize {
-        self.page.max(1)
+    /// The row that the arrow, page, Home and End keys lead to from `row`.
+    pub fn step(&self, ui: &Ui, row: Option<usize>, rows: usize) -> Option<usize> {
+        let (page, last) = (self.page.max(1) as isize, rows.checked_sub(1)?);
+        let presses = |key| ui.input(|input| input.num_presses(key)) as isize;
+        let step = presses(Key::ArrowDown) - presses(Key::ArrowUp)
+            + page * (presses(Key::PageDown) - presses(Key::PageUp));
+        match row {
+            _ if presses(Key::Home) > 0 => Some(0),
+            _ if presses(Key::End) > 0 => Some(last),
+            _ if step == 0 => None,
+            row => Some(row.map_or(0, |row| row.saturating_add_signed(step).min(last))),
+        }
     }
 
     pub fn restart(&mut self, reveal: Option<usize>) {

@@ -5,7 +5,7 @@ use std::io;
 
 use bytes::Bytes;
 
-use super::{Entry, FileInfo, Source};
+use super::{Entry, Handle, Source};
 
 #[derive(Debug)]
 pub(crate) struct MemorySource {
@@ -22,11 +22,6 @@ impl MemorySource {
             .map(|(path, bytes)| (path.to_ascii_lowercase(), (path, bytes.into())));
         Self { label: label.to_owned(), files: files.collect() }
     }
-
-    fn content(&self, path: &str) -> io::Result<&Bytes> {
-        let found = self.files.get(&path.to_ascii_lowercase());
-        found.map(|(_, bytes)| bytes).ok_or_else(|| io::ErrorKind::NotFound.into())
-    }
 }
 
 impl Source for MemorySource {
@@ -34,8 +29,10 @@ impl Source for MemorySource {
         format!("{}/{path}", self.label)
     }
 
-    fn info(&self, path: &str) -> io::Result<FileInfo> {
-        Ok(FileInfo { size: self.content(path)?.len() as u64, modified: None })
+    fn open(&self, path: &str) -> io::Result<Handle> {
+        let (path, bytes) =
+            self.files.get(&path.to_ascii_lowercase()).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Handle::in_memory(self.describe(path), bytes.clone()))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
@@ -54,15 +51,5 @@ impl Source for MemorySource {
         let mut entries: Vec<Entry> = entries.collect();
         entries.dedup_by(|a, b| a.name.eq_ignore_ascii_case(&b.name));
         Ok(entries)
-    }
-
-    fn read_at(&self, path: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let content = self.content(path)?;
-        let rest = usize::try_from(offset).ok().and_then(|offset| content.get(offset..));
-        io::Read::read_exact(&mut rest.unwrap_or_default(), buffer)
-    }
-
-    fn map(&self, path: &str) -> Option<Bytes> {
-        self.content(path).ok().cloned()
     }
 }

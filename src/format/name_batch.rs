@@ -1,4 +1,4 @@
-//! The name table: a batch at the start of newer files, a list at the end of older ones.
+//! A batch of names, as newer registries and IoStore packages store them.
 
 use crate::format::cursor::RawString;
 use crate::format::{Cursor, Result};
@@ -66,15 +66,4 @@ impl<'a> Batch<'a> {
         text.push_str(&RawString::Latin1(&self.text[run_start..]).decode());
         NameTable::from_parts(text, ends)
     }
-}
-
-pub(super) fn read_table(mut cursor: Cursor<'_>, offset: usize) -> Result<NameTable> {
-    cursor.section = "name table";
-    cursor.seek(offset)?;
-    let mut names = NameTable::default();
-    for _ in 0..cursor.count(8)? {
-        names.push(&cursor.string()?.decode());
-        let _hash = cursor.u32()?;
-    }
-    Ok(names)
 }

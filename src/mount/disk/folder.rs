@@ -1,12 +1,9 @@
 //! A folder on disk as a source. It holds no file open between calls.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use bytes::Bytes;
-
-use super::{Entry, FileInfo, Source};
+use super::{Entry, Handle, Source};
 
 #[derive(Debug)]
 pub(crate) struct FolderSource {
@@ -21,6 +18,11 @@ impl FolderSource {
     /// Finds the path on disk, also where the disk minds letter case and the spelling differs.
     fn locate(&self, path: &str) -> PathBuf {
         let mut found = self.root.clone();
+        let mut exact = found.clone();
+        exact.extend(path.split('/').filter(|part| !part.is_empty()));
+        if exact.exists() {
+            return exact;
+        }
         for part in path.split('/').filter(|part| !part.is_empty()) {
             let exact = found.join(part);
             found = if exact.exists() { exact } else { respell(&found, part).unwrap_or(exact) };
@@ -42,13 +44,14 @@ impl Source for FolderSource {
         self.locate(path).display().to_string()
     }
 
-    fn info(&self, path: &str) -> io::Result<FileInfo> {
-        let metadata = fs::metadata(self.locate(path))?;
+    fn open(&self, path: &str) -> io::Result<Handle> {
+        let path = self.locate(path);
+        let metadata = fs::metadata(&path)?;
         if !metadata.is_file() {
             // Opening a pipe would wait for ever.
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        Ok(FileInfo { size: metadata.len(), modified: metadata.modified().ok() })
+        Ok(Handle::on_disk(path, &metadata))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
@@ -66,24 +69,5 @@ impl Source for FolderSource {
             Ok(Entry { name, is_folder: kind.is_dir() || link_target.is_some(), link_target })
         };
         fs::read_dir(&folder)?.map(describe).collect()
-    }
-
-    fn read_at(&self, path: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let mut file = File::open(self.locate(path))?;
-        file.seek(io::SeekFrom::Start(offset))?;
-        file.read_exact(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => {
-                io::Error::other("it shrank while being read; is a cook running?")
-            }
-            _ => error,
-        })
-    }
-
-    #[expect(unsafe_code, reason = "there is no safe way to map a file")]
-    fn map(&self, path: &str) -> Option<Bytes> {
-        let file = File::open(self.locate(path)).ok()?;
-        // SAFETY: sound while no other process changes the file. Only callers that finish within
-        // moments ask for a map; anything long-lived reads a copy.
-        unsafe { memmap2::Mmap::map(&file) }.ok().map(Bytes::from_owner)
     }
 }

@@ -1,8 +1,11 @@
 //! Tests of finding builds and their settings on disk.
 
+mod stored;
+
 use super::*;
 use crate::audit::Column;
 use crate::fixture::{self, cell, on_disk};
+use crate::format::registry::Version;
 use crate::format::registry::write::Draft;
 
 const DEVELOPMENT: &str = "Metadata/DevelopmentAssetRegistry.bin";
@@ -233,7 +236,7 @@ fn a_cancelled_open_stops() {
 fn an_open_build_does_not_depend_on_its_file() {
     let folder = on_disk(fixture::shooter().files("Windows"));
     let build = open(&discover(folder.path()), "Windows", &OpenOptions::default());
-    std::fs::write(&build.info().registry_path, "").unwrap();
+    std::fs::write(&build.info().path, "").unwrap();
     assert_eq!(cell(&build, "T_Logo", Column::Tag("Dimensions".into())), "2048x128");
 }
 

@@ -1,0 +1,144 @@
+//! The compression methods of containers.
+
+use std::io::Read;
+
+/// The largest block that is decoded. The engine writes 64 or 256 KiB.
+pub(crate) const LARGEST_BLOCK: u64 = 64 << 20;
+
+/// The name of slot 0.
+pub(crate) const NONE: &str = "None";
+
+/// Decodes one block of the method with this name. It must fill `output` exactly.
+pub(crate) fn decode(method: &str, input: &[u8], output: &mut [u8]) -> Result<(), String> {
+    let damaged = |cause: &dyn std::fmt::Display| format!("its {method} data is damaged ({cause})");
+    let written = match method.to_ascii_lowercase().as_str() {
+        "zlib" => {
+            fill(flate2::bufread::ZlibDecoder::new(input), output).map_err(|e| damaged(&e))?
+        }
+        "gzip" => fill(flate2::bufread::GzDecoder::new(input), output).map_err(|e| damaged(&e))?,
+        "zstd" => ruzstd::decoding::FrameDecoder::new()
+            .decode_all(input, output)
+            .map_err(|e| damaged(&e))?,
+        "lz4" => lz4_flex::block::decompress_into(input, output).map_err(|e| damaged(&e))?,
+        #[cfg(feature = "oodle")]
+        "oodle" => oodle::decode(input, output).ok_or_else(|| damaged(&"it does not decode"))?,
+        #[cfg(not(feature = "oodle"))]
+        "oodle" => {
+            return Err(
+                "it needs Oodle, and this cookscope was built without its `oodle` feature".into()
+            );
+        }
+        _ => {
+            return Err(format!(
+                "it is compressed with \"{method}\", which cookscope cannot decode"
+            ));
+        }
+    };
+    if written != output.len() {
+        return Err(damaged(&format!(
+            "a block does not have the {} bytes that it should",
+            output.len()
+        )));
+    }
+    Ok(())
+}
+
+/// Reads on to the end of the stream, which is where its checksum is tested.
+fn fill(mut decoder: impl Read, output: &mut [u8]) -> std::io::Result<usize> {
+    decoder.read_exact(output)?;
+    Ok(output.len() + decoder.read(&mut [0])?)
+}
+
+#[cfg(feature = "oodle")]
+mod oodle {
+    use std::cell::Cell;
+    use std::panic::{self, AssertUnwindSafe};
+    use std::sync::Once;
+
+    use oozextract::Extractor;
+
+    thread_local! {
+        /// Its scratch space is large, so each thread keeps one.
+        static SPARE: Cell<Option<Extractor>> = const { Cell::new(None) };
+        static DECODING: Cell<bool> = const { Cell::new(false) };
+    }
+
+    /// The decoder asserts on its input, so its panics are damage: caught, and not printed.
+    pub fn decode(input: &[u8], output: &mut [u8]) -> Option<usize> {
+        static QUIET_HOOK: Once = Once::new();
+        QUIET_HOOK.call_once(|| {
+            let usual = panic::take_hook();
+            panic::set_hook(Box::new(move |info| {
+                if !DECODING.get() {
+                    usual(info);
+                }
+            }));
+        });
+        let mut extractor = SPARE.take().unwrap_or_else(Extractor::new);
+        DECODING.set(true);
+        let written =
+            panic::catch_unwind(AssertUnwindSafe(|| extractor.read_from_slice(input, output).ok()));
+        DECODING.set(false);
+        written.ok().flatten().inspect(|_| SPARE.set(Some(extractor)))
+    }
+}
+
+/// Compresses one block, for the writers. Oodle has no encoder here.
+pub(crate) fn encode(method: &str, input: &[u8]) -> Vec<u8> {
+    let mut output = Vec::new();
+    let level = flate2::Compression::fast();
+    // Reading from a slice into a vector cannot fail.
+    let _ = match method {
+        "Zlib" => flate2::bufread::ZlibEncoder::new(input, level).read_to_end(&mut output),
+        #[cfg(test)]
+        "Gzip" => flate2::bufread::GzEncoder::new(input, level).read_to_end(&mut output),
+        #[cfg(test)]
+        "Zstd" => {
+            return ruzstd::encoding::compress_to_vec(
+                input,
+                ruzstd::encoding::CompressionLevel::Fastest,
+            );
+        }
+        #[cfg(test)]
+        "LZ4" => return lz4_flex::block::compress(input),
+        _ => return input.to_vec(),
+    };
+    output
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn streams_from_the_reference_tools_decode() {
+        for (method, stream) in [
+            ("Zlib", "789c4b4c4a4e24170100bcbe16f9"),
+            ("Gzip", "1f8b08000000000002034b4c4a4e241701002dfa91e13c000000"),
+            ("Zstd", "28b52ffd203c4d0000186162630100f67443"),
+            ("LZ4", "3f616263030021506263616263"),
+        ] {
+            let (stream, mut output) = (hex::decode(stream).unwrap(), [0; 60]);
+            decode(method, &stream, &mut output).unwrap();
+            assert_eq!(output[..], *b"abc".repeat(20), "{method}");
+            assert!(
+                decode(method, &stream, &mut [0; 59]).is_err()
+                    && decode(method, &stream, &mut [0; 61]).is_err()
+            );
+        }
+    }
+
+    #[test]
+    fn noise_is_an_error_for_every_method() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for method in ["Zlib", "Gzip", "Zstd", "LZ4", "Oodle", "Brotli"] {
+            for _ in 0..200 {
+                let noise: Vec<u8> = [0x8C, 0x06, 0, 0, 60]
+                    .into_iter()
+                    .chain((0..61).map(|_| random.u8(..)))
+                    .collect();
+                assert!(decode(method, &noise, &mut [0; 4000]).is_err(), "{method}");
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! IoStore containers: the `.utoc` of versions 1 to 10, and the chunks that describe packages.
+
+mod directory;
+mod header;
+mod toc;
+#[cfg(test)]
+pub(crate) mod write;
+
+pub(crate) use directory::Directory;
+pub(crate) use header::{package_imports, script_names};
+pub(crate) use toc::Toc;
+
+use super::put::utf16_bytes;
+
+/// What a chunk holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ChunkKind {
+    /// A package's header and exports.
+    Package,
+    Bulk,
+    ScriptObjects,
+    ContainerHeader,
+    Shaders,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ChunkId(pub [u8; 12]);
+
+impl ChunkKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Package => "Package",
+            Self::Bulk => "Bulk data",
+            Self::ScriptObjects => "Script objects",
+            Self::ContainerHeader => "Container header",
+            Self::Shaders => "Shaders",
+            Self::Other => "Other",
+        }
+    }
+}
+
+impl ChunkId {
+    /// The id of a package's own chunk in Unreal Engine 5, and in 4.
+    pub fn of_package(id: u64) -> [Self; 2] {
+        [1, 2].map(|kind| {
+            Self(std::array::from_fn(|at| {
+                if at == 11 { kind } else { id.to_le_bytes().get(at).copied().unwrap_or(0) }
+            }))
+        })
+    }
+
+    /// Whether it is a package's optional segment, which holds editor data.
+    pub fn is_optional(self) -> bool {
+        self.0[8..10] != [0, 0]
+    }
+
+    /// For a package or its bulk data, the [`package_id`].
+    pub fn owner(self) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|at| self.0[at]))
+    }
+
+    /// The two engine generations number the kinds differently.
+    pub fn kind(self, is_ue4: bool) -> ChunkKind {
+        match (is_ue4, self.0[11]) {
+            (false, 1) | (true, 2) => ChunkKind::Package,
+            (false, 2..=4) | (true, 3..=5) => ChunkKind::Bulk,
+            (false, 5) => ChunkKind::ScriptObjects,
+            (false, 6) | (true, 10) => ChunkKind::ContainerHeader,
+            (false, 8 | 9) => ChunkKind::Shaders,
+            _ => ChunkKind::Other,
+        }
+    }
+}
+
+/// The id under which containers know a package.
+pub(crate) fn package_id(name: &str) -> u64 {
+    cityhasher::hash(utf16_bytes(&name.to_ascii_lowercase()))
+}

@@ -1,0 +1,189 @@
+//! Writes IoStore containers for tests.
+
+use super::directory::NONE;
+use super::toc::{
+    self, CIPHER_CHOICE, DIRECTORY_INDEX, HASH_OVERFLOW, HEADER_BYTES, PARTITIONS, PERFECT_HASH,
+};
+use super::{ChunkId, header, package_id};
+use crate::format::compression;
+use crate::format::crypto::{COUNTER_MODE, Cipher, padded};
+use crate::format::pak::write::Encryption;
+use crate::format::put::Put;
+
+const BLOCK_SIZE: usize = 4096;
+
+pub(crate) struct TocWriter {
+    pub version: u8,
+    pub method: &'static str,
+    pub encryption: Option<Encryption>,
+    pub partition_size: u64,
+    /// Each with its path, which may be empty.
+    pub chunks: Vec<(ChunkId, String, Vec<u8>)>,
+    imports: Vec<(u64, Vec<u64>)>,
+}
+
+impl TocWriter {
+    pub fn new(version: u8, method: &'static str) -> Self {
+        Self {
+            version,
+            method,
+            encryption: None,
+            partition_size: u64::MAX,
+            chunks: Vec::new(),
+            imports: Vec::new(),
+        }
+    }
+
+    pub fn chunk(&mut self, owner: u64, kind: u8, path: &str, content: &[u8]) -> &mut Self {
+        let mut id = [0; 12];
+        id[..8].copy_from_slice(&owner.to_le_bytes());
+        id[11] = kind;
+        self.chunks.push((ChunkId(id), path.to_owned(), content.to_vec()));
+        self
+    }
+
+    /// `name` is a package below `/Game`, and the mount point should be the content folder.
+    pub fn package(&mut self, name: &str, content: &[u8], imports: &[&str]) -> &mut Self {
+        self.imports.push((package_id(name), imports.iter().copied().map(package_id).collect()));
+        let kind = if self.version < PERFECT_HASH { 2 } else { 1 };
+        self.chunk(
+            package_id(name),
+            kind,
+            &format!("{}.uasset", name.trim_start_matches("/Game/")),
+            content,
+        )
+    }
+
+    fn add_header(&mut self) {
+        let (mut out, is_ue4) = (Vec::new(), self.version < PERFECT_HASH);
+        let (before, after) = if is_ue4 { (24, 0) } else { (0, 8) };
+        if is_ue4 { out.zeros(20) } else { out.u32(header::MAGIC).u32(4).u64(0) }
+            .count(self.imports.len());
+        let (mut entries, mut lists) = (Vec::new(), Vec::new());
+        for (id, imports) in &self.imports {
+            out.u64(*id);
+            let offset =
+                self.imports.len() * (before + 8 + after) + lists.len() - entries.len() - before;
+            entries.zeros(before).count(imports.len()).count(offset).zeros(after);
+            lists.extend(imports.iter().flat_map(|import| import.to_le_bytes()));
+        }
+        out.count(entries.len() + lists.len()).raw(&entries).raw(&lists);
+        self.chunk(1, if is_ue4 { 10 } else { 6 }, "", &out);
+    }
+
+    /// Folders are not nested: each file's whole path is its name in the root.
+    fn directory(&self, mount_point: &str) -> Vec<u8> {
+        let named: Vec<_> =
+            self.chunks.iter().enumerate().filter(|(_, chunk)| !chunk.1.is_empty()).collect();
+        let mut out = Vec::new();
+        out.string(mount_point)
+            .count(1)
+            .u32(NONE)
+            .u32(NONE)
+            .u32(NONE)
+            .u32(if named.is_empty() { NONE } else { 0 })
+            .count(named.len());
+        for (file, (chunk, _)) in named.iter().enumerate() {
+            out.count(file)
+                .u32(if file + 1 < named.len() { file as u32 + 1 } else { NONE })
+                .count(*chunk);
+        }
+        out.count(named.len());
+        named.iter().for_each(|(_, chunk)| _ = out.string(&chunk.1));
+        out
+    }
+
+    /// The `.utoc` and each `.ucas`, named after `stem`.
+    pub fn finish(&mut self, stem: &str, mount_point: &str) -> Vec<(String, Vec<u8>)> {
+        self.add_header();
+        let version = self.version;
+        let counts = self.encryption.as_ref().is_some_and(|encryption| encryption.counter_mode);
+        let [mut ids, mut ranges, mut blocks, mut ivs, mut metadata] = [const { Vec::new() }; 5];
+        let mut seal = |bytes: &mut Vec<u8>| {
+            bytes.resize(padded(bytes.len() as u64) as usize, 0);
+            let iv = counts.then_some([(ivs.len() / 12) as u8; 12]);
+            ivs.extend(iv.iter().flatten());
+            self.encryption
+                .iter()
+                .for_each(|encryption| Cipher::new(iv, 0).encrypt(&encryption.key, bytes));
+        };
+        let mut partitions = vec![Vec::new()];
+        for (id, _, content) in &self.chunks {
+            ids.raw(&id.0);
+            ranges
+                .raw(&((blocks.len() / 12 * BLOCK_SIZE) as u64).to_be_bytes()[3..])
+                .raw(&(content.len() as u64).to_be_bytes()[3..]);
+            metadata
+                .raw(&blake3::hash(content).as_bytes()[..20])
+                .zeros(toc::metadata_bytes(version) - 20);
+            for block in content.chunks(BLOCK_SIZE) {
+                let mut stored = compression::encode(self.method, block);
+                let stored_size = stored.len();
+                seal(&mut stored);
+                if (partitions[partitions.len() - 1].len() + stored.len()) as u64
+                    > self.partition_size
+                {
+                    partitions.push(Vec::new());
+                }
+                let last = partitions.len() - 1;
+                blocks.raw(
+                    &(last as u64 * self.partition_size + partitions[last].len() as u64)
+                        .to_le_bytes()[..5],
+                );
+                blocks
+                    .raw(&stored_size.to_le_bytes()[..3])
+                    .raw(&block.len().to_le_bytes()[..3])
+                    .raw(&[u8::from(self.method != compression::NONE)]);
+                partitions[last].extend(stored);
+            }
+        }
+        let mut directory =
+            if version >= DIRECTORY_INDEX { self.directory(mount_point) } else { Vec::new() };
+        seal(&mut directory);
+
+        let since = |first: u8| usize::from(version >= first);
+        let mut out = toc::MAGIC.to_vec();
+        out.u32(version.into())
+            .count(HEADER_BYTES)
+            .count(self.chunks.len())
+            .count(blocks.len() / 12)
+            .count(12)
+            .count(1)
+            .count(32);
+        out.count(BLOCK_SIZE)
+            .count(directory.len())
+            .count(partitions.len() * since(PARTITIONS))
+            .zeros(24);
+        out.raw(&[
+            toc::SIGNED | if self.encryption.is_some() { toc::ENCRYPTED } else { 0 },
+            if counts { COUNTER_MODE } else { 0 },
+            0,
+            0,
+        ]);
+        out.count(2 * since(PERFECT_HASH))
+            .u64(self.partition_size)
+            .count(since(HASH_OVERFLOW))
+            .count(0)
+            .count(ivs.len() / 12 * since(CIPHER_CHOICE));
+        out.resize(HEADER_BYTES, 0);
+        out.raw(&ids)
+            .raw(&ranges)
+            .zeros(8 * since(PERFECT_HASH) + 4 * since(HASH_OVERFLOW))
+            .raw(&blocks)
+            .raw(&ivs);
+        out.raw(self.method.as_bytes()).zeros(32 - self.method.len());
+        out.count(3).zeros(6 + blocks.len() / 12 * 20).raw(&directory).raw(&metadata);
+
+        let name = |partition: usize| {
+            if partition == 0 {
+                format!("{stem}.ucas")
+            } else {
+                format!("{stem}_s{partition}.ucas")
+            }
+        };
+        [(format!("{stem}.utoc"), out)]
+            .into_iter()
+            .chain(partitions.into_iter().enumerate().map(|(at, bytes)| (name(at), bytes)))
+            .collect()
+    }
+}

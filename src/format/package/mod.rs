@@ -1,0 +1,35 @@
+//! The headers of packages: as the editor saves them, as the cooker writes them, and in IoStore.
+
+mod summary;
+mod tables;
+pub(crate) mod write;
+pub(crate) mod zen;
+
+pub(crate) use summary::{header_size, is_cooked};
+pub(crate) use tables::read;
+
+/// An asset that a header lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct HeaderAsset {
+    pub name: String,
+    /// A short name, or a path such as `/Script/Engine.World`.
+    pub class: String,
+    /// Only the editor saves tags.
+    pub tags: Vec<(String, String)>,
+}
+
+/// A package that a header refers to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Dependency {
+    pub package: String,
+    pub hard: bool,
+    pub in_game: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Header {
+    pub assets: Vec<HeaderAsset>,
+    /// The cooker leaves soft ones out.
+    pub dependencies: Vec<Dependency>,
+    pub is_cooked: bool,
+}

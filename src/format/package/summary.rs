@@ -1,0 +1,197 @@
+//! The summary at the start of a `.uasset` or `.umap`, which says where its tables are.
+
+use crate::format::{Cursor, FormatError, Result, text};
+
+pub(super) const MAGIC: u32 = 0x9E2A_83C1;
+/// The package flag that says that editor-only data was left out.
+pub(super) const COOKED: u32 = 0x8000_0000;
+pub(super) const UNVERSIONED_PROPERTIES: u32 = 0x2000;
+
+/// File versions. Those of Unreal Engine 5 start at 1000, above all of Unreal Engine 4's.
+pub(super) mod since {
+    pub const OLDEST: u32 = 459;
+    pub const IS_ASSET_FLAG: u32 = 485;
+    pub const NAME_HASHES: u32 = 504;
+    pub const PRELOAD: u32 = 507;
+    pub const TEMPLATE: u32 = 508;
+    pub const SEARCHABLE_NAMES: u32 = 510;
+    pub const WIDE_EXPORT_SIZES: u32 = 511;
+    pub const SOFT_PACKAGE_NAMES: u32 = 514;
+    pub const LOCALIZATION_ID: u32 = 516;
+    pub const PERSISTENT_GUID: u32 = 518;
+    pub const IMPORT_PACKAGE_NAME: u32 = 520;
+    pub const DEPENDENCY_FLAGS: u32 = 521;
+    pub const EXPORT_NAME_COUNT: u32 = 1001;
+    pub const PAYLOAD_TABLE: u32 = 1002;
+    pub const OPTIONAL_IMPORTS: u32 = 1003;
+    pub const NO_EXPORT_GUID: u32 = 1005;
+    pub const INHERITED_INSTANCE: u32 = 1006;
+    pub const SOFT_PATH_LIST: u32 = 1008;
+    pub const DATA_RESOURCES: u32 = 1009;
+    pub const PROPERTY_OFFSETS: u32 = 1010;
+    pub const METADATA_OFFSET: u32 = 1014;
+    pub const CELLS: u32 = 1015;
+    pub const SAVED_HASH: u32 = 1016;
+    pub const TYPE_HIERARCHY: u32 = 1018;
+}
+
+/// How many entries a table has, and where it starts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Table {
+    pub count: usize,
+    pub offset: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Summary {
+    pub version: u32,
+    /// Whether the file states no version, so that `version` is a guess.
+    pub guessed: bool,
+    pub flags: u32,
+    pub names: Table,
+    pub exports: Table,
+    pub imports: Table,
+    pub depends_offset: usize,
+    pub soft_packages: Table,
+    pub registry_offset: usize,
+}
+
+/// The fields up to the header's size, which do not depend on the file version.
+struct Start<'a> {
+    cursor: Cursor<'a>,
+    legacy: i32,
+    /// 0 in most cooked files.
+    version: u32,
+    header_size: usize,
+}
+
+fn start(bytes: &[u8]) -> Result<Start<'_>> {
+    text::refuse_lfs_pointer(bytes)?;
+    let mut cursor = Cursor::new(bytes, "package summary");
+    if cursor.u32().ok() != Some(MAGIC) {
+        return Err(FormatError::refused(if bytes.is_empty() {
+            "the file is empty"
+        } else {
+            "not an Unreal package"
+        }));
+    }
+    let legacy = cursor.i32()?;
+    if !(-9..=-4).contains(&legacy) {
+        return Err(FormatError::refused(format!(
+            "package layout {legacy} is not among those that cookscope reads (-4 to -9)"
+        )));
+    }
+    cursor.take(if legacy == -4 { 0 } else { 4 })?;
+    let ue4 = cursor.u32()?;
+    let version = ue4.max(if legacy <= -8 { cursor.u32()? } else { 0 });
+    let _licensee = cursor.u32()?;
+    let hashed = version >= since::SAVED_HASH || version == 0 && legacy == -9;
+    let early_size = hashed.then(|| cursor.take(20).and_then(|_| cursor.count(0))).transpose()?;
+    for _ in 0..cursor.count(20)? {
+        cursor.take(20)?;
+        // The oldest layouts name each custom version.
+        if legacy > -6 {
+            cursor.string()?;
+        }
+    }
+    let header_size = early_size.map_or_else(|| cursor.count(0), Ok)?;
+    Ok(Start { cursor, legacy, version, header_size })
+}
+
+/// How many bytes of a file its header takes. `bytes` is the file's first few KiB.
+pub(crate) fn header_size(bytes: &[u8]) -> Result<usize> {
+    Ok(start(bytes)?.header_size)
+}
+
+/// Whether a file that starts so is a cooked package.
+pub(crate) fn is_cooked(bytes: &[u8]) -> bool {
+    let flags = start(bytes)
+        .and_then(|Start { mut cursor, .. }| cursor.string().and_then(|_| cursor.u32()));
+    flags.is_ok_and(|flags| flags & COOKED != 0)
+}
+
+/// The summary under each version that the file may have, the newest first.
+pub(super) fn candidates(bytes: &[u8]) -> Result<Vec<Summary>> {
+    let start = start(bytes)?;
+    if start.version != 0 {
+        if start.version < since::OLDEST {
+            return Err(FormatError::refused(format!(
+                "package version {} is older than Unreal Engine 4.9",
+                start.version
+            )));
+        }
+        return Ok(vec![read(&mut start.cursor.clone(), start.legacy, start.version, false)?]);
+    }
+    let versions: &[u32] = match start.legacy {
+        -9 => &[1018, 1017],
+        -8 => &[1013, 1009, 1008, 1004],
+        -7 => &[522, 513, 510, 508],
+        _ => &[505, 498, 482],
+    };
+    let fitting = versions.iter().filter_map(|&version| {
+        let mut cursor = start.cursor.clone();
+        read(&mut cursor, start.legacy, version, true)
+            .ok()
+            .filter(|summary| summary.names.offset == cursor.offset())
+    });
+    Ok(fitting.collect())
+}
+
+fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Result<Summary> {
+    let table = |cursor: &mut Cursor<'_>| -> Result<Table> {
+        Ok(Table { count: cursor.count(0)?, offset: cursor.count(0)? })
+    };
+    let bytes_since = |first: u32, bytes: usize| if version >= first { bytes } else { 0 };
+    let _package_name = cursor.string()?;
+    let flags = cursor.u32()?;
+    let is_editor = flags & COOKED == 0;
+    let names = table(cursor)?;
+    cursor.take(bytes_since(since::SOFT_PATH_LIST, 8))?;
+    if is_editor && version >= since::LOCALIZATION_ID {
+        cursor.string()?;
+    }
+    let _gatherable_text = cursor.take(8)?;
+    let (exports, imports) = (table(cursor)?, table(cursor)?);
+    cursor.take(bytes_since(since::CELLS, 16) + bytes_since(since::METADATA_OFFSET, 4))?;
+    let (depends_offset, soft_packages) = (cursor.count(0)?, table(cursor)?);
+    cursor.take(
+        bytes_since(since::SEARCHABLE_NAMES, 4) + 4 + bytes_since(since::TYPE_HIERARCHY, 8),
+    )?;
+    let editor_guids = bytes_since(
+        since::PERSISTENT_GUID,
+        if version < since::IMPORT_PACKAGE_NAME { 32 } else { 16 },
+    );
+    cursor
+        .take(16 - bytes_since(since::SAVED_HASH, 16) + if is_editor { editor_guids } else { 0 })?;
+    let _generations = cursor.list::<8>()?;
+    for _engine_version in 0..2 {
+        cursor.take(10)?;
+        cursor.string()?;
+    }
+    let (_compression, _compressed_chunks, _source) =
+        (cursor.u32()?, cursor.list::<16>()?, cursor.u32()?);
+    for _ in 0..cursor.count(4)? {
+        cursor.string()?;
+    }
+    cursor.take(if legacy > -7 { 4 } else { 0 })?;
+    let registry_offset = cursor.count(0)?;
+    let (_bulk_and_tile_offsets, _chunks) = (cursor.take(12)?, cursor.list::<4>()?);
+    let later = [
+        (since::PRELOAD, 8),
+        (since::EXPORT_NAME_COUNT, 4),
+        (since::PAYLOAD_TABLE, 8),
+        (since::DATA_RESOURCES, 4),
+    ];
+    cursor.take(later.into_iter().map(|(first, bytes)| bytes_since(first, bytes)).sum())?;
+    Ok(Summary {
+        version,
+        guessed,
+        flags,
+        names,
+        exports,
+        imports,
+        depends_offset,
+        soft_packages,
+        registry_offset,
+    })
+}

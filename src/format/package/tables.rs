@@ -1,0 +1,238 @@
+//! The tables of a `.uasset` or `.umap`: names, imports, exports, soft references and registry data.
+
+use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
+use super::{Dependency, Header, HeaderAsset};
+use crate::format::{Cursor, FormatError, Result};
+use crate::name::{Name, NameTable, ObjectPath};
+
+/// The engine's own limit. Many entries can share a name, so a longer one could fill the memory.
+const LONGEST_NAME: usize = 4 * 1024;
+
+struct Import {
+    outer: i32,
+    name: Name,
+}
+
+struct Tables<'a> {
+    bytes: &'a [u8],
+    summary: &'a Summary,
+    names: NameTable,
+}
+
+/// Reads an editor or cooked header. `bytes` must hold at least the whole header.
+pub(crate) fn read(bytes: &[u8]) -> Result<Header> {
+    let mut outcome =
+        Err(FormatError::refused("it states no version, and no known layout fits it"));
+    for summary in summary::candidates(bytes)? {
+        outcome = Tables::new(bytes, &summary).and_then(|tables| tables.header());
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome
+}
+
+impl<'a> Tables<'a> {
+    fn new(bytes: &'a [u8], summary: &'a Summary) -> Result<Self> {
+        let mut tables = Self { bytes, summary, names: NameTable::default() };
+        let mut cursor = tables.cursor("name table", summary.names.offset)?;
+        for _ in 0..summary.names.count {
+            let name = cursor.string()?.decode();
+            if name.len() > LONGEST_NAME {
+                return Err(cursor.error("a name is too long"));
+            }
+            tables.names.push(&name);
+            cursor.take(tables.bytes_since(since::NAME_HASHES, 4))?;
+        }
+        Ok(tables)
+    }
+
+    fn is_editor(&self) -> bool {
+        self.summary.flags & COOKED == 0
+    }
+
+    fn bytes_since(&self, first: u32, bytes: usize) -> usize {
+        if self.summary.version >= first { bytes } else { 0 }
+    }
+
+    fn cursor(&self, section: &'static str, offset: usize) -> Result<Cursor<'a>> {
+        let mut cursor = Cursor::new(self.bytes, section);
+        cursor.seek(offset).map(|()| cursor)
+    }
+
+    fn name(&self, cursor: &mut Cursor<'_>) -> Result<Name> {
+        let name = Name { index: cursor.u32()?, number: cursor.u32()? };
+        if name.index as usize >= self.names.len() {
+            return Err(cursor.error(format!(
+                "name {} is not among the {} names",
+                name.index,
+                self.names.len()
+            )));
+        }
+        Ok(name)
+    }
+
+    fn header(&self) -> Result<Header> {
+        let imports = self.imports()?;
+        let soft = self.soft_packages()?;
+        let (mut assets, [imports_in_game, soft_in_game]) = self.registry_data()?;
+        if assets.is_empty() {
+            assets = self.exported_assets(&imports)?;
+        }
+        let in_game =
+            |bits: &[u8], at: usize| bits.get(at / 8).is_none_or(|byte| byte >> (at % 8) & 1 == 1);
+
+        // A package is needed in the game if any object imported from it is.
+        let mut used = vec![false; imports.len()];
+        for at in (0..imports.len()).filter(|&at| in_game(imports_in_game, at)) {
+            let mut next = Some(at);
+            while let Some(at) = next.filter(|&at| used.get(at) == Some(&false)) {
+                used[at] = true;
+                next = usize::try_from(!imports[at].outer).ok();
+            }
+        }
+        let packages = imports
+            .iter()
+            .zip(used)
+            .filter(|(import, _)| import.outer == 0)
+            .map(|(import, used)| (self.names.get(import.name).into_owned(), true, used));
+        let soft = soft
+            .into_iter()
+            .enumerate()
+            .map(|(at, package)| (package, false, in_game(soft_in_game, at)));
+        let dependencies = packages
+            .chain(soft)
+            .filter(|(package, ..)| package.starts_with('/'))
+            .map(|(package, hard, in_game)| Dependency { package, hard, in_game });
+        Ok(Header { assets, dependencies: dependencies.collect(), is_cooked: !self.is_editor() })
+    }
+
+    fn imports(&self) -> Result<Vec<Import>> {
+        let Summary { imports: Table { count, offset }, exports, .. } = *self.summary;
+        let plain = 28 + self.bytes_since(since::OPTIONAL_IMPORTS, 4);
+        // The newest cooked files keep the package name too, with no version to say so.
+        let room = exports.offset.checked_sub(offset);
+        let names_package = if self.is_editor() {
+            self.summary.version >= since::IMPORT_PACKAGE_NAME
+        } else {
+            room == count.checked_mul(plain + 8)
+        };
+        let width = plain + if names_package { 8 } else { 0 };
+        let mut cursor = self.cursor("import table", offset)?;
+        if self.summary.guessed && count > 0 && room != count.checked_mul(width) {
+            return Err(cursor.error("the imports do not end where the exports start"));
+        }
+        let read = |_| {
+            cursor.take(16)?;
+            let import = Import { outer: cursor.i32()?, name: self.name(&mut cursor)? };
+            cursor.take(width - 28).map(|_| import)
+        };
+        (0..count).map(read).collect()
+    }
+
+    /// For files with no registry data: the top-level exports that call themselves assets.
+    fn exported_assets(&self, imports: &[Import]) -> Result<Vec<HeaderAsset>> {
+        let Summary { exports, version, flags, .. } = *self.summary;
+        let mut cursor = self.cursor("export table", exports.offset)?;
+        let mut assets = Vec::new();
+        for _ in 0..exports.count {
+            let class = cursor.i32()?;
+            cursor.take(4 + self.bytes_since(since::TEMPLATE, 4))?;
+            let (outer, name) = (cursor.i32()?, self.name(&mut cursor)?);
+            let guid = 16 - self.bytes_since(since::NO_EXPORT_GUID, 16);
+            cursor.take(
+                32 + self.bytes_since(since::WIDE_EXPORT_SIZES, 8)
+                    + guid
+                    + self.bytes_since(since::INHERITED_INSTANCE, 4),
+            )?;
+            let is_asset = version < since::IS_ASSET_FLAG || cursor.bool()?;
+            let properties = if flags & UNVERSIONED_PROPERTIES == 0 {
+                self.bytes_since(since::PROPERTY_OFFSETS, 16)
+            } else {
+                0
+            };
+            cursor.take(
+                self.bytes_since(since::OPTIONAL_IMPORTS, 4)
+                    + self.bytes_since(since::PRELOAD, 20)
+                    + properties,
+            )?;
+            if let Some(class) = usize::try_from(!class)
+                .ok()
+                .and_then(|class| imports.get(class))
+                .filter(|_| outer == 0)
+            {
+                assets.push((
+                    is_asset,
+                    HeaderAsset {
+                        name: self.names.get(name).into_owned(),
+                        class: self.names.get(class.name).into_owned(),
+                        tags: Vec::new(),
+                    },
+                ));
+            }
+        }
+        if self.summary.guessed
+            && exports.count > 0
+            && cursor.offset() > self.summary.depends_offset
+        {
+            return Err(cursor.error("the exports run past their table"));
+        }
+        // In older cooks a Blueprint's class is all that is left of it, and is not marked as an asset.
+        let any_marked = assets.iter().any(|(is_asset, _)| *is_asset);
+        let wanted = |(is_asset, asset): &(bool, HeaderAsset)| {
+            if any_marked {
+                *is_asset
+            } else {
+                !asset.name.starts_with("Default__") && asset.class != "MetaData"
+            }
+        };
+        Ok(assets.into_iter().filter(wanted).map(|(_, asset)| asset).collect())
+    }
+
+    fn soft_packages(&self) -> Result<Vec<String>> {
+        let Table { count, offset } = self.summary.soft_packages;
+        let mut cursor = self.cursor("soft references", if count == 0 { 0 } else { offset })?;
+        let read = |_| {
+            let text = if self.summary.version >= since::SOFT_PACKAGE_NAMES {
+                self.names.get(self.name(&mut cursor)?)
+            } else {
+                cursor.string()?.decode()
+            };
+            Ok(ObjectPath::parse(&text).package.to_owned())
+        };
+        (0..count).map(read).collect()
+    }
+
+    /// The assets with their tags, and one bit for each import and each soft reference that says
+    /// whether the game uses it.
+    fn registry_data(&self) -> Result<(Vec<HeaderAsset>, [&'a [u8]; 2])> {
+        let (mut assets, mut in_game) = (Vec::new(), [&[][..]; 2]);
+        if !self.is_editor() || self.summary.registry_offset == 0 {
+            return Ok((assets, in_game));
+        }
+        let mut cursor = self.cursor("registry data", self.summary.registry_offset)?;
+        let flags_offset =
+            (self.summary.version >= since::DEPENDENCY_FLAGS).then(|| cursor.size()).transpose()?;
+        let text = |cursor: &mut Cursor<'_>| cursor.string().map(|text| text.decode().into_owned());
+        for _ in 0..cursor.count(12)? {
+            let (path, class) = (text(&mut cursor)?, text(&mut cursor)?);
+            let tags = (0..cursor.count(8)?)
+                .map(|_| Ok((text(&mut cursor)?, text(&mut cursor)?)))
+                .collect::<Result<_>>()?;
+            // An external actor is listed by its whole path in the map.
+            assets.push(HeaderAsset {
+                name: path.rsplit(['.', ':']).next().unwrap_or(&path).to_owned(),
+                class,
+                tags,
+            });
+        }
+        if let Some(offset) = flags_offset.filter(|&offset| offset > 0) {
+            cursor.seek(offset)?;
+            for bits in &mut in_game {
+                let count = cursor.count(0)?;
+                *bits = cursor.take(count.div_ceil(32) * 4)?;
+            }
+        }
+        Ok((assets, in_game))
+    }
+}

@@ -1,0 +1,104 @@
+//! Writes the header of a package with one asset, as Unreal Engine 5.4 lays it out.
+
+use super::summary::{COOKED, MAGIC, UNVERSIONED_PROPERTIES};
+use super::{Dependency, HeaderAsset};
+use crate::format::put::Put;
+use crate::name::ObjectPath;
+
+const UE4_VERSION: u32 = 522;
+const UE5_VERSION: u32 = 1012;
+
+/// A cooked header states no version, and drops tags and all but the game's hard references.
+pub(crate) fn header(
+    package: &str,
+    asset: &HeaderAsset,
+    dependencies: &[Dependency],
+    cooked: bool,
+) -> Vec<u8> {
+    let kept = |hard: bool| {
+        dependencies
+            .iter()
+            .filter(move |other| other.hard == hard && !(cooked && !(hard && other.in_game)))
+    };
+    let (hard, soft): (Vec<_>, Vec<_>) = (kept(true).collect(), kept(false).collect());
+    let class = ObjectPath::parse(&asset.class);
+    let fixed = ["Package", "Class", class.package, class.asset, &asset.name];
+    let all_names: Vec<&str> = fixed
+        .into_iter()
+        .chain(hard.iter().chain(&soft).map(|other| other.package.as_str()))
+        .collect();
+
+    let [mut names, mut imports, mut export, mut soft_list, mut registry, mut flags] =
+        [const { Vec::new() }; 6];
+    for name in &all_names {
+        names.string(name).zeros(4);
+    }
+    let packages = (0..hard.len()).map(|at| (0, 0, fixed.len() + at));
+    for (class_name, outer, name) in [(0, 0, 2), (1, u32::MAX, 3)].into_iter().chain(packages) {
+        imports.u64(2).u64(class_name).u32(outer).u64(name as u64).zeros(if cooked {
+            4
+        } else {
+            12
+        });
+    }
+    export.u32(2_u32.wrapping_neg()).zeros(12).u64(4).zeros(44).u32(1).zeros(if cooked {
+        24
+    } else {
+        40
+    });
+    for at in 0..soft.len() {
+        soft_list.u64((fixed.len() + hard.len() + at) as u64);
+    }
+    registry.count(usize::from(!cooked));
+    if !cooked {
+        registry.string(&asset.name).string(&asset.class).count(asset.tags.len());
+        for (key, value) in &asset.tags {
+            registry.string(key).string(value);
+        }
+        let in_game =
+            |list: &[&Dependency]| list.iter().map(|other| other.in_game).collect::<Vec<_>>();
+        for bits in [[vec![true; 2], in_game(&hard)].concat(), in_game(&soft)] {
+            flags.count(bits.len());
+            flags.extend(bits.chunks(32).flat_map(|word| {
+                word.iter().rfold(0_u32, |bits, &bit| bits << 1 | u32::from(bit)).to_le_bytes()
+            }));
+        }
+    }
+
+    // The summary's length does not depend on the offsets in it, so a first run measures it.
+    let summary = |start: usize| {
+        let imports_at = start + names.len();
+        let (export_at, soft_at) =
+            (imports_at + imports.len(), imports_at + imports.len() + export.len());
+        let registry_at = soft_at + soft_list.len();
+        let flags_at = registry_at + registry.len() + if cooked { 0 } else { 8 };
+        let mut out = Vec::new();
+        out.u32(MAGIC).u32(8_u32.wrapping_neg()).u32(0);
+        if cooked { out.zeros(8) } else { out.u32(UE4_VERSION).u32(UE5_VERSION) }
+            .zeros(8)
+            .count(flags_at + flags.len());
+        out.string(package)
+            .u32(if cooked { COOKED | UNVERSIONED_PROPERTIES } else { 0 })
+            .count(all_names.len())
+            .count(start);
+        out.zeros(if cooked { 16 } else { 20 })
+            .count(1)
+            .count(export_at)
+            .count(2 + hard.len())
+            .count(imports_at);
+        out.count(soft_at)
+            .count(soft.len())
+            .count(soft_at)
+            .zeros(8 + if cooked { 16 } else { 32 } + 4 + 28 + 16);
+        out.count(registry_at).zeros(16 + 24);
+        (out, flags_at)
+    };
+    let (mut out, flags_at) = summary(summary(0).0.len());
+    out.raw(&names)
+        .raw(&imports)
+        .raw(&export)
+        .raw(&soft_list)
+        .raw(&(flags_at as u64).to_le_bytes()[..if cooked { 0 } else { 8 }]);
+    out.raw(&registry).raw(&flags);
+    out
+}

@@ -1,0 +1,188 @@
+//! The files that really exist, on disk or in memory: containers, registries and loose files.
+//!
+//! Paths are relative, use `/`, and ignore case, as the engine's do.
+
+mod folder;
+mod handle;
+mod memory;
+mod source;
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Component, Path};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use folder::FolderSource;
+pub(crate) use handle::{Handle, Reader};
+pub(crate) use memory::MemorySource;
+pub(crate) use source::{Entry, Source};
+
+use crate::format::text;
+use crate::name::fold;
+use crate::{Error, Progress, Result};
+
+/// The largest settings file or descriptor that is read. Real ones stay below 2 MiB.
+pub(crate) const LARGEST_TEXT: u64 = 16 << 20;
+/// How many folders deep a walk goes.
+const DEEPEST: usize = 64;
+
+#[derive(Clone, Debug)]
+pub(crate) struct FileSystem(Arc<dyn Source>);
+
+/// `folder/name`, where an empty folder is the root.
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// `path`, then each folder above it, ending with the root.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| super::path::folder(path)))
+}
+
+impl FileSystem {
+    pub fn new(source: impl Source + 'static) -> Self {
+        Self(Arc::new(source))
+    }
+
+    /// The whole disk that holds `path`, and the path within it.
+    pub fn around(path: &Path) -> (Self, String) {
+        let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        // Otherwise links stay as the user sees them: a cook folder is often a link to another disk.
+        if path.components().any(|part| part == Component::ParentDir) {
+            path = path.canonicalize().unwrap_or(path);
+        }
+        let root = path.ancestors().last().unwrap_or(&path);
+        let inside =
+            path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
+        (Self::new(FolderSource::new(root)), inside.collect::<Vec<_>>().join("/"))
+    }
+
+    pub fn open(&self, path: &str) -> Result<Handle> {
+        self.0.open(path).map_err(|error| {
+            let source = if is_absent(&error) {
+                io::Error::new(io::ErrorKind::NotFound, "no such file")
+            } else {
+                error
+            };
+            Error::Read { path: self.describe(path), source }
+        })
+    }
+
+    /// Whether something is at `path`, readable or not.
+    pub fn has_file(&self, path: &str) -> bool {
+        !self.0.open(path).is_err_and(|error| is_absent(&error))
+    }
+
+    /// The path as a user knows it.
+    pub fn describe(&self, path: &str) -> String {
+        self.0.describe(path)
+    }
+
+    /// What a folder holds, sorted by name. A missing folder holds nothing.
+    pub fn list(&self, folder: &str) -> Result<Vec<Entry>> {
+        let mut entries = match self.0.list(folder) {
+            Err(error) if is_absent(&error) => Vec::new(),
+            listed => {
+                listed.map_err(|source| Error::Read { path: self.describe(folder), source })?
+            }
+        };
+        entries.sort_by(|a, b| fold::cmp(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
+        Ok(entries)
+    }
+
+    /// Every file below `folder`, and an error for each folder that cannot be listed.
+    /// `enter` sees a folder's entries, and says whether to go into those that are folders.
+    pub fn walk(
+        &self,
+        folder: &str,
+        enter: impl Fn(&[Entry]) -> bool + Sync,
+        progress: &Progress,
+    ) -> Result<(Vec<String>, Vec<Error>)> {
+        let (mut level, mut links) = (vec![folder.to_owned()], HashSet::new());
+        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        for _ in 0..DEEPEST {
+            let list = |folder: String| progress.advance(0).map(|()| (self.list(&folder), folder));
+            for (entries, folder) in
+                std::mem::take(&mut level).into_par_iter().map(list).collect::<Result<Vec<_>>>()?
+            {
+                let entries = entries.map_err(|error| problems.push(error)).unwrap_or_default();
+                let goes_on = enter(&entries);
+                for Entry { name, is_folder, link_target } in entries {
+                    if !is_folder {
+                        files.push(join(&folder, &name));
+                    } else if goes_on
+                        && !name.starts_with('.')
+                        && link_target.is_none_or(|target| links.insert(target))
+                    {
+                        level.push(join(&folder, &name));
+                    }
+                }
+            }
+        }
+        let too_deep = |folder: &String| Error::Read {
+            path: self.describe(folder),
+            source: io::Error::other(format!("it lies more than {DEEPEST} folders deep")),
+        };
+        problems.extend(level.iter().map(too_deep));
+        Ok((files, problems))
+    }
+
+    /// A text file, decoded from whichever encoding it was saved in.
+    pub fn read_text(&self, path: &str) -> Result<String> {
+        let file = self.open(path)?;
+        text::decode_file(&file.read_all(LARGEST_TEXT, false, &Progress::default())?)
+            .map_err(file.refused())
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The same two files, on disk and in memory.
+    fn both_sources(folder: &Path) -> [FileSystem; 2] {
+        let files = [("Config/DefaultGame.ini", "abcdef"), ("Game.uproject", "")];
+        std::fs::create_dir(folder.join("Config")).unwrap();
+        for (path, text) in files {
+            std::fs::write(folder.join(path), text).unwrap();
+        }
+        let memory =
+            MemorySource::new("memory", files.map(|(path, text)| (path.to_owned(), text.into())));
+        [FileSystem::new(FolderSource::new(folder)), FileSystem::new(memory)]
+    }
+
+    #[test]
+    fn paths_ignore_case_on_disk_and_in_memory() {
+        let folder = tempfile::tempdir().unwrap();
+        for files in both_sources(folder.path()) {
+            assert_eq!(files.read_text("config/DEFAULTGAME.INI").unwrap(), "abcdef");
+            assert_eq!(files.open("Config/DefaultGame.ini").unwrap().read_start(2).unwrap(), b"ab");
+            let root: Vec<_> =
+                files.list("").unwrap().into_iter().map(|e| (e.name, e.is_folder)).collect();
+            assert_eq!(root, [("Config".to_owned(), true), ("Game.uproject".to_owned(), false)]);
+            assert_eq!(files.list("CONFIG").unwrap()[0].name, "DefaultGame.ini");
+            assert!(!files.has_file("Game.uproject/Inner"));
+        }
+    }
+
+    #[test]
+    fn a_missing_or_oversized_file_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        for files in both_sources(folder.path()) {
+            assert!(files.read_text("Gone.ini").unwrap_err().to_string().contains("Gone.ini"));
+            let error = files
+                .open("Config/DefaultGame.ini")
+                .unwrap()
+                .read_all(5, true, &Progress::default())
+                .unwrap_err()
+                .to_string();
+            assert!(error.contains("DefaultGame.ini") && error.contains("limit"), "{error}");
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! One file of the game, wherever it is stored.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::container::{self, Facts, Sink};
+use super::disk::Handle;
+use super::{Mount, path};
+
+use crate::format::iostore::{ChunkId, ChunkKind};
+use crate::format::text;
+use crate::{Error, FormatError, Result};
+
+/// The most that [`File::read`] holds in memory. [`File::copy_to`] has no limit.
+const LARGEST_READ: u64 = u32::MAX as u64;
+
+/// A file in a container, an IoStore chunk, or a loose file. Any number of threads may read it.
+#[derive(Clone, Debug)]
+pub struct File<'a>(Place<'a>);
+
+#[derive(Clone, Debug)]
+enum Place<'a> {
+    Packed(&'a Mount, usize),
+    /// With its path from the root.
+    Loose(Arc<(String, Handle)>),
+}
+
+/// A size that is about to be allocated.
+pub(super) fn within_limit(size: u64, limit: u64, name: impl FnOnce() -> String) -> Result<usize> {
+    usize::try_from(size).ok().filter(|_| size <= limit).ok_or_else(|| {
+        let cause = format!("it has {size} bytes, and the limit for such a file is {limit}");
+        Error::Read { path: name(), source: io::Error::new(io::ErrorKind::FileTooLarge, cause) }
+    })
+}
+
+impl<'a> File<'a> {
+    pub(super) fn packed(mount: &'a Mount, file: usize) -> Self {
+        Self(Place::Packed(mount, file))
+    }
+
+    pub(super) fn loose(path: &str, handle: Handle) -> Self {
+        Self(Place::Loose(Arc::new((path.to_owned(), handle))))
+    }
+
+    /// The mount that holds it; `None` for a loose file outside every mount.
+    pub fn mount(&self) -> Option<&'a Mount> {
+        if let Place::Packed(mount, _) = self.0 { Some(mount) } else { None }
+    }
+
+    /// Its path with the mount point; `None` for a nameless chunk.
+    pub fn path(&self) -> Option<String> {
+        self.path_parts().map(|parts| parts.concat())
+    }
+
+    /// The mount point, and the path below it.
+    pub(crate) fn path_parts(&self) -> Option<[&str; 2]> {
+        match &self.0 {
+            Place::Packed(mount, file) => {
+                Some([mount.mount_point(), mount.container.file_path(*file)])
+                    .filter(|[_, path]| !path.is_empty())
+            }
+            Place::Loose(loose) => Some([path::ROOT, &loose.0]),
+        }
+    }
+
+    /// Its IoStore chunk id in hex. [`MountEngine::open`](super::MountEngine::open) takes that too.
+    pub fn chunk_id(&self) -> Option<String> {
+        self.chunk().map(|(id, _)| hex::encode(id.0))
+    }
+
+    pub(crate) fn chunk(&self) -> Option<(ChunkId, ChunkKind)> {
+        if let Place::Packed(mount, file) = self.0 { mount.container.chunk(file) } else { None }
+    }
+
+    /// Its path and its container, for messages.
+    pub(crate) fn describe(&self) -> String {
+        match &self.0 {
+            Place::Packed(mount, file) => mount.container.describe(*file),
+            Place::Loose(loose) => loose.1.name(),
+        }
+    }
+
+    /// Puts this file's name on what is wrong with its content.
+    pub(crate) fn refused(&self) -> impl Fn(FormatError) -> Error {
+        |source| Error::Format { path: self.describe(), source }
+    }
+
+    fn facts(&self) -> Facts<'a> {
+        match &self.0 {
+            Place::Packed(mount, file) => mount.container.facts(*file),
+            Place::Loose(loose) => Facts::plain(loose.1.size),
+        }
+    }
+
+    /// The length of its content.
+    pub fn size(&self) -> u64 {
+        self.facts().size
+    }
+
+    /// The length of its data after compression.
+    pub fn stored_size(&self) -> u64 {
+        self.facts().stored_size
+    }
+
+    /// What it takes in its container: its stored size, its record and its cipher padding.
+    pub fn disk_bytes(&self) -> u64 {
+        self.facts().disk_bytes
+    }
+
+    /// The name of its compression method, or `None` as text.
+    pub fn method(&self) -> &'a str {
+        self.facts().method
+    }
+
+    /// Whether its data is encrypted.
+    pub fn is_encrypted(&self) -> bool {
+        self.facts().encrypted
+    }
+
+    pub(super) fn stream(&self, range: Range<u64>, sink: Sink<'_>) -> Result<()> {
+        match &self.0 {
+            Place::Packed(mount, file) => mount.container.read(*file, range, sink),
+            Place::Loose(loose) => container::read_plain(&loose.1, range, sink),
+        }
+    }
+
+    /// Its content, decrypted, decompressed and checked against its hash. At most 4 GiB.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        self.read_range(0..u64::MAX)
+    }
+
+    /// The part of its content that lies in `range`. Only the blocks that hold it are read.
+    pub fn read_range(&self, range: Range<u64>) -> Result<Vec<u8>> {
+        let end = range.end.min(self.size());
+        let start = range.start.min(end);
+        // An index can claim any size, so the buffer grows only as real data arrives.
+        let mut bytes = Vec::with_capacity(
+            within_limit(end - start, LARGEST_READ, || self.describe())?.min(16 << 20),
+        );
+        self.stream(start..end, &mut |piece| {
+            bytes.extend_from_slice(piece);
+            Ok(())
+        })?;
+        Ok(bytes)
+    }
+
+    /// Writes its content, of any size, block by block. Damage may only show at the end.
+    /// A failure of `out` is an [`Error::Write`].
+    pub fn copy_to(&self, out: &mut dyn Write) -> Result<()> {
+        let failed =
+            |source| Error::Write { path: format!("a copy of {}", self.describe()), source };
+        self.stream(0..self.size(), &mut |piece| out.write_all(piece).map_err(failed))
+    }
+
+    /// The whole of a settings file or a descriptor.
+    pub(crate) fn read_small(&self) -> Result<Vec<u8>> {
+        within_limit(self.size(), super::LARGEST_TEXT, || self.describe())?;
+        self.read()
+    }
+
+    pub(crate) fn read_text(&self) -> Result<String> {
+        text::decode_file(&self.read_small()?).map_err(self.refused())
+    }
+}

@@ -1,0 +1,164 @@
+//! Finds the copy of a file that the game would read.
+
+use std::collections::BTreeMap;
+
+use super::{ContainerKind, File, Mount, MountEngine, path};
+use crate::format::iostore::{ChunkId, package_id};
+use crate::format::pak::Version;
+use crate::name::{self, ObjectPath, fold};
+use crate::{Error, Result};
+
+/// One container's entry for a path.
+pub(super) type Copy<'a> = (&'a Mount, usize);
+
+/// The place of the winner among a path's copies, which are given best first.
+pub(super) fn winner<'a>(copies: impl Iterator<Item = Copy<'a>>) -> Option<usize> {
+    let mut deleters: Vec<&Mount> = Vec::new();
+    let hides = |deleter: &Mount, mount: &Mount| {
+        let minds_chunks = deleter.version() >= Some(Version::UTF8_NAMES);
+        mount.kind() == ContainerKind::Pak
+            && deleter.order > mount.order
+            && (!minds_chunks || deleter.chunk() == mount.chunk())
+    };
+    copies.into_iter().position(|(mount, file)| {
+        let is_record = mount.container.is_delete_record(file);
+        deleters.extend(is_record.then_some(mount));
+        !is_record && !deleters.iter().any(|deleter| hides(deleter, mount))
+    })
+}
+
+impl MountEngine {
+    /// The mounts as they are searched. The game takes packages from IoStore alone if it has that.
+    pub(super) fn search_order(&self) -> impl Iterator<Item = &Mount> {
+        let kinds = [ContainerKind::IoStore, ContainerKind::Pak, ContainerKind::Folder];
+        kinds
+            .into_iter()
+            .flat_map(|kind| self.mounts.iter().filter(move |mount| mount.kind() == kind))
+    }
+
+    fn find_chunk(&self, id: ChunkId) -> Option<File<'_>> {
+        self.mounts
+            .iter()
+            .find_map(|mount| Some(File::packed(mount, mount.container.find_chunk(id)?)))
+    }
+
+    /// `file` is a path from the root.
+    fn find_mounted(&self, file: &str) -> Option<File<'_>> {
+        let copies = || {
+            self.search_order().filter_map(|mount| {
+                Some((mount, mount.container.find(fold::strip_prefix(file, &mount.prefix)?)?))
+            })
+        };
+        let (mount, index) = copies().nth(winner(copies())?)?;
+        // A chunk is replaced by its id, whether or not the newer container gives it a name.
+        mount
+            .container
+            .chunk(index)
+            .map_or(Some(File::packed(mount, index)), |(id, _)| self.find_chunk(id))
+    }
+
+    /// The winning copy of a file, if there is one that the game may read.
+    pub fn find(&self, file: &str) -> Option<File<'_>> {
+        let file = path::from_root(file);
+        let loose = || self.find_loose(&file).ok().flatten();
+        if self.options.loose_first {
+            loose().or_else(|| self.find_mounted(&file))
+        } else {
+            self.find_mounted(&file).or_else(loose)
+        }
+    }
+
+    /// The file with a package's header: its `.uasset`, its `.umap` or its IoStore chunk.
+    pub fn find_package(&self, package: &str) -> Option<File<'_>> {
+        let id = package_id(package);
+        let is_header = |file: &File<'_>| {
+            file.chunk().is_some_and(|(_, kind)| kind == crate::format::iostore::ChunkKind::Package)
+        };
+        let by_id = ChunkId::of_package(id)
+            .into_iter()
+            .find_map(|id| self.find_chunk(id).filter(is_header));
+        by_id.or_else(|| {
+            self.roots.files_of(package).find_map(|stem| {
+                ["uasset", "umap"]
+                    .iter()
+                    .find_map(|extension| self.find(&format!("{stem}.{extension}")))
+            })
+        })
+    }
+
+    /// Like [`Self::find`], but says why a file cannot be had. It also takes a package name, a
+    /// chunk id in hex, or the end of a path if only one file ends so.
+    pub fn open(&self, name: &str) -> Result<File<'_>> {
+        let name = name.trim().trim_matches('"');
+        let by_id = || self.find_chunk(ChunkId(hex::decode(name).ok()?.try_into().ok()?));
+        if let Some(file) = self
+            .find(name)
+            .or_else(|| self.find_package(ObjectPath::parse(name).package))
+            .or_else(by_id)
+        {
+            return Ok(file);
+        }
+        let wanted = path::from_root(name);
+        self.find_loose(&wanted)?;
+        let ends_so = |path: &String| {
+            fold::strip_suffix(path, &wanted).is_some_and(|rest| rest.ends_with('/'))
+        };
+        let mut matches: Vec<String> =
+            self.mounted_paths().filter(ends_so).filter(|path| self.find(path).is_some()).collect();
+        matches.sort_by(|a, b| fold::cmp(a, b));
+        matches.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        let (what, name) = ("file", name.to_owned());
+        match &matches[..] {
+            [] => {
+                let suggestions =
+                    name::nearest(path::file_name(&name), self.mounted_paths(), |path| {
+                        path::file_name(path).to_owned()
+                    });
+                Err(Error::NotFound { what, name, suggestions })
+            }
+            [only] => self.open(only),
+            _ => {
+                Err(Error::Ambiguous { what, name, matches: matches.into_iter().take(5).collect() })
+            }
+        }
+    }
+
+    fn mounted_paths(&self) -> impl Iterator<Item = String> {
+        self.mounts.iter().flat_map(Mount::files).filter_map(|file| file.path())
+    }
+
+    /// The paths, from the root, of the readable mounted files whose own name is `wanted`.
+    pub(crate) fn mounted_files(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut found = Vec::new();
+        for mount in &self.mounts {
+            let paths = (0..mount.container.len()).map(|file| mount.container.file_path(file));
+            found.extend(
+                paths.filter(|path| wanted(path)).map(|path| format!("{}{path}", mount.prefix)),
+            );
+        }
+        found.sort_by(|a, b| fold::cmp(a, b));
+        found.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        found.retain(|path| self.find_mounted(path).is_some());
+        found
+    }
+
+    /// The names in one folder, from all mounts and the disk, sorted. A folder's name ends in `/`.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let folder = path::as_folder(&path::from_root(folder));
+        let mut names = BTreeMap::new();
+        let mut note = |name: &str| {
+            if name.ends_with('/') || self.find(&format!("{folder}{name}")).is_some() {
+                names.entry(name.to_ascii_lowercase()).or_insert_with(|| name.to_owned());
+            }
+        };
+        for path in self.mounted_paths() {
+            fold::strip_prefix(&path::from_root(&path), &folder)
+                .and_then(|rest| rest.split_inclusive('/').next())
+                .map(&mut note);
+        }
+        for entry in self.loose_entries(&folder) {
+            note(&if entry.is_folder { path::as_folder(&entry.name) } else { entry.name });
+        }
+        names.into_values().collect()
+    }
+}

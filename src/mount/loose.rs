@@ -1,0 +1,180 @@
+//! Files outside every container: where they lie, and which of them the game may read.
+
+use std::path::Path;
+
+use super::disk::{Entry, FileSystem, join};
+use super::{File, MountEngine, path};
+use crate::name::fold;
+use crate::{Error, Progress, Result};
+
+/// Refused outside containers once any is mounted.
+const ONLY_IN_CONTAINERS: &[&str] =
+    &["uasset", "umap", "ubulk", "uexp", "uptnl", "ushaderbytecode", "metalmap"];
+/// Refused outside the sandbox, where they would be uncooked.
+const ONLY_IN_SANDBOX: &[&str] = &["uasset", "umap"];
+
+/// Where a game is installed.
+#[derive(Clone, Debug)]
+pub(super) struct Home {
+    pub files: FileSystem,
+    /// A folder on disk, and its path from the root: as a rule the project's. `None` for containers
+    /// that lie anywhere.
+    pub folder: Option<String>,
+    /// Empty for the project's own folder, whose name may yet be learnt from its containers.
+    pub place: String,
+    pub platform: String,
+    pub sandbox: Option<(FileSystem, String)>,
+}
+
+impl MountEngine {
+    /// Where a path from the root lies on disk. No path leads out of the root.
+    pub(super) fn real_path(&self, file: &str) -> Option<(&FileSystem, String)> {
+        let home = self.home.as_ref().filter(|_| stays_inside(file))?;
+        let folder = home.folder.as_deref()?;
+        let place = if home.place.is_empty() { &self.project } else { &home.place };
+        let inside = fold::strip_prefix(file, place).and_then(|rest| rest.strip_prefix('/'));
+        let beside = || {
+            (!folder.is_empty() && !place.contains('/')).then(|| join(path::folder(folder), file))
+        };
+        Some((
+            &home.files,
+            inside.map(|rest| join(folder, rest)).or_else(beside)?.trim_end_matches('/').to_owned(),
+        ))
+    }
+
+    fn sandbox_path(&self, file: &str) -> Option<(&FileSystem, String)> {
+        let (files, folder) =
+            self.home.as_ref()?.sandbox.as_ref().filter(|_| stays_inside(file))?;
+        Some((files, join(folder, file).trim_end_matches('/').to_owned()))
+    }
+
+    /// The cooked folder that it reads from, if it is in sandbox mode.
+    pub fn sandbox(&self) -> Option<String> {
+        self.sandbox_path("").map(|(files, folder)| files.describe(&folder))
+    }
+
+    /// An error if the file is there but may not be read.
+    pub(super) fn find_loose(&self, file: &str) -> Result<Option<File<'_>>> {
+        let open = |place: Option<(&FileSystem, String)>| {
+            place.and_then(|(files, path)| files.open(&path).ok())
+        };
+        let sandboxed = open(self.sandbox_path(file));
+        let is_cooked = sandboxed.is_some();
+        let Some(handle) = sandboxed.or_else(|| open(self.real_path(file))) else {
+            return Ok(None);
+        };
+        let extension = path::extension(file);
+        let is_users = path::file_name(file).eq_ignore_ascii_case("GameUserSettings.ini");
+        let cause = if self.has_containers()
+            && !self.options.allow_loose_assets
+            && fold::is_any(extension, ONLY_IN_CONTAINERS)
+        {
+            format!(
+                "a game with containers reads no loose .{extension} file, unless loose assets are allowed"
+            )
+        } else if self.has_containers()
+            && self.options.refuse_loose_ini
+            && extension.eq_ignore_ascii_case("ini")
+            && !is_users
+        {
+            "this game reads no loose settings but GameUserSettings.ini".to_owned()
+        } else if !is_cooked
+            && self.sandbox_path("").is_some()
+            && fold::is_any(extension, ONLY_IN_SANDBOX)
+        {
+            "it is not in the sandbox, so it is not cooked".to_owned()
+        } else {
+            return Ok(Some(File::loose(file, handle)));
+        };
+        Err(Error::Refused { path: handle.name(), cause })
+    }
+
+    pub(super) fn loose_entries(&self, folder: &str) -> Vec<Entry> {
+        let places = [self.sandbox_path(folder), self.real_path(folder)];
+        places
+            .into_iter()
+            .flatten()
+            .flat_map(|(files, path)| files.list(&path).unwrap_or_default())
+            .collect()
+    }
+
+    /// Lists the loose files of a game without containers, so that a [`Listing`](super::Listing)
+    /// has them: those of its sandbox, or else of its own and the engine's folder.
+    pub fn list_loose_files(&mut self, progress: &Progress) -> Result<()> {
+        if let Some((files, folder)) = self.sandbox_path("") {
+            return self.add_folder(&files.clone(), &folder, path::ROOT, false, progress);
+        }
+        [self.own_place(), "Engine".to_owned()]
+            .iter()
+            .try_for_each(|top| self.list_loose_folder(top, progress))
+    }
+
+    fn own_place(&self) -> String {
+        self.home
+            .as_ref()
+            .map(|home| &home.place)
+            .filter(|place| !place.is_empty())
+            .unwrap_or(&self.project)
+            .clone()
+    }
+
+    /// Mounts the folder on disk that has this path from the root.
+    pub(crate) fn list_loose_folder(&mut self, place: &str, progress: &Progress) -> Result<()> {
+        let place = path::as_folder(place);
+        let Some((files, folder)) = self.real_path(&place) else { return Ok(()) };
+        self.add_folder(&files.clone(), &folder, &format!("{}{place}", path::ROOT), false, progress)
+    }
+
+    /// Says that `folder` on disk has the path `place` from the root.
+    pub(crate) fn set_loose_folder(&mut self, folder: &str, place: &str) {
+        if let Some(home) = &mut self.home {
+            (home.folder, home.place) = (Some(folder.to_owned()), place.to_owned());
+        }
+    }
+
+    /// Whether [`Self::list_loose_files`] would find anything new.
+    pub(crate) fn has_unlisted_files(&self) -> bool {
+        self.mounts.is_empty()
+            && self.unmounted.is_empty()
+            && self.locked.is_empty()
+            && !self.loose_entries(&path::as_folder(&self.own_place())).is_empty()
+    }
+
+    /// Finds a file that a user names: by a path of the game, of its home, or on any disk.
+    pub(super) fn locate(&self, given: &Path) -> (FileSystem, String) {
+        let text = given.to_string_lossy().replace('\\', "/");
+        let in_game = text
+            .strip_prefix(path::ROOT)
+            .and_then(|file| self.real_path(file))
+            .filter(|(files, file)| files.has_file(file));
+        let at_home = || {
+            let files = &self.home.as_ref()?.files;
+            Some((
+                files,
+                text.strip_prefix(&files.describe("")).filter(|_| given.is_relative())?.to_owned(),
+            ))
+        };
+        in_game
+            .or_else(at_home)
+            .map_or_else(|| FileSystem::around(given), |(files, file)| (files.clone(), file))
+    }
+
+    /// A container's path from the root; for one outside, just its name.
+    pub(super) fn place_of(&self, shown: &str) -> String {
+        let within = |top: String| {
+            let (files, folder) = self.real_path(&top)?;
+            let rest = shown
+                .strip_prefix(files.describe(&folder).trim_end_matches(['/', '\\']))?
+                .strip_prefix(['/', '\\'])?;
+            Some(format!("{top}{}", rest.replace('\\', "/")))
+        };
+        [format!("{}/", self.project), "Engine/".to_owned()]
+            .into_iter()
+            .find_map(within)
+            .unwrap_or_else(|| path::file_name(shown).to_owned())
+    }
+}
+
+fn stays_inside(file: &str) -> bool {
+    !file.split('/').any(|part| part == ".." || part.contains(':'))
+}

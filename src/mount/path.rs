@@ -1,0 +1,71 @@
+//! Paths of files, with `/` between their parts.
+
+use std::borrow::Cow;
+
+use crate::name::fold;
+
+/// The folder that holds `Engine` and the project, as seen from the game's executable.
+pub(crate) const ROOT: &str = "../../../";
+
+const PACKAGE_EXTENSIONS: &[&str] = &["uasset", "umap", "uexp", "ubulk", "uptnl"];
+
+/// A path of the game without the steps that lead up to [`ROOT`].
+pub(crate) fn from_root(path: &str) -> Cow<'_, str> {
+    if path.contains('\\') {
+        return from_root(&path.replace('\\', "/")).into_owned().into();
+    }
+    let mut rest = path;
+    while let Some(shorter) = ["../", "./", "/"].iter().find_map(|step| rest.strip_prefix(step)) {
+        rest = shorter;
+    }
+    rest.into()
+}
+
+/// Empty, or ending in one `/`.
+pub(crate) fn as_folder(path: &str) -> String {
+    if path.is_empty() { String::new() } else { format!("{}/", path.trim_end_matches(['/', '\\'])) }
+}
+
+pub(crate) fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub(crate) fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+pub(crate) fn has_extension(path: &str, wanted: &str) -> bool {
+    fold::strip_suffix(path, wanted).is_some_and(|stem| stem.ends_with('.'))
+}
+
+/// Without its last extension.
+pub(crate) fn stem(path: &str) -> &str {
+    file_name(path)
+        .rsplit_once('.')
+        .map_or(path, |(_, extension)| &path[..path.len() - extension.len() - 1])
+}
+
+pub(crate) fn is_container(path: &str) -> bool {
+    has_extension(path, "pak") || has_extension(path, "utoc")
+}
+
+pub(crate) fn is_package_part(path: &str) -> bool {
+    fold::is_any(extension(path), PACKAGE_EXTENSIONS)
+}
+
+/// Splits `A/B.m.ubulk` into `A/B` and `m.ubulk`. A package's name holds no dot.
+pub(crate) fn split_package(path: &str) -> (&str, &str) {
+    let start = path.len() - file_name(path).len();
+    path[start..]
+        .find('.')
+        .map_or((path, ""), |dot| (&path[..start + dot], &path[start + dot + 1..]))
+}
+
+/// Whether it is the file of a package that holds its header.
+pub(crate) fn is_package_header(path: &str) -> bool {
+    fold::is_any(split_package(path).1, &["uasset", "umap"])
+}

@@ -1,0 +1,282 @@
+//! Finds a game's plugins, decides which are enabled, and mounts their content.
+
+use serde::de::DeserializeOwned;
+
+use super::disk::{Entry, join};
+use super::order::Occasion;
+use super::{MountEngine, path};
+use crate::format::descriptor::{self, Descriptor, Manifest};
+use crate::name::{self, fold};
+use crate::{Error, Progress, Result};
+
+/// A plugin or mod that a game found when it started.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plugin {
+    /// The base name of its `.uplugin`, and so of its root.
+    pub name: String,
+    /// The folder of its `.uplugin`, from the root of the game.
+    pub folder: String,
+    /// Whether its descriptor says that it can contain content.
+    pub has_content: bool,
+    /// Whether the project, its own default or another plugin enables it.
+    pub enabled: bool,
+    /// Whether it has been loaded. An explicitly loaded one waits for [`MountEngine::load_plugin`].
+    pub loaded: bool,
+}
+
+fn is_engines(file: &str) -> bool {
+    fold::strip_prefix(file, "Engine/").is_some()
+}
+
+fn name_of(file: &str) -> &str {
+    path::stem(path::file_name(file))
+}
+
+impl MountEngine {
+    /// The plugins that were found at startup, enabled or not.
+    pub fn plugins(&self) -> &[Plugin] {
+        &self.plugins
+    }
+
+    /// Loads a plugin that was found but not loaded: registers its root and mounts its containers.
+    pub fn load_plugin(&mut self, name: &str, progress: &Progress) -> Result<()> {
+        let at = self
+            .plugins
+            .iter()
+            .position(|plugin| plugin.name.eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::NotFound {
+                what: "plugin",
+                name: name.to_owned(),
+                suggestions: name::nearest(
+                    name,
+                    self.plugins.iter().map(|plugin| plugin.name.clone()),
+                    String::clone,
+                ),
+            })?;
+        self.load(at, true, progress)
+    }
+
+    fn load(&mut self, at: usize, with_containers: bool, progress: &Progress) -> Result<()> {
+        let plugin = self.plugins[at].clone();
+        (self.plugins[at].enabled, self.plugins[at].loaded) = (true, true);
+        if plugin.loaded || !plugin.has_content {
+            return Ok(());
+        }
+        if let Some((files, folder)) = self
+            .container_folder(&plugin.folder)
+            .filter(|_| with_containers && !self.options.no_containers)
+        {
+            let found = self.containers_in(&files, &folder, Occasion::Plugin, progress)?;
+            self.mount_all(found, progress)?;
+        }
+        self.register_root(&plugin.name, &join(&plugin.folder, "Content"));
+        Ok(())
+    }
+
+    /// `<Plugin>/Content/Paks/<Platform>`, if it is there.
+    fn container_folder(&self, plugin: &str) -> Option<(super::FileSystem, String)> {
+        let platform = &self.home.as_ref()?.platform;
+        let (files, paks) = self.real_path(&join(plugin, "Content/Paks"))?;
+        let fits = |entry: &Entry| {
+            entry.is_folder && (entry.name.eq_ignore_ascii_case(platform) || platform == "Unknown")
+        };
+        let found = files.list(&paks).ok()?.into_iter().find(fits)?;
+        Some((files.clone(), join(&paks, &found.name)))
+    }
+
+    pub(crate) fn load_plugins(
+        &mut self,
+        with_containers: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        let own = self.files_in(&self.project, "uproject", false, progress)?.into_iter().next();
+        let project: Descriptor = own.and_then(|file| self.descriptor(&file)).unwrap_or_default();
+        let found = self.discover_plugins(&project, progress)?;
+
+        let is_enabled = |(file, descriptor): &(String, Descriptor)| {
+            let listed = project
+                .plugins
+                .iter()
+                .find(|listed| listed.name.eq_ignore_ascii_case(name_of(file)));
+            listed
+                .map(|listed| listed.enabled)
+                .or(descriptor.enabled_by_default)
+                .unwrap_or(!is_engines(file))
+        };
+        let mut enabled: Vec<bool> = found.iter().map(is_enabled).collect();
+        let mut unvisited: Vec<usize> = (0..found.len()).filter(|&at| enabled[at]).collect();
+        while let Some(at) = unvisited.pop() {
+            for needed in found[at].1.plugins.iter().filter(|needed| needed.enabled) {
+                let other = found
+                    .iter()
+                    .position(|(file, _)| name_of(file).eq_ignore_ascii_case(&needed.name));
+                unvisited
+                    .extend(other.filter(|&other| !std::mem::replace(&mut enabled[other], true)));
+            }
+        }
+        for ((file, descriptor), enabled) in found.into_iter().zip(enabled) {
+            let (name, folder) = (name_of(&file).to_owned(), path::folder(&file).to_owned());
+            self.plugins.push(Plugin {
+                name,
+                folder,
+                has_content: descriptor.can_contain_content,
+                enabled,
+                loaded: false,
+            });
+            if enabled && !descriptor.explicitly_loaded {
+                self.load(self.plugins.len() - 1, with_containers, progress)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each `.uplugin` with its descriptor, one for each name.
+    fn discover_plugins(
+        &mut self,
+        project: &Descriptor,
+        progress: &Progress,
+    ) -> Result<Vec<(String, Descriptor)>> {
+        let own = format!("{}/Plugins", self.project);
+        let manifests = self.files_in(&own, "upluginmanifest", false, progress)?;
+        let mut found = Vec::new();
+        for manifest in &manifests {
+            let entries = self.descriptor::<Manifest>(manifest).unwrap_or_default().contents;
+            found.extend(
+                entries
+                    .into_iter()
+                    .map(|entry| (path::from_root(&entry.file).into_owned(), entry.descriptor)),
+            );
+        }
+        let mut folders = if manifests.is_empty() {
+            vec!["Engine/Plugins".to_owned(), own.clone()]
+        } else {
+            Vec::new()
+        };
+        folders.push(format!("{}/Mods", self.project));
+        folders.extend(project.additional_plugin_directories.iter().map(|folder| {
+            match folder.strip_prefix("../") {
+                Some(beside) => beside.to_owned(),
+                None => join(&self.project, folder.trim_start_matches("./")),
+            }
+        }));
+        for folder in folders {
+            for file in self.files_in(&folder, "uplugin", true, progress)? {
+                found.extend(self.descriptor(&file).map(|descriptor| (file, descriptor)));
+            }
+        }
+        if !manifests.is_empty() {
+            let is_unseen = |file: &String| {
+                found.iter().all(|(known, _)| !name_of(known).eq_ignore_ascii_case(name_of(file)))
+                    && self.container_folder(path::folder(file)).is_some()
+            };
+            let unseen: Vec<String> = self
+                .files_in(&own, "uplugin", true, progress)?
+                .into_iter()
+                .filter(is_unseen)
+                .collect();
+            self.warnings.extend(unseen.iter().map(|file| format!("{file} is in no .upluginmanifest, so the game does not mount its containers. Package it with -DLCPakPluginFile, or put it under Mods.")));
+        }
+
+        found.sort_by_key(|(file, _)| is_engines(file));
+        let mut names = foldhash::HashSet::default();
+        found.retain(|(file, _)| names.insert(name_of(file).to_ascii_lowercase()));
+        Ok(found)
+    }
+
+    fn descriptor<T: DeserializeOwned>(&mut self, file: &str) -> Option<T> {
+        let read = self
+            .find(file)
+            .map(|file| descriptor::parse(&file.read_small()?).map_err(file.refused()))?;
+        read.map_err(|error: Error| self.warnings.push(format!("Passed over: {error}"))).ok()
+    }
+
+    /// Files with an extension, mounted or loose. A deep search goes no further where it finds one.
+    fn files_in(
+        &self,
+        folder: &str,
+        extension: &str,
+        deep: bool,
+        progress: &Progress,
+    ) -> Result<Vec<String>> {
+        let (folder, wanted) =
+            (path::as_folder(folder), |file: &str| path::has_extension(file, extension));
+        let mut found = self.mounted_files(wanted);
+        found.retain(|file| {
+            fold::strip_prefix(file, &folder).is_some_and(|rest| deep || !rest.contains('/'))
+        });
+        if let Some((files, real)) = self.real_path(&folder) {
+            let (loose, _) = files.walk(
+                &real,
+                |entries| deep && !entries.iter().any(|entry| wanted(&entry.name)),
+                progress,
+            )?;
+            found.extend(
+                loose
+                    .iter()
+                    .filter(|file| wanted(file))
+                    .map(|file| format!("{folder}{}", &file[path::as_folder(&real).len()..])),
+            );
+        }
+        let homes: foldhash::HashSet<String> =
+            found.iter().map(|file| path::folder(file).to_ascii_lowercase()).collect();
+        found.retain(|file| {
+            !super::ancestors(&file.to_ascii_lowercase()).skip(2).any(|above| homes.contains(above))
+        });
+        found.sort_by(|a, b| fold::cmp(a, b));
+        found.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        Ok(found)
+    }
+
+    /// Gives a root to all mounted content that lacks one, as the game's own code would have to.
+    /// A plugin's name is that of its descriptor if one was found, or else what `name_root` makes of
+    /// the name of its folder and of a package's path in it.
+    pub(crate) fn assume_roots(&mut self, name_root: impl Fn(&str, &str) -> String) {
+        let mut folders = std::collections::BTreeMap::new();
+        for mount in &self.mounts {
+            let mut last = "\0";
+            for file in (0..mount.container.len()).map(|file| mount.container.file_path(file)) {
+                if path::is_package_header(file)
+                    && std::mem::replace(&mut last, path::folder(file)) != last
+                {
+                    let whole = format!("{}{file}", mount.prefix);
+                    folders.extend(fold::find(&whole, "/Content/").map(|at| {
+                        (
+                            whole[..at].to_owned(),
+                            path::stem(&whole[at + "/Content/".len()..]).to_owned(),
+                        )
+                    }));
+                }
+            }
+        }
+        let described = self.mounted_files(|file| path::has_extension(file, "uplugin"));
+        for (folder, package) in folders {
+            let content = join(&folder, "Content");
+            if self.roots.iter().any(|(_, known)| {
+                known
+                    .is_some_and(|known| known.trim_end_matches('/').eq_ignore_ascii_case(&content))
+            }) {
+                continue;
+            }
+            let known = self
+                .plugins
+                .iter()
+                .find(|plugin| plugin.folder.eq_ignore_ascii_case(&folder))
+                .map(|plugin| plugin.name.as_str());
+            let beside = || {
+                described
+                    .iter()
+                    .find(|file| path::folder(file).eq_ignore_ascii_case(&folder))
+                    .map(|file| name_of(file))
+            };
+            let is_plugin = folder.split('/').any(|part| fold::is_any(part, &["Plugins", "Mods"]));
+            let by_folder = match path::file_name(&folder) {
+                own if is_plugin || own.eq_ignore_ascii_case("Engine") => own,
+                _ => "Game",
+            };
+            let name =
+                known.or_else(beside).map_or_else(|| name_root(by_folder, &package), str::to_owned);
+            self.register_root(&name, &content);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! What a game mounts when it starts, and what is amiss with it.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use wildmatch::WildMatch;
+
+use super::container::Container;
+use super::disk::{FileSystem, join};
+use super::engine::Candidate;
+use super::loose::Home;
+use super::order::Occasion;
+use super::{ContainerKind, Mount, MountEngine, MountOptions, RootPaths, path};
+use crate::name::fold;
+use crate::{Error, Progress, Result};
+
+/// `file`, and the `.pak` or `.utoc` that goes with it.
+pub(crate) fn pair_of(files: &FileSystem, file: &str) -> Vec<String> {
+    let other = format!(
+        "{}.{}",
+        path::stem(file),
+        if path::has_extension(file, "utoc") { "pak" } else { "utoc" }
+    );
+    [file.to_owned()]
+        .into_iter()
+        .chain(Some(other).filter(|other| path::is_container(file) && files.has_file(other)))
+        .collect()
+}
+
+/// The `.utoc` of a `.ucas`, which may be a partition.
+pub(crate) fn toc_of(files: &FileSystem, ucas: &str) -> String {
+    let (stem, own) = (path::stem(ucas), format!("{}.utoc", path::stem(ucas)));
+    let whole = stem
+        .rsplit_once("_s")
+        .filter(|(_, number)| number.parse::<u32>().is_ok() && !files.has_file(&own));
+    whole.map_or(own, |(stem, _)| format!("{stem}.utoc"))
+}
+
+impl MountEngine {
+    /// Starts a game as its executable would: mounts the startup folders, finds the plugins,
+    /// registers their roots and mounts their containers.
+    ///
+    /// `game` is the folder that holds `Content`, beside `Engine`. `platform` names the plugins'
+    /// `Content/Paks/<Platform>` and the sandbox. A bad container is a [warning](Self::warnings),
+    /// unless no other could be mounted.
+    pub fn start(
+        game: impl AsRef<Path>,
+        platform: &str,
+        options: &MountOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let game = game.as_ref();
+        game.read_dir()
+            .map_err(|source| Error::Read { path: game.display().to_string(), source })?;
+        let (files, folder) = FileSystem::around(game);
+        let mut engine =
+            Self::at_home(&files, Some(&folder), path::file_name(&folder), platform, options);
+        let failure = engine.mount_startup_folders(progress)?;
+        engine.enter_sandbox();
+        engine.load_plugins(true, progress)?;
+        failure.filter(|_| !engine.has_containers()).map_or(Ok(engine), Err)
+    }
+
+    /// An engine with loose files in `folder`, if any, and nothing mounted.
+    pub(crate) fn at_home(
+        files: &FileSystem,
+        folder: Option<&str>,
+        project: &str,
+        platform: &str,
+        options: &MountOptions,
+    ) -> Self {
+        let home = Home {
+            files: files.clone(),
+            folder: folder.map(str::to_owned),
+            place: String::new(),
+            platform: platform.to_owned(),
+            sandbox: None,
+        };
+        let mut engine = Self::new(project, options);
+        engine.home = Some(home);
+        engine
+    }
+
+    fn enter_sandbox(&mut self) {
+        let cooked = self.home.as_ref().and_then(|home| {
+            self.real_path(&format!("{}/Saved/Cooked/{}", self.project, home.platform))
+        });
+        let usual = cooked
+            .filter(|(files, folder)| files.list(folder).is_ok_and(|entries| !entries.is_empty()))
+            .map(|(files, folder)| (files.clone(), folder));
+        let sandbox = self
+            .options
+            .sandbox
+            .as_deref()
+            .map(FileSystem::around)
+            .or(usual)
+            .filter(|_| !self.has_containers());
+        if let Some(home) = &mut self.home {
+            home.sandbox = sandbox;
+        }
+    }
+
+    /// Returns the first reason for which a container was not mounted.
+    pub(crate) fn mount_startup_folders(&mut self, progress: &Progress) -> Result<Option<Error>> {
+        let project = &self.project;
+        let usual = [
+            format!("{project}/Content/Paks"),
+            format!("{project}/Saved/Paks"),
+            format!("{project}/Saved/Content/Paks"),
+            "Engine/Content/Paks".to_owned(),
+        ];
+        let usual = usual
+            .iter()
+            .filter_map(|folder| self.real_path(folder))
+            .map(|(files, folder)| (files.clone(), folder));
+        let folders: Vec<_> = usual
+            .chain(self.options.extra_folders.iter().map(|folder| FileSystem::around(folder)))
+            .collect();
+        let mut found = Vec::new();
+        for (files, folder) in folders {
+            found.extend(self.containers_in(&files, &folder, Occasion::Startup, progress)?);
+        }
+
+        let MountOptions { only, wildcard, skip_optional, no_containers, .. } = &self.options;
+        let name = |candidate: &Candidate| {
+            path::file_name(path::stem(&candidate.file)).to_ascii_lowercase()
+        };
+        let pattern = wildcard
+            .as_deref()
+            .map(|pattern| WildMatch::new_case_insensitive(pattern.trim_end_matches(".pak")));
+        let pattern = pattern
+            .filter(|pattern| found.iter().any(|candidate| pattern.matches(&name(candidate))));
+        let is_wanted = |name: &str| {
+            (only.is_empty() || only.iter().any(|listed| listed.eq_ignore_ascii_case(name)))
+                && pattern.as_ref().is_none_or(|pattern| pattern.matches(name))
+                && !(*skip_optional && name.contains("optional"))
+        };
+        found.retain(|candidate| {
+            !no_containers && (name(candidate) == "global" || is_wanted(&name(candidate)))
+        });
+        self.mount_all(found, progress)
+    }
+
+    pub(super) fn containers_in(
+        &mut self,
+        files: &FileSystem,
+        folder: &str,
+        occasion: Occasion,
+        progress: &Progress,
+    ) -> Result<Vec<Candidate>> {
+        let (found, problems) = files.walk(folder, |_| true, progress)?;
+        self.warnings.extend(problems.iter().map(Error::to_string));
+        let candidate = |file: String| Candidate {
+            place: self.place_of(&files.describe(&file)),
+            files: files.clone(),
+            file,
+            occasion,
+            mount_point: None,
+        };
+        Ok(found.into_iter().filter(|file| path::is_container(file)).map(candidate).collect())
+    }
+
+    /// Mounts containers that lie anywhere as if they were in `Content/Paks`, or in a plugin's.
+    pub(crate) fn mount_as_startup(
+        &mut self,
+        files: &FileSystem,
+        containers: &[String],
+        are_plugins: bool,
+        progress: &Progress,
+    ) -> Result<Option<Error>> {
+        let candidate = |file: &String| Candidate {
+            files: files.clone(),
+            file: file.clone(),
+            place: format!("{}/Content/Paks/{}", self.project, path::file_name(file)),
+            occasion: if are_plugins { Occasion::Plugin } else { Occasion::Startup },
+            mount_point: None,
+        };
+        self.mount_all(containers.iter().map(candidate).collect(), progress)
+    }
+
+    /// Reads the indexes side by side, then mounts in descending order of path.
+    pub(super) fn mount_all(
+        &mut self,
+        mut candidates: Vec<Candidate>,
+        progress: &Progress,
+    ) -> Result<Option<Error>> {
+        candidates.sort_by(|a, b| fold::cmp(&b.place, &a.place).then_with(|| b.file.cmp(&a.file)));
+        candidates.dedup_by(|a, b| a.file == b.file);
+        progress.begin("Mounting containers", candidates.len() as u64)?;
+        let open = |one: &Candidate| {
+            progress.advance(1).map(|()| Container::open(&one.files, &one.file, &self.keys))
+        };
+        let opened: Vec<_> = candidates.par_iter().map(open).collect::<Result<_>>()?;
+
+        // A folder may have been renamed, or be no game's at all. The files know their project.
+        let tops: Vec<String> = opened.iter().flatten().filter_map(project_of).collect();
+        if let Some(top) = tops.last().filter(|_| {
+            self.mounts.is_empty()
+                && !tops.iter().any(|top| top.eq_ignore_ascii_case(&self.project))
+        }) {
+            for candidate in &mut candidates {
+                candidate.place =
+                    fold::strip_prefix(&candidate.place, &format!("{}/", self.project))
+                        .map_or_else(|| candidate.place.clone(), |rest| join(top, rest));
+            }
+            (self.project, self.roots) = (top.clone(), RootPaths::new(top));
+        }
+        let failures: Vec<Error> = candidates
+            .into_iter()
+            .zip(opened)
+            .filter_map(|(one, opened)| self.take_outcome(one, opened))
+            .collect();
+        Ok(failures.into_iter().next_back())
+    }
+
+    /// What could not be mounted or read, and where the engine would not do as this one does.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.warnings.clone();
+        let mut about = |names: Vec<&str>, remark: &str| match names[..] {
+            [] => {}
+            [one] => warnings.push(format!("{one}: {remark}")),
+            [first, ref rest @ ..] => {
+                warnings.push(format!("{first} and {} more: {remark}", rest.len()))
+            }
+        };
+        let locked = self.locked();
+        about(
+            locked.iter().map(|file| path::file_name(file)).collect(),
+            "encrypted, and not mounted because the key is missing or wrong.",
+        );
+
+        let is_global = |mount: &Mount| mount.name().eq_ignore_ascii_case("global.utoc");
+        let is_alone = |mount: &&Mount| {
+            !is_global(mount)
+                && self.mounts.iter().filter(|other| other.is_paired_with(mount)).count() == 1
+        };
+        let of_kind = |kind| self.mounts.iter().filter(move |mount| mount.kind() == kind);
+        let stores = || of_kind(ContainerKind::IoStore);
+        about(
+            stores().filter(is_alone).map(Mount::name).collect(),
+            "there is no .pak of the same name, so the engine would not mount it.",
+        );
+        let parts = stores().flat_map(|mount| mount.container.missing_parts());
+        about(
+            parts.map(path::file_name).collect(),
+            "missing, so names and sizes are known but no content can be read.",
+        );
+        if self.mounts.iter().any(is_global) {
+            about(
+                of_kind(ContainerKind::Pak).filter(is_alone).map(Mount::name).collect(),
+                "there is no .utoc of the same name. This game uses IoStore, and would load no package from it.",
+            );
+        } else if self
+            .home
+            .as_ref()
+            .is_some_and(|home| home.folder.is_some() && home.place.is_empty())
+        {
+            about(
+                stores().map(Mount::name).collect(),
+                "this game has no global.utoc, so the engine would ignore it.",
+            );
+        }
+        warnings
+    }
+}
+
+/// The folder beside `Engine` that a container's files are in.
+fn project_of(container: &Container) -> Option<String> {
+    let prefix = container.mount_point.strip_prefix(path::ROOT)?;
+    let mut paths =
+        (0..container.len()).map(|file| container.file_path(file)).filter(|path| !path.is_empty());
+    paths.find_map(|path| {
+        let (top, _) = if prefix.is_empty() { path } else { prefix }.split_once('/')?;
+        (!fold::is_any(top, &["Engine", "..", ""])).then(|| top.to_owned())
+    })
+}

@@ -1,0 +1,106 @@
+//! What is known of a build before it is opened.
+
+use std::time::SystemTime;
+
+use super::BuildKind;
+use crate::format::registry::Version;
+
+/// A build that was found but not yet opened.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuildInfo {
+    /// Its name within the project: `Windows`, `Windows@1.0` for a release, `Windows@staged`,
+    /// `Windows+Maps` for DLC, or `Editor`.
+    pub id: String,
+    /// The cooked platform, such as `Android_ASTC`. `Unknown` if nothing tells.
+    pub platform: String,
+    /// What sort of output it is.
+    pub kind: BuildKind,
+    /// The release's version, the plugin's name, or the folder of some containers.
+    pub variant: Option<String>,
+    /// Where it is, as shown to a user: its registry if that is a file, or else its folder.
+    pub path: String,
+    /// Whether its registry is a file of its own, and not in a container or absent.
+    pub has_registry_file: bool,
+    /// Whether that is a development registry. An older file does not say, so its name decides, or
+    /// once it is open its content.
+    pub is_development: bool,
+    /// That registry's format version; `None` if there is no such file or it cannot be read.
+    pub registry_version: Option<u32>,
+    /// How many `.pak` and `.utoc` files were found for it.
+    pub containers: usize,
+    /// When its registry, or else its newest container, was written.
+    pub modified: Option<SystemTime>,
+    /// Paths in the project's file system.
+    pub(super) registry: Option<String>,
+    pub(super) folder: String,
+    pub(super) storage: Storage,
+}
+
+/// Where a build's packages are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Storage {
+    Nowhere,
+    /// A game's own folder, to be started. A cook owns what is staged there except the DLC.
+    Game {
+        folder: String,
+        with_dlc: bool,
+    },
+    Containers(Vec<String>),
+    /// The build's folder holds loose cooked files, and has this path in the game.
+    Cooked {
+        place: String,
+    },
+    /// The build's folder is a project with uncooked content and plugins.
+    Project,
+    /// A folder of packages, and its path in the game.
+    Content {
+        folder: String,
+        place: String,
+    },
+}
+
+impl BuildInfo {
+    pub(super) fn is_unreadable(&self) -> bool {
+        self.has_registry_file && self.registry_version.is_none()
+    }
+
+    /// Its kind in a word or two, such as `release 1.0`.
+    pub(crate) fn kind_label(&self) -> String {
+        let kind = match self.kind {
+            BuildKind::Cook => "cook",
+            BuildKind::Release => "release",
+            BuildKind::Staged => "staged build",
+            BuildKind::Packaged => "packaged game",
+            BuildKind::Loose if self.has_registry_file => "registry file",
+            BuildKind::Loose => "cooked files",
+            BuildKind::EditorCook => "editor cook",
+            BuildKind::Dlc => "plugin",
+            BuildKind::Containers => "containers",
+            BuildKind::Editor => "uncooked content",
+        };
+        self.variant.as_ref().map_or_else(|| kind.to_owned(), |variant| format!("{kind} {variant}"))
+    }
+
+    /// Such as `development registry v17, UE 5.2-5.5, 3 containers`.
+    pub(crate) fn content_label(&self) -> String {
+        let sort = if self.is_development { "development" } else { "runtime" };
+        let registry = match self
+            .registry_version
+            .map(|version| (version, Version(version).engine_releases()))
+        {
+            Some((version, "")) => Some(format!("{sort} registry v{version}")),
+            Some((version, releases)) => Some(format!("{sort} registry v{version}, UE {releases}")),
+            None => self.has_registry_file.then(|| "unreadable registry".to_owned()),
+        };
+        let containers = (self.containers > 0).then(|| {
+            format!("{} container{}", self.containers, if self.containers == 1 { "" } else { "s" })
+        });
+        let parts: Vec<String> = registry.into_iter().chain(containers).collect();
+        if parts.is_empty() { "read from package headers".to_owned() } else { parts.join(", ") }
+    }
+
+    pub(crate) fn description(&self) -> String {
+        format!("{}, {}", self.kind_label(), self.content_label())
+    }
+}

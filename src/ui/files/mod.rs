@@ -1,0 +1,270 @@
+//! The Files view: the containers in order, the tree of all that they hold, and a console.
+
+mod console;
+mod containers;
+mod details;
+mod model;
+mod tree;
+
+use std::sync::Arc;
+
+use egui::{Align, Button, Layout, Panel, RichText, TextEdit, Ui};
+use foldhash::HashSet;
+use lucide_icons::Icon;
+
+pub(super) use console::Console;
+use model::{Model, Tree};
+
+use super::action::{Action, Command};
+use super::app::Shared;
+use super::scroll::Scroll;
+use super::session::MountEdit;
+use super::task::Latest;
+use super::widgets::{self, command_button, glyph};
+use super::{facts, list, theme};
+use crate::OpenOptions;
+use crate::mount::{Listing, MountPolicy};
+use crate::report::number::{self, counted};
+
+/// More containers than this scroll.
+const MOST_CONTAINER_ROWS: usize = 7;
+
+/// What the user has done in the view. It goes by name, so that it outlasts a change of mounts.
+#[derive(Default)]
+pub(super) struct FilesPlace {
+    pub search: String,
+    /// The path of the only container whose files are shown.
+    container: Option<String>,
+    /// The file's or folder's path in the tree.
+    picked: Option<String>,
+    /// Folders that are not as they start.
+    toggled: HashSet<String>,
+    pub console: Console,
+}
+
+/// Files to extract.
+#[derive(Clone, Debug)]
+pub(super) struct Extraction {
+    pub listing: Arc<Listing>,
+    /// Places in the listing.
+    pub files: Arc<[usize]>,
+    pub description: String,
+}
+
+#[derive(Default)]
+pub(super) struct FilesView {
+    modelling: Latest<(), Arc<Model>>,
+    model: Option<Arc<Model>>,
+    growing: Latest<(String, Option<String>), Tree>,
+    tree: Option<Tree>,
+    rows: Vec<tree::Row>,
+    scrolls: [Scroll; 2],
+    pub wants_search: bool,
+}
+
+impl FilesPlace {
+    /// Shows only the files whose path holds `text`.
+    pub fn look_for(&mut self, text: String) {
+        (self.search, self.container, self.picked) = (text, None, None);
+        self.toggled.clear();
+    }
+}
+
+impl FilesView {
+    pub fn update(&mut self, shared: &mut Shared<'_>) {
+        let build = shared.session.build.clone();
+        let arrived = self
+            .modelling
+            .update(shared.workers, (), |()| move || Arc::new(Model::new(build.mounts())));
+        self.model = arrived.or(self.model.take());
+        let Some(model) = self.model.clone() else { return };
+        let key = (shared.files.search.trim().to_owned(), shared.files.container.clone());
+        let grown = self.growing.update(shared.workers, key, |key| {
+            let (search, container) = key.clone();
+            move || Tree::new(&model, &search, container.as_deref())
+        });
+        if let Some(tree) = grown {
+            self.rows = tree::rows(&tree, &shared.files.toggled);
+            self.scrolls[1].restart(tree::position(
+                &tree,
+                &self.rows,
+                shared.files.picked.as_deref(),
+            ));
+            self.tree = Some(tree);
+        }
+    }
+
+    pub fn status(&self) -> String {
+        let sizes = self.tree.as_ref().map(|tree| tree.folders[0].sizes);
+        sizes
+            .map(|sizes| {
+                format!(
+                    "{}: {}, shipped as {}",
+                    counted(sizes.files, "file"),
+                    number::size(sizes.size),
+                    number::size(sizes.shipped)
+                )
+            })
+            .unwrap_or_default()
+    }
+
+    /// The picked file or folder, or else all that is shown.
+    pub fn extraction(&self, place: &FilesPlace) -> Option<Extraction> {
+        let tree = self.tree.as_ref()?;
+        Some(tree.extraction(place.picked.as_deref().and_then(|picked| tree.find(picked))))
+    }
+
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        ui.horizontal(|ui| {
+            let search = TextEdit::singleline(&mut shared.files.search)
+                .hint_text("Search paths, or try  *.ini")
+                .prefix(RichText::new(glyph(Icon::Search)).weak());
+            let width = (ui.available_width() - 590.0).clamp(120.0, 340.0);
+            let search = widgets::field(
+                ui,
+                search.margin(egui::Margin::symmetric(8, 4)).desired_width(width),
+                "Search",
+            );
+            if std::mem::take(&mut self.wants_search) {
+                search.request_focus();
+            }
+            if search.changed() {
+                shared.files.toggled.clear();
+                ui.ctx().request_repaint();
+            }
+            command_button(ui, Command::Mount, true, shared.actions);
+            command_button(ui, Command::Extract, !self.rows.is_empty(), shared.actions);
+            command_button(ui, Command::AddKey, true, shared.actions);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let console = ui
+                    .add(Button::selectable(
+                        shared.files.console.is_open,
+                        (glyph(Icon::Terminal), "Console"),
+                    ))
+                    .accessible_name("Console");
+                if console
+                    .on_hover_text("Mount, Unmount and PakList, as in the engine's console")
+                    .clicked()
+                {
+                    shared.files.console.toggle();
+                }
+                policy_menu(ui, shared);
+            });
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        if shared.files.console.is_open {
+            let panel = Panel::bottom("console")
+                .frame(theme::bar(ui, 6))
+                .resizable(true)
+                .default_size(150.0)
+                .size_range(90.0..=400.0);
+            panel.show(ui, |ui| {
+                shared.files.console.show(ui, shared.session.build.mounts(), shared.actions)
+            });
+        }
+        let Some(model) = self.model.clone() else { return };
+        if model.containers.is_empty() {
+            return explain_emptiness(ui, shared);
+        }
+        let fitting = ((ui.available_height() * 0.42 - list::HEADER_HEIGHT) / list::ROW_HEIGHT)
+            .round()
+            .max(1.0) as usize;
+        let height = list::HEADER_HEIGHT
+            + list::ROW_HEIGHT
+                * model.containers.len().min(MOST_CONTAINER_ROWS).min(fitting) as f32
+            + 3.0;
+        Panel::top("containers")
+            .frame(theme::canvas(ui))
+            .exact_size(height)
+            .show(ui, |ui| containers::show(ui, shared, &model, &mut self.scrolls[0]));
+        match &self.tree {
+            Some(_) if self.rows.is_empty() => explain_no_files(ui, shared),
+            Some(tree) => tree::show(ui, shared, tree, &mut self.rows, &mut self.scrolls[1]),
+            None => {}
+        }
+    }
+
+    pub fn details(&self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        facts::panel(ui, |ui| {
+            if let (Some(model), Some(tree)) = (&self.model, &self.tree) {
+                details::show(ui, shared, model, tree);
+            }
+        });
+    }
+}
+
+fn policy_menu(ui: &mut Ui, shared: &mut Shared<'_>) {
+    let choices = [
+        (
+            MountPolicy::Engine,
+            "Engine order",
+            "What ships. A patch gets +100, or more with a number in its name. At equal order the earlier pak wins.",
+        ),
+        (
+            MountPolicy::Article,
+            "Article order",
+            "As Epic's article \"Loading Content at Runtime\" has it. A patch gets +1000 at startup. At equal order the later mount wins.",
+        ),
+    ];
+    let current = shared.session.options.mounting.policy;
+    let button = widgets::dropdown(
+        ui,
+        Icon::ArrowDownWideNarrow,
+        choices[usize::from(current != MountPolicy::Engine)].1,
+    );
+    widgets::popup(
+        &button.on_hover_text("The rules for patches and ties. A change mounts everything anew"),
+        |ui| {
+            ui.set_width(320.0);
+            for (policy, label, help) in choices {
+                if ui.radio(current == policy, label).clicked() {
+                    let mut options: OpenOptions = shared.session.options.clone();
+                    options.mounting.policy = policy;
+                    shared.actions.push(Action::SetOptions(options));
+                    ui.close();
+                }
+                ui.add(egui::Label::new(RichText::new(help).small().weak()).wrap());
+            }
+        },
+    );
+}
+
+fn explain_emptiness(ui: &mut Ui, shared: &mut Shared<'_>) {
+    let mounts = shared.session.build.mounts();
+    let is_locked = !mounts.locked().is_empty();
+    let reason = if is_locked {
+        "This build's containers are encrypted."
+    } else {
+        "This build has not been staged into paks or IoStore containers. Stage or package it, or mount one from elsewhere."
+    };
+    widgets::empty_state(ui, "Nothing is mounted", reason, |ui| {
+        command_button(
+            ui,
+            if is_locked { Command::AddKey } else { Command::Mount },
+            true,
+            shared.actions,
+        );
+        if shared.session.has_unlisted_files
+            && widgets::button(ui, Icon::FolderTree, "List the loose cooked files", true).clicked()
+        {
+            shared.actions.push(Action::EditMounts(MountEdit::ListLooseFiles));
+        }
+    });
+}
+
+fn explain_no_files(ui: &mut Ui, shared: &mut Shared<'_>) {
+    let place = &mut *shared.files;
+    let is_narrowed = !place.search.trim().is_empty() || place.container.is_some();
+    let reason = match place.search.trim() {
+        "" if is_narrowed => "This container is empty. That is usual for the .pak beside a .utoc.",
+        "" => "The mounted containers are empty. Tick one above to mount it again.",
+        _ => "No path matches the search.",
+    };
+    widgets::empty_state(ui, "No files", reason, |ui| {
+        if is_narrowed && widgets::button(ui, Icon::X, "Show all files", true).clicked() {
+            place.look_for(String::new());
+        }
+    });
+}

@@ -1,0 +1,185 @@
+//! The modal dialogs that ask for something: a path, a container, a key, a folder to extract to.
+
+use egui::{Button, Key, Label, Modifiers, RichText, TextEdit, Ui};
+
+use super::action::Action;
+use super::files::Extraction;
+use super::session::{MountEdit, Request};
+use super::theme::{self, palette};
+use super::widgets::{self, foreign};
+use crate::mount::Overwrite;
+
+pub(super) enum Form {
+    OpenPath {
+        path: String,
+    },
+    Mount {
+        path: String,
+        priority: String,
+        mount_point: String,
+    },
+    Extract {
+        what: Extraction,
+        path: String,
+        replace: bool,
+    },
+    /// The key lives only here and in the open project. `retry` is what failed for lack of it.
+    Key {
+        reason: String,
+        typed: String,
+        retry: Option<Box<Request>>,
+    },
+}
+
+/// Explorer's "Copy as path" adds quotes.
+fn unquoted(path: &str) -> &str {
+    path.trim().trim_matches('"')
+}
+
+fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
+    TextEdit::singleline(text)
+        .hint_text(hint)
+        .margin(theme::FIELD_MARGIN)
+        .desired_width(f32::INFINITY)
+}
+
+/// The first field has the keyboard unless something else has it.
+fn first_field(ui: &mut Ui, field: TextEdit<'_>, name: &str) {
+    let field = widgets::field(ui, field, name);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+}
+
+fn path_field(
+    ui: &mut Ui,
+    path: &mut String,
+    hint: &str,
+    browse: Action,
+    actions: &mut Vec<Action>,
+) {
+    ui.horizontal(|ui| {
+        first_field(ui, field(path, hint).desired_width(ui.available_width() - 84.0), "Path");
+        actions.extend(ui.button("Browse…").clicked().then_some(browse));
+    });
+}
+
+impl Form {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::OpenPath { .. } => "Open Path",
+            Self::Mount { .. } => "Mount a container",
+            Self::Extract { .. } => "Extract files",
+            Self::Key { .. } => "Encryption key",
+        }
+    }
+
+    pub fn set_path(&mut self, chosen: String) {
+        if let Self::OpenPath { path } | Self::Mount { path, .. } | Self::Extract { path, .. } =
+            self
+        {
+            *path = chosen;
+        }
+    }
+
+    /// Returns whether it should close.
+    pub fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+        let entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        let (verb, action) = self.fields(ui, actions);
+        let buttons = ui.horizontal(|ui| {
+            let confirmed = (ui.add_enabled(action.is_some(), Button::new(verb)).clicked()
+                || entered)
+                && action.is_some();
+            actions.extend(action.filter(|_| confirmed));
+            ui.button("Cancel").clicked() || confirmed
+        });
+        buttons.inner
+    }
+
+    /// The word on its button, and what that would do if the fields are complete.
+    fn fields(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> (&'static str, Option<Action>) {
+        let given = |path: &str| {
+            Some(unquoted(path)).filter(|path| !path.is_empty()).map(std::path::PathBuf::from)
+        };
+        let note = |ui: &mut Ui, text: &str| {
+            drop(ui.add(Label::new(RichText::new(text).small().weak()).wrap()))
+        };
+        match self {
+            Self::OpenPath { path } => {
+                first_field(
+                    ui,
+                    field(
+                        path,
+                        "A project, a packaged game, a cooked or release folder, a registry or a container",
+                    ),
+                    "Path",
+                );
+                ("Open", given(path).map(Action::Open))
+            }
+            Self::Mount { path, priority, mount_point } => {
+                path_field(ui, path, "A .pak or .utoc", Action::Browse { folder: false }, actions);
+                ui.horizontal(|ui| {
+                    ui.label("Priority");
+                    widgets::field(
+                        ui,
+                        field(priority, "by its folder").desired_width(104.0),
+                        "Priority",
+                    );
+                    ui.label("Mount point");
+                    widgets::field(ui, field(mount_point, "its own"), "Mount point");
+                });
+                let priority = Some(priority.trim())
+                    .filter(|text| !text.is_empty())
+                    .map(str::parse)
+                    .transpose();
+                if priority.is_err() {
+                    ui.colored_label(palette(ui).error, "A priority is a whole number.");
+                }
+                note(
+                    ui,
+                    "The higher order wins a file. A game's own paks have 3 or 4, a container from elsewhere 0, and a name that ends in _P adds a patch bonus.",
+                );
+                let mount_point =
+                    Some(mount_point.trim().to_owned()).filter(|text| !text.is_empty());
+                (
+                    "Mount",
+                    given(path).zip(priority.ok()).map(|(path, priority)| {
+                        Action::EditMounts(MountEdit::Mount(path, priority, mount_point))
+                    }),
+                )
+            }
+            Self::Extract { what, path, replace } => {
+                ui.add(Label::new(foreign(&what.description)).wrap());
+                path_field(
+                    ui,
+                    path,
+                    "The folder to write into",
+                    Action::Browse { folder: true },
+                    actions,
+                );
+                ui.checkbox(replace, "Replace files that are there already");
+                let overwrite = if *replace { Overwrite::Replace } else { Overwrite::Never };
+                (
+                    "Extract",
+                    given(path).map(|folder| Action::Extract(what.clone(), folder, overwrite)),
+                )
+            }
+            Self::Key { reason, typed, retry } => {
+                ui.add(Label::new(foreign(reason)).wrap());
+                first_field(ui, field(typed, "64 hex digits, or base64").password(true), "Key");
+                let key = typed.parse();
+                match &key {
+                    Err(error) if !typed.is_empty() => drop(
+                        ui.label(
+                            RichText::new(format!("Not a key yet: {error}."))
+                                .small()
+                                .color(palette(ui).warning),
+                        ),
+                    ),
+                    _ => note(ui, "It is kept until the window closes, and is never saved."),
+                }
+                ("Use key", key.ok().map(|key| Action::UseKey(key, retry.clone())))
+            }
+        }
+    }
+}
