@@ -61,7 +61,11 @@ struct Finding {
 impl Derivation<'_> {
     /// Joins `parts`, later ones over earlier ones, and adds what they lack.
     pub fn run(&self, parts: Vec<Arc<Registry>>, progress: &Progress) -> Result<Completed> {
-        let known = known_packages(&parts);
+        let known = if self.stored.all.iter().any(self.wanted) {
+            known_packages(&parts)
+        } else {
+            HashMap::default()
+        };
         let is_whole = |known: &Known| !self.with_figures || known.has_size && known.has_references;
         let is_due = |package: &&StoredPackage| {
             (self.wanted)(package)
