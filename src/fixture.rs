@@ -260,3 +260,16 @@ pub fn sealed_pak(path: &str, files: &[(&str, Vec<u8>)]) -> (String, Vec<u8>) {
     files.iter().for_each(|(path, content)| _ = writer.add(path, content));
     (path.to_owned(), writer.finish("../../../"))
 }
+
+/// A label asset of the project, with whole-number rules, as the editor of 5.4 saves it.
+pub fn label_asset(
+    package: &str,
+    rules: &[(&str, i32)],
+    labels_directory: bool,
+    explicit: &[&str],
+) -> (String, Vec<u8>) {
+    (
+        format!("Content/{}.uasset", package.trim_start_matches("/Game/")),
+        package::write::label(package, rules, labels_directory, explicit),
+    )
+}

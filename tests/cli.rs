@@ -269,3 +269,47 @@ fn extract_writes_once_and_a_bad_key_is_never_repeated() {
         assert!(message.contains("32 bytes") && !message.contains("5ecre7"), "{message}");
     }
 }
+
+#[test]
+fn a_what_if_applies_to_every_command_and_its_ini_lines_give_the_same_rows() {
+    let sample = Sample::new();
+    let (file, ini) =
+        (sample.0.path().join("try.json"), sample.0.path().join("Config/DefaultGame.ini"));
+    std::fs::write(&file, r#"{"what_if_version": 1, "assets": [{"id": "Map:/Game/Maps/Harbor", "rules": {"priority": 2}}]}"#).unwrap();
+    let what_if = ["--what-if", file.to_str().unwrap()];
+    let settings = std::fs::read_to_string(&ini).unwrap();
+
+    let (rules, rows) = (sample.json("rules", &what_if), sample.json("audit", &what_if));
+    assert_eq!(
+        (&rules["baseline"]["missing_edges"], &rules["baseline"]["packages_in_other_chunks"]),
+        (&json!(0), &json!(0))
+    );
+    assert!(
+        rules["duplicated"]["after"]["bytes"].as_u64()
+            < rules["duplicated"]["before"]["bytes"].as_u64()
+    );
+    let moved = &rules["moved"][0];
+    let explained =
+        sample.json("explain", &[&[moved["package"].as_str().unwrap()], &what_if[..]].concat());
+    assert_eq!(
+        (&explained["chunks"], &explained["reasons"]["chunks"][0]["manager"]),
+        (&moved["after"], &json!("PrimaryAssetLabel:Label_Coast"))
+    );
+    assert!(
+        sample.text("rules", &what_if).contains("packages moved")
+            && sample.text("explain", &["BP_Harpoon"]).contains("DefaultGame.ini, line 13")
+    );
+    assert!(
+        sample
+            .refusal("audit", &[&what_if[..], &["--management", "recorded"]].concat())
+            .contains("--what-if")
+    );
+
+    let lines = sample.text("rules", &[&what_if[..], &["--as-ini"]].concat());
+    assert_eq!(std::fs::read_to_string(&ini).unwrap(), settings);
+    std::fs::write(&ini, settings + &lines).unwrap();
+    assert!(
+        sample.json("audit", &["--management", "computed"]) == rows
+            && sample.json("audit", &[]) != rows
+    );
+}

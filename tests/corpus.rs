@@ -5,6 +5,8 @@
 use std::path::PathBuf;
 
 use cookscope::audit::{self, Column, Query, Source, Table};
+use cookscope::manage::{CookRule, Edits, Mode, RuleSource};
+use cookscope::name::PrimaryAssetId;
 use cookscope::registry::Asset;
 use cookscope::{Build, OpenOptions, Progress, Project, WarningKind};
 
@@ -19,6 +21,20 @@ fn project(case: &str) -> Project {
 fn open(case: &str, options: &OpenOptions) -> Build {
     let project = project(case);
     project.open(&project.builds()[0], options, &Progress::default()).unwrap()
+}
+
+/// Every real settings file.
+fn settings_files() -> Vec<PathBuf> {
+    let (mut files, mut folders) = (Vec::new(), vec![corpus("ini")]);
+    while let Some(folder) = folders.pop() {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            files.extend(
+                path.extension().is_some_and(|extension| extension == "ini").then(|| path.clone()),
+            );
+            folders.extend(path.is_dir().then_some(path));
+        }
+    }
+    files
 }
 
 fn asset<'a>(build: &'a Build, name: &str) -> Asset<'a> {
@@ -91,7 +107,10 @@ fn releases_plugins_and_mods_are_told_apart() {
 fn no_real_file_gives_a_false_warning() {
     let mut opened = 0;
     let is_false = |warning: &&cookscope::Warning| {
-        warning.kind() == WarningKind::Files || warning.to_string().contains("line is ignored")
+        warning.kind() == WarningKind::Files
+            || ["line is ignored", "Two packages"]
+                .iter()
+                .any(|words| warning.to_string().contains(words))
     };
     let everything = project("");
     for info in everything
@@ -103,13 +122,9 @@ fn no_real_file_gives_a_false_warning() {
         assert_eq!(build.warnings().iter().find(is_false), None);
         opened += 1;
     }
-    for case in std::fs::read_dir(corpus("ini")).unwrap() {
-        let case = case.unwrap().path();
-        let ini = [case.join("Config/DefaultGame.ini"), case.join("DefaultGame.ini")]
-            .into_iter()
-            .find(|ini| ini.exists());
+    for ini in settings_files() {
         let mut options = OpenOptions::default();
-        options.ini = Some(ini.unwrap());
+        (options.ini, options.management) = (Some(ini), Mode::Computed);
         assert_eq!(open("toontanks", &options).warnings().iter().find(is_false), None);
         opened += 1;
     }
@@ -129,4 +144,85 @@ fn treating_every_map_as_primary_agrees_with_a_cook_that_registered_its_map() {
         maps.cells(&build, &Column::DiskBytes).next().unwrap().number().unwrap()
     });
     assert_eq!(sizes[0], sizes[1]);
+}
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
+fn label_assets_of_old_and_new_engines_give_their_rules_and_the_recorded_members() {
+    for (case, label, priority, chunk) in [
+        ("softrefchunk-labels", "Chunk_A", 1, 1),
+        ("dlcmobile-labels", "ChunkB", 100, 100),
+        ("patchtest-iostore-b", "chunk1002", 0, 1002),
+    ] {
+        let mut options = OpenOptions::default();
+        options.management = Mode::Computed;
+        let [recorded, computed] =
+            [OpenOptions::default(), options].map(|options| open(case, &options));
+        let (management, id) =
+            (computed.management(), PrimaryAssetId::new("PrimaryAssetLabel", label));
+        let label = management.find(&id).unwrap();
+        let rules = management.rules(label);
+        assert_eq!(
+            (rules.priority, rules.chunk, rules.cook_rule),
+            (priority, Some(chunk), Some(CookRule::AlwaysCook)),
+            "{case}"
+        );
+        assert!(
+            matches!(management.rule_sources(label).chunk, RuleSource::Label { .. })
+                && management.managed(label).eq(recorded.management().managed(label))
+        );
+    }
+    // Saved by 5.4, whose tags have another layout.
+    let lyra = Project::discover(corpus("ini/lyra-pluginfied"), &Progress::default()).unwrap();
+    let lyra = lyra.open(&lyra.builds()[0], &OpenOptions::default(), &Progress::default()).unwrap();
+    let label = PrimaryAssetId::new("PrimaryAssetLabel", "DefaultGame_Label");
+    let rules = lyra.management().rules(lyra.management().find(&label).unwrap());
+    assert_eq!((rules.priority, rules.chunk), (10, Some(0)));
+}
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
+fn exported_lines_appended_to_each_real_settings_file_give_the_what_ifs_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut edits = Edits::default();
+    (edits.asset_type("Map").priority, edits.asset_type("PrimaryAssetLabel").recursive) =
+        (Some(Some(6)), Some(false));
+    edits.asset(&PrimaryAssetId::new("Map", "/Game/Maps/Main")).chunk = Some(Some(3));
+    edits.save(folder.path().join("saved.json")).unwrap();
+    let rows = |options: &OpenOptions| {
+        let build = open("toontanks", options);
+        let (table, mut text, mut lines) =
+            (Table::new(&build, &Query::new([Source::All])).unwrap(), Vec::new(), Vec::new());
+        cookscope::report::write_table(
+            &mut text,
+            &build,
+            table.rows(),
+            &Column::built_in().collect::<Vec<_>>(),
+            cookscope::report::Format::Csv,
+        )
+        .unwrap();
+        cookscope::report::write_ini_lines(&mut lines, build.management()).unwrap();
+        (text, String::from_utf8(lines).unwrap())
+    };
+    let mut changed = 0;
+    for ini in settings_files() {
+        let mut options = OpenOptions::default();
+        (options.ini, options.management) = (Some(ini.clone()), Mode::Computed);
+        let before = rows(&options).0;
+        options.what_if = Some(Edits::load(folder.path().join("saved.json")).unwrap());
+        let (after, lines) = rows(&options);
+
+        let mut bytes = std::fs::read(&ini).unwrap();
+        let lines = format!("\r\n{lines}");
+        bytes.extend(if bytes.starts_with(&[0xFF, 0xFE]) {
+            lines.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else {
+            lines.into_bytes()
+        });
+        (options.ini, options.what_if) = (Some(folder.path().join("DefaultGame.ini")), None);
+        std::fs::write(folder.path().join("DefaultGame.ini"), bytes).unwrap();
+        assert!(rows(&options).0 == after, "{ini:?}");
+        changed += usize::from(before != after);
+    }
+    assert!(changed > 5);
 }

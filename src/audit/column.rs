@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use super::Node;
-use crate::manage::{CookRule, Source};
+use crate::manage::{CookRule, CookTarget, Source};
 use crate::name::{self, PackageName, fold};
 use crate::registry::{Origin, TagKey};
 use crate::{Build, Error};
@@ -29,6 +29,8 @@ pub enum Column {
     ManagedPackages,
     /// The cook rule that its managers give it.
     CookRule,
+    /// Which kinds of cook would include it.
+    CookedIn,
     /// The chunks that hold it.
     Chunks,
     /// The folder that it is in.
@@ -75,7 +77,7 @@ const fn declare(
 }
 
 #[rustfmt::skip]
-static DECLARATIONS: [Declaration; 15] = [
+static DECLARATIONS: [Declaration; 16] = [
     declare(Column::Name, "name", "Name", Shape::Text,
         "The package's main asset. A row is one package, so a Blueprint and its class share a row."),
     declare(Column::Class, "class", "Class", Shape::Text,
@@ -91,13 +93,16 @@ static DECLARATIONS: [Declaration; 15] = [
          Every copy counts: one in each chunk that holds it, and one that a patch overrides."),
     declare(Column::TotalUsage, "total_usage", "Total Usage", Shape::Count,
         "The sum of the priorities of the primary assets that manage this package. With default \
-         priorities, how many of them use it. 0 does not mean unused. A label counts as \
-         0, its default priority, since a cook does not record the real one."),
+         priorities, how many of them use it. 0 does not mean unused. A label whose asset is not \
+         found counts as 0, its default priority."),
     declare(Column::ManagedPackages, "managed_packages", "Managed", Shape::Count,
         "How many packages a primary asset manages, its own and uncooked ones included."),
     declare(Column::CookRule, "cook_rule", "Cook Rule", Shape::Text,
         "The cook rule that follows from the rules of this package's managers. Blank when none \
-         sets one. No cook records it, and a label's own cook rule is not known."),
+         sets one. No cook records it, so that of a label whose asset is not found is missing."),
+    declare(Column::CookedIn, "cooked_in", "Cooked In", Shape::Text,
+        "Which cooks would include this package: both, development, production or neither. An \
+         estimate from the cook rules, the packaging settings and what this cook holds."),
     declare(Column::Chunks, "chunks", "Chunks", Shape::Text,
         "The chunks that hold a copy of this package. 1+2 means that it ships twice."),
     declare(Column::Path, "path", "Path", Shape::Text,
@@ -325,9 +330,21 @@ impl Cells {
                 Some(primary) => Cell::Count(management.managed(primary).len() as u64),
                 None => Cell::Blank,
             },
-            Column::TotalUsage | Column::CookRule | Column::Managers if no_graph => {
+            Column::TotalUsage | Column::CookRule | Column::CookedIn | Column::Managers
+                if no_graph =>
+            {
                 Cell::Unknown(Missing::Graph)
             }
+            Column::CookedIn => text(package.map(|package| {
+                match [CookTarget::Development, CookTarget::Production]
+                    .map(|target| management.would_cook(package, target) == Some(true))
+                {
+                    [true, true] => "both",
+                    [true, false] => "development",
+                    [false, true] => "production",
+                    [false, false] => "neither",
+                }
+            })),
             Column::TotalUsage => package
                 .and_then(|package| management.total_usage(package))
                 .map_or(Cell::Unknown(Missing::Pruned), Cell::Count),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Kinds, Node, Side, references::neighbours};
 use crate::Build;
+use crate::manage::Explanation;
 use crate::name::{ObjectPath, fold};
 use crate::registry::{PackageId, PrimaryIndex, Total};
 
@@ -28,6 +29,7 @@ pub(crate) struct Details {
     pub managers: Vec<PrimaryIndex>,
     /// How many packages refer to it, and how many it refers to, in the game.
     pub reference_counts: [usize; 2],
+    pub explanation: Explanation,
 }
 
 impl Details {
@@ -80,6 +82,10 @@ impl Details {
             tags,
             bundles: bundles.collect(),
             managers,
+            explanation: package
+                .filter(|_| node.class(build).is_some())
+                .map(|package| management.explain(package))
+                .unwrap_or_default(),
             reference_counts: [Side::Referencers, Side::Dependencies].map(count),
         }
     }

@@ -28,12 +28,26 @@ pub(crate) fn by_full_name(build: &Build, name: &str) -> Option<Node> {
 /// Finds a package name, an object path, `Class'/Game/A.A'`, a `_C` class, `Type:Name` or a unique
 /// short name, in any letter case. A miss suggests near names.
 pub fn find(build: &Build, text: &str) -> Result<Node> {
+    search(build, text, true)
+}
+
+/// Like [`find`], without the slow search for near names.
+pub(crate) fn find_exactly(build: &Build, text: &str) -> Result<Node> {
+    search(build, text, false)
+}
+
+fn search(build: &Build, text: &str, suggests: bool) -> Result<Node> {
     let registry = build.registry();
     let text = text.trim().trim_matches('"');
     let path = ObjectPath::parse(text);
     let id =
         PrimaryAssetId::parse(text).filter(|_| !text.starts_with('/') && !text.ends_with('\''));
-    let by_path = || registry.find(path.package).filter(|_| id.is_none()).map(Node::Package);
+    let by_path = || {
+        registry
+            .find(build.management().redirected(path.package))
+            .filter(|_| id.is_none())
+            .map(Node::Package)
+    };
     if let Some(node) = by_full_name(build, text).or_else(by_path) {
         return Ok(node);
     }
@@ -67,6 +81,7 @@ pub fn find(build: &Build, text: &str) -> Result<Node> {
         [only] => Ok(only),
         [] => {
             let candidates: Vec<Node> = match id {
+                _ if !suggests => Vec::new(),
                 Some(_) => build.management().primary_assets().map(Node::Primary).collect(),
                 None => registry.packages().map(Node::Package).collect(),
             };

@@ -2,6 +2,7 @@
 
 mod column;
 pub(crate) mod details;
+mod effect;
 pub(crate) mod facets;
 mod filter;
 pub(crate) mod graph;
@@ -9,6 +10,7 @@ mod lookup;
 mod node;
 mod query;
 mod references;
+pub(crate) mod rule_list;
 mod sort;
 mod summary;
 mod table;
@@ -17,9 +19,10 @@ mod tests;
 
 pub use column::{Cell, Column, Missing};
 pub(crate) use column::{Cells, Shape};
+pub use effect::{Agreement, Amount, Change, Effect, Moved};
 pub(crate) use filter::SYNTAX as FILTER_SYNTAX;
-pub(crate) use lookup::by_full_name;
 pub use lookup::find;
+pub(crate) use lookup::{by_full_name, find_exactly};
 pub use node::{Node, SearchableName};
 pub use query::{Query, Source};
 pub(crate) use references::Kinds;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::Failure;
 use crate::OpenOptions;
 use crate::audit::{Column, FILTER_SYNTAX};
-use crate::manage::Mode;
+use crate::manage::{Edits, Mode};
 use crate::mount::{Key, MountOptions, MountPolicy};
 use crate::report::Format;
 
@@ -48,6 +49,9 @@ pub(super) struct Shared {
         ignore_case = true
     )]
     management: ManagementArg,
+    /// Edits to lay over the rules, as the Rules view saves them; management is then computed
+    #[arg(long, global = true, value_name = "FILE")]
+    pub what_if: Option<PathBuf>,
     /// Treat every map as a primary asset, wherever it lies; management is then computed
     #[arg(long, global = true)]
     all_maps: bool,
@@ -107,11 +111,18 @@ enum FormatArg {
 }
 
 impl Shared {
-    pub fn open_options(&self) -> Result<OpenOptions, &'static str> {
+    pub fn open_options(&self) -> Result<OpenOptions, Failure> {
         let management = match self.management {
+            ManagementArg::Recorded if self.what_if.is_some() => {
+                return Err(
+                    "--what-if computes management, so it cannot go with --management recorded"
+                        .into(),
+                );
+            }
             ManagementArg::Recorded if self.all_maps => {
                 return Err(
-                    "--all-maps computes management, so it cannot go with --management recorded",
+                    "--all-maps computes management, so it cannot go with --management recorded"
+                        .into(),
                 );
             }
             ManagementArg::Auto => Mode::Auto,
@@ -143,6 +154,7 @@ impl Shared {
             },
             extra_containers: self.mount.clone(),
             ini: self.ini.clone(),
+            what_if: self.what_if.as_ref().map(Edits::load).transpose()?,
             management,
             all_maps: self.all_maps,
             ..OpenOptions::default()
@@ -167,6 +179,21 @@ pub(super) enum Command {
     Audit(Audit),
     /// List what refers to an asset, and what it refers to
     Refs(Refs),
+    /// List the rules with the chunks and cooks that they give, and what a what-if changes
+    Rules {
+        #[command(flatten)]
+        target: Target,
+        /// Write only the what-if, as ini lines and as steps for labels
+        #[arg(long)]
+        as_ini: bool,
+    },
+    /// Say which managers give a package its chunks and its cook rule, and by which lines
+    Explain {
+        #[command(flatten)]
+        target: Target,
+        /// A package, an object path, Type:Name or a unique short name, in any letter case
+        asset: String,
+    },
     /// List the files that the game would read, each with its container
     Ls(Ls),
     /// Write one file's bytes, decrypted and decompressed

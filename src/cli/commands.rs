@@ -52,6 +52,31 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
                 shared.format(),
             )?;
         }
+        Command::Rules { as_ini: true, .. } if shared.what_if.is_none() => {
+            return Err("--as-ini needs a --what-if FILE to write".into());
+        }
+        Command::Rules { target, as_ini: true } => {
+            report::write_ini_lines(&mut out, open(&target.path, shared)?.1.management())?
+        }
+        Command::Rules { target, as_ini: false } => {
+            let (_, build) = open(&target.path, shared)?;
+            let effect = terminal::with_progress(|progress| audit::Effect::of(&build, progress))?;
+            report::write_rules(&mut out, &build, &effect, shared.format())?;
+        }
+        Command::Explain { target, asset } => {
+            let (_, build) = open(&target.path, shared)?;
+            let node = audit::find(&build, asset)?;
+            let package = node.package(&build).filter(|_| build.registry().has_graph());
+            let why_not = if build.registry().has_graph() {
+                "it has no package in this build"
+            } else {
+                "this build has no references"
+            };
+            let package = package.ok_or_else(|| {
+                Failure::Message(format!("cannot explain {}: {why_not}", node.full_name(&build)))
+            })?;
+            report::write_explanation(&mut out, &build, package, shared.format())?;
+        }
         Command::Ls(arguments) => files::list(&mut out, arguments, shared)?,
         Command::Cat { target, file } => files::cat(&mut out, &target.path, file, shared)?,
         Command::Mounts(target) => files::mounts(&mut out, &target.path, shared)?,
@@ -163,7 +188,11 @@ fn audit(
         } else {
             ""
         };
-        terminal::say("note", &format!("management is computed from the settings{chunks}"));
+        let what_if = if build.management().what_if().is_some() { " and the what-if" } else { "" };
+        terminal::say(
+            "note",
+            &format!("management is computed from the settings{what_if}{chunks}"),
+        );
     }
     Ok(report::write_table(out, build, table.rows(), &columns, format)?)
 }

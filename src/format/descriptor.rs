@@ -37,8 +37,12 @@ pub(crate) struct ManifestEntry {
     pub descriptor: Descriptor,
 }
 
-/// These files are edited by hand, so comments and trailing commas are allowed.
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    parse_json(bytes, "descriptor")
+}
+
+/// Such files are edited by hand, so comments and trailing commas are allowed.
+pub(crate) fn parse_json<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     serde_json_lenient::from_str(&text::decode_file(bytes)?)
-        .map_err(|error| FormatError::refused(format!("not a valid descriptor: {error}")))
+        .map_err(|error| FormatError::refused(format!("not a valid {what}: {error}")))
 }

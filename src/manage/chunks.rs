@@ -80,6 +80,14 @@ impl PredictedChunks {
         Self { by_package: by_package.collect(), lists }
     }
 
+    /// Puts these packages in no chunk.
+    pub fn remove(&mut self, packages: &[PackageId]) {
+        packages
+            .iter()
+            .for_each(|package| self.by_package[package.index()] = self.lists.len() as u32);
+        self.lists.push(Vec::new());
+    }
+
     pub fn of(&self, package: PackageId) -> &[i32] {
         self.by_package.get(package.index()).map_or(&[], |&list| &self.lists[list as usize])
     }

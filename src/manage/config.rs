@@ -10,8 +10,8 @@ use crate::name::{ObjectPath, fold};
 /// Where a value was written.
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
-    file: Arc<str>,
-    line: usize,
+    pub file: Arc<str>,
+    pub line: usize,
 }
 
 impl fmt::Display for Origin {
@@ -23,6 +23,8 @@ impl fmt::Display for Origin {
 #[derive(Debug)]
 pub(super) struct Item {
     pub value: Value,
+    /// As it was written.
+    pub text: String,
     pub origin: Origin,
 }
 
@@ -47,11 +49,11 @@ impl Config {
         let file: Arc<str> = file.into();
         for line in lines {
             match line {
-                Ok(Line { section, operator, key, value, number }) => {
+                Ok(Line { section, operator, key, value, text, number }) => {
                     let list = self.lists.entry((section, key.to_ascii_lowercase())).or_default();
                     list.apply(
                         operator,
-                        Item { value, origin: Origin { file: file.clone(), line: number } },
+                        Item { value, text, origin: Origin { file: file.clone(), line: number } },
                     );
                 }
                 Err(Problem { number, cause }) => {

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{CookRule, Rules, inherit};
+use super::{CookRule, CookTarget, Rules, inherit};
 use crate::format::registry::Version;
 use crate::registry::{ManageGraph, Registry, edge};
 
 /// From this version on, development and production are decided apart.
-const TWO_DECISIONS: Version = Version(17);
+pub(super) const TWO_DECISIONS: Version = Version(17);
 
 /// By package. Empty when no primary asset has a cook rule.
 pub(super) fn compute(
@@ -40,14 +40,9 @@ enum Verdict {
 
 /// What a rule says about development and about production builds.
 fn verdicts(rule: CookRule) -> [Option<Verdict>; 2] {
-    use Verdict::{Exclude, Include};
-    match rule {
-        CookRule::NeverCook => [Some(Exclude), Some(Exclude)],
-        CookRule::ProductionNeverCook => [None, Some(Exclude)],
-        CookRule::DevelopmentAlwaysProductionNeverCook => [Some(Include), Some(Exclude)],
-        CookRule::DevelopmentAlwaysProductionUnknownCook => [Some(Include), None],
-        CookRule::AlwaysCook => [Some(Include), Some(Include)],
-    }
+    [CookTarget::Development, CookTarget::Production].map(|target| {
+        rule.decides(target).map(|cooks| if cooks { Verdict::Include } else { Verdict::Exclude })
+    })
 }
 
 fn combine(development: Option<Verdict>, production: Option<Verdict>) -> Option<CookRule> {

@@ -1,76 +1,208 @@
-//! Infers a label's rules from the traces that it left in the cook.
-//!
-//! The registry shows a label's chunk and whether it is recursive. Its priority and cook rule are
-//! only in the label asset, so the engine's defaults are assumed for those.
+//! Labels: as the project's label assets have them, as the cook shows them, and as edits change them.
 
 use foldhash::HashMap;
 
-use super::{PartialRules, scan};
-use crate::format::registry::Version;
-use crate::name::PrimaryAssetId;
-use crate::registry::{PrimaryIndex, Registry, edge};
+use super::evidence::LabelEvidence;
+use super::{CookRule, Edits, Members, PartialRules, RuleSource};
+use crate::FormatError;
+use crate::format::package::{self, Property};
+use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
+use crate::registry::{PackageId, Primaries, PrimaryIndex, Registry, edge};
 
-pub(super) struct LabelEvidence<'a> {
-    registry: &'a Registry,
-    /// The chunks with a recorded edge to each primary asset.
-    chunks: HashMap<PrimaryIndex, Vec<i32>>,
+const NEW_LABEL: PartialRules =
+    PartialRules { priority: Some(0), chunk: None, non_recursive: true, cook_rule: None };
+
+/// What a label asset of the project says.
+#[derive(Clone, Debug)]
+pub(crate) struct LabelAsset {
+    /// As shown to a user.
+    file: String,
+    rules: PartialRules,
+    members: Members,
 }
 
-impl<'a> LabelEvidence<'a> {
-    pub fn new(registry: &'a Registry) -> Self {
-        let mut chunks: HashMap<_, Vec<_>> = HashMap::default();
-        for &(chunk, primary) in &registry.graph.recorded.chunks {
-            chunks.entry(primary).or_default().push(chunk);
-        }
-        Self { registry, chunks }
-    }
+pub(crate) type LabelAssets = HashMap<PrimaryAssetId, LabelAsset>;
 
-    pub fn rules(&self, label: PrimaryIndex) -> PartialRules {
-        PartialRules {
-            priority: Some(0),
-            chunk: self.chunk(label),
-            non_recursive: !self.is_recursive(label),
-            cook_rule: None,
-        }
-    }
-
-    fn chunks_of(&self, primary: PrimaryIndex) -> &[i32] {
-        self.chunks.get(&primary).map_or(&[], Vec::as_slice)
-    }
-
-    fn chunk(&self, label: PrimaryIndex) -> Option<i32> {
-        let Registry { graph, primaries, .. } = self.registry;
-        let package = primaries.package(label);
-        match *self.chunks_of(label) {
-            [only] => Some(only),
-            // Some cooks record no chunk edges. A cooked label then shows its chunk by lying in it.
-            [] if graph.recorded.chunks.is_empty() => match *self.registry.chunks(package?) {
-                [only] if only != 0 => Some(only),
-                _ => None,
-            },
-            // A label also gets an edge from the chunk of each label that manages it.
-            ref several => {
-                let managers = package
-                    .map_or(&[][..], |own| graph.recorded.packages.backward().targets(own.0));
-                let others = managers.iter().map(|&manager| PrimaryIndex(manager));
-                let others = others.filter(|&other| {
-                    other != label && primaries.id(other).is_a(PrimaryAssetId::LABEL)
-                });
-                let inherited: Vec<i32> =
-                    others.flat_map(|other| self.chunks_of(other)).copied().collect();
-                several.iter().find(|chunk| !inherited.contains(chunk)).or(several.first()).copied()
+impl LabelAsset {
+    /// `bytes` is the uncooked file of `package`.
+    pub fn read(bytes: &[u8], package: &str, file: String) -> Result<Self, FormatError> {
+        let properties = package::asset_properties(bytes, &["PrimaryAssetRules"])?;
+        let mut rules = NEW_LABEL;
+        if let Some(Property::Struct(stored)) = properties.get("Rules") {
+            let number = |name| {
+                if let Some(&Property::Int(number)) = stored.get(name) {
+                    Some(number)
+                } else {
+                    None
+                }
+            };
+            rules.priority =
+                number("Priority").map_or(rules.priority, |priority| u32::try_from(priority).ok());
+            rules.chunk = number("ChunkId").filter(|&chunk| chunk >= 0);
+            rules.non_recursive = stored.get("bApplyRecursively") != Some(&Property::Bool(true));
+            if let Some(Property::Name(name)) = stored.get("CookRule") {
+                rules.cook_rule = CookRule::parse(name.rsplit("::").next().unwrap_or(name));
             }
         }
+        let listed = |name| {
+            if let Some(Property::Packages(packages)) = properties.get(name) {
+                packages.clone()
+            } else {
+                Vec::new()
+            }
+        };
+        let has_directory =
+            properties.get("bLabelAssetsInMyDirectory") == Some(&Property::Bool(true));
+        let members = Members {
+            directory: has_directory.then(|| PackageName(package).folder().to_owned()),
+            assets: [listed("ExplicitAssets"), listed("ExplicitBlueprints")].concat(),
+        };
+        Ok(Self { file, rules, members })
     }
+}
 
-    fn is_recursive(&self, label: PrimaryIndex) -> bool {
-        let mut managed = self.registry.graph.recorded.packages.forward.edges(label.0);
-        if self.registry.version >= Version::DIRECT_MANAGE_EDGES {
-            return managed.any(|(_, flags)| flags & edge::DIRECT == 0);
-        }
-        self.registry.primaries.package(label).is_some_and(|package| {
-            let seeds = scan::seeds(self.registry, package, &[]);
-            managed.any(|(target, _)| seeds.binary_search(&target).is_err())
+#[derive(Clone, Debug)]
+pub(super) struct Label {
+    pub rules: PartialRules,
+    pub source: RuleSource,
+    /// `None` where they are those of its bundles in the registry.
+    pub members: Option<Vec<PackageId>>,
+    /// Whether an edit gave it its members. It then counts wherever it would be saved.
+    pub is_placed: bool,
+    /// False for one that a what-if adds.
+    pub is_in_project: bool,
+}
+
+fn packages_of(registry: &Registry, Members { directory, assets }: &Members) -> Vec<PackageId> {
+    // Generated packages appear during the cook, after labels are applied.
+    let is_inside = |package: &PackageId| {
+        let name = registry.name(*package);
+        directory.as_ref().is_some_and(|directory| {
+            PackageName(&name).is_under(directory) && !PackageName(&name).is_generated()
         })
+    };
+    let inside = registry
+        .packages()
+        .take(if directory.is_some() { usize::MAX } else { 0 })
+        .filter(is_inside);
+    inside
+        .chain(assets.iter().filter_map(|asset| registry.find(ObjectPath::parse(asset).package)))
+        .collect()
+}
+
+pub(super) fn of_project(
+    registry: &Registry,
+    primaries: &Primaries,
+    assets: &LabelAssets,
+) -> HashMap<PrimaryIndex, Label> {
+    let evidence = LabelEvidence::new(registry);
+    let describe = |primary: PrimaryIndex| {
+        let package = primaries.package(primary);
+        let (rules, source, members) = match assets.get(primaries.id(primary)) {
+            Some(asset) => {
+                // A collection is kept outside the label, so its members come from the registry.
+                let collected = package
+                    .into_iter()
+                    .flat_map(|package| registry.bundles(package))
+                    .filter(|bundle| bundle.name.eq_ignore_ascii_case("Collection"));
+                let assets = asset
+                    .members
+                    .assets
+                    .iter()
+                    .cloned()
+                    .chain(collected.flat_map(|bundle| bundle.paths))
+                    .collect();
+                (
+                    asset.rules,
+                    RuleSource::Label { file: asset.file.clone() },
+                    Some(packages_of(registry, &Members { assets, ..asset.members.clone() })),
+                )
+            }
+            // The cook did not take it for a label, so it shows nothing of it.
+            None if primary.index() >= registry.primaries.len() => {
+                (NEW_LABEL, RuleSource::Inferred, None)
+            }
+            // A label that was pruned from the registry has left only its edges.
+            None => {
+                let direct = registry
+                    .graph
+                    .recorded
+                    .packages
+                    .forward
+                    .edges(primary.0)
+                    .filter(|(_, flags)| flags & edge::DIRECT != 0);
+                (
+                    evidence.rules(primary),
+                    RuleSource::Inferred,
+                    package
+                        .is_none()
+                        .then(|| direct.map(|(member, _)| PackageId(member)).collect()),
+                )
+            }
+        };
+        (primary, Label { rules, source, members, is_placed: false, is_in_project: true })
+    };
+    primaries
+        .indices()
+        .filter(|&primary| primaries.id(primary).is_a(PrimaryAssetId::LABEL))
+        .map(describe)
+        .collect()
+}
+
+/// Returns why any edit was passed over.
+pub(super) fn edit(
+    registry: &Registry,
+    primaries: &mut Primaries,
+    labels: &mut HashMap<PrimaryIndex, Label>,
+    edits: &Edits,
+    source: &RuleSource,
+) -> Vec<String> {
+    let mut problems = Vec::new();
+    let by_id = edits
+        .assets
+        .iter()
+        .filter(|edit| edit.id.is_a(PrimaryAssetId::LABEL))
+        .map(|edit| (edit.id.name(), None, edit.rules));
+    for (name, members, rules) in edits
+        .labels
+        .iter()
+        .map(|edit| (edit.name.as_str(), edit.members.as_ref(), edit.rules))
+        .chain(by_id)
+    {
+        let id = PrimaryAssetId::new(PrimaryAssetId::LABEL, name);
+        if members.is_none() && primaries.find(&id).is_none() {
+            problems
+                .push(format!("this build has no label {name}, and the edit gives it no members"));
+            continue;
+        }
+        let new = || Label {
+            rules: NEW_LABEL,
+            source: source.clone(),
+            members: None,
+            is_placed: true,
+            is_in_project: *source != RuleSource::WhatIf,
+        };
+        let label = labels.entry(primaries.insert(id, None)).or_insert_with(new);
+        (label.rules, label.source) = (rules.over(label.rules), source.clone());
+        if let Some(members) = members {
+            let missing = members
+                .assets
+                .iter()
+                .filter(|asset| registry.find(ObjectPath::parse(asset).package).is_none());
+            problems
+                .extend(missing.map(|asset| {
+                    format!("this build has no package {asset} for the label {name}")
+                }));
+            let empty = members.directory.as_ref().filter(|&directory| {
+                !registry
+                    .packages()
+                    .any(|package| PackageName(&registry.name(package)).is_under(directory))
+            });
+            problems.extend(empty.map(|directory| {
+                format!("this build has nothing in {directory} for the label {name}")
+            }));
+            (label.members, label.is_placed) = (Some(packages_of(registry, members)), true);
+        }
     }
+    problems
 }

@@ -1,13 +1,25 @@
 //! The Asset Manager: its settings, and which primary asset manages which package.
 
 mod chunks;
+mod classes;
+mod compute;
 mod config;
 mod cook_rules;
+mod cook_set;
+mod edits;
+mod evidence;
+mod explain;
+mod export;
+mod hooks;
 mod inherit;
 mod labels;
+mod plan;
+mod redirects;
 mod rules;
 mod scan;
 mod settings;
+mod source;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -17,14 +29,22 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use chunks::{ChunkTree, PredictedChunks};
+use chunks::PredictedChunks;
+pub use cook_set::CookTarget;
+pub use edits::{AssetEdit, Edits, LabelEdit, Members, RuleEdit, Scan, TypeEdit};
+pub use explain::{Explanation, Reason};
+pub use export::IniLines;
+pub use hooks::{CookRequests, GameHooks, Hooks};
+pub(crate) use labels::{LabelAsset, LabelAssets};
+pub(crate) use plan::Inputs;
+use redirects::Redirects;
 use rules::PartialRules;
 pub use rules::{CookRule, Rules};
-pub(crate) use settings::{Settings, SettingsFile};
+pub(crate) use settings::{FileKind, Settings, SettingsFile};
+pub use source::{RuleSource, RuleSources};
 
 use crate::name::PrimaryAssetId;
 use crate::registry::{ManageGraph, PackageId, Primaries, PrimaryIndex, Registry, Total};
-use crate::{Progress, Result};
 
 /// Where the management graph should come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,6 +93,10 @@ pub struct Management {
     /// By primary asset.
     rules: Vec<Rules>,
     predicted_chunks: Option<PredictedChunks>,
+    inputs: Inputs,
+    plan: plan::Plan,
+    what_if: Option<Edits>,
+    baseline: OnceLock<Box<Self>>,
     cache: Cache,
 }
 
@@ -83,98 +107,66 @@ struct Cache {
     total_usage: OnceLock<Vec<u64>>,
     cook_rules: OnceLock<Vec<Option<CookRule>>>,
     chunk_totals: OnceLock<BTreeMap<i32, Total>>,
+    /// By [`CookTarget`].
+    cook_sets: [OnceLock<Vec<bool>>; 2],
 }
 
 impl Management {
-    /// With `all_maps`, every map is registered wherever it lies, and the graph is computed.
-    pub(crate) fn new(
-        registry: Arc<Registry>,
-        settings: &Settings,
-        mode: Mode,
-        all_maps: bool,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let recorded = &registry.graph.recorded;
-        let source = match mode {
-            _ if !registry.has_graph() => Source::Unavailable,
-            _ if all_maps => Source::Computed,
-            Mode::Auto if recorded.edge_count() > 0 => Source::Recorded,
-            Mode::Recorded => Source::Recorded,
-            Mode::Auto | Mode::Computed => Source::Computed,
-        };
-
-        let mut primaries = registry.primaries.clone();
-        let maps: Vec<PackageId> =
-            if all_maps { scan::maps(&registry).collect() } else { Vec::new() };
-        for &map in &maps {
-            if primaries.of_package(map).is_none() {
-                primaries.insert(
-                    PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)),
-                    Some(map),
-                );
-            }
-        }
-
-        let evidence = labels::LabelEvidence::new(&registry);
-        let rules: Vec<Rules> = (primaries.indices())
-            .map(|primary| match primaries.id(primary) {
-                id if id.is_a(PrimaryAssetId::LABEL) => {
-                    evidence.rules(primary).over(scan::type_rules(settings, id))
-                }
-                _ => scan::rules(&registry, &primaries, settings, primary),
-            })
-            .collect();
-
-        let (mut graph, mut predicted_chunks) = (recorded.clone(), None);
-        if source == Source::Computed {
-            let mut registered = scan::register(&registry, &primaries, settings);
-            if all_maps {
-                scan::register_maps(&registry, &primaries, &maps, &mut registered);
-            }
-            let tree = ChunkTree { parents: settings.chunk_parents.clone() };
-            graph = Arc::new(walk::compute(
-                &registry,
-                &primaries,
-                &registered,
-                &rules,
-                &tree,
-                progress,
-            )?);
-            if mode == Mode::Computed {
-                // A cooker switch turns chunks on without the setting, and the cook shows when it did.
-                let chunking = settings.generate_chunks || registry.is_chunked();
-                predicted_chunks =
-                    Some(PredictedChunks::new(&registry, &graph, &rules, &tree, chunking));
-            }
-        }
-        Ok(Self {
-            registry,
-            source,
-            primaries,
-            graph,
-            rules,
-            predicted_chunks,
-            cache: Cache::default(),
-        })
-    }
-
     /// Where the graph came from.
     pub fn source(&self) -> Source {
         self.source
     }
 
+    /// The what-if that is laid over the project's rules.
+    pub fn what_if(&self) -> Option<&Edits> {
+        self.what_if.as_ref()
+    }
+
+    /// The ini lines that make the what-if's edits to types and assets. See also [`Self::label_steps`].
+    pub fn ini_lines(&self) -> &[IniLines] {
+        &self.plan.ini
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.plan.settings
+    }
+
+    /// Lines that were ignored, duplicate ids, and edits that do nothing.
+    pub(crate) fn problems(&self) -> &[String] {
+        &self.plan.problems
+    }
+
+    /// Whether the settings find a primary asset. Only then does it manage anything when computed.
+    pub fn is_registered(&self, primary: PrimaryIndex) -> bool {
+        self.plan.registered[primary.index()].is_some()
+    }
+
+    /// Whether this engine decides development and production apart, and so has all five cook rules.
+    pub(crate) fn has_new_cook_rules(&self) -> bool {
+        self.registry.version >= cook_rules::TWO_DECISIONS
+    }
+
     /// Every primary asset, whether or not it manages anything.
     pub fn primary_assets(&self) -> impl Iterator<Item = PrimaryIndex> {
-        // Only recorded edges can say anything about an id whose package was pruned.
+        // Of an id whose package was pruned, only a label can be computed.
         let known = |&primary: &PrimaryIndex| {
-            self.source == Source::Recorded || self.package(primary).is_some()
+            self.source == Source::Recorded
+                || self.package(primary).is_some()
+                || self.is_registered(primary)
         };
         self.primaries.indices().filter(known)
     }
 
-    /// The primary asset with this id.
+    /// The primary asset with this id, or else the one that the settings redirect it to.
     pub fn find(&self, id: &PrimaryAssetId) -> Option<PrimaryIndex> {
-        self.primaries.find(id)
+        self.primaries
+            .find(id)
+            .or_else(|| self.primaries.find(&self.plan.settings.redirects.id(id)?))
+    }
+
+    /// The name that the settings redirect a package to, or else its own.
+    pub fn redirected<'a>(&'a self, package: &'a str) -> &'a str {
+        self.plan.settings.redirects.package(package)
     }
 
     /// The primary asset that a package holds.
@@ -192,7 +184,7 @@ impl Management {
         self.primaries.package(primary)
     }
 
-    /// A primary asset's rules. A label's are inferred from the cook.
+    /// A primary asset's rules. [`Self::rule_sources`] says where they come from.
     pub fn rules(&self, primary: PrimaryIndex) -> Rules {
         self.rules[primary.index()]
     }
@@ -229,14 +221,16 @@ impl Management {
 
     /// The cook rule that a package's managers give it, if they give one.
     pub fn cook_rule(&self, package: PackageId) -> Option<CookRule> {
-        let rules = self
-            .cache
-            .cook_rules
-            .get_or_init(|| cook_rules::compute(&self.registry, &self.graph, &self.rules));
-        *rules.get(package.index())?
+        *self.all_cook_rules().get(package.index())?
     }
 
-    /// A package's chunks: predicted under [`Mode::Computed`], otherwise the cooker's.
+    fn all_cook_rules(&self) -> &[Option<CookRule>] {
+        self.cache
+            .cook_rules
+            .get_or_init(|| cook_rules::compute(&self.registry, &self.graph, &self.rules))
+    }
+
+    /// A package's chunks: predicted under [`Mode::Computed`] or a what-if, otherwise the cooker's.
     pub fn chunks(&self, package: PackageId) -> &[i32] {
         self.predicted_chunks
             .as_ref()

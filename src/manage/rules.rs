@@ -57,7 +57,7 @@ impl CookRule {
 }
 
 /// The rules in force for one primary asset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Rules {
     /// Higher priorities claim shared packages first.

@@ -1,6 +1,11 @@
-//! Decides which primary assets are registered, and which rules each one has.
+//! Decides which assets are primary assets, and which of those are registered.
 
-use super::{PartialRules, Rules, Settings};
+use foldhash::HashMap;
+
+use super::classes::ClassTree;
+use super::labels::Label;
+use super::settings::CustomRule;
+use super::{Redirects, Scan, Settings};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::registry::{PackageId, Primaries, PrimaryIndex, Registry};
 
@@ -16,14 +21,15 @@ pub(super) fn maps(registry: &Registry) -> impl Iterator<Item = PackageId> {
 /// How a primary asset takes part in management. Only registered ones do.
 #[derive(Clone, Debug)]
 pub(super) struct Registration {
-    pub package: PackageId,
+    /// `None` for a label that is not in the registry.
+    pub package: Option<PackageId>,
     /// Packages that count as its own too.
     pub parts: Vec<PackageId>,
 }
 
 impl Registration {
     fn new(package: PackageId) -> Self {
-        Self { package, parts: Vec::new() }
+        Self { package: Some(package), parts: Vec::new() }
     }
 }
 
@@ -38,7 +44,7 @@ pub(super) fn register_maps(
     for (map, primary) in maps.iter().filter_map(|&map| Some((map, primaries.of_package(map)?))) {
         registered[primary.index()].get_or_insert(Registration::new(map));
     }
-    for cell in registry.packages() {
+    for cell in registry.packages().take(if maps.is_empty() { 0 } else { usize::MAX }) {
         let map = PackageName(&registry.name(cell)).generator().and_then(|map| registry.find(map));
         if let Some(map) =
             map.and_then(|map| registered[primaries.of_package(map)?.index()].as_mut())
@@ -48,78 +54,130 @@ pub(super) fn register_maps(
     }
 }
 
-/// What the settings register, by primary asset.
-///
-/// Tags are trusted for the class, since the cooker writes an id only where the class fits.
+fn is_scanned(settings: &Settings, scan: &Scan, package: &str) -> bool {
+    let is_named = |asset: &String| ObjectPath::parse(asset).package.eq_ignore_ascii_case(package);
+    let is_excluded =
+        |directory: &String| !directory.is_empty() && fold::contains(package, directory);
+    (scan.directories.iter().any(|directory| PackageName(package).is_under(directory)) || scan.specific_assets.iter().any(is_named))
+        && !settings.excluded_directories.iter().any(is_excluded)
+        // Generated packages appear during the cook, after the scan.
+        && !PackageName(package).is_generated()
+}
+
+/// Gives an id to each asset without one that a type's scan finds, as the editor does. The first
+/// type that finds it wins.
+pub(super) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings: &Settings) {
+    let types = || {
+        settings
+            .types
+            .iter()
+            .filter(|known| settings.guesses_ids && !known.scan.base_class.is_empty())
+    };
+    let mut tree = ClassTree::new(registry);
+    let mut learnt = foldhash::HashSet::default();
+    for (package, primary) in primaries.carriers() {
+        let (asset_type, class) = (
+            primaries.id(primary).asset_type(),
+            registry.main_asset(package).map(|asset| asset.class_index()),
+        );
+        if tree.generated(package).is_some() || learnt.insert((asset_type.to_owned(), class)) {
+            types()
+                .filter(|known| known.name.eq_ignore_ascii_case(asset_type))
+                .for_each(|known| tree.learn(package, &known.scan.base_class));
+        }
+    }
+    for known in types() {
+        let base = &known.scan.base_class;
+        let fitting: Vec<bool> = registry
+            .class_names()
+            .iter()
+            .map(|class| class != "ObjectRedirector" && tree.derives(class, base))
+            .collect();
+        let fits = |&package: &PackageId| match known.scan.blueprints {
+            true => tree.generated(package).is_some_and(|class| tree.derives(class, base)),
+            false => registry.main_asset(package).is_some_and(|asset| fitting[asset.class_index()]),
+        };
+        for package in registry.packages().filter(fits) {
+            let name = registry.name(package);
+            if primaries.of_package(package).is_none() && is_scanned(settings, &known.scan, &name) {
+                let own = if known.name.eq_ignore_ascii_case(PrimaryAssetId::MAP) {
+                    &name
+                } else {
+                    PackageName(&name).short_name()
+                };
+                primaries.insert(PrimaryAssetId::new(&known.name, own), Some(package));
+            }
+        }
+    }
+}
+
+/// What the settings register, by primary asset. An id in the tags is trusted for its class, since
+/// the editor writes one only where the class fits.
 pub(super) fn register(
     registry: &Registry,
     primaries: &Primaries,
     settings: &Settings,
+    labels: &HashMap<PrimaryIndex, Label>,
+    problems: &mut Vec<String>,
 ) -> Vec<Option<Registration>> {
-    let mut registered = vec![None; primaries.len()];
+    let mut registered: Vec<Option<Registration>> = vec![None; primaries.len()];
     for (package, primary) in primaries.carriers() {
-        let name = registry.name(package);
-        let scanned =
-            settings.asset_type(primaries.id(primary).asset_type()).is_some_and(|known| {
-                known.directories.iter().any(|directory| PackageName(&name).is_under(directory))
-                    || known.specific_assets.iter().any(|asset| asset.eq_ignore_ascii_case(&name))
-            });
-        let excluded =
-            |directory: &String| !directory.is_empty() && fold::contains(&name, directory);
-        // Generated packages appear during the cook, after the scan.
-        if scanned
-            && !settings.excluded_directories.iter().any(excluded)
-            && !PackageName(&name).is_generated()
+        let (id, name) = (primaries.id(primary), registry.name(package));
+        if settings
+            .asset_type(id.asset_type())
+            .is_some_and(|known| is_scanned(settings, &known.scan, &name))
         {
-            registered[primary.index()].get_or_insert(Registration::new(package));
+            let first =
+                registered[primary.index()].get_or_insert(Registration::new(package)).package;
+            let other = first.filter(|&first| first != package).map(|first| registry.name(first));
+            problems.extend(other.map(|other| format!("Two packages have the primary asset id {id}: {other} and {name}. Only the first is counted; rename one")));
+        }
+    }
+    for (&primary, label) in labels {
+        let package = primaries.package(primary);
+        if label.is_placed
+            || package.is_none() && settings.asset_type(PrimaryAssetId::LABEL).is_some()
+        {
+            registered[primary.index()].get_or_insert(Registration { package, parts: Vec::new() });
         }
     }
     registered
 }
 
-/// The packages that a primary asset names itself: its own and those in its bundles. Ascending.
-pub(super) fn seeds(registry: &Registry, package: PackageId, parts: &[PackageId]) -> Vec<u32> {
-    let bundles = registry.bundles(package);
-    let paths =
-        bundles.iter().flat_map(|bundle| &bundle.paths).map(|path| ObjectPath::parse(path).package);
-    let members =
-        paths.filter(|name| !PackageName(name).is_native()).filter_map(|name| registry.find(name));
-    let mut seeds: Vec<u32> =
-        members.chain([package]).chain(parts.iter().copied()).map(|seed| seed.0).collect();
-    seeds.sort_unstable();
-    seeds.dedup();
-    seeds
-}
-
-/// The rules of a primary asset that is not a label. One override applies, and the last one wins.
-pub(super) fn rules(
+/// The packages in a primary asset's bundles.
+pub(super) fn bundle_members(
     registry: &Registry,
-    primaries: &Primaries,
-    settings: &Settings,
-    primary: PrimaryIndex,
-) -> Rules {
-    let id = primaries.id(primary);
-    let in_directory = |directory: &str| {
-        let path = |package| {
-            format!(
-                "{}.{}",
-                registry.name(package),
-                registry.main_asset(package).map(|a| a.name()).unwrap_or_default()
-            )
-        };
-        directory.is_empty()
-            || primaries
-                .package(primary)
-                .is_some_and(|package| fold::contains(&path(package), directory))
-    };
-    let custom = settings
-        .custom_rules
+    package: PackageId,
+    redirects: &Redirects,
+) -> Vec<PackageId> {
+    let bundles = registry.bundles(package);
+    let names = bundles
         .iter()
-        .rfind(|rule| id.is_a(&rule.asset_type) && in_directory(&rule.directory));
-    let slot = custom.map(|rule| rule.rules).or_else(|| settings.asset_rules.get(id).copied());
-    slot.unwrap_or_default().over(type_rules(settings, id))
+        .flat_map(|bundle| &bundle.paths)
+        .map(|path| redirects.package(ObjectPath::parse(path).package));
+    names
+        .filter(|name| !PackageName(name).is_native())
+        .filter_map(|name| registry.find(name))
+        .collect()
 }
 
-pub(super) fn type_rules(settings: &Settings, id: &PrimaryAssetId) -> PartialRules {
-    settings.asset_type(id.asset_type()).map(|known| known.rules).unwrap_or_default()
+/// The last custom rule that matches, which discards any rule for the asset itself.
+pub(super) fn custom_rule_for<'a>(
+    registry: &Registry,
+    settings: &'a Settings,
+    id: &PrimaryAssetId,
+    package: Option<PackageId>,
+) -> Option<&'a CustomRule> {
+    let path = |package| {
+        format!(
+            "{}.{}",
+            registry.name(package),
+            registry.main_asset(package).map(|asset| asset.name()).unwrap_or_default()
+        )
+    };
+    let matches = |directory: &str| {
+        directory.is_empty()
+            || package.is_some_and(|package| fold::contains(&path(package), directory))
+    };
+    settings.custom_rules.iter().rfind(|rule| id.is_a(&rule.asset_type) && matches(&rule.directory))
 }

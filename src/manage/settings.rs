@@ -2,38 +2,62 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::config::Config;
-use super::{CookRule, PartialRules};
+use super::config::{Config, Item};
+use super::{CookRule, CookTarget, PartialRules, Redirects, RuleSource, Scan};
 use crate::format::ini::{self, Value};
 use crate::name::{ObjectPath, PrimaryAssetId, fold};
+use crate::registry::Registry;
 
-const MANAGER: &str = "/Script/Engine.AssetManagerSettings";
-const PACKAGING: &str = "/Script/UnrealEd.ProjectPackagingSettings";
+pub(super) const MANAGER: &str = "/Script/Engine.AssetManagerSettings";
+pub(super) const PACKAGING: &str = "/Script/UnrealEd.ProjectPackagingSettings";
 const CHUNK_TREE: &str = "/Script/UnrealEd.ChunkDependencyInfo";
 
-const TYPES: &str = "PrimaryAssetTypesToScan";
+pub(super) const TYPES: &str = "PrimaryAssetTypesToScan";
+pub(super) const ASSET_RULES: &str = "PrimaryAssetRules";
+pub(super) const CUSTOM_RULES: &str = "CustomPrimaryAssetRules";
 const EXCLUDED: &str = "DirectoriesToExclude";
-const ASSET_RULES: &str = "PrimaryAssetRules";
-const CUSTOM_RULES: &str = "CustomPrimaryAssetRules";
+const GUESS: &str = "bShouldGuessTypeAndNameInEditor";
+const ONLY_PRODUCTION: &str = "bOnlyCookProductionAssets";
+const ID_REDIRECTS: &str = "PrimaryAssetIdRedirects";
+const TYPE_REDIRECTS: &str = "PrimaryAssetTypeRedirects";
+const PATH_REDIRECTS: &str = "AssetPathRedirects";
 const GENERATE_CHUNKS: &str = "bGenerateChunks";
 const GENERATE_NO_CHUNKS: &str = "bGenerateNoChunks";
+const MAPS_TO_COOK: &str = "MapsToCook";
+const ALWAYS_COOKED: &str = "DirectoriesToAlwaysCook";
+const NEVER_COOKED: &str = "DirectoriesToNeverCook";
 const CHUNK_PARENTS: &str = "DependencyArray";
 
 const WANTED: &[(&str, &[&str])] = &[
-    (MANAGER, &[TYPES, EXCLUDED, ASSET_RULES, CUSTOM_RULES]),
-    (PACKAGING, &[GENERATE_CHUNKS, GENERATE_NO_CHUNKS]),
+    (
+        MANAGER,
+        &[
+            TYPES,
+            EXCLUDED,
+            ASSET_RULES,
+            CUSTOM_RULES,
+            GUESS,
+            ONLY_PRODUCTION,
+            ID_REDIRECTS,
+            TYPE_REDIRECTS,
+            PATH_REDIRECTS,
+        ],
+    ),
+    (PACKAGING, &[GENERATE_CHUNKS, GENERATE_NO_CHUNKS, MAPS_TO_COOK, ALWAYS_COOKED, NEVER_COOKED]),
     (CHUNK_TREE, &[CHUNK_PARENTS]),
 ];
 
-/// The two types that every project starts with.
-const ENGINE_DEFAULTS: &str = "\
-[/Script/Engine.AssetManagerSettings]
+const DEFAULTS_NAME: &str = "the engine's defaults";
+/// The two types that every project starts with, spelt so that a `-` line removes them in the engine.
+const ENGINE_DEFAULTS: &str = r#"[/Script/Engine.AssetManagerSettings]
 @PrimaryAssetTypesToScan=PrimaryAssetType
-+PrimaryAssetTypesToScan=(PrimaryAssetType=Map,AssetBaseClass=/Script/Engine.World,bIsEditorOnly=True,
-  Directories=((Path=/Game/Maps)))
-+PrimaryAssetTypesToScan=(PrimaryAssetType=PrimaryAssetLabel,bIsEditorOnly=True,
-  AssetBaseClass=/Script/Engine.PrimaryAssetLabel,Directories=((Path=/Game)))
-";
++PrimaryAssetTypesToScan=(PrimaryAssetType="Map",AssetBaseClass=/Script/Engine.World,
+  bHasBlueprintClasses=False,bIsEditorOnly=True,Directories=((Path="/Game/Maps")),SpecificAssets=,
+  Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=Unknown))
++PrimaryAssetTypesToScan=(PrimaryAssetType="PrimaryAssetLabel",AssetBaseClass=/Script/Engine.PrimaryAssetLabel,
+  bHasBlueprintClasses=False,bIsEditorOnly=True,Directories=((Path="/Game")),SpecificAssets=,
+  Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=Unknown))
+"#;
 
 /// The text of a file that holds settings.
 #[derive(Clone, Debug)]
@@ -41,18 +65,36 @@ pub(crate) struct SettingsFile {
     /// The path as a user knows it.
     pub path: String,
     pub text: String,
-    /// Whether it is a cook's `CookedIniVersion.txt` rather than an ini file.
-    pub is_cooked_list: bool,
+    pub kind: FileKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    /// `DefaultGame.ini`, or what stands in for it.
+    Main,
+    /// An ini file that lies over that one.
+    Later,
+    /// A cook's `CookedIniVersion.txt`.
+    CookedList,
+    /// The lines that make some edits.
+    Edits(RuleSource),
+}
+
+/// Where an entry stands, and its text, by which a `-` line removes it.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    pub source: RuleSource,
+    pub text: String,
 }
 
 /// A primary asset type, and where its assets are looked for.
 #[derive(Clone, Debug)]
 pub(crate) struct AssetType {
     pub name: String,
-    pub directories: Vec<String>,
-    /// Package names.
-    pub specific_assets: Vec<String>,
+    pub scan: Scan,
+    pub is_editor_only: bool,
     pub rules: PartialRules,
+    pub written: Written,
 }
 
 /// Rules for the assets of one type whose path holds `directory`.
@@ -61,40 +103,95 @@ pub(crate) struct CustomRule {
     pub asset_type: String,
     pub directory: String,
     pub rules: PartialRules,
+    pub written: Written,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub types: Vec<AssetType>,
     pub excluded_directories: Vec<String>,
-    pub asset_rules: HashMap<PrimaryAssetId, PartialRules>,
+    /// The last entry for an id wins.
+    pub asset_rules: HashMap<PrimaryAssetId, Vec<(PartialRules, Written)>>,
     pub custom_rules: Vec<CustomRule>,
+    pub guesses_ids: bool,
+    pub redirects: Redirects,
+    /// Which of the two the project's own cook is.
+    pub target: CookTarget,
+    pub maps_to_cook: Vec<String>,
+    pub always_cooked: Vec<String>,
+    pub never_cooked: Vec<String>,
     pub generate_chunks: bool,
     /// The parent of each chunk whose parent is not chunk 0.
     pub chunk_parents: BTreeMap<i32, i32>,
+    /// The paths of the files that lie over `DefaultGame.ini`.
+    pub later_files: Vec<String>,
 }
 
 impl Settings {
     /// Later files lie over earlier ones. Also returns a message for each line that was ignored.
     pub fn read(files: &[SettingsFile]) -> (Self, Vec<String>) {
         let mut config = Config::default();
-        config.apply("the engine's defaults", ini::parse(ENGINE_DEFAULTS, WANTED));
+        config.apply(DEFAULTS_NAME, ini::parse(ENGINE_DEFAULTS, WANTED));
         for file in files {
-            let parse = if file.is_cooked_list { ini::parse_cooked_settings } else { ini::parse };
+            let parse = if file.kind == FileKind::CookedList {
+                ini::parse_cooked_settings
+            } else {
+                ini::parse
+            };
             config.apply(&file.path, parse(&file.text, WANTED));
         }
-        let mut reader = Reader { problems: std::mem::take(&mut config.problems), config: &config };
-        let [generate, generate_none] = [GENERATE_CHUNKS, GENERATE_NO_CHUNKS]
-            .map(|key| reader.list(PACKAGING, key, flag).pop() == Some(true));
+        let mut reader =
+            Reader { problems: std::mem::take(&mut config.problems), config: &config, files };
+        let switches = [
+            (PACKAGING, GENERATE_CHUNKS),
+            (PACKAGING, GENERATE_NO_CHUNKS),
+            (MANAGER, GUESS),
+            (MANAGER, ONLY_PRODUCTION),
+        ];
+        let [generate, generate_none, guess, only_production] =
+            switches.map(|(section, key)| reader.list(section, key, flag).pop());
+        let [ids, types, paths] = [ID_REDIRECTS, TYPE_REDIRECTS, PATH_REDIRECTS]
+            .map(|key| reader.list(MANAGER, key, redirect));
+        let mut asset_rules = HashMap::<_, Vec<_>>::new();
+        for (id, entry) in reader.entries(MANAGER, ASSET_RULES, asset_rule) {
+            asset_rules.entry(id).or_default().push(entry);
+        }
         let settings = Self {
-            types: reader.list(MANAGER, TYPES, asset_type),
+            types: reader.entries(MANAGER, TYPES, asset_type),
             excluded_directories: reader.list(MANAGER, EXCLUDED, |value| Ok(directory(value))),
-            asset_rules: reader.list(MANAGER, ASSET_RULES, asset_rule).into_iter().collect(),
-            custom_rules: reader.list(MANAGER, CUSTOM_RULES, custom_rule),
-            generate_chunks: generate && !generate_none,
+            asset_rules,
+            custom_rules: reader.entries(MANAGER, CUSTOM_RULES, custom_rule),
+            guesses_ids: guess != Some(false),
+            redirects: Redirects::new(ids, types, paths),
+            target: if only_production == Some(true) {
+                CookTarget::Production
+            } else {
+                CookTarget::Development
+            },
+            maps_to_cook: reader.list(PACKAGING, MAPS_TO_COOK, |value| {
+                Ok(ObjectPath::parse(text(value, "FilePath").unwrap_or(value.text()))
+                    .package
+                    .to_owned())
+            }),
+            always_cooked: reader
+                .list(PACKAGING, ALWAYS_COOKED, content_folder)
+                .into_iter()
+                .flatten()
+                .collect(),
+            never_cooked: reader
+                .list(PACKAGING, NEVER_COOKED, content_folder)
+                .into_iter()
+                .flatten()
+                .collect(),
+            generate_chunks: generate == Some(true) && generate_none != Some(true),
             chunk_parents: reader
                 .list(CHUNK_TREE, CHUNK_PARENTS, chunk_parent)
                 .into_iter()
+                .collect(),
+            later_files: files
+                .iter()
+                .filter(|file| file.kind == FileKind::Later)
+                .map(|file| file.path.clone())
                 .collect(),
         };
         (settings, reader.problems)
@@ -103,10 +200,16 @@ impl Settings {
     pub fn asset_type(&self, name: &str) -> Option<&AssetType> {
         self.types.iter().rfind(|known| known.name.eq_ignore_ascii_case(name))
     }
+
+    /// A cooker switch turns chunks on without the setting, and the cook shows when it did.
+    pub fn is_chunking(&self, registry: &Registry) -> bool {
+        self.generate_chunks || registry.is_chunked()
+    }
 }
 
 struct Reader<'a> {
     config: &'a Config,
+    files: &'a [SettingsFile],
     problems: Vec<String>,
 }
 
@@ -116,12 +219,37 @@ impl Reader<'_> {
     fn list<T>(
         &mut self,
         section: &'static str,
-        key: &str,
+        key: &'static str,
         read: impl Fn(&Value) -> Parsed<T>,
+    ) -> Vec<T> {
+        self.entries(section, key, |value, _| read(value))
+    }
+
+    fn written(&self, key: &'static str, Item { text, origin, .. }: &Item) -> Written {
+        let source = match self
+            .files
+            .iter()
+            .find(|file| *file.path == *origin.file)
+            .map(|file| &file.kind)
+        {
+            None => RuleSource::Default,
+            Some(FileKind::Edits(source)) => source.clone(),
+            Some(_) => {
+                RuleSource::Setting { key, file: origin.file.to_string(), line: origin.line }
+            }
+        };
+        Written { source, text: text.clone() }
+    }
+
+    fn entries<T>(
+        &mut self,
+        section: &'static str,
+        key: &'static str,
+        read: impl Fn(&Value, Written) -> Parsed<T>,
     ) -> Vec<T> {
         let mut values = Vec::new();
         for item in self.config.items(section, key) {
-            match read(&item.value) {
+            match read(&item.value, self.written(key, item)) {
                 Ok(value) => values.push(value),
                 Err(cause) => self
                     .problems
@@ -177,23 +305,60 @@ fn rules(entry: &Value) -> Parsed<PartialRules> {
     })
 }
 
-fn asset_type(value: &Value) -> Parsed<AssetType> {
-    let package = |asset: &Value| ObjectPath::parse(asset.text()).package.to_owned();
-    Ok(AssetType {
-        name: required(value, "PrimaryAssetType")?.to_owned(),
+/// Older projects give these folders from `Content`.
+fn content_folder(value: &Value) -> Parsed<Option<String>> {
+    let folder = directory(value);
+    Ok((!folder.is_empty())
+        .then(|| if folder.starts_with('/') { folder } else { format!("/Game/{folder}") }))
+}
+
+fn redirect(value: &Value) -> Parsed<(String, String)> {
+    Ok((required(value, "Old")?.to_owned(), required(value, "New")?.to_owned()))
+}
+
+fn asset_type(value: &Value, written: Written) -> Parsed<AssetType> {
+    let switch = |field| Ok::<_, String>(value.field(field).map(flag).transpose()? == Some(true));
+    let base_class = text(value, "AssetBaseClass")
+        .map(ObjectPath::parse)
+        .filter(|class| class.package != "None");
+    let scan = Scan {
+        base_class: base_class
+            .map(|class| {
+                if class.asset.is_empty() {
+                    class.package.to_owned()
+                } else {
+                    format!("{}.{}", class.package, class.asset)
+                }
+            })
+            .unwrap_or_default(),
+        blueprints: switch("bHasBlueprintClasses")?,
         directories: value
             .elements("Directories")
             .into_iter()
             .map(directory)
             .filter(|path| !path.is_empty())
             .collect(),
-        specific_assets: value.elements("SpecificAssets").into_iter().map(package).collect(),
+        specific_assets: value
+            .elements("SpecificAssets")
+            .into_iter()
+            .map(|asset| asset.text().to_owned())
+            .filter(|path| path.contains('/'))
+            .collect(),
+    };
+    Ok(AssetType {
+        name: required(value, "PrimaryAssetType")?.to_owned(),
+        scan,
+        is_editor_only: switch("bIsEditorOnly")?,
         rules: rules(value)?,
+        written,
     })
 }
 
 /// The id is `"Type:Name"`, or in older files a struct of the two parts.
-fn asset_rule(value: &Value) -> Parsed<(PrimaryAssetId, PartialRules)> {
+fn asset_rule(
+    value: &Value,
+    written: Written,
+) -> Parsed<(PrimaryAssetId, (PartialRules, Written))> {
     let from_parts = |id: &Value| {
         let asset_type = id.field("PrimaryAssetType")?;
         Some(PrimaryAssetId::new(
@@ -204,15 +369,16 @@ fn asset_rule(value: &Value) -> Parsed<(PrimaryAssetId, PartialRules)> {
     let id = value
         .field("PrimaryAssetId")
         .and_then(|id| PrimaryAssetId::parse(id.text()).or_else(|| from_parts(id)));
-    Ok((id.ok_or("PrimaryAssetId should be \"Type:Name\"")?, rules(value)?))
+    Ok((id.ok_or("PrimaryAssetId should be \"Type:Name\"")?, (rules(value)?, written)))
 }
 
-fn custom_rule(value: &Value) -> Parsed<CustomRule> {
+fn custom_rule(value: &Value, written: Written) -> Parsed<CustomRule> {
     let asset_type = value.field("PrimaryAssetType").and_then(|parts| text(parts, "Name"));
     Ok(CustomRule {
         asset_type: asset_type.map_or_else(|| required(value, "PrimaryAssetType"), Ok)?.to_owned(),
         directory: value.field("FilterDirectory").map(directory).unwrap_or_default(),
         rules: rules(value)?,
+        written,
     })
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Rules;
 use super::chunks::ChunkTree;
+use super::plan::Plan;
 use super::scan::{self, Registration};
 use crate::format::registry::Version;
 use crate::name::{PackageName, PrimaryAssetId};
@@ -21,7 +22,8 @@ const MAY_WALK_BUILD: Version = Version(17);
 /// A registered primary asset.
 struct Walker {
     primary: PrimaryIndex,
-    package: PackageId,
+    package: Option<PackageId>,
+    /// The packages that it names itself, ascending.
     seeds: Vec<u32>,
     rules: Rules,
     is_map: bool,
@@ -37,11 +39,11 @@ enum Standing {
     Closed,
 }
 
-/// `registered` and `rules` go by primary asset.
+/// `rules` go by primary asset.
 pub(super) fn compute(
     registry: &Registry,
     primaries: &Primaries,
-    registered: &[Option<Registration>],
+    plan: &Plan,
     rules: &[Rules],
     tree: &ChunkTree,
     progress: &Progress,
@@ -50,15 +52,23 @@ pub(super) fn compute(
         let (primary, &Registration { package, ref parts }) =
             (PrimaryIndex(index as u32), registration.as_ref()?);
         let is_map = primaries.id(primary).is_a(PrimaryAssetId::MAP);
-        Some(Walker {
-            primary,
-            package,
-            seeds: scan::seeds(registry, package, parts),
-            rules: rules[index],
-            is_map,
-        })
+        let bundled = || {
+            package.map(|package| scan::bundle_members(registry, package, &plan.settings.redirects))
+        };
+        let members = plan
+            .labels
+            .get(&primary)
+            .and_then(|label| label.members.clone())
+            .or_else(bundled)
+            .unwrap_or_default();
+        let mut seeds: Vec<u32> =
+            members.iter().chain(&package).chain(parts).map(|seed| seed.0).collect();
+        seeds.sort_unstable();
+        seeds.dedup();
+        Some(Walker { primary, package, seeds, rules: rules[index], is_map })
     };
-    let mut walkers: Vec<Walker> = registered.par_iter().enumerate().filter_map(walker).collect();
+    let mut walkers: Vec<Walker> =
+        plan.registered.par_iter().enumerate().filter_map(walker).collect();
     walkers.sort_by_key(|walker| (!walker.rules.recursive, Reverse(walker.rules.priority)));
 
     let followed =
@@ -206,10 +216,13 @@ fn link_primaries(
     tree: &ChunkTree,
 ) -> ManageGraph {
     let mut owners = vec![None; registry.package_limit()];
-    for walker in walkers {
-        owners[walker.package.index()] = Some(walker.primary);
-    }
     let (mut children, mut wanted) = (Vec::new(), vec![Vec::new(); rules.len()]);
+    for walker in walkers {
+        match walker.package {
+            Some(package) => owners[package.index()] = Some(walker.primary),
+            None => wanted[walker.primary.index()].extend(walker.rules.chunk),
+        }
+    }
     packages.iter().for_each(|(manager, package, _)| {
         if let Some(owner) = owners[package as usize] {
             wanted[owner.index()].extend(rules[manager as usize].chunk);

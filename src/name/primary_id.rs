@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::fold;
 
 /// `Type:Name`, such as `Map:/Game/Maps/Harbor`. Compared without regard to case.
@@ -97,5 +99,20 @@ impl Ord for PrimaryAssetId {
 impl PartialOrd for PrimaryAssetId {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+impl Serialize for PrimaryAssetId {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&self.text)
+    }
+}
+
+impl<'de> Deserialize<'de> for PrimaryAssetId {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        Self::parse(&text).ok_or_else(|| {
+            de::Error::custom(format!("\"{text}\" is not an id of the form Type:Name"))
+        })
     }
 }

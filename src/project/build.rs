@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::content::Content;
 use super::{BuildInfo, Warning, WarningKind, settings_files, warning};
 use crate::format::registry::Version;
-use crate::manage::{Management, Mode, Settings};
+use crate::manage::{Edits, GameHooks, Inputs, Management, Mode};
 use crate::mount::{FileSystem, MountEngine, MountOptions};
 use crate::registry::{Origin, PackageId, Registry};
 use crate::{Progress, Result};
@@ -21,6 +21,10 @@ pub struct OpenOptions {
     pub management: Mode,
     /// Treats every map as a primary asset, wherever it lies. Management is then computed.
     pub all_maps: bool,
+    /// Edits to lay over the project's rules. Management is then computed, and chunks predicted.
+    pub what_if: Option<Edits>,
+    /// What the game's own Asset Manager does beyond its settings.
+    pub hooks: GameHooks,
     /// Maps the registry into memory instead of reading it. That is faster, but a cook that
     /// rewrites the file while the build is open can fail, or end this process.
     pub map_files: bool,
@@ -52,12 +56,18 @@ impl Build {
         progress.begin("Applying the settings", 0)?;
         let registry = &content.registry;
         let sources = settings_files::find(files, info, &content.mounts, options.ini.as_deref())?;
-        let (settings, problems) = Settings::read(&sources);
+        let settings_files = sources.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
+        let inputs = Inputs {
+            files: sources,
+            label_assets: content.label_assets.clone(),
+            hooks: options.hooks.clone(),
+            all_maps: options.all_maps,
+        };
         let management = Management::new(
             registry.clone(),
-            &settings,
+            inputs,
             options.management,
-            options.all_maps,
+            options.what_if.as_ref(),
             progress,
         )?;
 
@@ -70,16 +80,18 @@ impl Build {
         warnings.extend(warning::about_management(
             registry,
             &management,
-            &settings,
-            !sources.is_empty(),
+            !settings_files.is_empty(),
         ));
         warnings.extend(
-            problems.into_iter().map(|problem| Warning::new(WarningKind::Settings, problem)),
+            management
+                .problems()
+                .iter()
+                .map(|problem| Warning::new(WarningKind::Settings, problem.clone())),
         );
         warnings.extend(
             search_warnings.iter().map(|message| Warning::new(WarningKind::Files, message.clone())),
         );
-        let settings_files = sources.into_iter().map(|file| file.path).collect();
+
         Ok(Self { info, content, management, settings_files, warnings })
     }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{BuildInfo, OpenOptions, Warning, WarningKind, warning};
+use super::{BuildInfo, OpenOptions, Warning, WarningKind, label_files, warning};
 use crate::format::iostore::package_id;
 use crate::format::registry::Version;
+use crate::manage::LabelAssets;
 use crate::mount::{
     ContainerKind, FileSystem, Mount, MountEngine, StoredPackage, StoredPackages, path,
 };
@@ -24,6 +25,7 @@ pub(super) struct Content {
     pub shipped: Vec<Option<u64>>,
     /// Each registry that was read, as shown to a user.
     pub registry_files: Vec<String>,
+    pub label_assets: Arc<LabelAssets>,
     pub warnings: Vec<Warning>,
 }
 
@@ -111,7 +113,21 @@ impl Content {
         );
         let shipped =
             matched.iter().map(|package| package.and_then(|package| package.shipped)).collect();
-        Ok(Self { registry, mounts, shipped, registry_files, warnings })
+        let (label_assets, unread) = label_files::read(files, info, &mounts, &registry, progress)?;
+        warnings.extend(unread.iter().map(|error| {
+            Warning::new(
+                WarningKind::Files,
+                format!("{error}. This label's rules are inferred from the cook"),
+            )
+        }));
+        Ok(Self {
+            registry,
+            mounts,
+            shipped,
+            registry_files,
+            label_assets: Arc::new(label_assets),
+            warnings,
+        })
     }
 }
 

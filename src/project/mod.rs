@@ -5,6 +5,7 @@ mod catalogue;
 mod content;
 mod discover;
 mod info;
+mod label_files;
 mod layout;
 mod mounting;
 mod settings_files;

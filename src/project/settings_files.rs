@@ -6,10 +6,10 @@ use super::BuildInfo;
 use super::discover::project_file;
 use super::layout::settings_platform;
 use crate::Result;
-use crate::manage::SettingsFile;
+use crate::manage::{FileKind, SettingsFile};
 use crate::mount::{self, FileSystem, MountEngine};
 
-const GAME_INI: &str = "Config/DefaultGame.ini";
+pub(super) const GAME_INI: &str = "Config/DefaultGame.ini";
 const COOKED_LIST: &str = "Metadata/CookedIniVersion.txt";
 
 /// The files for a build, lowest first. `replacement` stands in for `DefaultGame.ini`.
@@ -20,12 +20,8 @@ pub(super) fn find(
     replacement: Option<&Path>,
 ) -> Result<Vec<SettingsFile>> {
     let folder = info.folder.as_str();
-    let read = |files: &FileSystem, path: &str, is_cooked_list| -> Result<SettingsFile> {
-        Ok(SettingsFile {
-            path: files.describe(path),
-            text: files.read_text(path)?,
-            is_cooked_list,
-        })
+    let read = |files: &FileSystem, path: &str, kind| -> Result<SettingsFile> {
+        Ok(SettingsFile { path: files.describe(path), text: files.read_text(path)?, kind })
     };
     let above_with = |file: &str| {
         mount::ancestors(folder).find(|above| files.has_file(&mount::join(above, file)))
@@ -42,21 +38,24 @@ pub(super) fn find(
     let packaged = |path: &str| {
         mounts.find(&mount::join(mounts.project(), path)).filter(|_| project.is_none())
     };
-    let in_project =
-        |path: &str| match (project.map(|project| mount::join(project, path)), packaged(path)) {
-            (Some(path), _) if files.has_file(&path) => Some(read(files, &path, false)),
-            (_, Some(file)) => Some(file.read_text().map(|text| SettingsFile {
-                path: file.describe(),
-                text,
-                is_cooked_list: false,
-            })),
-            _ => None,
-        };
+    let in_project = |path: &str, kind: FileKind| match (
+        project.map(|project| mount::join(project, path)),
+        packaged(path),
+    ) {
+        (Some(path), _) if files.has_file(&path) => Some(read(files, &path, kind)),
+        (_, Some(file)) => {
+            Some(file.read_text().map(|text| SettingsFile { path: file.describe(), text, kind }))
+        }
+        _ => None,
+    };
 
-    let replaced =
-        replacement.map(FileSystem::around).map(|(around, name)| read(&around, &name, false));
-    let cooked_list =
-        || above_with(COOKED_LIST).map(|cook| read(files, &mount::join(cook, COOKED_LIST), true));
+    let replaced = replacement
+        .map(FileSystem::around)
+        .map(|(around, name)| read(&around, &name, FileKind::Main));
+    let cooked_list = || {
+        above_with(COOKED_LIST)
+            .map(|cook| read(files, &mount::join(cook, COOKED_LIST), FileKind::CookedList))
+    };
     let platform = settings_platform(&info.platform);
     let for_platform = |kind: &str| {
         [
@@ -68,6 +67,6 @@ pub(super) fn find(
         .into_iter()
         .chain(["Config/DefaultEngine.ini".to_owned()])
         .chain(for_platform("Engine"));
-    let first = replaced.or_else(|| in_project(GAME_INI)).or_else(cooked_list);
-    first.into_iter().chain(others.filter_map(|path| in_project(&path))).collect()
+    let first = replaced.or_else(|| in_project(GAME_INI, FileKind::Main)).or_else(cooked_list);
+    first.into_iter().chain(others.filter_map(|path| in_project(&path, FileKind::Later))).collect()
 }

@@ -7,7 +7,7 @@ use super::content::Disagreement;
 use super::discover::DEVELOPMENT_REGISTRY;
 use super::{BuildInfo, BuildKind};
 use crate::Error;
-use crate::manage::{Management, Settings, Source};
+use crate::manage::{Management, Source};
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{Completed, Origin, PackageId, Registry};
 
@@ -206,12 +206,15 @@ pub(super) fn about_disagreement(
 pub(super) fn about_management(
     registry: &Registry,
     management: &Management,
-    settings: &Settings,
     has_settings: bool,
 ) -> Vec<Warning> {
     if management.source() == Source::Unavailable {
-        return Vec::new();
+        let message = "The what-if does nothing, because this build has no references".to_owned();
+        return Vec::from_iter(
+            management.what_if().map(|_| Warning::new(WarningKind::Settings, message)),
+        );
     }
+    let settings = management.settings();
     let active: Vec<_> = management
         .primary_assets()
         .filter(|&primary| management.managed(primary).len() > 0)
@@ -226,7 +229,7 @@ pub(super) fn about_management(
     if !idle.is_empty() && !types.iter().any(|name| name.eq_ignore_ascii_case(PrimaryAssetId::MAP))
     {
         let scanned =
-            settings.asset_type(PrimaryAssetId::MAP).map_or(&[][..], |maps| &maps.directories);
+            settings.asset_type(PrimaryAssetId::MAP).map_or(&[][..], |maps| &maps.scan.directories);
         let is_scanned = |&map: &_| {
             scanned.iter().any(|folder| PackageName(&registry.name(map)).is_under(folder))
         };

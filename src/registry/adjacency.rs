@@ -118,6 +118,42 @@ impl Edges {
     pub fn backward(&self) -> &Adjacency {
         self.backward.get_or_init(|| self.forward.inverted())
     }
+
+    /// Among the nodes marked in `within`, and over edges with the flag `followed`: the members of
+    /// each strongly connected component that no edge leads into from outside it. Ascending.
+    pub fn sources(&self, within: &[bool], followed: u8) -> Vec<u32> {
+        let next = |edges: &Adjacency, node: u32, open: &mut Vec<u32>| {
+            open.extend(
+                edges
+                    .edges(node)
+                    .filter(|&(to, flags)| {
+                        flags & followed != 0 && within.get(to as usize) == Some(&true)
+                    })
+                    .map(|(to, _)| to),
+            );
+        };
+        let spread = |edges: &Adjacency, start: u32, seen: &mut [bool]| {
+            let (mut open, is_new) = (vec![start], !seen[start as usize]);
+            while let Some(node) = open.pop() {
+                if !std::mem::replace(&mut seen[node as usize], true) {
+                    next(edges, node, &mut open);
+                }
+            }
+            is_new
+        };
+        // Nothing reaches the last start of a sweep but its own component. So in a second sweep
+        // over the starts, the latest first, those that are still unseen are in source components.
+        let mut seen = vec![false; within.len()];
+        let mut starts: Vec<u32> = (0..within.len() as u32)
+            .filter(|&node| within[node as usize] && spread(&self.forward, node, &mut seen))
+            .collect();
+        seen.fill(false);
+        starts.reverse();
+        starts.retain(|&start| spread(&self.forward, start, &mut seen));
+        seen.fill(false);
+        starts.into_iter().for_each(|start| _ = spread(self.backward(), start, &mut seen));
+        (0..within.len() as u32).filter(|&node| seen[node as usize]).collect()
+    }
 }
 
 impl From<Adjacency> for Edges {
@@ -129,6 +165,22 @@ impl From<Adjacency> for Edges {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sources_are_whole_cycles_that_nothing_else_leads_into() {
+        // 3 ⇄ 4 → 1 → 0 ⇄ 2, and 5 → 3 over an edge that is not followed.
+        let edges = Edges::from(Adjacency::from_edges(vec![
+            (3, 4, 1),
+            (4, 3, 1),
+            (4, 1, 1),
+            (1, 0, 1),
+            (0, 2, 1),
+            (2, 0, 1),
+            (5, 3, 2),
+        ]));
+        assert_eq!(edges.sources(&[true; 6], 1), [3, 4, 5]);
+        assert_eq!(edges.sources(&[true, false, true, true, true, false], 1), [0, 2, 3, 4]);
+    }
 
     #[test]
     fn repeated_edges_join_their_flags_in_both_directions() {

@@ -35,6 +35,7 @@ struct Info<'a> {
     build: &'a str,
     platform: &'a str,
     management: Source,
+    what_if: bool,
     registry_files: &'a [String],
     settings_files: &'a [String],
     #[serde(flatten)]
@@ -98,6 +99,7 @@ impl<'a> Info<'a> {
             build: &build.info().id,
             platform: &build.info().platform,
             management: build.management().source(),
+            what_if: build.management().what_if().is_some(),
             registry_files: build.registry_files(),
             settings_files: build.settings_files(),
             summary: Summary::of(build),
@@ -156,7 +158,12 @@ impl<'a> Info<'a> {
             Source::Unavailable => ("unknown".to_owned(), "unknown".to_owned()),
             source => (
                 references,
-                format!("{}, {}", source.as_str(), number::counted(summary.edges.manage, "edge")),
+                format!(
+                    "{}{}, {}",
+                    source.as_str(),
+                    if self.what_if { " with a what-if" } else { "" },
+                    number::counted(summary.edges.manage, "edge")
+                ),
             ),
         };
         let types: Vec<String> = self

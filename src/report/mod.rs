@@ -6,6 +6,7 @@ mod info;
 mod mounts;
 pub(crate) mod number;
 mod references;
+mod rules;
 mod table;
 pub(crate) mod text;
 
@@ -17,6 +18,8 @@ pub use files::write_files;
 pub use info::write_info;
 pub use mounts::write_mounts;
 pub use references::write_references;
+pub(crate) use rules::{agreement_text, chunk_list, difference};
+pub use rules::{write_explanation, write_ini_lines, write_rules};
 pub use table::write_table;
 pub(crate) use table::{cell_text, column_name, column_title};
 

@@ -7,7 +7,7 @@ use super::{DLC, GAME_INI, NAME};
 use crate::format::package::{self, Dependency, HeaderAsset};
 use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
 use crate::format::registry::{Version, edge};
-use crate::manage::{Management, Mode, Settings, SettingsFile};
+use crate::manage::{FileKind, Inputs, Management, Mode, SettingsFile};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::{PackageId, PrimaryIndex, Registry};
 use crate::{Error, Progress, Result};
@@ -209,13 +209,18 @@ fn add_management(draft: &mut Draft) -> Result<()> {
     let registry = Registry::load(&draft.encode(VERSION, false).into(), true);
     let registry =
         Arc::new(registry.map_err(|source| Error::Format { path: NAME.to_owned(), source })?);
-    let (settings, _) = Settings::read(&[SettingsFile {
-        path: String::new(),
+    let files = vec![SettingsFile {
+        path: NAME.to_owned(),
         text: GAME_INI.to_owned(),
-        is_cooked_list: false,
-    }]);
-    let management =
-        Management::new(registry.clone(), &settings, Mode::Computed, false, &Progress::default())?;
+        kind: FileKind::Main,
+    }];
+    let management = Management::new(
+        registry.clone(),
+        Inputs { files, ..Inputs::default() },
+        Mode::Computed,
+        None,
+        &Progress::default(),
+    )?;
 
     let id = |primary| NodeDraft::Id(management.id(PrimaryIndex(primary)).clone());
     let package = |package| NodeDraft::Package(registry.name(PackageId(package)).into_owned());

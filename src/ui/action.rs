@@ -10,6 +10,7 @@ use super::files::Extraction;
 use super::place::View;
 use super::session::{MountEdit, Request};
 use crate::audit::{Column, Node, Source};
+use crate::manage::{Edits, Scan};
 use crate::mount::{self, Overwrite};
 use crate::report::Format;
 use crate::{BuildInfo, OpenOptions};
@@ -43,6 +44,14 @@ pub(super) enum Command {
     Mount,
     Extract,
     AddKey,
+    AddType,
+    AddLabel,
+    Undo,
+    Redo,
+    ResetRules,
+    CopyIni,
+    SaveWhatIf,
+    OpenWhatIf,
 }
 
 pub(super) struct Look {
@@ -54,7 +63,8 @@ pub(super) struct Look {
 const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
 
 /// Those with more modifiers come first, since egui lets extra Shift and Alt pass.
-pub(super) const SHORTCUTS: [(Command, KeyboardShortcut); 11] = [
+pub(super) const SHORTCUTS: [(Command, KeyboardShortcut); 15] = [
+    (Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z)),
     (Command::OpenFile, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::O)),
     (Command::AuditSelection, KeyboardShortcut::new(ALT_SHIFT, Key::A)),
     (Command::ViewReferences, KeyboardShortcut::new(ALT_SHIFT, Key::R)),
@@ -63,6 +73,9 @@ pub(super) const SHORTCUTS: [(Command, KeyboardShortcut); 11] = [
     (Command::Search, KeyboardShortcut::new(Modifiers::COMMAND, Key::F)),
     (Command::ExportCsv, KeyboardShortcut::new(Modifiers::COMMAND, Key::E)),
     (Command::ToggleDetails, KeyboardShortcut::new(Modifiers::COMMAND, Key::I)),
+    (Command::Undo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Z)),
+    (Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y)),
+    (Command::SaveWhatIf, KeyboardShortcut::new(Modifiers::COMMAND, Key::S)),
     (Command::Back, KeyboardShortcut::new(Modifiers::ALT, Key::ArrowLeft)),
     (Command::Forward, KeyboardShortcut::new(Modifiers::ALT, Key::ArrowRight)),
     (Command::Reload, KeyboardShortcut::new(Modifiers::NONE, Key::F5)),
@@ -97,6 +110,14 @@ impl Command {
             Self::Mount => ("Mount…", Icon::PackagePlus, "Mount another pak or IoStore container. The audit follows"),
             Self::Extract => ("Extract…", Icon::PackageOpen, "Write the selected file or folder to disk, or else all that is shown"),
             Self::AddKey => ("Enter Key…", Icon::KeyRound, "Enter the AES key of encrypted containers. It is never saved"),
+            Self::AddType => ("Add Type…", Icon::Plus, "Make the assets in some folders primary assets of a new type"),
+            Self::AddLabel => ("Add Label…", Icon::Tag, "Add a label over a folder or some assets. The selection is filled in"),
+            Self::Undo => ("Undo", Icon::Undo2, "Take back the last edit of the rules"),
+            Self::Redo => ("Redo", Icon::Redo2, "Make that edit again"),
+            Self::ResetRules => ("Reset", Icon::RotateCcw, "Go back to the project's own rules. Undo brings the edits back"),
+            Self::CopyIni => ("Copy as ini", Icon::ClipboardCopy, "Copy the lines that make these edits in the project, and the steps for labels"),
+            Self::SaveWhatIf => ("Save…", Icon::Save, "Save the what-if as a file, for later or for --what-if"),
+            Self::OpenWhatIf => ("Load…", Icon::FileUp, "Load a saved what-if in place of this one"),
             Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
         };
         Look { label, icon, tooltip }
@@ -112,7 +133,7 @@ pub(super) enum Action {
     Command(Command),
     Open(PathBuf),
     SwitchBuild(BuildInfo),
-    SetOptions(OpenOptions),
+    SetOptions(Box<OpenOptions>),
     Show(View),
     Add(Source),
     /// Takes back one of the query's sources.
@@ -123,6 +144,13 @@ pub(super) enum Action {
     /// Puts these in the middle of the References view.
     Centre(Arc<[Node]>),
     Export(PathBuf, Format),
+    /// Lists just this in the table.
+    ListOnly(Source),
+    SetEdits(Edits),
+    /// Asks where to look for a type's assets.
+    ScanType(String, Scan),
+    SaveWhatIf(PathBuf),
+    OpenWhatIf(PathBuf),
     EditMounts(MountEdit),
     /// With what to try again.
     UseKey(mount::Key, Option<Box<Request>>),

@@ -13,6 +13,7 @@ use super::files::{FilesPlace, FilesView};
 use super::place::{History, Place, View};
 use super::prefs::{Prefs, Store};
 use super::references::ReferencesView;
+use super::rules::{RulesView, WhatIfHistory};
 use super::selection::Selection;
 use super::session::{MountEdit, Opening, Request, Session, Target};
 use super::status_bar::StatusBar;
@@ -34,6 +35,8 @@ pub(super) struct App {
     pub keys: Vec<Key>,
     pub place: Place,
     pub files: FilesPlace,
+    pub rules: RulesView,
+    pub what_if: WhatIfHistory,
     pub history: History,
     pub selection: Selection,
     pub views: Views,
@@ -60,6 +63,7 @@ pub(super) struct Shared<'a> {
     pub prefs: &'a mut Prefs,
     pub place: &'a mut Place,
     pub files: &'a mut FilesPlace,
+    pub what_if: &'a WhatIfHistory,
     pub selection: &'a mut Selection,
     pub actions: &'a mut Vec<Action>,
     /// Whether keys belong to the view, and not to a field, a menu or a dialog.
@@ -82,6 +86,8 @@ impl App {
             keys: launch.options.mounting.keys.clone(),
             place: Place::default(),
             files: FilesPlace::default(),
+            rules: RulesView::default(),
+            what_if: WhatIfHistory::default(),
             history: History::default(),
             selection: Selection::default(),
             views: Views::default(),
@@ -111,9 +117,13 @@ impl App {
         let typing = context.text_edit_focused();
         let blocked = self.dialogs.is_open();
         context.input_mut(|input| {
-            // In a text field, Alt with a key moves by words or types a letter.
-            let usable =
-                SHORTCUTS.iter().filter(|(_, keys)| !(blocked || typing && keys.modifiers.alt));
+            // In a text field, Alt with a key moves by words or types a letter, and undo is for the text.
+            let is_for_text = |command, keys: &egui::KeyboardShortcut| {
+                keys.modifiers.alt || matches!(command, Command::Undo | Command::Redo)
+            };
+            let usable = SHORTCUTS
+                .iter()
+                .filter(|(command, keys)| !(blocked || typing && is_for_text(*command, keys)));
             actions.extend(
                 usable
                     .filter(|(_, keys)| input.consume_shortcut(keys))
@@ -125,11 +135,14 @@ impl App {
                 actions.extend(input.pointer.button_pressed(button).then(|| command.into()));
             }
             // In the Files view, a dropped container joins the others.
-            let dropped = |path: &Path| match self.place.view == View::Files
-                && mount::path::is_container(&path.to_string_lossy())
-            {
-                true => Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None)),
-                false => Action::Open(path.to_owned()),
+            let dropped = |path: &Path| match &*path.to_string_lossy() {
+                file if mount::path::is_container(file) && self.place.view == View::Files => {
+                    Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None))
+                }
+                file if mount::path::has_extension(file, "json") => {
+                    Action::OpenWhatIf(path.to_owned())
+                }
+                _ => Action::Open(path.to_owned()),
             };
             actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
         });
@@ -141,14 +154,34 @@ impl App {
     fn show_build(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         // The key that closes a menu or leaves a field must not reach the view as well.
         let has_keyboard = self.keyboard_was_free && widgets::keyboard_is_free(ui.ctx());
-        let Self { workers, prefs, place, files, selection, views, opening, extractions, .. } =
-            self;
+        let Self {
+            workers,
+            prefs,
+            place,
+            files,
+            rules,
+            what_if,
+            selection,
+            views,
+            opening,
+            extractions,
+            ..
+        } = self;
         let running = opening
             .as_ref()
             .map(|opening| &opening.progress)
             .or(extractions.first().map(|(progress, _)| progress));
-        let shared =
-            &mut Shared { session, workers, prefs, place, files, selection, actions, has_keyboard };
+        let shared = &mut Shared {
+            session,
+            workers,
+            prefs,
+            place,
+            files,
+            what_if,
+            selection,
+            actions,
+            has_keyboard,
+        };
         let view = shared.place.view;
         let counts = match view {
             View::Audit => {
@@ -158,6 +191,10 @@ impl App {
             View::References => {
                 views.references.update(shared);
                 views.references.status()
+            }
+            View::Rules => {
+                rules.update(shared);
+                rules.status()
             }
             View::Files => {
                 views.files.update(shared);
@@ -171,6 +208,7 @@ impl App {
         Panel::top("tools").frame(theme::bar(ui, 6)).show(ui, |ui| match view {
             View::Audit => views.audit.toolbar(ui, shared),
             View::References => views.references.toolbar(ui, shared),
+            View::Rules => rules.toolbar(ui, shared),
             View::Files => views.files.toolbar(ui, shared),
         });
         if shared.prefs.details_open {
@@ -180,12 +218,10 @@ impl App {
                 .default_size(shared.prefs.details_width)
                 .size_range(widths);
             shared.prefs.details_width = panel
-                .show(ui, |ui| {
-                    if view == View::Files {
-                        views.files.details(ui, shared)
-                    } else {
-                        views.details.show(ui, shared)
-                    }
+                .show(ui, |ui| match view {
+                    View::Files => views.files.details(ui, shared),
+                    View::Rules if rules.details(ui, shared) => {}
+                    _ => views.details.show(ui, shared),
                 })
                 .response
                 .rect
@@ -195,6 +231,7 @@ impl App {
         CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match view {
             View::Audit => views.audit.show(ui, shared),
             View::References => views.references.show(ui, shared),
+            View::Rules => rules.show(ui, shared),
             View::Files => views.files.show(ui, shared),
         });
     }

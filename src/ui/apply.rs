@@ -10,7 +10,8 @@ use super::files::FilesPlace;
 use super::forms::Form;
 use super::place::{History, Place, View, Visit};
 use super::prefs::Recent;
-use super::session::{Opened, Opening, Request, Session, Target};
+use super::rules::RulesView;
+use super::session::{Carried, Opened, Opening, Request, Session, Target};
 use crate::audit::graph::MOST_CENTRES;
 use crate::audit::{self, Column, Kinds, Node, Source};
 use crate::manage::Mode;
@@ -24,12 +25,12 @@ fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> 
 
 impl App {
     pub fn open(&mut self, request: Request) {
-        self.opening = Some(Opening::start(
-            &self.workers,
-            request,
-            self.selection.nodes().clone(),
-            self.keys.clone(),
-        ));
+        let carried = Carried {
+            selection: self.selection.nodes().clone(),
+            keys: self.keys.clone(),
+            what_if: self.what_if.as_option(),
+        };
+        self.opening = Some(Opening::start(&self.workers, request, carried));
     }
 
     pub fn finish_opening(&mut self) {
@@ -46,6 +47,7 @@ impl App {
             Err(Error::Cancelled) => {}
             Err(error) => self.report_failure(&error, request, error.to_string()),
         }
+        self.show_true_what_if();
     }
 
     fn adopt(
@@ -57,6 +59,7 @@ impl App {
         if kept_selection.is_none() {
             (self.place, self.history, self.files) =
                 (Place::default(), History::default(), FilesPlace::default());
+            self.rules = RulesView::default();
             // Containers without packages have nothing to audit.
             if session.summary.packages == 0 && session.build.mounts().has_containers() {
                 self.place.view = View::Files;
@@ -84,7 +87,8 @@ impl App {
         }
         // Freeing a large build takes long enough to drop frames.
         let old = self.session.replace(Arc::new(session));
-        self.workers.start(move || drop(old));
+        let unseen = (self.place.view != View::Rules).then(|| self.rules.forget());
+        self.workers.start(move || drop((old, unseen)));
     }
 
     pub fn save_prefs(&mut self) {
@@ -148,6 +152,7 @@ impl App {
             Action::Command(Command::OpenSample) => self.open(Request::Project(Target::default())),
             Action::Command(Command::Cancel) => {
                 self.opening = None;
+                self.show_true_what_if();
                 self.extractions.iter().for_each(|(progress, _)| progress.cancel());
             }
             Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
@@ -171,7 +176,12 @@ impl App {
             }
             Action::SwitchBuild(info) => self.open(Request::Build(session, info)),
             Action::EditMounts(edit) => self.edit_mounts(session, edit),
-            Action::SetOptions(options) => self.open(Request::Options(session, options)),
+            Action::SetOptions(options) => self.open(Request::Options(session, *options)),
+            Action::SetEdits(edits) => self.set_edits(session, edits),
+            Action::ScanType(name, scan) => self.ask_for_type(name, scan),
+            Action::SaveWhatIf(path) => self.save_what_if(path),
+            Action::OpenWhatIf(path) => self.open_what_if(path),
+            Action::ListOnly(source) => self.go(View::Audit, |place| place.replace([source])),
             Action::Show(View::References)
                 if self.selection.focus().is_some() && self.place.view != View::References =>
             {
@@ -254,6 +264,7 @@ impl App {
                 ));
                 return Some(Action::Show(View::Files));
             }
+            Command::Search if self.place.view == View::Rules => self.rules.wants_search = true,
             Command::Search if self.place.view == View::Files => {
                 self.views.files.wants_search = true
             }
@@ -330,13 +341,11 @@ impl App {
                 } else {
                     session.options.management
                 };
-                return Some(Action::SetOptions(OpenOptions {
-                    all_maps: true,
-                    management,
-                    ..session.options.clone()
-                }));
+                return Some(Action::SetOptions(
+                    OpenOptions { all_maps: true, management, ..session.options.clone() }.into(),
+                ));
             }
-            _ => {}
+            other => self.run_on_what_if(context, session, other),
         }
         None
     }

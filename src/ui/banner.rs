@@ -9,7 +9,7 @@ use super::place::View;
 use super::session::Session;
 use super::theme::{self, palette};
 use super::widgets::{self, glyph};
-use crate::manage::Source;
+use crate::manage::{Edits, Source};
 use crate::report::number::counted;
 use crate::{OpenOptions, Warning, WarningKind};
 
@@ -42,8 +42,35 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
     topics.into_iter().flatten().collect()
 }
 
+/// It cannot be dismissed, since no figure under it is the cook's.
+fn what_if_strip(ui: &mut Ui, shared: &mut Shared<'_>) {
+    let build = &shared.session.build;
+    let Some(edits) = build.management().what_if() else { return };
+    let (accent, idle) = (
+        palette(ui).accent,
+        build.management().problems().iter().find(|problem| problem.starts_with(Edits::IDLE)),
+    );
+    Panel::top("what-if").frame(theme::bar(ui, 4).fill(palette(ui).selected)).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(glyph(Icon::FlaskConical)).color(accent));
+            ui.strong(format!("What-if: {}", counted(edits.len(), "edit")));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if shared.place.view != View::Rules {
+                    widgets::command_button(ui, Command::ResetRules, true, shared.actions);
+                    shared.actions.extend(widgets::button(ui, Icon::SlidersHorizontal, "Edit", true).clicked().then_some(Action::Show(View::Rules)));
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match idle {
+                    Some(problem) => widgets::line(ui, widgets::foreign(problem).color(palette(ui).warning)),
+                    None => widgets::line(ui, "Management, chunks and cook rules are computed with them. The project is unchanged."),
+                });
+            });
+        });
+    });
+}
+
 impl Banner {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        what_if_strip(ui, shared);
         let Shared { session, actions, place, .. } = shared;
         let Some(topic) = topics(session).into_iter().nth(self.dismissed) else { return };
         let (warning, accent) = (palette(ui).warning, palette(ui).accent);
@@ -81,10 +108,9 @@ impl Banner {
                     if widgets::button(ui, Icon::Undo2, "Use the project's settings", true)
                         .clicked()
                     {
-                        actions.push(Action::SetOptions(OpenOptions {
-                            all_maps: false,
-                            ..session.options.clone()
-                        }));
+                        actions.push(Action::SetOptions(
+                            OpenOptions { all_maps: false, ..session.options.clone() }.into(),
+                        ));
                     }
                 });
             }

@@ -13,8 +13,8 @@ use super::widgets::{self, foreign};
 use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
 use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
-use crate::manage;
-use crate::name::{ObjectPath, PrimaryAssetId};
+use crate::manage::{self, RuleSource};
+use crate::name::ObjectPath;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
 use crate::report::{cell_text, column_name};
@@ -206,6 +206,7 @@ fn about_node(ui: &mut Ui, details: &Details, shared: &mut Shared<'_>) {
             ui.weak("No primary asset. That does not make it unused: code and settings can load it too.");
         }
     }
+    super::reasons::show(ui, &details.explanation);
     if !details.bundles.is_empty() {
         section(ui, "Bundles");
         details
@@ -302,17 +303,21 @@ fn rules(ui: &mut Ui, build: &Build, primary: PrimaryIndex) {
     } else if management.managed(primary).len() == 0 {
         "It manages nothing here. As a rule that means that it lies outside the folders scanned for its type."
     } else {
-        fact(ui, "Priority", &grouped(rules.priority.into()));
-        fact(
-            ui,
+        let sources = management.rule_sources(primary);
+        let mut rule = |name: &str, value: &str, source: &RuleSource| {
+            drop(fact(ui, name, value).on_hover_text(foreign(&format!("Set by: {source}"))))
+        };
+        rule("Priority", &grouped(rules.priority.into()), &sources.priority);
+        rule(
             "Chunk rule",
             &rules.chunk.map_or_else(|| "not set".to_owned(), |chunk| chunk.to_string()),
+            &sources.chunk,
         );
-        fact(ui, "Recursive", if rules.recursive { "yes" } else { "no" });
-        if !id.is_a(PrimaryAssetId::LABEL) {
+        rule("Recursive", if rules.recursive { "yes" } else { "no" }, &sources.recursive);
+        if sources.priority != RuleSource::Inferred {
             return;
         }
-        "Chunk and recursion are inferred from the cook. It does not record a label's priority, so the default is assumed."
+        "The label asset was not found. Chunk and recursion are inferred from the cook, and the default priority is assumed."
     };
     ui.label(RichText::new(note).small().weak());
 }

@@ -55,9 +55,35 @@ pub(super) fn browse(folder: bool) -> Option<Action> {
     ask(dialog, Action::Browsed, "type the path")
 }
 
+fn safe_stem(stem: &str) -> String {
+    stem.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_")
+}
+
+/// With a project's name it asks where to save; without one, what to load.
+pub(super) fn pick_what_if(saving: Option<&str>) -> Option<Action> {
+    let dialog = FileDialog::new().add_filter("What-if", &["json"]);
+    match saving.map(safe_stem) {
+        Some(stem) => ask(
+            || {
+                dialog
+                    .set_title("Save the what-if")
+                    .set_file_name(format!("{stem}.what-if.json"))
+                    .save_file()
+            },
+            Action::SaveWhatIf,
+            "use Copy as ini",
+        ),
+        None => ask(
+            || dialog.set_title("Load a what-if").pick_file(),
+            Action::OpenWhatIf,
+            "drop the file onto the window",
+        ),
+    }
+}
+
 pub(super) fn pick_export(stem: &str, format: Format) -> Option<Action> {
     let extension = if format == Format::Json { "json" } else { "csv" };
-    let stem = stem.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_");
+    let stem = safe_stem(stem);
     let dialog = FileDialog::new()
         .set_title("Export the table")
         .set_file_name(format!("{stem}.{extension}"));
@@ -70,11 +96,13 @@ pub(super) struct Dialogs {
     /// Shown one at a time, the oldest first.
     pub failures: Vec<String>,
     pub form: Option<Form>,
+    /// The ini lines that were just put on the clipboard.
+    pub copied: Option<String>,
 }
 
 impl Dialogs {
     pub fn is_open(&self) -> bool {
-        !self.failures.is_empty() || self.form.is_some()
+        !self.failures.is_empty() || self.form.is_some() || self.copied.is_some()
     }
 
     pub fn show(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
@@ -86,6 +114,10 @@ impl Dialogs {
             && modal(context, form.title(), |ui| form.show(ui, actions))
         {
             self.form = None;
+        } else if let Some(lines) = &self.copied
+            && modal(context, "Copied to the clipboard", |ui| copied(ui, lines))
+        {
+            self.copied = None;
         }
     }
 }
@@ -106,6 +138,35 @@ fn failure(ui: &mut Ui, message: &str) -> bool {
     for paragraph in message.split("\n\n") {
         ui.add(egui::Label::new(text::printable(paragraph)).selectable(true));
     }
+    close_button(ui)
+}
+
+fn copied(ui: &mut Ui, lines: &str) -> bool {
+    egui::Frame::new()
+        .fill(theme::palette(ui).canvas)
+        .inner_margin(8)
+        .corner_radius(theme::RADIUS)
+        .show(ui, |ui| {
+            egui::ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]).show(
+                ui,
+                |ui| {
+                    let text = if lines.is_empty() {
+                        "These edits change nothing in this build."
+                    } else {
+                        lines.trim_end()
+                    };
+                    ui.add(
+                        egui::Label::new(RichText::new(text).monospace().size(theme::SMALL_SIZE))
+                            .wrap()
+                            .selectable(true),
+                    );
+                },
+            );
+        });
+    close_button(ui)
+}
+
+fn close_button(ui: &mut Ui) -> bool {
     ui.button("Close").clicked()
         || ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
 }

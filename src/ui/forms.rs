@@ -1,9 +1,10 @@
-//! The modal dialogs that ask for something: a path, a container, a key, a folder to extract to.
+//! The modal dialogs that ask for something: a path, a container, a key, a folder, a type, a label.
 
 use egui::{Button, Key, Label, Modifiers, RichText, TextEdit, Ui};
 
 use super::action::Action;
 use super::files::Extraction;
+use super::rules::forms::{LabelForm, TypeForm};
 use super::session::{MountEdit, Request};
 use super::theme::{self, palette};
 use super::widgets::{self, foreign};
@@ -23,6 +24,8 @@ pub(super) enum Form {
         path: String,
         replace: bool,
     },
+    Type(Box<TypeForm>),
+    Label(Box<LabelForm>),
     /// The key lives only here and in the open project. `retry` is what failed for lack of it.
     Key {
         reason: String,
@@ -36,7 +39,7 @@ fn unquoted(path: &str) -> &str {
     path.trim().trim_matches('"')
 }
 
-fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
+pub(super) fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
     TextEdit::singleline(text)
         .hint_text(hint)
         .margin(theme::FIELD_MARGIN)
@@ -44,11 +47,15 @@ fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
 }
 
 /// The first field has the keyboard unless something else has it.
-fn first_field(ui: &mut Ui, field: TextEdit<'_>, name: &str) {
+pub(super) fn first_field(ui: &mut Ui, field: TextEdit<'_>, name: &str) {
     let field = widgets::field(ui, field, name);
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
+}
+
+pub(super) fn note(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).small().weak()).wrap());
 }
 
 fn path_field(
@@ -71,6 +78,8 @@ impl Form {
             Self::Mount { .. } => "Mount a container",
             Self::Extract { .. } => "Extract files",
             Self::Key { .. } => "Encryption key",
+            Self::Type(_) => "Primary asset type",
+            Self::Label(_) => "New label",
         }
     }
 
@@ -101,9 +110,7 @@ impl Form {
         let given = |path: &str| {
             Some(unquoted(path)).filter(|path| !path.is_empty()).map(std::path::PathBuf::from)
         };
-        let note = |ui: &mut Ui, text: &str| {
-            drop(ui.add(Label::new(RichText::new(text).small().weak()).wrap()))
-        };
+
         match self {
             Self::OpenPath { path } => {
                 first_field(
@@ -164,6 +171,8 @@ impl Form {
                     given(path).map(|folder| Action::Extract(what.clone(), folder, overwrite)),
                 )
             }
+            Self::Type(form) => ("Apply", form.fields(ui)),
+            Self::Label(form) => ("Add", form.fields(ui)),
             Self::Key { reason, typed, retry } => {
                 ui.add(Label::new(foreign(reason)).wrap());
                 first_field(ui, field(typed, "64 hex digits, or base64").password(true), "Key");

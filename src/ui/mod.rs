@@ -15,7 +15,9 @@ mod mounting;
 mod node_menu;
 mod place;
 mod prefs;
+mod reasons;
 mod references;
+mod rules;
 mod scroll;
 mod selection;
 mod session;
@@ -25,6 +27,7 @@ mod task;
 mod tests;
 mod theme;
 mod top_bar;
+mod what_if;
 mod widgets;
 
 use std::path::PathBuf;

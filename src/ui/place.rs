@@ -10,6 +10,7 @@ const LONGEST_HISTORY: usize = 200;
 pub(super) enum View {
     Audit,
     References,
+    Rules,
     Files,
 }
 

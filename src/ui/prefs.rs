@@ -54,8 +54,13 @@ pub(super) enum Theme {
 
 impl Default for Prefs {
     fn default() -> Self {
-        let hidden =
-            [Column::ManagedPackages, Column::PrimaryId, Column::Package, Column::Managers];
+        let hidden = [
+            Column::ManagedPackages,
+            Column::CookedIn,
+            Column::PrimaryId,
+            Column::Package,
+            Column::Managers,
+        ];
         Self {
             version: VERSION,
             recent: Vec::new(),

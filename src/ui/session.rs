@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::task::{Task, Workers};
 use crate::audit::facets::{self, Facet};
 use crate::audit::{self, Node, Source, Summary};
+use crate::manage::Edits;
 use crate::mount::{Key, MountEngine};
 use crate::{Build, BuildInfo, Error, OpenOptions, Progress, Project, Result, sample};
 
@@ -106,23 +107,22 @@ pub(super) struct Opening {
     pub task: Task<Result<Opened>>,
 }
 
+/// What goes along from the open project into a request.
+pub(super) struct Carried {
+    pub selection: Arc<[Node]>,
+    pub keys: Vec<Key>,
+    /// Another project does not get it.
+    pub what_if: Option<Edits>,
+}
+
 impl Opening {
-    /// `selection` belongs to the session in the request, if it has one.
-    pub fn start(
-        workers: &Workers,
-        mut request: Request,
-        selection: Arc<[Node]>,
-        keys: Vec<Key>,
-    ) -> Self {
-        if let Request::Project(target) | Request::Resume(target) = &mut request {
-            target.options.mounting.keys.clone_from(&keys);
-        }
+    pub fn start(workers: &Workers, request: Request, carried: Carried) -> Self {
         let progress = Progress::default();
         let watched = progress.clone();
         Self {
             request: request.clone(),
             progress,
-            task: workers.start(move || open(request, &selection, &keys, &watched)),
+            task: workers.start(move || open(request, &carried, &watched)),
         }
     }
 }
@@ -133,22 +133,24 @@ impl Drop for Opening {
     }
 }
 
-fn open(request: Request, selection: &[Node], keys: &[Key], progress: &Progress) -> Result<Opened> {
-    let with_keys = |options: &OpenOptions| {
-        let mut options = options.clone();
-        options.mounting.keys = keys.to_vec();
+fn open(
+    request: Request,
+    Carried { selection, keys, what_if }: &Carried,
+    progress: &Progress,
+) -> Result<Opened> {
+    let with = |options: &OpenOptions, what_if: &Option<Edits>| {
+        let mut options = OpenOptions { what_if: what_if.clone(), ..options.clone() };
+        options.mounting.keys.clone_from(keys);
         options
     };
-    let again = |old: &Session, options: OpenOptions, build: Build| Opened {
-        session: Session::new(old.path.clone(), old.project.clone(), options, build),
-        kept_selection: None,
-        setback: None,
-        answers: Vec::new(),
+    let keyed = |target: &Target| Target {
+        options: with(&target.options, &target.options.what_if),
+        ..target.clone()
     };
-    let (old, mut opened) = match &request {
-        Request::Project(target) => return open_project(target, progress),
+    let (old, options) = match &request {
+        Request::Project(target) => return open_project(&keyed(target), progress),
         Request::Resume(target) => {
-            return open_project(target, progress).or_else(|error| match error {
+            return open_project(&keyed(target), progress).or_else(|error| match error {
                 Error::Cancelled => Err(error),
                 _ => Ok(Opened {
                     setback: Some(error),
@@ -156,43 +158,36 @@ fn open(request: Request, selection: &[Node], keys: &[Key], progress: &Progress)
                 }),
             });
         }
-        Request::Reload(old) => {
-            let target = Target {
+        Request::Options(old, options) => (old, with(options, what_if)),
+        Request::Reload(old) | Request::Build(old, _) | Request::Mounts(old, _) => {
+            (old, with(&old.options, what_if))
+        }
+    };
+    let (project, info) = (&old.project, old.build.info());
+    let again = |build: Build, answers| Opened {
+        session: Session::new(old.path.clone(), project.clone(), options.clone(), build),
+        kept_selection: None,
+        setback: None,
+        answers,
+    };
+    let mut opened = match &request {
+        Request::Reload(_) => open_project(
+            &Target {
                 path: old.path.clone(),
-                build: Some(old.build.info().id.clone()),
-                options: with_keys(&old.options),
-            };
-            (old, open_project(&target, progress)?)
-        }
-        Request::Build(old, info) => (
-            old,
-            again(
-                old,
-                old.options.clone(),
-                old.project.open(info, &with_keys(&old.options), progress)?,
-            ),
-        ),
-        Request::Options(old, options)
-            if options.mounting.policy != old.options.mounting.policy =>
-        {
-            (
-                old,
-                again(
-                    old,
-                    options.clone(),
-                    old.project.open(old.build.info(), &with_keys(options), progress)?,
-                ),
-            )
-        }
-        Request::Options(old, options) => (
-            old,
-            again(old, options.clone(), old.project.reconfigure(&old.build, options, progress)?),
-        ),
-        Request::Mounts(old, edits) => {
+                build: Some(info.id.clone()),
+                options: options.clone(),
+            },
+            progress,
+        )?,
+        Request::Build(_, info) => again(project.open(info, &options, progress)?, Vec::new()),
+        Request::Mounts(_, edits) => {
             let (mounts, answers) = edited(old.build.mounts().clone(), edits, keys, progress)?;
-            let build = old.project.remount(old.build.info(), mounts, &old.options, progress)?;
-            (old, Opened { answers, ..again(old, old.options.clone(), build) })
+            again(project.remount(info, mounts, &options, progress)?, answers)
         }
+        _ if options.mounting.policy != old.options.mounting.policy => {
+            again(project.open(info, &options, progress)?, Vec::new())
+        }
+        _ => again(project.reconfigure(&old.build, &options, progress)?, Vec::new()),
     };
     let found_again =
         |node: &Node| audit::by_full_name(&opened.session.build, &node.full_name(&old.build));

@@ -136,7 +136,8 @@ fn management(ui: &mut Ui, shared: &mut Shared<'_>) {
     let (management, current) = (shared.session.build.management(), &shared.session.options);
     let extras = [
         (current.all_maps, ", every map"),
-        (management.chunks_are_predicted(), ", chunks predicted"),
+        (management.what_if().is_some(), ", what-if"),
+        (management.what_if().is_none() && management.chunks_are_predicted(), ", chunks predicted"),
     ];
     let extras: String = extras
         .iter()
@@ -153,6 +154,15 @@ fn management(ui: &mut Ui, shared: &mut Shared<'_>) {
             ui.add(Label::new(crate::audit::Missing::Graph.explanation()).wrap());
             return;
         }
+        if management.what_if().is_some() {
+            ui.add(
+                Label::new(
+                    "A what-if is always computed. Reset it to see what the cooker recorded.",
+                )
+                .wrap(),
+            );
+            ui.separator();
+        }
         let mut options = current.clone();
         for (mode, label, help) in [
             (
@@ -164,7 +174,7 @@ fn management(ui: &mut Ui, shared: &mut Shared<'_>) {
             (
                 Mode::Computed,
                 "Computed",
-                "Rebuilt from today's settings, with chunks predicted. Labels' rules are inferred from the cook.",
+                "Rebuilt from today's settings and labels, with chunks predicted.",
             ),
         ] {
             ui.radio_value(&mut options.management, mode, label);
@@ -179,7 +189,7 @@ fn management(ui: &mut Ui, shared: &mut Shared<'_>) {
             ui.close();
         } else if options != *current {
             options.all_maps &= options.management != Mode::Recorded;
-            shared.actions.push(Action::SetOptions(options));
+            shared.actions.push(Action::SetOptions(options.into()));
             ui.close();
         }
     });

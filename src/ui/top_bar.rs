@@ -27,6 +27,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             for (view, icon, label) in [
                 (View::Audit, Icon::Table, "Audit"),
                 (View::References, Icon::GitFork, "References"),
+                (View::Rules, Icon::SlidersHorizontal, "Rules"),
                 (View::Files, Icon::FolderTree, "Files"),
             ] {
                 let tab = ui

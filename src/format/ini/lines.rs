@@ -31,6 +31,8 @@ pub(crate) struct Line {
     pub operator: Operator,
     pub key: String,
     pub value: Value,
+    /// The value as it was written, on one line.
+    pub text: String,
     /// Counted from 1.
     pub number: usize,
 }
@@ -68,16 +70,18 @@ pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>
         }
         let number = next;
         let value = match after.trim_start().strip_prefix('=') {
-            _ if operator == Operator::Clear => Ok(Value::Text(String::new())),
+            _ if operator == Operator::Clear => Ok((Value::Text(String::new()), String::new())),
             Some(value) => {
                 let (whole, extra_lines) = unwrap_entry(value, &lines[next..]);
                 next += extra_lines;
-                Value::parse(&whole)
+                Value::parse(&whole).map(|value| (value, whole.trim().to_owned()))
             }
             None => Err("\"=\" is missing".to_owned()),
         };
         found.push(match value {
-            Ok(value) => Ok(Line { section, operator, key: key.to_owned(), value, number }),
+            Ok((value, text)) => {
+                Ok(Line { section, operator, key: key.to_owned(), value, text, number })
+            }
             Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
         });
     }
@@ -135,8 +139,9 @@ pub(crate) fn parse_cooked_settings(text: &str, wanted: Wanted<'_>) -> Vec<Resul
             find_section(wanted, section).filter(|(_, keys)| fold::is_any(key, keys))?;
         let operator = if position.trim() == "0" { Operator::Set } else { Operator::AddUnique };
         let number = index + 1;
+        let text = value.trim().to_owned();
         Some(match Value::parse(value) {
-            Ok(value) => Ok(Line { section, operator, key: key.to_owned(), value, number }),
+            Ok(value) => Ok(Line { section, operator, key: key.to_owned(), value, text, number }),
             Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
         })
     };

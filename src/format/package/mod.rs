@@ -1,12 +1,14 @@
 //! The headers of packages: as the editor saves them, as the cooker writes them, and in IoStore.
 
+mod properties;
 mod summary;
 mod tables;
 pub(crate) mod write;
 pub(crate) mod zen;
 
+pub(crate) use properties::{Properties, Property};
 pub(crate) use summary::{header_size, is_cooked};
-pub(crate) use tables::read;
+pub(crate) use tables::{asset_properties, read};
 
 /// An asset that a header lists.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,6 +11,7 @@ pub(super) const UNVERSIONED_PROPERTIES: u32 = 0x2000;
 pub(super) mod since {
     pub const OLDEST: u32 = 459;
     pub const IS_ASSET_FLAG: u32 = 485;
+    pub const PROPERTY_GUIDS: u32 = 503;
     pub const NAME_HASHES: u32 = 504;
     pub const PRELOAD: u32 = 507;
     pub const TEMPLATE: u32 = 508;
@@ -26,9 +27,12 @@ pub(super) mod since {
     pub const OPTIONAL_IMPORTS: u32 = 1003;
     pub const NO_EXPORT_GUID: u32 = 1005;
     pub const INHERITED_INSTANCE: u32 = 1006;
+    pub const SPLIT_SOFT_PATHS: u32 = 1007;
     pub const SOFT_PATH_LIST: u32 = 1008;
     pub const DATA_RESOURCES: u32 = 1009;
     pub const PROPERTY_OFFSETS: u32 = 1010;
+    pub const PROPERTY_EXTENSIONS: u32 = 1011;
+    pub const TYPE_TREES: u32 = 1012;
     pub const METADATA_OFFSET: u32 = 1014;
     pub const CELLS: u32 = 1015;
     pub const SAVED_HASH: u32 = 1016;
@@ -53,6 +57,7 @@ pub(super) struct Summary {
     pub imports: Table,
     pub depends_offset: usize,
     pub soft_packages: Table,
+    pub soft_paths: Table,
     pub registry_offset: usize,
 }
 
@@ -146,7 +151,8 @@ fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Re
     let flags = cursor.u32()?;
     let is_editor = flags & COOKED == 0;
     let names = table(cursor)?;
-    cursor.take(bytes_since(since::SOFT_PATH_LIST, 8))?;
+    let soft_paths =
+        if version >= since::SOFT_PATH_LIST { table(cursor)? } else { Table::default() };
     if is_editor && version >= since::LOCALIZATION_ID {
         cursor.string()?;
     }
@@ -192,6 +198,7 @@ fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Re
         imports,
         depends_offset,
         soft_packages,
+        soft_paths,
         registry_offset,
     })
 }

@@ -1,7 +1,7 @@
 //! The tables of a `.uasset` or `.umap`: names, imports, exports, soft references and registry data.
 
 use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
-use super::{Dependency, Header, HeaderAsset};
+use super::{Dependency, Header, HeaderAsset, Properties};
 use crate::format::{Cursor, FormatError, Result};
 use crate::name::{Name, NameTable, ObjectPath};
 
@@ -13,10 +13,10 @@ struct Import {
     name: Name,
 }
 
-struct Tables<'a> {
+pub(super) struct Tables<'a> {
     bytes: &'a [u8],
-    summary: &'a Summary,
-    names: NameTable,
+    pub summary: &'a Summary,
+    pub names: NameTable,
 }
 
 /// Reads an editor or cooked header. `bytes` must hold at least the whole header.
@@ -30,6 +30,21 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Header> {
         }
     }
     outcome
+}
+
+/// The properties of the asset in a whole uncooked file. Only the structs in `structs` are read.
+pub(crate) fn asset_properties(bytes: &[u8], structs: &[&str]) -> Result<Properties> {
+    let summary =
+        summary::candidates(bytes)?.into_iter().find(|summary| summary.flags & COOKED == 0);
+    let summary = summary
+        .ok_or_else(|| FormatError::refused("it is cooked, so its properties cannot be read"))?;
+    let tables = Tables::new(bytes, &summary)?;
+    let (_, offset) = tables
+        .exported_assets(&tables.imports()?)?
+        .into_iter()
+        .next()
+        .ok_or_else(|| FormatError::refused("it holds no asset"))?;
+    tables.properties(offset, structs)
 }
 
 impl<'a> Tables<'a> {
@@ -55,12 +70,12 @@ impl<'a> Tables<'a> {
         if self.summary.version >= first { bytes } else { 0 }
     }
 
-    fn cursor(&self, section: &'static str, offset: usize) -> Result<Cursor<'a>> {
+    pub fn cursor(&self, section: &'static str, offset: usize) -> Result<Cursor<'a>> {
         let mut cursor = Cursor::new(self.bytes, section);
         cursor.seek(offset).map(|()| cursor)
     }
 
-    fn name(&self, cursor: &mut Cursor<'_>) -> Result<Name> {
+    pub fn name(&self, cursor: &mut Cursor<'_>) -> Result<Name> {
         let name = Name { index: cursor.u32()?, number: cursor.u32()? };
         if name.index as usize >= self.names.len() {
             return Err(cursor.error(format!(
@@ -77,7 +92,7 @@ impl<'a> Tables<'a> {
         let soft = self.soft_packages()?;
         let (mut assets, [imports_in_game, soft_in_game]) = self.registry_data()?;
         if assets.is_empty() {
-            assets = self.exported_assets(&imports)?;
+            assets = self.exported_assets(&imports)?.into_iter().map(|(asset, _)| asset).collect();
         }
         let in_game =
             |bits: &[u8], at: usize| bits.get(at / 8).is_none_or(|byte| byte >> (at % 8) & 1 == 1);
@@ -130,8 +145,8 @@ impl<'a> Tables<'a> {
         (0..count).map(read).collect()
     }
 
-    /// For files with no registry data: the top-level exports that call themselves assets.
-    fn exported_assets(&self, imports: &[Import]) -> Result<Vec<HeaderAsset>> {
+    /// The top-level exports that call themselves assets, each with the offset of its data.
+    fn exported_assets(&self, imports: &[Import]) -> Result<Vec<(HeaderAsset, usize)>> {
         let Summary { exports, version, flags, .. } = *self.summary;
         let mut cursor = self.cursor("export table", exports.offset)?;
         let mut assets = Vec::new();
@@ -140,11 +155,9 @@ impl<'a> Tables<'a> {
             cursor.take(4 + self.bytes_since(since::TEMPLATE, 4))?;
             let (outer, name) = (cursor.i32()?, self.name(&mut cursor)?);
             let guid = 16 - self.bytes_since(since::NO_EXPORT_GUID, 16);
-            cursor.take(
-                32 + self.bytes_since(since::WIDE_EXPORT_SIZES, 8)
-                    + guid
-                    + self.bytes_since(since::INHERITED_INSTANCE, 4),
-            )?;
+            let wide = self.bytes_since(since::WIDE_EXPORT_SIZES, 4);
+            let (_flags_and_size, offset) = (cursor.take(8 + wide)?, cursor.u32()? as usize);
+            cursor.take(wide + 20 + guid + self.bytes_since(since::INHERITED_INSTANCE, 4))?;
             let is_asset = version < since::IS_ASSET_FLAG || cursor.bool()?;
             let properties = if flags & UNVERSIONED_PROPERTIES == 0 {
                 self.bytes_since(since::PROPERTY_OFFSETS, 16)
@@ -168,6 +181,7 @@ impl<'a> Tables<'a> {
                         class: self.names.get(class.name).into_owned(),
                         tags: Vec::new(),
                     },
+                    offset,
                 ));
             }
         }
@@ -178,15 +192,15 @@ impl<'a> Tables<'a> {
             return Err(cursor.error("the exports run past their table"));
         }
         // In older cooks a Blueprint's class is all that is left of it, and is not marked as an asset.
-        let any_marked = assets.iter().any(|(is_asset, _)| *is_asset);
-        let wanted = |(is_asset, asset): &(bool, HeaderAsset)| {
+        let any_marked = assets.iter().any(|(is_asset, ..)| *is_asset);
+        let wanted = |(is_asset, asset, _): &(bool, HeaderAsset, usize)| {
             if any_marked {
                 *is_asset
             } else {
                 !asset.name.starts_with("Default__") && asset.class != "MetaData"
             }
         };
-        Ok(assets.into_iter().filter(wanted).map(|(_, asset)| asset).collect())
+        Ok(assets.into_iter().filter(wanted).map(|(_, asset, offset)| (asset, offset)).collect())
     }
 
     fn soft_packages(&self) -> Result<Vec<String>> {

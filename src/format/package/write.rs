@@ -7,6 +7,69 @@ use crate::name::ObjectPath;
 
 const UE4_VERSION: u32 = 522;
 const UE5_VERSION: u32 = 1012;
+const FIXED_NAMES: usize = 5;
+/// Where in an export the offset of its data stands.
+const DATA_OFFSET_AT: usize = 36;
+
+/// An uncooked label, with whole-number rules.
+#[cfg(test)]
+pub(crate) fn label(
+    package: &str,
+    rules: &[(&str, i32)],
+    labels_directory: bool,
+    explicit: &[&str],
+) -> Vec<u8> {
+    let words = [
+        "None",
+        "Rules",
+        "StructProperty",
+        "PrimaryAssetRules",
+        "IntProperty",
+        "bLabelAssetsInMyDirectory",
+        "BoolProperty",
+        "ExplicitAssets",
+        "ArrayProperty",
+        "SoftObjectProperty",
+    ];
+    let extra: Vec<&str> = words
+        .into_iter()
+        .chain(rules.iter().map(|rule| rule.0))
+        .chain(explicit.iter().copied())
+        .collect();
+    let index =
+        |name: &str| (FIXED_NAMES + extra.iter().position(|known| *known == name).unwrap()) as u64;
+    let tag = |out: &mut Vec<u8>, name: &str, types: &[&str], flags: u8, value: &[u8]| {
+        out.u64(index(name));
+        types
+            .iter()
+            .zip((0..types.len()).rev())
+            .for_each(|(kind, children)| _ = out.u64(index(kind)).count(children));
+        out.count(value.len()).raw(&[flags]).raw(value);
+    };
+    let (mut data, mut nested, mut array) = (vec![0], Vec::new(), Vec::new());
+    rules.iter().for_each(|(name, value)| {
+        tag(&mut nested, name, &["IntProperty"], 0, &value.to_le_bytes())
+    });
+    tag(&mut data, "Rules", &["StructProperty", "PrimaryAssetRules"], 0, nested.u64(index("None")));
+    tag(
+        &mut data,
+        "bLabelAssetsInMyDirectory",
+        &["BoolProperty"],
+        u8::from(labels_directory) * 16,
+        &[],
+    );
+    array.count(explicit.len());
+    explicit.iter().for_each(|member| _ = array.u64(index(member)).u64(0).string(""));
+    tag(&mut data, "ExplicitAssets", &["ArrayProperty", "SoftObjectProperty"], 0, &array);
+
+    let name = crate::name::PackageName(package).short_name().to_owned();
+    let asset = HeaderAsset {
+        name,
+        class: "/Script/Engine.PrimaryAssetLabel".to_owned(),
+        tags: Vec::new(),
+    };
+    [&header_with(package, &asset, &[], false, &extra)[..], data.u64(index("None"))].concat()
+}
 
 /// A cooked header states no version, and drops tags and all but the game's hard references.
 pub(crate) fn header(
@@ -15,6 +78,17 @@ pub(crate) fn header(
     dependencies: &[Dependency],
     cooked: bool,
 ) -> Vec<u8> {
+    header_with(package, asset, dependencies, cooked, &[])
+}
+
+/// `extra` are more names, for the export's data, which follows the header.
+fn header_with(
+    package: &str,
+    asset: &HeaderAsset,
+    dependencies: &[Dependency],
+    cooked: bool,
+    extra: &[&str],
+) -> Vec<u8> {
     let kept = |hard: bool| {
         dependencies
             .iter()
@@ -22,10 +96,11 @@ pub(crate) fn header(
     };
     let (hard, soft): (Vec<_>, Vec<_>) = (kept(true).collect(), kept(false).collect());
     let class = ObjectPath::parse(&asset.class);
-    let fixed = ["Package", "Class", class.package, class.asset, &asset.name];
+    let fixed: [&str; FIXED_NAMES] = ["Package", "Class", class.package, class.asset, &asset.name];
     let all_names: Vec<&str> = fixed
         .into_iter()
         .chain(hard.iter().chain(&soft).map(|other| other.package.as_str()))
+        .chain(extra.iter().copied())
         .collect();
 
     let [mut names, mut imports, mut export, mut soft_list, mut registry, mut flags] =
@@ -94,6 +169,7 @@ pub(crate) fn header(
         (out, flags_at)
     };
     let (mut out, flags_at) = summary(summary(0).0.len());
+    export[DATA_OFFSET_AT..][..8].copy_from_slice(&((flags_at + flags.len()) as u64).to_le_bytes());
     out.raw(&names)
         .raw(&imports)
         .raw(&export)

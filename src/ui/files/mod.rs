@@ -222,7 +222,7 @@ fn policy_menu(ui: &mut Ui, shared: &mut Shared<'_>) {
                 if ui.radio(current == policy, label).clicked() {
                     let mut options: OpenOptions = shared.session.options.clone();
                     options.mounting.policy = policy;
-                    shared.actions.push(Action::SetOptions(options));
+                    shared.actions.push(Action::SetOptions(options.into()));
                     ui.close();
                 }
                 ui.add(egui::Label::new(RichText::new(help).small().weak()).wrap());

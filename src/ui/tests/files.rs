@@ -26,10 +26,6 @@ fn patched_game() -> Files {
 }
 
 impl Window {
-    fn enter(&mut self, text: &str) -> &mut Self {
-        self.type_text(text).press(Modifiers::NONE, Key::Enter)
-    }
-
     fn sizes(&mut self) -> String {
         self.click("Audit");
         ["Name", "Disk KB", "Shipped KB"].map(|title| self.column(title).join(" ")).join(", ")

@@ -4,6 +4,7 @@ mod audit;
 mod files;
 mod opening;
 mod references;
+mod rules;
 mod screenshots;
 
 use std::path::Path;
@@ -133,6 +134,10 @@ impl Window {
         self.harness.event(egui::Event::Text(text.to_owned()));
         self.settle();
         self
+    }
+
+    fn enter(&mut self, text: &str) -> &mut Self {
+        self.type_text(text).press(Modifiers::NONE, Key::Enter)
     }
 
     /// The text drawn under a column's heading, from the top.

@@ -31,6 +31,15 @@ fn screenshots() {
         .shoot("files")
         .click("Audit");
 
+    window
+        .click("Rules")
+        .click("Type Map")
+        .click("Priority of Harbor")
+        .enter("3")
+        .click("Moved T_Clouds_D")
+        .shoot("rules");
+    window.click("Reset").click("Audit");
+
     window.click("Add Asset Class").shoot("add-class").click("Texture2D");
     window
         .click("Columns")

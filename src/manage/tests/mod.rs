@@ -1,10 +1,31 @@
 //! Tests of the settings and of computed management. Expected values are worked out by hand.
 
+mod article;
+mod naive;
+mod what_if;
+
 use super::*;
-use crate::audit::{self, Column, Side};
+use crate::audit::{self, Column, Effect, Side};
 use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell};
 use crate::format::registry::{Version, edge};
-use crate::{Build, OpenOptions, WarningKind};
+use crate::{Build, OpenOptions, Progress, WarningKind};
+
+fn computed() -> OpenOptions {
+    OpenOptions { management: Mode::Computed, ..OpenOptions::default() }
+}
+
+fn open_files(files: fixture::Files, options: &OpenOptions) -> Build {
+    let project = fixture::in_memory(files);
+    project.open(&project.builds()[0], options, &Progress::default()).unwrap()
+}
+
+fn with_edits(cook: &Cook, edits: &Edits) -> Build {
+    cook.open_with(&OpenOptions { what_if: Some(edits.clone()), ..OpenOptions::default() })
+}
+
+fn explain(build: &Build, asset: &str) -> Explanation {
+    build.management().explain(audit::find(build, asset).unwrap().package(build).unwrap())
+}
 
 fn managers(build: &Build, asset: &str) -> String {
     cell(build, asset, Column::Managers)
@@ -61,6 +82,7 @@ fn priorities_labels_and_parents_give_every_column() {
     let build = two_maps_and_a_label().open(Mode::Computed);
     for (asset, expected) in [
         ("Core", ["41", "Core:Core", "1000", "AlwaysCook", "0"]),
+        ("Hero", ["10", "Core:Core", "1000", "AlwaysCook", "0"]),
         ("Skin", ["30", "Core:Core", "1000", "AlwaysCook", "0"]),
         ("A", ["327", "A", "1", "", "1"]),
         ("B", ["260", "A, B, L", "2", "", "1+2"]),
@@ -285,14 +307,14 @@ fn settings(lines: &str) -> (Settings, Vec<String>) {
     Settings::read(&[SettingsFile {
         path: "Game.ini".into(),
         text: Cook::new(lines).ini,
-        is_cooked_list: false,
+        kind: FileKind::Main,
     }])
 }
 
 #[test]
 fn the_editors_minus_lines_remove_the_engines_types() {
     let (defaults, _) = settings("");
-    assert_eq!(defaults.asset_type("map").unwrap().directories, ["/Game/Maps"]);
+    assert_eq!(defaults.asset_type("map").unwrap().scan.directories, ["/Game/Maps"]);
     let (settings, problems) = settings(
         "-PrimaryAssetTypesToScan=(PrimaryAssetType=\"Map\",AssetBaseClass=/Script/Engine.World,bHasBlueprintClasses=False,\
          bIsEditorOnly=True,Directories=((Path=\"/Game/Maps\")),SpecificAssets=,Rules=(Priority=-1,ChunkId=-1,CookRule=Unknown))",

@@ -1,0 +1,89 @@
+//! Builds a [`Management`]: takes the cooker's graph, or computes one.
+
+use std::sync::{Arc, OnceLock};
+
+use super::chunks::{ChunkTree, PredictedChunks};
+use super::plan::{Inputs, Plan};
+use super::{Cache, Edits, Management, Mode, Source, walk};
+use crate::registry::Registry;
+use crate::{Progress, Result};
+
+impl Management {
+    /// A what-if, and treating every map as a primary asset, both compute the graph.
+    pub(crate) fn new(
+        registry: Arc<Registry>,
+        inputs: Inputs,
+        mode: Mode,
+        what_if: Option<&Edits>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mode = if what_if.is_some() { Mode::Computed } else { mode };
+        let source = match mode {
+            _ if !registry.has_graph() => Source::Unavailable,
+            _ if inputs.all_maps => Source::Computed,
+            Mode::Auto if registry.graph.recorded.edge_count() > 0 => Source::Recorded,
+            Mode::Recorded => Source::Recorded,
+            Mode::Auto | Mode::Computed => Source::Computed,
+        };
+        let (plan, primaries) = Plan::new(&registry, &inputs, what_if, source != Source::Recorded);
+        let rules: Vec<_> =
+            primaries.indices().map(|primary| plan.rules(&registry, &primaries, primary)).collect();
+
+        let (mut graph, mut predicted_chunks) = (registry.graph.recorded.clone(), None);
+        if source == Source::Computed {
+            let tree = ChunkTree { parents: plan.settings.chunk_parents.clone() };
+            graph = Arc::new(walk::compute(&registry, &primaries, &plan, &rules, &tree, progress)?);
+            if mode == Mode::Computed {
+                predicted_chunks = Some(PredictedChunks::new(
+                    &registry,
+                    &graph,
+                    &rules,
+                    &tree,
+                    plan.settings.is_chunking(&registry),
+                ));
+            }
+        }
+        let mut management = Self {
+            registry,
+            source,
+            primaries,
+            graph,
+            rules,
+            predicted_chunks,
+            inputs,
+            plan,
+            what_if: what_if.cloned(),
+            baseline: OnceLock::new(),
+            cache: Cache::default(),
+        };
+        if what_if.is_some() && source == Source::Computed {
+            management.baseline(progress)?;
+        }
+        if management.chunks_are_predicted() {
+            let leaving = management.kept_out();
+            management.predicted_chunks.iter_mut().for_each(|chunks| chunks.remove(&leaving));
+        }
+        Ok(management)
+    }
+
+    /// Management as computed from the project, with chunks predicted and without any what-if.
+    pub(crate) fn baseline(&self, progress: &Progress) -> Result<&Self> {
+        if self.what_if.is_none()
+            && (self.chunks_are_predicted() || self.source == Source::Unavailable)
+        {
+            return Ok(self);
+        }
+        // Computing inside the lock could deadlock: a waiting rayon worker takes on other jobs.
+        if let Some(baseline) = self.baseline.get() {
+            return Ok(baseline);
+        }
+        let baseline =
+            Self::new(self.registry.clone(), self.inputs.clone(), Mode::Computed, None, progress)?;
+        Ok(self.baseline.get_or_init(|| Box::new(baseline)))
+    }
+
+    /// The baseline, if this is a what-if.
+    pub(crate) fn before_what_if(&self) -> Option<&Self> {
+        self.what_if.as_ref().and(self.baseline.get()).map(Box::as_ref)
+    }
+}

@@ -1,0 +1,178 @@
+//! The packages that a development or a production cook would include.
+
+use serde::Serialize;
+
+use super::{CookRequests, CookRule, Management, Source};
+use crate::name::PackageName;
+use crate::registry::{Origin, PackageId, edge};
+
+/// The two kinds of cook that cook rules tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CookTarget {
+    /// The usual cook.
+    #[default]
+    Development,
+    /// A cook with `bOnlyCookProductionAssets`.
+    Production,
+}
+
+impl CookRule {
+    /// Whether it forces a package into this cook or keeps it out; `None` if it leaves that open.
+    pub fn decides(self, target: CookTarget) -> Option<bool> {
+        match (self, target) {
+            (Self::AlwaysCook, _)
+            | (
+                Self::DevelopmentAlwaysProductionNeverCook
+                | Self::DevelopmentAlwaysProductionUnknownCook,
+                CookTarget::Development,
+            ) => Some(true),
+            (Self::NeverCook, _)
+            | (
+                Self::ProductionNeverCook | Self::DevelopmentAlwaysProductionNeverCook,
+                CookTarget::Production,
+            ) => Some(false),
+            _ => None,
+        }
+    }
+}
+
+impl Management {
+    /// Whether such a cook would include a package; `None` if management is unknown.
+    ///
+    /// It is an estimate. What code and settings ask for is in no registry, so whatever this cook
+    /// holds for no known reason is taken to be asked for again.
+    pub fn would_cook(&self, package: PackageId, target: CookTarget) -> Option<bool> {
+        let included = self.cache.cook_sets[target as usize].get_or_init(|| {
+            let mut requests = self.requests(target);
+            requests.always.extend(self.before_what_if().unwrap_or(self).other_requests());
+            if let Some(hooks) = &self.inputs.hooks.0 {
+                hooks.modify_cook(&self.registry, target, &mut requests);
+            }
+            self.follow(requests)
+        });
+        (self.source != Source::Unavailable).then(|| included.get(package.index()) == Some(&true))
+    }
+
+    /// The cooked packages that a cook rule now excludes, and those that only they lead to. It
+    /// needs no baseline, so a what-if and its ini lines give the same.
+    pub(super) fn kept_out(&self) -> Vec<PackageId> {
+        let (registry, target) = (&self.registry, self.plan.settings.target);
+        let excludes =
+            |rule: Option<CookRule>| rule.and_then(|rule| rule.decides(target)) == Some(false);
+        if !self.rules.iter().any(|rules| excludes(rules.cook_rule)) {
+            return Vec::new();
+        }
+        let mut always = self.requests(target).always;
+        always.extend(self.other_requests());
+        let never =
+            registry.packages().filter(|&package| excludes(self.cook_rule(package))).collect();
+        let [with_rules, without] = [never, Vec::new()]
+            .map(|never| self.follow(CookRequests { always: always.clone(), never }));
+        registry
+            .packages()
+            .filter(|package| without[package.index()] && !with_rules[package.index()])
+            .collect()
+    }
+
+    fn in_folders<'a>(&'a self, folders: &'a [String]) -> impl Iterator<Item = PackageId> {
+        self.registry.packages().filter(move |&package| {
+            folders.iter().any(|folder| PackageName(&self.registry.name(package)).is_under(folder))
+        })
+    }
+
+    /// What the cook rules and the packaging settings ask for.
+    fn requests(&self, target: CookTarget) -> CookRequests {
+        let settings = &self.plan.settings;
+        let decided = |package: PackageId| self.cook_rule(package)?.decides(target);
+        // An editor-only type's AlwaysCook pulls nothing in.
+        let pulls = |&primary: &_| {
+            settings
+                .asset_type(self.id(primary).asset_type())
+                .is_none_or(|known| !known.is_editor_only)
+        };
+        let seeds = self
+            .primaries
+            .indices()
+            .filter(pulls)
+            .flat_map(|primary| self.graph.packages.forward.edges(primary.0))
+            .filter(|(_, flags)| flags & edge::DIRECT != 0);
+        let by_rule =
+            seeds.map(|(seed, _)| PackageId(seed)).filter(|&seed| decided(seed) == Some(true));
+        let maps = settings.maps_to_cook.iter().filter_map(|map| self.registry.find(map));
+        CookRequests {
+            always: by_rule.chain(maps).chain(self.in_folders(&settings.always_cooked)).collect(),
+            never: self
+                .registry
+                .packages()
+                .filter(|&package| decided(package) == Some(false))
+                .chain(self.in_folders(&settings.never_cooked))
+                .collect(),
+        }
+    }
+
+    /// By package with assets: whether the requests reach it over references that the game keeps.
+    fn follow(&self, CookRequests { always, never }: CookRequests) -> Vec<bool> {
+        // A package that was met and not cooked is editor-only or another build's, unless a rule kept it out.
+        let was = self.before_what_if().unwrap_or(self);
+        let was_kept_out = |package| {
+            was.cook_rule(package).and_then(|rule| rule.decides(was.plan.settings.target))
+                == Some(false)
+        };
+        let mut may_cook: Vec<bool> = self
+            .registry
+            .packages()
+            .map(|package| self.registry.is_cooked(package) || was_kept_out(package))
+            .collect();
+        never
+            .iter()
+            .for_each(|package| _ = may_cook.get_mut(package.index()).map(|may| *may = false));
+
+        let (mut included, mut open) = (
+            vec![false; may_cook.len()],
+            always.into_iter().map(|package| package.0).collect::<Vec<_>>(),
+        );
+        while let Some(package) = open.pop() {
+            if may_cook.get(package as usize) == Some(&true)
+                && !std::mem::replace(&mut included[package as usize], true)
+            {
+                open.extend(
+                    self.registry
+                        .graph
+                        .references
+                        .forward
+                        .edges(package)
+                        .filter(|(_, flags)| flags & edge::GAME != 0)
+                        .map(|(target, _)| target),
+                );
+            }
+        }
+        included
+    }
+
+    /// What the project must be asking for in some other way.
+    fn other_requests(&self) -> Vec<PackageId> {
+        let registry = &self.registry;
+        if registry.size_origin() == Some(Origin::Source) {
+            // With no list of maps, the cooker takes all content.
+            return registry
+                .packages()
+                .filter(|_| self.plan.settings.maps_to_cook.is_empty())
+                .collect();
+        }
+        let explained = self.follow(self.requests(self.plan.settings.target));
+        let unexplained: Vec<bool> = registry
+            .packages()
+            .map(|package| registry.is_cooked(package) && !explained[package.index()])
+            .collect();
+        let maps = super::scan::maps(registry).filter(|map| unexplained[map.index()]);
+        registry
+            .graph
+            .references
+            .sources(&unexplained, edge::GAME)
+            .into_iter()
+            .map(PackageId)
+            .chain(maps)
+            .collect()
+    }
+}

@@ -1,0 +1,167 @@
+//! Lays the project's settings and labels, the game's hooks and a what-if over each other.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::export::{self, IniLines};
+use super::labels::{self, Label, LabelAssets};
+use super::scan::{self, Registration};
+use super::settings::FileKind;
+use super::source::Layer;
+use super::{Edits, GameHooks, RuleSource, Rules, Settings, SettingsFile};
+use crate::name::{self, PrimaryAssetId};
+use crate::registry::{Primaries, PrimaryIndex, Registry};
+
+/// All that management follows from, besides the registry and a what-if.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inputs {
+    pub files: Vec<SettingsFile>,
+    pub label_assets: Arc<LabelAssets>,
+    pub hooks: GameHooks,
+    /// Registers every map, wherever it lies.
+    pub all_maps: bool,
+}
+
+/// Which primary assets there are, and by which rules.
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub settings: Settings,
+    pub labels: HashMap<PrimaryIndex, Label>,
+    /// By primary asset.
+    pub registered: Vec<Option<Registration>>,
+    /// What makes the what-if in the project.
+    pub ini: Vec<IniLines>,
+    pub problems: Vec<String>,
+}
+
+impl Plan {
+    /// With `may_guess`, assets without an id get one where a type's scan finds them.
+    pub fn new(
+        registry: &Registry,
+        inputs: &Inputs,
+        what_if: Option<&Edits>,
+        may_guess: bool,
+    ) -> (Self, Primaries) {
+        let mut hooked = Edits::default();
+        if let Some(hooks) = &inputs.hooks.0 {
+            hooks.scan(registry, &mut hooked);
+            hooks.apply_labels(registry, &mut hooked);
+        }
+        let layers = [(Some(&hooked), RuleSource::Hook), (what_if, RuleSource::WhatIf)];
+        let layers = || {
+            layers.iter().filter_map(|(edits, source)| {
+                Some((edits.filter(|edits| !edits.is_empty())?, source))
+            })
+        };
+        let passed_over = |source: &RuleSource, why: String| {
+            format!("{} {source} does nothing: {why}", Edits::IDLE)
+        };
+
+        let mut files = inputs.files.clone();
+        let ((mut settings, mut problems), mut ini) = (Settings::read(&files), Vec::new());
+        for (edits, source) in layers() {
+            let export = export::lines(edits, &settings, registry);
+            files.extend(export.files.iter().map(|lines| SettingsFile {
+                path: source.to_string(),
+                text: lines.text.clone(),
+                kind: FileKind::Edits(source.clone()),
+            }));
+            problems.extend(export.problems.into_iter().map(|why| passed_over(source, why)));
+            settings = Settings::read(&files).0;
+            ini = if *source == RuleSource::WhatIf { export.files } else { ini };
+        }
+
+        let mut primaries = registry.primaries.clone();
+        let maps: Vec<_> =
+            if inputs.all_maps { scan::maps(registry).collect() } else { Vec::new() };
+        for &map in maps.iter().filter(|&&map| registry.primaries.of_package(map).is_none()) {
+            primaries
+                .insert(PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)), Some(map));
+        }
+        if may_guess {
+            scan::guess_ids(registry, &mut primaries, &settings);
+        }
+        let mut labels = labels::of_project(registry, &primaries, &inputs.label_assets);
+        for (edits, source) in layers() {
+            problems.extend(
+                labels::edit(registry, &mut primaries, &mut labels, edits, source)
+                    .into_iter()
+                    .map(|why| passed_over(source, why)),
+            );
+        }
+        let mut registered =
+            scan::register(registry, &primaries, &settings, &labels, &mut problems);
+        scan::register_maps(registry, &primaries, &maps, &mut registered);
+
+        for (edits, source) in layers() {
+            for edit in edits.types.iter().filter(|edit| edit.scan.is_some()) {
+                if !primaries.indices().any(|primary| {
+                    registered[primary.index()].is_some() && primaries.id(primary).is_a(&edit.name)
+                }) {
+                    problems.push(passed_over(source, format!("no asset without an id of another type fits the folders and base class of {}", edit.name)));
+                }
+            }
+            for id in edits.assets.iter().map(|edit| &edit.id) {
+                let why = match primaries.find(id) {
+                    Some(primary) if registered[primary.index()].is_some() => continue,
+                    Some(_) => format!("{id} is outside the folders that are scanned for its type"),
+                    None => {
+                        let near = name::nearest(
+                            id.as_str(),
+                            primaries.indices().map(|primary| primaries.id(primary)),
+                            |id| id.as_str(),
+                        );
+                        format!(
+                            "this build has no {id}{}",
+                            near.first()
+                                .map(|near| format!(". Did you mean {near}?"))
+                                .unwrap_or_default()
+                        )
+                    }
+                };
+                problems.push(passed_over(source, why));
+            }
+        }
+        (Self { settings, labels, registered, ini, problems }, primaries)
+    }
+
+    /// A primary asset's one override, and its type's rules.
+    pub fn layers(
+        &self,
+        registry: &Registry,
+        primaries: &Primaries,
+        primary: PrimaryIndex,
+    ) -> [Option<Layer<'_>>; 2] {
+        let (id, settings) = (primaries.id(primary), &self.settings);
+        let custom = || {
+            scan::custom_rule_for(registry, settings, id, primaries.package(primary))
+                .map(|custom| (custom.rules, &custom.written.source))
+        };
+        let own = || {
+            settings.asset_rules.get(id)?.last().map(|(rules, written)| (*rules, &written.source))
+        };
+        let slot = self
+            .labels
+            .get(&primary)
+            .map(|label| (label.rules, &label.source))
+            .or_else(custom)
+            .or_else(own);
+        [
+            slot,
+            settings.asset_type(id.asset_type()).map(|known| (known.rules, &known.written.source)),
+        ]
+    }
+
+    pub fn rules(
+        &self,
+        registry: &Registry,
+        primaries: &Primaries,
+        primary: PrimaryIndex,
+    ) -> Rules {
+        let [slot, of_type] = self
+            .layers(registry, primaries, primary)
+            .map(|layer| layer.map(|(rules, _)| rules).unwrap_or_default());
+        slot.over(of_type)
+    }
+}

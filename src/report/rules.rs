@@ -1,0 +1,364 @@
+//! Writes a build's rules, what its what-if changes, and why a package has its chunks.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::number::{self, counted, grouped};
+use super::{Format, grid, text};
+use crate::audit::rule_list::{self, TypeRow};
+use crate::audit::{Agreement, Amount, Change, Effect};
+use crate::manage::{CookRule, Explanation, IniLines, Management, Rules};
+use crate::registry::PackageId;
+use crate::{Build, Progress};
+
+/// How many moved packages the text lists. JSON and CSV list all.
+const MOST_MOVED: usize = 20;
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    what_if: bool,
+    types: Vec<TypeRow>,
+    chunks: Vec<Chunk>,
+    duplicated: Change<Amount>,
+    development: Change<Amount>,
+    production: Change<Amount>,
+    moved: Vec<Moved<'a>>,
+    baseline: Option<Agreement>,
+    ini: &'a [IniLines],
+    label_steps: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Chunk {
+    chunk: i32,
+    #[serde(flatten)]
+    change: Change<Amount>,
+}
+
+#[derive(Serialize)]
+struct Moved<'a> {
+    package: Cow<'a, str>,
+    bytes: Option<u64>,
+    before: &'a [i32],
+    after: &'a [i32],
+}
+
+/// `1+2`, or for none at all `not cooked`.
+pub(crate) fn chunk_list(chunks: &[i32]) -> String {
+    if chunks.is_empty() {
+        "not cooked".to_owned()
+    } else {
+        chunks.iter().map(i32::to_string).collect::<Vec<_>>().join("+")
+    }
+}
+
+/// Such as `+1.5 MB`; empty if nothing changes or a side is unknown.
+pub(crate) fn difference(
+    before: Option<u64>,
+    after: Option<u64>,
+    size: impl Fn(u64) -> String,
+) -> String {
+    let known = before.zip(after).filter(|(before, after)| before != after);
+    known
+        .map(|(before, after)| {
+            format!("{}{}", if after > before { '+' } else { '−' }, size(after.abs_diff(before)))
+        })
+        .unwrap_or_default()
+}
+
+/// How far the computed baseline can be trusted, in a sentence.
+pub(crate) fn agreement_text(agreement: Option<Agreement>) -> String {
+    let Some(
+        agreement @ Agreement {
+            recorded_edges,
+            missing_edges,
+            extra_edges,
+            packages,
+            packages_in_other_chunks,
+        },
+    ) = agreement
+    else {
+        return "There is no recorded cook to check the computed baseline against.".to_owned();
+    };
+    let n = |count: usize| grouped(count as u64);
+    if agreement.is_exact() {
+        return format!(
+            "The computed baseline matches the recorded cook exactly: {} and the chunks of {}.",
+            counted(recorded_edges, "manage edge"),
+            counted(packages, "package")
+        );
+    }
+    format!(
+        "The computed baseline has {} of the cook's {} and {} that it lacks. {} of {} are predicted in their recorded chunks.",
+        n(recorded_edges - missing_edges),
+        counted(recorded_edges, "manage edge"),
+        n(extra_edges),
+        n(packages - packages_in_other_chunks),
+        counted(packages, "package"),
+    )
+}
+
+/// The what-if as text to paste: ini lines under a comment that names their file, then the steps
+/// for labels as comments.
+pub fn write_ini_lines(out: &mut dyn Write, management: &Management) -> io::Result<()> {
+    let mut gap = "";
+    for IniLines { file, text: lines } in management.ini_lines() {
+        writeln!(
+            out,
+            "{}; Add to the end of {}",
+            std::mem::replace(&mut gap, "\n"),
+            text::printable(file)
+        )?;
+        lines.lines().try_for_each(|line| writeln!(out, "{}", text::printable(line)))?;
+    }
+    let steps = management.label_steps();
+    if !steps.is_empty() {
+        writeln!(out, "{gap}; Labels are assets, so make these changes in the editor:")?;
+    }
+    steps
+        .iter()
+        .zip(1..)
+        .try_for_each(|(step, number)| writeln!(out, "; {number}. {}", text::printable(step)))
+}
+
+/// Writes the rules of each type, and the chunks and cooks that follow from them, before and after
+/// any what-if. JSON also has the rules of each asset. CSV has the moved packages only.
+pub fn write_rules(
+    out: &mut dyn Write,
+    build: &Build,
+    effect: &Effect,
+    format: Format,
+) -> io::Result<()> {
+    let (registry, management) = (build.registry(), build.management());
+    let before = management.baseline(&Progress::default()).map_err(io::Error::other)?;
+    let moved = effect.moved.iter().map(|moved| Moved {
+        package: registry.name(moved.package),
+        bytes: registry.size(moved.package),
+        before: &moved.before,
+        after: &moved.after,
+    });
+    let answer = Answer {
+        what_if: management.what_if().is_some(),
+        types: rule_list::types(
+            build,
+            before,
+            if management.what_if().is_some() { management } else { before },
+        ),
+        chunks: effect.chunks.iter().map(|(&chunk, &change)| Chunk { chunk, change }).collect(),
+        duplicated: effect.duplicated,
+        development: effect.development,
+        production: effect.production,
+        moved: moved.collect(),
+        baseline: effect.agreement,
+        ini: management.ini_lines(),
+        label_steps: management.label_steps(),
+    };
+    match format {
+        Format::Json => super::write_json(out, &answer),
+        Format::Csv => {
+            let row = |moved: &Moved<'_>| {
+                vec![
+                    moved.package.to_string(),
+                    moved.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+                    chunk_list(moved.before),
+                    chunk_list(moved.after),
+                ]
+            };
+            super::write_csv(
+                out,
+                std::iter::once(cells(["package", "bytes", "before", "after"]))
+                    .chain(answer.moved.iter().map(row)),
+            )
+        }
+        Format::Table => {
+            answer.write_text(out)?;
+            writeln!(out, "\n{}", agreement_text(effect.agreement))
+        }
+    }
+}
+
+fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
+    texts.map(str::to_owned).into()
+}
+
+fn size(bytes: Option<u64>) -> String {
+    bytes.map_or_else(|| "—".to_owned(), number::size)
+}
+
+impl Answer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let rules = |rules: Rules| {
+            [
+                rules.priority.to_string(),
+                rules.chunk.map(|chunk| chunk.to_string()).unwrap_or_default(),
+                rules.cook_rule.map_or("", CookRule::label).to_owned(),
+                if rules.recursive { "yes" } else { "no" }.to_owned(),
+            ]
+        };
+        let line =
+            |name: String, own: Option<Rules>, Change { before, after }: Change<Option<u64>>| {
+                let own = own.map_or_else(|| ["", "", "not scanned", ""].map(str::to_owned), rules);
+                [name]
+                    .into_iter()
+                    .chain(own)
+                    .chain([size(after), difference(before, after, number::size)])
+                    .collect::<Vec<_>>()
+            };
+        let mut rows = vec![cells([
+            "Type, and assets with rules of their own",
+            "Priority",
+            "Chunk",
+            "Cook Rule",
+            "Recursive",
+            "Disk",
+            if self.what_if { "Change" } else { "" },
+        ])];
+        for row in &self.types {
+            let of_type = row.settings.as_ref().map(|settings| settings.rules);
+            rows.push(line(
+                format!("{} ({})", row.name, grouped(row.assets.len() as u64)),
+                of_type,
+                row.disk_bytes,
+            ));
+            let own =
+                row.assets.iter().filter(|asset| asset.registered && Some(asset.rules) != of_type);
+            rows.extend(own.map(|asset| {
+                line(format!("  {}", asset.id.name()), Some(asset.rules), asset.disk_bytes)
+            }));
+        }
+        grid::write(out, &[false, true, true, false, false, true, true], rows)?;
+
+        writeln!(out)?;
+        let line = |name: String, Change { before, after }: Change<Amount>| match self.what_if {
+            true => vec![
+                name,
+                grouped(after.packages as u64),
+                size(before.bytes),
+                size(after.bytes),
+                difference(before.bytes, after.bytes, number::size),
+            ],
+            false => vec![name, grouped(after.packages as u64), size(after.bytes)],
+        };
+        let heading = if self.what_if {
+            cells(["", "Packages", "Before", "After", "Change"])
+        } else {
+            cells(["", "Packages", "Size"])
+        };
+        let totals = [
+            ("Duplicated across chunks", self.duplicated),
+            ("Development cook", self.development),
+            ("Production cook", self.production),
+        ];
+        let lines = self
+            .chunks
+            .iter()
+            .map(|chunk| line(format!("Chunk {}", chunk.chunk), chunk.change))
+            .chain(totals.map(|(name, change)| line(name.to_owned(), change)));
+        grid::write(out, &[false, true, true, true, true], std::iter::once(heading).chain(lines))?;
+
+        if self.what_if {
+            writeln!(out, "\n{} moved", counted(self.moved.len(), "package"))?;
+            let lines = self.moved.iter().take(MOST_MOVED).map(|moved| {
+                vec![
+                    size(moved.bytes),
+                    chunk_list(moved.before),
+                    chunk_list(moved.after),
+                    moved.package.to_string(),
+                ]
+            });
+            let heading = (!self.moved.is_empty()).then(|| {
+                cells([
+                    "Size",
+                    "From",
+                    "To",
+                    if self.moved.len() > MOST_MOVED { "The largest" } else { "Package" },
+                ])
+            });
+            grid::write(out, &[true, false, false, false], heading.into_iter().chain(lines))?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes why a package is in its chunks and has its cook rule.
+pub fn write_explanation(
+    out: &mut dyn Write,
+    build: &Build,
+    package: PackageId,
+    format: Format,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Answer<'a> {
+        package: Cow<'a, str>,
+        chunks: &'a [i32],
+        cook_rule: Option<CookRule>,
+        reasons: &'a Explanation,
+    }
+    let management = build.management();
+    let reasons = &management.explain(package);
+    let answer = Answer {
+        package: build.registry().name(package),
+        chunks: management.chunks(package),
+        cook_rule: management.cook_rule(package),
+        reasons,
+    };
+    let chunks = reasons.chunks.iter().map(|reason| {
+        [
+            format!("chunk {}", reason.rule),
+            reason.who(),
+            reason.source.to_string(),
+            reason.overruled.clone().unwrap_or_default(),
+        ]
+    });
+    let rules = reasons.cook_rules.iter().map(|reason| {
+        [
+            reason.rule.name().to_owned(),
+            format!("{} (priority {})", reason.who(), reason.priority),
+            reason.source.to_string(),
+            reason.overruled.clone().unwrap_or_default(),
+        ]
+    });
+    let line = |out: &mut dyn Write, [rule, who, source, overruled]: [String; 4]| {
+        let overruled =
+            if overruled.is_empty() { overruled } else { format!("; does not count: {overruled}") };
+        writeln!(
+            out,
+            "  {}\n      {}",
+            text::printable(&format!("{rule} from {who}{overruled}")),
+            text::printable(&source)
+        )
+    };
+    match format {
+        Format::Json => super::write_json(out, &answer),
+        Format::Csv => super::write_csv(
+            out,
+            std::iter::once(cells(["rule", "manager", "source", "overruled"]))
+                .chain(chunks.chain(rules).map(Vec::from)),
+        ),
+        Format::Table => {
+            let how = if management.chunks_are_predicted() { "predicted" } else { "recorded" };
+            writeln!(
+                out,
+                "{}\n\nChunks, {how}: {}",
+                text::printable(&answer.package),
+                if answer.chunks.is_empty() {
+                    "none".to_owned()
+                } else {
+                    chunk_list(answer.chunks)
+                }
+            )?;
+            reasons.chunk_notes.iter().try_for_each(|note| writeln!(out, "  {note}."))?;
+            chunks.into_iter().try_for_each(|reason| line(out, reason))?;
+            writeln!(
+                out,
+                "\nCook rule: {}",
+                answer
+                    .cook_rule
+                    .map_or("none, so it is cooked if something needs it", CookRule::name)
+            )?;
+            rules.into_iter().try_for_each(|reason| line(out, reason))
+        }
+    }
+}

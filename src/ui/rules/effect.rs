@@ -1,0 +1,184 @@
+//! What the rules give: chunk sizes before and after, the cooks, and the packages that moved.
+
+use std::sync::Arc;
+
+use egui::{Align, Layout, Panel, RichText, Role, Ui, WidgetInfo};
+use lucide_icons::Icon;
+
+use super::Model;
+use crate::audit::{self, Amount, Change, Moved, Node, Source};
+use crate::report::number::{self, counted, grouped};
+use crate::report::{agreement_text, chunk_list, difference};
+use crate::ui::action::Action;
+use crate::ui::app::Shared;
+use crate::ui::list::{self, Heading};
+use crate::ui::node_menu;
+use crate::ui::scroll::Scroll;
+use crate::ui::theme::{self, palette};
+use crate::ui::widgets::{self, foreign, glyph};
+
+fn size(bytes: Option<u64>) -> String {
+    bytes.map_or_else(|| "—".to_owned(), number::size)
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    shared: &mut Shared<'_>,
+    model: &Model,
+    [chunks, moved]: [&mut Scroll; 2],
+) {
+    Panel::bottom("agreement").frame(theme::bar(ui, 2)).show(ui, |ui| {
+        let (agreement, palette) = (model.effect.agreement, palette(ui));
+        let (icon, colour) = if agreement.is_some_and(|agreement| agreement.is_exact()) { (Icon::Check, palette.weak) } else { (Icon::Info, palette.warning) };
+        ui.horizontal(|ui| {
+            ui.colored_label(colour, glyph(icon));
+            widgets::line(ui, RichText::new(agreement_text(agreement)).weak()).on_hover_text("Before and after are both computed, so only the edits' effect shows. The cooker also knows what is loaded at startup, what game code changes, and packages that it pruned.");
+        });
+    });
+    let width = (ui.available_width() / 2.0).max(470.0);
+    Panel::left("chunks")
+        .frame(theme::canvas(ui))
+        .resizable(false)
+        .exact_size(width)
+        .show(ui, |ui| totals(ui, shared, model, chunks));
+    if ui.available_width() > 200.0 {
+        moves(ui, shared, model, moved);
+    }
+}
+
+fn totals(ui: &mut Ui, shared: &mut Shared<'_>, Model { effect, .. }: &Model, scroll: &mut Scroll) {
+    let others = [
+        (
+            "Duplicated",
+            effect.duplicated,
+            "Packages in more than one chunk, and the bytes of all copies but the first.",
+        ),
+        (
+            "Development cook",
+            effect.development,
+            "What such a cook would include. An estimate: what this cook holds for no known reason is taken to stay.",
+        ),
+        ("Production cook", effect.production, "The same, with bOnlyCookProductionAssets."),
+    ];
+    let chunks = effect.chunks.iter().map(|(&chunk, &change)| {
+        (format!("Chunk {chunk}"), change, Some(chunk), "Click to list its packages.")
+    });
+    let lines: Vec<(String, Change<Amount>, Option<i32>, &str)> = chunks
+        .chain(others.map(|(name, change, help)| (name.to_owned(), change, None, help)))
+        .collect();
+    let headings = [
+        Heading::stretching("Result", "Cooked sizes, before compression."),
+        Heading::number("Before", 76.0, "As computed from the project."),
+        Heading::number("After", 76.0, "With the what-if."),
+        Heading::number("Change", 84.0, ""),
+        Heading::number("Packages", 76.0, "With the what-if."),
+    ];
+    let largest = effect
+        .chunks
+        .values()
+        .flat_map(|change| [change.before.bytes, change.after.bytes])
+        .flatten()
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    list::show(ui, "totals", &headings, lines.len(), scroll, |row, index| {
+        let (name, Change { before, after }, chunk, help) = &lines[index];
+        row.highlight(false);
+        row.cell(|ui| drop(widgets::line(ui, name).on_hover_text(*help)));
+        for side in [before, after] {
+            row.measure(
+                size(side.bytes),
+                chunk.and(side.bytes).unwrap_or(0) as f64 / largest as f64,
+            );
+        }
+        row.cell(|ui| {
+            drop(widgets::line(
+                ui,
+                RichText::new(difference(before.bytes, after.bytes, number::size))
+                    .color(palette(ui).accent),
+            ))
+        });
+        row.text(RichText::new(grouped(after.packages as u64)).weak());
+        shared.actions.extend(
+            chunk
+                .filter(|_| row.response.clicked())
+                .map(|chunk| Action::ListOnly(Source::Chunk(chunk))),
+        );
+    });
+}
+
+fn moves(
+    ui: &mut Ui,
+    shared: &mut Shared<'_>,
+    Model { build, effect, .. }: &Model,
+    scroll: &mut Scroll,
+) {
+    let moved = &effect.moved;
+    let headings = [
+        Heading::stretching(
+            format!("{} moved", counted(moved.len(), "package")),
+            "The largest first. Click one to see why it is where it is.",
+        ),
+        Heading::number("Size", 78.0, "Its own cooked bytes."),
+        Heading::text("Chunks", 150.0, "Before and after."),
+    ];
+    let space = ui.available_rect_before_wrap();
+    list::show(ui, "moved", &headings, moved.len(), scroll, |row, index| {
+        let Moved { package, before, after } = &moved[index];
+        let own = Node::Package(*package);
+        let node = if Arc::ptr_eq(build, &shared.session.build) {
+            Some(own)
+        } else {
+            audit::by_full_name(&shared.session.build, &own.full_name(build))
+        };
+        row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
+        row.cell(|ui| {
+            widgets::swatch(ui, palette(ui).node(build, own));
+            widgets::line(ui, foreign(&own.short_name(build)));
+        });
+        row.text(size(build.registry().size(*package)));
+        row.text(format!(
+            "{}  {}  {}",
+            chunk_list(before),
+            glyph(Icon::ArrowRight),
+            chunk_list(after)
+        ));
+        row.response.widget_info(|| {
+            WidgetInfo::labeled(Role::ListItem, true, format!("Moved {}", own.short_name(build)))
+        });
+        if let Some(node) = node {
+            if row.response.clicked() {
+                shared.selection.only(node);
+            }
+            node_menu::attach(&row.response, node, shared);
+        }
+    });
+    let corner = |ui: &mut Ui, layout| {
+        ui.new_child(
+            egui::UiBuilder::new().max_rect(space.shrink2(egui::vec2(14.0, 2.0))).layout(layout),
+        )
+    };
+    if moved.is_empty() {
+        let hint = if build.management().what_if().is_some() {
+            "These edits move no package to another chunk."
+        } else {
+            "Click a priority, chunk or cook rule above to change it."
+        };
+        corner(ui, Layout::centered_and_justified(egui::Direction::TopDown)).weak(hint);
+    } else {
+        let mut ui = corner(ui, Layout::right_to_left(Align::Min));
+        ui.spacing_mut().interact_size.y = 20.0;
+        ui.spacing_mut().button_padding.y = 2.0;
+        let button = ui
+            .add(egui::Button::new(glyph(Icon::Table)).frame_when_inactive(false))
+            .accessible_name("Audit the moved packages");
+        if button.on_hover_text("List these in the Audit view").clicked() {
+            shared.actions.push(Action::ListOnly(Source::Named(
+                moved
+                    .iter()
+                    .map(|moved| build.registry().name(moved.package).into_owned())
+                    .collect(),
+            )));
+        }
+    }
+}

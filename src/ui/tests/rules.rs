@@ -1,0 +1,118 @@
+//! The Rules view: editing, undoing, adding, exporting, and the views that follow.
+
+use egui::{Key, Modifiers};
+
+use super::Window;
+use crate::fixture::{self, Cook};
+use crate::ui::action::Action;
+
+/// Arena in chunk 1 and Docks in chunk 2 share M_Stone (10) and T_Stone (400).
+fn chunked() -> Cook {
+    let mut cook = fixture::shooter();
+    cook.ini.extend([("Arena", 1), ("Docks", 2)].map(|(map, chunk)| {
+        format!(
+            "+PrimaryAssetRules=(PrimaryAssetId=Map:/Game/Maps/{map},Rules=(ChunkId={chunk}))\n"
+        )
+    }));
+    cook
+}
+
+impl Window {
+    /// A cell of the audit table.
+    fn audited(&mut self, asset: &str, title: &str) -> String {
+        let row = self
+            .click("Audit")
+            .click("Add All")
+            .column("Name")
+            .iter()
+            .position(|name| name == asset)
+            .unwrap();
+        self.column(title).swap_remove(row)
+    }
+
+    fn apply(&mut self, action: Action) -> &mut Self {
+        let context = self.harness.ctx.clone();
+        self.harness.state_mut().apply(&context, action);
+        self.settle();
+        self
+    }
+}
+
+#[test]
+fn raising_a_priority_changes_disk_kb_and_chunks_and_can_be_undone() {
+    let mut window = Window::on(&chunked());
+    let figures = |window: &mut Window| {
+        [window.audited("Docks", "Disk KB"), window.audited("T_Stone", "Chunks")]
+    };
+    assert_eq!(figures(&mut window), ["940", "1+2"]);
+
+    assert!(
+        window.click("Rules").shows("matches the recorded cook exactly")
+            && !window.shows("What-if:")
+    );
+    window.click("Priority of Arena").enter("9");
+    assert!(
+        window.shows("What-if: 1 edit")
+            && window.shows("2 packages moved")
+            && window.shows("−410 KB")
+            && window.shows("−440")
+    );
+    assert!(
+        window.click("Moved T_Stone").shows("Chunk 1 from Arena")
+            && window.shows("DefaultGame.ini, line 3")
+    );
+    assert_eq!(figures(&mut window), ["500", "1"]);
+    assert!(window.shows("What-if: 1 edit"));
+
+    assert_eq!(figures(window.press(Modifiers::COMMAND, Key::Z)), ["940", "1+2"]);
+    assert!(window.shows("Management: recorded"));
+    assert_eq!(figures(window.click("Rules").click("Redo")), ["500", "1"]);
+    assert_eq!(figures(window.click("Reset")), ["940", "1+2"]);
+}
+
+#[test]
+fn a_chunk_a_cook_rule_and_recursion_are_edited_and_copied_as_ini() {
+    let mut window = Window::on(&chunked());
+    window
+        .click("Rules")
+        .click("Chunk of Docks")
+        .enter("-")
+        .click("Cook rule of Docks")
+        .click("NeverCook")
+        .click("Recursion of Weapon");
+    window.click("Priority of Map").type_text("77").press(Modifiers::NONE, Key::Escape);
+    assert!(window.shows("What-if: 2 edits") && window.shows("not cooked"));
+    window.click("Copy as ini");
+    assert!(window.shows(r#"+PrimaryAssetRules=(PrimaryAssetId="Map:/Game/Maps/Docks",Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=NeverCook))"#));
+    assert!(window.shows("Priority=5,ChunkId=-1,bApplyRecursively=False"));
+    assert!(window.click("Close").right_click("Weapon").click("Revert").shows("What-if: 1 edit"));
+}
+
+#[test]
+fn a_type_and_a_label_are_added_saved_and_loaded_on_another_platform() {
+    let mut window =
+        Window::on_files([chunked().files("Windows"), chunked().files("Android")].concat());
+    window
+        .click("Rules")
+        .click("Add Type…")
+        .type_text("Shared")
+        .click("Folders")
+        .type_text("Art")
+        .click("Base class")
+        .type_text("Material");
+    window.click("Priority").type_text("5").click("Chunk").enter("7");
+    window.click("Add Label…").type_text("Front").click("Assets").type_text("Menu, Logo");
+    assert!(window.shows("This build has no asset Logo"));
+    window.press(Modifiers::COMMAND, Key::A).type_text("menu").click("Chunk").enter("8");
+    let chunks =
+        |window: &mut Window| ["T_Stone", "T_Logo"].map(|asset| window.audited(asset, "Chunks"));
+    assert_eq!(chunks(&mut window), ["7", "8"]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("try.json");
+    assert_eq!(chunks(window.apply(Action::SaveWhatIf(file.clone())).click("Reset")), ["1+2", "0"]);
+    assert_eq!(
+        chunks(window.apply(Action::OpenWhatIf(file)).click("Platform").click("Android")),
+        ["7", "8"]
+    );
+}
