@@ -57,11 +57,19 @@ fn what_if_strip(ui: &mut Ui, shared: &mut Shared<'_>) {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if shared.place.view != View::Rules {
                     widgets::command_button(ui, Command::ResetRules, true, shared.actions);
-                    shared.actions.extend(widgets::button(ui, Icon::SlidersHorizontal, "Edit", true).clicked().then_some(Action::Show(View::Rules)));
+                    shared.actions.extend(
+                        widgets::button(ui, Icon::SlidersHorizontal, "Edit", true)
+                            .clicked()
+                            .then_some(Action::Show(View::Rules)),
+                    );
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| match idle {
-                    Some(problem) => widgets::line(ui, widgets::foreign(problem).color(palette(ui).warning)),
-                    None => widgets::line(ui, "Management, chunks and cook rules are computed with them. The project is unchanged."),
+                    Some(problem) => {
+                        widgets::line(ui, widgets::foreign(problem).color(palette(ui).warning))
+                    }
+                    None => {
+                        widgets::line(ui, "Every view shows the result. The project is unchanged.")
+                    }
                 });
             });
         });

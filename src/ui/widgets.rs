@@ -47,8 +47,19 @@ pub(super) fn popup(button: &Response, content: impl FnOnce(&mut Ui)) {
         .show(content);
 }
 
+/// A right click on it, or on a widget that lies inside it.
+pub(super) fn right_clicked(response: &Response) -> bool {
+    response.secondary_clicked()
+        || response.contains_pointer()
+            && response.ctx.input(|input| input.pointer.secondary_clicked())
+}
+
 pub(super) fn context_menu(response: &Response, content: impl FnOnce(&mut Ui)) {
-    Popup::context_menu(response).style(theme::menu).show(content);
+    let mut menu = Popup::context_menu(response).style(theme::menu);
+    if right_clicked(response) {
+        menu = menu.open_memory(egui::SetOpenCommand::Bool(true));
+    }
+    menu.show(content);
 }
 
 fn emit(response: Response, command: Command, actions: &mut Vec<Action>) -> Response {

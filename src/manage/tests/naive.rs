@@ -59,8 +59,10 @@ fn is_engines(package: usize) -> bool {
 fn random_project(dice: &mut fastrand::Rng, version: u32) -> (Project, Cook) {
     let count = dice.usize(4..26);
     let types = ["Map", "A", "B"].map(|name| (name, Written::random(dice)));
-    let parents: BTreeMap<i32, i32> =
-        (2..6).filter_map(|chunk| dice.bool().then(|| (chunk, dice.i32(1..chunk)))).collect();
+    let parents: BTreeMap<i32, i32> = (2..6)
+        .map(|chunk| (chunk, dice.i32(-1..chunk)))
+        .filter(|&(_, parent)| parent > 0)
+        .collect();
     let mut cook = Cook::new(&types.map(|(name, rules)| asset_type(name, &rules.text())).concat());
     cook.version = Version(version);
     let kinds: Vec<_> = (0..count)

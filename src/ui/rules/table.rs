@@ -220,7 +220,7 @@ fn asset_line(
         }
     });
     row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, own.id.as_str()));
-    if row.response.clicked() || row.response.secondary_clicked() {
+    if row.response.clicked() || widgets::right_clicked(&row.response) {
         shared.selection.set(node.as_slice(), None);
         row.response.ctx.request_repaint();
     }

@@ -85,7 +85,9 @@ fn a_chunk_a_cook_rule_and_recursion_are_edited_and_copied_as_ini() {
     window.click("Copy as ini");
     assert!(window.shows(r#"+PrimaryAssetRules=(PrimaryAssetId="Map:/Game/Maps/Docks",Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=NeverCook))"#));
     assert!(window.shows("Priority=5,ChunkId=-1,bApplyRecursively=False"));
-    assert!(window.click("Close").right_click("Weapon").click("Revert").shows("What-if: 1 edit"));
+    assert!(
+        window.click("Close").right_click("Type Weapon").click("Revert").shows("What-if: 1 edit")
+    );
 }
 
 #[test]

@@ -33,8 +33,8 @@ fn screenshots() {
 
     window
         .click("Rules")
-        .click("Type Map")
-        .click("Priority of Harbor")
+        .click("Map")
+        .click("Priority of Refinery")
         .enter("3")
         .click("Moved T_Clouds_D")
         .shoot("rules");
