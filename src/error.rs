@@ -54,6 +54,14 @@ pub enum Error {
         /// The rule, and the way around it.
         cause: String,
     },
+    /// A file could not be fetched from any server.
+    #[error("cannot download {path}: {cause}")]
+    Download {
+        /// Its path below the servers' base URL.
+        path: String,
+        /// What went wrong in the last attempt.
+        cause: String,
+    },
     /// A folder holds no build.
     #[error(
         "no asset registry, container or content found in {path}. Open a project or a packaged \

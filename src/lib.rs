@@ -28,6 +28,7 @@ mod error;
 #[cfg(test)]
 mod fixture;
 mod format;
+pub mod loader;
 pub mod manage;
 pub mod mount;
 pub mod name;

@@ -1,7 +1,7 @@
 //! The Asset Manager: its settings, and which primary asset manages which package.
 
 mod chunks;
-mod classes;
+
 mod compute;
 mod config;
 mod cook_rules;
@@ -37,7 +37,7 @@ pub use export::IniLines;
 pub use hooks::{CookRequests, GameHooks, Hooks};
 pub(crate) use labels::{LabelAsset, LabelAssets};
 pub(crate) use plan::Inputs;
-use redirects::Redirects;
+pub(crate) use redirects::Redirects;
 use rules::PartialRules;
 pub use rules::{CookRule, Rules};
 pub(crate) use settings::{FileKind, Settings, SettingsFile};

@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::classes::ClassTree;
 use super::labels::Label;
 use super::settings::CustomRule;
 use super::{Redirects, Scan, Settings};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
-use crate::registry::{PackageId, Primaries, PrimaryIndex, Registry};
+use crate::registry::{ClassTree, PackageId, Primaries, PrimaryIndex, Registry};
 
 /// The maps of a build. World Partition cells are parts of their map, not maps of their own.
 pub(super) fn maps(registry: &Registry) -> impl Iterator<Item = PackageId> {

@@ -72,7 +72,7 @@ impl Extracted {
 }
 
 /// Whether a part of a path means the same, and no more than a name, on every system.
-fn is_plain_name(part: &str) -> bool {
+pub(crate) fn is_plain_name(part: &str) -> bool {
     let stem = path::split_package(part).0.trim_end();
     let is_device = match stem.strip_suffix(|c: char| c.is_ascii_digit()) {
         Some(numbered) => fold::is_any(numbered, &DEVICES[4..]),

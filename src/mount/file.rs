@@ -134,15 +134,30 @@ impl<'a> File<'a> {
     pub fn read_range(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let end = range.end.min(self.size());
         let start = range.start.min(end);
-        // An index can claim any size, so the buffer grows only as real data arrives.
-        let mut bytes = Vec::with_capacity(
-            within_limit(end - start, LARGEST_READ, || self.describe())?.min(16 << 20),
-        );
-        self.stream(start..end, &mut |piece| {
+        let mut bytes = self.buffer(end - start)?;
+        self.append(start..end, &mut bytes).map(|()| bytes)
+    }
+
+    /// Its content, and after that the content of `rest`.
+    pub(crate) fn read_with(&self, rest: Option<&Self>) -> Result<Vec<u8>> {
+        let mut bytes = self.buffer(self.size().saturating_add(rest.map_or(0, Self::size)))?;
+        [self]
+            .into_iter()
+            .chain(rest)
+            .try_for_each(|file| file.append(0..file.size(), &mut bytes))?;
+        Ok(bytes)
+    }
+
+    /// An index can claim any size, so a large buffer grows only as real data arrives.
+    fn buffer(&self, size: u64) -> Result<Vec<u8>> {
+        Ok(Vec::with_capacity(within_limit(size, LARGEST_READ, || self.describe())?.min(16 << 20)))
+    }
+
+    fn append(&self, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<()> {
+        self.stream(range, &mut |piece| {
             bytes.extend_from_slice(piece);
             Ok(())
-        })?;
-        Ok(bytes)
+        })
     }
 
     /// Writes its content, of any size, block by block. Damage may only show at the end.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{ContainerKind, File, Mount, MountEngine, path};
-use crate::format::iostore::{ChunkId, package_id};
+use crate::format::iostore::{ChunkId, ChunkKind, package_id};
 use crate::format::pak::Version;
 use crate::name::{self, ObjectPath, fold};
 use crate::{Error, Result};
@@ -70,20 +70,19 @@ impl MountEngine {
 
     /// The file with a package's header: its `.uasset`, its `.umap` or its IoStore chunk.
     pub fn find_package(&self, package: &str) -> Option<File<'_>> {
-        let id = package_id(package);
-        let is_header = |file: &File<'_>| {
-            file.chunk().is_some_and(|(_, kind)| kind == crate::format::iostore::ChunkKind::Package)
-        };
-        let by_id = ChunkId::of_package(id)
-            .into_iter()
-            .find_map(|id| self.find_chunk(id).filter(is_header));
-        by_id.or_else(|| {
+        self.find_package_chunk(package_id(package)).or_else(|| {
             self.roots.files_of(package).find_map(|stem| {
                 ["uasset", "umap"]
                     .iter()
                     .find_map(|extension| self.find(&format!("{stem}.{extension}")))
             })
         })
+    }
+
+    pub(crate) fn find_package_chunk(&self, id: u64) -> Option<File<'_>> {
+        let is_header =
+            |file: &File<'_>| file.chunk().is_some_and(|(_, kind)| kind == ChunkKind::Package);
+        ChunkId::of_package(id).into_iter().find_map(|id| self.find_chunk(id).filter(is_header))
     }
 
     /// Like [`Self::find`], but says why a file cannot be had. It also takes a package name, a

@@ -48,6 +48,8 @@ pub use container::{ByteSplit, ContainerKind, Encryption};
 pub(crate) use disk::{Entry, FileSystem, LARGEST_TEXT, MemorySource, ancestors, join};
 pub use engine::MountEngine;
 pub use event::MountEvent;
+#[cfg(feature = "download")]
+pub(crate) use extract::is_plain_name;
 pub use extract::{Extracted, Overwrite};
 pub use file::File;
 pub(crate) use listing::matcher;

@@ -15,6 +15,8 @@ pub(crate) struct StoredPackage {
     header: Option<usize>,
     /// The content of its winning files.
     pub size: u64,
+    /// The part of that which a game streams.
+    pub bulk_size: u64,
     /// Its bytes in containers, every copy counted; `None` if it is only in folders.
     pub shipped: Option<u64>,
     /// Whether any copy is in a container that was mounted by hand.
@@ -73,6 +75,7 @@ impl StoredPackages {
                     name: all.len(),
                     header: None,
                     size: 0,
+                    bulk_size: 0,
                     shipped: None,
                     is_manual: false,
                 });
@@ -81,6 +84,11 @@ impl StoredPackages {
             let package = &mut all[index];
             if let Some(winner) = file.winner() {
                 package.size = package.size.saturating_add(winner.size());
+                let is_exports = chunk.is_none()
+                    && parts.is_some_and(|[_, rest]| path::has_extension(rest, "uexp"));
+                if !is_header && !is_exports {
+                    package.bulk_size = package.bulk_size.saturating_add(winner.size());
+                }
                 package.header = package.header.or(is_header.then_some(at));
             }
             for (copy, mount) in

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{BuildInfo, OpenOptions, Warning, WarningKind, label_files, warning};
-use crate::format::iostore::package_id;
+
 use crate::format::registry::Version;
 use crate::manage::LabelAssets;
 use crate::mount::{
     ContainerKind, FileSystem, Mount, MountEngine, StoredPackage, StoredPackages, path,
 };
-use crate::registry::{Derivation, Origin, PackageId, Registry};
+use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Registry};
 use crate::{Error, Progress, Result};
 
 /// The largest registry that is read. A game of 500,000 packages has one of about 350 MB.
@@ -23,6 +23,7 @@ pub(super) struct Content {
     pub mounts: MountEngine,
     /// By package, or empty if no container is mounted.
     pub shipped: Vec<Option<u64>>,
+    pub load_sizes: Arc<LoadSizes>,
     /// Each registry that was read, as shown to a user.
     pub registry_files: Vec<String>,
     pub label_assets: Arc<LabelAssets>,
@@ -89,11 +90,13 @@ impl Content {
         }
 
         let registry = completed.registry.clone();
-        let packages: Vec<PackageId> =
-            registry.packages().filter(|_| mounts.has_containers()).collect();
+        let packages: Vec<PackageId> = registry
+            .packages()
+            .filter(|_| mounts.has_containers() || !stored.all.is_empty())
+            .collect();
         let matched: Vec<_> = packages
             .par_iter()
-            .map(|&package| stored.find(stored_id(&registry.name(package))))
+            .map(|&package| stored.find(Registry::stored_id(&registry.name(package))))
             .collect();
         let mut warnings =
             warning::about_derivation(&completed, !registry_files.is_empty(), &problems);
@@ -113,6 +116,11 @@ impl Content {
         );
         let shipped =
             matched.iter().map(|package| package.and_then(|package| package.shipped)).collect();
+        let whole = |package: &&StoredPackage| stored.header(package).is_some();
+        let without_bulk = matched
+            .iter()
+            .map(|package| package.filter(whole).map(|package| package.size - package.bulk_size))
+            .collect();
         let (label_assets, unread) = label_files::read(files, info, &mounts, &registry, progress)?;
         warnings.extend(unread.iter().map(|error| {
             Warning::new(
@@ -121,6 +129,7 @@ impl Content {
             )
         }));
         Ok(Self {
+            load_sizes: Arc::new(LoadSizes::new(registry.clone(), without_bulk)),
             registry,
             mounts,
             shipped,
@@ -129,13 +138,6 @@ impl Content {
             warnings,
         })
     }
-}
-
-/// A package of which only the id is known is named after that.
-fn stored_id(name: &str) -> u64 {
-    name.strip_prefix(Registry::UNNAMED)
-        .and_then(|id| u64::from_str_radix(id, 16).ok())
-        .unwrap_or_else(|| package_id(name))
 }
 
 fn read_registry(

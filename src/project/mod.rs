@@ -7,6 +7,7 @@ mod discover;
 mod info;
 mod label_files;
 mod layout;
+mod loading;
 mod mounting;
 mod settings_files;
 #[cfg(test)]

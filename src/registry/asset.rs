@@ -73,6 +73,15 @@ impl<'a> Asset<'a> {
         self.registry.names.get(self.row().name)
     }
 
+    /// The long name of its package.
+    pub fn package_name(self) -> Cow<'a, str> {
+        self.registry.names.get(self.row().package)
+    }
+
+    pub(crate) fn index(self) -> u32 {
+        self.index
+    }
+
     /// The short name of its class, such as `Texture2D`.
     pub fn class(self) -> &'a str {
         self.registry.classes.of(self.row())
@@ -90,7 +99,12 @@ impl<'a> Asset<'a> {
             .map(move |(key, value)| (names.get(key), tags.decode(value, names)))
     }
 
-    pub(super) fn tag(self, keys: &[Name]) -> Option<Cow<'a, str>> {
+    /// The value of one tag. The key's letter case is ignored.
+    pub fn tag(self, key: &str) -> Option<Cow<'a, str>> {
+        self.tag_among(&self.registry.tag_key(key).0)
+    }
+
+    pub(super) fn tag_among(self, keys: &[Name]) -> Option<Cow<'a, str>> {
         let Registry { tags, names, .. } = self.registry;
         let (_, value) = tags.pairs(self.row().tags).find(|(key, _)| keys.contains(key))?;
         Some(tags.decode(value, names))
@@ -99,7 +113,7 @@ impl<'a> Asset<'a> {
     /// Its bundles, in stored order.
     pub fn bundles(self) -> Vec<Bundle> {
         let Registry { bundles, names, bundle_tag, .. } = self.registry;
-        if let Some(text) = self.tag(bundle_tag) {
+        if let Some(text) = self.tag_among(bundle_tag) {
             return bundles_from_tag(&text);
         }
         let first = bundles.partition_point(|bundle| bundle.asset < self.index);

@@ -126,7 +126,7 @@ impl Derivation<'_> {
     /// `is_listed` says that the container header names all of its imports.
     fn examine(
         &self,
-        headers: &Headers<'_>,
+        headers: &Headers,
         package: &StoredPackage,
         known: Option<&Known>,
         is_listed: bool,
@@ -171,9 +171,7 @@ impl Derivation<'_> {
         }
         found.is_source = header.as_ref().is_some_and(|header| !header.is_cooked);
         if known.is_none() {
-            let name = found
-                .name
-                .get_or_insert_with(|| format!("{}{:016x}", Registry::UNNAMED, package.id));
+            let name = found.name.get_or_insert_with(|| Registry::unnamed(package.id));
             let mut assets = header.map(|header| header.assets).unwrap_or_default();
             if assets.is_empty() {
                 let is_map = self

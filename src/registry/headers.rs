@@ -37,15 +37,30 @@ const COMMON_CLASSES: &[(&str, &str)] = &[
     ("UMG", "WidgetBlueprintGeneratedClass"),
 ];
 
-pub(crate) struct Headers<'a> {
-    engine: &'a MountEngine,
+type SizeReader = fn(&[u8]) -> std::result::Result<usize, FormatError>;
+
+pub(crate) struct Parsed {
+    pub header: Header,
+    /// Only an IoStore chunk states its package's name.
+    pub name: Option<String>,
+    pub size: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Headers {
+    engine: MountEngine,
     classes: OnceLock<HashMap<u64, String>>,
 }
 
-fn header_bytes(
-    file: &File<'_>,
-    size_of: fn(&[u8]) -> std::result::Result<usize, FormatError>,
-) -> Result<Vec<u8>> {
+/// `None` for a chunk of Unreal Engine 4, of which only the container header is understood.
+fn size_reader(file: &File<'_>) -> Option<SizeReader> {
+    match file.chunk() {
+        None => Some(package::header_size),
+        Some((id, _)) => (id.kind(true) != ChunkKind::Package).then_some(zen::header_size),
+    }
+}
+
+fn header_bytes(file: &File<'_>, size_of: SizeReader) -> Result<Vec<u8>> {
     let start = file.read_range(0..FIRST_READ)?;
     match size_of(&start).map_err(file.refused())? {
         size if size <= start.len() => Ok(start),
@@ -65,9 +80,13 @@ fn chunks(mount: &Mount, wanted: ChunkKind) -> impl Iterator<Item = File<'_>> {
         .filter(move |file| file.chunk().is_some_and(|(_, kind)| kind == wanted))
 }
 
-impl<'a> Headers<'a> {
-    pub fn new(engine: &'a MountEngine) -> Self {
-        Self { engine, classes: OnceLock::new() }
+impl Headers {
+    pub fn new(engine: &MountEngine) -> Self {
+        Self { engine: engine.clone(), classes: OnceLock::new() }
+    }
+
+    pub fn engine(&self) -> &MountEngine {
+        &self.engine
     }
 
     /// By package id, the ids of its hard dependencies, from the best container header that lists it.
@@ -114,43 +133,59 @@ impl<'a> Headers<'a> {
         classes.get(&index).map_or(UNKNOWN_CLASS, String::as_str)
     }
 
-    /// The header in `file`, and for an IoStore chunk the package's name. `None` for a chunk of
-    /// Unreal Engine 4, of which only the container header is understood.
+    /// The header in `file`, and for an IoStore chunk the package's name. `None` if its form is not
+    /// understood.
     pub fn read(&self, file: &File<'_>) -> Result<Option<(Header, Option<String>)>> {
-        let Some((id, _)) = file.chunk() else {
-            return Ok(Some((
-                package::read(&header_bytes(file, package::header_size)?)
-                    .map_err(file.refused())?,
-                None,
-            )));
-        };
-        if id.kind(true) == ChunkKind::Package {
+        let Some(size_of) = size_reader(file) else { return Ok(None) };
+        let Some(Parsed { mut header, name, .. }) =
+            self.parse(file, &header_bytes(file, size_of)?)?
+        else {
             return Ok(None);
-        }
-        let header = zen::read(&header_bytes(file, zen::header_size)?, id.owner())
-            .map_err(file.refused())?;
-        let own = crate::name::PackageName(&header.package).short_name();
-        let is_asset = |name: &str| {
-            [name, name.strip_suffix("_C").unwrap_or(name)]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(own))
         };
-        let any_named = header.exports.iter().any(|(name, _)| is_asset(name));
-        let assets = header.exports.iter().filter(|(name, _)| {
-            if any_named { is_asset(name) } else { !name.starts_with("Default__") }
-        });
-        let assets = assets
+        // A chunk does not say which of its exports are assets.
+        if let Some(own) = name.as_deref().map(|name| crate::name::PackageName(name).short_name()) {
+            let is_named = |asset: &HeaderAsset| {
+                [&asset.name, asset.name.strip_suffix("_C").unwrap_or(&asset.name)]
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(own))
+            };
+            if header.assets.iter().any(is_named) {
+                header.assets.retain(is_named);
+            }
+        }
+        Ok(Some((header, name)))
+    }
+
+    /// `bytes` start with the header of `file`. Each top-level export of a chunk counts as an asset.
+    pub fn parse(&self, file: &File<'_>, bytes: &[u8]) -> Result<Option<Parsed>> {
+        let Some(size_of) = size_reader(file) else { return Ok(None) };
+        let size = size_of(bytes).map_err(file.refused())?;
+        let Some((id, _)) = file.chunk() else {
+            return Ok(Some(Parsed {
+                header: package::read(bytes).map_err(file.refused())?,
+                name: None,
+                size,
+            }));
+        };
+        let zen::ZenHeader { package, exports, imports } =
+            zen::read(bytes, id.owner()).map_err(file.refused())?;
+        let assets = exports
+            .into_iter()
+            .filter(|(name, _)| !name.starts_with("Default__"))
             .map(|(name, class)| HeaderAsset {
-                name: name.clone(),
-                class: self.class_name(*class).to_owned(),
+                name,
+                class: self.class_name(class).to_owned(),
                 tags: Vec::new(),
             })
             .collect();
-        let dependencies = header
-            .imports
+        let dependencies = imports
             .into_iter()
             .map(|package| Dependency { package, hard: true, in_game: true })
             .collect();
-        Ok(Some((Header { assets, dependencies, is_cooked: true }, Some(header.package))))
+        Ok(Some(Parsed {
+            header: Header { assets, dependencies, is_cooked: true },
+            name: Some(package),
+            size,
+        }))
     }
 }

@@ -24,6 +24,18 @@ impl Registry {
     /// The folder of packages of which only the id is known.
     pub(crate) const UNNAMED: &str = "/Unnamed/";
 
+    /// The name of a package of which only the id is known.
+    pub(crate) fn unnamed(id: u64) -> String {
+        format!("{}{id:016x}", Self::UNNAMED)
+    }
+
+    /// The id under which containers know a package, named or not.
+    pub(crate) fn stored_id(name: &str) -> u64 {
+        name.strip_prefix(Self::UNNAMED)
+            .and_then(|id| u64::from_str_radix(id, 16).ok())
+            .unwrap_or_else(|| crate::format::iostore::package_id(name))
+    }
+
     /// Reads a registry that the game has mounted.
     pub(crate) fn read(file: &File<'_>) -> crate::Result<Self> {
         file::Version::identify(&file.read_range(0..file::Version::HEADER_BYTES as u64)?)

@@ -2,14 +2,18 @@
 
 mod adjacency;
 mod asset;
+mod classes;
+mod components;
 mod derive;
 mod graph;
 mod headers;
 mod live;
 mod load;
+mod load_sizes;
 mod merge;
 mod package_index;
 mod primaries;
+mod query;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -20,12 +24,16 @@ use rayon::prelude::*;
 pub(crate) use adjacency::{Adjacency, Edges};
 pub(crate) use asset::TagKey;
 pub use asset::{Asset, Bundle};
+pub(crate) use classes::ClassTree;
 pub(crate) use derive::{Completed, Derivation};
 pub(crate) use graph::{Graph, ManageGraph};
+pub(crate) use headers::Headers;
 pub use live::LiveRegistry;
+pub(crate) use load_sizes::LoadSizes;
 pub use package_index::PackageId;
 pub(crate) use primaries::Primaries;
 pub use primaries::PrimaryIndex;
+pub use query::AssetFilter;
 
 pub(crate) use crate::format::registry::edge;
 use crate::format::registry::{AssetRow, BundleRow, TagStore, Version};
@@ -169,6 +177,11 @@ impl Registry {
         Some(Asset { registry: self, index: *self.main_asset.get(package.index())? })
     }
 
+    /// The asset with this [`Asset::index`].
+    pub(crate) fn asset_at(&self, index: u32) -> Asset<'_> {
+        Asset { registry: self, index }
+    }
+
     /// False for a package that the cooker met but did not write.
     pub fn is_cooked(&self, package: PackageId) -> bool {
         self.sizes.get(package.index()) != Some(&-1)
@@ -240,7 +253,7 @@ impl Registry {
 
     /// A tag of a package's main asset, or else of another of its assets.
     pub(crate) fn tag(&self, package: PackageId, key: &TagKey) -> Option<Cow<'_, str>> {
-        self.assets(package).find_map(|asset| asset.tag(&key.0))
+        self.assets(package).find_map(|asset| asset.tag_among(&key.0))
     }
 
     /// Each tag key with the number of these packages that have it, sorted by key.

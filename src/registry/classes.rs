@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
+use super::{PackageId, Registry};
 use crate::name::{ObjectPath, PackageName, fold};
-use crate::registry::{PackageId, Registry};
 
 /// The engine's asset classes that are used as base classes, each with the classes directly below it.
 const ENGINE_CLASSES: &[(&str, &str)] = &[

@@ -1,0 +1,125 @@
+//! The lock around the loader's state, and the threads that read and decode.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::graph::Reading;
+use super::package::Identity;
+use super::requests::{Afterwards, State};
+use super::{AssetStatus, Decoded, Loaded, Package, PackageSource, lock};
+use crate::registry::Registry;
+
+pub(super) type Decoder = dyn Fn(Package) -> Decoded + Send + Sync;
+
+pub(super) struct Shared {
+    pub source: Box<dyn PackageSource>,
+    decoder: Box<Decoder>,
+    state: Mutex<State>,
+    /// Signalled when there is something to read.
+    work: Condvar,
+    /// Signalled when a handle ends or the queue runs dry.
+    news: Condvar,
+}
+
+impl Shared {
+    pub fn new(source: Box<dyn PackageSource>, decoder: Box<Decoder>) -> Self {
+        Self {
+            source,
+            decoder,
+            state: Mutex::default(),
+            work: Condvar::new(),
+            news: Condvar::new(),
+        }
+    }
+
+    pub fn with<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = lock(&self.state);
+        let had_queue = state.graph.has_queue();
+        let outcome = change(&mut state);
+        self.unlock(state, had_queue);
+        outcome
+    }
+
+    fn unlock(&self, mut state: MutexGuard<'_, State>, had_queue: bool) {
+        let Afterwards { rubbish, wakers, has_news } = std::mem::take(&mut state.afterwards);
+        let has_work = state.is_shut_down || !had_queue && state.graph.has_queue();
+        drop(state);
+        if has_work {
+            self.work.notify_all();
+        }
+        if has_news {
+            self.news.notify_all();
+        }
+        wakers.into_iter().for_each(std::task::Waker::wake);
+        drop(rubbish);
+    }
+
+    /// Returns whether `is_over` came to hold in time.
+    pub fn wait(&self, timeout: Option<Duration>, is_over: impl Fn(&State) -> bool) -> bool {
+        let (state, goes_on) = (lock(&self.state), |state: &mut State| !is_over(state));
+        let state = match timeout {
+            Some(timeout) => {
+                let waited = self.news.wait_timeout_while(state, timeout, goes_on);
+                waited.unwrap_or_else(PoisonError::into_inner).0
+            }
+            None => self.news.wait_while(state, goes_on).unwrap_or_else(PoisonError::into_inner),
+        };
+        is_over(&state)
+    }
+
+    /// A worker's whole life.
+    pub fn serve(&self) {
+        let mut done = None;
+        loop {
+            let mut state = lock(&self.state);
+            if done.is_none() {
+                let is_idle = |state: &mut State| !state.graph.has_queue() && !state.is_shut_down;
+                state =
+                    self.work.wait_while(state, is_idle).unwrap_or_else(PoisonError::into_inner);
+            }
+            if state.is_shut_down {
+                return;
+            }
+            let had_queue = state.graph.has_queue();
+            if let Some((slot, reading)) = done.take() {
+                state.finish_read(slot, reading);
+            }
+            let next = state.next_read();
+            self.unlock(state, had_queue);
+            done = next.map(|(slot, name)| (slot, self.read(&name)));
+        }
+    }
+
+    fn read(&self, name: &str) -> Reading {
+        let failed = |why| Reading { outcome: Err(why), imports: Vec::new(), redirect: None };
+        // A worker that died would leave every wait for this package hanging.
+        let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
+            let package =
+                self.source.read(name).map_err(|error| AssetStatus::Failed(error.to_string()));
+            self.decode(package?.ok_or(AssetStatus::Missing)?)
+        }));
+        let panicked = |_| Err(AssetStatus::Failed(format!("reading or decoding {name} panicked")));
+        attempt.unwrap_or_else(panicked).unwrap_or_else(failed)
+    }
+
+    fn decode(&self, package: Package) -> Result<Reading, AssetStatus> {
+        let Package { name, assets, size, container, .. } = &package;
+        let identity = Arc::new(Identity {
+            name: name.clone(),
+            assets: assets.clone(),
+            size: *size,
+            container: container.clone(),
+        });
+        let needed = package.imports.iter().chain(&package.redirect);
+        let imports = needed.map(|name| (Registry::stored_id(name), name.clone())).collect();
+        let redirect = package.redirect.as_deref().map(Registry::stored_id);
+        // A program's decoder knows nothing of redirectors, and nothing resolves to one.
+        let decoded =
+            if redirect.is_some() { Ok(Box::new(()) as _) } else { (self.decoder)(package) };
+        let object = decoded.map_err(|error| {
+            AssetStatus::Failed(format!("{} cannot be decoded: {error}", identity.name))
+        })?;
+        Ok(Reading { outcome: Ok(Loaded { object: object.into(), identity }), imports, redirect })
+    }
+}

@@ -1,0 +1,63 @@
+//! Strongly connected components, found without recursion.
+
+use super::Adjacency;
+
+const NONE: u32 = u32::MAX;
+
+/// A graph with each cycle drawn together. Every edge leads to a lower number.
+#[derive(Debug)]
+pub(super) struct Components {
+    /// By node.
+    pub of: Vec<u32>,
+    pub count: usize,
+    pub edges: Adjacency,
+}
+
+impl Components {
+    /// Tarjan's algorithm over the nodes `0..count`.
+    pub fn new<I: Iterator<Item = u32>>(count: usize, targets: impl Fn(u32) -> I) -> Self {
+        let mut found =
+            Self { of: vec![NONE; count], count: 0, edges: Adjacency::with_capacity(count, 0) };
+        // A node's place in `unassigned` stands in for the time at which it was entered.
+        let (mut place, mut unassigned, mut row) = (vec![NONE; count], Vec::new(), Vec::new());
+        let mut way: Vec<(u32, u32, I)> = Vec::new();
+        for root in 0..count as u32 {
+            let mut entering = (place[root as usize] == NONE).then_some(root);
+            loop {
+                if let Some(node) = entering.take() {
+                    place[node as usize] = unassigned.len() as u32;
+                    way.push((node, unassigned.len() as u32, targets(node)));
+                    unassigned.push(node);
+                }
+                let Some((node, lowest, rest)) = way.last_mut() else { break };
+                match rest.next() {
+                    Some(to) if place[to as usize] == NONE => entering = Some(to),
+                    Some(to) if found.of[to as usize] == NONE => {
+                        *lowest = (*lowest).min(place[to as usize])
+                    }
+                    Some(_) => {}
+                    None if *lowest == place[*node as usize] => {
+                        let (members, number) =
+                            (&unassigned[*lowest as usize..], found.count as u32);
+                        members.iter().for_each(|&member| found.of[member as usize] = number);
+                        let below = members
+                            .iter()
+                            .flat_map(|&member| targets(member))
+                            .map(|to| found.of[to as usize]);
+                        row.extend(below.filter(|&to| to != number).map(|to| (to, 0)));
+                        found.edges.push_row(&mut row);
+                        found.count += 1;
+                        unassigned.truncate(*lowest as usize);
+                        way.pop();
+                    }
+                    None => {
+                        let lowest = *lowest;
+                        way.pop();
+                        way.last_mut().into_iter().for_each(|above| above.1 = above.1.min(lowest));
+                    }
+                }
+            }
+        }
+        found
+    }
+}
