@@ -313,3 +313,60 @@ fn a_what_if_applies_to_every_command_and_its_ini_lines_give_the_same_rows() {
             && sample.json("audit", &[]) != rows
     );
 }
+
+#[test]
+fn load_reports_each_step_and_agrees_with_its_estimate_and_with_load_kb() {
+    let sample = Sample::new();
+    let steps = ["Hero:DA_Warden", "--bundle", "Menu", "--then", "game"];
+    let [real, estimate] =
+        [&[][..], &["--estimate"]].map(|more| sample.json("load", &[&steps, more].concat()));
+    assert_eq!(
+        [&real["estimate"], &estimate["estimate"], &real["steps"]],
+        [&json!(false), &json!(true), &estimate["steps"]]
+    );
+    let (menu, game) = (&real["steps"][0], &real["steps"][1]);
+    assert_eq!([&menu["resident"]["packages"], &game["freed"]["packages"]], [3, 2]);
+    assert_eq!(
+        game["peak_bytes"],
+        sum(&real["packages"], "bytes") + game["freed"]["bytes"].as_u64().unwrap()
+    );
+
+    let rows = sample.json(
+        "audit",
+        &["--filter", "name=BP_Warden,DA_Warden", "--columns", "load_bytes,exclusive_disk_bytes"],
+    );
+    assert_eq!(game["resident"]["bytes"], sum(&rows, "load_bytes"));
+    let mesh = real["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["package"].as_str().unwrap().ends_with("SK_Warden"));
+    assert_eq!(
+        mesh.unwrap()["held_by"],
+        json!([{ "handle": "Hero:DA_Warden (game)", "via": "/Game/Heroes/Warden/BP_Warden" }])
+    );
+
+    let all = sample.json(
+        "load",
+        &[
+            "--type",
+            "Weapon",
+            "T_Clouds_D",
+            "--bundle",
+            "Mneu",
+            "--unload",
+            "--platform",
+            "Android",
+        ],
+    );
+    assert_eq!(
+        [&all["steps"][0]["resident"]["packages"], &all["steps"][1]["resident"]["bytes"]],
+        [17, 0]
+    );
+    assert!(
+        all["estimate"] == true
+            && all["steps"][0]["warnings"][0].as_str().unwrap().ends_with("Mneu")
+    );
+    assert!(sample.refusal("load", &["--type", "Heor"]).contains("Hero"));
+    assert_eq!(sample.run("load", &["S_Actor"]).status.code(), Some(2));
+}

@@ -23,6 +23,8 @@ pub enum Column {
     ExclusiveDiskBytes,
     /// The package's bytes on disk in the containers.
     ShippedBytes,
+    /// Its own bytes and those of its hard dependencies.
+    LoadBytes,
     /// The sum of its managers' priorities.
     TotalUsage,
     /// How many packages a primary asset manages.
@@ -77,7 +79,7 @@ const fn declare(
 }
 
 #[rustfmt::skip]
-static DECLARATIONS: [Declaration; 16] = [
+static DECLARATIONS: [Declaration; 17] = [
     declare(Column::Name, "name", "Name", Shape::Text,
         "The package's main asset. A row is one package, so a Blueprint and its class share a row."),
     declare(Column::Class, "class", "Class", Shape::Text,
@@ -91,6 +93,10 @@ static DECLARATIONS: [Declaration; 16] = [
     declare(Column::ShippedBytes, "shipped_bytes", "Shipped", Shape::Bytes,
         "The bytes of this package alone in the build's mounted containers, after compression. \
          Every copy counts: one in each chunk that holds it, and one that a patch overrides."),
+    declare(Column::LoadBytes, "load_bytes", "Load", Shape::Bytes,
+        "An estimate of the memory that loading this package takes: its own bytes, and those of all \
+         that it reaches over hard references. Streamed bulk data is left out where the files are \
+         known. Bundles are soft references; the Loader view adds them."),
     declare(Column::TotalUsage, "total_usage", "Total Usage", Shape::Count,
         "The sum of the priorities of the primary assets that manage this package. With default \
          priorities, how many of them use it. 0 does not mean unused. A label whose asset is not \
@@ -285,6 +291,19 @@ impl Cells {
         self.tag.as_ref().is_some_and(TagKey::is_unknown)
     }
 
+    /// Works out what these rows need all at once, where that is faster than one by one.
+    pub fn prepare(&self, build: &Build, rows: &[Node]) {
+        if self.column == Column::LoadBytes {
+            build.load_sizes().prepare(rows.iter().filter_map(|row| row.package(build)));
+        }
+    }
+
+    /// False where [`Self::get`] would have to walk the graph.
+    pub fn is_ready(&self, build: &Build, row: Node) -> bool {
+        self.column != Column::LoadBytes
+            || row.package(build).is_none_or(|package| build.load_sizes().is_ready(package))
+    }
+
     pub fn get<'a>(&self, build: &'a Build, row: Node) -> Cell<'a> {
         let (registry, management) = (build.registry(), build.management());
         let package = row.package(build);
@@ -311,6 +330,8 @@ impl Cells {
             Column::PrimaryId => text(id().map(|id| id.as_str())),
             Column::DiskBytes => size(row.disk_bytes(build)),
             Column::ExclusiveDiskBytes => size(package.and_then(|package| registry.size(package))),
+            Column::LoadBytes if no_graph => Cell::Unknown(Missing::Graph),
+            Column::LoadBytes => size(package.and_then(|package| build.load_bytes(package))),
             Column::ShippedBytes => {
                 match package.map(|package| (package, build.shipped_bytes(package))) {
                     Some((_, Some(bytes))) => Cell::Bytes(bytes),

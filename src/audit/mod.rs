@@ -10,6 +10,7 @@ mod lookup;
 mod node;
 mod query;
 mod references;
+pub(crate) mod rehearsal;
 pub(crate) mod rule_list;
 mod sort;
 mod summary;

@@ -52,6 +52,7 @@ impl Table {
         };
         let unfiltered = rows.iter().filter(|row| is_listed(row)).count();
         if !filter.is_empty() {
+            filter.columns().for_each(|cells| cells.prepare(build, &rows));
             rows = rows.into_par_iter().filter(|&row| filter.matches(build, row)).collect();
         }
         let matching = rows.len();
@@ -59,6 +60,7 @@ impl Table {
         let hidden_uncooked = matching - rows.len();
 
         let sort_by = Cells::new(build, &query.sort);
+        sort_by.prepare(build, &rows);
         let descending = sort::sort(build, &mut rows, &sort_by, query.reverse, query.limit);
         let unknown_tags =
             filter.columns().chain([&sort_by]).filter(|cells| cells.is_unknown_tag());
@@ -76,6 +78,7 @@ impl Table {
     /// One column's value in each row.
     pub fn cells<'a>(&self, build: &'a Build, column: &Column) -> impl Iterator<Item = Cell<'a>> {
         let cells = Cells::new(build, column);
+        cells.prepare(build, &self.rows);
         self.rows.iter().map(move |&row| cells.get(build, row))
     }
 

@@ -375,3 +375,47 @@ fn ten_thousand_referencers_fold_into_one_node_that_expands() {
         "M10000 M9999 M9998 M9997 M9996 +9995"
     );
 }
+
+#[test]
+fn load_size_follows_hard_game_references_and_counts_a_cycle_once() {
+    let mut cook = fixture::shooter();
+    cook.add("/Game/Old", "ObjectRedirector", -1).edges("Old", fixture::HARD, "T_Logo");
+    cook.edges("T_Stone", fixture::HARD, "SM_Wall").edges("Rifle", fixture::HARD, "Old T_Editor");
+    cook.edges("T_Editor", fixture::HARD, "T_Unused").edges(
+        "Menu",
+        fixture::EDITOR_ONLY,
+        "T_Unused",
+    );
+    let build = cook.open_with(&Default::default());
+    let sizes = ["Arena", "Docks", "T_Stone", "Menu", "Rifle", "T_Editor"].map(|asset| {
+        build
+            .load_bytes(find(&build, asset).unwrap().package(&build).unwrap())
+            .map(|bytes| bytes / 1024)
+    });
+    assert_eq!(sizes, [Some(590), Some(790), Some(490), Some(130), Some(82), None]);
+}
+
+#[test]
+fn load_sizes_of_many_rows_at_once_equal_those_of_one_at_a_time() {
+    for seed in 0..40 {
+        let (mut dice, mut cook) = (fastrand::Rng::with_seed(seed), fixture::Cook::new(""));
+        let count = dice.usize(70..300);
+        (0..count).for_each(|at| {
+            _ = cook.add(&format!("/Game/P{at}x"), "Data", dice.i64(-1..30).min(dice.i64(0..99)))
+        });
+        for _ in 0..count * dice.usize(2..9) / 4 {
+            let [from, to] = [(); 2].map(|()| format!("/Game/P{}x", dice.usize(..count)));
+            cook.edges(&from, if dice.u8(..9) == 0 { fixture::SOFT } else { fixture::HARD }, &to);
+        }
+        let [at_once, singly] = [(); 2].map(|()| cook.open_with(&Default::default()));
+        let table =
+            Table::new(&at_once, &Query { sort: Column::LoadBytes, ..Query::new([Source::All]) })
+                .unwrap();
+        let expected =
+            table.rows().iter().map(|row| singly.load_bytes(row.package(&singly).unwrap()));
+        assert!(
+            table.cells(&at_once, &Column::LoadBytes).map(|cell| cell.number()).eq(expected),
+            "seed {seed}"
+        );
+    }
+}

@@ -194,6 +194,8 @@ pub(super) enum Command {
         /// A package, an object path, Type:Name or a unique short name, in any letter case
         asset: String,
     },
+    /// Load assets with bundles, and list what that puts in memory and what holds it
+    Load(super::load::Load),
     /// List the files that the game would read, each with its container
     Ls(Ls),
     /// Write one file's bytes, decrypted and decompressed

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::args::{Audit, Command, Refs, Shared};
-use super::{Failure, files, terminal};
+use super::{Failure, files, load, terminal};
 use crate::audit::{self, Cells, Column, Query, Source, Table};
 use crate::report::{self, Format, number};
 use crate::{Build, BuildInfo, OpenOptions, Progress, Project, WarningKind, sample};
@@ -76,6 +76,9 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
                 Failure::Message(format!("cannot explain {}: {why_not}", node.full_name(&build)))
             })?;
             report::write_explanation(&mut out, &build, package, shared.format())?;
+        }
+        Command::Load(arguments) => {
+            load::run(&mut out, &open(&arguments.path, shared)?.1, arguments, shared.format())?
         }
         Command::Ls(arguments) => files::list(&mut out, arguments, shared)?,
         Command::Cat { target, file } => files::cat(&mut out, &target.path, file, shared)?,

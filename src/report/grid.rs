@@ -33,3 +33,7 @@ pub(super) fn write(
     }
     Ok(())
 }
+
+pub(super) fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
+    texts.map(str::to_owned).into()
+}

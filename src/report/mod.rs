@@ -3,6 +3,7 @@
 mod files;
 mod grid;
 mod info;
+mod load;
 mod mounts;
 pub(crate) mod number;
 mod references;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use files::write_files;
 pub use info::write_info;
+pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
 pub use mounts::write_mounts;
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, difference};

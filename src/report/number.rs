@@ -65,6 +65,10 @@ pub(crate) fn size(bytes: u64) -> String {
     }
 }
 
+pub(crate) fn size_or_dash(bytes: Option<u64>) -> String {
+    bytes.map_or_else(|| "—".to_owned(), size)
+}
+
 /// In the user's time zone, to the minute.
 pub(crate) fn date(time: SystemTime) -> Option<String> {
     Some(jiff::Zoned::try_from(time).ok()?.strftime("%Y-%m-%d %H:%M").to_string())

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::number::{self, counted, grouped};
+use super::grid::cells;
+use super::number::{self, counted, grouped, size_or_dash as size};
 use super::{Format, grid, text};
 use crate::audit::rule_list::{self, TypeRow};
 use crate::audit::{Agreement, Amount, Change, Effect};
@@ -177,14 +178,6 @@ pub fn write_rules(
             writeln!(out, "\n{}", agreement_text(effect.agreement))
         }
     }
-}
-
-fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
-    texts.map(str::to_owned).into()
-}
-
-fn size(bytes: Option<u64>) -> String {
-    bytes.map_or_else(|| "—".to_owned(), number::size)
 }
 
 impl Answer<'_> {

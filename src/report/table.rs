@@ -46,6 +46,7 @@ pub fn write_table(
     format: Format,
 ) -> io::Result<()> {
     let cells: Vec<Cells> = columns.iter().map(|column| Cells::new(build, column)).collect();
+    cells.iter().for_each(|cells| cells.prepare(build, rows));
     let lines = |heading: &dyn Fn(&Column) -> String, text: fn(&Cell<'_>) -> String| {
         let cells = &cells;
         let body = rows

@@ -90,6 +90,12 @@ pub(super) fn generate() -> Library {
     let stray = library.material("/Game/Developers/Scratch", "Placeholder", &[scratch]);
     library.hard(maps[5].1, &[stray]);
     map(&mut library, &common, &format!("/{DLC}"), "Reef", &kits[0], &["Galleon", "Coral", "Bell"]);
+    for name in ["Coast", "Arctic", "Ruins"] {
+        let folder = &format!("/Game/World/{name}");
+        let tile = library.texture(folder, &format!("{name}_Tile"), 256, "UI");
+        let ambience = library.cue(folder, &format!("{name}_Ambience"), 2, 20);
+        data_asset(&mut library, folder, "ZoneTheme", name, &[tile], &[ambience]);
+    }
     library
 }
 

@@ -15,6 +15,9 @@ use crate::{Error, Progress, Result};
 /// What Unreal Engine 5.4 writes.
 const VERSION: Version = Version(17);
 
+/// Large files come in these steps, so that few distinct blocks have to be compressed.
+const STEP: u64 = 4096;
+
 pub(super) struct Platform {
     pub name: &'static str,
     largest_texture: u64,
@@ -54,6 +57,8 @@ pub(super) struct Package {
     pub header: Vec<u8>,
     /// The bytes after the header.
     pub payload: u64,
+    /// The part of them that is in a file of its own.
+    pub bulk: u64,
     pub chunks: Vec<i32>,
 }
 
@@ -87,12 +92,16 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
     let (mut draft, mut packages) = (Draft::default(), Vec::new());
     for (asset, _) in library.assets.iter().zip(listed).filter(|(_, listed)| *listed) {
         add_asset(&mut draft, library, asset);
-        let payload = platform.size(asset.payload).filter(|_| is_own(asset));
+        let is_streamed = is_streamed(asset);
+        let in_steps =
+            |size: u64| if is_streamed || size < STEP { size } else { size - size % STEP };
+        let payload = platform.size(asset.payload).filter(|_| is_own(asset)).map(in_steps);
         let package = payload.map(|payload| Package {
             name: asset.package.clone(),
             class: asset.class.clone(),
             header: header(library, asset),
             payload,
+            bulk: if is_streamed { payload - payload % STEP } else { 0 },
             chunks: Vec::new(),
         });
         let disk_size = package
@@ -136,6 +145,11 @@ fn header(library: &Library, asset: &Asset) -> Vec<u8> {
         &asset.references.iter().map(dependency).collect::<Vec<_>>(),
         true,
     )
+}
+
+fn is_streamed(asset: &Asset) -> bool {
+    let is_ui = asset.tags.iter().any(|(_, value)| value == "TEXTUREGROUP_UI");
+    matches!(asset.payload, Payload::Texture { .. } | Payload::Sound(_)) && !is_ui
 }
 
 fn is_blueprint(asset: &Asset) -> bool {

@@ -11,15 +11,13 @@ use crate::format::pak::write::{BLOCK_SIZE, PakWriter};
 use crate::mount::path::ROOT;
 
 const STAGED: &str = "Saved/StagedBuilds/Windows";
-/// Bulk data comes in these steps, so that few distinct blocks have to be compressed.
-const BULK_STEP: usize = 4096;
 const SHADER_BYTES: [usize; 2] = [3_000_000, 400_000];
 
 /// Stands in for cooked data: noise with long repeats, which compresses about as the real thing does.
-struct Filler([Vec<u8>; 3]);
+pub(super) struct Filler([Vec<u8>; 3]);
 
 impl Filler {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut random = fastrand::Rng::with_seed(0xF111);
         Self([20, 36, 84].map(|noise_percent| {
             let mut block = vec![0; BLOCK_SIZE];
@@ -30,7 +28,7 @@ impl Filler {
         }))
     }
 
-    fn bytes(&self, class: &str, length: usize) -> Vec<u8> {
+    pub fn bytes(&self, class: &str, length: usize) -> Vec<u8> {
         let block = &self.0[["Texture2D", "SoundWave"]
             .iter()
             .position(|name| class.ends_with(name))
@@ -65,7 +63,7 @@ fn pak<'a>(
         _ = writer.add(path.strip_prefix(below).unwrap_or(path), content)
     };
     for package in packages {
-        let (stem, payload) = (file_stem(&package.name), package.payload as usize);
+        let (stem, bulk) = (file_stem(&package.name), package.bulk as usize);
         add(
             &format!(
                 "{stem}.{}",
@@ -73,12 +71,9 @@ fn pak<'a>(
             ),
             &package.header,
         );
-        add(&format!("{stem}.uexp"), &filler.bytes("", payload % BULK_STEP));
-        if payload >= BULK_STEP {
-            add(
-                &format!("{stem}.ubulk"),
-                &filler.bytes(&package.class, payload - payload % BULK_STEP),
-            );
+        add(&format!("{stem}.uexp"), &filler.bytes("", package.payload as usize - bulk));
+        if bulk > 0 {
+            add(&format!("{stem}.ubulk"), &filler.bytes(&package.class, bulk));
         }
     }
     others.iter().for_each(|(path, content)| add(path, content));

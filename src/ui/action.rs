@@ -52,6 +52,10 @@ pub(super) enum Command {
     CopyIni,
     SaveWhatIf,
     OpenWhatIf,
+    Load,
+    ChangeState,
+    Unload,
+    UnloadAll,
 }
 
 pub(super) struct Look {
@@ -118,6 +122,10 @@ impl Command {
             Self::CopyIni => ("Copy as ini", Icon::ClipboardCopy, "Copy the lines that make these edits in the project, and the steps for labels"),
             Self::SaveWhatIf => ("Save…", Icon::Save, "Save the what-if as a file, for later or for --what-if"),
             Self::OpenWhatIf => ("Load…", Icon::FileUp, "Load a saved what-if in place of this one"),
+            Self::Load => ("Load", Icon::Play, "Load the selection in the Loader view, with the bundles that are ticked there"),
+            Self::ChangeState => ("Change State", Icon::ArrowRightLeft, "Give every loaded asset the ticked bundles, in place of those that it has"),
+            Self::Unload => ("Unload", Icon::Square, "Let go of the selection and its bundles"),
+            Self::UnloadAll => ("Unload All", Icon::Eraser, "Let go of everything"),
             Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
         };
         Look { label, icon, tooltip }

@@ -10,6 +10,7 @@ use super::audit::AuditView;
 use super::details::DetailsPanel;
 use super::dialogs::Dialogs;
 use super::files::{FilesPlace, FilesView};
+use super::loader::LoaderView;
 use super::place::{History, Place, View};
 use super::prefs::{Prefs, Store};
 use super::references::ReferencesView;
@@ -51,6 +52,7 @@ pub(super) struct Views {
     pub audit: AuditView,
     pub references: ReferencesView,
     pub files: FilesView,
+    pub loader: LoaderView,
     pub details: DetailsPanel,
     pub status: StatusBar,
     pub banner: Banner,
@@ -167,10 +169,13 @@ impl App {
             extractions,
             ..
         } = self;
+        views.loader.poll();
+        let loading = views.loader.progress().cloned();
         let running = opening
             .as_ref()
             .map(|opening| &opening.progress)
-            .or(extractions.first().map(|(progress, _)| progress));
+            .or(extractions.first().map(|(progress, _)| progress))
+            .or(loading.as_ref());
         let shared = &mut Shared {
             session,
             workers,
@@ -200,6 +205,10 @@ impl App {
                 views.files.update(shared);
                 views.files.status()
             }
+            View::Loader => {
+                views.loader.update(shared);
+                views.loader.status()
+            }
         };
         Panel::bottom("status")
             .frame(theme::bar(ui, 3))
@@ -210,6 +219,7 @@ impl App {
             View::References => views.references.toolbar(ui, shared),
             View::Rules => rules.toolbar(ui, shared),
             View::Files => views.files.toolbar(ui, shared),
+            View::Loader => views.loader.toolbar(ui, shared),
         });
         if shared.prefs.details_open {
             let widths = 240.0..=(ui.available_width() / 2.0).max(240.0);
@@ -221,6 +231,10 @@ impl App {
                 .show(ui, |ui| match view {
                     View::Files => views.files.details(ui, shared),
                     View::Rules if rules.details(ui, shared) => {}
+                    View::Loader => {
+                        views.loader.details(ui, shared);
+                        views.details.show(ui, shared)
+                    }
                     _ => views.details.show(ui, shared),
                 })
                 .response
@@ -233,6 +247,7 @@ impl App {
             View::References => views.references.show(ui, shared),
             View::Rules => rules.show(ui, shared),
             View::Files => views.files.show(ui, shared),
+            View::Loader => views.loader.show(ui, shared),
         });
     }
 

@@ -154,6 +154,7 @@ impl App {
                 self.opening = None;
                 self.show_true_what_if();
                 self.extractions.iter().for_each(|(progress, _)| progress.cancel());
+                self.views.loader.cancel();
             }
             Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
             Action::Say(remark) => self.views.status.say(remark),
@@ -263,6 +264,13 @@ impl App {
                     )
                 ));
                 return Some(Action::Show(View::Files));
+            }
+            Command::Load | Command::ChangeState | Command::Unload | Command::UnloadAll => {
+                self.views.loader.ask(command, build, &selected);
+                return Some(Action::Show(View::Loader));
+            }
+            Command::Search if self.place.view == View::Loader => {
+                self.views.loader.wants_search = true
             }
             Command::Search if self.place.view == View::Rules => self.rules.wants_search = true,
             Command::Search if self.place.view == View::Files => {

@@ -19,10 +19,11 @@ use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
 use crate::report::{cell_text, column_name};
 
-const FIGURES: [Column; 7] = [
+const FIGURES: [Column; 8] = [
     Column::DiskBytes,
     Column::ExclusiveDiskBytes,
     Column::ShippedBytes,
+    Column::LoadBytes,
     Column::TotalUsage,
     Column::ManagedPackages,
     Column::CookRule,

@@ -11,6 +11,7 @@ mod facts;
 mod files;
 mod forms;
 mod list;
+mod loader;
 mod mounting;
 mod node_menu;
 mod place;

@@ -21,7 +21,7 @@ pub(super) fn selection_manages(shared: &Shared<'_>) -> bool {
 
 /// Gives `response` the menu. A right click outside the selection selects `node` first.
 pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
-    if response.secondary_clicked() && !shared.selection.contains(node) {
+    if super::widgets::right_clicked(response) && !shared.selection.contains(node) {
         shared.selection.only(node);
     }
     super::widgets::context_menu(response, |ui| {
@@ -38,6 +38,7 @@ pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
             !shared.session.build.mounts().mounts().is_empty(),
             shared.actions,
         );
+        command_item(ui, Command::Load, true, shared.actions);
         ui.separator();
         command_item(ui, Command::CopyPaths, true, shared.actions);
         if shared.place.view == View::Audit {

@@ -12,6 +12,7 @@ pub(super) enum View {
     References,
     Rules,
     Files,
+    Loader,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -55,6 +55,7 @@ pub(super) enum Theme {
 impl Default for Prefs {
     fn default() -> Self {
         let hidden = [
+            Column::LoadBytes,
             Column::ManagedPackages,
             Column::CookedIn,
             Column::PrimaryId,

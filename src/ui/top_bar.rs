@@ -29,6 +29,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
                 (View::References, Icon::GitFork, "References"),
                 (View::Rules, Icon::SlidersHorizontal, "Rules"),
                 (View::Files, Icon::FolderTree, "Files"),
+                (View::Loader, Icon::MemoryStick, "Loader"),
             ] {
                 let tab = ui
                     .add(Button::selectable(app.place.view == view, (glyph(icon), label)))

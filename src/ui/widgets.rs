@@ -128,6 +128,25 @@ pub(super) fn field(ui: &mut Ui, edit: egui::TextEdit<'_>, name: &str) -> Respon
     response
 }
 
+/// It takes the keyboard, and clears `wants_focus`, if that is set.
+pub(super) fn search_field(
+    ui: &mut Ui,
+    text: &mut String,
+    hint: &str,
+    width: f32,
+    wants_focus: &mut bool,
+) -> Response {
+    let edit = egui::TextEdit::singleline(text)
+        .hint_text(hint)
+        .prefix(RichText::new(glyph(Icon::Search)).weak());
+    let response =
+        field(ui, edit.margin(egui::Margin::symmetric(8, 4)).desired_width(width), "Search");
+    if std::mem::take(wants_focus) {
+        response.request_focus();
+    }
+    response
+}
+
 /// The colour mark of a class.
 pub(super) fn swatch(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(9.0), Sense::hover());

@@ -22,6 +22,9 @@ use crate::audit::{Cells, Column, Node, Query, Shape, Source, Table};
 use crate::report::number::{counted, grouped};
 use crate::{Build, Result};
 
+/// A costly column is worked out for this many rows at first, and for the others as they are shown.
+const FIRST_ROWS: usize = 64;
+
 /// A table that is ready to draw.
 struct Listing {
     query: Query,
@@ -38,10 +41,11 @@ impl Listing {
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
+            cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
             let _ = table.rows().first().map(|&row| cells.get(build, row));
             let numbers = if column.shape() == Shape::Text { &[] } else { table.rows() };
-            let largest =
-                numbers.par_iter().filter_map(|&row| cells.get(build, row).number()).max();
+            let ready = numbers.par_iter().filter(|&&row| cells.is_ready(build, row));
+            let largest = ready.filter_map(|&row| cells.get(build, row).number()).max();
             (cells, largest.unwrap_or(0))
         };
         let columns = columns.iter().map(prepare).collect();
@@ -55,6 +59,7 @@ pub(super) struct AuditView {
     loading: Latest<(Query, Vec<Column>), Result<Listing>>,
     /// Stays on screen while the next one is made, and while the search has a mistake.
     listing: Option<Listing>,
+    preparing: Latest<Vec<Node>, ()>,
     search: search::Search,
     toolbar: toolbar::Toolbar,
     scroll: Scroll,
@@ -126,7 +131,23 @@ impl AuditView {
         {
             self.scroll.reveal(row);
         }
-        table::show(ui, shared, listing, &mut self.scroll, &mut self.cursor);
+        let (visible, build) = (
+            table::show(ui, shared, listing, &mut self.scroll, &mut self.cursor),
+            &shared.session.build,
+        );
+        let columns = || listing.columns.iter().map(|(cells, _)| cells);
+        let due: Vec<Node> = rows[visible]
+            .iter()
+            .copied()
+            .filter(|&row| columns().any(|cells| !cells.is_ready(build, row)))
+            .collect();
+        if !due.is_empty() {
+            self.preparing.update(shared.workers, due, |due| {
+                let (build, due, columns) =
+                    (build.clone(), due.clone(), Vec::from_iter(columns().cloned()));
+                move || columns.iter().for_each(|cells| cells.prepare(&build, &due))
+            });
+        }
     }
 }
 

@@ -30,11 +30,11 @@ fn usual_width(column: &Column) -> f32 {
     match column {
         Column::Name => 200.0,
         Column::Class => 118.0,
-        Column::DiskBytes | Column::ShippedBytes => 84.0,
+        Column::DiskBytes | Column::ShippedBytes | Column::LoadBytes => 84.0,
         Column::ExclusiveDiskBytes => 132.0,
         Column::TotalUsage => 82.0,
         Column::PrimaryType => 88.0,
-        Column::CookRule => 104.0,
+        Column::CookRule | Column::CookedIn => 104.0,
         Column::ManagedPackages => 74.0,
         Column::Chunks => 52.0,
         Column::Tag(tag) => (tag.len() as f32 * 7.0 + 22.0).clamp(84.0, 200.0),
@@ -43,13 +43,14 @@ fn usual_width(column: &Column) -> f32 {
     }
 }
 
+/// Returns the rows that are visible.
 pub(super) fn show(
     ui: &mut Ui,
     shared: &mut Shared<'_>,
     listing: &Listing,
     scroll: &mut Scroll,
     cursor: &mut Cursor,
-) {
+) -> Range<usize> {
     let space = ui.available_rect_before_wrap();
     ui.painter().rect_filled(space.with_max_y(space.top() + HEADER_HEIGHT), 0, palette(ui).panel);
     let body =
@@ -74,9 +75,10 @@ pub(super) fn show(
         // The last row is cut off, and must not make the scroll area taller.
         let mut inner = ui.new_child(UiBuilder::new().style(style));
         inner.set_clip_rect(ui.clip_rect().with_max_y(body.bottom()));
-        grid(&mut inner, shared, listing, visible, cursor);
+        grid(&mut inner, shared, listing, visible.clone(), cursor);
         ui.allocate_space(egui::vec2(inner.min_rect().width(), 0.0));
     });
+    visible
 }
 
 fn grid(
@@ -217,6 +219,9 @@ fn draw_cell(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, largest: u64
     if !ui.is_rect_visible(ui.max_rect()) {
         return;
     }
+    if !cells.is_ready(build, node) {
+        return drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak("…")));
+    }
     let (palette, cell) = (palette(ui), cells.get(build, node));
     let is_faint = matches!(cell, Cell::Unknown(_))
         || node.is_uncooked(build)
@@ -230,7 +235,7 @@ fn draw_cell(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, largest: u64
         widgets::swatch(ui, palette.node(build, node));
     }
     if let Some(number) = cell.number() {
-        widgets::bar_behind(ui, number as f64 / largest.max(1) as f64);
+        widgets::bar_behind(ui, number as f64 / largest.max(number).max(1) as f64);
     }
     let layout = if cells.column.shape() == Shape::Text {
         Layout::left_to_right

@@ -8,7 +8,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use egui::{Align, Button, Layout, Panel, RichText, TextEdit, Ui};
+use egui::{Align, Button, Layout, Panel, RichText, Ui};
 use foldhash::HashSet;
 use lucide_icons::Icon;
 
@@ -116,18 +116,15 @@ impl FilesView {
 
     pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
         ui.horizontal(|ui| {
-            let search = TextEdit::singleline(&mut shared.files.search)
-                .hint_text("Search paths, or try  *.ini")
-                .prefix(RichText::new(glyph(Icon::Search)).weak());
-            let width = (ui.available_width() - 590.0).clamp(120.0, 340.0);
-            let search = widgets::field(
+            let (width, hint) =
+                ((ui.available_width() - 590.0).clamp(120.0, 340.0), "Search paths, or try  *.ini");
+            let search = widgets::search_field(
                 ui,
-                search.margin(egui::Margin::symmetric(8, 4)).desired_width(width),
-                "Search",
+                &mut shared.files.search,
+                hint,
+                width,
+                &mut self.wants_search,
             );
-            if std::mem::take(&mut self.wants_search) {
-                search.request_focus();
-            }
             if search.changed() {
                 shared.files.toggled.clear();
                 ui.ctx().request_repaint();

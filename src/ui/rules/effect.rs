@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::Model;
 use crate::audit::{self, Amount, Change, Moved, Node, Source};
-use crate::report::number::{self, counted, grouped};
+use crate::report::number::{self, counted, grouped, size_or_dash as size};
 use crate::report::{agreement_text, chunk_list, difference};
 use crate::ui::action::Action;
 use crate::ui::app::Shared;
@@ -16,10 +16,6 @@ use crate::ui::node_menu;
 use crate::ui::scroll::Scroll;
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets::{self, foreign, glyph};
-
-fn size(bytes: Option<u64>) -> String {
-    bytes.map_or_else(|| "—".to_owned(), number::size)
-}
 
 pub(super) fn show(
     ui: &mut Ui,

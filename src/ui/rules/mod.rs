@@ -8,16 +8,15 @@ mod table;
 
 use std::sync::{Arc, Weak};
 
-use egui::{Align, Layout, Panel, RichText, TextEdit, Ui};
+use egui::{Align, Layout, Panel, Ui};
 use foldhash::HashSet;
-use lucide_icons::Icon;
 
 use super::action::Command;
 use super::app::Shared;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::theme;
-use super::widgets::{self, command_button, command_icon, glyph};
+use super::widgets::{self, command_button, command_icon};
 use crate::audit::rule_list::{self, TypeRow};
 use crate::audit::{Effect, Missing};
 use crate::manage::Edits;
@@ -107,18 +106,14 @@ impl RulesView {
     pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
         let (history, can_edit) = (shared.what_if, self.model.is_some());
         ui.horizontal(|ui| {
-            let search = TextEdit::singleline(&mut self.search)
-                .hint_text("Search types and assets")
-                .prefix(RichText::new(glyph(Icon::Search)).weak());
             let width = (ui.available_width() - 740.0).clamp(110.0, 280.0);
-            let search = widgets::field(
+            let search = widgets::search_field(
                 ui,
-                search.margin(egui::Margin::symmetric(8, 4)).desired_width(width),
-                "Search",
+                &mut self.search,
+                "Search types and assets",
+                width,
+                &mut self.wants_search,
             );
-            if std::mem::take(&mut self.wants_search) {
-                search.request_focus();
-            }
             if search.changed() {
                 self.toggled.clear();
             }

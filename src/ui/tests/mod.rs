@@ -2,6 +2,7 @@
 
 mod audit;
 mod files;
+mod loader;
 mod opening;
 mod references;
 mod rules;

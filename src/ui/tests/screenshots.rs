@@ -40,6 +40,21 @@ fn screenshots() {
         .shoot("rules");
     window.click("Reset").click("Audit");
 
+    window
+        .click("Loader")
+        .click("Hero:DA_Bosun")
+        .click_with(Modifiers::SHIFT, "Hero:DA_Warden")
+        .click("Bundle Menu")
+        .click("Load");
+    window.click("Hero:DA_Bosun").click_with(Modifiers::SHIFT, "Hero:DA_Pilot").click("Unload");
+    window.click("Bundle Menu").click("Bundle Game").click("Change State").click("Bundle Game");
+    window
+        .click("Map:/Game/Maps/Harbor")
+        .click("Load")
+        .click("Resident SK_Warden")
+        .shoot("loader")
+        .click("Audit");
+
     window.click("Add Asset Class").shoot("add-class").click("Texture2D");
     window
         .click("Columns")

@@ -1,0 +1,70 @@
+//! Times loading 10,000 compressed packages on two threads, beside only reading their files on two.
+//!
+//! `cargo bench --no-default-features --bench load`. Both must come to the same number of bytes.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use cookscope::loader::{LoadOptions, SharedMounts, StreamableManager};
+use cookscope::mount::{File, MountEngine};
+
+const PACKAGES: usize = 10_000;
+const THREADS: usize = 2;
+const RUNS: usize = 15;
+
+/// Gives the seconds and the bytes. The files were looked up before, and their content is dropped.
+fn read(files: &[File<'_>]) -> (f64, u64) {
+    let (start, next) = (Instant::now(), AtomicUsize::new(0));
+    let share = || {
+        let own = std::iter::from_fn(|| files.get(next.fetch_add(1, Relaxed)));
+        own.map(|file| file.read().unwrap().len() as u64).sum::<u64>()
+    };
+    let bytes = std::thread::scope(|scope| {
+        [(); THREADS]
+            .map(|()| scope.spawn(share))
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .sum()
+    });
+    (start.elapsed().as_secs_f64(), bytes)
+}
+
+/// The same from the request to the end of the wait, with every package kept in memory.
+fn load(mounts: &SharedMounts, names: &[String]) -> (f64, u64) {
+    let start = Instant::now();
+    let manager = StreamableManager::new(mounts.clone(), THREADS);
+    let handle = manager.request(names, LoadOptions::new()).unwrap();
+    handle.wait();
+    let seconds = start.elapsed().as_secs_f64();
+    assert_eq!(handle.warnings(), [""; 0]);
+    let bytes = manager.resident_bytes();
+    drop(handle);
+    manager.tick();
+    (seconds, bytes)
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let names: Vec<String> = (0..PACKAGES).map(|number| format!("/Game/P{number}")).collect();
+    for mean_kb in [4, 32, 128] {
+        let (folder, mut engine) =
+            (tempfile::tempdir()?, MountEngine::new("Game", &Default::default()));
+        let pak = folder.path().join("packages.pak");
+        cookscope::sample::write_packages(&pak, PACKAGES, mean_kb << 10)?;
+        engine.mount(&pak, None, None)?;
+        let (files, mounts) =
+            (Vec::from_iter(engine.mounts()[0].files()), SharedMounts::new(engine.clone()));
+
+        let rounds: Vec<_> = (0..RUNS).map(|_| [read(&files), load(&mounts, &names)]).collect();
+        assert!(rounds.iter().all(|[read, loaded]| read.1 == loaded.1));
+        let [reading, loading] = [0, 1].map(|at| {
+            let mut times: Vec<f64> = rounds.iter().map(|round| round[at].0).collect();
+            times.sort_by(f64::total_cmp);
+            times[RUNS / 2]
+        });
+        let speed = 100.0 * reading / loading;
+        println!(
+            "{mean_kb:4} KB each: reading {reading:.3} s, loading {loading:.3} s, {speed:.0}% of the speed"
+        );
+    }
+    Ok(())
+}

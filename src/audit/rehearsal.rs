@@ -1,0 +1,231 @@
+//! Plays loads, changes of state and unloads through the real loader, and notes what each costs.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::{Amount, Missing, Node};
+use crate::loader::{
+    self, AssetManager, BundleData, BundleQuery, LoadOptions, Residency, StreamableManager,
+};
+use crate::name::{PackageName, PrimaryAssetId, fold};
+use crate::registry::PackageId;
+use crate::{Build, Error, Progress, Result};
+
+/// An asset that is not primary is loaded as a dynamic one of this type.
+const PLAIN: &str = "Package";
+const POLL: Duration = Duration::from_millis(50);
+/// Longer lists of names end in a count.
+const MOST_NAMED: usize = 2;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// With these bundles, in place of any that they had.
+    Load(Vec<PackageId>, Vec<String>),
+    /// Gives every loaded primary asset these bundles.
+    Change(Vec<String>),
+    Unload(Vec<PackageId>),
+    UnloadAll,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Outcome {
+    /// The step, in words.
+    pub step: String,
+    pub loaded: Amount,
+    pub freed: Amount,
+    /// When the new has come and the old has not yet gone.
+    pub peak_bytes: Option<u64>,
+    pub resident: Amount,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) struct Rehearsal {
+    assets: AssetManager,
+    pub is_estimate: bool,
+    pub outcomes: Vec<Outcome>,
+    pub residency: Residency,
+    /// By resident package: whether the last step brought it.
+    pub is_new: Vec<bool>,
+}
+
+/// The cooked primary assets, by type and name.
+pub(crate) fn primary_assets(build: &Build) -> Vec<(PrimaryAssetId, PackageId)> {
+    let management = build.management();
+    let own = management
+        .primary_assets()
+        .filter_map(|primary| Some((management.id(primary).clone(), management.package(primary)?)));
+    let mut own: Vec<_> = own.filter(|&(_, package)| build.registry().is_cooked(package)).collect();
+    own.sort_unstable();
+    own
+}
+
+/// The names of the bundles that these have, the most common first.
+pub(crate) fn bundle_names(
+    build: &Build,
+    packages: impl Iterator<Item = PackageId>,
+) -> Vec<String> {
+    let mut counts: BTreeMap<String, (usize, String)> = BTreeMap::new();
+    for bundle in packages.flat_map(|package| build.registry().bundles(package)) {
+        counts.entry(bundle.name.to_ascii_lowercase()).or_insert((0, bundle.name)).0 += 1;
+    }
+    let mut names: Vec<_> = counts.into_values().collect();
+    names.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    names.into_iter().map(|(_, name)| name).collect()
+}
+
+fn amount<'a>(packages: impl Iterator<Item = &'a loader::ResidentPackage> + Clone) -> Amount {
+    Amount { packages: packages.clone().count(), bytes: loader::total(packages) }
+}
+
+impl Step {
+    fn words(&self, build: &Build) -> String {
+        let named = |packages: &[PackageId]| match packages.len() {
+            ..=MOST_NAMED => packages
+                .iter()
+                .map(|&own| PackageName(&build.registry().name(own)).short_name().to_owned())
+                .collect::<Vec<_>>()
+                .join(", "),
+            count => format!("{count} assets"),
+        };
+        match self {
+            Self::Load(packages, bundles) if bundles.is_empty() => {
+                format!("Load {}", named(packages))
+            }
+            Self::Load(packages, bundles) => {
+                format!("Load {} with {}", named(packages), bundles.join("+"))
+            }
+            Self::Change(bundles) if bundles.is_empty() => "Change to no bundle".to_owned(),
+            Self::Change(bundles) => format!("Change to {}", bundles.join("+")),
+            Self::Unload(packages) => format!("Unload {}", named(packages)),
+            Self::UnloadAll => "Unload all".to_owned(),
+        }
+    }
+}
+
+impl Rehearsal {
+    /// It is an estimate from the registry on request, or where the build has no package data.
+    pub fn new(build: &Build, estimate: bool) -> Result<Self> {
+        let is_estimate = estimate || !build.has_package_data();
+        if is_estimate && !build.registry().has_graph() {
+            let cause = format!(
+                "its packages cannot be read, and their loading cannot be estimated. {}",
+                Missing::Graph.explanation()
+            );
+            return Err(Error::Refused { path: build.info().path.clone(), cause });
+        }
+        // The bytes are really read and checked, but keeping them would serve nothing.
+        let (threads, discard) = (rayon::current_num_threads(), |_| Ok(Box::new(()) as _));
+        let streamable = match is_estimate {
+            true => StreamableManager::with_decoder(build.estimate(), threads, discard),
+            false => StreamableManager::with_decoder(build.shared_mounts(), threads, discard),
+        };
+        Ok(Self {
+            assets: build.asset_manager(streamable),
+            is_estimate,
+            outcomes: Vec::new(),
+            residency: Residency::default(),
+            is_new: Vec::new(),
+        })
+    }
+
+    fn id(&self, build: &Build, package: PackageId) -> Result<PrimaryAssetId> {
+        let name = build.registry().name(package);
+        if let Some(id) = self.assets.id_for_path(&name.as_ref().into()) {
+            return Ok(id);
+        }
+        let id = PrimaryAssetId::new(PLAIN, &name);
+        self.assets
+            .add_dynamic_asset(id.clone(), name.as_ref().into(), BundleData::default())
+            .map(|()| id)
+    }
+
+    /// Each loaded asset with its bundles.
+    pub fn states(&self, build: &Build) -> HashMap<Node, Vec<String>> {
+        let state = |id: PrimaryAssetId| {
+            let package = build.registry().find(self.assets.path(&id)?.package())?;
+            Some((Node::Package(package), self.assets.bundle_state(&id)?))
+        };
+        self.assets
+            .with_bundle_state(&BundleQuery::default())
+            .into_iter()
+            .filter_map(state)
+            .collect()
+    }
+
+    /// Cancelling leaves the assets that had not finished as they were, and is noted like any outcome.
+    pub fn run(&mut self, build: &Build, step: &Step, progress: &Progress) -> Result<()> {
+        let ids = |packages: &[PackageId]| {
+            packages.iter().map(|&own| self.id(build, own)).collect::<Result<Vec<_>>>()
+        };
+        let loaded = self.assets.with_bundle_state(&BundleQuery::default());
+        let warnings = match step {
+            Step::Load(packages, bundles) => self.load(&ids(packages)?, bundles, progress),
+            Step::Change(bundles) => self.load(&loaded, bundles, progress),
+            Step::Unload(packages) => self.unload(&ids(packages)?),
+            Step::UnloadAll => self.unload(&loaded),
+        };
+        let streamable = self.assets.streamable();
+        streamable.flush();
+        let peak_bytes = streamable.resident_bytes();
+        streamable.tick();
+
+        let (before, after) = (&self.residency.packages, streamable.residency());
+        let [old, new] = [before, &after.packages]
+            .map(|packages| packages.iter().map(|own| &own.name).collect::<HashSet<_>>());
+        self.outcomes.push(Outcome {
+            step: step.words(build),
+            loaded: amount(after.packages.iter().filter(|own| !old.contains(&own.name))),
+            freed: amount(before.iter().filter(|own| !new.contains(&own.name))),
+            peak_bytes: after.bytes().and(self.residency.bytes()).map(|_| peak_bytes),
+            resident: amount(after.packages.iter()),
+            warnings,
+        });
+        self.is_new = after.packages.iter().map(|own| !old.contains(&own.name)).collect();
+        self.residency = after;
+        Ok(())
+    }
+
+    fn unload(&self, ids: &[PrimaryAssetId]) -> Vec<String> {
+        self.assets.unload(ids);
+        Vec::new()
+    }
+
+    fn load(&self, ids: &[PrimaryAssetId], bundles: &[String], progress: &Progress) -> Vec<String> {
+        let bundles: Vec<&str> = bundles.iter().map(String::as_str).collect();
+        let load = |id: &PrimaryAssetId| {
+            self.assets.load(
+                std::slice::from_ref(id),
+                if id.is_a(PLAIN) { &[] } else { &bundles },
+                LoadOptions::new(),
+            )
+        };
+        let handles: Vec<_> = ids.iter().map(load).collect();
+        let mut waiting =
+            progress.begin("Loading", if handles.len() > 1 { handles.len() as u64 } else { 0 });
+        for handle in &handles {
+            while waiting.is_ok() && !handle.wait_for(POLL) {
+                waiting = progress.advance(0);
+            }
+            waiting = waiting.and(progress.advance(1));
+        }
+        if waiting.is_err() {
+            let is_loading =
+                |handle: &&loader::Handle| handle.state() == loader::LoadState::Loading;
+            handles.iter().filter(is_loading).for_each(loader::Handle::cancel);
+            return vec!["It was cancelled".to_owned()];
+        }
+        let has = |id, bundle| {
+            self.assets
+                .bundles(id)
+                .is_some_and(|own| own.names().any(|name| fold::is_any(name, &[bundle])))
+        };
+        let idle = bundles.iter().filter(|&&bundle| !ids.iter().any(|id| has(id, bundle)));
+        let all = self.assets.streamable().combine(&handles, LoadOptions::new());
+        idle.map(|bundle| format!("None of these assets has a bundle {bundle}"))
+            .chain(all.iter().flat_map(loader::Handle::warnings))
+            .collect()
+    }
+}

@@ -1,0 +1,112 @@
+//! The `load` command.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Failure, terminal};
+use crate::audit::rehearsal::{self, Rehearsal, Step};
+use crate::audit::{self, Node};
+use crate::report::{self, Format};
+use crate::{Build, Error, name};
+
+#[derive(Debug, Args)]
+pub(super) struct Load {
+    /// A project, a packaged game, a cooked or release folder, a registry or a container
+    pub path: PathBuf,
+    /// Primary assets or any others: Type:Name, a package, an object path or a unique short name
+    #[arg(value_name = "ASSET", required_unless_present = "types")]
+    assets: Vec<String>,
+    /// Also load every primary asset of a type
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    types: Vec<String>,
+    /// The bundles to load them with
+    #[arg(long = "bundle", value_name = "NAME,...", value_delimiter = ',')]
+    bundles: Vec<String>,
+    /// Then change to these bundles, or with "" to none; may be repeated
+    #[arg(long, value_name = "NAME,...")]
+    then: Vec<String>,
+    /// Unload everything at the end
+    #[arg(long)]
+    unload: bool,
+    /// Go by the registry, even if the packages can be read
+    #[arg(long)]
+    estimate: bool,
+}
+
+fn names<'a>(list: impl Iterator<Item = &'a str>) -> Vec<String> {
+    list.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
+}
+
+pub(super) fn run(
+    out: &mut dyn Write,
+    build: &Build,
+    arguments: &Load,
+    format: Format,
+) -> Result<(), Failure> {
+    let (mut packages, primary) = (Vec::new(), rehearsal::primary_assets(build));
+    for name in &arguments.assets {
+        let package = audit::find(build, name)?.package(build);
+        packages.push(package.ok_or_else(|| {
+            Failure::Message(format!("cannot load {name}: it has no package in this build"))
+        })?);
+    }
+    for wanted in &arguments.types {
+        let known = packages.len();
+        packages
+            .extend(primary.iter().filter(|(id, _)| id.is_a(wanted)).map(|(_, package)| package));
+        if packages.len() == known {
+            let types: std::collections::BTreeSet<String> =
+                primary.iter().map(|(id, _)| id.asset_type().to_owned()).collect();
+            let suggestions = name::nearest(wanted, types.into_iter(), String::clone);
+            return Err(Error::NotFound {
+                what: "type of cooked primary assets",
+                name: wanted.clone(),
+                suggestions,
+            }
+            .into());
+        }
+    }
+    let mut rehearsal = Rehearsal::new(build, arguments.estimate)?;
+    let mut run = |step: Step| {
+        terminal::with_progress(|progress| {
+            rehearsal.run(build, &step, progress).map(|()| rehearsal.states(build))
+        })
+    };
+    let loaded =
+        run(Step::Load(packages.clone(), names(arguments.bundles.iter().map(String::as_str))))?;
+    let later = arguments.then.iter().map(|bundles| Step::Change(names(bundles.split(','))));
+    later
+        .chain(arguments.unload.then_some(Step::UnloadAll))
+        .try_for_each(|step| run(step).map(drop))?;
+
+    let mut said = foldhash::HashSet::default();
+    for warning in rehearsal
+        .outcomes
+        .iter()
+        .flat_map(|outcome| &outcome.warnings)
+        .filter(|&own| said.insert(own))
+    {
+        terminal::say("warning", warning);
+    }
+    if rehearsal.is_estimate {
+        terminal::say("note", report::ESTIMATE_NOTE);
+    }
+    report::write_load(out, &rehearsal, format)?;
+    out.flush()?;
+    match packages.iter().find(|&&package| !loaded.contains_key(&Node::Package(package))) {
+        Some(&failed) => {
+            let way_out = if rehearsal.is_estimate {
+                "it was not cooked"
+            } else {
+                "--estimate goes by the registry instead"
+            };
+            Err(Failure::Message(format!(
+                "{} did not load; {way_out}",
+                build.registry().name(failed)
+            )))
+        }
+        None => Ok(()),
+    }
+}

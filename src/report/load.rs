@@ -1,0 +1,155 @@
+//! Writes what some loads cost, and what is in memory after them.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::number::{self, counted, grouped};
+use super::{Format, grid};
+use crate::audit::Amount;
+use crate::audit::rehearsal::{Outcome, Rehearsal};
+use crate::loader::{ActiveHandle, Holder, Residency, ResidentPackage};
+use crate::name::PackageName;
+
+/// How many packages the text lists. JSON and CSV list all.
+const MOST_LISTED: usize = 20;
+
+pub(crate) const ESTIMATE_NOTE: &str = "An estimate from the registry: no package was read.";
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    estimate: bool,
+    steps: &'a [Outcome],
+    handles: &'a [ActiveHandle],
+    packages: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    package: &'a str,
+    bytes: Option<u64>,
+    container: Option<&'a str>,
+    held_by: Vec<HeldBy<'a>>,
+}
+
+#[derive(Serialize)]
+struct HeldBy<'a> {
+    handle: Option<&'a str>,
+    via: Option<&'a str>,
+}
+
+fn held_by<'a>(residency: &'a Residency, holder: &Holder) -> HeldBy<'a> {
+    HeldBy {
+        handle: holder.handle.map(|at| residency.handles[at].name.as_str()),
+        via: holder.via.map(|at| residency.packages[at].name.as_str()),
+    }
+}
+
+/// `Map:/Game/Maps/Harbor (Menu)` as `Harbor (Menu)`.
+pub(crate) fn handle_name(name: &str) -> &str {
+    PackageName(name.split_once(':').map_or(name, |(_, own)| own)).short_name()
+}
+
+/// Such as `DA_Warden (Game), via BP_Warden, and 2 more`.
+pub(crate) fn holders_text(residency: &Residency, package: &ResidentPackage) -> String {
+    let Some((first, rest)) = package.holders.split_first() else { return "nothing".to_owned() };
+    let HeldBy { handle, via } = held_by(residency, first);
+    let holder = handle.map_or("the program", handle_name);
+    let via = via.map(|via| PackageName(via).short_name()).filter(|&via| via != holder);
+    let via = via.map(|via| format!(", via {via}")).unwrap_or_default();
+    let rest = if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) };
+    format!("{holder}{via}{rest}")
+}
+
+/// Such as `1.5 MB in 12 packages`.
+pub(crate) fn amount_text(Amount { packages, bytes }: Amount) -> String {
+    let count = counted(packages, "package");
+    bytes
+        .filter(|_| packages > 0)
+        .map_or(count.clone(), |bytes| format!("{} in {count}", number::size(bytes)))
+}
+
+pub(crate) fn write_load(
+    out: &mut dyn Write,
+    rehearsal: &Rehearsal,
+    format: Format,
+) -> io::Result<()> {
+    let Rehearsal { is_estimate, outcomes, residency, .. } = rehearsal;
+    let rows = residency.packages.iter().map(|package| Row {
+        package: &package.name,
+        bytes: package.bytes,
+        container: package.container.as_deref(),
+        held_by: package.holders.iter().map(|holder| held_by(residency, holder)).collect(),
+    });
+    match format {
+        Format::Json => super::write_json(
+            out,
+            &Answer {
+                estimate: *is_estimate,
+                steps: outcomes,
+                handles: &residency.handles,
+                packages: rows.collect(),
+            },
+        ),
+        Format::Csv => {
+            let line = |row: Row<'_>| {
+                let handles: Vec<&str> =
+                    row.held_by.iter().filter_map(|holder| holder.handle).collect();
+                let bytes = row.bytes.map(|bytes| bytes.to_string()).unwrap_or_default();
+                grid::cells([
+                    row.package,
+                    &bytes,
+                    row.container.unwrap_or_default(),
+                    &handles.join("; "),
+                ])
+            };
+            super::write_csv(
+                out,
+                [grid::cells(["package", "bytes", "container", "held_by"])]
+                    .into_iter()
+                    .chain(rows.map(line)),
+            )
+        }
+        Format::Table => write_text(out, outcomes, residency),
+    }
+}
+
+fn write_text(out: &mut dyn Write, outcomes: &[Outcome], residency: &Residency) -> io::Result<()> {
+    let size = number::size_or_dash;
+    let steps =
+        outcomes.iter().map(|Outcome { step, loaded, freed, peak_bytes, resident, .. }| {
+            let [loaded, freed, peak, bytes] =
+                [loaded.bytes, freed.bytes, *peak_bytes, resident.bytes].map(size);
+            vec![step.clone(), loaded, freed, peak, bytes, grouped(resident.packages as u64)]
+        });
+    let heading = grid::cells(["Step", "Loaded", "Freed", "Peak", "Resident", "Packages"]);
+    grid::write(out, &[false, true, true, true, true, true], [heading].into_iter().chain(steps))?;
+    if residency.packages.is_empty() {
+        return Ok(());
+    }
+
+    writeln!(out)?;
+    let handles = residency.handles.iter().map(|own| {
+        vec![
+            own.name.clone(),
+            size(own.bytes),
+            size(own.exclusive_bytes),
+            grouped(own.packages as u64),
+        ]
+    });
+    let heading = grid::cells(["Handle", "Holds", "Alone", "Packages"]);
+    grid::write(out, &[false, true, true, true], [heading].into_iter().chain(handles))?;
+
+    writeln!(out)?;
+    let packages = residency
+        .packages
+        .iter()
+        .take(MOST_LISTED)
+        .map(|own| vec![size(own.bytes), own.name.clone(), holders_text(residency, own)]);
+    let heading = grid::cells([
+        "Size",
+        if residency.packages.len() > MOST_LISTED { "The largest" } else { "Package" },
+        "Held by",
+    ]);
+    grid::write(out, &[true, false, false], [heading].into_iter().chain(packages))
+}
