@@ -10,29 +10,33 @@ use cookscope::mount::{File, MountEngine};
 
 const PACKAGES: usize = 10_000;
 const THREADS: usize = 2;
-const RUNS: usize = 15;
+const RUNS: usize = 9;
 
-/// Gives the seconds and the bytes. The files were looked up before, and their content is dropped.
-fn read(files: &[File<'_>]) -> (f64, u64) {
+/// Gives the seconds and the bytes. The files were looked up before.
+fn read(files: &[File<'_>], keeps: bool) -> (f64, u64) {
     let (start, next) = (Instant::now(), AtomicUsize::new(0));
     let share = || {
-        let own = std::iter::from_fn(|| files.get(next.fetch_add(1, Relaxed)));
-        own.map(|file| file.read().unwrap().len() as u64).sum::<u64>()
+        let (mut kept, mut bytes) = (Vec::new(), 0);
+        while let Some(file) = files.get(next.fetch_add(1, Relaxed)) {
+            let content = file.read().unwrap();
+            bytes += content.len() as u64;
+            kept.extend(keeps.then_some(content));
+        }
+        (kept, bytes)
     };
-    let bytes = std::thread::scope(|scope| {
-        [(); THREADS]
-            .map(|()| scope.spawn(share))
-            .into_iter()
-            .map(|thread| thread.join().unwrap())
-            .sum()
+    let shares = std::thread::scope(|scope| {
+        [(); THREADS].map(|()| scope.spawn(share)).map(|thread| thread.join().unwrap())
     });
-    (start.elapsed().as_secs_f64(), bytes)
+    (start.elapsed().as_secs_f64(), shares.iter().map(|share| share.1).sum())
 }
 
-/// The same from the request to the end of the wait, with every package kept in memory.
-fn load(mounts: &SharedMounts, names: &[String]) -> (f64, u64) {
+/// The same, from starting the manager to the end of the wait.
+fn load(mounts: &SharedMounts, names: &[String], keeps: bool) -> (f64, u64) {
     let start = Instant::now();
-    let manager = StreamableManager::new(mounts.clone(), THREADS);
+    let manager = match keeps {
+        true => StreamableManager::new(mounts.clone(), THREADS),
+        false => StreamableManager::with_decoder(mounts.clone(), THREADS, |_| Ok(Box::new(()))),
+    };
     let handle = manager.request(names, LoadOptions::new()).unwrap();
     handle.wait();
     let seconds = start.elapsed().as_secs_f64();
@@ -54,17 +58,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let (files, mounts) =
             (Vec::from_iter(engine.mounts()[0].files()), SharedMounts::new(engine.clone()));
 
-        let rounds: Vec<_> = (0..RUNS).map(|_| [read(&files), load(&mounts, &names)]).collect();
-        assert!(rounds.iter().all(|[read, loaded]| read.1 == loaded.1));
-        let [reading, loading] = [0, 1].map(|at| {
-            let mut times: Vec<f64> = rounds.iter().map(|round| round[at].0).collect();
-            times.sort_by(f64::total_cmp);
-            times[RUNS / 2]
-        });
-        let speed = 100.0 * reading / loading;
-        println!(
-            "{mean_kb:4} KB each: reading {reading:.3} s, loading {loading:.3} s, {speed:.0}% of the speed"
-        );
+        for (keeps, fate) in [(true, "kept"), (false, "dropped")] {
+            let rounds: Vec<_> =
+                (0..RUNS).map(|_| [read(&files, keeps), load(&mounts, &names, keeps)]).collect();
+            assert!(rounds.iter().all(|[read, loaded]| read.1 == loaded.1));
+            let [reading, loading] = [0, 1].map(|at| {
+                let mut times: Vec<f64> = rounds.iter().map(|round| round[at].0).collect();
+                times.sort_by(f64::total_cmp);
+                times[RUNS / 2]
+            });
+            let speed = 100.0 * reading / loading;
+            println!(
+                "{mean_kb:4} KB each, {fate:7}: reading {reading:.3} s, loading {loading:.3} s, {speed:.0}% of the speed"
+            );
+        }
     }
     Ok(())
 }

@@ -1,6 +1,9 @@
 //! The compression methods of containers.
 
+use std::cell::RefCell;
 use std::io::Read;
+
+use flate2::{Decompress, FlushDecompress, Status};
 
 /// The largest block that is decoded. The engine writes 64 or 256 KiB.
 pub(crate) const LARGEST_BLOCK: u64 = 64 << 20;
@@ -12,9 +15,7 @@ pub(crate) const NONE: &str = "None";
 pub(crate) fn decode(method: &str, input: &[u8], output: &mut [u8]) -> Result<(), String> {
     let damaged = |cause: &dyn std::fmt::Display| format!("its {method} data is damaged ({cause})");
     let written = match method.to_ascii_lowercase().as_str() {
-        "zlib" => {
-            fill(flate2::bufread::ZlibDecoder::new(input), output).map_err(|e| damaged(&e))?
-        }
+        "zlib" => inflate(input, output).map_err(|e| damaged(&e))?,
         "gzip" => fill(flate2::bufread::GzDecoder::new(input), output).map_err(|e| damaged(&e))?,
         "zstd" => ruzstd::decoding::FrameDecoder::new()
             .decode_all(input, output)
@@ -41,6 +42,21 @@ pub(crate) fn decode(method: &str, input: &[u8], output: &mut [u8]) -> Result<()
         )));
     }
     Ok(())
+}
+
+/// Each thread keeps its state. A new one for each block is slow, and being large and aligned it
+/// leaves holes in the heap between the bytes that a loader keeps.
+fn inflate(input: &[u8], output: &mut [u8]) -> std::io::Result<usize> {
+    thread_local! {
+        static STATE: RefCell<Decompress> = RefCell::new(Decompress::new(true));
+    }
+    STATE.with_borrow_mut(|state| {
+        state.reset(true);
+        match state.decompress(input, output, FlushDecompress::Finish)? {
+            Status::StreamEnd => Ok(state.total_out() as usize),
+            _ => Err(std::io::Error::other("a block does not end where it should")),
+        }
+    })
 }
 
 /// Reads on to the end of the stream, which is where its checksum is tested.

@@ -93,6 +93,11 @@ impl Graph {
         !self.nodes[slot].is_unsettled
     }
 
+    pub fn reserve(&mut self, packages: usize) {
+        self.nodes.reserve(packages);
+        self.by_id.reserve(packages);
+    }
+
     /// Asks for a package. One that failed before is tried again.
     pub fn want(&mut self, package: &str, priority: i64) -> Slot {
         self.tickets += 1;
@@ -157,12 +162,13 @@ impl Graph {
         let mut imports: Vec<Slot> =
             reading.imports.iter().map(|(id, name)| self.want_at(*id, name, rank)).collect();
         imports.retain(|&import| import != slot);
+        let open = imports.iter().copied().filter(|&import| !self.is_settled(import)).collect();
         self.unread -= 1;
         let node = &mut self.nodes[slot];
         node.stage =
             reading.outcome.map_or_else(|why| Stage::Failed(why, self.tickets), Stage::Read);
         node.redirect = reading.redirect.and_then(|id| self.by_id.get(&id).copied());
-        (node.open, node.imports) = (imports.clone(), imports);
+        (node.open, node.imports) = (open, imports);
         let is_abandoned = std::mem::take(&mut node.is_abandoned);
 
         let (mut orphans, mut settled) = (vec![slot], Vec::new());

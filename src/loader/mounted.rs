@@ -81,7 +81,7 @@ impl Snapshot {
     fn read(&self, name: &str, file: &File<'_>) -> Result<Package> {
         let exports = file.chunk().is_none().then(|| file.path()).flatten();
         let exports = exports.and_then(|header| {
-            self.headers.engine().find(&format!("{}.uexp", path::stem(&header)))
+            self.headers.engine().find(&[path::stem(&header), ".uexp"].concat())
         });
         let bytes = file.read_with(exports.as_ref())?;
         let parsed = self.headers.parse(file, &bytes)?;

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::{cmp, fmt};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -22,7 +23,11 @@ use crate::registry::Asset;
 /// assert!(SoftObjectPath::new("None").is_null());
 /// ```
 #[derive(Clone, Default)]
-pub struct SoftObjectPath(Box<str>);
+pub struct SoftObjectPath {
+    text: Arc<str>,
+    package_end: usize,
+    asset_end: usize,
+}
 
 impl SoftObjectPath {
     /// Takes a path as people paste it. A package name alone means the asset named like it.
@@ -38,32 +43,33 @@ impl SoftObjectPath {
 
     fn of(package: &str, asset: &str, sub_object: &str) -> Self {
         let colon = if sub_object.is_empty() { "" } else { ":" };
-        Self([package, ".", asset, colon, sub_object].concat().into())
+        let text = [package, ".", asset, colon, sub_object].concat().into();
+        Self { text, package_end: package.len(), asset_end: package.len() + 1 + asset.len() }
     }
 
     /// Whether it names nothing.
     pub fn is_null(&self) -> bool {
-        self.0.is_empty()
+        self.text.is_empty()
     }
 
     /// The long package name.
     pub fn package(&self) -> &str {
-        ObjectPath::parse(&self.0).package
+        &self.text[..self.package_end]
     }
 
     /// The asset's own name.
     pub fn asset(&self) -> &str {
-        ObjectPath::parse(&self.0).asset
+        self.text.get(self.package_end + 1..self.asset_end).unwrap_or_default()
     }
 
     /// What follows the colon, if anything does.
     pub fn sub_object(&self) -> Option<&str> {
-        self.0.split_once(':').map(|(_, rest)| rest)
+        self.text.get(self.asset_end + 1..)
     }
 
     /// The whole path. Empty if it is null.
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 
     /// The same object after its package was renamed. An asset named like its package follows.
@@ -111,19 +117,19 @@ impl<T> From<&SoftPtr<T>> for SoftObjectPath {
 
 impl fmt::Display for SoftObjectPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.text)
     }
 }
 
 impl fmt::Debug for SoftObjectPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.text.fmt(f)
     }
 }
 
 impl PartialEq for SoftObjectPath {
     fn eq(&self, other: &Self) -> bool {
-        self.0.eq_ignore_ascii_case(&other.0)
+        self.text.eq_ignore_ascii_case(&other.text)
     }
 }
 
@@ -131,13 +137,13 @@ impl Eq for SoftObjectPath {}
 
 impl Hash for SoftObjectPath {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        fold::hash(&self.0, state);
+        fold::hash(&self.text, state);
     }
 }
 
 impl Ord for SoftObjectPath {
     fn cmp(&self, other: &Self) -> cmp::Ordering {
-        fold::cmp(&self.0, &other.0)
+        fold::cmp(&self.text, &other.text)
     }
 }
 
@@ -149,7 +155,7 @@ impl PartialOrd for SoftObjectPath {
 
 impl Serialize for SoftObjectPath {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(&self.0)
+        to.serialize_str(&self.text)
     }
 }
 

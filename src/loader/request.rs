@@ -77,7 +77,8 @@ impl LoadOptions {
 
     /// Drops null and repeated paths.
     pub(super) fn of(mut self, paths: impl Iterator<Item = SoftObjectPath>) -> Result<Self> {
-        let mut seen = HashSet::default();
+        let mut seen = HashSet::with_capacity_and_hasher(paths.size_hint().0, Default::default());
+        self.record.assets.reserve(paths.size_hint().0);
         for path in paths.filter(|path| !path.is_null() && seen.insert(path.clone())) {
             if !path.package().starts_with('/') {
                 let cause =

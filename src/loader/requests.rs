@@ -131,6 +131,8 @@ impl State {
             return;
         };
         record.phase = Phase::Loading;
+        self.graph.reserve(record.assets.len());
+        self.waiting.reserve(record.assets.len());
         for (at, asset) in record.assets.iter_mut().enumerate() {
             if PackageName(asset.path.package()).is_native() {
                 asset.status = AssetStatus::Loaded;

@@ -49,7 +49,11 @@ impl MountEngine {
                 Some((mount, mount.container.find(fold::strip_prefix(file, &mount.prefix)?)?))
             })
         };
-        let (mount, index) = copies().nth(winner(copies())?)?;
+        let first = copies().next()?;
+        let (mount, index) = match first.0.container.is_delete_record(first.1) {
+            true => copies().nth(winner(copies())?)?,
+            false => first,
+        };
         // A chunk is replaced by its id, whether or not the newer container gives it a name.
         mount
             .container
@@ -74,7 +78,7 @@ impl MountEngine {
             self.roots.files_of(package).find_map(|stem| {
                 ["uasset", "umap"]
                     .iter()
-                    .find_map(|extension| self.find(&format!("{stem}.{extension}")))
+                    .find_map(|extension| self.find(&[&stem, ".", extension].concat()))
             })
         })
     }

@@ -83,7 +83,7 @@ impl RootPaths {
     /// Several folders can serve one root.
     pub(super) fn files_of(&self, package: &str) -> impl Iterator<Item = String> {
         self.iter().filter_map(move |(name, folder)| {
-            Some(format!("{}{}{}", path::ROOT, folder?, fold::strip_prefix(package, name)?))
+            Some([path::ROOT, folder?, fold::strip_prefix(package, name)?].concat())
         })
     }
 }

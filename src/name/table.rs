@@ -25,6 +25,10 @@ impl NameTable {
         Self { text, ends }
     }
 
+    pub fn with_capacity(names: usize, bytes: usize) -> Self {
+        Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(names) }
+    }
+
     pub fn push(&mut self, name: &str) {
         self.push_joined("", name);
     }

@@ -10,8 +10,6 @@ pub(crate) use directory::Directory;
 pub(crate) use header::{package_imports, script_names};
 pub(crate) use toc::Toc;
 
-use super::put::utf16_bytes;
-
 /// What a chunk holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ChunkKind {
@@ -75,5 +73,9 @@ impl ChunkId {
 
 /// The id under which containers know a package.
 pub(crate) fn package_id(name: &str) -> u64 {
-    cityhasher::hash(utf16_bytes(&name.to_ascii_lowercase()))
+    let mut bytes = Vec::with_capacity(2 * name.len());
+    let lower =
+        |unit: u16| u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into());
+    name.encode_utf16().for_each(|unit| bytes.extend_from_slice(&lower(unit).to_le_bytes()));
+    cityhasher::hash(bytes)
 }

@@ -49,7 +49,14 @@ pub(crate) fn asset_properties(bytes: &[u8], structs: &[&str]) -> Result<Propert
 
 impl<'a> Tables<'a> {
     fn new(bytes: &'a [u8], summary: &'a Summary) -> Result<Self> {
-        let mut tables = Self { bytes, summary, names: NameTable::default() };
+        let mut tables = Self {
+            bytes,
+            summary,
+            names: NameTable::with_capacity(
+                summary.names.count.min(bytes.len() / 8),
+                bytes.len().min(1 << 16) / 2,
+            ),
+        };
         let mut cursor = tables.cursor("name table", summary.names.offset)?;
         for _ in 0..summary.names.count {
             let name = cursor.string()?.decode();
