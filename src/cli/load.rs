@@ -59,7 +59,7 @@ pub(super) fn run(
         if packages.len() == known {
             let types: std::collections::BTreeSet<String> =
                 primary.iter().map(|(id, _)| id.asset_type().to_owned()).collect();
-            let suggestions = name::nearest(wanted, types.into_iter(), String::clone);
+            let suggestions = name::nearest(wanted, types, String::clone);
             return Err(Error::NotFound {
                 what: "type of cooked primary assets",
                 name: wanted.clone(),

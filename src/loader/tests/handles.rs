@@ -68,7 +68,7 @@ fn cancelling_drops_the_reads_that_have_not_begun_but_not_those_that_are_shared(
 #[test]
 fn callbacks_come_in_order_on_the_next_tick_and_a_cancel_replaces_one_that_is_queued() {
     let manager = Gated::closed("A").open().manager();
-    let (log, _held) = (Log::default(), manager.request_sync(&paths("A")).unwrap());
+    let (log, _held) = (Log::default(), manager.request_sync(paths("A")).unwrap());
     let (inner, again, later) =
         (log.clone(), manager.clone(), Arc::new(Mutex::new(None::<Handle>)));
     let victim = later.clone();

@@ -35,7 +35,7 @@ fn a_soft_pointer_resolves_only_while_loaded_and_a_hard_one_keeps_the_imports() 
 fn memory_goes_at_the_next_tick_and_a_request_before_then_completes_at_once() {
     let source = Gated::closed("A:Shared B:Shared Shared");
     let manager = source.open().manager();
-    let [a, b] = ["A", "B"].map(|name| manager.request_sync(&paths(name)).unwrap());
+    let [a, b] = ["A", "B"].map(|name| manager.request_sync(paths(name)).unwrap());
     let shown = manager.residency();
     assert_eq!(
         (shown.handles[0].bytes, shown.handles[0].exclusive_bytes, shown.bytes()),
@@ -145,7 +145,7 @@ fn a_ring_of_50_000_packages_loads_and_is_freed() {
     let source = Gated::default();
     (0..50_000).for_each(|at| source.add(&format!("P{at}:P{}", (at + 1) % 50_000)));
     let manager = source.open().manager();
-    drop(manager.request_sync(&paths("P0")).unwrap());
+    drop(manager.request_sync(paths("P0")).unwrap());
     assert_eq!(manager.collect_garbage(), 50_000);
 }
 

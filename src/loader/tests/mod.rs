@@ -131,7 +131,7 @@ impl Log {
 }
 
 fn ask(manager: &StreamableManager, names: &str, options: LoadOptions) -> Handle {
-    manager.request(&paths(names), options).unwrap()
+    manager.request(paths(names), options).unwrap()
 }
 
 /// Sorted.
