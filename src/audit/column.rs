@@ -23,6 +23,8 @@ pub enum Column {
     ExclusiveDiskBytes,
     /// The package's bytes on disk in the containers.
     ShippedBytes,
+    /// What leaves the build with it.
+    RetainedBytes,
     /// Its own bytes and those of its hard dependencies.
     LoadBytes,
     /// The sum of its managers' priorities.
@@ -79,7 +81,7 @@ const fn declare(
 }
 
 #[rustfmt::skip]
-static DECLARATIONS: [Declaration; 17] = [
+static DECLARATIONS: [Declaration; 18] = [
     declare(Column::Name, "name", "Name", Shape::Text,
         "The package's main asset. A row is one package, so a Blueprint and its class share a row."),
     declare(Column::Class, "class", "Class", Shape::Text,
@@ -93,6 +95,9 @@ static DECLARATIONS: [Declaration; 17] = [
     declare(Column::ShippedBytes, "shipped_bytes", "Shipped", Shape::Bytes,
         "The bytes of this package alone in the build's mounted containers, after compression. \
          Every copy counts: one in each chunk that holds it, and one that a patch overrides."),
+    declare(Column::RetainedBytes, "retained_bytes", "Retained", Shape::Bytes,
+        "What leaves the build with this package: its own bytes, and all that only it leads to. An \
+         upper bound, since code, settings and cook rules can keep a package too."),
     declare(Column::LoadBytes, "load_bytes", "Load", Shape::Bytes,
         "An estimate of the memory that loading this package takes: its own bytes, and those of all \
          that it reaches over hard references. Streamed bulk data is left out where the files are \
@@ -330,12 +335,15 @@ impl Cells {
             Column::PrimaryId => text(id().map(|id| id.as_str())),
             Column::DiskBytes => size(row.disk_bytes(build)),
             Column::ExclusiveDiskBytes => size(package.and_then(|package| registry.size(package))),
-            Column::LoadBytes if no_graph => Cell::Unknown(Missing::Graph),
+            Column::LoadBytes | Column::RetainedBytes if no_graph => Cell::Unknown(Missing::Graph),
+            Column::RetainedBytes => {
+                size(package.and_then(|package| build.retained_bytes(package)))
+            }
             Column::LoadBytes => size(package.and_then(|package| build.load_bytes(package))),
             Column::ShippedBytes => {
                 match package.map(|package| (package, build.shipped_bytes(package))) {
                     Some((_, Some(bytes))) => Cell::Bytes(bytes),
-                    _ if !build.mounts().has_containers() => Cell::Unknown(Missing::Containers),
+                    _ if !build.has_shipped_sizes() => Cell::Unknown(Missing::Containers),
                     Some((package, _)) if registry.is_cooked(package) => {
                         Cell::Unknown(Missing::NotShipped)
                     }

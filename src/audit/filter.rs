@@ -2,6 +2,8 @@
 
 mod syntax;
 
+pub(super) use syntax::bytes;
+
 use std::cmp::Ordering;
 
 use syntax::{Operator, Term};
@@ -17,7 +19,7 @@ pub(crate) const SYNTAX: &[(&str, &str)] = &[
     ("-Engine", "a leading minus turns any term around"),
     ("class:Texture2D", "by class; also name: path: type: id: rule: manager:"),
     ("class:World,SoundWave", "any of several"),
-    ("size>1MB", "by Disk size; also exclusive and load, in B, KB, MB or GB"),
+    ("size>1MB", "by Disk size; also exclusive, retained and load"),
     ("usage>=2", "by Total Usage; also managed"),
     ("chunk:1", "in chunk 1"),
     ("tag:Triangles>5000", "by a tag; also tag:SRGB=True, or just tag:LODs"),
@@ -25,7 +27,7 @@ pub(crate) const SYNTAX: &[(&str, &str)] = &[
 ];
 
 /// Short names for columns. Every column's key works too.
-const ALIASES: [(&str, Column); 11] = [
+const ALIASES: [(&str, Column); 12] = [
     ("path", Column::Package),
     ("type", Column::PrimaryType),
     ("id", Column::PrimaryId),
@@ -34,6 +36,7 @@ const ALIASES: [(&str, Column); 11] = [
     ("size", Column::DiskBytes),
     ("exclusive", Column::ExclusiveDiskBytes),
     ("load", Column::LoadBytes),
+    ("retained", Column::RetainedBytes),
     ("usage", Column::TotalUsage),
     ("managed", Column::ManagedPackages),
     ("chunk", Column::Chunks),

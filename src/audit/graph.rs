@@ -16,6 +16,7 @@ use crate::registry::Total;
 pub(crate) const MOST_CENTRES: usize = 24;
 /// Once a side has this many nodes, the rest stay folded unless the user opens them.
 const MOST_NODES: usize = 1500;
+const LONGEST_CHAIN: usize = 40;
 
 /// References that share one breadth limit. Managers are large and would crowd other referencers
 /// out, so beside those they have a limit of their own, a third as high.
@@ -36,6 +37,8 @@ pub(crate) struct Request {
     pub breadth: usize,
     /// How many more than `breadth` to show of a group.
     pub expanded: HashMap<Group, usize>,
+    /// Whether to follow the chain that explains a single centre, whatever the depth and breadth.
+    pub with_chain: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +82,8 @@ pub(crate) struct Graph {
     pub links: Vec<Link>,
     /// The selection's own referencers and dependencies, shown or not.
     pub direct: [Vec<Node>; 2],
+    /// From the centre up to a root. All of it is shown.
+    pub chain: Vec<Node>,
 }
 
 impl Graph {
@@ -88,6 +93,16 @@ impl Graph {
         for (position, &node) in centre.iter().enumerate() {
             let item = graph.push(node_content(build, node, false), 0);
             graph.items[item].row = position as f32 - (centre.len() - 1) as f32 / 2.0;
+        }
+        if let (&[Node::Package(only)], true) = (centre, request.with_chain) {
+            graph.chain.extend(
+                super::why(build, only, 0)
+                    .chain
+                    .iter()
+                    .rev()
+                    .take(LONGEST_CHAIN)
+                    .map(|link| Node::Package(link.package)),
+            );
         }
         let [left, right] = [Side::Referencers, Side::Dependencies].map(|side| {
             let placed = centre.iter().copied().zip(0..).collect();
@@ -148,18 +163,25 @@ impl Grower<'_> {
     fn grow(&mut self, centre: &[Node]) {
         let first = self.graph.items.len();
         let depth = self.request.depths[self.side as usize] as i32;
-        if depth > 0 {
+        if depth > 0 && !centre.is_empty() {
             self.expand(None, centre, 1);
         }
         // Items are added level by level, so this walks them breadth first.
         let mut next = first;
         while let Some(Item { content, column, .. }) = self.graph.items.get(next) {
-            if let (&Content::Node { node, .. }, true) = (content, column.abs() < depth) {
+            if let &Content::Node { node, .. } = content
+                && (column.abs() < depth || self.next_in_chain(node).is_some())
+            {
                 self.expand(Some(next), &[node], column.abs() + 1);
             }
             next += 1;
         }
         rows::assign(&mut self.graph.items, first, &self.children);
+    }
+
+    fn next_in_chain(&self, node: Node) -> Option<Node> {
+        let mut rest = self.graph.chain.iter().skip_while(|&&own| own != node);
+        rest.nth(1).copied().filter(|_| self.side == Side::Referencers)
     }
 
     fn expand(&mut self, parent: Option<usize>, nodes: &[Node], distance: i32) {
@@ -169,6 +191,17 @@ impl Grower<'_> {
         references.retain(|reference| reference.node != reference.via);
         if nodes.len() > 1 {
             largest_first(build, &mut references);
+        }
+        let next = self.next_in_chain(nodes[0]);
+        if let Some(at) = references.iter().position(|reference| Some(reference.node) == next) {
+            let start = references[..at]
+                .iter()
+                .rposition(|own| own.kind == ReferenceKind::Manage)
+                .map_or(0, |last| last + 1);
+            references[start..=at].rotate_right(1);
+        }
+        if distance > request.depths[side as usize] as i32 {
+            references.retain(|reference| Some(reference.node) == next);
         }
         if parent.is_none() {
             let mut seen = HashSet::default();

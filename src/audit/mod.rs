@@ -1,32 +1,52 @@
 //! Questions about a build. Each returns plain data, for the window and the command line alike.
 
+mod budget;
 mod column;
 pub(crate) mod details;
+mod diff;
 mod effect;
 pub(crate) mod facets;
 mod filter;
+mod findings;
 pub(crate) mod graph;
+mod group;
 mod lookup;
 mod node;
+pub(crate) mod overview;
 mod query;
 mod references;
 pub(crate) mod rehearsal;
 pub(crate) mod rule_list;
+mod saving;
+mod shifts;
+pub(crate) mod size_tree;
 mod sort;
 mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
+mod why;
 
+pub use budget::{Budget, Cause, Status, Verdict};
 pub use column::{Cell, Column, Missing};
 pub(crate) use column::{Cells, Shape};
+pub use diff::{Diff, Difference, NewReference};
 pub use effect::{Agreement, Amount, Change, Effect, Moved};
 pub(crate) use filter::SYNTAX as FILTER_SYNTAX;
+pub(crate) use findings::rows_for;
+pub use findings::{Evidence, Finding, FindingKind, findings};
+pub use group::{Group, GroupBy, group};
 pub use lookup::find;
 pub(crate) use lookup::{by_full_name, find_exactly};
 pub use node::{Node, SearchableName};
 pub use query::{Query, Source};
 pub(crate) use references::Kinds;
 pub use references::{Reference, ReferenceKind, Side, references};
+pub(crate) use saving::need_graph;
+pub use saving::{Held, Saving};
+pub(crate) use shifts::Facet;
+pub use shifts::Shift;
+pub(crate) use size_tree::Measure;
 pub use summary::{EdgeCounts, Summary};
 pub use table::Table;
+pub use why::{Link, Why, path, why};

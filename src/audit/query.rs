@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Column, Node, by_full_name, facets};
 use crate::Build;
-use crate::name::{self, ObjectPath, PrimaryAssetId};
+use crate::name::{self, ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
 
 /// A step that adds rows to a table, or takes some out.
@@ -19,6 +19,13 @@ pub enum Source {
     Type(String),
     /// The packages that hold an asset of a class.
     Class(String),
+    /// The packages in a folder.
+    Folder {
+        /// Such as `/Game/Maps`.
+        folder: String,
+        /// Whether its subfolders count.
+        deep: bool,
+    },
     /// The packages in a chunk.
     Chunk(i32),
     /// The packages that these primary assets manage, each given by id or by package name.
@@ -120,6 +127,14 @@ impl<'a> RowSet<'a> {
                     }
                 }
             }
+            Source::Folder { folder, deep } => self.set_where(true, |package| {
+                let name = registry.name(package);
+                if *deep {
+                    PackageName(&name).is_under(folder)
+                } else {
+                    PackageName(&name).folder().eq_ignore_ascii_case(folder)
+                }
+            }),
             Source::Chunk(chunk) if management.chunk_totals().contains_key(chunk) => {
                 self.set(Node::Chunk(*chunk), true)
             }

@@ -63,7 +63,7 @@ impl Summary {
             registry_version: registry.version(),
             sizes: registry.size_origin(),
             references: registry.reference_origin(),
-            total_shipped_bytes: build.mounts().has_containers().then(|| {
+            total_shipped_bytes: build.has_shipped_sizes().then(|| {
                 registry.packages().filter_map(|package| build.shipped_bytes(package)).sum()
             }),
             assets: registry.asset_count(),

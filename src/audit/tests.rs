@@ -263,6 +263,7 @@ fn request(build: &Build, centre: &str, kinds: Kinds, depth: usize) -> Request {
         depths: [depth; 2],
         breadth: 10,
         expanded: Default::default(),
+        with_chain: false,
     }
 }
 

@@ -23,7 +23,7 @@ use crate::report::Format;
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A project, a packaged game, a cooked or release folder, a registry or a container
+    /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
     pub path: Option<PathBuf>,
     #[command(flatten)]
     pub shared: Shared,
@@ -179,6 +179,8 @@ pub(super) enum Command {
     Audit(Audit),
     /// List what refers to an asset, and what it refers to
     Refs(Refs),
+    #[command(flatten)]
+    Insight(super::insight::Insight),
     /// List the rules with the chunks and cooks that they give, and what a what-if changes
     Rules {
         #[command(flatten)]
@@ -218,7 +220,7 @@ pub(super) enum Command {
 
 #[derive(Debug, Args)]
 pub(super) struct Target {
-    /// A project, a packaged game, a cooked or release folder, a registry or a container
+    /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
     pub path: PathBuf,
 }
 
@@ -247,6 +249,9 @@ pub(super) struct Audit {
     /// The column to sort by; numbers sort largest first
     #[arg(long, value_name = "KEY", default_value = "disk_bytes")]
     pub sort: Column,
+    /// Write the subtotals of the rows by folder, class, chunk, primary or owner
+    #[arg(long, value_name = "KEY", conflicts_with = "columns")]
+    pub group_by: Option<crate::audit::GroupBy>,
     /// Turn the order around
     #[arg(long)]
     pub reverse: bool,

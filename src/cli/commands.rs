@@ -25,6 +25,7 @@ const JSON_COLUMNS: &[Column] = &[
     Column::DiskBytes,
     Column::ExclusiveDiskBytes,
     Column::ShippedBytes,
+    Column::RetainedBytes,
     Column::TotalUsage,
     Column::ManagedPackages,
     Column::CookRule,
@@ -77,6 +78,7 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
             })?;
             report::write_explanation(&mut out, &build, package, shared.format())?;
         }
+        Command::Insight(command) => super::insight::run(&mut out, command, shared)?,
         Command::Load(arguments) => {
             load::run(&mut out, &open(&arguments.path, shared)?.1, arguments, shared.format())?
         }
@@ -123,7 +125,7 @@ pub(super) fn with_build<T>(
     Ok((project, outcome?))
 }
 
-fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
+pub(super) fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
     let (project, build) = with_build(path, shared, Project::open)?;
     for warning in build.warnings() {
         let way_out = if warning.kind() == WarningKind::UnmanagedMaps {
@@ -161,7 +163,7 @@ fn audit(
         sort: arguments.sort.clone(),
         reverse: arguments.reverse,
         include_uncooked: arguments.all,
-        limit: arguments.limit,
+        limit: arguments.limit.filter(|_| arguments.group_by.is_none()),
         ..Query::new(if picked { sources } else { vec![Source::All] })
     };
     let table = Table::new(build, &query)?;
@@ -197,6 +199,14 @@ fn audit(
             &format!("management is computed from the settings{what_if}{chunks}"),
         );
     }
+    if let Some(by) = arguments.group_by {
+        let groups = audit::group(build, table.rows(), by);
+        return Ok(report::write_groups(
+            out,
+            &groups[..groups.len().min(arguments.limit.unwrap_or(usize::MAX))],
+            format,
+        )?);
+    }
     Ok(report::write_table(out, build, table.rows(), &columns, format)?)
 }
 
@@ -204,7 +214,7 @@ fn columns(build: &Build, arguments: &Audit, format: Format) -> Vec<Column> {
     let wanted = match (&arguments.columns[..], format) {
         ([], Format::Json) => [JSON_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
         // A table for people gains Shipped KB where there is any. CSV keeps its shape for programs.
-        ([], Format::Table) if build.mounts().has_containers() => [
+        ([], Format::Table) if build.has_shipped_sizes() => [
             &DEFAULT_COLUMNS[..4],
             &[Column::ShippedBytes],
             &DEFAULT_COLUMNS[4..],

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Failure, terminal};
+use crate::audit::Node;
 use crate::audit::rehearsal::{self, Rehearsal, Step};
-use crate::audit::{self, Node};
 use crate::report::{self, Format};
 use crate::{Build, Error, name};
 
 #[derive(Debug, Args)]
 pub(super) struct Load {
-    /// A project, a packaged game, a cooked or release folder, a registry or a container
+    /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
     pub path: PathBuf,
     /// Primary assets or any others: Type:Name, a package, an object path or a unique short name
     #[arg(value_name = "ASSET", required_unless_present = "types")]
@@ -47,10 +47,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let (mut packages, primary) = (Vec::new(), rehearsal::primary_assets(build));
     for name in &arguments.assets {
-        let package = audit::find(build, name)?.package(build);
-        packages.push(package.ok_or_else(|| {
-            Failure::Message(format!("cannot load {name}: it has no package in this build"))
-        })?);
+        packages.push(super::insight::package(build, name)?);
     }
     for wanted in &arguments.types {
         let known = packages.len();

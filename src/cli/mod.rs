@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod files;
+mod insight;
 mod load;
 mod terminal;
 
@@ -24,6 +25,8 @@ enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Message(String),
+    #[error("the budget does not hold")]
+    Breach,
 }
 
 impl From<&str> for Failure {
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
             );
             ExitCode::from(TROUBLE)
         }
+        Err(Failure::Breach) => ExitCode::FAILURE,
         Err(failure) => {
             terminal::say("error", &failure.to_string());
             ExitCode::from(TROUBLE)

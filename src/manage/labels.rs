@@ -16,9 +16,9 @@ const NEW_LABEL: PartialRules =
 #[derive(Clone, Debug)]
 pub(crate) struct LabelAsset {
     /// As shown to a user.
-    file: String,
-    rules: PartialRules,
-    members: Members,
+    pub(super) file: String,
+    pub(super) rules: PartialRules,
+    pub(super) members: Members,
 }
 
 pub(crate) type LabelAssets = HashMap<PrimaryAssetId, LabelAsset>;

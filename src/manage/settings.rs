@@ -80,6 +80,35 @@ pub(crate) enum FileKind {
     Edits(RuleSource),
 }
 
+impl SettingsFile {
+    /// Only the entries that are read, each on its old line. The rest of a file can hold secrets.
+    pub(super) fn essence(&self) -> String {
+        let is_list = self.kind == FileKind::CookedList;
+        let original: Vec<&str> = self.text.lines().collect();
+        let is_header = |line: &str| line.trim_start().starts_with('[');
+        let is_wanted =
+            |line: &str| WANTED.iter().any(|(section, _)| fold::contains(line, section));
+        let header = |line: &str| {
+            if is_wanted(line) {
+                format!("{}]", line.split(']').next().unwrap_or_default())
+            } else {
+                "[]".to_owned()
+            }
+        };
+        let mut kept: Vec<String> = original
+            .iter()
+            .map(|line| if is_header(line) { header(line) } else { String::new() })
+            .collect();
+        let parse = if is_list { ini::parse_cooked_settings } else { ini::parse };
+        for line in parse(&self.text, WANTED).into_iter().flatten() {
+            let own = original[line.number - 1];
+            kept[line.number - 1] =
+                format!("{}={}", own.split('=').next().unwrap_or(own), line.text);
+        }
+        kept.join("\n").trim_end().to_owned()
+    }
+}
+
 /// Where an entry stands, and its text, by which a `-` line removes it.
 #[derive(Clone, Debug)]
 pub(crate) struct Written {

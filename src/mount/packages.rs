@@ -15,7 +15,9 @@ pub(crate) struct StoredPackage {
     header: Option<usize>,
     /// The content of its winning files.
     pub size: u64,
-    /// The part of that which a game streams.
+    /// What those files take on disk.
+    pub winning_bytes: u64,
+    /// The part of `size` that a game streams.
     pub bulk_size: u64,
     /// Its bytes in containers, every copy counted; `None` if it is only in folders.
     pub shipped: Option<u64>,
@@ -76,6 +78,7 @@ impl StoredPackages {
                     header: None,
                     size: 0,
                     bulk_size: 0,
+                    winning_bytes: 0,
                     shipped: None,
                     is_manual: false,
                 });
@@ -84,6 +87,7 @@ impl StoredPackages {
             let package = &mut all[index];
             if let Some(winner) = file.winner() {
                 package.size = package.size.saturating_add(winner.size());
+                package.winning_bytes = package.winning_bytes.saturating_add(winner.disk_bytes());
                 let is_exports = chunk.is_none()
                     && parts.is_some_and(|[_, rest]| path::has_extension(rest, "uexp"));
                 if !is_header && !is_exports {

@@ -6,10 +6,15 @@ use std::sync::Arc;
 use super::content::Content;
 use super::{BuildInfo, Warning, WarningKind, settings_files, warning};
 use crate::format::registry::Version;
-use crate::manage::{Edits, GameHooks, Inputs, Management, Mode};
-use crate::mount::{FileSystem, MountEngine, MountOptions};
+use crate::manage::{Edits, FileKind, GameHooks, Inputs, Management, Mode};
+use crate::mount::{ByteSplit, ContainerKind, FileSystem, Mount, MountEngine, MountOptions};
 use crate::registry::{Origin, PackageId, Registry};
 use crate::{Progress, Result};
+
+/// The engine's plugins with content that most cooks have. A registry does not say whose a root is.
+const ENGINE_ROOTS: &str = "Engine ACLPlugin AppleARKit ARUtilities AudioWidgets Bridge CameraCalibrationCore ControlRig \
+ControlRigSpline DatasmithContent DeformerGraph HairStrands Interchange InterchangeAssets Landmass MediaCompositing MediaPlate \
+MeshModelingToolset MovieRenderPipeline Niagara NNEDenoiser OculusVR OpenXR Paper2D PCG SpeedTreeImporter SunPosition Water";
 
 /// How to open a build.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,14 +60,21 @@ impl Build {
     ) -> Result<Self> {
         progress.begin("Applying the settings", 0)?;
         let registry = &content.registry;
-        let sources = settings_files::find(files, info, &content.mounts, options.ini.as_deref())?;
-        let settings_files = sources.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
-        let inputs = Inputs {
-            files: sources,
-            label_assets: content.label_assets.clone(),
-            hooks: options.hooks.clone(),
-            all_maps: options.all_maps,
+        let mut inputs = match &content.snapshot {
+            Some((kept, _)) => kept.clone(),
+            None => Inputs {
+                files: settings_files::find(files, info, &content.mounts, options.ini.as_deref())?,
+                label_assets: content.label_assets.clone(),
+                ..Inputs::default()
+            },
         };
+        if let Some(ini) = options.ini.as_deref().filter(|_| content.snapshot.is_some()) {
+            inputs.files.retain(|file| file.kind == FileKind::Later);
+            inputs.files.insert(0, settings_files::replacement(ini)?);
+        }
+        inputs.hooks = options.hooks.clone();
+        inputs.all_maps |= options.all_maps;
+        let settings_files = inputs.files.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
         let management = Management::new(
             registry.clone(),
             inputs,
@@ -113,7 +125,47 @@ impl Build {
     /// A package's bytes on disk in the mounted containers, compressed, every copy counted.
     /// `None` if it is in none of them.
     pub fn shipped_bytes(&self, package: PackageId) -> Option<u64> {
-        *self.content.shipped.get(package.index())?
+        Some((*self.content.stored.get(package.index())?)?.shipped)
+    }
+
+    /// The same for just the copy that the game reads.
+    pub(crate) fn winning_bytes(&self, package: PackageId) -> Option<u64> {
+        Some((*self.content.stored.get(package.index())?)?.winning)
+    }
+
+    pub(crate) fn has_shipped_sizes(&self) -> bool {
+        self.mounts().has_containers() || matches!(self.content.snapshot, Some((_, Some(_))))
+    }
+
+    /// Where the bytes of all its containers go; `None` if it has none.
+    pub fn byte_split(&self) -> Option<ByteSplit> {
+        let containers =
+            self.mounts().mounts().iter().filter(|mount| mount.kind() != ContainerKind::Folder);
+        let kept = self.content.snapshot.as_ref().and_then(|(_, split)| *split);
+        self.mounts().has_containers().then(|| containers.map(Mount::byte_split).sum()).or(kept)
+    }
+
+    /// A package's own cooked bytes, and those of each package that no root reaches without it.
+    /// `None` without references, or without its size.
+    pub fn retained_bytes(&self, package: PackageId) -> Option<u64> {
+        let registry = self.registry();
+        registry
+            .size(package)
+            .filter(|_| registry.has_graph() && registry.ships(package))
+            .map(|_| registry.retention().bytes(package))
+    }
+
+    /// Whether a package comes with the engine or one of its plugins, as far as its root tells.
+    pub(crate) fn is_engine_content(&self, package: PackageId) -> bool {
+        let name = self.registry().name(package);
+        let root = name.split('/').nth(1).unwrap_or_default();
+        let is_there = |(own, folder): (&str, Option<&str>)| {
+            own.trim_matches('/').eq_ignore_ascii_case(root)
+                && folder.is_some_and(|folder| folder.starts_with("Engine/"))
+        };
+        root != "Game"
+            && (ENGINE_ROOTS.split(' ').any(|known| known == root)
+                || self.mounts().roots().iter().any(is_there))
     }
 
     /// The registries that were read, as shown to a user.

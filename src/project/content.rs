@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::{BuildInfo, OpenOptions, Warning, WarningKind, label_files, warning};
 
 use crate::format::registry::Version;
-use crate::manage::LabelAssets;
+use crate::manage::{Inputs, LabelAssets};
 use crate::mount::{
-    ContainerKind, FileSystem, Mount, MountEngine, StoredPackage, StoredPackages, path,
+    ByteSplit, ContainerKind, FileSystem, Mount, MountEngine, StoredPackage, StoredPackages, path,
 };
 use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Registry};
 use crate::{Error, Progress, Result};
@@ -22,12 +22,22 @@ pub(super) struct Content {
     pub registry: Arc<Registry>,
     pub mounts: MountEngine,
     /// By package, or empty if no container is mounted.
-    pub shipped: Vec<Option<u64>>,
+    pub stored: Vec<Option<Stored>>,
     pub load_sizes: Arc<LoadSizes>,
     /// Each registry that was read, as shown to a user.
     pub registry_files: Vec<String>,
     pub label_assets: Arc<LabelAssets>,
     pub warnings: Vec<Warning>,
+    /// What a snapshot has in place of the project's files.
+    pub snapshot: Option<(Inputs, Option<ByteSplit>)>,
+}
+
+/// A package's bytes on disk in the containers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stored {
+    /// Of every copy.
+    pub shipped: u64,
+    pub winning: u64,
 }
 
 /// Where the cooker's record and the containers differ.
@@ -46,6 +56,9 @@ impl Content {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Self> {
+        if let super::info::Storage::Snapshot { file, .. } = &info.storage {
+            return super::snapshot::read(files, file, mounts, progress);
+        }
         let own = info
             .registry
             .as_ref()
@@ -114,8 +127,10 @@ impl Content {
                 .into_iter()
                 .map(|message| Warning::new(WarningKind::Containers, message)),
         );
-        let shipped =
-            matched.iter().map(|package| package.and_then(|package| package.shipped)).collect();
+        let in_containers = |own: &StoredPackage| {
+            Some(Stored { shipped: own.shipped?, winning: own.winning_bytes })
+        };
+        let shipped = matched.iter().map(|package| package.and_then(in_containers)).collect();
         let whole = |package: &&StoredPackage| stored.header(package).is_some();
         let without_bulk = matched
             .iter()
@@ -132,7 +147,8 @@ impl Content {
             load_sizes: Arc::new(LoadSizes::new(registry.clone(), without_bulk)),
             registry,
             mounts,
-            shipped,
+            stored: shipped,
+            snapshot: None,
             registry_files,
             label_assets: Arc::new(label_assets),
             warnings,

@@ -51,6 +51,11 @@ pub(super) enum Storage {
     Cooked {
         place: String,
     },
+    /// A snapshot file, which has no packages.
+    Snapshot {
+        file: String,
+        of_dlc: bool,
+    },
     /// The build's folder is a project with uncooked content and plugins.
     Project,
     /// A folder of packages, and its path in the game.
@@ -63,6 +68,11 @@ pub(super) enum Storage {
 impl BuildInfo {
     pub(super) fn is_unreadable(&self) -> bool {
         self.has_registry_file && self.registry_version.is_none()
+    }
+
+    pub(crate) fn is_dlc(&self) -> bool {
+        self.kind == BuildKind::Dlc
+            || matches!(self.storage, Storage::Snapshot { of_dlc: true, .. })
     }
 
     /// Its kind in a word or two, such as `release 1.0`.
@@ -78,6 +88,7 @@ impl BuildInfo {
             BuildKind::Dlc => "plugin",
             BuildKind::Containers => "containers",
             BuildKind::Editor => "uncooked content",
+            BuildKind::Snapshot => "snapshot of",
         };
         self.variant.as_ref().map_or_else(|| kind.to_owned(), |variant| format!("{kind} {variant}"))
     }

@@ -41,6 +41,8 @@ pub enum BuildKind {
     Containers,
     /// Uncooked content, as the editor saved it.
     Editor,
+    /// A snapshot of any of these.
+    Snapshot,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

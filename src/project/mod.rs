@@ -10,6 +10,7 @@ mod layout;
 mod loading;
 mod mounting;
 mod settings_files;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod warning;
@@ -21,6 +22,7 @@ pub use build::{Build, OpenOptions};
 use content::Content;
 pub use info::BuildInfo;
 pub use layout::BuildKind;
+pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
 pub use warning::{Warning, WarningKind};
 
 use crate::mount::{self, FileSystem, MountEngine, path};
@@ -38,7 +40,7 @@ pub struct Project {
 
 impl Project {
     /// Lists the builds in a project, plugin, cooked, release, staged or packaged folder. `path` may
-    /// also be a `.uproject` or `.uplugin`, or one registry or container, which is then the only build.
+    /// also be a `.uproject` or `.uplugin`, or one registry, container or snapshot, which is then the only build.
     pub fn discover(path: impl AsRef<Path>, progress: &Progress) -> Result<Self> {
         let given = path.as_ref();
         let is_folder = given
@@ -56,6 +58,10 @@ impl Project {
         };
         let only = match path::extension(&inside).to_ascii_lowercase().as_str() {
             _ if is_folder => return Self::search(files, &inside, progress),
+            _ if snapshot::is_snapshot(&files, &inside) => {
+                let (name, only) = snapshot::describe(&files, inside, progress)?;
+                return Ok(Self { name, files, builds: vec![only], warnings: Vec::new() });
+            }
             "uproject" | "uplugin" => return Self::search(files, path::folder(&inside), progress),
             "pak" | "utoc" => container(&inside),
             "ucas" => container(&mount::toc_of(&files, &inside)),
@@ -113,6 +119,13 @@ impl Project {
             [best, ..] if near.iter().all(|build| build.platform == best.platform) => Ok(best),
             _ => Err(Error::Ambiguous { what, name, matches: ids(&near) }),
         }
+    }
+
+    /// The build to compare another project's with: that of the same id or platform, or else the first.
+    pub(crate) fn counterpart(&self, other: &BuildInfo) -> &BuildInfo {
+        self.find_build(&other.id)
+            .or_else(|_| self.find_build(&other.platform))
+            .unwrap_or(&self.builds[0])
     }
 
     /// Mounts the files of one of [`Self::builds`], and reads no registry.

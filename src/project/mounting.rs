@@ -27,7 +27,7 @@ pub(super) fn mount(
     };
     let (mut engine, mut failure) = (at_home(None), None);
     match &info.storage {
-        Storage::Nowhere => {}
+        Storage::Nowhere | Storage::Snapshot { .. } => {}
         Storage::Game { folder, with_dlc } => {
             engine = at_home(Some(folder));
             failure = engine.mount_startup_folders(progress)?;

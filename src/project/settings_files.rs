@@ -20,9 +20,6 @@ pub(super) fn find(
     replacement: Option<&Path>,
 ) -> Result<Vec<SettingsFile>> {
     let folder = info.folder.as_str();
-    let read = |files: &FileSystem, path: &str, kind| -> Result<SettingsFile> {
-        Ok(SettingsFile { path: files.describe(path), text: files.read_text(path)?, kind })
-    };
     let above_with = |file: &str| {
         mount::ancestors(folder).find(|above| files.has_file(&mount::join(above, file)))
     };
@@ -49,9 +46,7 @@ pub(super) fn find(
         _ => None,
     };
 
-    let replaced = replacement
-        .map(FileSystem::around)
-        .map(|(around, name)| read(&around, &name, FileKind::Main));
+    let replaced = replacement.map(self::replacement);
     let cooked_list = || {
         above_with(COOKED_LIST)
             .map(|cook| read(files, &mount::join(cook, COOKED_LIST), FileKind::CookedList))
@@ -69,4 +64,14 @@ pub(super) fn find(
         .chain(for_platform("Engine"));
     let first = replaced.or_else(|| in_project(GAME_INI, FileKind::Main)).or_else(cooked_list);
     first.into_iter().chain(others.filter_map(|path| in_project(&path, FileKind::Later))).collect()
+}
+
+/// A file that stands in for `DefaultGame.ini`.
+pub(super) fn replacement(path: &Path) -> Result<SettingsFile> {
+    let (around, name) = FileSystem::around(path);
+    read(&around, &name, FileKind::Main)
+}
+
+fn read(files: &FileSystem, path: &str, kind: FileKind) -> Result<SettingsFile> {
+    Ok(SettingsFile { path: files.describe(path), text: files.read_text(path)?, kind })
 }

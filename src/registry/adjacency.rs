@@ -79,6 +79,14 @@ impl Adjacency {
         self.targets[span.clone()].iter().copied().zip(self.flags[span].iter().copied())
     }
 
+    /// Those of one edge, if there is such an edge.
+    pub fn flags(&self, source: u32, target: u32) -> Option<u8> {
+        self.targets(source)
+            .binary_search(&target)
+            .ok()
+            .map(|at| self.flags[self.span(source).start + at])
+    }
+
     /// Every edge as `(source, target, flags)`.
     pub fn iter(&self) -> impl Iterator<Item = (u32, u32, u8)> {
         let sources = 0..self.starts.len() as u32 - 1;

@@ -15,7 +15,7 @@ use crate::mount::File;
 use crate::name::{NameTable, PackageName, PrimaryAssetId, fold};
 
 /// The largest size that is believed: a petabyte. It keeps sums of real sizes far from overflow.
-const LARGEST_PACKAGE: i64 = 1 << 50;
+pub(super) const LARGEST_PACKAGE: i64 = 1 << 50;
 
 impl Registry {
     /// The name of the registry that a game ships with.
@@ -121,6 +121,7 @@ impl Registry {
             primaries,
             graph: graph?,
             path_order: OnceLock::new(),
+            retention: OnceLock::new(),
         };
         registry.unite_chunks(&owners);
         Ok(registry)

@@ -9,7 +9,7 @@ use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, Re
 use crate::name::{Name, PrimaryAssetId};
 
 /// The oldest version that keeps all that a registry can hold.
-const MERGED_VERSION: Version = Version(17);
+pub(super) const MERGED_VERSION: Version = Version(17);
 
 /// What was worked out for a package from its files.
 #[derive(Debug)]
@@ -42,31 +42,32 @@ impl Registry {
         Ok(merged)
     }
 
+    pub(super) fn asset_drafts(&self, package: PackageId) -> impl Iterator<Item = AssetDraft> {
+        let is_kept =
+            |key: &str| self.bundle_tag.is_empty() || !key.eq_ignore_ascii_case("AssetBundleData");
+        self.assets(package).map(move |asset| AssetDraft {
+            package: self.name(package).into_owned(),
+            name: asset.name().into_owned(),
+            class: asset.class().to_owned(),
+            tags: asset
+                .tags()
+                .filter(|(key, _)| is_kept(key))
+                .map(|(key, value)| (key.into_owned(), value.into_owned()))
+                .collect(),
+            bundles: asset
+                .bundles()
+                .into_iter()
+                .map(|bundle| (bundle.name, bundle.paths))
+                .collect(),
+            chunks: self.chunks(package).to_vec(),
+        })
+    }
+
     fn append_to(&self, draft: &mut Draft) {
         let node = |package: u32| NodeDraft::Package(self.name(PackageId(package)).into_owned());
         for package in self.packages() {
             let name = self.name(package).into_owned();
-            let is_kept = |key: &str| {
-                self.bundle_tag.is_empty() || !key.eq_ignore_ascii_case("AssetBundleData")
-            };
-            draft.assets.extend(self.assets(package).map(|asset| {
-                AssetDraft {
-                    package: name.clone(),
-                    name: asset.name().into_owned(),
-                    class: asset.class().to_owned(),
-                    tags: asset
-                        .tags()
-                        .filter(|(key, _)| is_kept(key))
-                        .map(|(key, value)| (key.into_owned(), value.into_owned()))
-                        .collect(),
-                    bundles: asset
-                        .bundles()
-                        .into_iter()
-                        .map(|bundle| (bundle.name, bundle.paths))
-                        .collect(),
-                    chunks: self.chunks(package).to_vec(),
-                }
-            }));
+            draft.assets.extend(self.asset_drafts(package));
             let size = self.sizes.get(package.index()).filter(|&&size| size != NO_SIZE);
             draft.records.extend(size.map(|&disk_size| RecordDraft {
                 package: name,
@@ -142,7 +143,7 @@ impl Registry {
     }
 
     /// A package that is only referred to.
-    fn add_package(&mut self, name: &str) -> PackageId {
+    pub(super) fn add_package(&mut self, name: &str) -> PackageId {
         self.names.push(name);
         self.path_order.take();
         self.packages

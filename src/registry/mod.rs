@@ -7,6 +7,7 @@ mod components;
 mod derive;
 mod graph;
 mod headers;
+mod image;
 mod live;
 mod load;
 mod load_sizes;
@@ -14,6 +15,7 @@ mod merge;
 mod package_index;
 mod primaries;
 mod query;
+mod retention;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -28,6 +30,7 @@ pub(crate) use classes::ClassTree;
 pub(crate) use derive::{Completed, Derivation};
 pub(crate) use graph::{Graph, ManageGraph};
 pub(crate) use headers::Headers;
+pub(crate) use image::Image;
 pub use live::LiveRegistry;
 pub(crate) use load_sizes::LoadSizes;
 pub use package_index::PackageId;
@@ -110,6 +113,7 @@ pub struct Registry {
     pub(crate) primaries: Primaries,
     pub(crate) graph: Graph,
     path_order: OnceLock<Vec<PackageId>>,
+    retention: OnceLock<retention::Retention>,
 }
 
 impl Registry {

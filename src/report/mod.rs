@@ -1,6 +1,10 @@
-//! Answers as text, CSV and JSON.
+//! Answers as text, CSV, JSON, Markdown, HTML and charts.
 
+mod chart;
+mod diff;
+mod document;
 mod files;
+mod findings;
 mod grid;
 mod info;
 mod load;
@@ -10,20 +14,32 @@ mod references;
 mod rules;
 mod table;
 pub(crate) mod text;
+mod whole;
+mod why;
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub use diff::write_diff;
+pub(crate) use diff::{addition_text, patch_text};
 pub use files::write_files;
+pub(crate) use findings::{finding_amount, outcome_text, status_word, verdict_text};
+pub use findings::{write_findings, write_verdicts};
 pub use info::write_info;
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
 pub use mounts::write_mounts;
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, difference};
 pub use rules::{write_explanation, write_ini_lines, write_rules};
-pub use table::write_table;
 pub(crate) use table::{cell_text, column_name, column_title};
+pub use table::{write_groups, write_table};
+pub use whole::Report;
+pub(crate) use why::{
+    UPPER_BOUND, absence_text, always_cooked_text, chain_text, holder_text, reason_text,
+    saving_text,
+};
+pub use why::{write_saving, write_why};
 
 /// How to write an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -65,6 +65,17 @@ pub(crate) fn size(bytes: u64) -> String {
     }
 }
 
+/// Such as `+1.5 MB`.
+pub(crate) fn signed(delta: Option<i64>) -> String {
+    let sign = ["−", "", "+"][(delta.unwrap_or(0).signum() + 1) as usize];
+    format!("{sign}{}", size_or_dash(delta.map(i64::unsigned_abs)))
+}
+
+/// For CSV, where what is unknown is empty.
+pub(super) fn plain(number: Option<impl ToString>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
 pub(crate) fn size_or_dash(bytes: Option<u64>) -> String {
     bytes.map_or_else(|| "—".to_owned(), size)
 }

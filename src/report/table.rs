@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::number::{self, Unit};
 use super::{Format, grid};
 use crate::Build;
-use crate::audit::{Cell, Cells, Column, Node, Shape};
+use crate::audit::{Cell, Cells, Column, Group, Node, Shape};
 use crate::registry::Origin;
 
 /// A column's title. Sizes of uncooked files are not called Disk.
@@ -74,6 +74,38 @@ pub fn write_table(
                 rows.iter().map(|&row| JsonRow { build, row, keys: &keys, cells: &cells }),
             )
         }
+    }
+}
+
+/// Writes the subtotals of some groups.
+pub fn write_groups(out: &mut dyn Write, groups: &[Group], format: Format) -> io::Result<()> {
+    let lines = |heading, size: fn(Option<u64>) -> String| {
+        let line = move |own: &Group| {
+            vec![
+                own.name.clone(),
+                own.total.packages.to_string(),
+                size(own.total.bytes),
+                size(own.shipped_bytes),
+            ]
+        };
+        [grid::cells(heading)].into_iter().chain(groups.iter().map(line))
+    };
+    match format {
+        Format::Table => {
+            let size = |bytes: Option<u64>| {
+                bytes.map_or("—".to_owned(), |bytes| Unit::Kilobytes.format(bytes))
+            };
+            grid::write(
+                out,
+                &[false, true, true, true],
+                lines(["Group", "Packages", "Exclusive Disk KB", "Shipped KB"], size),
+            )
+        }
+        Format::Csv => super::write_csv(
+            out,
+            lines(["name", "packages", "bytes", "shipped_bytes"], number::plain),
+        ),
+        Format::Json => super::write_json_lines(out, groups.iter()),
     }
 }
 

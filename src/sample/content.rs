@@ -99,12 +99,17 @@ pub(super) fn generate() -> Library {
     library
 }
 
-/// The game as it launched: without its last weapon, and before one hero was retextured.
+/// The game as it launched: without its last weapon, before one hero was retextured, and before a map
+/// picked up a test texture.
 pub(super) fn at_launch(latest: &Library) -> Library {
     let mut library = latest.clone();
+    let is_scratch = |package: &str| package.starts_with("/Game/Developers/");
     for asset in &mut library.assets {
+        asset.references.retain(|&(target, _)| !is_scratch(&latest.assets[target].package));
         match &mut asset.payload {
-            _ if asset.package.starts_with("/Game/Weapons/Trident/") => {
+            _ if asset.package.starts_with("/Game/Weapons/Trident/")
+                || is_scratch(&asset.package) =>
+            {
                 asset.payload = Payload::Uncooked
             }
             Payload::Texture { side, .. } if asset.package.starts_with("/Game/Heroes/Diver/") => {

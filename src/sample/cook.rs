@@ -110,7 +110,13 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
         draft.records.push(RecordDraft {
             package: asset.package.clone(),
             disk_size,
-            cooked_hash: None,
+            cooked_hash: package.as_ref().and_then(|package| {
+                let hash = blake3::Hasher::new()
+                    .update(&package.header)
+                    .update(&package.payload.to_le_bytes())
+                    .finalize();
+                hash.as_bytes().first_chunk().copied()
+            }),
         });
         packages.extend(package);
     }

@@ -59,6 +59,7 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
     files.extend(cooks[0].files(&folder(windows)));
     files.extend(cooks[1].files(&folder(android)));
     files.extend(cooks[2].files(&format!("Plugins/{DLC}/{}/Plugins/{DLC}", folder(windows))));
+    files.extend(cooks[3].files(&format!("Releases/1.0/{}", windows.name)));
     files.extend(stage::stage(&cooks[3], &cooks[0], &cooks[2]));
     Ok(files)
 }

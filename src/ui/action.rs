@@ -6,12 +6,17 @@ use std::sync::Arc;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
+use super::baseline::Choice;
+use super::dialogs::Browsing;
 use super::files::Extraction;
 use super::place::View;
 use super::session::{MountEdit, Request};
+use super::size_map::MapPlace;
+use super::why::Cut;
 use crate::audit::{Column, Node, Source};
 use crate::manage::{Edits, Scan};
 use crate::mount::{self, Overwrite};
+use crate::registry::PackageId;
 use crate::report::Format;
 use crate::{BuildInfo, OpenOptions};
 
@@ -56,6 +61,10 @@ pub(super) enum Command {
     ChangeState,
     Unload,
     UnloadAll,
+    OtherBaseline,
+    CheckBudget,
+    SaveSnapshot,
+    SaveReport,
 }
 
 pub(super) struct Look {
@@ -126,6 +135,10 @@ impl Command {
             Self::ChangeState => ("Change State", Icon::ArrowRightLeft, "Give every loaded asset the ticked bundles, in place of those that it has"),
             Self::Unload => ("Unload", Icon::Square, "Let go of the selection and its bundles"),
             Self::UnloadAll => ("Unload All", Icon::Eraser, "Let go of everything"),
+            Self::OtherBaseline => ("Snapshot or Other Project…", Icon::FileUp, "Compare with a snapshot, a registry or another project"),
+            Self::CheckBudget => ("Check Budget…", Icon::Gauge, "Check this build against a TOML file of limits"),
+            Self::SaveSnapshot => ("Save Snapshot…", Icon::Camera, "Write one small file that opens and compares like this build"),
+            Self::SaveReport => ("Save Report…", Icon::FileText, "Write the overview, and any comparison and budget, as HTML or Markdown"),
             Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
         };
         Look { label, icon, tooltip }
@@ -159,14 +172,21 @@ pub(super) enum Action {
     ScanType(String, Scan),
     SaveWhatIf(PathBuf),
     OpenWhatIf(PathBuf),
+    ShowMap(MapPlace),
+    /// Asks what cutting the reference from the one to the other does.
+    Cut(PackageId, PackageId),
+    ShowCut(Box<Cut>),
+    SetBaseline(Choice),
+    CheckBudget(PathBuf),
+    SaveSnapshot(PathBuf),
+    /// With whether to write its charts beside it.
+    SaveReport(PathBuf, bool),
     EditMounts(MountEdit),
     /// With what to try again.
     UseKey(mount::Key, Option<Box<Request>>),
     Extract(Extraction, PathBuf, Overwrite),
     /// Fills the open form's path from the system's dialog.
-    Browse {
-        folder: bool,
-    },
+    Browse(Browsing),
     Browsed(PathBuf),
     /// A passing remark in the status bar.
     Say(String),

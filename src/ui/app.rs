@@ -7,16 +7,20 @@ use egui::{CentralPanel, Panel, PointerButton, Ui};
 
 use super::action::{Action, Command, SHORTCUTS};
 use super::audit::AuditView;
+use super::baseline::{Baseline, Picks};
+use super::compare::CompareView;
 use super::details::DetailsPanel;
 use super::dialogs::Dialogs;
 use super::files::{FilesPlace, FilesView};
 use super::loader::LoaderView;
+use super::overview::OverviewView;
 use super::place::{History, Place, View};
 use super::prefs::{Prefs, Store};
 use super::references::ReferencesView;
 use super::rules::{RulesView, WhatIfHistory};
 use super::selection::Selection;
 use super::session::{MountEdit, Opening, Request, Session, Target};
+use super::size_map::SizeMapView;
 use super::status_bar::StatusBar;
 use super::task::{Task, Workers};
 use super::{Launch, banner::Banner, theme, top_bar, widgets};
@@ -38,6 +42,7 @@ pub(super) struct App {
     pub files: FilesPlace,
     pub rules: RulesView,
     pub what_if: WhatIfHistory,
+    pub picks: Picks,
     pub history: History,
     pub selection: Selection,
     pub views: Views,
@@ -53,6 +58,10 @@ pub(super) struct Views {
     pub references: ReferencesView,
     pub files: FilesView,
     pub loader: LoaderView,
+    pub size_map: SizeMapView,
+    pub overview: OverviewView,
+    pub compare: CompareView,
+    pub baseline: Baseline,
     pub details: DetailsPanel,
     pub status: StatusBar,
     pub banner: Banner,
@@ -66,6 +75,7 @@ pub(super) struct Shared<'a> {
     pub place: &'a mut Place,
     pub files: &'a mut FilesPlace,
     pub what_if: &'a WhatIfHistory,
+    pub picks: &'a Picks,
     pub selection: &'a mut Selection,
     pub actions: &'a mut Vec<Action>,
     /// Whether keys belong to the view, and not to a field, a menu or a dialog.
@@ -90,6 +100,7 @@ impl App {
             files: FilesPlace::default(),
             rules: RulesView::default(),
             what_if: WhatIfHistory::default(),
+            picks: Picks::default(),
             history: History::default(),
             selection: Selection::default(),
             views: Views::default(),
@@ -136,13 +147,19 @@ impl App {
             {
                 actions.extend(input.pointer.button_pressed(button).then(|| command.into()));
             }
-            // In the Files view, a dropped container joins the others.
+            // In the Files view a dropped container joins the others, and in Compare a build is the baseline.
             let dropped = |path: &Path| match &*path.to_string_lossy() {
                 file if mount::path::is_container(file) && self.place.view == View::Files => {
                     Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None))
                 }
                 file if mount::path::has_extension(file, "json") => {
                     Action::OpenWhatIf(path.to_owned())
+                }
+                file if mount::path::has_extension(file, "toml") => {
+                    Action::CheckBudget(path.to_owned())
+                }
+                _ if self.place.view == View::Compare => {
+                    Action::SetBaseline(super::baseline::Choice::Path(path.to_owned()))
                 }
                 _ => Action::Open(path.to_owned()),
             };
@@ -163,6 +180,7 @@ impl App {
             files,
             rules,
             what_if,
+            picks,
             selection,
             views,
             opening,
@@ -183,6 +201,7 @@ impl App {
             place,
             files,
             what_if,
+            picks,
             selection,
             actions,
             has_keyboard,
@@ -196,6 +215,19 @@ impl App {
             View::References => {
                 views.references.update(shared);
                 views.references.status()
+            }
+            View::SizeMap => {
+                views.size_map.update(shared);
+                views.size_map.status()
+            }
+            View::Overview => {
+                views.overview.update(shared, &mut views.baseline);
+                views.overview.status()
+            }
+            View::Compare => {
+                views.baseline.update(shared);
+                views.compare.update(shared, &views.baseline);
+                views.compare.status()
             }
             View::Rules => {
                 rules.update(shared);
@@ -220,6 +252,9 @@ impl App {
             View::Rules => rules.toolbar(ui, shared),
             View::Files => views.files.toolbar(ui, shared),
             View::Loader => views.loader.toolbar(ui, shared),
+            View::SizeMap => views.size_map.toolbar(ui, shared),
+            View::Overview => OverviewView::toolbar(ui, shared, &views.baseline),
+            View::Compare => views.compare.toolbar(ui, shared, &views.baseline),
         });
         if shared.prefs.details_open {
             let widths = 240.0..=(ui.available_width() / 2.0).max(240.0);
@@ -248,6 +283,9 @@ impl App {
             View::Rules => rules.show(ui, shared),
             View::Files => views.files.show(ui, shared),
             View::Loader => views.loader.show(ui, shared),
+            View::SizeMap => views.size_map.show(ui, shared),
+            View::Overview => views.overview.show(ui, shared, &views.baseline),
+            View::Compare => views.compare.show(ui, shared, &views.baseline),
         });
     }
 

@@ -10,8 +10,8 @@ use super::files::FilesPlace;
 use super::forms::Form;
 use super::place::{History, Place, View, Visit};
 use super::prefs::Recent;
-use super::rules::RulesView;
 use super::session::{Carried, Opened, Opening, Request, Session, Target};
+use super::why::Cut;
 use crate::audit::graph::MOST_CENTRES;
 use crate::audit::{self, Column, Kinds, Node, Source};
 use crate::manage::Mode;
@@ -59,7 +59,7 @@ impl App {
         if kept_selection.is_none() {
             (self.place, self.history, self.files) =
                 (Place::default(), History::default(), FilesPlace::default());
-            self.rules = RulesView::default();
+            (self.rules, self.picks) = Default::default();
             // Containers without packages have nothing to audit.
             if session.summary.packages == 0 && session.build.mounts().has_containers() {
                 self.place.view = View::Files;
@@ -70,7 +70,7 @@ impl App {
         }
         let focus = self.focus_name().and_then(|name| audit::by_full_name(&session.build, &name));
         self.selection.set(&kept_selection.unwrap_or_default(), focus);
-        self.views = Views::default();
+        let stale: Views = std::mem::take(&mut self.views);
         if let Some(error) = setback {
             let message = format!(
                 "{error}\n\nShowing {} ({}) instead.",
@@ -88,7 +88,7 @@ impl App {
         // Freeing a large build takes long enough to drop frames.
         let old = self.session.replace(Arc::new(session));
         let unseen = (self.place.view != View::Rules).then(|| self.rules.forget());
-        self.workers.start(move || drop((old, unseen)));
+        self.workers.start(move || drop((old, unseen, stale)));
     }
 
     pub fn save_prefs(&mut self) {
@@ -141,8 +141,8 @@ impl App {
             Action::Command(Command::AddKey) => self.ask_for_key(),
             Action::UseKey(key, retry) => self.use_key(key, retry.map(|request| *request)),
             Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
-            Action::Browse { folder } => {
-                self.errands.push(self.workers.start(move || dialogs::browse(folder)))
+            Action::Browse(wanted) => {
+                self.errands.push(self.workers.start(move || dialogs::browse(wanted)))
             }
             Action::Browsed(path) => self
                 .dialogs
@@ -213,6 +213,21 @@ impl App {
                         .say(format!("The graph shows the first {MOST_CENTRES} of the selection"));
                 }
             }
+            Action::ShowMap(map) => self.go(View::SizeMap, |place| place.map = map),
+            Action::Cut(from, to) => self.errands.push(self.workers.start(move || {
+                Some(Cut::of(&session.build, from, to).map_or_else(
+                    |error| Action::Fail(error.to_string()),
+                    |cut| Action::ShowCut(Box::new(cut)),
+                ))
+            })),
+            Action::ShowCut(cut) => self.dialogs.cut = Some(cut),
+            Action::SetBaseline(choice) => self.picks.baseline = Some(choice),
+            Action::CheckBudget(path) => {
+                (self.picks.budget, self.picks.checks) = (Some(path), self.picks.checks + 1);
+                self.go(View::Overview, |_| {});
+            }
+            Action::SaveSnapshot(path) => self.save_snapshot(session, path),
+            Action::SaveReport(path, with_charts) => self.save_report(session, path, with_charts),
             Action::Export(path, format) => self.export(build.clone(), path, format),
             _ => {}
         }
@@ -265,6 +280,10 @@ impl App {
                 ));
                 return Some(Action::Show(View::Files));
             }
+            Command::OtherBaseline
+            | Command::CheckBudget
+            | Command::SaveSnapshot
+            | Command::SaveReport => self.ask_for_file(&session, command),
             Command::Load | Command::ChangeState | Command::Unload | Command::UnloadAll => {
                 self.views.loader.ask(command, build, &selected);
                 return Some(Action::Show(View::Loader));

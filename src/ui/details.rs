@@ -9,6 +9,7 @@ use super::facts::{self, fact, section};
 use super::place::View;
 use super::task::Latest;
 use super::theme::{FAMILIES, palette};
+use super::why::WhyPanel;
 use super::widgets::{self, foreign};
 use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
@@ -19,10 +20,11 @@ use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
 use crate::report::{cell_text, column_name};
 
-const FIGURES: [Column; 8] = [
+const FIGURES: [Column; 9] = [
     Column::DiskBytes,
     Column::ExclusiveDiskBytes,
     Column::ShippedBytes,
+    Column::RetainedBytes,
     Column::LoadBytes,
     Column::TotalUsage,
     Column::ManagedPackages,
@@ -36,6 +38,7 @@ const MOST_LISTED: usize = 12;
 pub(super) struct DetailsPanel {
     loading: Latest<Node, Details>,
     shown: Option<Details>,
+    why: WhyPanel,
 }
 
 impl DetailsPanel {
@@ -54,15 +57,16 @@ impl DetailsPanel {
             })
         });
         self.shown = loaded.or(self.shown.take());
+        self.why.update(shared);
         facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
-            Some(details) => about_node(ui, details, shared),
+            Some(details) => about_node(ui, details, &mut self.why, shared),
             None => about_build(ui, shared),
         });
     }
 }
 
 /// A line that selects a node when it is clicked.
-fn link(ui: &mut Ui, shared: &mut Shared<'_>, node: Node, note: &str) {
+pub(super) fn link(ui: &mut Ui, shared: &mut Shared<'_>, node: Node, note: &str) {
     let build = &shared.session.build;
     ui.horizontal(|ui| {
         widgets::swatch(ui, palette(ui).node(build, node));
@@ -167,7 +171,7 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
         .for_each(|path| facts::path(ui, path));
 }
 
-fn about_node(ui: &mut Ui, details: &Details, shared: &mut Shared<'_>) {
+fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut Shared<'_>) {
     let (build, node) = (&shared.session.build, details.node);
     facts::title(ui, &node.short_name(build));
     ui.horizontal(|ui| {
@@ -186,6 +190,7 @@ fn about_node(ui: &mut Ui, details: &Details, shared: &mut Shared<'_>) {
     } else if node.class(build).is_some() || node.primary(build).is_some() {
         figures(ui, build, details);
     }
+    why.show(ui, shared);
     if let Some(primary) = node.primary(build) {
         rules(ui, build, primary);
     }

@@ -38,24 +38,34 @@ pub(super) fn pick_folder() -> Option<Action> {
 
 pub(super) fn pick_file() -> Option<Action> {
     let dialog = FileDialog::new().set_title("Open a project, registry or container").add_filter(
-        "Projects, registries and containers",
-        &["uproject", "uplugin", "bin", "pak", "utoc"],
+        "Projects, registries, containers and snapshots",
+        &["uproject", "uplugin", "bin", "pak", "utoc", crate::project::SNAPSHOT_EXTENSION],
     );
     ask(|| dialog.pick_file(), Action::Open, "use Open Path")
 }
 
-pub(super) fn browse(folder: bool) -> Option<Action> {
-    let dialog = || {
-        if folder {
-            FileDialog::new().pick_folder()
-        } else {
+#[derive(Clone, Debug)]
+pub(super) enum Browsing {
+    Folder,
+    Container,
+    AnyFile,
+    /// With the name to offer.
+    NewFile(String),
+}
+
+pub(super) fn browse(wanted: Browsing) -> Option<Action> {
+    let dialog = || match wanted {
+        Browsing::Folder => FileDialog::new().pick_folder(),
+        Browsing::Container => {
             FileDialog::new().add_filter("Containers", &["pak", "utoc"]).pick_file()
         }
+        Browsing::AnyFile => FileDialog::new().pick_file(),
+        Browsing::NewFile(name) => FileDialog::new().set_file_name(name).save_file(),
     };
     ask(dialog, Action::Browsed, "type the path")
 }
 
-fn safe_stem(stem: &str) -> String {
+pub(super) fn safe_stem(stem: &str) -> String {
     stem.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_")
 }
 
@@ -98,11 +108,15 @@ pub(super) struct Dialogs {
     pub form: Option<Form>,
     /// The ini lines that were just put on the clipboard.
     pub copied: Option<String>,
+    pub cut: Option<Box<super::why::Cut>>,
 }
 
 impl Dialogs {
     pub fn is_open(&self) -> bool {
-        !self.failures.is_empty() || self.form.is_some() || self.copied.is_some()
+        !self.failures.is_empty()
+            || self.form.is_some()
+            || self.copied.is_some()
+            || self.cut.is_some()
     }
 
     pub fn show(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
@@ -118,6 +132,10 @@ impl Dialogs {
             && modal(context, "Copied to the clipboard", |ui| copied(ui, lines))
         {
             self.copied = None;
+        } else if let Some(cut) = &self.cut
+            && modal(context, "If this reference is cut", |ui| cut.show(ui, actions))
+        {
+            self.cut = None;
         }
     }
 }

@@ -3,7 +3,9 @@
 use egui::{Button, Key, Label, Modifiers, RichText, TextEdit, Ui};
 
 use super::action::Action;
+use super::dialogs::Browsing;
 use super::files::Extraction;
+use super::insight::Purpose;
 use super::rules::forms::{LabelForm, TypeForm};
 use super::session::{MountEdit, Request};
 use super::theme::{self, palette};
@@ -23,6 +25,11 @@ pub(super) enum Form {
         what: Extraction,
         path: String,
         replace: bool,
+    },
+    File {
+        purpose: Purpose,
+        path: String,
+        with_charts: bool,
     },
     Type(Box<TypeForm>),
     Label(Box<LabelForm>),
@@ -78,14 +85,17 @@ impl Form {
             Self::Mount { .. } => "Mount a container",
             Self::Extract { .. } => "Extract files",
             Self::Key { .. } => "Encryption key",
+            Self::File { purpose, .. } => purpose.words()[0],
             Self::Type(_) => "Primary asset type",
             Self::Label(_) => "New label",
         }
     }
 
     pub fn set_path(&mut self, chosen: String) {
-        if let Self::OpenPath { path } | Self::Mount { path, .. } | Self::Extract { path, .. } =
-            self
+        if let Self::OpenPath { path }
+        | Self::Mount { path, .. }
+        | Self::Extract { path, .. }
+        | Self::File { path, .. } = self
         {
             *path = chosen;
         }
@@ -124,7 +134,13 @@ impl Form {
                 ("Open", given(path).map(Action::Open))
             }
             Self::Mount { path, priority, mount_point } => {
-                path_field(ui, path, "A .pak or .utoc", Action::Browse { folder: false }, actions);
+                path_field(
+                    ui,
+                    path,
+                    "A .pak or .utoc",
+                    Action::Browse(Browsing::Container),
+                    actions,
+                );
                 ui.horizontal(|ui| {
                     ui.label("Priority");
                     widgets::field(
@@ -161,7 +177,7 @@ impl Form {
                     ui,
                     path,
                     "The folder to write into",
-                    Action::Browse { folder: true },
+                    Action::Browse(Browsing::Folder),
                     actions,
                 );
                 ui.checkbox(replace, "Replace files that are there already");
@@ -170,6 +186,23 @@ impl Form {
                     "Extract",
                     given(path).map(|folder| Action::Extract(what.clone(), folder, overwrite)),
                 )
+            }
+            Self::File { purpose, path, with_charts } => {
+                let is_new = matches!(purpose, Purpose::Snapshot | Purpose::Report);
+                let wanted = if is_new {
+                    Browsing::NewFile(crate::mount::path::file_name(path).to_owned())
+                } else {
+                    Browsing::AnyFile
+                };
+                path_field(ui, path, "Path", Action::Browse(wanted), actions);
+                if *purpose == Purpose::Report {
+                    ui.checkbox(
+                        with_charts,
+                        "Also write the charts as SVG and PNG, in a folder beside it",
+                    );
+                }
+                note(ui, purpose.words()[2]);
+                (purpose.words()[1], given(path).map(|path| purpose.action(path, *with_charts)))
             }
             Self::Type(form) => ("Apply", form.fields(ui)),
             Self::Label(form) => ("Add", form.fields(ui)),

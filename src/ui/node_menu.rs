@@ -21,10 +21,21 @@ pub(super) fn selection_manages(shared: &Shared<'_>) -> bool {
 
 /// Gives `response` the menu. A right click outside the selection selects `node` first.
 pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
+    attach_with(response, node, shared, |_, _| {});
+}
+
+/// With some lines of the view's own at the top.
+pub(super) fn attach_with(
+    response: &Response,
+    node: Node,
+    shared: &mut Shared<'_>,
+    own_lines: impl FnOnce(&mut egui::Ui, &mut Shared<'_>),
+) {
     if super::widgets::right_clicked(response) && !shared.selection.contains(node) {
         shared.selection.only(node);
     }
     super::widgets::context_menu(response, |ui| {
+        own_lines(ui, shared);
         let (has_graph, manages) =
             (shared.session.build.registry().has_graph(), selection_manages(shared));
         command_item(ui, Command::ViewReferences, has_graph, shared.actions);

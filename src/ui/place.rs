@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::audit::{Query, Source};
+use super::size_map::MapPlace;
+use crate::audit::{GroupBy, Query, Source};
 
 const LONGEST_HISTORY: usize = 200;
 
@@ -13,6 +14,9 @@ pub(super) enum View {
     Rules,
     Files,
     Loader,
+    SizeMap,
+    Overview,
+    Compare,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,11 +27,20 @@ pub(super) struct Place {
     pub untouched: bool,
     /// What stands in the middle of the References view.
     pub centre: Arc<[String]>,
+    pub group_by: Option<GroupBy>,
+    pub map: MapPlace,
 }
 
 impl Default for Place {
     fn default() -> Self {
-        Self { view: View::Audit, query: Query::new([]), untouched: true, centre: Arc::default() }
+        Self {
+            view: View::Audit,
+            query: Query::new([]),
+            untouched: true,
+            centre: Arc::default(),
+            group_by: None,
+            map: MapPlace::default(),
+        }
     }
 }
 

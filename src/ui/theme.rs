@@ -145,6 +145,10 @@ impl Palette {
         [packages, shaders, other, indexes, self.family(OTHER)]
     }
 
+    pub fn chain(&self) -> Color32 {
+        self.warning.gamma_multiply(0.45)
+    }
+
     /// The faint bar behind a number.
     pub fn bar(&self) -> Color32 {
         self.accent.gamma_multiply(if self.dark { 0.17 } else { 0.14 })

@@ -14,6 +14,11 @@ use crate::BuildInfo;
 use crate::report::number::{self, Unit};
 use crate::report::text;
 
+/// What the right end of the bar needs, and what the tabs need with and without their icons.
+const PLATFORM_WIDTH: f32 = 310.0;
+const TABS_WIDTH: f32 = 700.0;
+const NAMES_WIDTH: f32 = 560.0;
+
 pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         widgets::popup(&widgets::dropdown(ui, Icon::FolderOpen, "Open"), |ui| {
@@ -24,18 +29,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             command_icon(ui, Command::Forward, !app.history.forward.is_empty(), actions);
             project_name(ui, session);
             ui.add_space(14.0);
-            for (view, icon, label) in [
-                (View::Audit, Icon::Table, "Audit"),
-                (View::References, Icon::GitFork, "References"),
-                (View::Rules, Icon::SlidersHorizontal, "Rules"),
-                (View::Files, Icon::FolderTree, "Files"),
-                (View::Loader, Icon::MemoryStick, "Loader"),
-            ] {
-                let tab = ui
-                    .add(Button::selectable(app.place.view == view, (glyph(icon), label)))
-                    .accessible_name(label);
-                actions.extend(tab.clicked().then_some(Action::Show(view)));
-            }
+            tabs(ui, app.place.view, actions);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let options = ui
@@ -50,6 +44,32 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             }
         });
     });
+}
+
+/// With less room the tabs lose their icons, and then all but the open one their names instead.
+fn tabs(ui: &mut Ui, open: View, actions: &mut Vec<Action>) {
+    let room = ui.available_width() - PLATFORM_WIDTH;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (view, icon, label) in [
+        (View::Audit, Icon::Table, "Audit"),
+        (View::References, Icon::GitFork, "References"),
+        (View::SizeMap, Icon::LayoutDashboard, "Size Map"),
+        (View::Overview, Icon::ChartBarBig, "Overview"),
+        (View::Rules, Icon::SlidersHorizontal, "Rules"),
+        (View::Files, Icon::FolderTree, "Files"),
+        (View::Loader, Icon::MemoryStick, "Loader"),
+        (View::Compare, Icon::GitCompareArrows, "Compare"),
+    ] {
+        let tab = match room {
+            TABS_WIDTH.. => ui.add(Button::selectable(open == view, (glyph(icon), label))),
+            _ if room >= NAMES_WIDTH || open == view => {
+                ui.add(Button::selectable(open == view, label))
+            }
+            _ => ui.add(Button::selectable(false, glyph(icon))).on_hover_text(label),
+        };
+        actions.extend(tab.accessible_name(label).clicked().then_some(Action::Show(view)));
+    }
+    ui.spacing_mut().item_spacing.x = 6.0;
 }
 
 fn project_name(ui: &mut Ui, session: &Session) {

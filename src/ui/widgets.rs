@@ -162,6 +162,17 @@ pub(super) fn bar_behind(ui: &Ui, share: f64) {
     }
 }
 
+/// A large number under its name.
+pub(super) fn figure(ui: &mut Ui, name: &str, value: &str) -> Response {
+    let figure = ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        caption(ui, name);
+        ui.label(RichText::new(value).size(theme::TITLE_SIZE + 3.0).strong())
+    });
+    ui.add_space(26.0);
+    figure.inner
+}
+
 /// A small heading over a group.
 pub(super) fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.6).weak());

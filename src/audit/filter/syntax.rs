@@ -108,7 +108,7 @@ pub(super) fn number(text: &str) -> Option<f64> {
 }
 
 /// A size with an optional unit. Without one it is in bytes.
-pub(super) fn bytes(text: &str) -> Option<f64> {
+pub(in crate::audit) fn bytes(text: &str) -> Option<f64> {
     let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     Some(number(digits.trim())? * (1_u64 << unit_shift(unit)?) as f64)
 }

@@ -1,6 +1,7 @@
 //! The Audit view: a table of packages, and the tools that fill and search it.
 
 mod cursor;
+mod groups;
 mod picker;
 
 mod search;
@@ -18,17 +19,24 @@ use super::app::Shared;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::widgets;
-use crate::audit::{Cells, Column, Node, Query, Shape, Source, Table};
+use crate::audit::{self, Cells, Column, GroupBy, Node, Query, Shape, Source, Table};
 use crate::report::number::{counted, grouped};
 use crate::{Build, Result};
+use groups::{Groups, Line};
 
 /// A costly column is worked out for this many rows at first, and for the others as they are shown.
 const FIRST_ROWS: usize = 64;
+
+/// The rows, the columns, and any grouping with the names of the unfolded groups.
+type Question = (Query, Vec<Column>, Option<(GroupBy, Vec<String>)>);
 
 /// A table that is ready to draw.
 struct Listing {
     query: Query,
     table: Arc<Table>,
+    groups: Groups,
+    /// Where it is grouped, the rows of the unfolded groups.
+    unfolded: Option<Vec<Node>>,
     /// Each with its largest value, for the bars.
     columns: Vec<(Cells, u64)>,
     /// Where the selection's focus was when it was made.
@@ -36,7 +44,15 @@ struct Listing {
 }
 
 impl Listing {
-    fn new(build: &Build, query: Query, columns: &[Column], focus: Option<Node>) -> Result<Self> {
+    fn rows(&self) -> &[Node] {
+        self.unfolded.as_deref().unwrap_or(self.table.rows())
+    }
+
+    fn new(
+        build: &Build,
+        (query, columns, grouping): Question,
+        focus: Option<Node>,
+    ) -> Result<Self> {
         let table = Table::new(build, &query)?;
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
@@ -49,14 +65,27 @@ impl Listing {
             (cells, largest.unwrap_or(0))
         };
         let columns = columns.iter().map(prepare).collect();
-        let focus_row = focus.and_then(|focus| table.rows().iter().position(|&row| row == focus));
-        Ok(Self { query, table: Arc::new(table), columns, focus_row })
+        let (groups, unfolded) = grouping
+            .map(|(by, unfolded)| Groups::new(audit::group(build, table.rows(), by), &unfolded))
+            .unzip();
+        let mut listing = Self {
+            query,
+            table: Arc::new(table),
+            groups: groups.unwrap_or_default(),
+            unfolded,
+            columns,
+            focus_row: None,
+        };
+        listing.focus_row =
+            focus.and_then(|focus| listing.rows().iter().position(|&row| row == focus));
+        Ok(listing)
     }
 }
 
 #[derive(Default)]
 pub(super) struct AuditView {
-    loading: Latest<(Query, Vec<Column>), Result<Listing>>,
+    loading: Latest<Question, Result<Listing>>,
+    unfolded: Vec<String>,
     /// Stays on screen while the next one is made, and while the search has a mistake.
     listing: Option<Listing>,
     preparing: Latest<Vec<Node>, ()>,
@@ -72,11 +101,15 @@ impl AuditView {
     }
 
     pub fn update(&mut self, shared: &Shared<'_>) {
-        let key = (shared.place.query.clone(), shared.prefs.shown_columns());
+        let key = (
+            shared.place.query.clone(),
+            shared.prefs.shown_columns(),
+            shared.place.group_by.map(|by| (by, self.unfolded.clone())),
+        );
         let arrived = self.loading.update(shared.workers, key, |key| {
-            let (build, (query, columns), focus) =
+            let (build, question, focus) =
                 (shared.session.build.clone(), key.clone(), shared.selection.focus());
-            move || Listing::new(&build, query, &columns, focus)
+            move || Listing::new(&build, question, focus)
         });
         match arrived {
             Some(Ok(listing)) => {
@@ -86,7 +119,12 @@ impl AuditView {
                     (&old.sort, old.reverse) != (&listing.query.sort, listing.query.reverse)
                 });
                 if old != Some(&listing.query) && !only_removed {
-                    self.scroll.restart(listing.focus_row.filter(|_| !resorted));
+                    self.scroll.restart(
+                        listing
+                            .focus_row
+                            .filter(|_| !resorted)
+                            .map(|row| listing.groups.line_of(row)),
+                    );
                 }
                 self.cursor = cursor::Cursor::at(listing.focus_row);
                 (self.listing, self.search.mistake) = (Some(listing), None);
@@ -119,26 +157,35 @@ impl AuditView {
         let Some(listing) = &self.listing else {
             return;
         };
-        let rows = listing.table.rows();
-        if rows.is_empty() {
+        let rows = listing.rows();
+        if listing.table.rows().is_empty() {
             return explain_emptiness(ui, shared, listing);
         }
-        if entered {
+        if entered && !rows.is_empty() {
             self.cursor.click(0, rows, egui::Modifiers::NONE, shared.selection);
-            self.scroll.reveal(0);
+            self.scroll.reveal(listing.groups.line_of(0));
         } else if shared.has_keyboard
+            && !rows.is_empty()
             && let Some(row) = self.cursor.handle_keys(ui, rows, &self.scroll, shared)
         {
-            self.scroll.reveal(row);
+            self.scroll.reveal(listing.groups.line_of(row));
         }
         let (visible, build) = (
-            table::show(ui, shared, listing, &mut self.scroll, &mut self.cursor),
+            table::show(
+                ui,
+                shared,
+                listing,
+                &mut self.scroll,
+                &mut self.cursor,
+                &mut self.unfolded,
+            ),
             &shared.session.build,
         );
         let columns = || listing.columns.iter().map(|(cells, _)| cells);
-        let due: Vec<Node> = rows[visible]
-            .iter()
-            .copied()
+        let due: Vec<Node> = visible
+            .filter_map(|line| {
+                if let Line::Row(row) = listing.groups.line(line) { Some(rows[row]) } else { None }
+            })
             .filter(|&row| columns().any(|cells| !cells.is_ready(build, row)))
             .collect();
         if !due.is_empty() {

@@ -108,6 +108,7 @@ fn describe(source: &Source) -> String {
         Source::PrimaryAssets => "Primary assets".to_owned(),
         Source::Type(name) => format!("Type {name}"),
         Source::Class(name) => format!("Class {name}"),
+        Source::Folder { folder, .. } => format!("Folder {folder}"),
         Source::Chunk(chunk) => format!("Chunk {chunk}"),
         Source::ManagedBy(names) => format!("Managed by {}", few(names, "primary asset")),
         Source::Named(names) => few(names, "picked asset"),

@@ -11,6 +11,7 @@ use lucide_icons::Icon;
 
 use super::Listing;
 use super::cursor::Cursor;
+use super::groups::{self, Line};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::report::number::{Unit, grouped};
@@ -33,6 +34,7 @@ fn usual_width(column: &Column) -> f32 {
         Column::DiskBytes | Column::ShippedBytes | Column::LoadBytes => 84.0,
         Column::ExclusiveDiskBytes => 132.0,
         Column::TotalUsage => 82.0,
+        Column::RetainedBytes => 100.0,
         Column::PrimaryType => 88.0,
         Column::CookRule | Column::CookedIn => 104.0,
         Column::ManagedPackages => 74.0,
@@ -43,20 +45,20 @@ fn usual_width(column: &Column) -> f32 {
     }
 }
 
-/// Returns the rows that are visible.
+/// Returns the lines that are visible.
 pub(super) fn show(
     ui: &mut Ui,
     shared: &mut Shared<'_>,
     listing: &Listing,
     scroll: &mut Scroll,
     cursor: &mut Cursor,
+    unfolded: &mut Vec<String>,
 ) -> Range<usize> {
     let space = ui.available_rect_before_wrap();
     ui.painter().rect_filled(space.with_max_y(space.top() + HEADER_HEIGHT), 0, palette(ui).panel);
     let body =
         space.with_min_y(space.top() + HEADER_HEIGHT + 1.0).with_max_y(space.bottom() - BAR_WIDTH);
-    let rows = listing.table.rows();
-    let visible = scroll.update(ui, body, ROW_HEIGHT, rows.len());
+    let visible = scroll.update(ui, body, ROW_HEIGHT, listing.rows().len() + listing.groups.len());
 
     let mut ui =
         ui.new_child(UiBuilder::new().max_rect(space.with_max_x(space.right() - BAR_WIDTH)));
@@ -75,7 +77,7 @@ pub(super) fn show(
         // The last row is cut off, and must not make the scroll area taller.
         let mut inner = ui.new_child(UiBuilder::new().style(style));
         inner.set_clip_rect(ui.clip_rect().with_max_y(body.bottom()));
-        grid(&mut inner, shared, listing, visible.clone(), cursor);
+        grid(&mut inner, shared, listing, visible.clone(), cursor, unfolded);
         ui.allocate_space(egui::vec2(inner.min_rect().width(), 0.0));
     });
     visible
@@ -87,6 +89,7 @@ fn grid(
     listing: &Listing,
     visible: Range<usize>,
     cursor: &mut Cursor,
+    unfolded: &mut Vec<String>,
 ) {
     let keys: Vec<String> =
         listing.columns.iter().map(|(cells, _)| cells.column.key().into_owned()).collect();
@@ -124,8 +127,23 @@ fn grid(
             .prefs
             .column_widths
             .extend(keys.into_iter().zip(body.widths().iter().map(|width| width.round())));
-        for index in visible {
-            body.row(ROW_HEIGHT, |row| draw_row(row, shared, listing, index, cursor));
+        for line in visible {
+            body.row(ROW_HEIGHT, |row| match listing.groups.line(line) {
+                Line::Row(index) => draw_row(row, shared, listing, index, cursor),
+                Line::Heading(group, is_open) => {
+                    if groups::draw_heading(
+                        row,
+                        &listing.columns,
+                        group,
+                        is_open,
+                        shared.prefs.unit,
+                    ) {
+                        unfolded.retain(|name| *name != group.name);
+                        unfolded.extend((!is_open).then(|| group.name.clone()));
+                        shared.actions.push(Action::Show(crate::ui::place::View::Audit));
+                    }
+                }
+            });
         }
     });
 }
@@ -195,7 +213,7 @@ fn draw_row(
     index: usize,
     cursor: &mut Cursor,
 ) {
-    let (rows, build) = (listing.table.rows(), &shared.session.build);
+    let (rows, build) = (listing.rows(), &shared.session.build);
     let node = rows[index];
     row.set_selected(shared.selection.contains(node));
     for (cells, largest) in &listing.columns {

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::Listing;
 use super::picker::{Choice, Picker};
 use crate::audit::facets::Facet;
-use crate::audit::{Column, Query, Source};
+use crate::audit::{Column, GroupBy, Query, Source};
 use crate::report::column_title;
 use crate::report::number::{self, counted, grouped};
 use crate::ui::action::{Action, Command};
@@ -17,7 +17,7 @@ use crate::ui::theme::palette;
 use crate::ui::widgets::{self, command_button, dropdown};
 
 /// Below this width the buttons wrap, instead of standing at both ends.
-const ONE_LINE_WIDTH: f32 = 1130.0;
+const ONE_LINE_WIDTH: f32 = 1240.0;
 
 #[derive(Default)]
 pub(super) struct Toolbar {
@@ -49,6 +49,26 @@ fn choice(
         colour,
         checked: None,
     }
+}
+
+fn grouping(ui: &mut Ui, shared: &mut Shared<'_>) {
+    let button =
+        dropdown(ui, Icon::ListTree, shared.place.group_by.map_or("Group", GroupBy::title));
+    widgets::popup(
+        &button.accessible_name("Group").on_hover_text("Group the rows, with subtotals"),
+        |ui| {
+            for by in [None].into_iter().chain(GroupBy::ALL.map(Some)) {
+                let label = by.map_or("No groups".to_owned(), |by| format!("By {}", by.title()));
+                if ui
+                    .radio_value(&mut shared.place.group_by, by, label)
+                    .on_hover_text(by.map_or("One list.", GroupBy::help))
+                    .clicked()
+                {
+                    ui.close();
+                }
+            }
+        },
+    );
 }
 
 impl Toolbar {
@@ -83,6 +103,7 @@ impl Toolbar {
                     widgets::command_item(ui, Command::ExportJson, has_rows, shared.actions);
                 });
                 self.columns(ui, shared, listing);
+                grouping(ui, shared);
             };
             if fits {
                 ui.with_layout(Layout::right_to_left(Align::Center), outputs);

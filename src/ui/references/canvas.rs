@@ -7,6 +7,7 @@ use super::paint::{self, Card};
 use crate::Build;
 use crate::audit::Node;
 use crate::audit::graph::{Content, Graph, Group, Item, Link, Request};
+use crate::registry::PackageId;
 use crate::report::number::{self, grouped};
 use crate::ui::action::{Action, Command};
 use crate::ui::app::Shared;
@@ -66,7 +67,16 @@ pub(super) fn show(
                     .widget_info(|| WidgetInfo::labeled(Role::Button, true, node.full_name(build)));
                 let response =
                     response.on_hover_ui(|ui| tooltip(ui, build, node, link(), card.cyclic));
-                handle_node(&response, node, shared);
+                let ends = link().filter(|link| !link.editor_only).and_then(|link| {
+                    match [link.from, link.to].map(|end| &graph.items[end].content) {
+                        [
+                            &Content::Node { node: Node::Package(from), .. },
+                            &Content::Node { node: Node::Package(to), .. },
+                        ] => Some((from, to)),
+                        _ => None,
+                    }
+                });
+                handle_node(&response, node, ends, shared);
             }
             Content::More { group, hidden, .. } => {
                 response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &card.title));
@@ -76,6 +86,20 @@ pub(super) fn show(
         paint::card(ui.painter(), palette(ui), rects[index], camera.zoom, &card);
     }
     captions(ui, screen, request, graph);
+    if graph.chain.len() > 1 && request.depths[0] > 0 {
+        let (corner, font) = (
+            screen.left_bottom() + egui::vec2(12.0, -14.0),
+            FontId::proportional(theme::SMALL_SIZE),
+        );
+        ui.painter().hline(corner.x..=corner.x + 22.0, corner.y, (7.0, palette(ui).chain()));
+        ui.painter().text(
+            corner + egui::vec2(28.0, 0.0),
+            Align2::LEFT_CENTER,
+            "Why it ships: the shortest chain from a root",
+            font,
+            palette(ui).weak,
+        );
+    }
     expansion
 }
 
@@ -94,6 +118,18 @@ fn draw_links(ui: &Ui, graph: &Graph, rects: &[Rect], zoom: f32, is_lit: impl Fn
         .iter()
         .filter(|link| near_screen.contains(rects[far_end(graph, link)].center().y))
     {
+        let [from, to] = [link.from, link.to].map(|end| {
+            if let Content::Node { node, .. } = graph.items[end].content {
+                Some(node)
+            } else {
+                None
+            }
+        });
+        if graph.items[link.from].column < 0
+            && graph.chain.windows(2).any(|pair| [to, from] == [pair[0], pair[1]].map(Some))
+        {
+            paint::glow(ui.painter(), palette(ui), [rects[link.from], rects[link.to]], zoom);
+        }
         let goes_forward = graph.items[link.to].column - graph.items[link.from].column == 1;
         let strength = match link {
             _ if is_lit(link.from) || is_lit(link.to) => 1.0,
@@ -176,10 +212,17 @@ fn tooltip(ui: &mut Ui, build: &Build, node: Node, link: Option<&Link>, cyclic: 
         cyclic.then_some("On a cycle: it leads to the selection, and the selection leads to it."),
     ];
     notes.into_iter().flatten().for_each(|note| _ = ui.label(note));
-    ui.label(RichText::new("Double-click to put it in the middle.").small().weak());
+    ui.label(
+        RichText::new("Double-click to put it in the middle. Right-click for more.").small().weak(),
+    );
 }
 
-fn handle_node(response: &Response, node: Node, shared: &mut Shared<'_>) {
+fn handle_node(
+    response: &Response,
+    node: Node,
+    reference: Option<(PackageId, PackageId)>,
+    shared: &mut Shared<'_>,
+) {
     if response.clicked() {
         // egui calls any two quick clicks a double click, even on different nodes.
         if (response.double_clicked() || response.triple_clicked())
@@ -193,7 +236,20 @@ fn handle_node(response: &Response, node: Node, shared: &mut Shared<'_>) {
         }
         widgets::release_keyboard(&response.ctx);
     }
-    node_menu::attach(response, node, shared);
+    node_menu::attach_with(response, node, shared, |ui, shared| {
+        if let Some((from, to)) = reference.filter(|&(from, to)| {
+            [from, to].iter().all(|&end| shared.session.build.registry().ships(end))
+        }) {
+            let cut = widgets::button(
+                ui,
+                lucide_icons::Icon::Scissors,
+                "What if this reference is cut?",
+                true,
+            );
+            shared.actions.extend(cut.clicked().then_some(Action::Cut(from, to)));
+            ui.separator();
+        }
+    });
 }
 
 fn handle_more(

@@ -51,6 +51,7 @@ impl ReferencesView {
             depths: shared.prefs.reference_depths,
             breadth: shared.prefs.reference_breadth,
             expanded: self.expanded.clone(),
+            with_chain: true,
         };
         let arrived = self.loading.update(shared.workers, request, |request| {
             let (build, request) = (build.clone(), request.clone());

@@ -151,6 +151,31 @@ pub(super) fn edge(
     kind: Option<ReferenceKind>,
     strength: f32,
 ) {
+    let (points, tip, head) = course(painter, [from, to], zoom);
+    let end = tip - vec2(head, 0.0);
+    let colour =
+        patterned(painter, palette, points, kind, strength, if strength < 1.0 { 1.3 } else { 2.0 });
+    painter.add(Shape::convex_polygon(
+        vec![tip, pos2(end.x, end.y + head * 0.5), pos2(end.x, end.y - head * 0.5)],
+        colour,
+        Stroke::NONE,
+    ));
+}
+
+/// A band under an edge of the chain that explains the selection.
+pub(super) fn glow(painter: &Painter, palette: &Palette, ends: [Rect; 2], zoom: f32) {
+    painter.line(
+        course(painter, ends, zoom).0,
+        egui::Stroke::new(8.0 * zoom.max(0.5), palette.chain()),
+    );
+}
+
+/// An edge's points, the tip of its arrow, and the length of that.
+fn course(
+    painter: &Painter,
+    [from, to]: [Rect; 2],
+    zoom: f32,
+) -> (Vec<egui::Pos2>, egui::Pos2, f32) {
     let bounds = painter.clip_rect().expand(OVERDRAW);
     let head = 7.0 * zoom.max(0.5);
     let (start, tip) =
@@ -163,17 +188,5 @@ pub(super) fn edge(
         Color32::TRANSPARENT,
         Stroke::NONE,
     );
-    let colour = patterned(
-        painter,
-        palette,
-        curve.flatten(Some(0.3)),
-        kind,
-        strength,
-        if strength < 1.0 { 1.3 } else { 2.0 },
-    );
-    painter.add(Shape::convex_polygon(
-        vec![tip, pos2(end.x, end.y + head * 0.5), pos2(end.x, end.y - head * 0.5)],
-        colour,
-        Stroke::NONE,
-    ));
+    (curve.flatten(Some(0.3)), tip, head)
 }

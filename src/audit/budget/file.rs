@@ -1,0 +1,157 @@
+//! The TOML file that holds a budget.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer, de};
+
+use crate::audit::{Measure, filter};
+use crate::format::text;
+use crate::mount::{FileSystem, LARGEST_TEXT};
+use crate::{FormatError, Progress, Result};
+
+/// Raise it only with a migration: `tests/fixtures/budget-v1.toml` must always open.
+const VERSION: u32 = 1;
+
+/// Limits on a build's sizes, and packages that it must or must not have.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Budget {
+    #[serde(rename = "budget_version")]
+    _version: u32,
+    pub(super) measure: Measure,
+    pub(super) total: Option<Limit>,
+    pub(super) chunks: BTreeMap<String, Limit>,
+    pub(super) primary_assets: BTreeMap<String, Limit>,
+    pub(super) classes: BTreeMap<String, Limit>,
+    pub(super) folders: BTreeMap<String, Limit>,
+    pub(super) forbidden: Vec<String>,
+    pub(super) required: Vec<String>,
+}
+
+/// A size alone is a `max`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Limit {
+    pub max: Option<u64>,
+    pub growth: Option<Growth>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Growth {
+    Bytes(u64),
+    Percent(f64),
+}
+
+/// A bare number could be meant in any unit, so only 0 may lack one.
+fn size(text: &str) -> std::result::Result<u64, String> {
+    let bytes = filter::bytes(text.trim())
+        .filter(|&bytes| bytes == 0.0 || bytes > 0.0 && text.contains(char::is_alphabetic));
+    bytes
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| format!("\"{text}\" is not a size such as \"250 MB\""))
+}
+
+impl<'de> Deserialize<'de> for Limit {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Table {
+            max: Option<String>,
+            growth: Option<String>,
+        }
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Limit;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a size in quotes such as \"250 MB\", or a table with max or growth")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Limit, E> {
+                Ok(Limit { max: Some(size(text).map_err(E::custom)?), growth: None })
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(
+                self,
+                map: A,
+            ) -> std::result::Result<Limit, A::Error> {
+                let Table { max, growth } =
+                    Table::deserialize(de::value::MapAccessDeserializer::new(map))?;
+                let percent = |text: &str| {
+                    text.trim()
+                        .strip_suffix('%')?
+                        .trim()
+                        .parse()
+                        .ok()
+                        .filter(|own: &f64| own.is_finite() && *own >= 0.0)
+                };
+                let growth = growth.map(|text| {
+                    percent(&text).map_or_else(
+                        || size(&text).map(Growth::Bytes),
+                        |own| Ok(Growth::Percent(own)),
+                    )
+                });
+                let limit = Limit {
+                    max: max.as_deref().map(size).transpose().map_err(de::Error::custom)?,
+                    growth: growth.transpose().map_err(de::Error::custom)?,
+                };
+                Some(limit)
+                    .filter(|limit| *limit != Limit::default())
+                    .ok_or_else(|| de::Error::custom("it has neither max nor growth"))
+            }
+        }
+        from.deserialize_any(Visitor)
+    }
+}
+
+impl Budget {
+    /// Reads a budget file. An unknown key is refused, and so is a file that limits nothing.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let (files, inside) = FileSystem::around(path.as_ref());
+        let file = files.open(&inside)?;
+        let text = text::decode_file(&file.read_all(LARGEST_TEXT, false, &Progress::default())?);
+        text.and_then(|text| Self::parse(&text)).map_err(file.refused())
+    }
+
+    /// The same from text.
+    pub fn parse(text: &str) -> std::result::Result<Self, FormatError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            budget_version: Option<u32>,
+        }
+        let refused = |error: toml::de::Error| {
+            let line = error.span().map(|span| {
+                format!(
+                    "line {}: ",
+                    1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+                )
+            });
+            FormatError::refused(format!("{}{}", line.unwrap_or_default(), error.message()))
+        };
+        if let Some(version) = toml::from_str::<Versioned>(text)
+            .map_err(refused)?
+            .budget_version
+            .filter(|&own| own != VERSION)
+        {
+            return Err(FormatError::refused(format!(
+                "it has budget version {version}, and this cookscope reads version {VERSION}"
+            )));
+        }
+        let budget: Self = toml::from_str(text).map_err(refused)?;
+        if budget.limits().next().is_none()
+            && budget.forbidden.is_empty()
+            && budget.required.is_empty()
+        {
+            return Err(FormatError::refused("it limits nothing, so no build could fail it"));
+        }
+        Ok(budget)
+    }
+
+    fn limits(&self) -> impl Iterator<Item = &Limit> {
+        [&self.chunks, &self.primary_assets, &self.classes, &self.folders]
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .chain(&self.total)
+    }
+}

@@ -1,0 +1,144 @@
+//! The subtotals of a [`Diff`].
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Diff, Difference, group};
+use crate::name::{PackageName, fold};
+
+/// How one folder, class or chunk differs, or what one new reference brings.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Shift {
+    /// Which one.
+    pub name: String,
+    /// How many of its packages differ.
+    pub packages: usize,
+    /// By how much it grew; `None` without sizes.
+    pub bytes_delta: Option<i64>,
+    /// Its part of the patch.
+    pub patch_bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Facet {
+    #[default]
+    Folder,
+    Class,
+    Chunk,
+    Reference,
+}
+
+impl Facet {
+    pub const ALL: [Self; 4] = [Self::Folder, Self::Class, Self::Chunk, Self::Reference];
+
+    pub fn title(self) -> &'static str {
+        ["Folder", "Class", "Chunk", "New reference"][self as usize]
+    }
+}
+
+impl Difference {
+    fn reference_name(&self) -> Option<String> {
+        let reason = self.reason.as_ref()?;
+        Some([&reason.from, &reason.to].map(|name| PackageName(name).short_name()).join(" › "))
+    }
+
+    /// Whether it counts towards the [`Shift`] of this name.
+    pub(crate) fn is_in(&self, facet: Facet, name: &str) -> bool {
+        match facet {
+            Facet::Folder => group::top_folder(&self.package).eq_ignore_ascii_case(name),
+            Facet::Class => self.class.eq_ignore_ascii_case(name),
+            Facet::Chunk => self
+                .old_chunks
+                .iter()
+                .chain(&self.new_chunks)
+                .any(|&chunk| group::chunk_name(&[chunk]) == name),
+            Facet::Reference => {
+                self.reference_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+            }
+        }
+    }
+
+    /// Its part of the patch, or for a removed one its size.
+    pub(crate) fn weight(&self) -> u64 {
+        if self.new_bytes.is_some() { self.patch_bytes } else { self.old_bytes }.unwrap_or(0)
+    }
+}
+
+impl Diff {
+    pub(crate) fn shifts(&self, facet: Facet) -> &[Shift] {
+        [&self.folders, &self.classes, &self.chunks, &self.references][facet as usize]
+    }
+
+    /// Each package that differs, once.
+    fn all(&self) -> impl Iterator<Item = &Difference> {
+        let changed: foldhash::HashSet<&str> =
+            self.changed.iter().map(|own| own.package.as_str()).collect();
+        let moved = self.moved.iter().filter(move |own| !changed.contains(own.package.as_str()));
+        self.added.iter().chain(&self.removed).chain(&self.changed).chain(moved)
+    }
+
+    pub(super) fn sum_up(&mut self, has_sizes: bool) {
+        for list in [&mut self.added, &mut self.removed, &mut self.changed, &mut self.moved] {
+            let weight = |own: &Difference| Reverse(own.new_bytes.max(own.old_bytes));
+            list.sort_by(|a, b| {
+                weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.package, &b.package))
+            });
+        }
+        let mut shifts: [BTreeMap<String, Shift>; 4] = Default::default();
+        let mut add = |facet: Facet, name: &str, delta: i64, patch: u64| {
+            let shift = shifts[facet as usize]
+                .entry(name.to_ascii_lowercase())
+                .or_insert_with(|| Shift { name: name.to_owned(), ..Shift::default() });
+            shift.packages += 1;
+            shift.bytes_delta =
+                has_sizes.then(|| shift.bytes_delta.unwrap_or(0).saturating_add(delta));
+            shift.patch_bytes =
+                has_sizes.then(|| shift.patch_bytes.unwrap_or(0).saturating_add(patch));
+        };
+        let changed: foldhash::HashSet<&str> =
+            self.changed.iter().map(|own| own.package.as_str()).collect();
+        for own in self.all() {
+            let (delta, patch) = (own.bytes_delta().unwrap_or(0), own.patch_bytes.unwrap_or(0));
+            add(Facet::Class, &own.class, delta, patch);
+            own.reference_name().inspect(|name| add(Facet::Reference, name, delta, patch));
+            add(Facet::Folder, group::top_folder(&own.package), delta, patch);
+            let is_patched = |chunk: &i32| {
+                own.new_chunks.contains(chunk)
+                    && (changed.contains(&*own.package) || !own.old_chunks.contains(chunk))
+            };
+            let copies =
+                own.new_chunks.iter().filter(|chunk| is_patched(chunk)).count().max(1) as u64;
+            for chunk in
+                std::collections::BTreeSet::from_iter(own.old_chunks.iter().chain(&own.new_chunks))
+            {
+                let [old, new] =
+                    [(&own.old_chunks, own.old_bytes), (&own.new_chunks, own.new_bytes)].map(
+                        |(chunks, bytes)| {
+                            bytes.filter(|_| chunks.contains(chunk)).unwrap_or(0).cast_signed()
+                        },
+                    );
+                add(
+                    Facet::Chunk,
+                    &group::chunk_name(&[*chunk]),
+                    new - old,
+                    if is_patched(chunk) { patch / copies } else { 0 },
+                );
+            }
+        }
+        self.patch_bytes = has_sizes
+            .then(|| self.all().filter_map(|own| own.patch_bytes).fold(0, u64::saturating_add));
+        [self.folders, self.classes, self.chunks, self.references] = shifts.map(|shifts| {
+            let mut shifts: Vec<Shift> = shifts.into_values().collect();
+            shifts.sort_by_key(|shift| {
+                Reverse((
+                    shift.patch_bytes.max(shift.bytes_delta.map(i64::unsigned_abs)),
+                    shift.packages,
+                ))
+            });
+            shifts
+        });
+    }
+}

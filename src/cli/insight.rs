@@ -1,0 +1,220 @@
+//! The commands that explain, compare and check builds.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+
+use super::args::{Shared, Target};
+use super::commands::open;
+use super::{Failure, terminal};
+use crate::audit::{self, Budget, Diff, Saving, Status, Why};
+use crate::registry::PackageId;
+use crate::report::{self, Report};
+use crate::{Build, OpenOptions, Project};
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Insight {
+    /// Say why an asset ships: the shortest chain of references from a root
+    Why {
+        #[command(flatten)]
+        target: Target,
+        /// A package, an object path, Type:Name or a unique short name, in any letter case
+        asset: String,
+        /// Also give up to N chains through its other referencers
+        #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "from")]
+        others: usize,
+        /// Give the chain from this asset instead
+        #[arg(long, value_name = "ASSET")]
+        from: Option<String>,
+    },
+    /// Say what removing assets saves, or with --from what cutting one reference does
+    Cut {
+        #[command(flatten)]
+        target: Target,
+        /// Packages, object paths, Type:Name or unique short names
+        #[arg(value_name = "ASSET", required = true)]
+        assets: Vec<String>,
+        /// Keep the asset, and cut only this one's reference to it
+        #[arg(long, value_name = "ASSET")]
+        from: Option<String>,
+    },
+    /// List what is probably wrong with a build, by the bytes at stake
+    Findings(Target),
+    /// List the packages that differ between two builds, and estimate the patch
+    Diff {
+        /// The earlier build or snapshot
+        old: PathBuf,
+        /// The later one
+        new: PathBuf,
+        #[command(flatten)]
+        old_platform: OldPlatform,
+    },
+    /// Write one small file that opens and compares like the build
+    Snapshot {
+        #[command(flatten)]
+        target: Target,
+        /// The file to write, such as baseline.cookscope
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Check a build against a budget, and exit with 1 if it fails
+    Check {
+        #[command(flatten)]
+        target: Target,
+        /// A TOML file of limits
+        #[arg(long, value_name = "FILE")]
+        budget: PathBuf,
+        #[command(flatten)]
+        baseline: Baseline,
+    },
+    /// Write a report with charts, as one HTML file or as Markdown
+    Report {
+        #[command(flatten)]
+        target: Target,
+        /// The file to write: Markdown if it ends in .md, else HTML. Without it, Markdown is printed
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        /// Also write the charts into this folder, as SVG and PNG
+        #[arg(long, value_name = "DIR")]
+        charts: Option<PathBuf>,
+        /// Include the verdicts of this budget
+        #[arg(long, value_name = "FILE")]
+        budget: Option<PathBuf>,
+        #[command(flatten)]
+        baseline: Baseline,
+    },
+}
+
+#[derive(Debug, Args)]
+pub(super) struct OldPlatform {
+    /// The earlier build's platform or id, where it is not that of the later one
+    #[arg(long = "old-platform", value_name = "NAME")]
+    name: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Baseline {
+    /// An earlier build or snapshot to compare with. With --old-platform alone, it is in PATH
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    old_platform: OldPlatform,
+}
+
+impl OldPlatform {
+    /// A what-if, a replaced ini file and extra containers belong to the later build only.
+    fn open(&self, path: &Path, new: &Build, shared: &Shared) -> Result<Build, Failure> {
+        let options = OpenOptions {
+            what_if: None,
+            ini: None,
+            extra_containers: Vec::new(),
+            map_files: true,
+            ..shared.open_options()?
+        };
+        let old = terminal::with_progress(|progress| {
+            let project = Project::discover(path, progress)?;
+            let info = self
+                .name
+                .as_deref()
+                .map_or(Ok(project.counterpart(new.info())), |name| project.find_build(name))?;
+            project.open(info, &options, progress)
+        })?;
+        let [from, to] =
+            [&old, new].map(|build| format!("{} ({})", build.info().id, build.info().kind_label()));
+        terminal::say("note", &format!("comparing {from} with {to}"));
+        Ok(old)
+    }
+}
+
+impl Baseline {
+    fn open(&self, own: &Path, new: &Build, shared: &Shared) -> Result<Option<Build>, Failure> {
+        let path = self.baseline.as_deref().or(self.old_platform.name.as_ref().map(|_| own));
+        path.map(|path| self.old_platform.open(path, new, shared)).transpose()
+    }
+}
+
+pub(super) fn package(build: &Build, asset: &str) -> Result<PackageId, Failure> {
+    let package = audit::find(build, asset)?.package(build);
+    package.ok_or_else(|| Failure::Message(format!("{asset} has no package in this build")))
+}
+
+pub(super) fn run(out: &mut dyn Write, command: &Insight, shared: &Shared) -> Result<(), Failure> {
+    let format = shared.format();
+    match command {
+        Insight::Why { target, asset, others, from } => {
+            let build = &open(&target.path, shared)?.1;
+            audit::need_graph(build)?;
+            let to = package(build, asset)?;
+            let why = match from {
+                Some(from) if build.registry().ships(to) => Why {
+                    chain: audit::path(build, package(build, from)?, to).unwrap_or_default(),
+                    ..Why::default()
+                },
+                _ => audit::why(build, to, *others),
+            };
+            report::write_why(out, build, to, &why, format)?;
+        }
+        Insight::Cut { target, assets, from } => {
+            let build = &open(&target.path, shared)?.1;
+            let packages =
+                assets.iter().map(|asset| package(build, asset)).collect::<Result<Vec<_>, _>>()?;
+            let saving = match (from, &packages[..]) {
+                (None, _) => Saving::of(build, &packages)?,
+                (Some(from), &[to]) => Saving::of_reference(build, package(build, from)?, to)?,
+                _ => return Err("--from cuts one reference, so name one asset".into()),
+            };
+            report::write_saving(out, build, &saving, format)?;
+        }
+        Insight::Findings(target) => {
+            let build = &open(&target.path, shared)?.1;
+            report::write_findings(out, build, &audit::findings(build), format)?;
+        }
+        Insight::Diff { old, new, old_platform } => {
+            let new = &open(new, shared)?.1;
+            report::write_diff(out, &Diff::of(&old_platform.open(old, new, shared)?, new), format)?;
+        }
+        Insight::Snapshot { .. } if shared.what_if.is_some() => {
+            return Err("a snapshot keeps no what-if; give --what-if when you open it".into());
+        }
+        Insight::Snapshot { target, out: file } => {
+            let (project, build) = open(&target.path, shared)?;
+            build.save_snapshot(project.name(), file)?;
+            terminal::say("note", &format!("wrote {}", file.display()));
+        }
+        Insight::Check { target, budget, baseline } => {
+            let (budget, build) = (Budget::load(budget)?, &open(&target.path, shared)?.1);
+            let verdicts =
+                budget.check(build, baseline.open(&target.path, build, shared)?.as_ref());
+            // A closed pipe must not turn a breach into a success.
+            let written =
+                report::write_verdicts(out, build, &verdicts, format).and_then(|()| out.flush());
+            verdicts
+                .iter()
+                .all(|own| own.status == Status::Passed)
+                .then_some(())
+                .ok_or(Failure::Breach)?;
+            written?;
+        }
+        Insight::Report { target, out: file, charts, budget, baseline } => {
+            let (budget, (project, build)) =
+                (budget.as_ref().map(Budget::load).transpose()?, open(&target.path, shared)?);
+            let report = Report::new(
+                project.name(),
+                &build,
+                baseline.open(&target.path, &build, shared)?.as_ref(),
+                budget.as_ref(),
+            );
+            match file {
+                Some(file) => report
+                    .save(file, charts.as_deref())
+                    .map(|()| terminal::say("note", &format!("wrote {}", file.display())))?,
+                None => {
+                    charts.as_ref().map_or(Ok(()), |folder| report.save_charts(folder))?;
+                    report.write_markdown(out, charts.as_deref().and_then(Path::to_str))?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,183 @@
+//! A registry as plain data, for snapshots. These structs are part of that stored format.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Adjacency, Graph, ManageGraph, Origin, PackageId, PrimaryIndex, Registry};
+use crate::format::registry::Version;
+use crate::format::registry::write::Draft;
+use crate::format::{FormatError, Result};
+use crate::name::{PrimaryAssetId, fold};
+
+/// Editor data that nothing shows, and that makes up much of a development registry.
+const LEFT_OUT_TAGS: &[&str] = &["FiBData", "FiB", "ActorMetaData"];
+const ORIGINS: [Origin; 3] = [Origin::Recorded, Origin::Derived, Origin::Source];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Image {
+    version: u32,
+    is_from_file: bool,
+    /// Of sizes and of references, as places in [`ORIGINS`].
+    origins: [u8; 2],
+    /// A registry file with the assets alone.
+    assets: Vec<u8>,
+    /// The packages that only the graph names, in the order of their ids.
+    other_packages: Vec<String>,
+    /// Every id, in the order of their indices.
+    primary_ids: Vec<(String, String)>,
+    sizes: Vec<i64>,
+    cooked_hashes: Vec<[u8; 16]>,
+    derived: Vec<bool>,
+    node_count: u64,
+    searchable_names: Vec<String>,
+    /// References, searchable names, managed packages and managed ids.
+    edges: [Rows; 4],
+    chunks: Vec<(i32, u32)>,
+}
+
+/// Each target is stored as the step from the one before it, which is small and compresses well.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Rows {
+    lengths: Vec<u32>,
+    steps: Vec<u32>,
+    flags: Vec<u8>,
+}
+
+fn broken(what: &str) -> FormatError {
+    FormatError::refused(format!("its {what} do not fit its packages"))
+}
+
+impl Rows {
+    fn of(edges: &Adjacency, sources: usize) -> Self {
+        let mut rows = Self { flags: edges.all_flags().to_vec(), ..Self::default() };
+        for targets in (0..sources as u32).map(|source| edges.targets(source)) {
+            rows.lengths.push(targets.len() as u32);
+            rows.steps.extend(
+                targets.iter().zip([0].iter().chain(targets)).map(|(own, before)| own - before),
+            );
+        }
+        rows
+    }
+
+    fn restore(self, sources: usize, targets: usize) -> Result<super::Edges> {
+        let (mut edges, mut row) =
+            (Adjacency::with_capacity(self.lengths.len(), self.steps.len()), Vec::new());
+        let mut stored = self.steps.into_iter().zip(self.flags);
+        for &length in self.lengths.iter().take(sources) {
+            let mut target = 0_u32;
+            for _ in 0..length {
+                let (step, flags) = stored.next().ok_or_else(|| broken("edges"))?;
+                target = target
+                    .checked_add(step)
+                    .filter(|&to| (to as usize) < targets)
+                    .ok_or_else(|| broken("edges"))?;
+                row.push((target, flags));
+            }
+            edges.push_row(&mut row);
+        }
+        Ok(edges.into())
+    }
+}
+
+impl Registry {
+    pub(crate) fn image(&self) -> Image {
+        let mut draft = Draft::default();
+        for package in self.packages() {
+            draft.assets.extend(self.asset_drafts(package).map(|mut asset| {
+                asset.tags.retain(|(key, _)| !fold::is_any(key, LEFT_OUT_TAGS));
+                asset
+            }));
+        }
+        let (graph, packages, ids) = (&self.graph, self.package_limit(), self.primaries.len());
+        let others = (self.main_asset.len()..packages)
+            .map(|at| self.name(PackageId(at as u32)).into_owned());
+        let id = |primary| self.primaries.id(primary);
+        Image {
+            version: self.version.0,
+            is_from_file: self.is_from_file,
+            origins: [self.size_origin, self.reference_origin]
+                .map(|own| ORIGINS.iter().take_while(|&&other| other != own).count() as u8),
+            assets: draft.encode(super::merge::MERGED_VERSION, false),
+            other_packages: others.collect(),
+            primary_ids: self
+                .primaries
+                .indices()
+                .map(|at| (id(at).asset_type().to_owned(), id(at).name().to_owned()))
+                .collect(),
+            sizes: self.sizes.clone(),
+            cooked_hashes: self.cooked_hashes.clone(),
+            derived: self.derived.clone(),
+            node_count: graph.node_count as u64,
+            searchable_names: graph.searchable_names.clone(),
+            edges: [
+                Rows::of(&graph.references.forward, packages),
+                Rows::of(&graph.name_references.forward, packages),
+                Rows::of(&graph.recorded.packages.forward, ids),
+                Rows::of(&graph.recorded.children.forward, ids),
+            ],
+            chunks: graph
+                .recorded
+                .chunks
+                .iter()
+                .map(|&(chunk, primary)| (chunk, primary.0))
+                .collect(),
+        }
+    }
+
+    pub(crate) fn from_image(image: Image) -> Result<Self> {
+        let mut registry = Self::load(&image.assets.into(), false)?;
+        for name in &image.other_packages {
+            registry.find(name).map_or(Ok(()), |_| Err(broken("names")))?;
+            registry.add_package(name);
+        }
+        for (at, (asset_type, name)) in image.primary_ids.iter().enumerate() {
+            if registry.primaries.insert(PrimaryAssetId::new(asset_type, name), None).index() != at
+            {
+                return Err(broken("primary asset ids"));
+            }
+        }
+        let (packages, ids) = (registry.package_limit(), registry.primaries.len());
+        let [Some(&size_origin), Some(&reference_origin)] =
+            image.origins.map(|at| ORIGINS.get(usize::from(at)))
+        else {
+            return Err(broken("origins"));
+        };
+        if image.chunks.iter().any(|&(_, primary)| primary as usize >= ids) {
+            return Err(broken("chunks"));
+        }
+        let [references, names, managed, children] = image.edges;
+        let recorded = ManageGraph {
+            packages: managed.restore(ids, packages)?,
+            children: children.restore(ids, ids)?,
+            chunks: image
+                .chunks
+                .into_iter()
+                .map(|(chunk, primary)| (chunk, PrimaryIndex(primary)))
+                .collect(),
+        };
+        let graph = Graph {
+            node_count: image.node_count as usize,
+            references: references.restore(packages, packages)?,
+            name_references: names.restore(packages, image.searchable_names.len())?,
+            searchable_names: image.searchable_names,
+            recorded: Arc::new(recorded),
+            unplaced_edges: 0,
+        };
+        Ok(Self {
+            version: Version(image.version),
+            is_from_file: image.is_from_file,
+            size_origin,
+            reference_origin,
+            sizes: image
+                .sizes
+                .into_iter()
+                .map(|size| size.min(super::load::LARGEST_PACKAGE))
+                .collect(),
+            cooked_hashes: image.cooked_hashes,
+            derived: image.derived,
+            graph,
+            ..registry
+        })
+    }
+}

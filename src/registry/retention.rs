@@ -1,0 +1,171 @@
+//! What keeps each cooked package in the build: the roots, and the dominator tree below them.
+
+use super::{PackageId, Registry, edge};
+
+const NONE: u32 = u32::MAX;
+
+/// Over the cooked packages, and the hard and soft references between them that the game keeps.
+#[derive(Debug)]
+pub(crate) struct Retention {
+    /// The rest are by package with assets.
+    is_root: Vec<bool>,
+    owner: Vec<u32>,
+    retained: Vec<u64>,
+    /// Every cooked package, each after its owner.
+    pub order: Vec<PackageId>,
+}
+
+impl Registry {
+    /// Whether it holds an asset and was cooked.
+    #[inline]
+    pub(crate) fn ships(&self, package: PackageId) -> bool {
+        package.index() < self.main_asset.len() && self.is_cooked(package)
+    }
+
+    /// The cooked packages that it refers to in the game.
+    pub(crate) fn needs(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
+        self.in_game(self.graph.references.forward.edges(package.0))
+    }
+
+    /// The cooked packages that refer to it in the game.
+    pub(crate) fn needed_by(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
+        self.in_game(self.graph.references.backward().edges(package.0))
+    }
+
+    fn in_game(&self, edges: impl Iterator<Item = (u32, u8)>) -> impl Iterator<Item = PackageId> {
+        let in_game = edges.filter(|(_, flags)| flags & edge::GAME != 0);
+        in_game.map(|(other, _)| PackageId(other)).filter(|&other| self.ships(other))
+    }
+
+    pub(crate) fn retention(&self) -> &Retention {
+        self.retention.get_or_init(|| Retention::new(self))
+    }
+}
+
+/// A depth-first tree, by the order of entry. 0 is a root above the real ones.
+struct Tree {
+    /// By package.
+    number: Vec<u32>,
+    package: Vec<u32>,
+    parent: Vec<u32>,
+}
+
+impl Tree {
+    fn new(registry: &Registry, cooked: &[bool], is_root: &[bool]) -> Self {
+        let mut tree =
+            Self { number: vec![NONE; cooked.len()], package: vec![NONE], parent: vec![0] };
+        let (edges, mut way) = (&registry.graph.references.forward, Vec::new());
+        for root in (0..cooked.len() as u32).filter(|&package| is_root[package as usize]) {
+            let mut entering = (tree.number[root as usize] == NONE).then_some((root, 0));
+            while let Some((package, parent)) = entering.take() {
+                tree.number[package as usize] = tree.package.len() as u32;
+                way.push((tree.package.len() as u32, edges.edges(package)));
+                tree.package.push(package);
+                tree.parent.push(parent);
+                while let (None, Some((number, rest))) = (entering, way.last_mut()) {
+                    let is_new = |&(to, flags): &(u32, u8)| {
+                        flags & edge::GAME != 0
+                            && tree.number.get(to as usize) == Some(&NONE)
+                            && cooked[to as usize]
+                    };
+                    entering = rest.find(is_new).map(|(to, _)| (to, *number));
+                    way.truncate(way.len() - usize::from(entering.is_none()));
+                }
+            }
+        }
+        tree
+    }
+
+    /// Each one's immediate dominator, by the Semi-NCA algorithm of Georgiadis and Tarjan.
+    fn dominators(&self, registry: &Registry, is_root: &[bool]) -> Vec<u32> {
+        let (referencers, count) = (registry.graph.references.backward(), self.package.len());
+        // `ancestor` is the tree with its finished paths compressed, and `lowest` the least
+        // semidominator on the part that was skipped.
+        let (mut ancestor, mut path) = (self.parent.clone(), Vec::new());
+        let (mut semi, mut lowest) = (vec![0; count], Vec::from_iter(0..count as u32));
+        for own in (1..count as u32).rev() {
+            let package = self.package[own as usize];
+            let mut least = if is_root[package as usize] { 0 } else { self.parent[own as usize] };
+            for (from, flags) in referencers.edges(package) {
+                if least == 0 {
+                    break;
+                }
+                let from = self
+                    .number
+                    .get(from as usize)
+                    .filter(|&&from| flags & edge::GAME != 0 && from != NONE);
+                let Some(&from) = from else { continue };
+                let mut top = from;
+                while top > own && ancestor[top as usize] > own {
+                    path.push(top as usize);
+                    top = ancestor[top as usize];
+                }
+                while let Some(below) = path.pop() {
+                    let above = ancestor[below] as usize;
+                    (lowest[below], ancestor[below]) =
+                        (lowest[below].min(lowest[above]), ancestor[above]);
+                }
+                least = least.min(lowest[from as usize]);
+            }
+            (semi[own as usize], lowest[own as usize]) = (least, least);
+        }
+        let mut dominator = self.parent.clone();
+        for own in 1..count {
+            while semi[own] > 0 && dominator[own] > semi[own] {
+                dominator[own] = dominator[dominator[own] as usize];
+            }
+            dominator[own] *= u32::from(semi[own] > 0);
+        }
+        dominator
+    }
+}
+
+impl Retention {
+    fn new(registry: &Registry) -> Self {
+        let cooked: Vec<bool> =
+            registry.packages().map(|package| registry.is_cooked(package)).collect();
+        let mut is_root = vec![false; cooked.len()];
+        for root in registry.graph.references.sources(&cooked, edge::GAME) {
+            is_root[root as usize] = true;
+        }
+        for (package, _) in registry.primaries.carriers() {
+            is_root[package.index()] = cooked[package.index()];
+        }
+        let tree = Tree::new(registry, &cooked, &is_root);
+        let mut owner = vec![NONE; cooked.len()];
+        for (&package, dominator) in
+            tree.package.iter().zip(tree.dominators(registry, &is_root)).skip(1)
+        {
+            owner[package as usize] = tree.package[dominator as usize];
+        }
+        let mut retained: Vec<u64> =
+            registry.packages().map(|package| registry.size(package).unwrap_or(0)).collect();
+        for &package in tree.package[1..].iter().rev() {
+            let own = retained[package as usize];
+            if let Some(above) = retained.get_mut(owner[package as usize] as usize) {
+                *above = above.saturating_add(own);
+            }
+        }
+        Self {
+            is_root,
+            owner,
+            retained,
+            order: tree.package[1..].iter().copied().map(PackageId).collect(),
+        }
+    }
+
+    /// A primary asset, or a member of a cycle or a single package that nothing else refers to.
+    pub fn is_root(&self, package: PackageId) -> bool {
+        self.is_root.get(package.index()) == Some(&true)
+    }
+
+    /// The nearest package that every way from a root to this one passes.
+    pub fn owner(&self, package: PackageId) -> Option<PackageId> {
+        self.owner.get(package.index()).copied().filter(|&owner| owner != NONE).map(PackageId)
+    }
+
+    /// The known bytes of a cooked package and all that it owns.
+    pub fn bytes(&self, package: PackageId) -> u64 {
+        self.retained[package.index()]
+    }
+}

@@ -1,0 +1,189 @@
+//! An answer as headings, sentences, tables and charts, which is then written as text, Markdown or HTML.
+
+use std::io::{self, Write};
+
+use super::chart::Chart;
+use super::number::grouped;
+use super::{grid, text};
+
+const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#14181d;background:#fff;max-width:980px;margin:2em auto;padding:0 1em}\
+h1{margin-bottom:.2em}h2{margin-top:1.8em;border-bottom:1px solid #d5d9df}h3{margin:1.4em 0 .3em}p{margin:.4em 0;color:#3b434d}\
+table{border-collapse:collapse;width:100%;margin:.6em 0;font-size:14px}th{color:#525b67;font-weight:500}\
+td,th{padding:3px 10px;text-align:left;vertical-align:top;border-bottom:1px solid #e9ebee;overflow-wrap:anywhere}\
+td:first-child{min-width:7em}.n{text-align:right;white-space:nowrap;width:1%;font-variant-numeric:tabular-nums}svg{max-width:100%;height:auto}";
+
+#[derive(Debug)]
+enum Block {
+    /// With its level, from 1.
+    Heading(usize, String),
+    Text(String),
+    /// Which columns are numbers, and the rows with the heading first.
+    Table(Vec<bool>, Vec<Vec<String>>),
+    Chart(Chart),
+}
+
+/// Everything in it is plain text, and is escaped when it is written.
+#[derive(Debug, Default)]
+pub(super) struct Document(Vec<Block>);
+
+fn html(raw: &str) -> String {
+    text::printable(raw)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+/// A mention, an issue's number and a bare address become links even when they are escaped, so an
+/// empty comment is put into them.
+fn markdown(raw: &str) -> String {
+    let mut out = String::new();
+    for c in text::printable(raw).chars() {
+        out.extend(r"\`*_[]<>|~&$!#@".contains(c).then_some('\\'));
+        out.push(c);
+        out.push_str(if matches!(c, '@' | '#') { "<!-- -->" } else { "" });
+    }
+    out.replace("://", ":<!-- -->//").replace("www.", "www<!-- -->.")
+}
+
+impl Document {
+    pub fn heading(&mut self, level: usize, text: impl Into<String>) {
+        self.0.push(Block::Heading(level, text.into()));
+    }
+
+    /// It must not start with text from a build, which Markdown could take for a list.
+    pub fn text(&mut self, text: impl Into<String>) {
+        self.0.push(Block::Text(text.into()));
+    }
+
+    /// A heading that starts with `>` is over numbers. Rows beyond `most` are only counted.
+    pub fn table<const N: usize>(
+        &mut self,
+        headings: [&str; N],
+        rows: impl ExactSizeIterator<Item = [String; N]>,
+        most: usize,
+    ) {
+        let (count, heading) =
+            (rows.len(), grid::cells(headings.map(|own| own.trim_start_matches('>'))));
+        if count > 0 {
+            let rows = [heading].into_iter().chain(rows.take(most).map(Vec::from)).collect();
+            self.0.push(Block::Table(headings.map(|own| own.starts_with('>')).into(), rows));
+        }
+        if count > most {
+            self.text(format!("And {} more.", grouped((count - most) as u64)));
+        }
+    }
+
+    pub fn chart(&mut self, chart: Chart) {
+        self.0.extend((!chart.bars.is_empty()).then_some(Block::Chart(chart)));
+    }
+
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.0
+            .iter()
+            .filter_map(|block| if let Block::Chart(chart) = block { Some(chart) } else { None })
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut gap = "";
+        for block in &self.0 {
+            match block {
+                Block::Heading(_, words) => writeln!(out, "{gap}{}", text::printable(words))?,
+                Block::Text(words) => writeln!(out, "{}", text::printable(words))?,
+                Block::Table(right, rows) => grid::write(out, right, rows.iter().cloned())?,
+                Block::Chart(_) => {}
+            }
+            gap = "\n";
+        }
+        Ok(())
+    }
+
+    /// `charts` is the address of the folder that has the charts as SVG. Without one they are left out.
+    pub fn write_markdown(&self, out: &mut dyn Write, charts: Option<&str>) -> io::Result<()> {
+        for block in &self.0 {
+            match (block, charts) {
+                (Block::Heading(level, words), _) => {
+                    writeln!(out, "{} {}\n", "#".repeat(*level), markdown(words))?
+                }
+                (Block::Text(words), _) => writeln!(out, "{}\n", markdown(words))?,
+                (Block::Table(right, rows), _) => {
+                    for (at, row) in rows.iter().enumerate() {
+                        writeln!(
+                            out,
+                            "| {} |",
+                            row.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | ")
+                        )?;
+                        if at == 0 {
+                            writeln!(
+                                out,
+                                "|{}",
+                                right
+                                    .iter()
+                                    .map(|&right| if right { "--:|" } else { "---|" })
+                                    .collect::<String>()
+                            )?;
+                        }
+                    }
+                    writeln!(out)?;
+                }
+                (Block::Chart(chart), Some(folder)) => writeln!(
+                    out,
+                    "![{}](<{}/{}.svg>)\n",
+                    chart.title,
+                    folder.replace(['<', '>', '\n'], ""),
+                    chart.name
+                )?,
+                (Block::Chart(_), None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// One file with no script, which may load nothing.
+    pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
+        let title = if let Some(Block::Heading(_, title)) = self.0.first() {
+            html(title)
+        } else {
+            String::new()
+        };
+        writeln!(
+            out,
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">"
+        )?;
+        writeln!(
+            out,
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+        )?;
+        writeln!(out, "<title>{title}</title>\n<style>{STYLE}</style>")?;
+        for block in &self.0 {
+            match block {
+                Block::Heading(level, words) => {
+                    writeln!(out, "<h{level}>{}</h{level}>", html(words))?
+                }
+                Block::Text(words) => writeln!(out, "<p>{}</p>", html(words))?,
+                Block::Table(right, rows) => {
+                    writeln!(out, "<table>")?;
+                    for (row, tag) in
+                        rows.iter().zip(["th"].into_iter().chain(std::iter::repeat("td")))
+                    {
+                        let cell = |(own, &right): (&String, &bool)| {
+                            format!(
+                                "<{tag}{}>{}</{tag}>",
+                                if right { " class=\"n\"" } else { "" },
+                                html(own)
+                            )
+                        };
+                        writeln!(
+                            out,
+                            "<tr>{}</tr>",
+                            row.iter().zip(right).map(cell).collect::<String>()
+                        )?;
+                    }
+                    writeln!(out, "</table>")?;
+                }
+                Block::Chart(chart) => writeln!(out, "{}", chart.svg()?)?,
+            }
+        }
+        writeln!(out, "</html>")
+    }
+}

@@ -1,0 +1,180 @@
+//! Writes a build's findings, and the verdicts of a budget.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::document::Document;
+use super::number::{self, counted, plain, signed, size_or_dash};
+use super::why::{chain_json, chain_text};
+use super::{Format, amount_text, grid};
+use crate::Build;
+use crate::audit::{Amount, Cause, Evidence, Finding, Status, Verdict};
+
+const MOST_EVIDENCE: usize = 10;
+/// Of a budget's breaches, how many get their causes listed.
+const MOST_EXPLAINED: usize = 20;
+
+pub(crate) fn finding_amount(finding: &Finding) -> String {
+    amount_text(Amount { packages: finding.evidence.len(), bytes: finding.bytes })
+}
+
+pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Finding], level: usize) {
+    if findings.is_empty() {
+        document.text("No findings.");
+    }
+    for finding in findings {
+        document.heading(level, format!("{}: {}", finding.kind.title(), finding_amount(finding)));
+        document.text(finding.kind.fix());
+        let row = |own: &Evidence| {
+            [
+                size_or_dash(own.bytes),
+                build.registry().name(own.package).into_owned(),
+                own.note.clone(),
+            ]
+        };
+        document.table(
+            [">At stake", "Package", "Evidence"],
+            finding.evidence.iter().map(row),
+            MOST_EVIDENCE,
+        );
+    }
+}
+
+/// Writes findings. JSON and CSV have all the evidence.
+pub fn write_findings(
+    out: &mut dyn Write,
+    build: &Build,
+    findings: &[Finding],
+    format: Format,
+) -> io::Result<()> {
+    let name = |own: &Evidence| build.registry().name(own.package);
+    match format {
+        Format::Json => {
+            let entry = |Finding { kind, bytes, evidence }: &Finding| {
+                let evidence: Vec<_> = evidence
+                    .iter()
+                    .map(
+                        |own| json!({ "package": name(own), "bytes": own.bytes, "note": own.note }),
+                    )
+                    .collect();
+                json!({ "kind": kind, "title": kind.title(), "bytes": bytes, "fix": kind.fix(), "evidence": evidence })
+            };
+            super::write_json(out, &findings.iter().map(entry).collect::<Vec<_>>())
+        }
+        Format::Csv => {
+            let all = findings
+                .iter()
+                .flat_map(|finding| finding.evidence.iter().map(|own| (finding.kind, own)));
+            let rows = all.map(|(kind, own)| {
+                grid::cells([
+                    json!(kind).as_str().unwrap_or_default(),
+                    &name(own),
+                    &plain(own.bytes),
+                    &own.note,
+                ])
+            });
+            super::write_csv(
+                out,
+                [grid::cells(["kind", "package", "bytes", "note"])].into_iter().chain(rows),
+            )
+        }
+        Format::Table => {
+            let mut document = Document::default();
+            describe(&mut document, build, findings, 2);
+            document.write_text(out)
+        }
+    }
+}
+
+pub(crate) fn status_word(status: Status) -> &'static str {
+    ["failed", "unknown", "unmatched", "passed"][status as usize]
+}
+
+/// Such as `+2.0 MB of 1.0 MB allowed`.
+pub(crate) fn verdict_text(Verdict { rule, bytes, limit_bytes, note, .. }: &Verdict) -> String {
+    let found = if rule.starts_with("growth") {
+        signed(*bytes)
+    } else {
+        size_or_dash(bytes.map(i64::unsigned_abs))
+    };
+    let sizes = limit_bytes.map(|limit| format!("{found} of {} allowed", number::size(limit)));
+    sizes.into_iter().chain(note.clone()).collect::<Vec<_>>().join("; ")
+}
+
+pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
+    match verdicts.iter().filter(|own| own.status != Status::Passed).count() {
+        0 => format!("The budget holds: {} passed", counted(verdicts.len(), "limit")),
+        count => format!("The budget fails on {count} of {}", counted(verdicts.len(), "limit")),
+    }
+}
+
+pub(super) fn describe_verdicts(
+    document: &mut Document,
+    build: &Build,
+    verdicts: &[Verdict],
+    level: usize,
+) {
+    document.text(format!("{}.", outcome_text(verdicts)));
+    let row =
+        |own: &Verdict| [status_word(own.status).to_owned(), own.rule.clone(), verdict_text(own)];
+    let unpassed = verdicts.iter().filter(|own| own.status != Status::Passed).count();
+    document.table(["Result", "Limit", "Found"], verdicts.iter().map(row), unpassed + 30);
+    for verdict in verdicts.iter().filter(|own| !own.causes.is_empty()).take(MOST_EXPLAINED) {
+        document.heading(level, format!("Behind {}", verdict.rule));
+        let row = |own: &Cause| {
+            [
+                size_or_dash(own.bytes),
+                build.registry().name(own.package).into_owned(),
+                chain_text(build, &own.chain, own.first_new),
+            ]
+        };
+        document.table(
+            [">Size", "Package", "Why it ships"],
+            verdict.causes.iter().map(row),
+            usize::MAX,
+        );
+    }
+}
+
+/// Writes how a build did against a budget.
+pub fn write_verdicts(
+    out: &mut dyn Write,
+    build: &Build,
+    verdicts: &[Verdict],
+    format: Format,
+) -> io::Result<()> {
+    match format {
+        Format::Json => {
+            let cause = |own: &Cause| json!({ "package": build.registry().name(own.package), "bytes": own.bytes, "chain": chain_json(build, &own.chain), "first_new": own.first_new });
+            let entry = |Verdict { rule, status, bytes, limit_bytes, note, causes }: &Verdict| json!({ "rule": rule, "status": status, "bytes": bytes, "limit_bytes": limit_bytes, "note": note, "causes": causes.iter().map(cause).collect::<Vec<_>>() });
+            let passed = verdicts.iter().all(|own| own.status == Status::Passed);
+            super::write_json(
+                out,
+                &json!({ "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
+            )
+        }
+        Format::Csv => {
+            let row = |own: &Verdict| {
+                grid::cells([
+                    &own.rule,
+                    status_word(own.status),
+                    &plain(own.bytes),
+                    &plain(own.limit_bytes),
+                    own.note.as_deref().unwrap_or_default(),
+                ])
+            };
+            super::write_csv(
+                out,
+                [grid::cells(["rule", "status", "bytes", "limit_bytes", "note"])]
+                    .into_iter()
+                    .chain(verdicts.iter().map(row)),
+            )
+        }
+        Format::Table => {
+            let mut document = Document::default();
+            describe_verdicts(&mut document, build, verdicts, 2);
+            document.write_text(out)
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The report on a whole build: its overview, its findings, and any comparison and budget.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::chart::Chart;
+use super::document::Document;
+use super::number::{self, grouped, size_or_dash};
+use super::{diff, findings};
+use crate::audit::overview::{Overview, Share};
+use crate::audit::{Budget, Diff, Node};
+use crate::{Build, Result, save};
+
+const MOST_SHARES: usize = 12;
+
+/// A report that is ready to be written.
+#[derive(Debug)]
+pub struct Report(Document);
+
+impl Report {
+    /// Compares with `baseline` and checks `budget`, where they are given.
+    pub fn new(
+        project: &str,
+        build: &Build,
+        baseline: Option<&Build>,
+        budget: Option<&Budget>,
+    ) -> Self {
+        let (overview, mut document, info) =
+            (Overview::of(build), Document::default(), build.info());
+        document.heading(1, format!("{project}: {}", info.id));
+        let date = info
+            .modified
+            .and_then(number::date)
+            .map(|date| format!(", {date}"))
+            .unwrap_or_default();
+        document.text(format!("Build: {}{date}.", info.description()));
+        let summary = &overview.summary;
+        let [cooked, shipped] = [summary.total_disk_bytes, summary.total_shipped_bytes]
+            .map(|bytes| bytes.map_or("unknown".to_owned(), number::size));
+        document.text(format!(
+            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.",
+            grouped(summary.cooked_packages as u64)
+        ));
+        if let Some(budget) = budget {
+            document.heading(2, "Budget");
+            findings::describe_verdicts(&mut document, build, &budget.check(build, baseline), 3);
+        }
+        if let Some(old) = baseline {
+            document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));
+            diff::describe(&mut document, &Diff::of(old, build), 3);
+        }
+        document.heading(2, "Findings");
+        findings::describe(&mut document, build, &overview.findings, 3);
+        describe_sizes(&mut document, build, &overview);
+        if !build.warnings().is_empty() {
+            document.heading(2, "What limits these figures");
+            document.table(
+                ["Warning"],
+                build.warnings().iter().map(|own| [own.to_string()]),
+                MOST_SHARES,
+            );
+        }
+        Self(document)
+    }
+
+    /// One self-contained file, with its charts inside.
+    pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.write_html(out)
+    }
+
+    /// For a pull request. With `charts`, it shows those that [`Self::save_charts`] put at that address.
+    pub fn write_markdown(&self, out: &mut dyn Write, charts: Option<&str>) -> io::Result<()> {
+        self.0.write_markdown(out, charts)
+    }
+
+    /// Writes each chart into a folder, as SVG and as PNG.
+    pub fn save_charts(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.0.charts().try_for_each(|chart| {
+            let file = |extension| folder.as_ref().join(chart.name).with_extension(extension);
+            save::save(&file("svg"), |out| out.write_all(chart.svg()?.as_bytes()))?;
+            save::save(&file("png"), |out| chart.write_png(out))
+        })
+    }
+
+    /// Markdown for a name that ends in `.md`, and HTML otherwise. Charts are also written to `charts`.
+    pub(crate) fn save(&self, path: &Path, charts: Option<&Path>) -> Result<()> {
+        charts.map_or(Ok(()), |folder| self.save_charts(folder))?;
+        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let address = charts.map(whole).map(|charts| {
+            let below = whole(path).parent().and_then(|beside| {
+                charts.strip_prefix(beside).ok().map(|below| Path::new(".").join(below))
+            });
+            below.unwrap_or(charts).to_string_lossy().replace('\\', "/")
+        });
+        let is_markdown = path.extension().is_some_and(|own| {
+            own.eq_ignore_ascii_case("md") || own.eq_ignore_ascii_case("markdown")
+        });
+        save::save(path, |out| {
+            if is_markdown {
+                self.write_markdown(out, address.as_deref())
+            } else {
+                self.write_html(out)
+            }
+        })
+    }
+}
+
+fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
+    let bar = |name: &str, bytes: u64| (name.to_owned(), bytes.cast_signed(), number::size(bytes));
+    let sections = [
+        ("Class", "classes", "Cooked size by class", &overview.classes),
+        ("Folder", "folders", "Cooked size by folder", &overview.folders),
+        ("Chunk", "chunks", "Cooked size by chunk", &overview.chunks),
+    ];
+    for (key, name, title, shares) in sections.into_iter().filter(|own| own.3.len() > 1) {
+        document.heading(2, format!("By {}", key.to_lowercase()));
+        document.chart(Chart {
+            name,
+            title,
+            bars: shares.iter().filter_map(|own| Some(bar(&own.name, own.amount.bytes?))).collect(),
+        });
+        let row = |own: &Share| {
+            [own.name.clone(), grouped(own.amount.packages as u64), size_or_dash(own.amount.bytes)]
+        };
+        document.table([key, ">Packages", ">Size"], shares.iter().map(row), MOST_SHARES);
+    }
+    if !overview.largest.is_empty() {
+        document.heading(2, "Largest assets");
+        let row = |&own: &_| {
+            let class = Node::Package(own).class(build).unwrap_or_default().to_owned();
+            [
+                build.registry().name(own).into_owned(),
+                class,
+                size_or_dash(build.registry().size(own)),
+            ]
+        };
+        document.table(["Package", "Class", ">Size"], overview.largest.iter().map(row), usize::MAX);
+    }
+    if let Some(parts) = overview.byte_split.map(|split| split.parts()) {
+        document.heading(2, "Containers");
+        document.chart(Chart {
+            name: "containers",
+            title: "Where the containers' bytes go",
+            bars: parts.map(|(name, bytes)| bar(name, bytes)).into(),
+        });
+        document.table(
+            ["Content", ">Size"],
+            parts.into_iter().map(|(name, bytes)| [name.to_owned(), number::size(bytes)]),
+            usize::MAX,
+        );
+    }
+}

@@ -1,0 +1,248 @@
+//! Why the selection ships and what cutting it saves, in the details panel; and what cutting one
+//! reference does, in a dialog.
+
+use std::sync::Arc;
+
+use egui::{Label, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::action::Action;
+use super::app::Shared;
+use super::details::link;
+use super::facts::section;
+use super::task::Latest;
+use super::theme::palette;
+use super::widgets::{self, foreign};
+use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why};
+use crate::registry::PackageId;
+use crate::report::number::{grouped, size_or_dash};
+use crate::report::{
+    UPPER_BOUND, absence_text, always_cooked_text, chain_text, holder_text, reason_text,
+    saving_text,
+};
+use crate::{Build, Result};
+
+const MORE_CHAINS: usize = 8;
+/// A longer chain shows its two ends.
+const MOST_LINKS: usize = 14;
+const MOST_LISTED: usize = 7;
+
+struct Answer {
+    /// For a single package.
+    why: Option<Why>,
+    /// For two: from one to the other, or else back.
+    path: Option<Option<Vec<Link>>>,
+    count: usize,
+    saving: Saving,
+    has_all_chains: bool,
+}
+
+#[derive(Default)]
+pub(super) struct WhyPanel {
+    asking: Latest<(u64, bool), Option<Answer>>,
+    answer: Option<Answer>,
+    /// The selection for which more chains were asked.
+    expanded: Option<u64>,
+}
+
+fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Answer> {
+    let packages: Vec<PackageId> = selection
+        .iter()
+        .filter(|node| !node.is_native(build))
+        .filter_map(|node| node.package(build))
+        .collect();
+    let (why, path) = match packages[..] {
+        [] => return None,
+        [only] => {
+            (Some(audit::why(build, only, if has_all_chains { MORE_CHAINS } else { 1 })), None)
+        }
+        [a, b] => (None, Some(audit::path(build, a, b).or_else(|| audit::path(build, b, a)))),
+        _ => (None, None),
+    };
+    Some(Answer {
+        why,
+        path,
+        count: packages.len(),
+        saving: Saving::of(build, &packages).ok()?,
+        has_all_chains,
+    })
+}
+
+fn note(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(foreign(text).small().weak()).wrap());
+}
+
+fn chain(ui: &mut Ui, shared: &mut Shared<'_>, links: &[Link]) {
+    for (at, own) in links.iter().enumerate() {
+        if at < MOST_LINKS / 2 || at + MOST_LINKS / 2 >= links.len() {
+            link(
+                ui,
+                shared,
+                Node::Package(own.package),
+                own.kind.map_or("", ReferenceKind::as_str),
+            );
+        } else if at == MOST_LINKS / 2 {
+            ui.weak(format!("… {} more", grouped((links.len() - MOST_LINKS) as u64)));
+        }
+    }
+}
+
+impl WhyPanel {
+    pub fn update(&mut self, shared: &Shared<'_>) {
+        let revision = shared.selection.revision();
+        let key = (revision, self.expanded == Some(revision));
+        let answered = self.asking.update(shared.workers, key, |&(_, has_all_chains)| {
+            let (build, selection) =
+                (shared.session.build.clone(), shared.selection.nodes().clone());
+            move || answer(&build, &selection, has_all_chains)
+        });
+        self.answer = answered.unwrap_or(self.answer.take());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+        let Some(Answer { why, path, count, saving, has_all_chains }) = &self.answer else {
+            return;
+        };
+        let build = shared.session.build.clone();
+        match (why, path) {
+            (Some(why), _) if why.chain.is_empty() => {
+                section(ui, "Why it is missing");
+                note(ui, absence_text(why));
+                chain(ui, shared, &why.referencers);
+                return;
+            }
+            (Some(why), _) => {
+                section(ui, "Why it ships");
+                chain(ui, shared, &why.chain);
+                note(
+                    ui,
+                    &format!(
+                        "{} is a root: {}.",
+                        Node::Package(why.chain[0].package).short_name(&build),
+                        reason_text(&build, &why.managers)
+                    ),
+                );
+                if *has_all_chains {
+                    why.others.iter().for_each(|other| {
+                        note(ui, &format!("Also: {}", chain_text(&build, other, None)))
+                    });
+                } else if !why.others.is_empty() && ui.small_button("Other chains").clicked() {
+                    self.expanded = Some(shared.selection.revision());
+                    ui.ctx().request_repaint();
+                }
+            }
+            (None, Some(path)) => {
+                section(ui, "Path between the two");
+                match path {
+                    Some(links) => chain(ui, shared, links),
+                    None => note(ui, "Neither leads to the other in the game."),
+                }
+            }
+            (None, None) => {}
+        }
+        if *count > 1 || saving.packages.len() > 1 {
+            section(
+                ui,
+                &if *count > 1 {
+                    format!("If these {} are cut", grouped(*count as u64))
+                } else {
+                    "If it is cut".to_owned()
+                },
+            );
+            let label = Label::new(RichText::new(saving_text(saving)).color(palette(ui).accent))
+                .wrap()
+                .sense(egui::Sense::click());
+            if ui
+                .add(label)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .on_hover_text(format!("Click to list them. {UPPER_BOUND}"))
+                .clicked()
+            {
+                shared.actions.push(Action::Audit(nodes(&saving.packages)));
+            }
+            note(
+                ui,
+                &always_cooked_text(saving)
+                    .unwrap_or("At most; code and settings can keep some.".to_owned()),
+            );
+        }
+    }
+}
+
+fn nodes(packages: &[PackageId]) -> Arc<[Node]> {
+    packages.iter().copied().map(Node::Package).collect()
+}
+
+/// What cutting a reference does, in words, since it may outlast its build.
+#[derive(Clone, Debug)]
+pub(super) struct Cut {
+    reference: String,
+    outcome: Vec<String>,
+    /// Each with a heading, its first lines, and its length.
+    lists: [(&'static str, Vec<[String; 2]>, usize); 2],
+    dropped: Arc<[String]>,
+}
+
+impl Cut {
+    pub fn of(build: &Build, from: PackageId, to: PackageId) -> Result<Self> {
+        let (saving, name) = (Saving::of_reference(build, from, to)?, |own| {
+            Node::Package(own).short_name(build).into_owned()
+        });
+        let dropped = saving
+            .packages
+            .iter()
+            .take(MOST_LISTED)
+            .map(|&own| [name(own), size_or_dash(build.registry().size(own))]);
+        let held = saving
+            .still_held
+            .iter()
+            .take(MOST_LISTED)
+            .map(|held| [name(held.package), holder_text(build, held)]);
+        Ok(Self {
+            reference: format!("{} › {}", name(from), name(to)),
+            outcome: [
+                Some(saving_text(&saving)),
+                always_cooked_text(&saving),
+                (!saving.packages.is_empty()).then(|| UPPER_BOUND.to_owned()),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
+            lists: [
+                ("Drops out", dropped.collect(), saving.packages.len()),
+                ("Stays, held by", held.collect(), saving.still_held.len()),
+            ],
+            dropped: saving
+                .packages
+                .iter()
+                .map(|&own| build.registry().name(own).into_owned())
+                .collect(),
+        })
+    }
+
+    /// Returns whether it should close.
+    pub fn show(&self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 19.0);
+        widgets::line(ui, foreign(&self.reference).weak());
+        ui.label(RichText::new(&self.outcome[0]).strong());
+        self.outcome[1..].iter().for_each(|sentence| note(ui, sentence));
+        for (heading, lines, count) in self.lists.iter().filter(|list| list.2 > 0) {
+            section(ui, heading);
+            lines.iter().for_each(|[name, value]| drop(super::facts::fact(ui, name, value)));
+            if *count > lines.len() {
+                ui.weak(format!("and {} more", grouped((count - lines.len()) as u64)));
+            }
+        }
+        ui.add_space(10.0);
+        let buttons = ui.horizontal(|ui| {
+            let lists =
+                widgets::button(ui, Icon::Table, "Audit what drops out", !self.dropped.is_empty())
+                    .clicked();
+            actions.extend(
+                lists.then(|| Action::ListOnly(audit::Source::Named(self.dropped.clone()))),
+            );
+            ui.button("Close").clicked() || lists
+        });
+        buttons.inner
+    }
+}
