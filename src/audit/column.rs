@@ -108,14 +108,14 @@ static DECLARATIONS: [Declaration; 18] = [
          found counts as 0, its default priority."),
     declare(Column::ManagedPackages, "managed_packages", "Managed", Shape::Count,
         "How many packages a primary asset manages, its own and uncooked ones included."),
+    declare(Column::Chunks, "chunks", "Chunks", Shape::Text,
+        "The chunks that hold a copy of this package. 1+2 means that it ships twice."),
     declare(Column::CookRule, "cook_rule", "Cook Rule", Shape::Text,
         "The cook rule that follows from the rules of this package's managers. Blank when none \
          sets one. No cook records it, so that of a label whose asset is not found is missing."),
     declare(Column::CookedIn, "cooked_in", "Cooked In", Shape::Text,
         "Which cooks would include this package: both, development, production or neither. An \
          estimate from the cook rules, the packaging settings and what this cook holds."),
-    declare(Column::Chunks, "chunks", "Chunks", Shape::Text,
-        "The chunks that hold a copy of this package. 1+2 means that it ships twice."),
     declare(Column::Path, "path", "Path", Shape::Text,
         "The content folder that the package is in."),
     declare(Column::PrimaryType, "primary_type", "Primary Type", Shape::Text,

@@ -63,7 +63,7 @@ pub(super) fn unwanted(build: &Build) -> Vec<Evidence> {
 /// The same cooked hash, or else the same class and size from the same imported file.
 pub(super) fn identical(build: &Build) -> Vec<Evidence> {
     let (registry, import_data) = (build.registry(), build.registry().tag_key("AssetImportData"));
-    let mut alike: HashMap<([u8; 16], Option<&str>), Vec<(u64, PackageId)>> = HashMap::default();
+    let mut alike: HashMap<_, Vec<(u64, PackageId)>> = HashMap::default();
     for (size, package) in cooked(build).filter_map(|package| {
         Some((registry.size(package).filter(|&size| size >= LEAST_COPY)?, package))
     }) {

@@ -29,12 +29,12 @@ const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
 
 fn usual_width(column: &Column) -> f32 {
     match column {
-        Column::Name => 200.0,
-        Column::Class => 118.0,
+        Column::Name => 186.0,
+        Column::Class => 108.0,
         Column::DiskBytes | Column::ShippedBytes | Column::LoadBytes => 84.0,
         Column::ExclusiveDiskBytes => 132.0,
         Column::TotalUsage => 82.0,
-        Column::RetainedBytes => 100.0,
+        Column::RetainedBytes => 98.0,
         Column::PrimaryType => 88.0,
         Column::CookRule | Column::CookedIn => 104.0,
         Column::ManagedPackages => 74.0,

@@ -139,7 +139,7 @@ impl CompareView {
             }
         });
         let ([groups, packages], width) =
-            (&mut self.scrolls, (ui.available_width() * 0.39).clamp(250.0, 440.0));
+            (&mut self.scrolls, (ui.available_width() * 0.35).clamp(250.0, 420.0));
         Panel::left("shifts")
             .frame(theme::canvas(ui))
             .resizable(false)

@@ -7,7 +7,7 @@ use crate::audit::size_tree::SizeTree;
 pub(super) const HEADER: f32 = 19.0;
 /// Smaller tiles are drawn as one. This also bounds their number.
 const LEAST_AREA: f32 = 110.0;
-const DEEPEST: usize = 3;
+const DEEPEST: usize = 7;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
@@ -77,7 +77,7 @@ pub(super) fn tiles(tree: &SizeTree, root: usize, space: Rect) -> Vec<Tile> {
                 });
                 continue;
             };
-            let has_room = depth < DEEPEST && rect.width() > 64.0 && rect.height() > 2.5 * HEADER;
+            let has_room = depth < DEEPEST && rect.width() > 72.0 && rect.height() > 3.0 * HEADER;
             let shape = if has_room && !tree.children(branch).is_empty() {
                 Shape::Frame
             } else {
