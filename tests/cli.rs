@@ -370,3 +370,51 @@ fn load_reports_each_step_and_agrees_with_its_estimate_and_with_load_kb() {
     assert!(sample.refusal("load", &["--type", "Heor"]).contains("Hero"));
     assert_eq!(sample.run("load", &["S_Actor"]).status.code(), Some(2));
 }
+
+#[test]
+fn a_snapshot_stands_in_for_its_build() {
+    let sample = Sample::new();
+    let file = sample.0.path().join("nightly.cookscope");
+    let file = file.to_str().unwrap();
+    sample.text("snapshot", &["--out", file]);
+    let diff = sample.json("diff", &[file]);
+    assert_eq!(["added", "removed", "changed", "moved"].map(|key| &diff[key]), [&json!([]); 4]);
+    assert!(
+        command(&["audit", file]).output().unwrap().stdout == sample.text("audit", &[]).as_bytes()
+    );
+    std::fs::write(file, &std::fs::read(file).unwrap()[..5000]).unwrap();
+    assert!(sample.refusal("diff", &[file]).contains("damaged or cut short"));
+}
+
+#[test]
+fn cutting_a_reference_saves_what_its_target_retains() {
+    let sample = Sample::new();
+    let cut = sample.json("cut", &["M_Placeholder", "--from", "Refinery"]);
+    assert_eq!(cut["bytes"], sample.json("why", &["M_Placeholder"])["retained_bytes"]);
+    assert_eq!(cut["bytes"], sum(&cut["dropped"], "bytes"));
+    assert!(cut["bytes"].as_u64().unwrap() > 20 << 20);
+    let groups = sample.json("audit", &["--group-by", "owner"]);
+    assert_eq!(sample.json("info", &[])["total_disk_bytes"], sum(&groups, "bytes"));
+}
+
+#[test]
+fn a_nightly_check_fails_on_the_planted_reference_and_passes_without_it() {
+    let sample = Sample::new();
+    let [budget, baseline] =
+        ["budget.toml", "baseline.cookscope"].map(|name| sample.0.path().join(name));
+    std::fs::write(&budget, "total = { growth = '5 MB' }\nforbidden = ['*Placeholder*']").unwrap();
+    let [budget, baseline] = [&budget, &baseline].map(|path| path.to_str().unwrap());
+    sample.text("snapshot", &["--platform", "Windows@1.0", "--out", baseline]);
+
+    let check = ["--budget", budget, "--baseline", baseline];
+    let failed = sample.run("check", &check);
+    assert_eq!(failed.status.code(), Some(1));
+    let text = String::from_utf8(failed.stdout).unwrap();
+    assert!(
+        text.contains("fails on 2 of 2") && text.contains("Refinery › M_Placeholder (new)"),
+        "{text}"
+    );
+    assert!(sample.text("report", &check).contains("## Budget\n\nThe budget fails on 2 of 2"));
+    let passed = sample.json("check", &[&check[..], &["--platform", "Windows@1.0"]].concat());
+    assert_eq!(passed["passed"], true);
+}

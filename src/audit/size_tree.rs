@@ -154,6 +154,16 @@ impl Builder {
     }
 }
 
+/// The names of the branches that lead to a cooked package in the tree by owner, with its own.
+pub(crate) fn owner_names(build: &Build, package: PackageId) -> Vec<String> {
+    let retention = build.registry().retention();
+    let way: Vec<_> = std::iter::successors(Some(package), |&own| retention.owner(own)).collect();
+    let shared =
+        way.last().filter(|&&top| !retention.is_root(top)).map(|_| group::SHARED.to_owned());
+    let names = way.iter().rev().map(|&own| Node::Package(own).short_name(build).into_owned());
+    shared.into_iter().chain(names).collect()
+}
+
 impl SizeTree {
     /// By chunk, a package counts in each of its chunks.
     pub fn new(build: &Build, by: GroupBy, measure: Measure) -> Self {

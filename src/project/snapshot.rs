@@ -76,6 +76,21 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> std::result::Result<(T, &[u8]), 
     Ok((value, &bytes[length..]))
 }
 
+fn unpack_limit(packed: &[u8]) -> usize {
+    packed.len().saturating_mul(MOST_GROWTH).clamp(16 << 20, LARGEST)
+}
+
+/// A body that packs better than the reader allows is stored as it is.
+fn pack(body: &[u8]) -> std::io::Result<Vec<u8>> {
+    let with = |level| {
+        let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), level);
+        packer.write_all(body)?;
+        packer.finish()
+    };
+    let packed = with(flate2::Compression::default())?;
+    if body.len() < unpack_limit(&packed) { Ok(packed) } else { with(flate2::Compression::none()) }
+}
+
 fn checked(bytes: &[u8]) -> std::result::Result<(Head, &[u8]), FormatError> {
     crate::format::text::refuse_lfs_pointer(bytes)?;
     let rest = bytes
@@ -149,7 +164,7 @@ pub(super) fn read(
     let bytes = file.read_all(LARGEST as u64, false, progress)?;
     let unpack = || {
         let ((_, packed), mut body) = (checked(&bytes)?, Vec::new());
-        let limit = packed.len().saturating_mul(MOST_GROWTH).clamp(16 << 20, LARGEST);
+        let limit = unpack_limit(packed);
         let unpacked =
             flate2::bufread::ZlibDecoder::new(packed).take(limit as u64).read_to_end(&mut body);
         unpacked.ok().filter(|&length| length < limit).ok_or_else(|| {
@@ -239,10 +254,7 @@ impl Build {
         };
         let body = encode(&body).ok().filter(|body| body.len() < LARGEST).ok_or_else(too_large)?;
         save::save(path.as_ref(), |out| {
-            let mut packer =
-                flate2::write::ZlibEncoder::new(encode(&head)?, flate2::Compression::default());
-            packer.write_all(&body)?;
-            let rest = packer.finish()?;
+            let rest = [encode(&head)?, pack(&body)?].concat();
             [MAGIC, &VERSION.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest]
                 .iter()
                 .try_for_each(|part| out.write_all(part))

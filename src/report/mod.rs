@@ -13,6 +13,8 @@ pub(crate) mod number;
 mod references;
 mod rules;
 mod table;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 mod whole;
 mod why;

@@ -44,6 +44,7 @@ pub(super) enum Command {
     AuditManaged,
     ViewReferences,
     ViewManagement,
+    ViewSizeMap,
     AllMaps,
     ShowFiles,
     Mount,
@@ -76,11 +77,12 @@ pub(super) struct Look {
 const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
 
 /// Those with more modifiers come first, since egui lets extra Shift and Alt pass.
-pub(super) const SHORTCUTS: [(Command, KeyboardShortcut); 15] = [
+pub(super) const SHORTCUTS: [(Command, KeyboardShortcut); 16] = [
     (Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z)),
     (Command::OpenFile, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::O)),
     (Command::AuditSelection, KeyboardShortcut::new(ALT_SHIFT, Key::A)),
     (Command::ViewReferences, KeyboardShortcut::new(ALT_SHIFT, Key::R)),
+    (Command::ViewSizeMap, KeyboardShortcut::new(ALT_SHIFT, Key::M)),
     (Command::OpenFolder, KeyboardShortcut::new(Modifiers::COMMAND, Key::O)),
     (Command::OpenPath, KeyboardShortcut::new(Modifiers::COMMAND, Key::L)),
     (Command::Search, KeyboardShortcut::new(Modifiers::COMMAND, Key::F)),
@@ -119,6 +121,7 @@ impl Command {
             Self::AuditManaged => ("Audit Managed Assets", Icon::Network, "List just what the selected primary assets manage"),
             Self::ViewReferences => ("View References", Icon::GitFork, "Show what refers to the selection, and what it refers to"),
             Self::ViewManagement => ("View Management References", Icon::Workflow, "Show only what manages the selection, and what it manages"),
+            Self::ViewSizeMap => ("View Size Map", Icon::LayoutDashboard, "Show what this package retains, or else its place in its owner"),
             Self::ShowFiles => ("Show Files", Icon::FolderTree, "Show this package's files, and the containers that hold them"),
             Self::Mount => ("Mount…", Icon::PackagePlus, "Mount another pak or IoStore container. The audit follows"),
             Self::Extract => ("Extract…", Icon::PackageOpen, "Write the selected file or folder to disk, or else all that is shown"),

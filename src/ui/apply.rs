@@ -353,6 +353,10 @@ impl App {
                 }
                 return Some(Action::Centre(selected));
             }
+            Command::ViewSizeMap => {
+                let package = self.selection.focus().and_then(|node| node.package(build));
+                return Some(Action::ShowMap(self.place.map.around(build, package)));
+            }
             Command::ViewManagement => {
                 let kinds = &mut self.prefs.reference_kinds;
                 *kinds =

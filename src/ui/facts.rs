@@ -8,6 +8,8 @@ use super::widgets::{self, foreign};
 const ROW_HEIGHT: f32 = 19.0;
 
 pub(super) fn panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    // The bar gets room of its own, or it would cover the values.
+    ui.spacing_mut().scroll.floating_allocated_width = ui.spacing().scroll.bar_width;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
         ui.add_space(10.0);

@@ -40,6 +40,7 @@ pub(super) fn attach_with(
             (shared.session.build.registry().has_graph(), selection_manages(shared));
         command_item(ui, Command::ViewReferences, has_graph, shared.actions);
         command_item(ui, Command::ViewManagement, has_graph, shared.actions);
+        command_item(ui, Command::ViewSizeMap, has_graph, shared.actions);
         ui.separator();
         command_item(ui, Command::AuditSelection, true, shared.actions);
         command_item(ui, Command::AuditManaged, manages, shared.actions);

@@ -230,3 +230,8 @@ pub(super) fn release_keyboard(context: &egui::Context) {
 pub(super) fn copy_requested(ui: &Ui) -> bool {
     ui.input(|input| input.events.contains(&egui::Event::Copy))
 }
+
+/// egui calls a double click that comes soon after another click a triple one.
+pub(super) fn is_double_click(response: &Response) -> bool {
+    response.double_clicked() || response.triple_clicked()
+}

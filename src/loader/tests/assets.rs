@@ -214,7 +214,7 @@ fn another_change_a_cancel_or_a_failure_ends_the_pending_state_and_leaves_the_cu
 fn all_assets_in_one_state_change_to_another_and_a_preload_changes_none() {
     let assets = start(Gated::closed(STORED).open());
     assets.load(&ids("Ann"), &["Menu", "Extra"], plain());
-    assets.load(&ids("Bob"), &[], plain());
+    assets.load(&ids("Bob"), &[], plain()).wait();
     assert_eq!(
         after(&assets, assets.change_matching_bundle_state(&["Game"], &["Menu"], plain())),
         "Ann Bob Mesh Pawn Voice"

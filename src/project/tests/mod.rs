@@ -1,5 +1,6 @@
 //! Tests of finding builds and their settings on disk.
 
+mod snapshot;
 mod stored;
 
 use super::*;

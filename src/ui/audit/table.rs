@@ -225,9 +225,9 @@ fn draw_row(
         // egui calls any two quick clicks a double click, even on different rows.
         let again = shared.selection.focus() == Some(node) && modifiers.is_none();
         cursor.click(index, rows, modifiers, shared.selection);
-        shared
-            .actions
-            .extend((again && response.double_clicked()).then(|| Command::ViewReferences.into()));
+        shared.actions.extend(
+            (again && widgets::is_double_click(&response)).then(|| Command::ViewReferences.into()),
+        );
         widgets::release_keyboard(&response.ctx);
     }
     node_menu::attach(&response, node, shared);

@@ -89,7 +89,9 @@ fn package_line(
     if response.clicked() {
         shared.selection.only(node);
     }
-    shared.actions.extend(response.double_clicked().then(|| Action::Audit([node].into())));
+    shared
+        .actions
+        .extend(widgets::is_double_click(&response).then(|| Action::Audit([node].into())));
     node_menu::attach(&response, node, shared);
 }
 

@@ -225,9 +225,7 @@ fn handle_node(
 ) {
     if response.clicked() {
         // egui calls any two quick clicks a double click, even on different nodes.
-        if (response.double_clicked() || response.triple_clicked())
-            && shared.selection.focus() == Some(node)
-        {
+        if widgets::is_double_click(response) && shared.selection.focus() == Some(node) {
             shared.actions.push(Action::Centre([node].into()));
         } else if response.ctx.input(|input| input.modifiers.command || input.modifiers.shift) {
             shared.selection.toggle(node);

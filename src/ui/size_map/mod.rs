@@ -17,8 +17,9 @@ use super::task::Latest;
 use super::theme::{self, palette};
 use super::widgets::{self, foreign, glyph};
 use crate::Build;
-use crate::audit::size_tree::SizeTree;
+use crate::audit::size_tree::{self, SizeTree};
 use crate::audit::{Amount, GroupBy, Measure, Missing, Node};
+use crate::registry::PackageId;
 use crate::report::number::{self, grouped};
 use crate::report::{amount_text, text};
 use layout::{HEADER, Shape, Tile};
@@ -32,6 +33,20 @@ pub(super) struct MapPlace {
     pub by: GroupBy,
     pub measure: Measure,
     zoom: Arc<[String]>,
+}
+
+impl MapPlace {
+    /// By owner, zoomed in on a package. With none, it stays as it is.
+    pub fn around(&self, build: &Build, package: Option<PackageId>) -> Self {
+        match package.filter(|&package| build.retained_bytes(package).is_some()) {
+            Some(package) => Self {
+                by: GroupBy::Owner,
+                measure: self.measure,
+                zoom: size_tree::owner_names(build, package).into(),
+            },
+            None => self.clone(),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 mod audit;
 mod files;
+mod insight;
 mod loader;
 mod opening;
 mod references;

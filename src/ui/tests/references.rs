@@ -72,12 +72,13 @@ fn n_more_expands_and_audit_these_lists_them_all() {
     }
     let mut window = Window::on(&cook);
     window.go_to("t");
-    assert!(window.has_node("/Game/M91") && !window.has_node("/Game/M90"));
+    assert!(window.has_node("/Game/M1"), "the chain that explains it is always shown");
+    assert!(window.has_node("/Game/M92") && !window.has_node("/Game/M91"));
 
     let place = window.widget("90 more").rect();
     window.click("90 more");
     assert!(
-        (window.widget("/Game/M90").rect().center() - place.center()).length() < 1.0,
+        (window.widget("/Game/M91").rect().center() - place.center()).length() < 1.0,
         "the view should not jump"
     );
     assert!(window.click("Fit").has_node("65 more"));

@@ -23,6 +23,15 @@ fn screenshots() {
     window.settle();
     window.click("DA_Warden").shoot("audit");
 
+    window.click("Size Map").click("By Owner").click("Tile T_Placeholder_2K").shoot("size-map");
+    window.click("Overview").shoot("overview");
+    window
+        .click("Compare")
+        .click("By New reference")
+        .click("Added T_Placeholder_2K")
+        .shoot("compare")
+        .click("Audit");
+
     window.click("Files").click("Console").type_text("PakList").press(Modifiers::NONE, Key::Enter);
     window
         .click("Search")

@@ -1,5 +1,10 @@
 //! Tests of tables, search, lookup and the reference graph, on cooks small enough to check by hand.
 
+mod budget;
+mod diff;
+mod findings;
+mod retention;
+
 use super::graph::{Content, Graph, Group, Request};
 use super::*;
 use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell, names_of, short_names};
@@ -10,6 +15,14 @@ use crate::{Build, Error};
 
 fn shooter() -> Build {
     fixture::shooter().open(Mode::Auto)
+}
+
+/// A runtime registry alone.
+fn sizeless() -> Build {
+    let registry = fixture::runtime_registry(&[("/Game/Rock", "StaticMesh")]);
+    let project =
+        fixture::in_memory(vec![("Saved/Cooked/Windows/Game/AssetRegistry.bin".into(), registry)]);
+    project.open(&project.builds()[0], &Default::default(), &Default::default()).unwrap()
 }
 
 fn named(names: &[&str]) -> std::sync::Arc<[String]> {

@@ -1,0 +1,237 @@
+//! Retained sizes, chains and savings.
+
+use super::*;
+use crate::fixture::KB;
+use crate::format::registry::write::{EdgeDraft, NodeDraft};
+use crate::registry::PackageId;
+
+fn name(number: usize) -> String {
+    format!("/Game/P{number}")
+}
+
+fn link(cook: &mut Cook, from: usize, to: usize, flags: u8) {
+    let [from, to] = [from, to].map(|own| NodeDraft::Package(name(own)));
+    cook.draft.edges.push(EdgeDraft { from, to, flags });
+}
+
+fn package(build: &Build, name: &str) -> PackageId {
+    find(build, name).unwrap().package(build).unwrap()
+}
+
+fn names(build: &Build, packages: &[PackageId]) -> String {
+    short_names(build, packages.iter().copied().map(Node::Package))
+}
+
+fn chain(build: &Build, links: &[Link]) -> String {
+    names(build, &links.iter().map(|link| link.package).collect::<Vec<_>>())
+}
+
+/// A random graph, with the definitions applied as they are worded.
+struct Model {
+    sizes: Vec<i64>,
+    is_primary: Vec<bool>,
+    /// Those of the game, between cooked packages.
+    edges: Vec<(usize, usize)>,
+}
+
+impl Model {
+    fn new(seed: u64) -> (Self, Build) {
+        let (mut random, mut cook) = (fastrand::Rng::with_seed(seed), Cook::new(""));
+        let count = random.usize(2..32);
+        let sizes: Vec<i64> = (0..count)
+            .map(|_| if random.u8(..10) == 0 { -1 } else { random.i64(0..999) })
+            .collect();
+        let is_primary: Vec<bool> = (0..count).map(|_| random.u8(..9) == 0).collect();
+        for own in 0..count {
+            cook.add(&name(own), if is_primary[own] { "World" } else { "Material" }, sizes[own]);
+        }
+        let pairs =
+            (0..random.usize(1..3 * count)).map(|_| (random.usize(..count), random.usize(..count)));
+        let mut edges = Vec::new();
+        for (from, to) in pairs.collect::<std::collections::BTreeSet<_>>() {
+            let flags = [HARD, HARD, HARD, SOFT, EDITOR_ONLY][random.usize(..5)];
+            link(&mut cook, from, to, flags);
+            edges.extend(
+                (flags != EDITOR_ONLY && sizes[from] >= 0 && sizes[to] >= 0).then_some((from, to)),
+            );
+        }
+        (Self { sizes, is_primary, edges }, cook.open(Mode::Auto))
+    }
+
+    fn cooked(&self) -> impl Iterator<Item = usize> {
+        (0..self.sizes.len()).filter(|&own| self.sizes[own] >= 0)
+    }
+
+    /// The steps to each package from the nearest start.
+    fn distances(&self, starts: &[usize], removed: &[usize]) -> Vec<Option<usize>> {
+        let mut steps = vec![None; self.sizes.len()];
+        starts.iter().filter(|own| !removed.contains(own)).for_each(|&own| steps[own] = Some(0));
+        for step in 0..self.sizes.len() {
+            for &(from, to) in &self.edges {
+                if steps[from] == Some(step) && steps[to].is_none() && !removed.contains(&to) {
+                    steps[to] = Some(step + 1);
+                }
+            }
+        }
+        steps
+    }
+
+    fn roots(&self) -> Vec<usize> {
+        let reach: Vec<_> = (0..self.sizes.len()).map(|own| self.distances(&[own], &[])).collect();
+        let is_source = |own: usize| {
+            self.cooked().all(|other| reach[other][own].is_none() || reach[own][other].is_some())
+        };
+        self.cooked().filter(|&own| self.is_primary[own] || is_source(own)).collect()
+    }
+
+    fn saved(&self, roots: &[usize], removed: &[usize]) -> u64 {
+        let steps = self.distances(roots, removed);
+        self.cooked().filter(|&own| steps[own].is_none()).map(|own| self.sizes[own] as u64).sum()
+    }
+}
+
+#[test]
+fn retained_sizes_savings_and_chains_match_brute_force() {
+    let mut owners = 0;
+    for seed in 0..400 {
+        let (model, build) = Model::new(seed);
+        let (roots, id) = (model.roots(), |own| build.registry().find(&name(own)).unwrap());
+        let steps = model.distances(&roots, &[]);
+        for (own, &steps) in steps.iter().enumerate() {
+            let expected = (model.sizes[own] >= 0).then(|| model.saved(&roots, &[own]));
+            assert_eq!(build.retained_bytes(id(own)), expected, "seed {seed}, package {own}");
+            let links = why(&build, id(own), 0).chain.len();
+            assert_eq!(links.checked_sub(1), steps, "seed {seed}, chain to {own}");
+            owners += usize::from(expected > Some(model.sizes[own] as u64));
+        }
+        let some: Vec<usize> = model.cooked().step_by(3).collect();
+        if !some.is_empty() {
+            let saving = Saving::of(&build, &some.iter().map(|&own| id(own)).collect::<Vec<_>>());
+            assert_eq!(
+                saving.unwrap().total.bytes,
+                Some(model.saved(&roots, &some)),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(owners > 500, "only {owners} packages retain another");
+}
+
+#[test]
+fn a_chain_a_million_deep_retains_its_known_sums() {
+    const DEPTH: usize = 1_000_000;
+    let mut cook = Cook::new("");
+    for own in 0..DEPTH {
+        cook.add(&name(own), if own == 0 { "World" } else { "Material" }, own as i64 + 1);
+    }
+    (1..DEPTH).for_each(|own| link(&mut cook, own - 1, own, HARD));
+    // The way back makes the dominator search walk the whole depth too.
+    link(&mut cook, DEPTH - 1, 1, SOFT);
+    let build = cook.open(Mode::Recorded);
+    let (registry, triangle) = (build.registry(), |last: u64| last * (last + 1) / 2);
+    assert_eq!(registry.packages().len(), DEPTH);
+    for own in registry.packages() {
+        let before = registry.size(own).unwrap() - 1;
+        assert_eq!(build.retained_bytes(own), Some(triangle(DEPTH as u64) - triangle(before)));
+    }
+    assert_eq!(why(&build, registry.find(&name(DEPTH - 1)).unwrap(), 0).chain.len(), DEPTH);
+}
+
+#[test]
+fn a_package_retains_only_what_nothing_else_holds() {
+    let build = shooter();
+    let query = Query { sort: Column::RetainedBytes, ..Query::new([Source::All]) };
+    assert!(
+        names_of(&build, &query).starts_with("T_Unused Docks M_Stone T_Stone T_Water Arena Menu")
+    );
+    let retained = |name| build.retained_bytes(package(&build, name)).map(|bytes| bytes / 1024);
+    assert_eq!(
+        ["Arena", "Docks", "M_Stone", "T_Editor"].map(retained),
+        [Some(150), Some(500), Some(410), None]
+    );
+    assert_eq!(search(&build, "retained>405KB"), "Docks M_Stone T_Unused");
+}
+
+#[test]
+fn why_gives_the_shortest_chain_then_one_for_each_other_referencer() {
+    let build = shooter();
+    let answer = why(&build, package(&build, "M_Stone"), 5);
+    assert_eq!(chain(&build, &answer.chain), "Docks M_Stone");
+    assert_eq!(
+        answer.others.iter().map(|own| chain(&build, own)).collect::<Vec<_>>(),
+        ["Arena SM_Wall M_Stone"]
+    );
+    assert_eq!(build.management().id(answer.managers[0]).as_str(), "Map:/Game/Maps/Docks");
+    assert_eq!(why(&build, package(&build, "T_Water"), 0).chain[1].kind, Some(ReferenceKind::Soft));
+    let unused = why(&build, package(&build, "T_Unused"), 5);
+    assert_eq!((unused.chain.len(), unused.managers.len(), unused.others.len()), (1, 0, 0));
+
+    let between = |from, to| path(&build, package(&build, from), package(&build, to));
+    assert_eq!(
+        chain(&build, &between("Arena", "T_Noise").unwrap()),
+        "Arena SM_Wall M_Stone T_Noise"
+    );
+    assert_eq!(between("T_Noise", "Arena"), None);
+}
+
+#[test]
+fn a_missing_package_lists_who_refers_to_it_in_the_game() {
+    let build = fixture::shooter().edges("Menu", SOFT, "T_Editor").open(Mode::Auto);
+    let answer = why(&build, package(&build, "T_Editor"), 1);
+    assert_eq!((answer.chain.len(), chain(&build, &answer.referencers).as_str()), (0, "Menu"));
+}
+
+#[test]
+fn two_packages_together_save_what_they_share() {
+    let build = shooter();
+    let saving = Saving::of(&build, &["Arena", "Docks"].map(|name| package(&build, name))).unwrap();
+    assert_eq!(names(&build, &saving.packages), "T_Stone Docks T_Water Arena SM_Wall M_Stone");
+    assert_eq!((saving.total.bytes, saving.shipped_bytes), (Some(1060 * KB as u64), None));
+    let held = Held { package: package(&build, "T_Noise"), by: vec![package(&build, "Menu")] };
+    assert_eq!(saving.still_held, [held]);
+}
+
+#[test]
+fn cutting_a_reference_names_what_drops_and_what_holds_the_rest() {
+    let mut cook = fixture::shooter();
+    cook.add("/Game/Weapons/T_Icon", "Texture2D", KB).edges("Rifle", SOFT, "T_Icon");
+    let build = cook
+        .edges("Weapon:Rifle", crate::format::registry::edge::DIRECT, "T_Icon")
+        .open(Mode::Auto);
+    let cut = |from, to| Saving::of_reference(&build, package(&build, from), package(&build, to));
+    let wall = cut("Arena", "SM_Wall").unwrap();
+    assert_eq!(names(&build, &wall.packages), "SM_Wall");
+    assert_eq!(names(&build, &wall.still_held[0].by), "Docks");
+    assert_eq!(cut("Docks", "M_Stone").unwrap().total.bytes, Some(0));
+    assert_eq!(names(&build, &cut("Rifle", "T_Icon").unwrap().always_cooked), "T_Icon");
+    assert!(
+        cut("Menu", "T_Stone")
+            .unwrap_err()
+            .to_string()
+            .contains("does not refer to /Game/Art/T_Stone")
+    );
+}
+
+#[test]
+fn every_grouping_adds_up_to_the_build() {
+    let build = shooter();
+    let rows = Table::new(&build, &Query::new([Source::All])).unwrap().rows().to_vec();
+    let largest = GroupBy::ALL.map(|by| {
+        let groups = group(&build, &rows, by);
+        assert_eq!(groups.iter().filter_map(|own| own.total.bytes).sum::<u64>(), 2152 * 1024);
+        let copies = if by == GroupBy::Chunk { 410 } else { 0 };
+        let tree = size_tree::SizeTree::new(&build, by, Measure::Cooked);
+        assert_eq!(tree.branches[0].bytes, (2152 + copies) * 1024, "{by:?}");
+        format!("{} {}", groups[0].name, groups[0].total.bytes.unwrap() / 1024)
+    });
+    assert_eq!(
+        largest,
+        [
+            "/Game/Art 1640",
+            "Texture2D 1670",
+            "Chunk 0 1092",
+            "Not managed 900",
+            "/Game/Art/T_Unused 900"
+        ]
+    );
+}
