@@ -3,26 +3,15 @@
 //! `cargo bench --no-default-features --bench recompute -- PROJECT`. The computed edges must equal
 //! the recorded ones.
 
-use std::process::{Command, Stdio};
-use std::time::Instant;
+mod common;
 
+use common::seconds;
 use cookscope::audit::Effect;
 use cookscope::manage::{Edits, Mode};
 use cookscope::{OpenOptions, Progress, Project};
 
-const RUNS: usize = 9;
-
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
-    let _kept = work();
-    start.elapsed().as_secs_f64()
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let Some(path) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) else {
-        eprintln!("name a project folder to measure");
-        return Ok(());
-    };
+    let Some(path) = common::project_path() else { return Ok(()) };
     let progress = &Progress::default();
     let project = Project::discover(path, progress)?;
     let (mut computed, mut what_if, mut edits) =
@@ -47,16 +36,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     println!("{edges} computed edges equal the recorded ones");
 
-    let md5sum = || {
-        assert!(
-            Command::new("md5sum")
-                .arg(&build.info().path)
-                .stdout(Stdio::null())
-                .status()
-                .unwrap()
-                .success()
-        )
-    };
     let recompute = || project.reconfigure(&build, &computed, progress).unwrap();
     let edit = || {
         project
@@ -64,17 +43,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .map(|build| (Effect::of(&build, progress).unwrap(), build))
             .unwrap()
     };
-    let rounds: Vec<[f64; 3]> =
-        (0..RUNS).map(|_| [seconds(md5sum), seconds(recompute), seconds(edit)]).collect();
-    let medians = [0, 1, 2].map(|at| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[at]).collect();
-        times.sort_by(f64::total_cmp);
-        times[RUNS / 2]
+    common::compare(&build.info().path, ["recomputation", "what-if, baseline and effect"], || {
+        [seconds(recompute), seconds(edit)]
     });
-    for (name, time) in
-        ["md5sum", "recomputation", "what-if, baseline and effect"].into_iter().zip(medians)
-    {
-        println!("{name:30} {time:6.3} s  {:5.2} x md5sum", time / medians[0]);
-    }
     Ok(())
 }
