@@ -15,7 +15,7 @@ pub struct Saving {
     pub packages: Vec<PackageId>,
     /// Their number and cooked bytes.
     pub total: Amount,
-    /// Their bytes in containers; `None` if the build has none.
+    /// Their bytes in containers; `None` unless the containers hold them all.
     pub shipped_bytes: Option<u64>,
     /// Those of them that an AlwaysCook rule of a remaining primary asset names, and would keep.
     pub always_cooked: Vec<PackageId>,
@@ -138,7 +138,8 @@ impl Saving {
             total: Amount::of(registry, packages.iter().copied()),
             shipped_bytes: build
                 .has_shipped_sizes()
-                .then(|| packages.iter().filter_map(|&own| build.shipped_bytes(own)).sum()),
+                .then(|| packages.iter().map(|&own| build.shipped_bytes(own)).sum())
+                .flatten(),
             always_cooked: packages.iter().copied().filter(is_always_cooked).collect(),
             packages,
             still_held,

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::Build;
 use crate::registry::{Origin, edge};
+use crate::report::number::grouped;
 
 /// Distinct pairs of nodes, by the kind of edge between them. Editor-only edges count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -45,11 +46,20 @@ pub struct Summary {
     pub total_disk_bytes: Option<u64>,
     /// The bytes of these packages in the mounted containers; `None` if none is mounted.
     pub total_shipped_bytes: Option<u64>,
+    /// How many cooked packages those containers hold. With only a patch mounted, it is few.
+    pub shipped_packages: Option<usize>,
     /// Asset rows by the short name of their class.
     pub classes: BTreeMap<String, usize>,
 }
 
 impl Summary {
+    /// What must follow the shipped size where it is not that of the whole cook.
+    pub(crate) fn shipped_caveat(&self) -> Option<String> {
+        let shipped = self.shipped_packages.filter(|&count| count < self.cooked_packages)?;
+        let [shipped, cooked] = [shipped, self.cooked_packages].map(|own| grouped(own as u64));
+        Some(format!("in {shipped} of {cooked} packages"))
+    }
+
     /// Counts a build.
     pub fn of(build: &Build) -> Self {
         let registry = build.registry();
@@ -65,6 +75,10 @@ impl Summary {
             references: registry.reference_origin(),
             total_shipped_bytes: build.has_shipped_sizes().then(|| {
                 registry.packages().filter_map(|package| build.shipped_bytes(package)).sum()
+            }),
+            shipped_packages: build.has_shipped_sizes().then(|| {
+                let cooked = registry.packages().filter(|&package| registry.is_cooked(package));
+                cooked.filter_map(|package| build.shipped_bytes(package)).count()
             }),
             assets: registry.asset_count(),
             packages: registry.packages().len(),

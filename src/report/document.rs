@@ -9,7 +9,7 @@ use super::{grid, text};
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#14181d;background:#fff;max-width:980px;margin:2em auto;padding:0 1em}\
 h1{margin-bottom:.2em}h2{margin-top:1.8em;border-bottom:1px solid #d5d9df}h3{margin:1.4em 0 .3em}p{margin:.4em 0;color:#3b434d}\
 table{border-collapse:collapse;width:100%;margin:.6em 0;font-size:14px}th{color:#525b67;font-weight:500}\
-td,th{padding:3px 10px;text-align:left;vertical-align:top;border-bottom:1px solid #e9ebee;overflow-wrap:anywhere}\
+td,th{padding:3px 10px;text-align:left;vertical-align:top;border-bottom:1px solid #e9ebee;overflow-wrap:break-word}\
 td:first-child{min-width:7em}.n{text-align:right;white-space:nowrap;width:1%;font-variant-numeric:tabular-nums}svg{max-width:100%;height:auto}";
 
 #[derive(Debug)]

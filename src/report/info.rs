@@ -194,7 +194,11 @@ impl<'a> Info<'a> {
                 if summary.sizes == Some(Origin::Source) { "Source size" } else { "Cooked size" },
                 exact(summary.total_disk_bytes) + derived(summary.sizes),
             ),
-            ("Shipped size", exact(summary.total_shipped_bytes)),
+            (
+                "Shipped size",
+                exact(summary.total_shipped_bytes)
+                    + &summary.shipped_caveat().map(|part| format!(" {part}")).unwrap_or_default(),
+            ),
             ("References", references + derived(summary.references)),
             ("Management", management),
             ("Primary assets", or(types.join(", "), "none")),

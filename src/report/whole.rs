@@ -37,8 +37,9 @@ impl Report {
         let summary = &overview.summary;
         let [cooked, shipped] = [summary.total_disk_bytes, summary.total_shipped_bytes]
             .map(|bytes| bytes.map_or("unknown".to_owned(), number::size));
+        let part = summary.shipped_caveat().map(|part| format!(" {part}")).unwrap_or_default();
         document.text(format!(
-            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.",
+            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}{part}.",
             grouped(summary.cooked_packages as u64)
         ));
         if let Some(budget) = budget {

@@ -129,6 +129,9 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
     } else {
         Missing::Containers.explanation()
     });
+    if let Some(part) = summary.shipped_caveat() {
+        ui.label(RichText::new(part).small().weak());
+    }
     fact(
         ui,
         if is_source { "Packages" } else { "Cooked packages" },

@@ -76,6 +76,17 @@ fn shipped_size_counts_every_copy_with_its_record() {
 }
 
 #[test]
+fn a_patch_alone_does_not_pass_for_the_shipped_size_of_the_whole() {
+    let (_folder, build) = first(staged(&[("A_P.pak", &BOTH[1..])]));
+    assert_eq!(audit::Summary::of(&build).shipped_caveat().unwrap(), "in 1 of 2 packages");
+    let saved = |name| audit::Saving::of(&build, &[build.registry().find(name).unwrap()]).unwrap();
+    assert_eq!(
+        ["/Game/Maps/A", "/Game/B"].map(|name| saved(name).shipped_bytes),
+        [None, Some(306)]
+    );
+}
+
+#[test]
 fn containers_of_another_platform_or_of_dlc_are_not_the_cooks() {
     let mut files = staged(&[]);
     files.extend([

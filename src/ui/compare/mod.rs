@@ -17,6 +17,8 @@ use crate::report::number::{counted, grouped, signed};
 use crate::report::patch_text;
 
 const KINDS: [&str; 4] = ["Added", "Removed", "Changed", "Moved"];
+/// The width from which both lists have room for all their columns.
+const SIDE_BY_SIDE: f32 = 820.0;
 
 /// Which of a diff's packages are listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -138,12 +140,15 @@ impl CompareView {
                 });
             }
         });
-        let ([groups, packages], width) =
-            (&mut self.scrolls, (ui.available_width() * 0.35).clamp(250.0, 420.0));
-        Panel::left("shifts")
+        let ([groups, packages], room) = (&mut self.scrolls, ui.available_size());
+        let panel = if room.x < SIDE_BY_SIDE {
+            Panel::top("shifts above").exact_size((room.y * 0.4).max(135.0))
+        } else {
+            Panel::left("shifts").exact_size((room.x * 0.35).clamp(335.0, 420.0))
+        };
+        panel
             .frame(theme::canvas(ui))
             .resizable(false)
-            .exact_size(width)
             .show(ui, |ui| lists::shifts(ui, diff, &mut self.narrowing, groups));
         lists::packages(ui, shared, diff, rows, packages);
     }

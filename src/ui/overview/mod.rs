@@ -135,11 +135,11 @@ impl OverviewView {
                 let summary = &overview.summary;
                 ui.horizontal_wrapped(|ui| {
                     widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes));
-                    let shipped = widgets::figure(
-                        ui,
-                        "Shipped size",
-                        &size_or_dash(summary.total_shipped_bytes),
-                    );
+                    let title = summary
+                        .shipped_caveat()
+                        .map_or("Shipped size".to_owned(), |part| format!("Shipped, {part}"));
+                    let shipped =
+                        widgets::figure(ui, &title, &size_or_dash(summary.total_shipped_bytes));
                     shipped.on_hover_text(if summary.total_shipped_bytes.is_some() {
                         "These packages in the containers."
                     } else {
