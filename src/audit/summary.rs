@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::Build;
 use crate::registry::{Origin, edge};
-use crate::report::number::grouped;
 
 /// Distinct pairs of nodes, by the kind of edge between them. Editor-only edges count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -53,13 +52,6 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// What must follow the shipped size where it is not that of the whole cook.
-    pub(crate) fn shipped_caveat(&self) -> Option<String> {
-        let shipped = self.shipped_packages.filter(|&count| count < self.cooked_packages)?;
-        let [shipped, cooked] = [shipped, self.cooked_packages].map(|own| grouped(own as u64));
-        Some(format!("in {shipped} of {cooked} packages"))
-    }
-
     /// Counts a build.
     pub fn of(build: &Build) -> Self {
         let registry = build.registry();
@@ -69,6 +61,7 @@ impl Summary {
         }
         let references = registry.graph.references.forward.all_flags();
         let hard = references.iter().filter(|&flags| flags & edge::HARD != 0).count();
+        let cooked = || registry.packages().filter(|&package| registry.is_cooked(package));
         Self {
             registry_version: registry.version(),
             sizes: registry.size_origin(),
@@ -76,16 +69,12 @@ impl Summary {
             total_shipped_bytes: build.has_shipped_sizes().then(|| {
                 registry.packages().filter_map(|package| build.shipped_bytes(package)).sum()
             }),
-            shipped_packages: build.has_shipped_sizes().then(|| {
-                let cooked = registry.packages().filter(|&package| registry.is_cooked(package));
-                cooked.filter_map(|package| build.shipped_bytes(package)).count()
-            }),
+            shipped_packages: build
+                .has_shipped_sizes()
+                .then(|| cooked().filter_map(|package| build.shipped_bytes(package)).count()),
             assets: registry.asset_count(),
             packages: registry.packages().len(),
-            cooked_packages: registry
-                .packages()
-                .filter(|&package| registry.is_cooked(package))
-                .count(),
+            cooked_packages: cooked().count(),
             dependency_nodes: registry.graph.node_count,
             edges: EdgeCounts {
                 hard,

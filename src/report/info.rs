@@ -194,11 +194,7 @@ impl<'a> Info<'a> {
                 if summary.sizes == Some(Origin::Source) { "Source size" } else { "Cooked size" },
                 exact(summary.total_disk_bytes) + derived(summary.sizes),
             ),
-            (
-                "Shipped size",
-                exact(summary.total_shipped_bytes)
-                    + &summary.shipped_caveat().map(|part| format!(" {part}")).unwrap_or_default(),
-            ),
+            ("Shipped size", shipped_text(exact(summary.total_shipped_bytes), summary)),
             ("References", references + derived(summary.references)),
             ("Management", management),
             ("Primary assets", or(types.join(", "), "none")),
@@ -242,5 +238,20 @@ impl<'a> Info<'a> {
             false,
             project.builds().iter().map(listed).collect(),
         )
+    }
+}
+
+/// What must follow the shipped size where it is not that of the whole cook.
+pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
+    let shipped = summary.shipped_packages.filter(|&count| count < summary.cooked_packages)?;
+    let [shipped, cooked] = [shipped, summary.cooked_packages].map(|own| grouped(own as u64));
+    Some(format!("in {shipped} of {cooked} packages"))
+}
+
+/// A shipped size, followed by its caveat if it has one.
+pub(super) fn shipped_text(size: String, summary: &Summary) -> String {
+    match shipped_caveat(summary) {
+        Some(caveat) => format!("{size} {caveat}"),
+        None => size,
     }
 }

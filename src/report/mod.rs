@@ -28,6 +28,7 @@ pub(crate) use diff::{addition_text, patch_text};
 pub use files::write_files;
 pub(crate) use findings::{finding_amount, outcome_text, status_word, verdict_text};
 pub use findings::{write_findings, write_verdicts};
+pub(crate) use info::shipped_caveat;
 pub use info::write_info;
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
 pub use mounts::write_mounts;

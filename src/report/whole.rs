@@ -6,7 +6,7 @@ use std::path::Path;
 use super::chart::Chart;
 use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
-use super::{diff, findings};
+use super::{diff, findings, info};
 use crate::audit::overview::{Overview, Share};
 use crate::audit::{Budget, Diff, Node};
 use crate::{Build, Result, save};
@@ -37,9 +37,9 @@ impl Report {
         let summary = &overview.summary;
         let [cooked, shipped] = [summary.total_disk_bytes, summary.total_shipped_bytes]
             .map(|bytes| bytes.map_or("unknown".to_owned(), number::size));
-        let part = summary.shipped_caveat().map(|part| format!(" {part}")).unwrap_or_default();
+        let shipped = info::shipped_text(shipped, summary);
         document.text(format!(
-            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}{part}.",
+            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.",
             grouped(summary.cooked_packages as u64)
         ));
         if let Some(budget) = budget {

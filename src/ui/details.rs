@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::action::{Action, Command};
 use super::app::Shared;
 use super::facts::{self, fact, section};
+use super::forms;
 use super::place::View;
 use super::task::Latest;
 use super::theme::{FAMILIES, palette};
@@ -18,6 +19,7 @@ use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
+use crate::report::shipped_caveat;
 use crate::report::{cell_text, column_name};
 
 const FIGURES: [Column; 9] = [
@@ -129,8 +131,8 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
     } else {
         Missing::Containers.explanation()
     });
-    if let Some(part) = summary.shipped_caveat() {
-        ui.label(RichText::new(part).small().weak());
+    if let Some(part) = shipped_caveat(summary) {
+        forms::note(ui, &part);
     }
     fact(
         ui,

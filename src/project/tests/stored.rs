@@ -78,7 +78,10 @@ fn shipped_size_counts_every_copy_with_its_record() {
 #[test]
 fn a_patch_alone_does_not_pass_for_the_shipped_size_of_the_whole() {
     let (_folder, build) = first(staged(&[("A_P.pak", &BOTH[1..])]));
-    assert_eq!(audit::Summary::of(&build).shipped_caveat().unwrap(), "in 1 of 2 packages");
+    assert_eq!(
+        crate::report::shipped_caveat(&audit::Summary::of(&build)).unwrap(),
+        "in 1 of 2 packages"
+    );
     let saved = |name| audit::Saving::of(&build, &[build.registry().find(name).unwrap()]).unwrap();
     assert_eq!(
         ["/Game/Maps/A", "/Game/B"].map(|name| saved(name).shipped_bytes),

@@ -18,8 +18,8 @@ use super::widgets::{self, command_button, foreign};
 use super::{facts, node_menu};
 use crate::audit::overview::{Overview, Share};
 use crate::audit::{Finding, Missing, Node};
-use crate::report::finding_amount;
 use crate::report::number::{counted, grouped, size_or_dash};
+use crate::report::{finding_amount, shipped_caveat};
 
 const MOST_SHARES: usize = 7;
 const MOST_EVIDENCE: usize = 3;
@@ -135,8 +135,7 @@ impl OverviewView {
                 let summary = &overview.summary;
                 ui.horizontal_wrapped(|ui| {
                     widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes));
-                    let title = summary
-                        .shipped_caveat()
+                    let title = shipped_caveat(summary)
                         .map_or("Shipped size".to_owned(), |part| format!("Shipped, {part}"));
                     let shipped =
                         widgets::figure(ui, &title, &size_or_dash(summary.total_shipped_bytes));
