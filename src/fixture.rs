@@ -122,8 +122,7 @@ impl Cook {
     }
 
     pub fn open_with(&self, options: &OpenOptions) -> Build {
-        let project = in_memory(self.files("Windows"));
-        project.open(&project.builds()[0], options, &Progress::default()).unwrap()
+        open_files(self.files("Windows"), options)
     }
 
     pub fn open(&self, management: Mode) -> Build {
@@ -134,6 +133,12 @@ impl Cook {
 pub fn in_memory(files: Vec<(String, Vec<u8>)>) -> Project {
     Project::search(FileSystem::new(MemorySource::new("memory", files)), "", &Progress::default())
         .unwrap()
+}
+
+/// The first build that these files hold.
+pub fn open_files(files: Files, options: &OpenOptions) -> Build {
+    let project = in_memory(files);
+    project.open(&project.builds()[0], options, &Progress::default()).unwrap()
 }
 
 /// Writes files under a new temporary folder.

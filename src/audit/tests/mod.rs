@@ -20,9 +20,8 @@ fn shooter() -> Build {
 /// A runtime registry alone.
 fn sizeless() -> Build {
     let registry = fixture::runtime_registry(&[("/Game/Rock", "StaticMesh")]);
-    let project =
-        fixture::in_memory(vec![("Saved/Cooked/Windows/Game/AssetRegistry.bin".into(), registry)]);
-    project.open(&project.builds()[0], &Default::default(), &Default::default()).unwrap()
+    let files = vec![("Saved/Cooked/Windows/Game/AssetRegistry.bin".into(), registry)];
+    fixture::open_files(files, &Default::default())
 }
 
 fn named(names: &[&str]) -> std::sync::Arc<[String]> {

@@ -246,8 +246,6 @@ fn names_that_differ_in_case_are_one_package_and_repeated_edges_count_once() {
 fn bytes_after_the_last_section_are_reported() {
     let mut files = fixture::shooter().files("Windows");
     files[2].1.extend([0; 3]);
-    let project = fixture::in_memory(files);
-    let build =
-        project.open(&project.builds()[0], &Default::default(), &Default::default()).unwrap();
+    let build = fixture::open_files(files, &Default::default());
     assert!(build.warnings()[0].to_string().contains("last 3 bytes"));
 }

@@ -6,17 +6,12 @@ mod what_if;
 
 use super::*;
 use crate::audit::{self, Column, Effect, Side};
-use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell};
+use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell, open_files};
 use crate::format::registry::{Version, edge};
 use crate::{Build, OpenOptions, Progress, WarningKind};
 
 fn computed() -> OpenOptions {
     OpenOptions { management: Mode::Computed, ..OpenOptions::default() }
-}
-
-fn open_files(files: fixture::Files, options: &OpenOptions) -> Build {
-    let project = fixture::in_memory(files);
-    project.open(&project.builds()[0], options, &Progress::default()).unwrap()
 }
 
 fn with_edits(cook: &Cook, edits: &Edits) -> Build {
