@@ -25,9 +25,13 @@ pub mod audit;
 #[doc(hidden)]
 pub mod cli;
 mod error;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
+#[cfg_attr(fuzzing, allow(dead_code))]
 mod fixture;
 mod format;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 pub mod loader;
 pub mod manage;
 pub mod mount;

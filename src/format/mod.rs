@@ -1,5 +1,6 @@
 //! Turns bytes into plain data, and back. No policy lives here.
 
+mod allowance;
 pub(crate) mod compression;
 pub(crate) mod crypto;
 mod cursor;
@@ -14,6 +15,7 @@ mod put;
 pub(crate) mod registry;
 pub(crate) mod text;
 
+use allowance::Allowance;
 pub(crate) use cursor::Cursor;
 pub use error::FormatError;
 

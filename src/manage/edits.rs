@@ -8,7 +8,7 @@ use super::{CookRule, PartialRules};
 use crate::format::descriptor;
 use crate::mount::{FileSystem, LARGEST_TEXT};
 use crate::name::PrimaryAssetId;
-use crate::{Error, FormatError, Progress, Result, save};
+use crate::{FormatError, Progress, Result, save};
 
 /// Raise it only with a migration: `tests/fixtures/what-if-v1.json` must always open.
 const VERSION: u32 = 1;
@@ -284,17 +284,18 @@ impl Edits {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let file = files.open(&inside)?;
-        let bytes = file.read_all(LARGEST_TEXT, false, &Progress::default())?;
-        let Versioned { what_if_version } =
-            descriptor::parse_json(&bytes, "what-if").map_err(file.refused())?;
+        Self::parse(&file.read_all(LARGEST_TEXT, false, &Progress::default())?)
+            .map_err(file.refused())
+    }
+
+    pub(crate) fn parse(bytes: &[u8]) -> std::result::Result<Self, FormatError> {
+        let Versioned { what_if_version } = descriptor::parse_json(bytes, "what-if")?;
         if what_if_version != VERSION {
-            let source = FormatError::refused(format!(
+            return Err(FormatError::refused(format!(
                 "it has what-if version {what_if_version}, and this cookscope reads version {VERSION}"
-            ));
-            return Err(Error::Format { path: file.name(), source });
+            )));
         }
-        let File { types, assets, labels, .. } =
-            descriptor::parse_json(&bytes, "what-if").map_err(file.refused())?;
+        let File { types, assets, labels, .. } = descriptor::parse_json(bytes, "what-if")?;
         Ok(Self { types, assets, labels })
     }
 

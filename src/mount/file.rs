@@ -6,14 +6,17 @@ use std::sync::Arc;
 
 use super::container::{self, Facts, Sink};
 use super::disk::Handle;
-use super::{Mount, path};
-
+use super::{ContainerKind, Mount, path};
 use crate::format::iostore::{ChunkId, ChunkKind};
 use crate::format::text;
 use crate::{Error, FormatError, Result};
 
 /// The most that [`File::read`] holds in memory. [`File::copy_to`] has no limit.
 const LARGEST_READ: u64 = u32::MAX as u64;
+
+/// How many times its stored size a large file may have, if it is to be parsed. Real ones have less than 30.
+const MOST_GROWTH: u64 = 200;
+const NEVER_TOO_LARGE: u64 = 4 << 20;
 
 /// A file in a container, an IoStore chunk, or a loose file. Any number of threads may read it.
 #[derive(Clone, Debug)]
@@ -138,6 +141,24 @@ impl<'a> File<'a> {
         self.append(start..end, &mut bytes).map(|()| bytes)
     }
 
+    /// Up to `length` bytes from its start, for a parser. Nobody asked for this file by name, so one
+    /// that unpacks out of all proportion is refused.
+    pub(crate) fn read_start(&self, length: u64) -> Result<Vec<u8>> {
+        let length = length.min(self.size());
+        if length > NEVER_TOO_LARGE
+            && self.mount().is_some_and(|mount| mount.kind() != ContainerKind::Folder)
+        {
+            // Blocks can overlap, so a stored size is believed only up to that of the container.
+            let stored = self
+                .stored_size()
+                .min(self.mount().and_then(Mount::disk_bytes).unwrap_or(u64::MAX));
+            within_limit(length, stored.saturating_mul(MOST_GROWTH).max(NEVER_TOO_LARGE), || {
+                self.describe()
+            })?;
+        }
+        self.read_range(0..length)
+    }
+
     /// Its content, and after that the content of `rest`.
     pub(crate) fn read_with(&self, rest: Option<&Self>) -> Result<Vec<u8>> {
         let mut bytes = self.buffer(self.size().saturating_add(rest.map_or(0, Self::size)))?;
@@ -150,7 +171,7 @@ impl<'a> File<'a> {
 
     /// An index can claim any size, so a large buffer grows only as real data arrives.
     fn buffer(&self, size: u64) -> Result<Vec<u8>> {
-        Ok(Vec::with_capacity(within_limit(size, LARGEST_READ, || self.describe())?.min(16 << 20)))
+        Ok(Vec::with_capacity(within_limit(size, LARGEST_READ, || self.describe())?.min(4 << 20)))
     }
 
     fn append(&self, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<()> {

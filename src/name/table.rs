@@ -6,7 +6,7 @@ use std::borrow::Cow;
 ///
 /// Equal values spell the same name. Unequal ones may too, since a table can list one name in
 /// several letter cases.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Name {
     pub index: u32,
     pub number: u32,
@@ -49,6 +49,13 @@ impl NameTable {
         &self.text[start..self.ends[index]]
     }
 
+    /// The length of a name without its number.
+    #[inline]
+    pub fn bytes_of(&self, name: Name) -> usize {
+        let index = name.index as usize;
+        self.ends[index] - index.checked_sub(1).map_or(0, |before| self.ends[before])
+    }
+
     pub fn get(&self, name: Name) -> Cow<'_, str> {
         let text = self.entry(name.index as usize);
         match name.number {
@@ -57,7 +64,7 @@ impl NameTable {
         }
     }
 
-    /// Every [`Name`] that spells `text`, in any letter case. Reads the whole table.
+    /// Every [`Name`] that spells `text`, in any letter case, ascending. Reads the whole table.
     pub fn spellings(&self, text: &str) -> Vec<Name> {
         let mut forms = vec![(text, 0), split_number(text)];
         forms.dedup();
@@ -71,6 +78,7 @@ impl NameTable {
                 start = end;
             }
         }
+        found.sort_unstable();
         found
     }
 }

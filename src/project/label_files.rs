@@ -69,9 +69,9 @@ pub(super) fn read(
             }),
             None => {
                 match mounts.find_package(&package).filter(|_| info.kind == BuildKind::Editor) {
-                    Some(file) => file
-                        .read_range(0..LARGEST_LABEL)
-                        .map(|bytes| (bytes.into(), file.describe())),
+                    Some(file) => {
+                        file.read_start(LARGEST_LABEL).map(|bytes| (bytes.into(), file.describe()))
+                    }
                     None => continue,
                 }
             }

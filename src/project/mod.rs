@@ -23,6 +23,8 @@ use content::Content;
 pub use info::BuildInfo;
 pub use layout::BuildKind;
 pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
+#[cfg(any(test, fuzzing))]
+pub(crate) use snapshot::seal as seal_snapshot;
 pub use warning::{Warning, WarningKind};
 
 use crate::mount::{self, FileSystem, MountEngine, path};
@@ -48,6 +50,14 @@ impl Project {
             .map_err(|source| Error::Read { path: given.display().to_string(), source })?
             .is_dir();
         let (files, inside) = FileSystem::around(given);
+        if is_folder {
+            Self::search(files, &inside, progress)
+        } else {
+            Self::of_file(files, inside, progress)
+        }
+    }
+
+    pub(crate) fn of_file(files: FileSystem, inside: String, progress: &Progress) -> Result<Self> {
         let container = |file: &str| {
             catalogue::of_containers(
                 &files,
@@ -57,7 +67,6 @@ impl Project {
             )
         };
         let only = match path::extension(&inside).to_ascii_lowercase().as_str() {
-            _ if is_folder => return Self::search(files, &inside, progress),
             _ if snapshot::is_snapshot(&files, &inside) => {
                 let (name, only) = snapshot::describe(&files, inside, progress)?;
                 return Ok(Self { name, files, builds: vec![only], warnings: Vec::new() });

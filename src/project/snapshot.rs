@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use bincode::error::DecodeError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -59,17 +60,19 @@ fn encode(value: &impl Serialize) -> std::io::Result<Vec<u8>> {
     bincode::serde::encode_to_vec(value, bincode::config::standard()).map_err(std::io::Error::other)
 }
 
-/// Also returns what follows the value. Borrowed decoding checks each length against the bytes left.
+/// Also returns what follows the value.
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> std::result::Result<(T, &[u8]), FormatError> {
+    fn within<T: DeserializeOwned, const LIMIT: usize>(
+        bytes: &[u8],
+    ) -> std::result::Result<(T, usize), DecodeError> {
+        bincode::serde::decode_from_slice(bytes, bincode::config::standard().with_limit::<LIMIT>())
+    }
+    // A stated length is allocated before it is read, so the limit, which has to be a constant, follows
+    // the size. It counts a number as 8 bytes where the file may have 1.
     let decoded = match bytes.len() {
-        ..=0xFF_FFFF => bincode::serde::decode_from_slice(
-            bytes,
-            bincode::config::standard().with_limit::<{ 1 << 27 }>(),
-        ),
-        _ => bincode::serde::decode_from_slice(
-            bytes,
-            bincode::config::standard().with_limit::<LARGEST>(),
-        ),
+        ..=0xF_FFFF => within::<T, { 1 << 23 }>(bytes),
+        ..=0xFF_FFFF => within::<T, { 1 << 27 }>(bytes),
+        _ => within::<T, LARGEST>(bytes),
     };
     let (value, length) = decoded
         .map_err(|error| FormatError::refused(format!("the snapshot is damaged ({error})")))?;
@@ -89,6 +92,12 @@ fn pack(body: &[u8]) -> std::io::Result<Vec<u8>> {
     };
     let packed = with(flate2::Compression::default())?;
     if body.len() < unpack_limit(&packed) { Ok(packed) } else { with(flate2::Compression::none()) }
+}
+
+/// The file, from its encoded head and body.
+pub(crate) fn seal(head: &[u8], body: &[u8]) -> std::io::Result<Vec<u8>> {
+    let rest = [head, &pack(body)?].concat();
+    Ok([MAGIC, &VERSION.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest].concat())
 }
 
 fn checked(bytes: &[u8]) -> std::result::Result<(Head, &[u8]), FormatError> {
@@ -208,6 +217,12 @@ impl Build {
     /// without its files. Of the settings it keeps only the keys that cookscope reads. A what-if and
     /// hooks are not kept.
     pub fn save_snapshot(&self, project: &str, path: impl AsRef<Path>) -> Result<()> {
+        let [head, body] = self.snapshot_parts(project)?;
+        save::save(path.as_ref(), |out| out.write_all(&seal(&head, &body)?))
+    }
+
+    /// The head and the body, encoded.
+    pub(crate) fn snapshot_parts(&self, project: &str) -> Result<[Vec<u8>; 2]> {
         let (info, content) = (self.info(), &self.content);
         let head = Head {
             project: project.to_owned(),
@@ -252,12 +267,7 @@ impl Build {
             path: info.path.clone(),
             cause: "it is too large for a snapshot".to_owned(),
         };
-        let body = encode(&body).ok().filter(|body| body.len() < LARGEST).ok_or_else(too_large)?;
-        save::save(path.as_ref(), |out| {
-            let rest = [encode(&head)?, pack(&body)?].concat();
-            [MAGIC, &VERSION.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest]
-                .iter()
-                .try_for_each(|part| out.write_all(part))
-        })
+        let body = encode(&body).ok().filter(|body| body.len() < LARGEST);
+        encode(&head).ok().zip(body).map(Into::into).ok_or_else(too_large)
     }
 }

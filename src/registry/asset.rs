@@ -36,7 +36,7 @@ impl Classes {
 }
 
 /// A named list of assets that a primary asset loads together.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Bundle {
     /// Such as `Menu`.
@@ -106,7 +106,8 @@ impl<'a> Asset<'a> {
 
     pub(super) fn tag_among(self, keys: &[Name]) -> Option<Cow<'a, str>> {
         let Registry { tags, names, .. } = self.registry;
-        let (_, value) = tags.pairs(self.row().tags).find(|(key, _)| keys.contains(key))?;
+        let (_, value) =
+            tags.pairs(self.row().tags).find(|(key, _)| keys.binary_search(key).is_ok())?;
         Some(tags.decode(value, names))
     }
 

@@ -64,7 +64,7 @@ fn header_bytes(file: &File<'_>, size_of: SizeReader) -> Result<Vec<u8>> {
     let start = file.read_range(0..FIRST_READ)?;
     match size_of(&start).map_err(file.refused())? {
         size if size <= start.len() => Ok(start),
-        size if size <= LARGEST_HEADER => file.read_range(0..size as u64),
+        size if size <= LARGEST_HEADER => file.read_start(size as u64),
         size => Err(file.refused()(FormatError::refused(format!(
             "its header has {size} bytes, and the limit is {LARGEST_HEADER}"
         )))),
@@ -100,7 +100,7 @@ impl Headers {
             .flat_map(|mount| chunks(mount, ChunkKind::ContainerHeader))
         {
             match chunk
-                .read()
+                .read_start(u64::MAX)
                 .and_then(|bytes| iostore::package_imports(&bytes).map_err(chunk.refused()))
             {
                 Ok(listed) => imports.extend(listed),
@@ -125,7 +125,9 @@ impl Headers {
             common
                 .chain(
                     global
-                        .filter_map(|chunk| iostore::script_names(&chunk.read().ok()?).ok())
+                        .filter_map(|chunk| {
+                            iostore::script_names(&chunk.read_start(u64::MAX).ok()?).ok()
+                        })
                         .flatten(),
                 )
                 .collect()

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Adjacency, Graph, ManageGraph, Origin, PackageId, PrimaryIndex, Registry};
 use crate::format::registry::Version;
-use crate::format::registry::write::Draft;
+use crate::format::registry::write::Writer;
 use crate::format::{FormatError, Result};
 use crate::name::{PrimaryAssetId, fold};
 
@@ -82,12 +82,10 @@ impl Rows {
 
 impl Registry {
     pub(crate) fn image(&self) -> Image {
-        let mut draft = Draft::default();
-        for package in self.packages() {
-            draft.assets.extend(self.asset_drafts(package).map(|mut asset| {
-                asset.tags.retain(|(key, _)| !fold::is_any(key, LEFT_OUT_TAGS));
-                asset
-            }));
+        let mut assets = Writer::new(super::merge::MERGED_VERSION, false);
+        for mut asset in self.packages().flat_map(|package| self.asset_drafts(package)) {
+            asset.tags.retain(|(key, _)| !fold::is_any(key, LEFT_OUT_TAGS));
+            assets.asset(&asset);
         }
         let (graph, packages, ids) = (&self.graph, self.package_limit(), self.primaries.len());
         let others = (self.main_asset.len()..packages)
@@ -98,7 +96,7 @@ impl Registry {
             is_from_file: self.is_from_file,
             origins: [self.size_origin, self.reference_origin]
                 .map(|own| ORIGINS.iter().take_while(|&&other| other != own).count() as u8),
-            assets: draft.encode(super::merge::MERGED_VERSION, false),
+            assets: assets.finish(),
             other_packages: others.collect(),
             primary_ids: self
                 .primaries

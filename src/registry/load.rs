@@ -40,7 +40,7 @@ impl Registry {
     pub(crate) fn read(file: &File<'_>) -> crate::Result<Self> {
         file::Version::identify(&file.read_range(0..file::Version::HEADER_BYTES as u64)?)
             .map_err(file.refused())?;
-        Self::load(&file.read()?.into(), false).map_err(file.refused())
+        Self::load(&file.read_start(u64::MAX)?.into(), false).map_err(file.refused())
     }
 
     /// Reads a registry. With `keep_buffer`, it goes on using `bytes` instead of copying from it.
@@ -123,20 +123,19 @@ impl Registry {
             path_order: OnceLock::new(),
             retention: OnceLock::new(),
         };
-        registry.unite_chunks(&owners);
+        registry.unite_chunks();
         Ok(registry)
     }
 
     /// Gives a package's main asset the chunks of all its assets. They agree in all known files.
-    fn unite_chunks(&mut self, owners: &[PackageId]) {
-        for (asset, owner) in owners.iter().enumerate() {
-            let main = self.main_asset[owner.index()] as usize;
-            let [own, united] =
-                [asset, main].map(|row| &self.chunk_lists[self.rows[row].chunks as usize]);
-            if asset != main && own.iter().any(|chunk| united.binary_search(chunk).is_err()) {
-                let united = sorted_set([own.as_slice(), united].concat());
-                self.rows[main].chunks = self.chunk_lists.len() as u32;
-                self.chunk_lists.push(united);
+    fn unite_chunks(&mut self) {
+        for package in self.packages() {
+            let lists = || self.assets(package).map(|asset| asset.row().chunks as usize);
+            if lists().min() != lists().max() {
+                let united = lists().flat_map(|list| &self.chunk_lists[list]).copied().collect();
+                self.rows[self.main_asset[package.index()] as usize].chunks =
+                    self.chunk_lists.len() as u32;
+                self.chunk_lists.push(sorted_set(united));
             }
         }
     }
@@ -189,7 +188,8 @@ impl TaggedFacts {
                 .map(|key| names.spellings(key));
         let value = |row: &AssetRow, keys: &[_]| {
             let keys = Some(keys).filter(|keys| !keys.is_empty())?;
-            let (_, value) = tags.pairs(row.tags).find(|(key, _)| keys.contains(key))?;
+            let (_, value) =
+                tags.pairs(row.tags).find(|(key, _)| keys.binary_search(key).is_ok())?;
             Some(tags.decode(value, names)).filter(|text| !text.is_empty() && text != "None")
         };
         let id = |(asset, row)| {

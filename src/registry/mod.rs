@@ -239,16 +239,9 @@ impl Registry {
 
     /// The bundles of all a package's assets. A Blueprint and its class repeat the same ones.
     pub(crate) fn bundles(&self, package: PackageId) -> Vec<Bundle> {
-        let mut bundles = Vec::new();
-        for asset in self.assets(package) {
-            let known = bundles.len();
-            for bundle in asset.bundles() {
-                if !bundles[..known].contains(&bundle) {
-                    bundles.push(bundle);
-                }
-            }
-        }
-        bundles
+        let mut seen = foldhash::HashSet::default();
+        let all = self.assets(package).flat_map(Asset::bundles);
+        all.filter(|bundle| seen.insert(bundle.clone())).collect()
     }
 
     pub(crate) fn tag_key(&self, key: &str) -> TagKey {

@@ -5,6 +5,10 @@ use crate::name::fold;
 
 /// The most lines that one wrapped entry may span.
 const LONGEST_ENTRY: usize = 1000;
+/// After this many unreadable entries, the rest of a file is passed over.
+const MOST_PROBLEMS: usize = 1000;
+/// Blank lines and comments do not count. The largest real files have some thousands.
+const MOST_LINES: usize = 250_000;
 const OPERATORS: [char; 5] = ['+', '.', '-', '!', '@'];
 
 /// What a line does to its key's list of values.
@@ -51,39 +55,88 @@ fn find_section(wanted: Wanted<'_>, name: &str) -> Option<(&'static str, &'stati
     wanted.iter().copied().find(|(section, _)| section.eq_ignore_ascii_case(name.trim()))
 }
 
+/// A line that is neither blank nor a comment.
+struct Source<'a> {
+    text: &'a str,
+    number: usize,
+    /// How many more brackets it opens than it closes.
+    opens: isize,
+}
+
 /// Reads the wanted keys of the wanted sections.
 pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>> {
-    let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    let (mut found, mut current, mut next) = (Vec::new(), None, 0);
-    while let Some(&line) = lines.get(next) {
-        next += 1;
+    let mut numbered = text
+        .lines()
+        .map(str::trim)
+        .zip(1..)
+        .filter(|(line, _)| !line.is_empty() && !line.starts_with(';'));
+    let lines: Vec<Source<'_>> = numbered
+        .by_ref()
+        .take(MOST_LINES)
+        .map(|(text, number)| Source { text, number, opens: open_brackets(text) })
+        .collect();
+    let (mut current, mut next) = (None, 0);
+    let mut read = |line: &str, number: usize, next: &mut usize| {
         if let Some(header) = line.strip_prefix('[') {
             current = find_section(wanted, header.split(']').next().unwrap_or(header));
-            continue;
+            return None;
         }
-        let Some((section, keys)) = current else { continue };
+        let (section, keys) = current?;
         let (operator, entry) = split_operator(line);
         let (key, after) =
             entry.split_at(entry.find(|c: char| !c.is_alphanumeric()).unwrap_or(entry.len()));
         if !fold::is_any(key, keys) {
-            continue;
+            return None;
         }
-        let number = next;
         let value = match after.trim_start().strip_prefix('=') {
             _ if operator == Operator::Clear => Ok((Value::Text(String::new()), String::new())),
             Some(value) => {
-                let (whole, extra_lines) = unwrap_entry(value, &lines[next..]);
-                next += extra_lines;
+                let (whole, extra_lines) = unwrap_entry(value, &lines[*next..]);
+                *next += extra_lines;
                 Value::parse(&whole).map(|value| (value, whole.trim().to_owned()))
             }
             None => Err("\"=\" is missing".to_owned()),
         };
-        found.push(match value {
+        Some(match value {
             Ok((value, text)) => {
                 Ok(Line { section, operator, key: key.to_owned(), value, text, number })
             }
             Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
-        });
+        })
+    };
+    let entries = std::iter::from_fn(|| {
+        let line = lines.get(next)?;
+        next += 1;
+        Some(read(line.text, line.number, &mut next))
+    });
+    up_to_the_limit(entries.flatten().chain(numbered.next().map(|(_, number)| too_long(number))))
+}
+
+fn too_long(number: usize) -> Result<Line, Problem> {
+    Err(Problem {
+        number,
+        cause: format!(
+            "the file has more than the limit of {MOST_LINES} lines, so reading stops here"
+        ),
+    })
+}
+
+fn up_to_the_limit(
+    entries: impl Iterator<Item = Result<Line, Problem>>,
+) -> Vec<Result<Line, Problem>> {
+    let (mut found, mut problems) = (Vec::new(), 0);
+    for entry in entries {
+        problems += usize::from(entry.is_err());
+        match entry {
+            Err(Problem { number, .. }) if problems > MOST_PROBLEMS => {
+                let cause = format!(
+                    "more than {MOST_PROBLEMS} entries cannot be read, so reading stops here"
+                );
+                found.push(Err(Problem { number, cause }));
+                break;
+            }
+            entry => found.push(entry),
+        }
     }
     found
 }
@@ -102,18 +155,18 @@ fn split_operator(line: &str) -> (Operator, &str) {
 
 /// Joins the lines of an entry whose brackets close further down, and says how many it took.
 /// An entry that never closes takes none, so that the lines after it still count.
-fn unwrap_entry(first: &str, following: &[&str]) -> (String, usize) {
+fn unwrap_entry(first: &str, following: &[Source<'_>]) -> (String, usize) {
     let mut open = open_brackets(first);
     if open > 0 {
-        let may_continue = |line: &&&str| !line.starts_with('[') && !line.starts_with(OPERATORS);
-        let is_comment = |line: &&str| line.starts_with(';');
+        let may_continue =
+            |line: &&Source<'_>| !line.text.starts_with('[') && !line.text.starts_with(OPERATORS);
         for (index, line) in
             following.iter().take(LONGEST_ENTRY).take_while(may_continue).enumerate()
         {
-            open += if is_comment(line) { 0 } else { open_brackets(line) };
+            open += line.opens;
             if open <= 0 {
-                let parts = std::iter::once(&first).chain(&following[..=index]);
-                let parts = parts.filter(|part| !is_comment(part));
+                let parts =
+                    [first].into_iter().chain(following[..=index].iter().map(|line| line.text));
                 return (parts.map(|part| part.trim_end_matches('\\')).collect(), index + 1);
             }
         }
@@ -145,7 +198,8 @@ pub(crate) fn parse_cooked_settings(text: &str, wanted: Wanted<'_>) -> Vec<Resul
             Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
         })
     };
-    text.lines().enumerate().filter_map(entry).collect()
+    let beyond = text.lines().nth(MOST_LINES).map(|_| too_long(MOST_LINES + 1));
+    up_to_the_limit(text.lines().take(MOST_LINES).enumerate().filter_map(entry).chain(beyond))
 }
 
 #[cfg(test)]

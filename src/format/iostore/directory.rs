@@ -1,6 +1,6 @@
 //! The tree that gives chunks their paths.
 
-use crate::format::{Cursor, Result};
+use crate::format::{Allowance, Cursor, Result};
 use crate::name::NameTable;
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -20,7 +20,7 @@ fn words<const N: usize>(entry: &[u8]) -> [u32; N] {
 impl Directory {
     /// `bytes` is decrypted, and lay at `offset`. A container may have none.
     pub fn read(bytes: &[u8], offset: u64, chunks: usize) -> Result<Self> {
-        let mut directory = Self::default();
+        let (mut directory, allowance) = (Self::default(), Allowance::for_size(bytes.len()));
         let mut places = vec![None; chunks];
         let mut folders = Vec::new();
         let mut strings = Vec::new();
@@ -53,6 +53,7 @@ impl Directory {
                 if path.len() + directory.mount_point.len() > LONGEST_PATH {
                     return Err(broken());
                 }
+                allowance.spend(path.len())?;
                 folders.push(path);
                 let own = folders.len() - 1;
                 open.extend(
@@ -63,6 +64,9 @@ impl Directory {
                 while file != NONE {
                     let [file_name, next, chunk] =
                         words(steps.next().and(files.get(file as usize)).ok_or_else(broken)?);
+                    allowance.spend(
+                        directory.mount_point.len() + folders[own].len() + name(file_name)?.len(),
+                    )?;
                     *places.get_mut(chunk as usize).ok_or_else(broken)? =
                         Some((own, name(file_name)?));
                     file = next;

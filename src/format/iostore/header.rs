@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::format::name_batch::Batch;
 use crate::format::package::zen::mapped_name;
-use crate::format::{Cursor, Result};
+use crate::format::{Allowance, Cursor, Result};
 
 pub(super) const MAGIC: u32 = 0x496F_436E;
 const NO_PACKAGE_COUNT: u32 = 2;
@@ -50,9 +50,9 @@ pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<(u64, Vec<u64>)>> {
 pub(crate) fn script_names(chunk: &[u8]) -> Result<HashMap<u64, String>> {
     let mut cursor = Cursor::new(chunk, "script objects");
     let names = Batch::locate(&mut cursor)?.decode();
-    let mut objects = HashMap::default();
+    let (mut objects, allowance) = (HashMap::default(), Allowance::for_size(chunk.len()));
     for _ in 0..cursor.count(32)? {
-        let name = mapped_name(&mut cursor, &names)?;
+        let name = mapped_name(&mut cursor, &names, &allowance)?;
         objects.insert(cursor.u64()?, name);
         let _outer_and_default_class = cursor.take(16)?;
     }

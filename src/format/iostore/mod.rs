@@ -3,7 +3,7 @@
 mod directory;
 mod header;
 mod toc;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub(crate) mod write;
 
 pub(crate) use directory::Directory;

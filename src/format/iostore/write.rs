@@ -7,8 +7,10 @@ use super::toc::{
 use super::{ChunkId, header, package_id};
 use crate::format::compression;
 use crate::format::crypto::{COUNTER_MODE, Cipher, padded};
+use crate::format::package::zen;
 use crate::format::pak::write::Encryption;
 use crate::format::put::Put;
+use crate::name::ObjectPath;
 
 const BLOCK_SIZE: usize = 4096;
 
@@ -54,7 +56,8 @@ impl TocWriter {
         )
     }
 
-    fn add_header(&mut self) {
+    /// The chunk that lists the packages and their imports.
+    pub fn header(&self) -> Vec<u8> {
         let (mut out, is_ue4) = (Vec::new(), self.version < PERFECT_HASH);
         let (before, after) = if is_ue4 { (24, 0) } else { (0, 8) };
         if is_ue4 { out.zeros(20) } else { out.u32(header::MAGIC).u32(4).u64(0) }
@@ -68,7 +71,7 @@ impl TocWriter {
             lists.extend(imports.iter().flat_map(|import| import.to_le_bytes()));
         }
         out.count(entries.len() + lists.len()).raw(&entries).raw(&lists);
-        self.chunk(1, if is_ue4 { 10 } else { 6 }, "", &out);
+        out
     }
 
     /// Folders are not nested: each file's whole path is its name in the root.
@@ -95,7 +98,7 @@ impl TocWriter {
 
     /// The `.utoc` and each `.ucas`, named after `stem`.
     pub fn finish(&mut self, stem: &str, mount_point: &str) -> Vec<(String, Vec<u8>)> {
-        self.add_header();
+        self.chunk(1, if self.version < PERFECT_HASH { 10 } else { 6 }, "", &self.header());
         let version = self.version;
         let counts = self.encryption.as_ref().is_some_and(|encryption| encryption.counter_mode);
         let [mut ids, mut ranges, mut blocks, mut ivs, mut metadata] = [const { Vec::new() }; 5];
@@ -186,4 +189,15 @@ impl TocWriter {
             .chain(partitions.into_iter().enumerate().map(|(at, bytes)| (name(at), bytes)))
             .collect()
     }
+}
+
+/// The chunk of `global.ucas` that names native classes such as `/Script/Engine.World`.
+pub(crate) fn script_objects(classes: &[&str]) -> Vec<u8> {
+    let mut out = Vec::new();
+    out.name_batch(classes.iter().map(|class| ObjectPath::parse(class).short_name()))
+        .count(classes.len());
+    for (name, class) in (0..).zip(classes) {
+        out.u64(name).u64(zen::script_index(class)).zeros(16);
+    }
+    out
 }

@@ -155,13 +155,15 @@ impl Tables<'_> {
             (0..list.count).map(|_| self.soft_path(&mut listed)).collect::<Result<_>>()?;
         let mut packages = Vec::new();
         for _ in 0..cursor.count(4)? {
-            packages.push(match &listed[..] {
+            let package = match &listed[..] {
                 [] => self.soft_path(cursor)?,
                 listed => listed
                     .get(cursor.u32()? as usize)
                     .cloned()
                     .ok_or_else(|| cursor.error("a soft path is not in the list"))?,
-            });
+            };
+            self.allowance.spend(package.len())?;
+            packages.push(package);
         }
         packages.retain(|package| package.starts_with('/'));
         Ok(packages)
@@ -174,6 +176,7 @@ impl Tables<'_> {
             if version >= since::SOFT_PACKAGE_NAMES { self.text(cursor)? } else { String::new() };
         cursor.take(if version >= since::SPLIT_SOFT_PATHS { 8 } else { 0 })?;
         let rest = cursor.string()?.decode();
+        self.allowance.spend(rest.len())?;
         Ok(ObjectPath::parse(if path.is_empty() { &rest } else { &path }).package.to_owned())
     }
 }

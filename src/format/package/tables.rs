@@ -2,10 +2,10 @@
 
 use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
 use super::{Dependency, Header, HeaderAsset, Properties};
-use crate::format::{Cursor, FormatError, Result};
+use crate::format::{Allowance, Cursor, FormatError, Result};
 use crate::name::{Name, NameTable, ObjectPath};
 
-/// The engine's own limit. Many entries can share a name, so a longer one could fill the memory.
+/// The engine's own limit.
 const LONGEST_NAME: usize = 4 * 1024;
 
 struct Import {
@@ -17,6 +17,7 @@ pub(super) struct Tables<'a> {
     bytes: &'a [u8],
     pub summary: &'a Summary,
     pub names: NameTable,
+    pub allowance: Allowance,
 }
 
 /// Reads an editor or cooked header. `bytes` must hold at least the whole header.
@@ -52,6 +53,7 @@ impl<'a> Tables<'a> {
         let mut tables = Self {
             bytes,
             summary,
+            allowance: Allowance::for_size(bytes.len()),
             names: NameTable::with_capacity(
                 summary.names.count.min(bytes.len() / 8),
                 bytes.len().min(1 << 16) / 2,
@@ -91,7 +93,7 @@ impl<'a> Tables<'a> {
                 self.names.len()
             )));
         }
-        Ok(name)
+        self.allowance.spend(self.names.bytes_of(name)).map(|()| name)
     }
 
     fn header(&self) -> Result<Header> {
@@ -181,6 +183,7 @@ impl<'a> Tables<'a> {
                 .and_then(|class| imports.get(class))
                 .filter(|_| outer == 0)
             {
+                self.allowance.spend(self.names.bytes_of(class.name))?;
                 assets.push((
                     is_asset,
                     HeaderAsset {

@@ -12,7 +12,7 @@ const FIXED_NAMES: usize = 5;
 const DATA_OFFSET_AT: usize = 36;
 
 /// An uncooked label, with whole-number rules.
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub(crate) fn label(
     package: &str,
     rules: &[(&str, i32)],
@@ -176,5 +176,21 @@ fn header_with(
         .raw(&soft_list)
         .raw(&(flags_at as u64).to_le_bytes()[..if cooked { 0 } else { 8 }]);
     out.raw(&registry).raw(&flags);
+    out
+}
+
+/// A package in an IoStore container of 5.4, with one export of a native class.
+#[cfg(test)]
+pub(crate) fn zen(package: &str, class: &str, imports: &[&str]) -> Vec<u8> {
+    const SUMMARY_BYTES: usize = 52;
+    let mut rest = Vec::new();
+    let export_at = SUMMARY_BYTES
+        + rest.name_batch([package, crate::name::PackageName(package).short_name()]).len();
+    let imports_at = SUMMARY_BYTES
+        + rest.zeros(16).u64(1).u64(u64::MAX).u64(super::zen::script_index(class)).zeros(32).len();
+    rest.name_batch(imports.iter().copied()).zeros(4 * imports.len());
+    let mut out = Vec::new();
+    out.u32(0).count(SUMMARY_BYTES + rest.len()).zeros(24).count(export_at).count(imports_at);
+    out.zeros(8).count(imports_at).raw(&rest);
     out
 }

@@ -2,7 +2,7 @@
 
 use crate::format::iostore::package_id;
 use crate::format::name_batch::Batch;
-use crate::format::{Cursor, FormatError, Result};
+use crate::format::{Allowance, Cursor, FormatError, Result};
 use crate::name::{Name, NameTable};
 
 const EXPORT_BYTES: usize = 72;
@@ -23,7 +23,11 @@ pub(crate) fn script_index(path: &str) -> u64 {
     package_id(&path.replace(['.', ':'], "/")) & (SCRIPT_OBJECT - 1) | SCRIPT_OBJECT
 }
 
-pub(crate) fn mapped_name(cursor: &mut Cursor<'_>, names: &NameTable) -> Result<String> {
+pub(in crate::format) fn mapped_name(
+    cursor: &mut Cursor<'_>,
+    names: &NameTable,
+    allowance: &Allowance,
+) -> Result<String> {
     let name = Name { index: cursor.u32()? & ((1 << 30) - 1), number: cursor.u32()? };
     if name.index as usize >= names.len() {
         return Err(cursor.error(format!(
@@ -32,6 +36,7 @@ pub(crate) fn mapped_name(cursor: &mut Cursor<'_>, names: &NameTable) -> Result<
             names.len()
         )));
     }
+    allowance.spend(names.bytes_of(name))?;
     Ok(names.get(name).into_owned())
 }
 
@@ -71,7 +76,8 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
         .transpose()?
         .map(|offsets| u64::from_le_bytes(offsets) as u32 as usize);
     let names = Batch::locate(&mut cursor)?.decode();
-    let package = mapped_name(&mut own_name, &names)?;
+    let allowance = Allowance::for_size(bytes.len());
+    let package = mapped_name(&mut own_name, &names, &allowance)?;
 
     let mut exports = Vec::new();
     let end =
@@ -81,7 +87,7 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
         let mut name = cursor.clone();
         let (_name, outer, class) = (cursor.u64()?, cursor.u64()?, cursor.u64()?);
         if outer == NULL_OBJECT {
-            exports.push((mapped_name(&mut name, &names)?, class));
+            exports.push((mapped_name(&mut name, &names, &allowance)?, class));
         }
     }
     let mut imports = Vec::new();

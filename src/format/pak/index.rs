@@ -1,20 +1,20 @@
 //! A pak's index in its three forms: a list of records, a directory map, and a flat directory.
 
 use super::{Entry, Footer, IndexPart, Record, Version};
-use crate::format::{Cursor, FormatError, Result};
+use crate::format::{Allowance, Cursor, FormatError, Result};
 use crate::name::NameTable;
 
 pub(super) const FLAT_MAGIC: [u8; 4] = *b"QDFP";
 /// Locations that name no entry, which is how newer indexes store a delete record.
 pub(super) const NO_ENTRY: [i32; 2] = [i32::MIN, i32::MAX];
-/// Every file repeats its folder's path, so without a limit a small index could fill the memory.
 const LONGEST_FOLDER: usize = 1024;
 
 /// Paths below the mount point, and the entry of each.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Files {
     pub paths: NameTable,
     pub entries: Vec<Entry>,
+    allowance: Allowance,
 }
 
 /// The part of the index that the footer points to.
@@ -75,7 +75,8 @@ impl<'a> PrimaryIndex<'a> {
 
     /// `directory` is the decrypted content of [`Self::directory`].
     pub fn files(&self, directory: Option<&[u8]>) -> Result<Files> {
-        let mut files = Files::default();
+        let allowance = Allowance::for_size(directory.map_or(0, <[u8]>::len));
+        let mut files = Files { paths: NameTable::default(), entries: Vec::new(), allowance };
         match directory
             .zip(self.directory)
             .map(|(bytes, part)| Cursor::at(bytes, "directory index", part.offset))
@@ -119,6 +120,7 @@ impl<'a> PrimaryIndex<'a> {
                 cursor.error(format!("a folder's path is longer than {LONGEST_FOLDER} bytes"))
             );
         }
+        files.allowance.spend(self.mount_point.len() + folder.len() + name.len())?;
         files.entries.push(match usize::try_from(location) {
             _ if NO_ENTRY.contains(&location) => Entry::DELETED,
             Ok(offset) => {

@@ -33,6 +33,8 @@ pub(crate) struct PakWriter {
     pub alignment: usize,
     /// Where in the file `bytes` will lie. Only a test of huge offsets sets it.
     pub base: u64,
+    /// Some modding tools leave the index without its hash.
+    pub hashes_index: bool,
     bytes: Vec<u8>,
     /// Each path with its entry and its full record.
     files: Vec<(String, Entry, Vec<u8>)>,
@@ -50,6 +52,7 @@ impl PakWriter {
             chunk_number: -1,
             alignment: 1,
             base: 0,
+            hashes_index: true,
             bytes: Vec::new(),
             files: Vec::new(),
             known_blocks: HashMap::new(),
@@ -164,10 +167,13 @@ impl PakWriter {
         let encrypted = self.encryption.as_ref().is_some_and(|encryption| encryption.index);
         part.resize(if encrypted { padded(part.len() as u64) as usize } else { part.len() }, 0);
         let mut place = Vec::new();
-        place
-            .u64(self.base + self.bytes.len() as u64)
-            .u64(part.len() as u64)
-            .raw(&Sha1::digest(&part));
+        place.u64(self.base + self.bytes.len() as u64).u64(part.len() as u64).raw(&if self
+            .hashes_index
+        {
+            Sha1::digest(&part).into()
+        } else {
+            [0; 20]
+        });
         if encrypted {
             self.seal(&mut part, Cipher::new(self.iv(iv_seed), 0));
         }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::reader::Reader;
 use super::tags::InlineTags;
 use super::{TagRange, TagStore, Version};
-use crate::format::Result;
+use crate::format::{Allowance, Result};
 use crate::name::{Name, NameTable};
 
 /// Five names, the tag handle, two counts and the flags.
@@ -67,6 +67,29 @@ pub(crate) struct Assets {
     pub chunk_lists: Vec<Vec<i32>>,
     /// In the order of their assets. Empty in files that keep bundles in a tag.
     pub bundles: Vec<BundleRow>,
+}
+
+impl Assets {
+    /// Counts all the text that the rows and their bundles stand for.
+    pub(super) fn spell_out(
+        &self,
+        names: &NameTable,
+        tags: &TagStore,
+        allowance: &Allowance,
+    ) -> Result<()> {
+        for row in &self.rows {
+            let own = [row.package, row.name, self.classes[row.class as usize]];
+            let pairs = tags
+                .pairs(row.tags)
+                .map(|(key, value)| 1 + names.bytes_of(key) + tags.bytes_of(value, names));
+            allowance.spend(own.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum())?;
+        }
+        self.bundles.iter().try_for_each(|bundle| {
+            let paths =
+                bundle.paths.iter().flat_map(|path| [Some(path.first), path.asset]).flatten();
+            allowance.spend(paths.chain([bundle.name]).map(|name| names.bytes_of(name)).sum())
+        })
+    }
 }
 
 /// Where an asset's tags are.

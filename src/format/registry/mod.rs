@@ -6,7 +6,7 @@ mod reader;
 mod records;
 mod tags;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod version;
 pub(crate) mod write;
 
@@ -20,7 +20,7 @@ pub(crate) use tags::{TagRange, TagStore};
 pub(crate) use version::Version;
 
 use super::name_batch::Batch;
-use super::{Cursor, Result};
+use super::{Allowance, Cursor, Result};
 use crate::name::NameTable;
 
 /// A registry file as it is stored. Edge lists are left in the file until they are visited.
@@ -65,7 +65,15 @@ pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
         (names, (tags, assets, reader))
     };
 
-    let (nodes, records, read_up_to) = read_graph_and_records(reader)?;
+    let (rest, allowance) = rayon::join(
+        || read_graph_and_records(reader),
+        || {
+            let allowance = Allowance::for_size(file.len());
+            assets.spell_out(&names, &tags, &allowance).map(|()| allowance)
+        },
+    );
+    let (nodes, records, read_up_to) = rest?;
+    nodes.spell_out(&names, &allowance?)?;
     let trailing_bytes = end.saturating_sub(read_up_to);
     Ok(RegistryFile { version, names, tags, assets, nodes, records, trailing_bytes })
 }

@@ -2,8 +2,8 @@
 
 use super::Version;
 use super::reader::Reader;
-use crate::format::Result;
-use crate::name::Name;
+use crate::format::{Allowance, Result};
+use crate::name::{Name, NameTable};
 
 /// The flags of an edge, the same for every version. Those of repeated edges can be joined by `|`.
 pub(crate) mod edge {
@@ -153,6 +153,18 @@ impl<'a> Nodes<'a> {
             graph.nodes.push(Node { offset, kinds });
         }
         Ok(graph)
+    }
+
+    /// Counts all the text that the nodes stand for.
+    pub(super) fn spell_out(&self, names: &NameTable, allowance: &Allowance) -> Result<()> {
+        (0..self.len()).try_for_each(|node| {
+            let parts = match self.key(node)? {
+                NodeKey::Package(name) => [Some(name), None, None],
+                NodeKey::Id { asset_type, name } => [Some(asset_type), Some(name), None],
+                NodeKey::Searchable(parts) => parts,
+            };
+            allowance.spend(parts.into_iter().flatten().map(|name| names.bytes_of(name)).sum())
+        })
     }
 
     pub fn len(&self) -> usize {

@@ -65,8 +65,13 @@ impl Pool {
         self.offsets.as_chunks().0
     }
 
-    fn tail(&self, index: usize, unit: usize) -> &[u8] {
-        &self.text[u32::from_le_bytes(self.offsets()[index]) as usize * unit..]
+    /// A string and its NUL: what lies before the next one.
+    #[inline]
+    fn entry(&self, index: usize, unit: usize) -> &[u8] {
+        let place = |offset: &[u8; 4]| u32::from_le_bytes(*offset) as usize * unit;
+        let start = place(&self.offsets()[index]);
+        let next = self.offsets().get(index + 1).map(place).filter(|&next| next > start);
+        &self.text[start..next.unwrap_or(self.text.len())]
     }
 
     fn is_sound(&self, unit: usize) -> bool {
@@ -214,15 +219,38 @@ impl TagStore {
         plain.chain(self.numbered_pairs[numbered].iter().copied())
     }
 
+    /// About how long a value is, without decoding it.
+    #[inline]
+    pub(super) fn bytes_of(&self, value: TagValue, names: &NameTable) -> usize {
+        let (kind, index) = value.split();
+        match kind {
+            kind::NARROW => self.narrow.entry(index, 1).len(),
+            kind::WIDE => self.wide.entry(index, 2).len(),
+            kind::NAME | kind::NUMBERED_NAME => {
+                names.bytes_of(self.names[usize::from(kind != kind::NAME)][index])
+            }
+            kind::PATH | kind::NUMBERED_PATH => {
+                let ExportPath { class, object, package } =
+                    self.paths[usize::from(kind != kind::PATH)][index];
+                [class.name, object, package]
+                    .into_iter()
+                    .chain(class.module)
+                    .map(|name| names.bytes_of(name))
+                    .sum()
+            }
+            _ => self.texts.entry(index).len(),
+        }
+    }
+
     pub fn decode<'a>(&'a self, value: TagValue, names: &'a NameTable) -> Cow<'a, str> {
         let (kind, index) = value.split();
         match kind {
             kind::NARROW => {
-                let tail = self.narrow.tail(index, 1);
-                text::latin1(&tail[..memchr::memchr(0, tail).unwrap_or(tail.len())])
+                let entry = self.narrow.entry(index, 1);
+                text::latin1(&entry[..memchr::memchr(0, entry).unwrap_or(entry.len())])
             }
             kind::WIDE => {
-                let units = self.wide.tail(index, 2).as_chunks::<2>().0;
+                let units = self.wide.entry(index, 2).as_chunks::<2>().0;
                 let length = units.iter().take_while(|unit| **unit != [0, 0]).count();
                 RawString::Utf16(units[..length].as_flattened()).decode()
             }

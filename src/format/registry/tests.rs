@@ -4,13 +4,13 @@ use bytes::Bytes;
 
 use super::write::{EdgeDraft, NodeDraft};
 use super::*;
-use crate::audit::{self, Side, Summary};
+use crate::audit::Summary;
 use crate::fixture::{self, Cook, HARD, SOFT};
 use crate::manage::Mode;
 use crate::registry::Registry;
 
 /// The shooter, with everything that is stored differently from one version to the next.
-fn varied(version: u32) -> Cook {
+pub(crate) fn varied(version: u32) -> Cook {
     let mut cook = fixture::shooter();
     cook.version = Version(version);
     cook.add("/Game/日本/Rock_7", "PrimaryAssetLabel", 5)
@@ -113,8 +113,7 @@ fn tag_values(file: &Bytes) -> Vec<String> {
         .collect()
 }
 
-#[test]
-fn each_kind_of_tag_value_is_decoded() {
+pub(crate) fn each_kind_of_tag() -> Bytes {
     let mut file = Words::start(21, &["None", "/Game/A", "A", "/Script/Engine", "Class", "Key"]);
     file.words(&[0x1234_5679, 1, 1, 1, 1, 1, 1, 1, 3, 2, 7, 0, 6]);
     file.words(&[2]).bytes("é".as_bytes());
@@ -122,19 +121,28 @@ fn each_kind_of_tag_value_is_decoded() {
     file.words(&[0, 0]).bytes(b"\xfca\0").bytes(&[0x2d, 0x4e, 0, 0]);
     file.words(&[5, 0, 5, 1, 5, 2, 5, 3, 5, 4, 5, 5, 5, 6, 0x8765_4321]);
     file.words(&[1, 0, 3, 4, 1, 2, 0, 0, 0x8000_0007, 0, 0, 0]);
-    let expected = ["üa", "中", "A", "A_3", "/Script/Engine.Class'/Game/A.A'", "/Game/A_0", "é"];
-    assert_eq!(tag_values(&file.with_graph(&[0; 4])), expected);
+    file.with_graph(&[0; 4])
 }
 
 #[test]
-fn the_older_store_keeps_its_texts_after_the_names() {
+fn each_kind_of_tag_value_is_decoded() {
+    let expected = ["üa", "中", "A", "A_3", "/Script/Engine.Class'/Game/A.A'", "/Game/A_0", "é"];
+    assert_eq!(tag_values(&each_kind_of_tag()), expected);
+}
+
+pub(crate) fn older_tag_store() -> Bytes {
     let mut file = Words::start(8, &["None", "/Game/A", "A"]);
     file.words(&[0x1234_5678, 1, 0, 0, 0, 1, 0, 0, 0, 0, 2, 0])
         .words(&[2])
         .words(&[3])
         .bytes(b"hi\0");
     file.words(&[2, 2, 2, 6, 0x8765_4321]).words(&[1, 0, 0, 2, 1, 2, 0, 0x8000_0002, 0, 0, 0]);
-    assert_eq!(tag_values(&file.with_graph(&[0; 4])), ["A", "hi"]);
+    file.with_graph(&[0; 4])
+}
+
+#[test]
+fn the_older_store_keeps_its_texts_after_the_names() {
+    assert_eq!(tag_values(&older_tag_store()), ["A", "hi"]);
 }
 
 #[test]
@@ -186,51 +194,6 @@ fn a_file_cut_at_any_length_is_an_error_with_an_offset() {
             );
         }
     }
-}
-
-#[test]
-fn a_changed_byte_gives_an_error_or_a_registry_that_can_be_used() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut outcomes = [0; 2];
-    for version in [5, 7, 12, 24] {
-        let mut files = varied(version).files("Windows");
-        let whole = files[2].1.clone();
-        for _ in 0..400 {
-            files[2].1.clone_from(&whole);
-            files[2].1[random.usize(20..whole.len())] =
-                [0, 1, 0x7F, 0x80, 0xFF, random.u8(..)][random.usize(..6)];
-            let project = fixture::in_memory(files.clone());
-            let options = crate::OpenOptions {
-                management: [Mode::Auto, Mode::Computed][random.usize(..2)],
-                ..Default::default()
-            };
-            let opened = project.open(&project.builds()[0], &options, &Default::default());
-            outcomes[usize::from(opened.is_ok())] += 1;
-            let Ok(build) = opened else { continue };
-            let query =
-                audit::Query { include_uncooked: true, ..audit::Query::new([audit::Source::All]) };
-            let (table, columns) = (
-                audit::Table::new(&build, &query).unwrap(),
-                audit::Column::built_in().collect::<Vec<_>>(),
-            );
-            crate::report::write_table(
-                &mut std::io::sink(),
-                &build,
-                table.rows(),
-                &columns,
-                Default::default(),
-            )
-            .unwrap();
-            for &row in table.rows() {
-                audit::details::Details::of(&build, row);
-                audit::references(&build, row, Side::Referencers, 3);
-            }
-        }
-    }
-    assert!(
-        outcomes.iter().all(|&count| count > 200),
-        "both outcomes should be exercised: {outcomes:?}"
-    );
 }
 
 #[test]

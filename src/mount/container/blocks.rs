@@ -5,7 +5,7 @@ use std::ops::Range;
 use sha1::{Digest, Sha1};
 
 use super::Sink;
-use crate::format::compression::{self, LARGEST_BLOCK, NONE};
+use crate::format::compression::{self, NONE};
 use crate::format::crypto::{Cipher, Key, padded};
 use crate::mount::disk::{Handle, Reader};
 use crate::{Error, FormatError, Result};
@@ -126,10 +126,11 @@ impl Reading<'_> {
         block: &Block<'_>,
         on_disk: &mut dyn FnMut(&[u8]),
     ) -> Result<Vec<u8>> {
-        if block.size.max(block.stored_size) > LARGEST_BLOCK {
+        let limit = compression::largest_content(block.stored_size);
+        if block.size.max(block.stored_size) > limit {
             return Err(self.damaged(
                 block.offset,
-                format!("a block is larger than the limit of {LARGEST_BLOCK} bytes"),
+                format!("a block is larger than the limit of {limit} bytes"),
             ));
         }
         let length =

@@ -48,7 +48,8 @@ pub(super) fn open(file: Handle, keys: &Keyring) -> Result<Container> {
     let primary = pak.index_part(pak.footer.index, PRIMARY_IV)?;
     let index = PrimaryIndex::read(&primary, &pak.footer).map_err(pak.file.refused())?;
     let directory = index.directory.map(|part| pak.index_part(part, DIRECTORY_IV)).transpose()?;
-    let Files { paths, entries } = index.files(directory.as_deref()).map_err(pak.file.refused())?;
+    let Files { paths, entries, .. } =
+        index.files(directory.as_deref()).map_err(pak.file.refused())?;
 
     pak.index_parts = [Some(pak.footer.index), index.path_hashes, index.directory]
         .into_iter()

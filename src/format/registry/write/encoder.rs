@@ -1,47 +1,65 @@
 //! Encodes the registry's primitives and collects its names.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::format::name_batch::WIDE;
-use crate::format::put::{Put, utf16_bytes};
+use crate::format::put::Put;
 use crate::format::registry::Version;
 use crate::format::registry::reader::NUMBERED;
-use crate::name::{Name, split_number};
+use crate::name::{Name, NameTable, split_number};
 
 #[derive(Default)]
 pub(super) struct Names {
-    texts: Vec<String>,
-    indices: HashMap<String, u32>,
+    texts: NameTable,
+    indices: HashTable<u32>,
+    hasher: RandomState,
 }
 
 impl Names {
     pub fn intern(&mut self, name: &str) -> Name {
         let (text, number) = split_number(name);
-        let index = *self.indices.entry(text.to_owned()).or_insert_with(|| {
-            self.texts.push(text.to_owned());
-            self.texts.len() as u32 - 1
-        });
-        Name { index, number }
+        // The format has no room for more, and the engine stops at 1,024.
+        let text = &text[..text.floor_char_boundary(usize::from(!WIDE))];
+        Name { index: self.index(text), number }
+    }
+
+    /// Numbers distinct texts in the order in which they first come.
+    pub fn index(&mut self, text: &str) -> u32 {
+        let Self { texts, indices, hasher } = self;
+        let (next, known) = (texts.len() as u32, |&index: &u32| texts.entry(index as usize));
+        let entry = indices.entry(
+            hasher.hash_one(text),
+            |index| known(index) == text,
+            |index| hasher.hash_one(known(index)),
+        );
+        let index = *entry.or_insert(next).get();
+        if index == next {
+            texts.push(text);
+        }
+        index
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.texts.len()).map(|index| self.texts.entry(index))
     }
 }
 
 pub(super) struct Encoder<'a> {
-    pub bytes: Vec<u8>,
+    pub bytes: &'a mut Vec<u8>,
     pub version: Version,
     pub names: &'a mut Names,
 }
 
 impl Put for Encoder<'_> {
     fn buffer(&mut self) -> &mut Vec<u8> {
-        &mut self.bytes
+        self.bytes
     }
 }
 
-impl<'a> Encoder<'a> {
-    pub fn new(version: Version, names: &'a mut Names) -> Self {
-        Self { bytes: Vec::new(), version, names }
-    }
-
+impl Encoder<'_> {
     pub fn name(&mut self, text: &str) -> &mut Self {
         let name = self.names.intern(text);
         self.interned(name)
@@ -69,29 +87,10 @@ impl<'a> Encoder<'a> {
         self.raw(&packed)
     }
 
-    /// Hashes are left zero: the engine computes them again when it does not know the algorithm.
-    pub fn name_batch(&mut self) {
-        let (mut headers, mut text) = (Vec::new(), Vec::new());
-        for name in &self.names.texts {
-            let (bytes, header) = match name.is_ascii() {
-                true => (name.clone().into_bytes(), name.len() as u16),
-                false => (utf16_bytes(name), name.encode_utf16().count() as u16 | WIDE),
-            };
-            headers.extend(header.to_be_bytes());
-            text.extend(bytes);
-        }
-        let count = self.names.texts.len();
-        self.count(count);
-        if count > 0 {
-            self.count(text.len()).u64(0).zeros(8 * count).raw(&headers).raw(&text);
-        }
-    }
-
     pub fn name_table(&mut self) {
-        let texts = std::mem::take(&mut self.names.texts);
-        self.count(texts.len());
-        for text in &texts {
-            self.string(text).zeros(4);
+        self.bytes.count(self.names.texts.len());
+        for text in self.names.iter() {
+            self.bytes.string(text).zeros(4);
         }
     }
 }

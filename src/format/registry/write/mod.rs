@@ -1,4 +1,4 @@
-//! Writes a registry in any version that can be read. The sample, the tests and merging use it.
+//! Writes a registry in any version that can be read. The sample, snapshots and merging use it.
 
 mod encoder;
 mod tags;
@@ -56,42 +56,105 @@ pub(crate) enum NodeDraft {
 }
 
 /// A node's package, searchable-name and manage edges, as targets with flags.
-type Lists = [Vec<(u32, u8)>; 3];
+pub(crate) type Lists = [Vec<(u32, u8)>; 3];
 
-impl Draft {
+/// Takes a registry piece by piece, so that a large one is never spelt out whole.
+pub(crate) struct Writer {
+    version: Version,
+    filtered: bool,
+    names: Names,
+    tags: TagWriter,
+    assets: Section,
+    nodes: Section,
+    records: Section,
+}
+
+#[derive(Default)]
+struct Section {
+    count: usize,
+    bytes: Vec<u8>,
+}
+
+impl Section {
+    fn add<'a>(&'a mut self, version: Version, names: &'a mut Names) -> Encoder<'a> {
+        self.count += 1;
+        Encoder { bytes: &mut self.bytes, version, names }
+    }
+}
+
+impl Writer {
     /// `filtered` marks the file as a runtime registry, in versions that can say so.
-    pub fn encode(&self, version: Version, filtered: bool) -> Vec<u8> {
-        let mut names = Names::default();
-        let mut tags = TagWriter::default();
-        let mut body = Encoder::new(version, &mut names);
-        body.count(self.assets.len());
-        for asset in &self.assets {
-            write_asset(&mut body, &mut tags, asset, filtered);
-        }
-        self.write_graph(&mut body);
-        body.count(self.records.len());
-        for record in &self.records {
-            write_record(&mut body, record);
-        }
-        let body = body.bytes;
-
-        let mut file = Encoder::new(version, &mut names);
-        file.raw(&version::MAGIC).u32(version.0);
-        if version < Version::TAG_STORE {
-            let table_offset = file.bytes.len() + 8 + body.len();
-            file.u64(table_offset as u64).raw(&body).name_table();
-            return file.bytes;
-        }
-        if version >= Version::FILTERED_FLAG {
-            file.u32(filtered.into());
-        }
-        file.name_batch();
-        tags.write_store(&mut file);
-        file.raw(&body);
-        file.bytes
+    pub fn new(version: Version, filtered: bool) -> Self {
+        let (names, tags, assets, nodes, records) = Default::default();
+        Self { version, filtered, names, tags, assets, nodes, records }
     }
 
-    fn write_graph(&self, out: &mut Encoder<'_>) {
+    pub fn asset(&mut self, asset: &AssetDraft) {
+        let out = &mut self.assets.add(self.version, &mut self.names);
+        write_asset(out, &mut self.tags, asset, self.filtered);
+    }
+
+    /// Targets are nodes, numbered in the order in which they are added.
+    pub fn node(&mut self, node: &NodeDraft, lists: &Lists) {
+        let out = &mut self.nodes.add(self.version, &mut self.names);
+        match node {
+            NodeDraft::Package(name) => out.raw(&[0b0001]).name(name),
+            NodeDraft::Id(id) => out.raw(&[0b0110]).name(id.asset_type()).name(id.name()),
+            NodeDraft::Searchable(parts) => {
+                let present = || {
+                    parts.iter().zip([0b0001, 0b0100, 0b1000]).filter(|(part, _)| !part.is_empty())
+                };
+                out.raw(&[present().map(|(_, bit)| bit).sum()]);
+                present().fold(&mut *out, |out, (part, _)| out.name(part))
+            }
+        };
+        write_lists(out, lists);
+    }
+
+    pub fn record(&mut self, record: &RecordDraft) {
+        write_record(&mut self.records.add(self.version, &mut self.names), record);
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        let Self { version, filtered, mut names, tags, assets, nodes, records } = self;
+        let mut bytes = Vec::new();
+        let out = &mut Encoder { bytes: &mut bytes, version, names: &mut names };
+        out.raw(&version::MAGIC).u32(version.0);
+        let table_offset_at = out.bytes.len();
+        if version < Version::TAG_STORE {
+            out.u64(0);
+        } else {
+            if version >= Version::FILTERED_FLAG {
+                out.u32(filtered.into());
+            }
+            out.bytes.name_batch(out.names.iter());
+            tags.write_store(out);
+        }
+        out.count(assets.count).raw(&assets.bytes);
+        if version >= Version::EDGE_FLAGS {
+            out.u64(4 + nodes.bytes.len() as u64);
+        }
+        out.count(nodes.count).raw(&nodes.bytes).count(records.count).raw(&records.bytes);
+        if version < Version::TAG_STORE {
+            let offset = (out.bytes.len() as u64).to_le_bytes();
+            out.bytes[table_offset_at..][..offset.len()].copy_from_slice(&offset);
+            out.name_table();
+        }
+        bytes
+    }
+}
+
+impl Draft {
+    /// See [`Writer::new`].
+    pub fn encode(&self, version: Version, filtered: bool) -> Vec<u8> {
+        let mut writer = Writer::new(version, filtered);
+        self.assets.iter().for_each(|asset| writer.asset(asset));
+        self.nodes().iter().for_each(|(node, lists)| writer.node(node, lists));
+        self.records.iter().for_each(|record| writer.record(record));
+        writer.finish()
+    }
+
+    fn nodes(&self) -> Vec<(&NodeDraft, Lists)> {
         let mut nodes: Vec<(&NodeDraft, Lists)> = Vec::new();
         let mut indices = HashMap::default();
         for edge in &self.edges {
@@ -108,30 +171,7 @@ impl Draft {
             };
             nodes[from].1[list].push((to as u32, edge.flags));
         }
-        let mut section = Encoder::new(out.version, out.names);
-        section.count(nodes.len());
-        for (node, lists) in &nodes {
-            match node {
-                NodeDraft::Package(name) => section.raw(&[0b0001]).name(name),
-                NodeDraft::Id(id) => section.raw(&[0b0110]).name(id.asset_type()).name(id.name()),
-                NodeDraft::Searchable(parts) => {
-                    let present = || {
-                        parts
-                            .iter()
-                            .zip([0b0001, 0b0100, 0b1000])
-                            .filter(|(part, _)| !part.is_empty())
-                    };
-                    section.raw(&[present().map(|(_, bit)| bit).sum()]);
-                    present().fold(&mut section, |section, (part, _)| section.name(part))
-                }
-            };
-            write_lists(&mut section, lists);
-        }
-        let section = section.bytes;
-        if out.version >= Version::EDGE_FLAGS {
-            out.u64(section.len() as u64);
-        }
-        out.raw(&section);
+        nodes
     }
 }
 

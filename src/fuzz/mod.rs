@@ -1,0 +1,149 @@
+//! Feeds arbitrary bytes to every parser, and uses whatever comes out. `fuzz/` runs these under
+//! libFuzzer, and the tests run them on cut and changed seeds.
+
+mod probe;
+#[cfg(test)]
+mod seeds;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use crate::audit::{self, Budget, Column, Query, Source, Table};
+use crate::fixture::{self, Files};
+use crate::format::descriptor::{self, Descriptor, Manifest};
+use crate::format::iostore::{self, write::TocWriter};
+use crate::format::{package, text};
+use crate::loader::SoftObjectPath;
+use crate::manage::{Edits, Mode};
+use crate::mount::{Key, MountEngine, MountOptions};
+use crate::name::{PrimaryAssetId, fold};
+use crate::{Build, OpenOptions, project};
+
+/// Stands between the files of an input that has several.
+const SEPARATOR: &[u8] = b"<next>";
+const CHUNK_PACKAGE: &str = "/Game/A";
+
+static SHOOTER: LazyLock<Build> = LazyLock::new(|| fixture::shooter().open(Mode::Auto));
+
+/// The most memory that an input of this length may have in use at once.
+pub fn memory_bound(length: usize) -> u64 {
+    (16 << 20) + 1024 * length as u64
+}
+
+fn parts<const N: usize>(mut bytes: &[u8]) -> [&[u8]; N] {
+    std::array::from_fn(|_| {
+        let (part, rest) =
+            bytes.split_at(memchr::memmem::find(bytes, SEPARATOR).unwrap_or(bytes.len()));
+        bytes = rest.get(SEPARATOR.len()..).unwrap_or_default();
+        part
+    })
+}
+
+fn files<const N: usize>(files: [(&str, &[u8]); N]) -> Files {
+    files.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).into()
+}
+
+/// The shooter's files, with one more or one replaced.
+fn shooter_with(path: &str, bytes: &[u8]) -> Files {
+    static FILES: LazyLock<Files> = LazyLock::new(|| fixture::shooter().files("Windows"));
+    [FILES.clone(), files([(path, bytes)])].concat()
+}
+
+// Each target returns whether the input was accepted.
+
+/// An asset registry.
+pub fn registry(bytes: &[u8]) -> bool {
+    let path = "Saved/Cooked/Windows/Game/Metadata/DevelopmentAssetRegistry.bin";
+    probe::project(shooter_with(path, bytes), None)
+}
+
+/// A pak, with its compressed and encrypted data.
+pub fn pak(bytes: &[u8]) -> bool {
+    probe::project(files([("Game/Content/Paks/pakchunk0-Windows.pak", bytes)]), None)
+}
+
+/// A `.utoc` and two partitions.
+pub fn iostore(bytes: &[u8]) -> bool {
+    let [toc, first, second] = parts(bytes);
+    probe::project(files([("A.utoc", toc), ("A.ucas", first), ("A_s1.ucas", second)]), None)
+}
+
+/// A `.uasset`, cooked or not, with a label's properties.
+pub fn package(bytes: &[u8]) -> bool {
+    let _ = package::asset_properties(bytes, &["PrimaryAssetRules"]);
+    package::read(bytes).is_ok()
+        && probe::project(files([("Game.uproject", b"{}"), ("Content/A.uasset", bytes)]), None)
+}
+
+/// The chunks inside an IoStore container: a package, the container header and the script objects.
+pub fn chunks(bytes: &[u8]) -> bool {
+    let ([package, header, scripts], id) = (parts(bytes), iostore::package_id(CHUNK_PACKAGE));
+    let accepted = [
+        package::zen::read(package, id).is_ok(),
+        iostore::package_imports(header).is_ok(),
+        iostore::script_names(scripts).is_ok(),
+    ];
+    let mut writer = TocWriter::new(8, "None");
+    writer.chunk(id, 1, "A.uasset", package).chunk(2, 6, "", header).chunk(0, 5, "", scripts);
+    accepted == [true; 3] && probe::project(writer.finish("A", "../../../Game/Content/"), None)
+}
+
+/// `DefaultGame.ini`, or a cook's list of settings.
+pub fn ini(bytes: &[u8]) -> bool {
+    if !bytes.starts_with(b"[UsedSettings]") {
+        return probe::project(shooter_with("Config/DefaultGame.ini", bytes), None);
+    }
+    let mut files = shooter_with("Saved/Cooked/Windows/Game/Metadata/CookedIniVersion.txt", bytes);
+    files.retain(|(path, _)| !path.starts_with("Config"));
+    probe::project(files, None)
+}
+
+/// A snapshot's head and body, before they are packed and get their checksum.
+pub fn snapshot(bytes: &[u8]) -> bool {
+    let [head, body] = parts(bytes);
+    project::seal_snapshot(head, body).is_ok_and(|file| probe::snapshot(&file))
+}
+
+/// A what-if, a budget, or a project's or plugin's descriptor.
+pub fn document(bytes: &[u8]) -> bool {
+    if let Ok(edits) = Edits::parse(bytes) {
+        return probe::project(fixture::shooter().files("Windows"), Some(edits));
+    }
+    if let Ok(budget) = text::decode_file(bytes).and_then(|text| Budget::parse(&text)) {
+        probe::budget(&SHOOTER, &budget);
+        return true;
+    }
+    let pak = fixture::pak(
+        "Game/Content/Paks/A.pak",
+        &[
+            ("Game/Game.uproject", bytes),
+            ("Game/Plugins/Game.upluginmanifest", bytes),
+            ("Game/Mods/A/A.uplugin", bytes),
+        ],
+    );
+    (descriptor::parse::<Descriptor>(bytes).is_ok() || descriptor::parse::<Manifest>(bytes).is_ok())
+        && probe::project(vec![pak], None)
+}
+
+/// A download manifest, or what a user types: a search, a name, a key or a console command.
+pub fn text(bytes: &[u8]) -> bool {
+    #[cfg(feature = "download")]
+    if crate::loader::download::Manifest::parse(bytes).is_ok_and(|own| !own.files.is_empty()) {
+        return true;
+    }
+    let Ok(text) = str::from_utf8(bytes) else { return false };
+    let _ = (text.parse::<Key>(), text.parse::<Column>(), PrimaryAssetId::parse(text));
+    let path = SoftObjectPath::new(text);
+    let _ = (path.package(), path.asset(), path.sub_object(), audit::find(&SHOOTER, text));
+    // `Mount` would read the real disk.
+    if fold::strip_prefix(text.replace('"', " ").trim_start(), "mount").is_none() {
+        let _ = MountEngine::new("Game", &MountOptions::default()).run_console(text);
+    }
+    Table::new(&SHOOTER, &Query { filter: text.to_owned(), ..Query::new([Source::All]) }).is_ok()
+}
+
+fn options(management: Mode, what_if: Option<Edits>) -> OpenOptions {
+    let mounting = MountOptions { keys: vec![fixture::KEY.into()], ..MountOptions::default() };
+    OpenOptions { management, what_if, mounting, ..OpenOptions::default() }
+}

@@ -1,0 +1,98 @@
+//! Opens a project and asks it everything, so that what a parser lets through is used too.
+
+use std::io::sink;
+
+use super::{SHOOTER, options};
+use crate::audit::details::Details;
+use crate::audit::size_tree::SizeTree;
+use crate::audit::{
+    self, Budget, Column, Diff, Effect, GroupBy, Measure, Query, Saving, Source, Table,
+};
+use crate::fixture::Files;
+use crate::manage::{Edits, Mode};
+use crate::mount::{FileSystem, MemorySource, MountEngine};
+use crate::report::{self, Format, Report};
+use crate::{Build, Progress, Project};
+
+/// How many files and rows are looked at one by one.
+const SOME: usize = 6;
+const SOME_BYTES: u64 = 1 << 20;
+
+fn in_memory(files: Files) -> FileSystem {
+    FileSystem::new(MemorySource::new("memory", files))
+}
+
+/// Returns whether it opened.
+pub(super) fn project(files: Files, what_if: Option<Edits>) -> bool {
+    Project::search(in_memory(files), "", &Progress::default())
+        .is_ok_and(|project| open(&project, what_if))
+}
+
+pub(super) fn snapshot(bytes: &[u8]) -> bool {
+    let (files, name) = (in_memory(vec![("A".to_owned(), bytes.to_vec())]), "A".to_owned());
+    Project::of_file(files, name, &Progress::default()).is_ok_and(|project| open(&project, None))
+}
+
+fn open(project: &Project, what_if: Option<Edits>) -> bool {
+    let progress = &Progress::default();
+    let Ok(build) = project.open(&project.builds()[0], &options(Mode::Auto, None), progress) else {
+        return false;
+    };
+    report::write_info(&mut sink(), project, &build, Format::Table).unwrap();
+    files(build.mounts());
+    figures(&build);
+    let _ = build.snapshot_parts("Game");
+    Report::new("Game", &build, Some(&SHOOTER), None).write_markdown(&mut sink(), None).unwrap();
+    if let Ok(computed) = project.reconfigure(&build, &options(Mode::Computed, what_if), progress) {
+        rules(&computed);
+        report::write_diff(&mut sink(), &Diff::of(&build, &computed), Format::Json).unwrap();
+    }
+    true
+}
+
+fn files(engine: &MountEngine) {
+    report::write_mounts(&mut sink(), engine, Format::Table).unwrap();
+    report::write_files(&mut sink(), &engine.listing().matching(""), true, Format::Table).unwrap();
+    for file in engine.mounts().iter().flat_map(|mount| mount.files()).take(SOME) {
+        let _ = (
+            file.read_range(0..SOME_BYTES),
+            file.read_range(file.size().saturating_sub(9)..u64::MAX),
+        );
+    }
+}
+
+fn figures(build: &Build) {
+    let sort = Column::Tag("Dimensions".to_owned());
+    let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
+    let (table, columns) = (Table::new(build, &query).unwrap(), Vec::from_iter(Column::built_in()));
+    report::write_table(&mut sink(), build, table.rows(), &columns, Format::Table).unwrap();
+    for by in GroupBy::ALL {
+        audit::group(build, table.rows(), by);
+        SizeTree::new(build, by, Measure::Cooked);
+    }
+    for &row in table.rows().iter().take(SOME) {
+        Details::of(build, row);
+        report::write_references(&mut sink(), build, row, 3, Format::Table).unwrap();
+        let Some(package) = row.package(build) else { continue };
+        let why = audit::why(build, package, SOME);
+        report::write_why(&mut sink(), build, package, &why, Format::Table).unwrap();
+        if let Ok(saving) = Saving::of(build, &[package]) {
+            report::write_saving(&mut sink(), build, &saving, Format::Table).unwrap();
+        }
+    }
+}
+
+fn rules(build: &Build) {
+    if let Ok(effect) = Effect::of(build, &Progress::default()) {
+        report::write_rules(&mut sink(), build, &effect, Format::Table).unwrap();
+    }
+    report::write_ini_lines(&mut sink(), build.management()).unwrap();
+    for package in build.registry().packages().take(SOME) {
+        report::write_explanation(&mut sink(), build, package, Format::Table).unwrap();
+    }
+}
+
+pub(super) fn budget(build: &Build, budget: &Budget) {
+    report::write_verdicts(&mut sink(), build, &budget.check(build, Some(build)), Format::Table)
+        .unwrap();
+}

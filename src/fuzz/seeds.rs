@@ -1,0 +1,174 @@
+//! Small, valid inputs for each target, from our own writers.
+
+use super::{CHUNK_PACKAGE, SEPARATOR};
+use crate::fixture::{self, cooked};
+use crate::format::iostore::{self, write::TocWriter};
+use crate::format::package;
+use crate::format::pak::Version;
+use crate::format::pak::write::{Encryption, PakWriter};
+use crate::format::registry::tests::{each_kind_of_tag, older_tag_store, varied};
+use crate::manage::Mode;
+
+pub(super) type Seeds = Vec<Vec<u8>>;
+
+pub(super) fn registry() -> Seeds {
+    let versions = [4, 6, 7, 8, 12, 15, 17, 21, 24].map(|version| varied(version).bytes());
+    [each_kind_of_tag().to_vec(), older_tag_store().to_vec()].into_iter().chain(versions).collect()
+}
+
+fn sealing(counter_mode: bool, index: bool) -> Option<Encryption> {
+    Some(Encryption { key: fixture::KEY.into(), counter_mode, index })
+}
+
+/// Oodle has no encoder here, but its stream can hold bytes as they are.
+fn content(method: &str) -> Vec<u8> {
+    let header: &[u8] = if method == "Oodle" { &[0xCC, 0x06] } else { &[] };
+    [header, &cooked(CHUNK_PACKAGE, "World", &["hard /Game/B"])].concat()
+}
+
+pub(super) fn pak() -> Seeds {
+    let pak = |(version, method, encryption): (u32, &'static str, Option<Encryption>)| {
+        let mut writer = PakWriter::new(Version::new(version), method);
+        // A hash would turn every change to the index away before it is parsed.
+        writer.hashes_index = encryption.as_ref().is_some_and(|own| own.index);
+        writer.encryption = encryption;
+        writer.add("Game/Content/A.uasset", &content(method));
+        if matches!(method, "Zlib" | "Zstd") {
+            writer.add("Game/Content/A.uexp", &[7; 70_000]);
+        }
+        writer.delete("Game/Content/B.uasset").finish("../../../")
+    };
+    let kinds = [
+        (1, "None", None),
+        (3, "Gzip", None),
+        (7, "Zlib", sealing(false, false)),
+        (9, "LZ4", None),
+        (11, "Oodle", None),
+        (11, "Zlib", sealing(false, true)),
+        (12, "Zstd", None),
+        (15, "None", sealing(true, false)),
+    ];
+    kinds.map(pak).into()
+}
+
+pub(super) fn iostore() -> Seeds {
+    let store = |(version, method, encryption): (u8, &'static str, Option<Encryption>)| {
+        let mut writer = TocWriter::new(version, method);
+        writer.encryption = encryption;
+        if method == "None" {
+            writer.partition_size = 4200;
+        }
+        writer.package(CHUNK_PACKAGE, &zen_package(), &["/Game/B"]).chunk(
+            9,
+            2,
+            "Maps/A.ubulk",
+            &[7; 4100],
+        );
+        let files = writer.finish("A", "../../../Game/Content/");
+        files.into_iter().map(|(_, bytes)| bytes).collect::<Vec<_>>().join(SEPARATOR)
+    };
+    let kinds = [
+        (2, "Zlib", None),
+        (3, "None", None),
+        (5, "LZ4", sealing(false, true)),
+        (8, "Zstd", None),
+        (10, "Zlib", sealing(true, true)),
+    ];
+    kinds.map(store).into()
+}
+
+pub(super) fn package() -> Seeds {
+    let references = ["hard /Game/B", "soft /Game/C", "editor /Game/D"];
+    let tags = [
+        ("PrimaryAssetType", "Item"),
+        ("PrimaryAssetName", "A"),
+        ("AssetBundleData", "(Bundles=((BundleName=\"Menu\",BundleAssets=(/Game/C.C))))"),
+    ];
+    vec![
+        cooked(CHUNK_PACKAGE, "World", &references),
+        fixture::header(CHUNK_PACKAGE, "DataAsset", &references, &tags, false),
+        package::write::label(
+            CHUNK_PACKAGE,
+            &[("ChunkId", 2), ("Priority", 5)],
+            true,
+            &["/Game/B"],
+        ),
+    ]
+}
+
+fn zen_package() -> Vec<u8> {
+    package::write::zen(CHUNK_PACKAGE, "/Script/Engine.World", &["/Game/B"])
+}
+
+pub(super) fn chunks() -> Seeds {
+    let of = |version| {
+        let header =
+            TocWriter::new(version, "None").package(CHUNK_PACKAGE, &[], &["/Game/B"]).header();
+        [zen_package(), header, iostore::write::script_objects(&["/Script/Engine.World"])]
+            .join(SEPARATOR)
+    };
+    [3, 8].map(of).into()
+}
+
+pub(super) fn ini() -> Seeds {
+    let written = r#"[/Script/Engine.AssetManagerSettings]
+@PrimaryAssetTypesToScan=PrimaryAssetType
++PrimaryAssetTypesToScan=(PrimaryAssetType="Art",AssetBaseClass=Class'/Script/Engine.Texture', \
+  Directories=((Path="/Game/Art")),SpecificAssets=("/Game/Weapons/T_Rifle.T_Rifle"),bHasBlueprintClasses=False)
++DirectoriesToExclude=(Path="/Game/Weapons") ; a comment
++PrimaryAssetRules=(PrimaryAssetId="Map:/Game/Maps/Arena",Rules=(Priority=3,ChunkId=1,bApplyRecursively=False))
+.CustomPrimaryAssetRules=(PrimaryAssetType=Map,FilterDirectory=(Path="/Game/Maps"),FilterString="Do",Rules=(ChunkId=2,CookRule=NeverCook))
+-PrimaryAssetRules=(PrimaryAssetId="Map:/Game/Maps/Menu")
++PrimaryAssetIdRedirects=(Old="Weapon:Gun",New="Weapon:Rifle")
++PrimaryAssetTypeRedirects=(Old="Gun",New="Weapon")
++AssetPathRedirects=(Old="/Game/Old",New="/Game/Art/T_Logo")
+bShouldGuessTypeAndNameInEditor=True
+bOnlyCookProductionAssets=True
+[/Script/UnrealEd.ProjectPackagingSettings]
+bGenerateChunks=True
+!MapsToCook=ClearArray
++MapsToCook=(FilePath="/Game/Maps/Menu")
++DirectoriesToAlwaysCook=(Path="/Game/Art")
++DirectoriesToNeverCook=(Path="Weapons")
+[/Script/UnrealEd.ChunkDependencyInfo]
++DependencyArray=(ChunkID=2,ParentChunkID=1)
+"#;
+    let cooked = "[UsedSettings]\nWindows.Game:/Script/Engine.AssetManagerSettings:PrimaryAssetTypesToScan:0=\
+                  (PrimaryAssetType=\"Map\",AssetBaseClass=/Script/Engine.World,Directories=((Path=\"/Game\")))\n";
+    vec![written.into(), cooked.into(), utf16(&fixture::shooter().ini)]
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
+pub(super) fn snapshot() -> Seeds {
+    let of =
+        |version| varied(version).open(Mode::Auto).snapshot_parts("Game").unwrap().join(SEPARATOR);
+    [7, 24].map(of).into()
+}
+
+pub(super) fn document() -> Seeds {
+    let descriptor = r#"{"EnabledByDefault": true, "CanContainContent": true, // a comment
+"Plugins": [{"Name": "A", "Enabled": true},], "AdditionalPluginDirectories": ["../More"],
+"Contents": [{"File": "../../../Game/Plugins/B/B.uplugin", "Descriptor": {"CanContainContent": true}}]}"#;
+    vec![
+        include_bytes!("../../tests/fixtures/what-if-v1.json").into(),
+        include_bytes!("../../tests/fixtures/budget-v1.toml").into(),
+        descriptor.into(),
+        utf16(descriptor),
+    ]
+}
+
+pub(super) fn text() -> Seeds {
+    let texts = [
+        "class:Texture2D,World size >= 1.5 MB -Engine \"two words\" tag:Dimensions>64x64 chunk:1 rule=AlwaysCook",
+        "Texture2D'/Game/Art/T_Logo.T_Logo_C:Sub'",
+        "Weapon:Rifle",
+        "Unmount \"a b.pak\"",
+        "0xA7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7A7",
+        #[cfg(feature = "download")]
+        "$NUM_ENTRIES = 1\n$BUILD_ID = B\na.pak\t10\tSHA1:0123456789012345678901234567890123456789\t1\t/W/a.pak\n",
+    ];
+    texts.map(Into::into).into()
+}
