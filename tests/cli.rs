@@ -155,6 +155,15 @@ fn mistakes_exit_with_2_and_name_the_way_out() {
 }
 
 #[test]
+fn completions_name_the_commands_and_options_in_every_shell() {
+    for shell in ["bash", "zsh", "fish", "PowerShell", "elvish"] {
+        let script =
+            String::from_utf8(command(&["completions", shell]).output().unwrap().stdout).unwrap();
+        assert!(script.contains("snapshot") && script.contains("managed-by"), "{shell}");
+    }
+}
+
+#[test]
 fn sample_never_replaces_a_users_file() {
     let sample = Sample::new();
     assert!(sample.run("sample", &[]).status.success());

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Node;
 use crate::manage::{CookRule, CookTarget, Source};
-use crate::name::{self, PackageName, fold};
+use crate::name::{self, fold};
 use crate::registry::{Origin, TagKey};
 use crate::{Build, Error};
 
@@ -324,12 +324,9 @@ impl Cells {
             Column::Package => {
                 package.map_or(Cell::Blank, |package| Cell::Text(registry.name(package)))
             }
-            Column::Path => package.map_or(Cell::Blank, |package| {
-                Cell::Text(match registry.name(package) {
-                    Cow::Borrowed(name) => PackageName(name).folder().into(),
-                    Cow::Owned(name) => PackageName(&name).folder().to_owned().into(),
-                })
-            }),
+            Column::Path => {
+                package.map_or(Cell::Blank, |package| Cell::Text(registry.folder(package)))
+            }
             Column::PrimaryType => text(id().map(|id| id.asset_type())),
             Column::PrimaryName => text(id().map(|id| id.name())),
             Column::PrimaryId => text(id().map(|id| id.as_str())),

@@ -57,6 +57,8 @@ enum Test {
     Present(Cells),
     /// Any of the choices fits.
     Cell(Cells, Vec<Choice>),
+    /// It has a manager that is marked here. Each id is tested once, and not once for each of its edges.
+    Managed(Vec<bool>),
 }
 
 #[derive(Debug)]
@@ -83,7 +85,7 @@ impl Filter {
     pub fn columns(&self) -> impl Iterator<Item = &Cells> {
         self.tests.iter().filter_map(|(test, _)| match test {
             Test::Present(cells) | Test::Cell(cells, _) => Some(cells),
-            Test::Anywhere(_) => None,
+            Test::Anywhere(_) | Test::Managed(_) => None,
         })
     }
 
@@ -132,6 +134,13 @@ impl Test {
         if choices.is_empty() {
             return Err("a value is missing".into());
         }
+        let management = build.management();
+        if column == Column::Managers && build.registry().has_graph() {
+            let ids = management.primaries.indices().map(|own| management.id(own).as_str());
+            return Ok(Self::Managed(
+                ids.map(|id| choices.iter().any(|own| own.fits_text(id))).collect(),
+            ));
+        }
         Ok(Self::Cell(Cells::new(build, &column), choices))
     }
 
@@ -143,6 +152,9 @@ impl Test {
                     || row.class(build).is_some_and(|class| fold::contains(class, part))
                     || fold::contains(&row.short_name(build), part)
             }
+            Self::Managed(marked) => row.package(build).is_some_and(|package| {
+                build.management().managers(package).any(|own| marked[own.index()])
+            }),
             Self::Present(cells) => cells.get(build, row) != Cell::Blank,
             Self::Cell(cells, choices) => match cells.get(build, row) {
                 Cell::Unknown(_) => return None,

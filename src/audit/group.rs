@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-use foldhash::HashMap;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Amount, Node};
-use crate::name::{PackageName, fold};
+use crate::name::{PackageName, fold, rank};
 use crate::registry::PackageId;
 use crate::{Build, Error};
 
@@ -122,7 +122,7 @@ pub fn group(build: &Build, rows: &[Node], by: GroupBy) -> Vec<Group> {
         }
     }
     group_with(build, rows, |package| match by {
-        GroupBy::Folder => PackageName(&registry.name(package)).folder().to_owned().into(),
+        GroupBy::Folder => registry.folder(package),
         GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
         GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
         GroupBy::PrimaryAsset => manager_name(build, package).into(),
@@ -135,14 +135,23 @@ pub fn group(build: &Build, rows: &[Node], by: GroupBy) -> Vec<Group> {
 pub(super) fn group_with<'a>(
     build: &'a Build,
     rows: &[Node],
-    name: impl Fn(PackageId) -> Cow<'a, str>,
+    name: impl Fn(PackageId) -> Cow<'a, str> + Sync,
 ) -> Vec<Group> {
-    let mut members: HashMap<String, (Cow<'a, str>, Vec<Node>)> = HashMap::default();
+    // Packages are named in the order of their ids, in which neighbours mostly share a group.
+    let mut group_of = vec![0; build.registry().package_limit()];
+    rows.iter().filter_map(|row| row.package(build)).for_each(|own| group_of[own.index()] = 1);
+    let listed: Vec<_> =
+        (0..).map(PackageId).zip(&group_of).filter(|own| *own.1 == 1).map(|own| own.0).collect();
+    let names: Vec<_> = listed.par_iter().map(|&own| name(own)).chain([UNKNOWN.into()]).collect();
+    let ranks = rank::of_texts(&names);
+    listed.iter().zip(&ranks).for_each(|(own, &rank)| group_of[own.index()] = rank);
+    let mut members = vec![Vec::new(); ranks.iter().max().map_or(0, |&last| last as usize + 1)];
     for &row in rows {
-        let name = row.package(build).map_or(UNKNOWN.into(), &name);
-        members.entry(name.to_ascii_lowercase()).or_insert((name, Vec::new())).1.push(row);
+        let group = row.package(build).map_or(ranks[listed.len()], |own| group_of[own.index()]);
+        members[group as usize].push(row);
     }
-    let summed = |(name, rows): (Cow<'_, str>, Vec<Node>)| {
+    let summed = |rows: Vec<Node>| {
+        let name = rows[0].package(build).map_or(UNKNOWN.into(), &name);
         let packages = || rows.iter().filter_map(|row| row.package(build));
         Group {
             name: name.into_owned(),
@@ -153,7 +162,8 @@ pub(super) fn group_with<'a>(
             rows,
         }
     };
-    let mut groups: Vec<Group> = members.into_values().map(summed).collect();
+    let mut groups: Vec<Group> =
+        members.into_par_iter().filter(|rows| !rows.is_empty()).map(summed).collect();
     let weight = |group: &Group| Reverse((group.total.bytes, group.total.packages));
     groups.sort_by(|a, b| weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.name, &b.name)));
     groups

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::group::{self, Group, GroupBy};
-use super::{Amount, Finding, Node, Source, Summary};
+use super::{Amount, Finding, Node, Source};
 use crate::Build;
 use crate::mount::ByteSplit;
 use crate::registry::PackageId;
@@ -20,7 +20,6 @@ pub(crate) struct Share {
 
 #[derive(Debug)]
 pub(crate) struct Overview {
-    pub summary: Summary,
     /// These two have the largest first.
     pub classes: Vec<Share>,
     pub folders: Vec<Share>,
@@ -63,7 +62,6 @@ impl Overview {
                 },
             );
         Self {
-            summary: Summary::of(build),
             classes: shares(group::group(build, &rows, GroupBy::Class), Source::Class),
             // A root's share is only what lies directly in it.
             folders: shares(folders, |folder| Source::Folder {

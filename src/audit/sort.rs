@@ -1,24 +1,26 @@
 //! Sorts rows by a column, through one integer key for each row.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
 use super::column::tag_number;
 use super::{Cell, Cells, Column, Node, Shape};
 use crate::Build;
-use crate::name::fold;
+use crate::name::rank;
 
 /// Rows sort by group first, so that blanks stay last when the order is turned around.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Group {
     Number,
     Text,
     Blank,
 }
 
-/// Sorts `rows`, which arrive in the order that settles ties, and keeps the first `limit`.
+/// The bits of a row's place by path, and of its position.
+const PLACE_BITS: u32 = 31;
+
+/// Sorts `rows` and keeps the first `limit`. Rows in the order of their ids are read fastest.
 ///
 /// Returns whether the values now descend.
 pub(super) fn sort(
@@ -28,70 +30,116 @@ pub(super) fn sort(
     reverse: bool,
     limit: Option<usize>,
 ) -> bool {
-    let keys = keys(build, rows, cells);
+    let places = places(build, rows);
+    let keys = keys(build, rows, cells, &places);
     let has_numbers =
         cells.column.shape() != Shape::Text || keys.iter().any(|key| key.0 == Group::Number);
-    let mut order: Vec<(Group, u64, u32)> = (keys.into_iter().zip(0..))
-        .map(|((group, key), position)| {
-            (group, if (group == Group::Number) != reverse { !key } else { key }, position)
-        })
-        .collect();
+    let pack = |(position, ((group, key), place)): (usize, ((Group, u64), u32))| {
+        let key = if (group == Group::Number) != reverse { !key } else { key };
+        (((group as u128) << 64 | u128::from(key)) << PLACE_BITS | u128::from(place)) << PLACE_BITS
+            | position as u128
+    };
+    let mut order: Vec<u128> = keys.into_par_iter().zip(places).enumerate().map(pack).collect();
     if let Some(limit) = limit.filter(|&limit| limit < order.len()) {
         order.select_nth_unstable(limit);
         order.truncate(limit);
     }
     order.par_sort_unstable();
-    *rows = order.into_iter().map(|(.., position)| rows[position as usize]).collect();
+    *rows =
+        order.into_par_iter().map(|entry| rows[entry as usize & ((1 << PLACE_BITS) - 1)]).collect();
     has_numbers != reverse
 }
 
-fn keys(build: &Build, rows: &[Node], cells: &Cells) -> Vec<(Group, u64)> {
-    let values = rows.par_iter().map(|&row| cells.get(build, row));
-    if cells.column.shape() != Shape::Text {
-        return values
-            .map(|cell| cell.number().map_or((Group::Blank, 0), |number| (Group::Number, number)))
-            .collect();
+/// What settles ties: packages by path, and then the other rows as they came.
+fn places(build: &Build, rows: &[Node]) -> Vec<u32> {
+    let (registry, last) = (build.registry(), (1 << PLACE_BITS) - 1);
+    // Ranking the whole build pays off only for a large table, whose later sorts reuse it.
+    if rows.len() > registry.packages().len() / 8 {
+        let ranks = registry.path_ranks();
+        let place =
+            |row: &Node| if let Node::Package(own) = row { ranks[own.index()] } else { last };
+        return rows.par_iter().map(place).collect();
     }
-    if cells.column == Column::Chunks {
-        let lists = values
-            .map(|cell| if let Cell::Chunks(list @ [_, ..]) = cell { Some(list) } else { None });
-        return ranks(lists.collect(), Ord::cmp);
-    }
-    let texts: Vec<Option<Cow<'_, str>>> = values
-        .map(|cell| match cell {
-            Cell::Text(text) => text,
-            other => other.plain().into_owned().into(),
-        })
-        .map(|text| Some(text).filter(|text| !text.is_empty()))
-        .collect();
-    let is_tag = matches!(cells.column, Column::Tag(_));
-    let numbers: Vec<Option<f64>> = texts
-        .par_iter()
-        .map(|text| text.as_deref().filter(|_| is_tag).and_then(tag_number))
-        .collect();
-    let ranks = ranks(texts, |a, b| fold::cmp(a, b));
-    ranks
-        .into_iter()
-        .zip(numbers)
-        .map(|(rank, number)| number.map_or(rank, |number| (Group::Number, ordered_bits(number))))
+    let ranks = rank::of_texts(&Vec::from_iter(rows.iter().map(|row| row.full_name(build))));
+    rows.iter()
+        .zip(ranks)
+        .map(|(row, rank)| if matches!(row, Node::Package(_)) { rank } else { last })
         .collect()
 }
 
-/// Gives equal values equal keys, which ascend as the values do.
-fn ranks<T: Send>(
-    values: Vec<Option<T>>,
-    compare: impl Fn(&T, &T) -> Ordering + Sync,
-) -> Vec<(Group, u64)> {
-    let mut keys = vec![(Group::Blank, 0); values.len()];
-    let mut sorted: Vec<(T, usize)> =
-        values.into_iter().zip(0..).filter_map(|(value, at)| Some((value?, at))).collect();
-    sorted.par_sort_unstable_by(|a, b| compare(&a.0, &b.0));
-    for (rank, equal) in (0..).zip(sorted.chunk_by(|a, b| compare(&a.0, &b.0).is_eq())) {
-        for (_, at) in equal {
-            keys[*at] = (Group::Text, rank);
+fn keys(build: &Build, rows: &[Node], cells: &Cells, places: &[u32]) -> Vec<(Group, u64)> {
+    let values = rows.par_iter().map(|&row| cells.get(build, row));
+    let management = build.management();
+    match cells.column {
+        _ if cells.column.shape() != Shape::Text => values
+            .map(|cell| cell.number().map_or((Group::Blank, 0), |number| (Group::Number, number)))
+            .collect(),
+        Column::Package => rows
+            .iter()
+            .zip(places)
+            .map(|(row, &place)| text_key(row.package(build).is_none(), place))
+            .collect(),
+        Column::Chunks => list_keys(build, rows, |package, list| {
+            list.extend(
+                management.chunks(package).iter().map(|chunk| chunk.cast_unsigned() ^ 1 << 31),
+            )
+        }),
+        Column::Managers => {
+            let ids = Vec::from_iter(
+                management.primaries.indices().map(|own| management.id(own).as_str()),
+            );
+            let ranks = rank::of_texts(&ids);
+            list_keys(build, rows, |package, list| {
+                list.extend(management.managers(package).map(|own| ranks[own.index()]))
+            })
         }
+        _ => text_keys(values, matches!(cells.column, Column::Tag(_))),
     }
-    keys
+}
+
+fn text_key(is_blank: bool, rank: u32) -> (Group, u64) {
+    if is_blank { (Group::Blank, 0) } else { (Group::Text, rank.into()) }
+}
+
+/// For a column of sets: by the least member, then by the next.
+fn list_keys(
+    build: &Build,
+    rows: &[Node],
+    fill: impl Fn(crate::registry::PackageId, &mut Vec<u32>) + Sync,
+) -> Vec<(Group, u64)> {
+    let spell = |list: &mut Vec<u32>, row: &Node| {
+        list.clear();
+        row.package(build).into_iter().for_each(|package| fill(package, list));
+        list.sort_unstable();
+        list.iter().map(|member| member.to_be_bytes()).collect::<Vec<_>>().into_flattened()
+    };
+    let lists: Vec<Vec<u8>> = rows.par_iter().map_init(Vec::new, spell).collect();
+    rank::of_bytes(&lists)
+        .into_par_iter()
+        .zip(lists)
+        .map(|(rank, list)| text_key(list.is_empty(), rank))
+        .collect()
+}
+
+fn text_keys<'a>(
+    values: impl ParallelIterator<Item = Cell<'a>>,
+    may_be_numbers: bool,
+) -> Vec<(Group, u64)> {
+    let texts: Vec<Cow<'_, str>> = values
+        .map(|cell| match cell {
+            Cell::Text(text) => text,
+            Cell::CookRule(rule) => rule.name().into(),
+            _ => "".into(),
+        })
+        .collect();
+    let key = |(rank, text): (u32, Cow<'_, str>)| match may_be_numbers
+        .then(|| tag_number(&text))
+        .flatten()
+    {
+        Some(number) => (Group::Number, ordered_bits(number)),
+        None => text_key(text.is_empty(), rank),
+    };
+    rank::of_texts(&texts).into_par_iter().zip(texts).map(key).collect()
 }
 
 /// An integer that orders as the float does.

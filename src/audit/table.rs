@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use super::filter::Filter;
 use super::query::RowSet;
 use super::{Cell, Cells, Column, Node, Query, sort};
-use crate::registry::PackageId;
 use crate::{Build, Result};
 
 /// The answer to a [`Query`].
@@ -35,6 +34,11 @@ pub struct Table {
 impl Table {
     /// Runs a query. It fails only if the query's search cannot be understood.
     pub fn new(build: &Build, query: &Query) -> Result<Self> {
+        Ok(Self::unsorted(build, query)?.sorted(build, query))
+    }
+
+    /// Its rows are in the order of their ids, in which columns are read fastest.
+    pub(crate) fn unsorted(build: &Build, query: &Query) -> Result<Self> {
         let (registry, management) = (build.registry(), build.management());
         let filter = Filter::new(build, &query.filter)?;
         let RowSet { packages, pruned, mut unmatched, .. } = RowSet::new(build, &query.sources);
@@ -42,8 +46,8 @@ impl Table {
         let mut pruned: Vec<_> =
             management.primaries.indices().filter(|primary| pruned[primary.index()]).collect();
         pruned.sort_by_key(|&primary| management.id(primary));
-        let mut rows: Vec<Node> =
-            in_path_order(build, &packages).into_iter().map(Node::Package).collect();
+        let listed = registry.packages().filter(|package| packages[package.index()]);
+        let mut rows: Vec<Node> = listed.map(Node::Package).collect();
         rows.extend(pruned.into_iter().map(Node::Primary));
 
         let is_listed = |row: &Node| {
@@ -59,15 +63,16 @@ impl Table {
         rows.retain(is_listed);
         let hidden_uncooked = matching - rows.len();
 
+        unmatched.extend(filter.columns().filter_map(unknown_tag));
+        Ok(Self { rows, unfiltered, hidden_uncooked, descending: false, unmatched })
+    }
+
+    pub(crate) fn sorted(mut self, build: &Build, query: &Query) -> Self {
         let sort_by = Cells::new(build, &query.sort);
-        sort_by.prepare(build, &rows);
-        let descending = sort::sort(build, &mut rows, &sort_by, query.reverse, query.limit);
-        let unknown_tags =
-            filter.columns().chain([&sort_by]).filter(|cells| cells.is_unknown_tag());
-        unmatched.extend(
-            unknown_tags.map(|cells| format!("This build has no tag {}.", cells.column.title())),
-        );
-        Ok(Self { rows, unfiltered, hidden_uncooked, descending, unmatched })
+        sort_by.prepare(build, &self.rows);
+        self.descending = sort::sort(build, &mut self.rows, &sort_by, query.reverse, query.limit);
+        self.unmatched.extend(unknown_tag(&sort_by));
+        self
     }
 
     /// Packages, and with [`Query::include_uncooked`] also ids whose package was pruned.
@@ -93,14 +98,6 @@ impl Table {
     }
 }
 
-fn in_path_order(build: &Build, listed: &[bool]) -> Vec<PackageId> {
-    let registry = build.registry();
-    let is_listed = |package: &PackageId| listed.get(package.index()) == Some(&true);
-    let mut packages: Vec<PackageId> = registry.packages().filter(is_listed).collect();
-    // Sorting the whole build pays off only for a large table, whose later sorts reuse it.
-    if packages.len() > listed.len() / 8 {
-        return registry.path_order().iter().copied().filter(is_listed).collect();
-    }
-    registry.sort_by_path(&mut packages);
-    packages
+fn unknown_tag(cells: &Cells) -> Option<String> {
+    cells.is_unknown_tag().then(|| format!("This build has no tag {}.", cells.column.title()))
 }

@@ -3,5 +3,5 @@
 #![windows_subsystem = "windows"]
 
 fn main() -> std::process::ExitCode {
-    cookscope::cli::main()
+    cookscope::cli::main_without_console()
 }

@@ -216,6 +216,11 @@ pub(super) enum Command {
         /// A new or empty folder
         dir: PathBuf,
     },
+    /// Write the script that completes commands and options in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]

@@ -3,7 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::args::{Audit, Command, Refs, Shared};
+use clap::CommandFactory;
+
+use super::args::{Arguments, Audit, Command, Refs, Shared};
 use super::{Failure, files, load, terminal};
 use crate::audit::{self, Cells, Column, Query, Source, Table};
 use crate::report::{self, Format, number};
@@ -36,6 +38,12 @@ const JSON_COLUMNS: &[Column] = &[
 pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match command {
+        Command::Completions { shell } => {
+            // The crate panics if it cannot write, as into a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "cookscope", &mut script);
+            out.write_all(&script)?;
+        }
         Command::Info(target) => {
             let (project, build) = open(&target.path, shared)?;
             report::write_info(&mut out, &project, &build, shared.format())?;

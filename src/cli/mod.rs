@@ -37,30 +37,34 @@ impl From<&str> for Failure {
 
 /// Runs the program with this process's arguments.
 pub fn main() -> ExitCode {
+    run(|message| terminal::say("error", message))
+}
+
+/// The same for the program that has no console on Windows, where an error needs a box to be seen.
+#[cfg(feature = "gui")]
+pub fn main_without_console() -> ExitCode {
+    if cfg!(windows) { run(crate::ui::show_error) } else { main() }
+}
+
+fn run(complain: fn(&str)) -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match (&arguments.command, &arguments.path) {
         (Some(_), Some(_)) => Err("the command comes first, as in `cookscope audit PATH`".into()),
         (Some(command), None) => commands::run(command, &arguments.shared),
         (None, _) => open_window(arguments),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+    complain(&match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            ExitCode::SUCCESS
+            return ExitCode::SUCCESS;
         }
+        Err(Failure::Breach) => return ExitCode::FAILURE,
         Err(Failure::Library(error @ crate::Error::Key { .. })) => {
-            terminal::say(
-                "error",
-                &format!("{error}. Give its key with --key or in COOKSCOPE_KEYS"),
-            );
-            ExitCode::from(TROUBLE)
+            format!("{error}. Give its key with --key or in COOKSCOPE_KEYS")
         }
-        Err(Failure::Breach) => ExitCode::FAILURE,
-        Err(failure) => {
-            terminal::say("error", &failure.to_string());
-            ExitCode::from(TROUBLE)
-        }
-    }
+        Err(failure) => failure.to_string(),
+    });
+    ExitCode::from(TROUBLE)
 }
 
 const WITHOUT_WINDOW: &str = "The commands work without one; see `cookscope --help`";

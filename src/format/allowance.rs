@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use super::{FormatError, Result};
 
-/// How many times its own size a file may spell out. Real ones stay below 5.
+/// How many times its own size a file may spell out. Real ones stay below 3.
 const GROWTH: usize = 64;
 /// What any file may spell out, however small it is.
 const LEAST: usize = 1 << 20;

@@ -11,7 +11,7 @@ pub(crate) mod iostore;
 mod name_batch;
 pub(crate) mod package;
 pub(crate) mod pak;
-mod put;
+pub(crate) mod put;
 pub(crate) mod registry;
 pub(crate) mod text;
 

@@ -1,6 +1,8 @@
 //! Feeds arbitrary bytes to every parser, and uses whatever comes out. `fuzz/` runs these under
 //! libFuzzer, and the tests run them on cut and changed seeds.
 
+#[cfg(test)]
+mod limits;
 mod probe;
 #[cfg(test)]
 mod seeds;
@@ -8,6 +10,8 @@ mod seeds;
 mod tests;
 
 use std::sync::LazyLock;
+
+use probe::Ask;
 
 use crate::audit::{self, Budget, Column, Query, Source, Table};
 use crate::fixture::{self, Files};
@@ -55,25 +59,28 @@ fn shooter_with(path: &str, bytes: &[u8]) -> Files {
 /// An asset registry.
 pub fn registry(bytes: &[u8]) -> bool {
     let path = "Saved/Cooked/Windows/Game/Metadata/DevelopmentAssetRegistry.bin";
-    probe::project(shooter_with(path, bytes), None)
+    probe::project(shooter_with(path, bytes), Ask::FiguresAndRules)
 }
 
 /// A pak, with its compressed and encrypted data.
 pub fn pak(bytes: &[u8]) -> bool {
-    probe::project(files([("Game/Content/Paks/pakchunk0-Windows.pak", bytes)]), None)
+    probe::project(files([("Game/Content/Paks/pakchunk0-Windows.pak", bytes)]), Ask::Files)
 }
 
 /// A `.utoc` and two partitions.
 pub fn iostore(bytes: &[u8]) -> bool {
     let [toc, first, second] = parts(bytes);
-    probe::project(files([("A.utoc", toc), ("A.ucas", first), ("A_s1.ucas", second)]), None)
+    probe::project(files([("A.utoc", toc), ("A.ucas", first), ("A_s1.ucas", second)]), Ask::Files)
 }
 
 /// A `.uasset`, cooked or not, with a label's properties.
 pub fn package(bytes: &[u8]) -> bool {
     let _ = package::asset_properties(bytes, &["PrimaryAssetRules"]);
     package::read(bytes).is_ok()
-        && probe::project(files([("Game.uproject", b"{}"), ("Content/A.uasset", bytes)]), None)
+        && probe::project(
+            files([("Game.uproject", b"{}"), ("Content/A.uasset", bytes)]),
+            Ask::Figures,
+        )
 }
 
 /// The chunks inside an IoStore container: a package, the container header and the script objects.
@@ -86,17 +93,18 @@ pub fn chunks(bytes: &[u8]) -> bool {
     ];
     let mut writer = TocWriter::new(8, "None");
     writer.chunk(id, 1, "A.uasset", package).chunk(2, 6, "", header).chunk(0, 5, "", scripts);
-    accepted == [true; 3] && probe::project(writer.finish("A", "../../../Game/Content/"), None)
+    accepted == [true; 3]
+        && probe::project(writer.finish("A", "../../../Game/Content/"), Ask::Figures)
 }
 
 /// `DefaultGame.ini`, or a cook's list of settings.
 pub fn ini(bytes: &[u8]) -> bool {
     if !bytes.starts_with(b"[UsedSettings]") {
-        return probe::project(shooter_with("Config/DefaultGame.ini", bytes), None);
+        return probe::project(shooter_with("Config/DefaultGame.ini", bytes), Ask::Rules(None));
     }
     let mut files = shooter_with("Saved/Cooked/Windows/Game/Metadata/CookedIniVersion.txt", bytes);
     files.retain(|(path, _)| !path.starts_with("Config"));
-    probe::project(files, None)
+    probe::project(files, Ask::Rules(None))
 }
 
 /// A snapshot's head and body, before they are packed and get their checksum.
@@ -108,7 +116,7 @@ pub fn snapshot(bytes: &[u8]) -> bool {
 /// A what-if, a budget, or a project's or plugin's descriptor.
 pub fn document(bytes: &[u8]) -> bool {
     if let Ok(edits) = Edits::parse(bytes) {
-        return probe::project(fixture::shooter().files("Windows"), Some(edits));
+        return probe::project(fixture::shooter().files("Windows"), Ask::Rules(Some(edits)));
     }
     if let Ok(budget) = text::decode_file(bytes).and_then(|text| Budget::parse(&text)) {
         probe::budget(&SHOOTER, &budget);
@@ -123,7 +131,7 @@ pub fn document(bytes: &[u8]) -> bool {
         ],
     );
     (descriptor::parse::<Descriptor>(bytes).is_ok() || descriptor::parse::<Manifest>(bytes).is_ok())
-        && probe::project(vec![pak], None)
+        && probe::project(vec![pak], Ask::Files)
 }
 
 /// A download manifest, or what a user types: a search, a name, a key or a console command.

@@ -1,13 +1,11 @@
-//! Opens a project and asks it everything, so that what a parser lets through is used too.
+//! Opens a project and asks it questions, so that what a parser lets through is used too.
 
 use std::io::sink;
 
 use super::{SHOOTER, options};
 use crate::audit::details::Details;
 use crate::audit::size_tree::SizeTree;
-use crate::audit::{
-    self, Budget, Column, Diff, Effect, GroupBy, Measure, Query, Saving, Source, Table,
-};
+use crate::audit::{self, Budget, Column, Effect, GroupBy, Measure, Query, Saving, Source, Table};
 use crate::fixture::Files;
 use crate::manage::{Edits, Mode};
 use crate::mount::{FileSystem, MemorySource, MountEngine};
@@ -22,30 +20,41 @@ fn in_memory(files: Files) -> FileSystem {
     FileSystem::new(MemorySource::new("memory", files))
 }
 
+/// What to ask of a build that opened. Each target asks what its input bears on.
+pub(super) enum Ask {
+    Files,
+    Figures,
+    Rules(Option<Edits>),
+    FiguresAndRules,
+}
+
 /// Returns whether it opened.
-pub(super) fn project(files: Files, what_if: Option<Edits>) -> bool {
+pub(super) fn project(files: Files, ask: Ask) -> bool {
     Project::search(in_memory(files), "", &Progress::default())
-        .is_ok_and(|project| open(&project, what_if))
+        .is_ok_and(|project| open(&project, ask))
 }
 
 pub(super) fn snapshot(bytes: &[u8]) -> bool {
     let (files, name) = (in_memory(vec![("A".to_owned(), bytes.to_vec())]), "A".to_owned());
-    Project::of_file(files, name, &Progress::default()).is_ok_and(|project| open(&project, None))
+    Project::of_file(files, name, &Progress::default())
+        .is_ok_and(|project| open(&project, Ask::FiguresAndRules))
 }
 
-fn open(project: &Project, what_if: Option<Edits>) -> bool {
-    let progress = &Progress::default();
-    let Ok(build) = project.open(&project.builds()[0], &options(Mode::Auto, None), progress) else {
+fn open(project: &Project, ask: Ask) -> bool {
+    let Ok(build) =
+        project.open(&project.builds()[0], &options(Mode::Auto, None), &Progress::default())
+    else {
         return false;
     };
-    report::write_info(&mut sink(), project, &build, Format::Table).unwrap();
-    files(build.mounts());
-    figures(&build);
-    let _ = build.snapshot_parts("Game");
-    Report::new("Game", &build, Some(&SHOOTER), None).write_markdown(&mut sink(), None).unwrap();
-    if let Ok(computed) = project.reconfigure(&build, &options(Mode::Computed, what_if), progress) {
-        rules(&computed);
-        report::write_diff(&mut sink(), &Diff::of(&build, &computed), Format::Json).unwrap();
+    report::write_info(&mut sink(), project, &build, Format::Json).unwrap();
+    match ask {
+        Ask::Files => files(build.mounts()),
+        Ask::Figures => figures(&build),
+        Ask::Rules(what_if) => rules(project, &build, what_if),
+        Ask::FiguresAndRules => {
+            figures(&build);
+            rules(project, &build, None);
+        }
     }
     true
 }
@@ -62,6 +71,7 @@ fn files(engine: &MountEngine) {
 }
 
 fn figures(build: &Build) {
+    Report::new("Game", build, Some(&SHOOTER), None).write_markdown(&mut sink(), None).unwrap();
     let sort = Column::Tag("Dimensions".to_owned());
     let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
     let (table, columns) = (Table::new(build, &query).unwrap(), Vec::from_iter(Column::built_in()));
@@ -82,8 +92,14 @@ fn figures(build: &Build) {
     }
 }
 
-fn rules(build: &Build) {
-    if let Ok(effect) = Effect::of(build, &Progress::default()) {
+fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
+    let progress = &Progress::default();
+    let Ok(build) = &project.reconfigure(recorded, &options(Mode::Computed, what_if), progress)
+    else {
+        return;
+    };
+    let _ = build.snapshot_parts("Game");
+    if let Ok(effect) = Effect::of(build, progress) {
         report::write_rules(&mut sink(), build, &effect, Format::Table).unwrap();
     }
     report::write_ini_lines(&mut sink(), build.management()).unwrap();

@@ -10,7 +10,7 @@ const EDGES: [u32; 8] = [0, 1, 0xFF, 0xFFFF, 0x00FF_FFFF, 0x7FFF_FFFF, 0x8000_00
 
 /// The result of some work, and the most memory that it held. All of it stays on one thread, where it
 /// can be counted apart from other tests.
-pub(crate) fn with_peak<T: Send>(work: impl FnOnce() -> T + Send) -> (T, u64) {
+pub(super) fn with_peak<T: Send>(work: impl FnOnce() -> T + Send) -> (T, u64) {
     thread_local! {
         static POOL: rayon::ThreadPool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     }

@@ -45,7 +45,7 @@ mod tests;
 pub(crate) mod tree;
 
 pub use container::{ByteSplit, ContainerKind, Encryption};
-pub(crate) use disk::{Entry, FileSystem, LARGEST_TEXT, MemorySource, ancestors, join};
+pub(crate) use disk::{Entry, FileSystem, Handle, LARGEST_TEXT, MemorySource, ancestors, join};
 pub use engine::MountEngine;
 pub use event::MountEvent;
 #[cfg(feature = "download")]

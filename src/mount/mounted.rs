@@ -104,6 +104,10 @@ impl Mount {
         self.container.byte_split()
     }
 
+    pub(crate) fn index_file(&self) -> Option<&super::Handle> {
+        self.container.index_file()
+    }
+
     pub(crate) fn is_manual(&self) -> bool {
         self.is_manual
     }

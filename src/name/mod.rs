@@ -3,6 +3,7 @@
 pub(crate) mod fold;
 mod path;
 mod primary_id;
+pub(crate) mod rank;
 mod suggest;
 mod table;
 

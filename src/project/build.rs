@@ -7,7 +7,9 @@ use super::content::Content;
 use super::{BuildInfo, Warning, WarningKind, settings_files, warning};
 use crate::format::registry::Version;
 use crate::manage::{Edits, FileKind, GameHooks, Inputs, Management, Mode};
-use crate::mount::{ByteSplit, ContainerKind, FileSystem, Mount, MountEngine, MountOptions};
+use crate::mount::{
+    ByteSplit, ContainerKind, FileSystem, Handle, Mount, MountEngine, MountOptions,
+};
 use crate::registry::{Origin, PackageId, Registry};
 use crate::{Progress, Result};
 
@@ -171,6 +173,12 @@ impl Build {
     /// The registries that were read, as shown to a user.
     pub fn registry_files(&self) -> &[String] {
         &self.content.registry_files
+    }
+
+    /// Its registry or snapshot and its containers, as they were when it was opened.
+    pub(crate) fn source_files(&self) -> Vec<Handle> {
+        let containers = self.mounts().mounts().iter().filter_map(Mount::index_file);
+        self.content.own_file.iter().chain(containers).cloned().collect()
     }
 
     /// Its primary assets and what they manage.

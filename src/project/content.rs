@@ -9,7 +9,8 @@ use super::{BuildInfo, OpenOptions, Warning, WarningKind, label_files, warning};
 use crate::format::registry::Version;
 use crate::manage::{Inputs, LabelAssets};
 use crate::mount::{
-    ByteSplit, ContainerKind, FileSystem, Mount, MountEngine, StoredPackage, StoredPackages, path,
+    ByteSplit, ContainerKind, FileSystem, Handle, Mount, MountEngine, StoredPackage,
+    StoredPackages, path,
 };
 use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Registry};
 use crate::{Error, Progress, Result};
@@ -26,6 +27,8 @@ pub(super) struct Content {
     pub load_sizes: Arc<LoadSizes>,
     /// Each registry that was read, as shown to a user.
     pub registry_files: Vec<String>,
+    /// The registry file or the snapshot, as it was found.
+    pub own_file: Option<Handle>,
     pub label_assets: Arc<LabelAssets>,
     pub warnings: Vec<Warning>,
     /// What a snapshot has in place of the project's files.
@@ -59,11 +62,9 @@ impl Content {
         if let super::info::Storage::Snapshot { file, .. } = &info.storage {
             return super::snapshot::read(files, file, mounts, progress);
         }
-        let own = info
-            .registry
-            .as_ref()
-            .map(|registry| read_registry(files, registry, options, progress))
-            .transpose()?;
+        let own_file = info.registry.as_ref().map(|path| files.open(path)).transpose()?;
+        let own =
+            own_file.as_ref().map(|file| read_registry(file, options, progress)).transpose()?;
         let is_whole = own.as_ref().is_some_and(|own| own.has_sizes() && own.has_graph());
         if !is_whole && mounts.has_unlisted_files() {
             mounts.list_loose_files(progress)?;
@@ -150,6 +151,7 @@ impl Content {
             stored: shipped,
             snapshot: None,
             registry_files,
+            own_file,
             label_assets: Arc::new(label_assets),
             warnings,
         })
@@ -157,12 +159,10 @@ impl Content {
 }
 
 fn read_registry(
-    files: &FileSystem,
-    path: &str,
+    file: &Handle,
     options: &OpenOptions,
     progress: &Progress,
 ) -> Result<Arc<Registry>> {
-    let file = files.open(path)?;
     // The header comes first, so that a huge file of another kind is refused without being read.
     Version::identify(&file.read_start(Version::HEADER_BYTES)?).map_err(file.refused())?;
     progress.begin("Reading the registry", file.size)?;

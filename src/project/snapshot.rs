@@ -71,7 +71,7 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> std::result::Result<(T, &[u8]), 
     // the size. It counts a number as 8 bytes where the file may have 1.
     let decoded = match bytes.len() {
         ..=0xF_FFFF => within::<T, { 1 << 23 }>(bytes),
-        ..=0xFF_FFFF => within::<T, { 1 << 27 }>(bytes),
+        0x10_0000..=0xFF_FFFF => within::<T, { 1 << 27 }>(bytes),
         _ => within::<T, LARGEST>(bytes),
     };
     let (value, length) = decoded
@@ -206,6 +206,7 @@ pub(super) fn read(
             .map(|own| own[0].zip(own[1]).map(|(shipped, winning)| Stored { shipped, winning }))
             .collect(),
         registry_files: vec![file.name()],
+        own_file: Some(file),
         label_assets: Arc::default(),
         warnings: warnings.collect(),
         snapshot: Some((inputs.into(), byte_split.map(split))),

@@ -120,7 +120,7 @@ impl Registry {
             cooked_hashes,
             primaries,
             graph: graph?,
-            path_order: OnceLock::new(),
+            path_ranks: OnceLock::new(),
             retention: OnceLock::new(),
         };
         registry.unite_chunks();

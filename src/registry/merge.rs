@@ -145,7 +145,6 @@ impl Registry {
     /// A package that is only referred to.
     pub(super) fn add_package(&mut self, name: &str) -> PackageId {
         self.names.push(name);
-        self.path_order.take();
         self.packages
             .intern_new(&self.names, Name { index: self.names.len() as u32 - 1, number: 0 })
     }

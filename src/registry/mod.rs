@@ -40,7 +40,7 @@ pub use query::AssetFilter;
 
 pub(crate) use crate::format::registry::edge;
 use crate::format::registry::{AssetRow, BundleRow, TagStore, Version};
-use crate::name::{Name, NameTable, fold};
+use crate::name::{Name, NameTable, PackageName, fold, rank};
 
 const NO_ASSET: u32 = u32::MAX;
 const NO_SIZE: i64 = i64::MIN;
@@ -112,7 +112,7 @@ pub struct Registry {
     cooked_hashes: Vec<[u8; 16]>,
     pub(crate) primaries: Primaries,
     pub(crate) graph: Graph,
-    path_order: OnceLock<Vec<PackageId>>,
+    path_ranks: OnceLock<Vec<u32>>,
     retention: OnceLock<retention::Retention>,
 }
 
@@ -166,6 +166,13 @@ impl Registry {
     /// A package's long name, such as `/Game/Maps/Harbor`.
     pub fn name(&self, package: PackageId) -> Cow<'_, str> {
         self.names.get(self.packages.names[package.index()])
+    }
+
+    pub(crate) fn folder(&self, package: PackageId) -> Cow<'_, str> {
+        // A name's number is never in its folder.
+        PackageName(self.names.entry(self.packages.names[package.index()].index as usize))
+            .folder()
+            .into()
     }
 
     /// A package's assets, the main one first.
@@ -289,14 +296,13 @@ impl Registry {
         }
     }
 
-    /// Every package, those without assets too, sorted by long name once and then remembered.
-    pub(crate) fn path_order(&self) -> &[PackageId] {
-        // Sorting inside the lock could deadlock: a waiting rayon worker takes on other jobs.
-        if let Some(order) = self.path_order.get() {
-            return order;
+    /// By package with assets: a number that orders as its long name does.
+    pub(crate) fn path_ranks(&self) -> &[u32] {
+        // Ranking inside the lock could deadlock: a waiting rayon worker takes on other jobs.
+        if let Some(ranks) = self.path_ranks.get() {
+            return ranks;
         }
-        let mut order: Vec<_> = (0..self.package_limit() as u32).map(PackageId).collect();
-        self.sort_by_path(&mut order);
-        self.path_order.get_or_init(|| order)
+        let ranks = rank::of_texts(&Vec::from_iter(self.packages().map(|own| self.name(own))));
+        self.path_ranks.get_or_init(|| ranks)
     }
 }

@@ -20,7 +20,8 @@ pub(crate) struct Primaries {
     /// Each id with the first package that carries it. A pruned id has none.
     entries: Vec<(PrimaryAssetId, Option<PackageId>)>,
     by_id: HashMap<PrimaryAssetId, PrimaryIndex>,
-    by_package: HashMap<PackageId, PrimaryIndex>,
+    /// It ends with the last package that carries an id.
+    by_package: Vec<Option<PrimaryIndex>>,
 }
 
 impl Primaries {
@@ -31,7 +32,8 @@ impl Primaries {
         });
         if let Some(package) = package {
             self.entries[primary.index()].1.get_or_insert(package);
-            self.by_package.insert(package, primary);
+            self.by_package.resize(self.by_package.len().max(package.index() + 1), None);
+            self.by_package[package.index()] = Some(primary);
         }
         primary
     }
@@ -57,14 +59,12 @@ impl Primaries {
     }
 
     pub fn of_package(&self, package: PackageId) -> Option<PrimaryIndex> {
-        self.by_package.get(&package).copied()
+        *self.by_package.get(package.index())?
     }
 
     /// Every package that carries an id, in package order. Two packages may carry the same id.
     pub fn carriers(&self) -> Vec<(PackageId, PrimaryIndex)> {
-        let mut carriers: Vec<_> =
-            self.by_package.iter().map(|(&package, &primary)| (package, primary)).collect();
-        carriers.sort_unstable();
-        carriers
+        let all = (0..).map(PackageId).zip(&self.by_package);
+        all.filter_map(|(package, primary)| Some((package, (*primary)?))).collect()
     }
 }

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
 use super::{diff, findings, info};
 use crate::audit::overview::{Overview, Share};
-use crate::audit::{Budget, Diff, Node};
+use crate::audit::{Budget, Diff, Node, Summary};
 use crate::{Build, Result, save};
 
 const MOST_SHARES: usize = 12;
@@ -34,7 +34,7 @@ impl Report {
             .map(|date| format!(", {date}"))
             .unwrap_or_default();
         document.text(format!("Build: {}{date}.", info.description()));
-        let summary = &overview.summary;
+        let summary = &Summary::of(build);
         let [cooked, shipped] = [summary.total_disk_bytes, summary.total_shipped_bytes]
             .map(|bytes| bytes.map_or("unknown".to_owned(), number::size));
         let shipped = info::shipped_text(shipped, summary);

@@ -4,16 +4,12 @@
 mod content;
 mod cook;
 mod library;
-mod packages;
-mod stage;
+pub(crate) mod stage;
 
 use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
-
-#[doc(hidden)]
-pub use packages::write_packages;
 
 use crate::mount::{FileSystem, MemorySource};
 use crate::{Error, Progress, Project, Result, save};

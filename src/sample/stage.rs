@@ -14,7 +14,7 @@ const STAGED: &str = "Saved/StagedBuilds/Windows";
 const SHADER_BYTES: [usize; 2] = [3_000_000, 400_000];
 
 /// Stands in for cooked data: noise with long repeats, which compresses about as the real thing does.
-pub(super) struct Filler([Vec<u8>; 3]);
+pub(crate) struct Filler([Vec<u8>; 3]);
 
 impl Filler {
     pub fn new() -> Self {

@@ -305,10 +305,8 @@ impl App {
             }
         });
     }
-}
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+    pub fn draw(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         let mut actions = Vec::new();
         self.finish_opening();
@@ -326,6 +324,12 @@ impl eframe::App for App {
             self.apply(&context, action);
             context.request_repaint();
         }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.draw(ui);
     }
 
     fn save(&mut self, _storage: &mut dyn eframe::Storage) {

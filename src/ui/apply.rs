@@ -130,10 +130,10 @@ impl App {
                 }));
             }
             Action::Command(Command::OpenFolder) => {
-                self.errands.push(self.workers.start(dialogs::pick_folder))
+                self.errands.push(self.workers.ask(dialogs::pick_folder))
             }
             Action::Command(Command::OpenFile) => {
-                self.errands.push(self.workers.start(dialogs::pick_file))
+                self.errands.push(self.workers.ask(dialogs::pick_file))
             }
             Action::Command(Command::OpenPath) => {
                 self.dialogs.form = Some(Form::OpenPath { path: String::new() })
@@ -142,7 +142,7 @@ impl App {
             Action::UseKey(key, retry) => self.use_key(key, retry.map(|request| *request)),
             Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
             Action::Browse(wanted) => {
-                self.errands.push(self.workers.start(move || dialogs::browse(wanted)))
+                self.errands.push(self.workers.ask(move || dialogs::browse(wanted)))
             }
             Action::Browsed(path) => self
                 .dialogs
@@ -321,7 +321,7 @@ impl App {
             Command::ExportCsv | Command::ExportJson => {
                 let format = if command == Command::ExportCsv { Format::Csv } else { Format::Json };
                 let stem = format!("{}-{}", session.project.name(), build.info().id);
-                self.errands.push(self.workers.start(move || dialogs::pick_export(&stem, format)));
+                self.errands.push(self.workers.ask(move || dialogs::pick_export(&stem, format)));
             }
             Command::CopyPaths if !selected.is_empty() => {
                 let lines: Vec<String> = selected

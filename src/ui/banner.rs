@@ -8,8 +8,10 @@ use super::app::Shared;
 use super::place::View;
 use super::session::Session;
 use super::theme::{self, palette};
+use super::watch::Watch;
 use super::widgets::{self, glyph};
 use crate::manage::{Edits, Source};
+use crate::mount::path;
 use crate::report::number::counted;
 use crate::{OpenOptions, Warning, WarningKind};
 
@@ -17,6 +19,8 @@ use crate::{OpenOptions, Warning, WarningKind};
 pub(super) struct Banner {
     /// How many were dismissed. Each makes way for the next.
     dismissed: usize,
+    pub watch: Option<Watch>,
+    is_change_dismissed: bool,
 }
 
 enum Topic<'a> {
@@ -80,25 +84,36 @@ impl Banner {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
         what_if_strip(ui, shared);
         let Shared { session, actions, place, .. } = shared;
-        let Some(topic) = topics(session).into_iter().nth(self.dismissed) else { return };
         let (warning, accent) = (palette(ui).warning, palette(ui).accent);
-        match topic {
+        let watch = self.watch.get_or_insert_with(|| Watch::start(ui.ctx(), &session.build));
+        if let Some(file) = watch.changed().filter(|_| !self.is_change_dismissed) {
+            let message = format!(
+                "{} has changed on disk. These figures are from before.",
+                path::file_name(file)
+            );
+            self.is_change_dismissed = strip(ui, Icon::RefreshCw, warning, &message, |ui| {
+                widgets::command_button(ui, Command::Reload, true, actions)
+            });
+            return;
+        }
+        let Some(topic) = topics(session).into_iter().nth(self.dismissed) else { return };
+        let is_dismissed = match topic {
             Topic::Locked(count) => {
                 let message = format!(
                     "Not mounted for lack of the right key: {}.",
                     counted(count, "encrypted container")
                 );
-                self.strip(ui, Icon::KeyRound, warning, &message, |ui| {
+                strip(ui, Icon::KeyRound, warning, &message, |ui| {
                     widgets::command_button(ui, Command::AddKey, true, actions)
-                });
+                })
             }
             // The rest is about the audit's figures.
-            _ if place.view == View::Files => {}
+            _ if place.view == View::Files => false,
             Topic::Warning(about) if about.kind() == WarningKind::Derived => {
-                self.strip(ui, Icon::Info, accent, &about.to_string(), |_| {})
+                strip(ui, Icon::Info, accent, &about.to_string(), |_| {})
             }
             Topic::Warning(about) => {
-                self.strip(ui, Icon::TriangleAlert, warning, &about.to_string(), |ui| {
+                strip(ui, Icon::TriangleAlert, warning, &about.to_string(), |ui| {
                     match about.kind() {
                         WarningKind::UnmanagedMaps => {
                             widgets::command_button(ui, Command::AllMaps, true, actions)
@@ -112,7 +127,7 @@ impl Banner {
             }
             Topic::AllMaps => {
                 let message = "Every map is treated as a primary asset. Disk KB and Total Usage are computed from the references, not recorded by the cook.";
-                self.strip(ui, Icon::Info, accent, message, |ui| {
+                strip(ui, Icon::Info, accent, message, |ui| {
                     if widgets::button(ui, Icon::Undo2, "Use the project's settings", true)
                         .clicked()
                     {
@@ -120,36 +135,36 @@ impl Banner {
                             OpenOptions { all_maps: false, ..session.options.clone() }.into(),
                         ));
                     }
-                });
+                })
             }
-        }
+        };
+        self.dismissed += usize::from(is_dismissed);
     }
+}
 
-    fn strip(
-        &mut self,
-        ui: &mut Ui,
-        icon: Icon,
-        colour: Color32,
-        message: &str,
-        way_out: impl FnOnce(&mut Ui),
-    ) {
-        Panel::top("banner").frame(theme::bar(ui, 7).fill(palette(ui).tinted(colour))).show(
-            ui,
-            |ui| {
-                ui.horizontal(|ui| {
-                    ui.label(RichText::new(glyph(icon)).color(colour).size(theme::TITLE_SIZE));
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        let close = ui
-                            .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
-                            .accessible_name("Dismiss");
-                        self.dismissed += usize::from(close.on_hover_text("Dismiss").clicked());
-                        way_out(ui);
-                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                            ui.add(Label::new(widgets::foreign(message)).wrap())
-                        });
-                    });
+/// Returns whether it was dismissed.
+fn strip(
+    ui: &mut Ui,
+    icon: Icon,
+    colour: Color32,
+    message: &str,
+    way_out: impl FnOnce(&mut Ui),
+) -> bool {
+    let mut is_dismissed = false;
+    Panel::top("banner").frame(theme::bar(ui, 7).fill(palette(ui).tinted(colour))).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(glyph(icon)).color(colour).size(theme::TITLE_SIZE));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let close = ui
+                    .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
+                    .accessible_name("Dismiss");
+                is_dismissed = close.on_hover_text("Dismiss").clicked();
+                way_out(ui);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(widgets::foreign(message)).wrap())
                 });
-            },
-        );
-    }
+            });
+        });
+    });
+    is_dismissed
 }

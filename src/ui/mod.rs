@@ -9,6 +9,8 @@ mod baseline;
 mod compare;
 mod details;
 mod dialogs;
+#[cfg(feature = "bench")]
+pub(crate) mod driver;
 mod facts;
 mod files;
 mod forms;
@@ -33,6 +35,7 @@ mod task;
 mod tests;
 mod theme;
 mod top_bar;
+mod watch;
 mod what_if;
 mod why;
 mod widgets;
@@ -42,6 +45,8 @@ use std::path::PathBuf;
 use crate::OpenOptions;
 
 const TITLE: &str = "cookscope";
+const FIRST_SIZE: egui::Vec2 = egui::vec2(1440.0, 860.0);
+const ICON: &[u8] = include_bytes!("../../assets/icon.png");
 
 /// What to open at the start.
 #[derive(Debug, Default)]
@@ -52,11 +57,18 @@ pub(crate) struct Launch {
     pub options: OpenOptions,
 }
 
+/// For an error that comes before there is a window.
+pub(crate) fn show_error(message: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(TITLE);
+    dialog.set_description(message).show();
+}
+
 /// Shows the window until it is closed.
 pub(crate) fn run(launch: Launch) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(TITLE)
-        .with_inner_size([1440.0, 860.0])
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
+        .with_inner_size(FIRST_SIZE)
         .with_min_inner_size([900.0, 540.0])
         .with_drag_and_drop(true);
     let store =

@@ -92,3 +92,33 @@ impl Scroll {
         ui.painter().rect_filled(thumb, 3, palette(ui).weak.gamma_multiply(strength));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_wheel_steps_move_as_far_at_row_two_million_as_at_the_top() {
+        const ROWS: usize = 2_000_000;
+        let (context, body) =
+            (egui::Context::default(), Rect::from_min_max(pos2(0.0, 0.0), pos2(400.0, 200.0)));
+        let frame = |scroll: &mut Scroll, points: f32| {
+            let (events, mut visible) = (vec![egui::Event::PointerMoved(body.center())], 0..0);
+            let mut output =
+                context.run_ui(egui::RawInput { events, ..Default::default() }, |ui| {
+                    ui.input_mut(|input| input.smooth_scroll_delta.y = -points);
+                    visible = scroll.update(ui, body, 20.0, ROWS);
+                });
+            output.textures_delta.clear();
+            visible
+        };
+        for last_visible in [9, ROWS - 100] {
+            let mut scroll = Scroll::default();
+            scroll.reveal(last_visible);
+            let before = frame(&mut scroll, 0.0).start;
+            let after = (0..61).map(|_| frame(&mut scroll, 1.0).start).max();
+            assert_eq!(after, Some(before + 3));
+            assert_eq!(frame(&mut scroll, 1e9), ROWS - 10..ROWS);
+        }
+    }
+}

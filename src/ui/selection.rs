@@ -9,7 +9,9 @@ use crate::audit::Node;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Selection {
     nodes: Arc<[Node]>,
-    set: HashSet<Node>,
+    /// By package. Filling a hash set with millions would drop frames.
+    packages: Vec<bool>,
+    others: HashSet<Node>,
     focus: Option<Node>,
     revision: u64,
 }
@@ -20,7 +22,10 @@ impl Selection {
     }
 
     pub fn contains(&self, node: Node) -> bool {
-        self.set.contains(&node)
+        match node {
+            Node::Package(package) => self.packages.get(package.index()) == Some(&true),
+            other => self.others.contains(&other),
+        }
     }
 
     /// The node that was picked last, which the details panel shows.
@@ -34,9 +39,18 @@ impl Selection {
     }
 
     pub fn set(&mut self, nodes: &[Node], focus: Option<Node>) {
-        self.set = nodes.iter().copied().collect();
+        self.packages.clear();
+        self.others.clear();
+        for &node in nodes {
+            if let Node::Package(package) = node {
+                self.packages.resize(self.packages.len().max(package.index() + 1), false);
+                self.packages[package.index()] = true;
+            } else {
+                self.others.insert(node);
+            }
+        }
         self.nodes = nodes.into();
-        self.focus = focus.filter(|node| self.set.contains(node)).or(nodes.first().copied());
+        self.focus = focus.filter(|&node| self.contains(node)).or(nodes.first().copied());
         self.revision += 1;
     }
 

@@ -171,14 +171,15 @@ fn open(
         answers,
     };
     let mut opened = match &request {
-        Request::Reload(_) => open_project(
-            &Target {
-                path: old.path.clone(),
-                build: Some(info.id.clone()),
-                options: options.clone(),
-            },
-            progress,
-        )?,
+        Request::Reload(_) => {
+            let (path, build) = (old.path.clone(), Some(info.id.clone()));
+            let opened = open_project(&Target { path, build, options: options.clone() }, progress)?;
+            match opened.setback {
+                // A cook is still writing it, so the old figures are of more use than another build's.
+                Some(error @ Error::Format { .. }) => return Err(error),
+                _ => opened,
+            }
+        }
         Request::Build(_, info) => again(project.open(info, &options, progress)?, Vec::new()),
         Request::Mounts(_, edits) => {
             let (mounts, answers) = edited(old.build.mounts().clone(), edits, keys, progress)?;

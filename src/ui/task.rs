@@ -17,14 +17,27 @@ impl Workers {
     }
 
     pub fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-        let (sender, receiver) = mpsc::channel();
-        let (context, finished) = (self.context.clone(), self.finished.clone());
+        let finished = self.finished.clone();
         self.started.fetch_add(1, SeqCst);
+        self.spawn(work, move || _ = finished.fetch_add(1, SeqCst))
+    }
+
+    /// For a dialog. Waiting for the user is not work, and shows no spinner.
+    pub fn ask<T: Send + 'static>(&self, dialog: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+        self.spawn(dialog, || {})
+    }
+
+    fn spawn<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce() + Send + 'static,
+    ) -> Task<T> {
+        let ((sender, receiver), context) = (mpsc::channel(), self.context.clone());
         thread::spawn(move || {
             // Nobody listens if the task was dropped, and then its result is not wanted.
             let _ = sender.send(panic::catch_unwind(AssertUnwindSafe(work)));
             context.request_repaint();
-            finished.fetch_add(1, SeqCst);
+            then();
         });
         Task(receiver)
     }

@@ -98,10 +98,10 @@ impl App {
             }
             Command::SaveWhatIf if !self.what_if.current.is_empty() => {
                 let stem = session.project.name().to_owned();
-                self.errands.push(self.workers.start(move || dialogs::pick_what_if(Some(&stem))));
+                self.errands.push(self.workers.ask(move || dialogs::pick_what_if(Some(&stem))));
             }
             Command::OpenWhatIf => {
-                self.errands.push(self.workers.start(|| dialogs::pick_what_if(None)))
+                self.errands.push(self.workers.ask(|| dialogs::pick_what_if(None)))
             }
             _ => {}
         }

@@ -231,7 +231,11 @@ pub(super) fn copy_requested(ui: &Ui) -> bool {
     ui.input(|input| input.events.contains(&egui::Event::Copy))
 }
 
-/// egui calls a double click that comes soon after another click a triple one.
-pub(super) fn is_double_click(response: &Response) -> bool {
-    response.double_clicked() || response.triple_clicked()
+/// Call it for each click, with what was clicked. egui calls any two quick clicks a double click, even
+/// on different rows, and calls one that comes soon after another click a triple one.
+pub(super) fn is_double_click(response: &Response, on: crate::audit::Node) -> bool {
+    let before = response.ctx.data_mut(|data| {
+        data.get_temp_mut_or_default::<Option<_>>(egui::Id::unique("last click")).replace(on)
+    });
+    before == Some(on) && (response.double_clicked() || response.triple_clicked())
 }

@@ -20,7 +20,7 @@ pub(super) use blocks::read_plain;
 pub(super) use keys::Keyring;
 pub use split::ByteSplit;
 
-use super::disk::FileSystem;
+use super::disk::{FileSystem, Handle};
 use super::path;
 use crate::format::compression::NONE;
 use crate::format::iostore::{ChunkId, ChunkKind};
@@ -124,6 +124,15 @@ impl Container {
             Body::Pak(_) => ContainerKind::Pak,
             Body::IoStore(_) => ContainerKind::IoStore,
             Body::Folder(_) => ContainerKind::Folder,
+        }
+    }
+
+    /// The file that holds its index.
+    pub fn index_file(&self) -> Option<&Handle> {
+        match &self.body {
+            Body::Pak(pak) => Some(&pak.file),
+            Body::IoStore(store) => Some(&store.file),
+            Body::Folder(_) => None,
         }
     }
 

@@ -48,6 +48,14 @@ impl Handle {
         }
     }
 
+    /// Whether it is gone, or has another size or date than when it was found.
+    pub fn has_changed(&self) -> bool {
+        let Place::Disk(path) = &self.place else { return false };
+        !path
+            .metadata()
+            .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.size, self.modified))
+    }
+
     /// Puts this file's name on what is wrong with its content.
     pub fn refused(&self) -> impl Fn(FormatError) -> Error {
         |source| Error::Format { path: self.name(), source }

@@ -3,14 +3,15 @@
 mod cursor;
 mod groups;
 mod picker;
-
 mod search;
 mod table;
 mod toolbar;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use egui::Ui;
+use foldhash::HashMap;
 use lucide_icons::Icon;
 use rayon::prelude::*;
 
@@ -41,6 +42,8 @@ struct Listing {
     columns: Vec<(Cells, u64)>,
     /// Where the selection's focus was when it was made.
     focus_row: Option<usize>,
+    /// The Managers cells that were drawn lately. One can list thousands of ids.
+    managers: RefCell<HashMap<Node, String>>,
 }
 
 impl Listing {
@@ -53,13 +56,14 @@ impl Listing {
         (query, columns, grouping): Question,
         focus: Option<Node>,
     ) -> Result<Self> {
-        let table = Table::new(build, &query)?;
+        let unsorted = Table::unsorted(build, &query)?;
+        let table = unsorted.clone().sorted(build, &query);
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
             cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
             let _ = table.rows().first().map(|&row| cells.get(build, row));
-            let numbers = if column.shape() == Shape::Text { &[] } else { table.rows() };
+            let numbers = if column.shape() == Shape::Text { &[] } else { unsorted.rows() };
             let ready = numbers.par_iter().filter(|&&row| cells.is_ready(build, row));
             let largest = ready.filter_map(|&row| cells.get(build, row).number()).max();
             (cells, largest.unwrap_or(0))
@@ -75,6 +79,7 @@ impl Listing {
             unfolded,
             columns,
             focus_row: None,
+            managers: RefCell::default(),
         };
         listing.focus_row =
             focus.and_then(|focus| listing.rows().iter().position(|&row| row == focus));

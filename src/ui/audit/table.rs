@@ -25,6 +25,7 @@ use crate::ui::widgets::{self, glyph};
 
 const HEADER_HEIGHT: f32 = 28.0;
 const ROW_HEIGHT: f32 = 23.0;
+const MOST_REMEMBERED: usize = 1000;
 const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
 
 fn usual_width(column: &Column) -> f32 {
@@ -217,20 +218,35 @@ fn draw_row(
     let node = rows[index];
     row.set_selected(shared.selection.contains(node));
     for (cells, largest) in &listing.columns {
-        row.col(|ui| draw_cell(ui, build, node, cells, *largest, shared.prefs.unit));
+        row.col(|ui| match cells.column {
+            Column::Managers if build.registry().has_graph() => {
+                draw_managers(ui, build, node, cells, listing)
+            }
+            _ => draw_cell(ui, build, node, cells, *largest, shared.prefs.unit),
+        });
     }
     let response = row.response();
     let modifiers = response.ctx.input(|input| input.modifiers);
     if response.clicked() {
-        // egui calls any two quick clicks a double click, even on different rows.
-        let again = shared.selection.focus() == Some(node) && modifiers.is_none();
         cursor.click(index, rows, modifiers, shared.selection);
         shared.actions.extend(
-            (again && widgets::is_double_click(&response)).then(|| Command::ViewReferences.into()),
+            (widgets::is_double_click(&response, node) && modifiers.is_none())
+                .then(|| Command::ViewReferences.into()),
         );
         widgets::release_keyboard(&response.ctx);
     }
     node_menu::attach(&response, node, shared);
+}
+
+fn draw_managers(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, listing: &Listing) {
+    let mut drawn = listing.managers.borrow_mut();
+    if drawn.len() > MOST_REMEMBERED {
+        drawn.clear();
+    }
+    let text = drawn
+        .entry(node)
+        .or_insert_with(|| widgets::foreign(&cells.get(build, node).plain()).text().to_owned());
+    widgets::line(ui, text.as_str());
 }
 
 fn draw_cell(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, largest: u64, unit: Unit) {

@@ -80,8 +80,7 @@ pub(super) fn assets(
                 None => shared.selection.only(node),
             }
             shared.actions.extend(
-                (widgets::is_double_click(&row.response) && focus == Some(node))
-                    .then(|| Command::Load.into()),
+                widgets::is_double_click(&row.response, node).then(|| Command::Load.into()),
             );
             widgets::release_keyboard(&row.response.ctx);
         }

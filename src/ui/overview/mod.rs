@@ -88,10 +88,10 @@ fn package_line(
     );
     if response.clicked() {
         shared.selection.only(node);
+        shared.actions.extend(
+            widgets::is_double_click(&response, node).then(|| Action::Audit([node].into())),
+        );
     }
-    shared
-        .actions
-        .extend(widgets::is_double_click(&response).then(|| Action::Audit([node].into())));
     node_menu::attach(&response, node, shared);
 }
 
@@ -132,7 +132,7 @@ impl OverviewView {
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             egui::Frame::NONE.inner_margin(egui::Margin::symmetric(16, 12)).show(ui, |ui| {
-                let summary = &overview.summary;
+                let summary = &shared.session.summary;
                 ui.horizontal_wrapped(|ui| {
                     widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes));
                     let title = shipped_caveat(summary)

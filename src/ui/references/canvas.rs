@@ -224,8 +224,7 @@ fn handle_node(
     shared: &mut Shared<'_>,
 ) {
     if response.clicked() {
-        // egui calls any two quick clicks a double click, even on different nodes.
-        if widgets::is_double_click(response) && shared.selection.focus() == Some(node) {
+        if widgets::is_double_click(response, node) {
             shared.actions.push(Action::Centre([node].into()));
         } else if response.ctx.input(|input| input.modifiers.command || input.modifiers.shift) {
             shared.selection.toggle(node);

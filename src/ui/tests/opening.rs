@@ -62,14 +62,41 @@ fn a_path_that_fails_to_open_leaves_the_project_as_it_was() {
 }
 
 #[test]
-fn reload_shows_a_new_cook_with_the_same_query() {
-    let project = fixture::on_disk(fixture::shooter().files("Windows"));
+fn a_registry_that_is_cut_and_replaced_while_open_can_be_reloaded_once_it_is_whole() {
+    let project = fixture::on_disk(
+        [fixture::shooter().files("Windows"), fixture::shooter().files("Android")].concat(),
+    );
     let mut window = Window::launch(Some(project.path()), Store::default());
     window.click("Add Asset Class").click("StaticMesh");
     let (path, bytes) =
         fixture::shooter().add("/Game/SM_New", "StaticMesh", 999 * KB).files("Windows").remove(2);
+    assert!(!window.shows("has changed on disk"));
+
+    std::fs::write(project.path().join(&path), &bytes[..100]).unwrap();
+    let noticed = (0..600).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        window.settle();
+        window.shows("DevelopmentAssetRegistry.bin has changed on disk")
+    });
+    assert!(noticed && window.click("Reload").shows("cut short"));
+    assert_eq!(window.click("Close").column("Name"), ["SM_Wall"]);
+    assert!(!window.shows("Android"));
+
     std::fs::write(project.path().join(path), bytes).unwrap();
     assert_eq!(window.press(Modifiers::NONE, Key::F5).column("Name"), ["SM_New", "SM_Wall"]);
+    assert!(!window.shows("has changed on disk"));
+}
+
+#[test]
+fn no_view_asks_for_frames_when_idle() {
+    let mut window = Window::on_sample();
+    for view in
+        ["References", "Size Map", "Overview", "Rules", "Files", "Loader", "Compare", "Audit"]
+    {
+        window.click(view).harness.run_steps(40);
+        let asked = window.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
+        assert_eq!(asked, std::time::Duration::MAX, "{view}");
+    }
 }
 
 #[test]

@@ -1,6 +1,4 @@
 //! Times loading 10,000 compressed packages on two threads, beside only reading their files on two.
-//!
-//! `cargo bench --no-default-features --bench load`. Both must come to the same number of bytes.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
@@ -8,9 +6,10 @@ use std::time::Instant;
 use cookscope::loader::{LoadOptions, SharedMounts, StreamableManager};
 use cookscope::mount::{File, MountEngine};
 
+use crate::timing::{RUNS, median};
+
 const PACKAGES: usize = 10_000;
 const THREADS: usize = 2;
-const RUNS: usize = 9;
 
 /// Gives the seconds and the bytes. The files were looked up before.
 fn read(files: &[File<'_>], keeps: bool) -> (f64, u64) {
@@ -47,13 +46,14 @@ fn load(mounts: &SharedMounts, names: &[String], keeps: bool) -> (f64, u64) {
     (seconds, bytes)
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+pub fn run() -> crate::Result {
+    println!("\nLoading {PACKAGES} packages");
     let names: Vec<String> = (0..PACKAGES).map(|number| format!("/Game/P{number}")).collect();
     for mean_kb in [4, 32, 128] {
         let (folder, mut engine) =
             (tempfile::tempdir()?, MountEngine::new("Game", &Default::default()));
         let pak = folder.path().join("packages.pak");
-        cookscope::sample::write_packages(&pak, PACKAGES, mean_kb << 10)?;
+        cookscope::bench::write_packages(&pak, PACKAGES, mean_kb << 10)?;
         engine.mount(&pak, None, None)?;
         let (files, mounts) =
             (Vec::from_iter(engine.mounts()[0].files()), SharedMounts::new(engine.clone()));
@@ -62,11 +62,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let rounds: Vec<_> =
                 (0..RUNS).map(|_| [read(&files, keeps), load(&mounts, &names, keeps)]).collect();
             assert!(rounds.iter().all(|[read, loaded]| read.1 == loaded.1));
-            let [reading, loading] = [0, 1].map(|at| {
-                let mut times: Vec<f64> = rounds.iter().map(|round| round[at].0).collect();
-                times.sort_by(f64::total_cmp);
-                times[RUNS / 2]
-            });
+            let [reading, loading] =
+                [0, 1].map(|at| median(rounds.iter().map(|round| round[at].0)));
             let speed = 100.0 * reading / loading;
             println!(
                 "{mean_kb:4} KB each, {fate:7}: reading {reading:.3} s, loading {loading:.3} s, {speed:.0}% of the speed"

@@ -1,11 +1,11 @@
-//! A pak of many packages that import each other, for benchmarks.
+//! Paks of many packages or files.
 
 use std::path::Path;
 
-use super::stage::Filler;
 use crate::format::package::{self, Dependency, HeaderAsset};
 use crate::format::pak::{Version, write::PakWriter};
 use crate::mount::path::ROOT;
+use crate::sample::stage::Filler;
 use crate::{Result, save};
 
 /// Writes `/Game/P0` and so on for a project called `Game`, with Zlib. Each has up to 6 imports, some
@@ -35,4 +35,21 @@ pub fn write_packages(path: &Path, count: usize, mean_bytes: usize) -> Result<()
         writer.add(&format!("Game/Content/P{number}.uexp"), &exports);
     }
     save::save(path, |out| out.write_all(&writer.finish(ROOT)))
+}
+
+/// Writes a pak of tiny files, 50 in a folder, and returns their paths.
+pub fn write_many_files(path: &Path, count: usize) -> Result<Vec<String>> {
+    let (mut writer, mut dice) =
+        (PakWriter::new(Version::new(11), "None"), fastrand::Rng::with_seed(1));
+    let name = |number: usize| {
+        let (folder, ending) = (number / 50, ["uasset", "uexp"][number % 2]);
+        format!(
+            "Game/Content/Region{}/Set{folder}/A_{:012x}_Asset.{ending}",
+            folder % 40,
+            dice.u64(..1 << 48)
+        )
+    };
+    let paths: Vec<String> = (0..count).map(name).collect();
+    paths.iter().for_each(|path| _ = writer.add(path, b"cookscope"));
+    save::save(path, |out| out.write_all(&writer.finish(ROOT))).map(|()| paths)
 }

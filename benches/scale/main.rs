@@ -1,0 +1,117 @@
+//! Every benchmark: `cargo bench --features bench`. Each checks its answer before it times anything.
+//! docs/performance.md has the figures.
+
+mod analysis;
+mod commands;
+mod load;
+mod timing;
+mod window;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clap::{Parser, ValueEnum};
+use cookscope::bench::{self, Facts};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const PACKAGES: u32 = 500_000;
+const MOST_PACKAGES: u32 = 2_000_000;
+
+#[derive(Parser)]
+struct Arguments {
+    /// The parts to run; with none, all
+    parts: Vec<Part>,
+    /// A project with a facts.json, in place of the generated one of 500,000 packages
+    #[arg(long)]
+    project: Option<PathBuf>,
+    /// A release build of retoc, to time beside the commands
+    #[arg(long)]
+    retoc: Option<String>,
+    /// A release build of repak, to time beside `ls`
+    #[arg(long)]
+    repak: Option<String>,
+    /// Only write the project of this many packages
+    #[arg(long)]
+    generate: Option<u32>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Commands,
+    Growth,
+    Pak,
+    Window,
+    Analysis,
+    Load,
+}
+
+/// A project to measure.
+struct Subject {
+    folder: PathBuf,
+    registry: String,
+    facts: Facts,
+}
+
+impl Subject {
+    fn at(folder: PathBuf) -> Result<Self> {
+        let facts: Facts = serde_json::from_slice(&std::fs::read(folder.join("facts.json"))?)?;
+        let registry = folder.join(&facts.registry).display().to_string();
+        Ok(Self { folder, registry, facts })
+    }
+
+    /// Generated in a process of its own, since a child's peak memory starts at its parent's.
+    fn generated(packages: u32) -> Result<Self> {
+        if !folder_for(packages).join("facts.json").exists() {
+            Command::new(std::env::current_exe()?)
+                .arg(format!("--generate={packages}"))
+                .status()?;
+        }
+        Self::at(folder_for(packages))
+    }
+
+    fn announce(&self, part: &str) -> Result {
+        let Facts { packages, references, manage_edges, .. } = self.facts;
+        let megabytes = std::fs::metadata(&self.registry)?.len() / 1_000_000;
+        println!(
+            "\n{part}: {packages} packages, {references} references, {manage_edges} manage edges, {megabytes} MB"
+        );
+        Ok(())
+    }
+}
+
+fn folder_for(packages: u32) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("project-{packages}"))
+}
+
+fn main() -> Result {
+    let Arguments { parts, project, retoc, repak, generate, .. } = Arguments::parse();
+    if let Some(packages) = generate {
+        return Ok(bench::write_project(&folder_for(packages), packages)?);
+    }
+    let subject = || project.clone().map_or_else(|| Subject::generated(PACKAGES), Subject::at);
+    // Those that measure a child's memory come first, while this process is small.
+    for &part in
+        Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part))
+    {
+        match part {
+            Part::Commands => commands::audits(&subject()?, retoc.as_deref())?,
+            Part::Growth => commands::growth(
+                &Subject::generated(PACKAGES)?,
+                &Subject::generated(MOST_PACKAGES)?,
+            )?,
+            Part::Pak => commands::list_pak(repak.as_deref())?,
+            Part::Window => {
+                window::tables(&subject()?)?;
+                window::frames(&subject()?)?;
+                window::frames(&Subject::generated(MOST_PACKAGES)?)?;
+            }
+            Part::Analysis => analysis::run(&subject()?)?,
+            Part::Load => load::run()?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! The window without a screen: how long its answers take, and what its frames cost.
+
+use std::cell::{Cell, RefCell};
+
+use cookscope::audit::{Column, GroupBy, Query, Source, Table};
+use cookscope::bench::Window;
+use cookscope::{OpenOptions, Progress, Project};
+use egui::{Key, Modifiers};
+
+use crate::timing::{case, compare, md5sum, median, seconds};
+use crate::{Result, Subject};
+
+const FRAMES: usize = 201;
+const SEARCHES: [&str; 7] = [
+    "e",
+    "crate",
+    "-lantern",
+    "class:Texture2D size>1MB",
+    "tag:Setting9>100",
+    "manager:Rusted",
+    "chunk:3,4 usage>2",
+];
+
+fn with_all_rows(subject: &Subject) -> Window {
+    let mut window = Window::new(Some(&subject.folder));
+    window.add_all();
+    assert_eq!(window.rows().replace(',', ""), format!("{} rows", subject.facts.packages));
+    window
+}
+
+/// From the click or the keystroke to the frame that shows the answer.
+pub fn tables(subject: &Subject) -> Result {
+    subject.announce("Sorting and searching")?;
+    let mut opened = None;
+    let first_frame = seconds(|| opened = Some(Window::new(Some(&subject.folder))));
+    let first_table = opened.map_or(0.0, |mut window| window.settle()[0]);
+    println!(
+        "  the first frame takes {first_frame:.3} s, and the first table {first_table:.3} s more"
+    );
+
+    let (window, longest_frame) = (&RefCell::new(with_all_rows(subject)), &Cell::new(0.0_f64));
+    let ask = |name: String, sort: Column, search: &'static str, by: Option<GroupBy>| {
+        let run = move || {
+            let [time, frame] = window.borrow_mut().ask(sort.clone(), search, by);
+            longest_frame.set(longest_frame.get().max(frame));
+            time
+        };
+        let (first, second) = (run(), run());
+        if first > 2.0 * second {
+            println!("  {name} takes {first:.3} s the first time");
+        }
+        case(&name, run)
+    };
+    let columns = Column::built_in()
+        .chain(["Setting9", "AssetImportData"].map(|tag| Column::Tag(tag.to_owned())));
+    let mut cases = vec![md5sum(&subject.registry)];
+    cases.extend(columns.map(|column| ask(format!("sort {}", column.key()), column, "", None)));
+    cases.extend(
+        SEARCHES.map(|search| ask(format!("search {search}"), Column::DiskBytes, search, None)),
+    );
+    cases.extend(
+        [GroupBy::Folder, GroupBy::Class].map(|by| {
+            ask(format!("sort, grouped by {}", by.key()), Column::DiskBytes, "", Some(by))
+        }),
+    );
+    compare(cases);
+    println!("  the longest frame meanwhile takes {:.1} ms", longest_frame.get() * 1e3);
+    Ok(())
+}
+
+fn side_by_side(name: &str, windows: &mut [Window; 2], frame: impl Fn(&mut Window) -> f64) {
+    let rounds = Vec::from_iter((0..FRAMES).map(|_| windows.each_mut().map(&frame)));
+    let [sample, large] = [0, 1].map(|at| 1e3 * median(rounds.iter().map(|round| round[at])));
+    println!("  {name:28} {large:5.2} ms, {:4.2} x the sample's {sample:.2} ms", large / sample);
+}
+
+pub fn frames(subject: &Subject) -> Result {
+    subject.announce("Frames")?;
+    let windows = &mut [Window::new(None), with_all_rows(subject)];
+    windows[0].add_all();
+    for (view, name) in Window::view_names().iter().enumerate() {
+        for window in windows.iter_mut() {
+            window.show(view);
+            assert!(window.falls_idle(), "{name} repaints when idle");
+        }
+        side_by_side(name, windows, |window| window.frame(Vec::new()));
+    }
+
+    for window in windows.iter_mut() {
+        window.show(0);
+        window.press(Modifiers::NONE, Key::End);
+    }
+    let project = Project::discover(&subject.folder, &Progress::default())?;
+    let build =
+        project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default())?;
+    let last = Table::new(&build, &Query::new([Source::All]))?.rows().last().copied();
+    assert_eq!(windows[1].focus().as_deref(), last.map(|row| row.full_name(&build)).as_deref());
+    side_by_side("Audit, scrolling at the end", windows, |window| window.wheel(7.0));
+
+    let selecting = windows.each_mut().map(|window| window.press(Modifiers::COMMAND, Key::A))[1];
+    side_by_side("Audit, all selected", windows, |window| window.frame(Vec::new()));
+    let auditing =
+        windows.each_mut().map(|window| window.press(Modifiers::ALT | Modifiers::SHIFT, Key::A))[1];
+    side_by_side("Audit of that selection", windows, |window| window.frame(Vec::new()));
+    println!(
+        "  the frame that selects all takes {:.0} ms, and the one that audits them {:.0} ms",
+        selecting * 1e3,
+        auditing * 1e3
+    );
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! What the benchmarks need from inside: generators of large inputs, and a window without a screen.
+
+mod paks;
+mod project;
+
+pub use paks::{write_many_files, write_packages};
+pub use project::{Facts, write_project};
+
+pub use crate::ui::driver::Window;

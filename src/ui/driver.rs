@@ -1,0 +1,153 @@
+//! Drives the window without a screen, for the benchmarks.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, RawInput, Rect, ViewportId, pos2, vec2};
+
+use super::Launch;
+use super::action::{Action, Command};
+use super::app::App;
+use super::baseline::Choice;
+use super::place::View;
+use super::prefs::Store;
+use crate::audit::{Column, GroupBy, Node, Query, Source};
+
+const VIEWS: [View; 8] = [
+    View::Audit,
+    View::References,
+    View::SizeMap,
+    View::Overview,
+    View::Rules,
+    View::Files,
+    View::Loader,
+    View::Compare,
+];
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
+
+/// The whole window at its first size, up to the triangles that a graphics card would get.
+pub struct Window {
+    context: egui::Context,
+    app: App,
+    time: f64,
+    wants_repaint: bool,
+}
+
+impl Window {
+    /// With no path, on the sample. It returns once the first frame is drawn.
+    pub fn new(path: Option<&Path>) -> Self {
+        let (context, launch) = (
+            egui::Context::default(),
+            Launch { path: path.map(Path::to_owned), ..Launch::default() },
+        );
+        let app = App::new(&context, Store::default(), launch);
+        let mut window = Self { context, app, time: 0.0, wants_repaint: true };
+        window.frame(vec![Event::PointerMoved(pos2(500.0, 400.0))]);
+        window
+    }
+
+    /// Returns its seconds.
+    pub fn frame(&mut self, events: Vec<Event>) -> f64 {
+        self.time += FRAME_SECONDS;
+        let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, super::FIRST_SIZE));
+        let input = RawInput { screen_rect, time: Some(self.time), events, ..RawInput::default() };
+        let start = Instant::now();
+        let mut output = self.context.run_ui(input, |ui| self.app.draw(ui));
+        std::hint::black_box(self.context.tessellate(output.shapes, output.pixels_per_point));
+        output.textures_delta.clear();
+        self.wants_repaint =
+            output.viewport_output[&ViewportId::ROOT].repaint_delay < Duration::MAX;
+        start.elapsed().as_secs_f64()
+    }
+
+    /// Draws until no more work starts. Returns the seconds that this took, and the longest frame.
+    pub fn settle(&mut self) -> [f64; 2] {
+        let (start, mut longest) = (Instant::now(), 0.0_f64);
+        loop {
+            while self.app.workers.is_busy() {
+                std::thread::sleep(Duration::from_micros(300));
+            }
+            let started = self.app.workers.started();
+            longest = longest.max(self.frame(Vec::new()));
+            if self.app.workers.started() == started {
+                return [start.elapsed().as_secs_f64(), longest];
+            }
+        }
+    }
+
+    /// Whether it stops asking for frames within five seconds of its own time.
+    pub fn falls_idle(&mut self) -> bool {
+        (0..300).any(|_| {
+            self.settle();
+            !self.wants_repaint
+        })
+    }
+
+    fn apply(&mut self, action: Action) {
+        self.app.apply(&self.context, action);
+        self.settle();
+    }
+
+    /// Lists every package, and selects the one with the most bytes. Compare gets a baseline.
+    pub fn add_all(&mut self) {
+        self.settle();
+        self.apply(Command::AddAll.into());
+        self.press(Modifiers::NONE, Key::Home);
+        let own = self.app.session.as_ref().filter(|session| session.path.is_some());
+        self.app.picks.baseline = own.map(|session| Choice::Build(session.build.info().id.clone()));
+    }
+
+    /// Returns the seconds of the frame that takes the key.
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) -> f64 {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        let seconds = self.frame(vec![Event::ModifiersChanged(modifiers), event(true)]);
+        self.frame(vec![event(false), Event::ModifiersChanged(Modifiers::NONE)]);
+        self.settle();
+        seconds
+    }
+
+    /// In the order that [`Self::show`] counts in.
+    pub fn view_names() -> [String; VIEWS.len()] {
+        VIEWS.map(|view| format!("{view:?}"))
+    }
+
+    /// Switches to a view, and waits for its content.
+    pub fn show(&mut self, view: usize) {
+        self.apply(Action::Show(VIEWS[view]));
+    }
+
+    /// The times of [`Self::settle`] for this table of all rows.
+    pub fn ask(&mut self, sort: Column, filter: &str, group_by: Option<GroupBy>) -> [f64; 2] {
+        let reverse = !self.app.place.query.reverse;
+        self.app.place.query =
+            Query { sort, reverse, filter: filter.to_owned(), ..Query::new([Source::All]) };
+        self.app.place.group_by = group_by;
+        self.settle()
+    }
+
+    /// What the status bar says of the rows.
+    pub fn rows(&self) -> String {
+        self.app.views.audit.status()
+    }
+
+    /// The full name of the row that has the focus.
+    pub fn focus(&self) -> Option<String> {
+        let name = |(node, session): (Node, &std::sync::Arc<super::session::Session>)| {
+            node.full_name(&session.build).into_owned()
+        };
+        self.app.selection.focus().zip(self.app.session.as_ref()).map(name)
+    }
+
+    /// Turns the wheel by some points, and returns the frame's seconds.
+    pub fn wheel(&mut self, points: f32) -> f64 {
+        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+        self.frame(vec![Event::MouseWheel {
+            unit,
+            delta: vec2(0.0, points),
+            phase,
+            source: egui::MouseWheelSource::Trackpad,
+            modifiers: Modifiers::NONE,
+        }])
+    }
+}

@@ -1,0 +1,118 @@
+//! A project reads the same however its text files were saved and its paths are spelt.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use cookscope::audit::{Budget, Column, Query, Source, Table};
+use cookscope::manage::Edits;
+use cookscope::report::{self, Format};
+use cookscope::{OpenOptions, Progress, Project};
+
+fn wide(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+const FORMS: [fn(&str) -> Vec<u8>; 4] = [
+    |text| format!("\u{FEFF}{}", text.replace('\n', " \t\r\n")).into(),
+    |text| wide(&format!("\u{FEFF}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
+    |text| wide(&format!("\u{FEFF}{}", text.trim_end()), u16::to_be_bytes),
+    |text| format!("\r\r{}", text.replace('\n', "\r")).into(),
+];
+
+fn sample() -> tempfile::TempDir {
+    let folder = tempfile::Builder::new().prefix("Mon Projet été 日本 ").tempdir().unwrap();
+    cookscope::sample::write(folder.path()).unwrap();
+    folder
+}
+
+/// The builds, and of one of them the warnings and the figures that settings and plugins decide.
+fn figures(folder: &Path, build: &str) -> String {
+    let (progress, mut out) = (&Progress::default(), Vec::new());
+    let project = Project::discover(folder, progress).unwrap();
+    let build = project
+        .open(project.find_build(build).unwrap(), &OpenOptions::default(), progress)
+        .unwrap();
+    let table = Table::new(&build, &Query::new([Source::All])).unwrap();
+    let columns = [
+        Column::Package,
+        Column::DiskBytes,
+        Column::TotalUsage,
+        Column::CookRule,
+        Column::ShippedBytes,
+    ];
+    report::write_table(&mut out, &build, table.rows(), &columns, Format::Csv).unwrap();
+    let plugins = Vec::from_iter(
+        build.mounts().plugins().iter().map(|own| (own.name.to_lowercase(), own.has_content)),
+    );
+    format!(
+        "{} {:?} {plugins:?}\n{}",
+        project.builds().len(),
+        build.warnings(),
+        String::from_utf8(out).unwrap()
+    )
+}
+
+#[test]
+fn settings_and_descriptors_read_the_same_in_every_form() {
+    let folder = sample();
+    fs::create_dir_all(folder.path().join("Plugins/Tides/Content")).unwrap();
+    let paths = ["Config/DefaultGame.ini", "Saltmarsh.uproject", "Plugins/Tides/Tides.uplugin"]
+        .map(|file| folder.path().join(file));
+    let (texts, clean) = (
+        paths.clone().map(|path| fs::read_to_string(path).unwrap()),
+        figures(folder.path(), "Windows"),
+    );
+    assert!(clean.contains("AlwaysCook"));
+    for form in FORMS {
+        paths.iter().zip(&texts).for_each(|(path, text)| fs::write(path, form(text)).unwrap());
+        assert!(figures(folder.path(), "Windows") == clean);
+    }
+}
+
+#[test]
+fn budgets_and_what_ifs_read_the_same_in_every_form() {
+    let (folder, fixtures) = (
+        tempfile::tempdir().unwrap(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"),
+    );
+    let [budget, what_if] = ["budget-v1.toml", "what-if-v1.json"].map(|name| fixtures.join(name));
+    for form in FORMS {
+        let saved = |clean: &PathBuf| {
+            let path = folder.path().join(clean.file_name().unwrap());
+            fs::write(&path, form(&fs::read_to_string(clean).unwrap().replace('\r', ""))).unwrap();
+            path
+        };
+        assert_eq!(Budget::load(saved(&budget)).unwrap(), Budget::load(&budget).unwrap());
+        assert_eq!(Edits::load(saved(&what_if)).unwrap(), Edits::load(&what_if).unwrap());
+    }
+}
+
+fn respell(folder: &Path, spell: fn(&str) -> String) {
+    for path in Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())) {
+        if path.is_dir() && !path.is_symlink() {
+            respell(&path, spell);
+        }
+        fs::rename(&path, path.with_file_name(spell(path.file_name().unwrap().to_str().unwrap())))
+            .unwrap();
+    }
+}
+
+#[test]
+fn folders_and_files_may_have_any_letter_case_and_links_may_loop() {
+    let folder = sample();
+    let both =
+        || ["Windows", "Windows@staged"].map(|build| figures(folder.path(), build).to_lowercase());
+    let clean = both();
+    #[cfg(unix)]
+    for (link, target) in [
+        ("Saved/Cooked/Up", ".."),
+        ("Plugins/Self", "Self"),
+        ("Saved/StagedBuilds/Windows/Saltmarsh/Content/Paks/Here", "."),
+    ] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    for spell in [str::to_uppercase, str::to_lowercase] {
+        respell(folder.path(), spell);
+        assert!(both() == clean);
+    }
+}
