@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use syntax::{Operator, Term};
 
-use super::column::tag_number;
+use super::cell::tag_number;
 use super::{Cell, Cells, Column, Node, Shape};
 use crate::name::{self, fold};
 use crate::{Build, Error, Result};
@@ -51,8 +51,8 @@ pub(super) struct Filter {
 
 #[derive(Debug)]
 enum Test {
-    /// In the path, the name or the class.
-    Anywhere(String),
+    /// In the path or the name, or in the class: then that is marked here.
+    Anywhere(String, Vec<bool>),
     /// The cell has a value.
     Present(Cells),
     /// Any of the choices fits.
@@ -85,7 +85,7 @@ impl Filter {
     pub fn columns(&self) -> impl Iterator<Item = &Cells> {
         self.tests.iter().filter_map(|(test, _)| match test {
             Test::Present(cells) | Test::Cell(cells, _) => Some(cells),
-            Test::Anywhere(_) | Test::Managed(_) => None,
+            Test::Anywhere(..) | Test::Managed(_) => None,
         })
     }
 
@@ -98,7 +98,11 @@ impl Filter {
 impl Test {
     fn new(build: &Build, term: &Term) -> std::result::Result<Self, String> {
         let Some((field, operator)) = &term.field else {
-            return Ok(Self::Anywhere(plain_path(&term.value)));
+            let part = plain_path(&term.value);
+            let classes =
+                build.registry().class_names().iter().map(|class| fold::contains(class, &part));
+            let classes = classes.collect();
+            return Ok(Self::Anywhere(part, classes));
         };
         let (column, operator, value) = if field.eq_ignore_ascii_case("tag") {
             match syntax::split_field(&term.value) {
@@ -147,10 +151,14 @@ impl Test {
     /// `None` when the build does not tell.
     fn passes(&self, build: &Build, row: Node) -> Option<bool> {
         Some(match self {
-            Self::Anywhere(part) => {
-                fold::contains(&row.full_name(build), part)
-                    || row.class(build).is_some_and(|class| fold::contains(class, part))
-                    || fold::contains(&row.short_name(build), part)
+            Self::Anywhere(part, classes) => {
+                let asset = row.package(build).and_then(|own| build.registry().main_asset(own));
+                let (path, name) = (row.full_name(build), asset.map(|own| own.name()));
+                // Nearly every name is the end of its path, which has been searched by then.
+                let has_own_name = || name.is_some_and(|name| !path.ends_with(&*name));
+                fold::contains(&path, part)
+                    || asset.is_some_and(|own| classes[own.class_index()])
+                    || has_own_name() && fold::contains(&row.short_name(build), part)
             }
             Self::Managed(marked) => row.package(build).is_some_and(|package| {
                 build.management().managers(package).any(|own| marked[own.index()])

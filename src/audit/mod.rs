@@ -1,6 +1,7 @@
 //! Questions about a build. Each returns plain data, for the window and the command line alike.
 
 mod budget;
+mod cell;
 mod column;
 pub(crate) mod details;
 mod diff;
@@ -28,8 +29,10 @@ mod tests;
 mod why;
 
 pub use budget::{Budget, Cause, Status, Verdict};
-pub use column::{Cell, Column, Missing};
-pub(crate) use column::{Cells, Shape};
+pub(crate) use cell::Cells;
+pub use cell::{Cell, Missing};
+pub use column::Column;
+pub(crate) use column::Shape;
 pub use diff::{Diff, Difference, NewReference};
 pub use effect::{Agreement, Amount, Change, Effect, Moved};
 pub(crate) use filter::SYNTAX as FILTER_SYNTAX;

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{Column, Node, by_full_name, facets};
 use crate::Build;
 use crate::name::{self, ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
 
 /// A step that adds rows to a table, or takes some out.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 pub enum Source {
     /// Every package.
@@ -34,6 +36,24 @@ pub enum Source {
     Named(Arc<[String]>),
     /// Takes these out of what the steps before it added.
     Without(Arc<[String]>),
+}
+
+/// The window compares its query in every frame, so a list of all rows must equal itself at once.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::All, Self::All) | (Self::PrimaryAssets, Self::PrimaryAssets) => true,
+            (Self::Type(a), Self::Type(b)) | (Self::Class(a), Self::Class(b)) => a == b,
+            (Self::Folder { folder: a, deep: x }, Self::Folder { folder: b, deep: y }) => {
+                (a, x) == (b, y)
+            }
+            (Self::Chunk(a), Self::Chunk(b)) => a == b,
+            (Self::ManagedBy(a), Self::ManagedBy(b))
+            | (Self::Named(a), Self::Named(b))
+            | (Self::Without(a), Self::Without(b)) => Arc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
+    }
 }
 
 /// What to list in a [`Table`](super::Table), and in which order.
@@ -95,7 +115,7 @@ impl<'a> RowSet<'a> {
         let build = self.build;
         let (registry, management) = (build.registry(), build.management());
         let named = |names: &Arc<[String]>| {
-            names.iter().filter_map(|name| by_full_name(build, name)).collect::<Vec<_>>()
+            names.par_iter().filter_map(|name| by_full_name(build, name)).collect::<Vec<_>>()
         };
         match source {
             Source::All => {

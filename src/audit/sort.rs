@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::column::tag_number;
+use super::cell::tag_number;
 use super::{Cell, Cells, Column, Node, Shape};
 use crate::Build;
 use crate::name::rank;
+use crate::registry::PackageId;
 
 /// Rows sort by group first, so that blanks stay last when the order is turned around.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,7 @@ enum Group {
 
 /// The bits of a row's place by path, and of its position.
 const PLACE_BITS: u32 = 31;
+const LAST_PLACE: u32 = (1 << PLACE_BITS) - 1;
 
 /// Sorts `rows` and keeps the first `limit`. Rows in the order of their ids are read fastest.
 ///
@@ -30,44 +32,48 @@ pub(super) fn sort(
     reverse: bool,
     limit: Option<usize>,
 ) -> bool {
-    let places = places(build, rows);
-    let keys = keys(build, rows, cells, &places);
+    let keys = keys(build, rows, cells);
     let has_numbers =
         cells.column.shape() != Shape::Text || keys.iter().any(|key| key.0 == Group::Number);
-    let pack = |(position, ((group, key), place)): (usize, ((Group, u64), u32))| {
+    let pack = |(position, (group, key)): (usize, (Group, u64))| {
         let key = if (group == Group::Number) != reverse { !key } else { key };
-        (((group as u128) << 64 | u128::from(key)) << PLACE_BITS | u128::from(place)) << PLACE_BITS
-            | position as u128
+        ((group as u128) << 64 | u128::from(key)) << (2 * PLACE_BITS) | position as u128
     };
-    let mut order: Vec<u128> = keys.into_par_iter().zip(places).enumerate().map(pack).collect();
+    let mut order: Vec<u128> = keys.into_par_iter().enumerate().map(pack).collect();
+    let row = |&entry: &u128| rows[entry as usize & LAST_PLACE as usize];
     if let Some(limit) = limit.filter(|&limit| limit < order.len()) {
-        order.select_nth_unstable(limit);
-        order.truncate(limit);
+        // Only what can still be among the first needs its ties settled.
+        let last = *order.select_nth_unstable(limit).1 >> (2 * PLACE_BITS);
+        order.retain(|entry| entry >> (2 * PLACE_BITS) <= last);
     }
-    order.par_sort_unstable();
-    *rows =
-        order.into_par_iter().map(|entry| rows[entry as usize & ((1 << PLACE_BITS) - 1)]).collect();
+    let places = places(build, &order.par_iter().map(row).collect::<Vec<_>>());
+    order
+        .par_iter_mut()
+        .zip(places)
+        .for_each(|(entry, place)| *entry |= u128::from(place) << PLACE_BITS);
+    rank::sort(&mut order);
+    *rows = order.par_iter().take(limit.unwrap_or(usize::MAX)).map(row).collect();
     has_numbers != reverse
 }
 
 /// What settles ties: packages by path, and then the other rows as they came.
 fn places(build: &Build, rows: &[Node]) -> Vec<u32> {
-    let (registry, last) = (build.registry(), (1 << PLACE_BITS) - 1);
+    let registry = build.registry();
     // Ranking the whole build pays off only for a large table, whose later sorts reuse it.
     if rows.len() > registry.packages().len() / 8 {
         let ranks = registry.path_ranks();
         let place =
-            |row: &Node| if let Node::Package(own) = row { ranks[own.index()] } else { last };
+            |row: &Node| if let Node::Package(own) = row { ranks[own.index()] } else { LAST_PLACE };
         return rows.par_iter().map(place).collect();
     }
     let ranks = rank::of_texts(&Vec::from_iter(rows.iter().map(|row| row.full_name(build))));
     rows.iter()
         .zip(ranks)
-        .map(|(row, rank)| if matches!(row, Node::Package(_)) { rank } else { last })
+        .map(|(row, rank)| if matches!(row, Node::Package(_)) { rank } else { LAST_PLACE })
         .collect()
 }
 
-fn keys(build: &Build, rows: &[Node], cells: &Cells, places: &[u32]) -> Vec<(Group, u64)> {
+fn keys(build: &Build, rows: &[Node], cells: &Cells) -> Vec<(Group, u64)> {
     let values = rows.par_iter().map(|&row| cells.get(build, row));
     let management = build.management();
     match cells.column {
@@ -76,8 +82,8 @@ fn keys(build: &Build, rows: &[Node], cells: &Cells, places: &[u32]) -> Vec<(Gro
             .collect(),
         Column::Package => rows
             .iter()
-            .zip(places)
-            .map(|(row, &place)| text_key(row.package(build).is_none(), place))
+            .zip(places(build, rows))
+            .map(|(row, place)| text_key(row.package(build).is_none(), place))
             .collect(),
         Column::Chunks => list_keys(build, rows, |package, list| {
             list.extend(
@@ -105,7 +111,7 @@ fn text_key(is_blank: bool, rank: u32) -> (Group, u64) {
 fn list_keys(
     build: &Build,
     rows: &[Node],
-    fill: impl Fn(crate::registry::PackageId, &mut Vec<u32>) + Sync,
+    fill: impl Fn(PackageId, &mut Vec<u32>) + Sync,
 ) -> Vec<(Group, u64)> {
     let spell = |list: &mut Vec<u32>, row: &Node| {
         list.clear();

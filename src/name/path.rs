@@ -1,5 +1,9 @@
 //! Package names and object paths.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::fold;
 
 /// A long package name such as `/Game/Maps/Harbor`.
@@ -27,6 +31,9 @@ impl<'a> PackageName<'a> {
 
     /// The package that the cooker made it from, as it makes cells from a partitioned world.
     pub fn generator(self) -> Option<&'a str> {
+        // This is asked of every row, and few names have a folder that starts so.
+        static START: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("/_"));
+        START.find(self.0.as_bytes())?;
         fold::find(self.0, "/_Generated_/").map(|at| &self.0[..at])
     }
 

@@ -4,6 +4,8 @@ use rayon::prelude::*;
 
 /// How many bytes of a text one round looks at.
 const PIECE: usize = 11;
+/// Fewer entries than this are not shared out among threads.
+const SMALL_RUN: usize = 10_000;
 /// The low bits of an entry: the text's index, and above that whether it starts a new rank.
 const STARTS_RANK: u128 = 1 << 31;
 const INDEX: u128 = STARTS_RANK - 1;
@@ -18,6 +20,21 @@ pub(crate) fn of_bytes(values: &[Vec<u8>]) -> Vec<u32> {
     rank(values.len(), |index| &values[index], |_| {})
 }
 
+/// Sorts integers on every thread. Halving for the standard sort is faster than rayon's own.
+pub(crate) fn sort(entries: &mut [u128]) {
+    fn on_threads(entries: &mut [u128], threads: usize) {
+        if threads < 2 || entries.len() < SMALL_RUN {
+            return entries.sort_unstable();
+        }
+        let (low, _, high) = entries.select_nth_unstable(entries.len() / 2);
+        rayon::join(|| on_threads(low, threads / 2), || on_threads(high, threads - threads / 2));
+    }
+    on_threads(entries, rayon::current_num_threads());
+}
+
+/// Entries whose texts are equal so far, and how many bytes that is.
+type Run<'a> = (&'a mut [u128], usize);
+
 /// Sorts by the first few bytes, then each run of equals by the next few, and so on. That reads a
 /// text once in each round, where comparing would chase two pointers at every step.
 fn rank<'a>(
@@ -25,39 +42,42 @@ fn rank<'a>(
     value: impl Fn(usize) -> &'a [u8] + Sync,
     fold: impl Fn(&mut [u8]) + Sync,
 ) -> Vec<u32> {
-    // Neighbours are often equal, and then only the first is sorted.
-    let is_first = |&index: &usize| index == 0 || value(index) != value(index - 1);
+    // Neighbours are often equal, and then only the first is sorted. Comparing empty slices is slow.
+    let differs = |a: &[u8], b: &[u8]| a.len() != b.len() || !a.is_empty() && a != b;
+    let is_first = |&index: &usize| index == 0 || differs(value(index), value(index - 1));
     let mut entries: Vec<u128> =
         (0..count).into_par_iter().filter(is_first).map(|index| index as u128).collect();
-    let (mut runs, mut depth) = (vec![&mut entries[..]], 0);
+    let load = |entry: &mut u128, depth: usize| {
+        let (rest, mut bytes) = (&value((*entry & INDEX) as usize)[depth..], [0; 16]);
+        match rest.first_chunk::<PIECE>() {
+            Some(piece) => bytes[..PIECE].copy_from_slice(piece),
+            None => bytes.iter_mut().zip(rest).for_each(|(byte, own)| *byte = *own),
+        }
+        fold(&mut bytes);
+        bytes[PIECE] = rest.len().min(PIECE + 1) as u8;
+        *entry = u128::from_be_bytes(bytes) | *entry & INDEX;
+    };
+    let mut runs: Vec<Run<'_>> = vec![(&mut entries, 0)];
     while !runs.is_empty() {
-        let load = |entry: &mut u128| {
-            let (rest, mut bytes) = (&value((*entry & INDEX) as usize)[depth..], [0; 16]);
-            match rest.first_chunk::<PIECE>() {
-                Some(piece) => bytes[..PIECE].copy_from_slice(piece),
-                None => bytes[..rest.len()].copy_from_slice(rest),
-            }
-            fold(&mut bytes);
-            bytes[PIECE] = rest.len().min(PIECE + 1) as u8;
-            *entry = u128::from_be_bytes(bytes) | *entry & INDEX;
-        };
         runs = (runs.into_par_iter())
-            .flat_map_iter(|run| {
-                if run.len() > 10_000 {
-                    run.par_iter_mut().for_each(load);
-                    run.par_sort_unstable();
-                } else {
-                    run.iter_mut().for_each(load);
-                    run.sort_unstable();
+            .flat_map_iter(|(run, depth)| {
+                if run.len() >= SMALL_RUN {
+                    run.par_iter_mut().for_each(|entry| load(entry, depth));
+                    if !run.is_sorted() {
+                        sort(run);
+                    }
+                    return Vec::from_iter(undecided((run, depth)));
                 }
-                run.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter_map(|equal| {
-                    equal[0] |= STARTS_RANK;
-                    (equal.len() > 1 && usize::from(equal[0].to_be_bytes()[PIECE]) > PIECE)
-                        .then_some(equal)
-                })
+                // A small run is finished while its texts are in the cache.
+                let mut open = vec![(run, depth)];
+                while let Some((run, depth)) = open.pop() {
+                    run.iter_mut().for_each(|entry| load(entry, depth));
+                    run.sort_unstable();
+                    open.extend(undecided((run, depth)));
+                }
+                open
             })
             .collect();
-        depth += PIECE;
     }
     let (mut ranks, mut last) = (vec![0; count], 0);
     for entry in entries {
@@ -71,6 +91,15 @@ fn rank<'a>(
     ranks
 }
 
+/// Marks where each rank of a sorted run starts, and returns the parts that need another round.
+fn undecided((run, depth): Run<'_>) -> impl Iterator<Item = Run<'_>> {
+    run.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter_map(move |equal| {
+        equal[0] |= STARTS_RANK;
+        let goes_on = usize::from(equal[0].to_be_bytes()[PIECE]) > PIECE;
+        (equal.len() > 1 && goes_on).then_some((equal, depth + PIECE))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use crate::name::fold;
@@ -79,7 +108,7 @@ mod tests {
     fn ranks_order_any_two_texts_as_comparing_them_does() {
         let mut dice = fastrand::Rng::with_seed(5);
         let parts = ["/Game/Maps/", "/game/MAPS/", "a", "B", "_", "\0", "é"];
-        let texts: Vec<String> = (0..30_000)
+        let texts: Vec<String> = (0..100_000)
             .map(|_| (0..dice.usize(..6)).map(|_| dice.choice(parts).unwrap()).collect())
             .collect();
         let mut ranked: Vec<_> = super::of_texts(&texts).into_iter().zip(&texts).collect();

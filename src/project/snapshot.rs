@@ -90,7 +90,7 @@ fn pack(body: &[u8]) -> std::io::Result<Vec<u8>> {
         packer.write_all(body)?;
         packer.finish()
     };
-    let packed = with(flate2::Compression::default())?;
+    let packed = with(flate2::Compression::new(3))?;
     if body.len() < unpack_limit(&packed) { Ok(packed) } else { with(flate2::Compression::none()) }
 }
 

@@ -52,7 +52,7 @@ impl Registry {
 
         let mut packages = PackageIndex::new(&names, rows.len().max(nodes.len()));
         let (owners, tagged) = rayon::join(
-            || rows.iter().map(|row| packages.intern(&names, row.package)).collect::<Vec<_>>(),
+            || packages.intern_all(&names, &Vec::from_iter(rows.iter().map(|row| row.package))),
             || TaggedFacts::scan(&rows, &tags, &names),
         );
         let (main_asset, next_asset) = link_assets(&owners, packages.names.len(), |asset| {

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use rayon::prelude::*;
 
 use crate::name::{Name, NameTable, fold};
 
@@ -70,15 +71,25 @@ impl PackageIndex {
 
     #[inline]
     pub fn intern(&mut self, table: &NameTable, name: Name) -> PackageId {
-        if let Some(id) = self.remembered(name) {
-            return id;
-        }
+        self.remembered(name)
+            .unwrap_or_else(|| self.insert(table, name, hash(&self.hasher, &table.get(name))))
+    }
+
+    /// Hashing first lets the processor wait for many slots of a large table at once.
+    pub fn intern_all(&mut self, table: &NameTable, names: &[Name]) -> Vec<PackageId> {
+        let hashes: Vec<u64> =
+            names.par_iter().map(|&name| hash(&self.hasher, &table.get(name))).collect();
+        names.iter().zip(hashes).map(|(&name, hash)| self.insert(table, name, hash)).collect()
+    }
+
+    #[inline]
+    fn insert(&mut self, table: &NameTable, name: Name, own_hash: u64) -> PackageId {
         let Self { names, by_text, hasher, by_entry } = self;
-        let (text, next) = (table.get(name), PackageId(names.len() as u32));
+        let next = PackageId(names.len() as u32);
         let text_of = |id: &PackageId| table.get(names[id.index()]);
         let entry = by_text.entry(
-            hash(hasher, &text),
-            |id| text_of(id).eq_ignore_ascii_case(&text),
+            own_hash,
+            |id| text_of(id).eq_ignore_ascii_case(&table.get(name)),
             |id| hash(hasher, &text_of(id)),
         );
         let id = *entry.or_insert(next).get();

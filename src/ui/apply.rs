@@ -19,6 +19,8 @@ use crate::mount::path;
 use crate::report::{self, Format, number, text};
 use crate::{Build, Error, OpenOptions, save};
 
+const NAMED_AT_ONCE: usize = 10_000;
+
 fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> {
     nodes.into_iter().map(|node| node.full_name(build).into_owned()).collect()
 }
@@ -115,6 +117,23 @@ impl App {
         }
     }
 
+    /// Carries out an action that needs the names of some rows. Many are named in the background.
+    fn with_names(
+        &mut self,
+        context: &egui::Context,
+        build: &Arc<Build>,
+        nodes: Arc<[Node]>,
+        action: fn(Arc<[String]>) -> Action,
+    ) {
+        let (is_quick, build) = (nodes.len() <= NAMED_AT_ONCE, build.clone());
+        let work = move || action(names(&build, nodes.iter().copied()));
+        if is_quick {
+            self.apply(context, work())
+        } else {
+            self.errands.push(self.workers.start(move || Some(work())))
+        }
+    }
+
     pub fn apply(&mut self, context: &egui::Context, action: Action) {
         match action {
             Action::Open(path) => {
@@ -199,9 +218,8 @@ impl App {
                 query.reverse = query.sort == column && !query.reverse;
                 query.sort = column;
             }
-            Action::Audit(nodes) => self.go(View::Audit, |place| {
-                place.replace([Source::Named(names(build, nodes.iter().copied()))])
-            }),
+            Action::Audit(nodes) => self
+                .with_names(context, build, nodes, |names| Action::ListOnly(Source::Named(names))),
             Action::Centre(nodes) if !nodes.is_empty() => {
                 self.go(View::References, |place| {
                     place.centre = names(build, nodes.iter().copied().take(MOST_CENTRES))
@@ -309,8 +327,8 @@ impl App {
                 });
             }
             Command::RemoveRows if !selected.is_empty() => {
-                self.go(View::Audit, |place| {
-                    place.add(Source::Without(names(build, selected.iter().copied())))
+                self.with_names(context, build, selected, |names| {
+                    Action::Add(Source::Without(names))
                 });
                 self.selection.clear();
             }

@@ -13,14 +13,13 @@ use std::sync::Arc;
 use egui::Ui;
 use foldhash::HashMap;
 use lucide_icons::Icon;
-use rayon::prelude::*;
 
 use super::action::{Action, Command};
 use super::app::Shared;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::widgets;
-use crate::audit::{self, Cells, Column, GroupBy, Node, Query, Shape, Source, Table};
+use crate::audit::{self, Cells, Column, GroupBy, Node, Query, Source, Table};
 use crate::report::number::{counted, grouped};
 use crate::{Build, Result};
 use groups::{Groups, Line};
@@ -31,6 +30,14 @@ const FIRST_ROWS: usize = 64;
 /// The rows, the columns, and any grouping with the names of the unfolded groups.
 type Question = (Query, Vec<Column>, Option<(GroupBy, Vec<String>)>);
 
+/// What a table keeps when only its order or its grouping changes.
+#[derive(Clone)]
+struct Content {
+    unsorted: Arc<Table>,
+    /// Each with its largest value, for the bars.
+    columns: Vec<(Cells, u64)>,
+}
+
 /// A table that is ready to draw.
 struct Listing {
     query: Query,
@@ -38,8 +45,7 @@ struct Listing {
     groups: Groups,
     /// Where it is grouped, the rows of the unfolded groups.
     unfolded: Option<Vec<Node>>,
-    /// Each with its largest value, for the bars.
-    columns: Vec<(Cells, u64)>,
+    content: Content,
     /// Where the selection's focus was when it was made.
     focus_row: Option<usize>,
     /// The Managers cells that were drawn lately. One can list thousands of ids.
@@ -51,24 +57,38 @@ impl Listing {
         self.unfolded.as_deref().unwrap_or(self.table.rows())
     }
 
+    /// Its content, if that is what this question needs. Load KB is known for more rows after a sort by it.
+    fn content_for(&self, (query, columns, _): &Question) -> Option<Content> {
+        let resorted =
+            Query { sort: query.sort.clone(), reverse: query.reverse, ..self.query.clone() };
+        let has_columns = self.content.columns.iter().map(|(cells, _)| &cells.column).eq(columns);
+        (resorted == *query && has_columns && !columns.contains(&Column::LoadBytes))
+            .then(|| self.content.clone())
+    }
+
     fn new(
         build: &Build,
         (query, columns, grouping): Question,
+        kept: Option<Content>,
         focus: Option<Node>,
     ) -> Result<Self> {
-        let unsorted = Table::unsorted(build, &query)?;
-        let table = unsorted.clone().sorted(build, &query);
+        let unsorted = match &kept {
+            Some(kept) => kept.unsorted.clone(),
+            None => Arc::new(Table::unsorted(build, &query)?),
+        };
+        let table = Table::clone(&unsorted).sorted(build, &query);
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
             cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
             let _ = table.rows().first().map(|&row| cells.get(build, row));
-            let numbers = if column.shape() == Shape::Text { &[] } else { unsorted.rows() };
-            let ready = numbers.par_iter().filter(|&&row| cells.is_ready(build, row));
-            let largest = ready.filter_map(|&row| cells.get(build, row).number()).max();
-            (cells, largest.unwrap_or(0))
+            let largest = cells.largest(build, unsorted.rows());
+            (cells, largest)
         };
-        let columns = columns.iter().map(prepare).collect();
+        let content = kept.unwrap_or_else(|| Content {
+            columns: columns.iter().map(prepare).collect(),
+            unsorted: unsorted.clone(),
+        });
         let (groups, unfolded) = grouping
             .map(|(by, unfolded)| Groups::new(audit::group(build, table.rows(), by), &unfolded))
             .unzip();
@@ -77,7 +97,7 @@ impl Listing {
             table: Arc::new(table),
             groups: groups.unwrap_or_default(),
             unfolded,
-            columns,
+            content,
             focus_row: None,
             managers: RefCell::default(),
         };
@@ -114,7 +134,8 @@ impl AuditView {
         let arrived = self.loading.update(shared.workers, key, |key| {
             let (build, question, focus) =
                 (shared.session.build.clone(), key.clone(), shared.selection.focus());
-            move || Listing::new(&build, question, focus)
+            let kept = self.listing.as_ref().and_then(|old| old.content_for(key));
+            move || Listing::new(&build, question, kept, focus)
         });
         match arrived {
             Some(Ok(listing)) => {
@@ -186,7 +207,7 @@ impl AuditView {
             ),
             &shared.session.build,
         );
-        let columns = || listing.columns.iter().map(|(cells, _)| cells);
+        let columns = || listing.content.columns.iter().map(|(cells, _)| cells);
         let due: Vec<Node> = visible
             .filter_map(|line| {
                 if let Line::Row(row) = listing.groups.line(line) { Some(rows[row]) } else { None }

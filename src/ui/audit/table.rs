@@ -93,7 +93,7 @@ fn grid(
     unfolded: &mut Vec<String>,
 ) {
     let keys: Vec<String> =
-        listing.columns.iter().map(|(cells, _)| cells.column.key().into_owned()).collect();
+        listing.content.columns.iter().map(|(cells, _)| cells.column.key().into_owned()).collect();
     let last_keys = ui.data_mut(|data| {
         std::mem::replace(data.get_temp_mut_or_default(Id::unique("audit columns")), keys.clone())
     });
@@ -104,7 +104,7 @@ fn grid(
     if last_keys != keys {
         table.reset();
     }
-    for ((cells, _), key) in listing.columns.iter().zip(&keys) {
+    for ((cells, _), key) in listing.content.columns.iter().zip(&keys) {
         let width = shared
             .prefs
             .column_widths
@@ -119,6 +119,7 @@ fn grid(
     }
     let table = table.header(HEADER_HEIGHT, |mut row| {
         listing
+            .content
             .columns
             .iter()
             .for_each(|(cells, _)| heading(&mut row, shared, listing, &cells.column))
@@ -134,7 +135,7 @@ fn grid(
                 Line::Heading(group, is_open) => {
                     if groups::draw_heading(
                         row,
-                        &listing.columns,
+                        &listing.content.columns,
                         group,
                         is_open,
                         shared.prefs.unit,
@@ -217,7 +218,7 @@ fn draw_row(
     let (rows, build) = (listing.rows(), &shared.session.build);
     let node = rows[index];
     row.set_selected(shared.selection.contains(node));
-    for (cells, largest) in &listing.columns {
+    for (cells, largest) in &listing.content.columns {
         row.col(|ui| match cells.column {
             Column::Managers if build.registry().has_graph() => {
                 draw_managers(ui, build, node, cells, listing)
