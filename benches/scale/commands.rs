@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use crate::timing::{compare, md5sum, process, process_until_it_prints};
-use crate::{Result, Subject};
+use crate::{PAK_FILES, Result, Subject};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_cookscope");
 const FIRST_AUDIT: &str = "audit --type Item --sort disk_bytes --limit 10";
 const RETAINED: &str = "audit --sort retained_bytes --limit 10";
-const PAK_FILES: usize = 500_000;
 
 fn line<'a>(subject: &'a Subject, arguments: &'a str) -> Vec<&'a str> {
     [PROGRAM].into_iter().chain(arguments.split(' ')).chain(subject.folder.to_str()).collect()

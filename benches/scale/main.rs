@@ -17,6 +17,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const PACKAGES: u32 = 500_000;
 const MOST_PACKAGES: u32 = 2_000_000;
+const PAK_FILES: usize = 500_000;
 
 #[derive(Parser)]
 struct Arguments {
@@ -44,7 +45,8 @@ enum Part {
     Commands,
     Growth,
     Pak,
-    Window,
+    Tables,
+    Frames,
     Analysis,
     Load,
 }
@@ -104,10 +106,11 @@ fn main() -> Result {
                 &Subject::generated(MOST_PACKAGES)?,
             )?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
-            Part::Window => {
-                window::tables(&subject()?)?;
+            Part::Tables => window::tables(&subject()?)?,
+            Part::Frames => {
                 window::frames(&subject()?)?;
                 window::frames(&Subject::generated(MOST_PACKAGES)?)?;
+                window::file_frames()?;
             }
             Part::Analysis => analysis::run(&subject()?)?,
             Part::Load => load::run()?,

@@ -8,8 +8,10 @@ use cookscope::{OpenOptions, Progress, Project};
 use egui::{Key, Modifiers};
 
 use crate::timing::{case, compare, md5sum, median, seconds};
-use crate::{Result, Subject};
+use crate::{PAK_FILES, Result, Subject};
 
+/// Seconds above which a first time is worth a line.
+const SLOW: f64 = 0.075;
 const FRAMES: usize = 201;
 const SEARCHES: [&str; 7] = [
     "e",
@@ -45,16 +47,27 @@ pub fn tables(subject: &Subject) -> Result {
             longest_frame.set(longest_frame.get().max(frame));
             time
         };
-        let (first, second) = (run(), run());
-        if first > 2.0 * second {
-            println!("  {name} takes {first:.3} s the first time");
-        }
         case(&name, run)
     };
-    let columns = Column::built_in()
-        .chain(["Setting9", "AssetImportData"].map(|tag| Column::Tag(tag.to_owned())));
+    let columns = || {
+        Column::built_in()
+            .chain(["Setting9", "AssetImportData"].map(|tag| Column::Tag(tag.to_owned())))
+    };
+    // A column has to be shown before its heading can be clicked.
+    for column in columns() {
+        let (showing, first) = (
+            window.borrow_mut().show_column(&column),
+            ask(String::new(), column.clone(), "", None).1().0,
+        );
+        if showing.max(first) > SLOW {
+            println!(
+                "  {}: {showing:.3} s to show it, {first:.3} s for its first sort",
+                column.key()
+            );
+        }
+    }
     let mut cases = vec![md5sum(&subject.registry)];
-    cases.extend(columns.map(|column| ask(format!("sort {}", column.key()), column, "", None)));
+    cases.extend(columns().map(|column| ask(format!("sort {}", column.key()), column, "", None)));
     cases.extend(
         SEARCHES.map(|search| ask(format!("search {search}"), Column::DiskBytes, search, None)),
     );
@@ -74,17 +87,34 @@ fn side_by_side(name: &str, windows: &mut [Window; 2], frame: impl Fn(&mut Windo
     println!("  {name:28} {large:5.2} ms, {:4.2} x the sample's {sample:.2} ms", large / sample);
 }
 
-pub fn frames(subject: &Subject) -> Result {
-    subject.announce("Frames")?;
-    let windows = &mut [Window::new(None), with_all_rows(subject)];
-    windows[0].add_all();
-    for (view, name) in Window::view_names().iter().enumerate() {
+fn views(windows: &mut [Window; 2], wanted: fn(&str) -> bool) {
+    for (view, name) in Window::view_names().iter().enumerate().filter(|(_, name)| wanted(name)) {
         for window in windows.iter_mut() {
             window.show(view);
             assert!(window.falls_idle(), "{name} repaints when idle");
         }
         side_by_side(name, windows, |window| window.frame(Vec::new()));
     }
+}
+
+/// The generated project has no containers, so this view gets a pak.
+pub fn file_frames() -> Result {
+    let folder = tempfile::tempdir()?;
+    cookscope::bench::write_packages(&folder.path().join("Game.pak"), PAK_FILES / 2, 16)?;
+    println!("\nFrames: a pak of {PAK_FILES} files");
+    let windows = &mut [None, Some(folder.path())].map(Window::new);
+    windows.iter_mut().for_each(Window::add_all);
+    views(windows, |view| view == "Files");
+    Ok(())
+}
+
+pub fn frames(subject: &Subject) -> Result {
+    subject.announce("Frames")?;
+    let windows = &mut [Window::new(None), with_all_rows(subject)];
+    windows[0].add_all();
+    // Nearly every package differs from this one's.
+    windows[1].compare_with(&Subject::generated(2500)?.folder);
+    views(windows, |view| view != "Files");
 
     for window in windows.iter_mut() {
         window.show(0);

@@ -50,6 +50,7 @@ pub use saving::{Held, Saving};
 pub(crate) use shifts::Facet;
 pub use shifts::Shift;
 pub(crate) use size_tree::Measure;
+pub(crate) use sort::Ranking;
 pub use summary::{EdgeCounts, Summary};
 pub use table::Table;
 pub use why::{Link, Why, path, why};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use super::cell::tag_number;
-use super::{Cell, Cells, Column, Node, Shape};
+use super::{Cell, Cells, Column, Node, Query, Shape};
 use crate::Build;
 use crate::name::rank;
 use crate::registry::PackageId;
@@ -22,17 +22,47 @@ enum Group {
 const PLACE_BITS: u32 = 31;
 const LAST_PLACE: u32 = (1 << PLACE_BITS) - 1;
 
-/// Sorts `rows` and keeps the first `limit`. Rows in the order of their ids are read fastest.
+/// A column's key for each package, made ahead of a sort where that takes long.
+pub(crate) struct Ranking {
+    pub column: Column,
+    keys: Vec<(Group, u64)>,
+}
+
+impl Ranking {
+    /// Whether its values are mostly distinct texts.
+    pub fn is_worthwhile(column: &Column) -> bool {
+        matches!(column, Column::Name | Column::Path | Column::Managers | Column::Tag(_))
+    }
+
+    pub fn new(build: &Build, column: Column) -> Self {
+        let rows: Vec<Node> = build.registry().packages().map(Node::Package).collect();
+        Self { keys: keys(build, &rows, &Cells::new(build, &column)), column }
+    }
+
+    /// `None` if a row is no package.
+    fn keys_of(&self, rows: &[Node]) -> Option<Vec<(Group, u64)>> {
+        rows.iter()
+            .map(
+                |row| {
+                    if let Node::Package(own) = row { Some(self.keys[own.index()]) } else { None }
+                },
+            )
+            .collect()
+    }
+}
+
+/// Sorts `rows` and applies the query's limit. Rows in the order of their ids are read fastest.
 ///
 /// Returns whether the values now descend.
 pub(super) fn sort(
     build: &Build,
     rows: &mut Vec<Node>,
     cells: &Cells,
-    reverse: bool,
-    limit: Option<usize>,
+    &Query { reverse, limit, .. }: &Query,
+    ranking: Option<&Ranking>,
 ) -> bool {
-    let keys = keys(build, rows, cells);
+    let keys =
+        ranking.and_then(|own| own.keys_of(rows)).unwrap_or_else(|| keys(build, rows, cells));
     let has_numbers =
         cells.column.shape() != Shape::Text || keys.iter().any(|key| key.0 == Group::Number);
     let pack = |(position, (group, key)): (usize, (Group, u64))| {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::filter::Filter;
 use super::query::RowSet;
-use super::{Cell, Cells, Column, Node, Query, sort};
+use super::{Cell, Cells, Column, Node, Query, Ranking, sort};
 use crate::{Build, Result};
 
 /// The answer to a [`Query`].
@@ -34,7 +34,7 @@ pub struct Table {
 impl Table {
     /// Runs a query. It fails only if the query's search cannot be understood.
     pub fn new(build: &Build, query: &Query) -> Result<Self> {
-        Ok(Self::unsorted(build, query)?.sorted(build, query))
+        Ok(Self::unsorted(build, query)?.sorted(build, query, None))
     }
 
     /// Its rows are in the order of their ids, in which columns are read fastest.
@@ -67,10 +67,16 @@ impl Table {
         Ok(Self { rows, unfiltered, hidden_uncooked, descending: false, unmatched })
     }
 
-    pub(crate) fn sorted(mut self, build: &Build, query: &Query) -> Self {
+    /// `ranking` is that of the query's column.
+    pub(crate) fn sorted(
+        mut self,
+        build: &Build,
+        query: &Query,
+        ranking: Option<&Ranking>,
+    ) -> Self {
         let sort_by = Cells::new(build, &query.sort);
         sort_by.prepare(build, &self.rows);
-        self.descending = sort::sort(build, &mut self.rows, &sort_by, query.reverse, query.limit);
+        self.descending = sort::sort(build, &mut self.rows, &sort_by, query, ranking);
         self.unmatched.extend(unknown_tag(&sort_by));
         self
     }

@@ -28,6 +28,10 @@ const VERSION: u32 = 1;
 const LARGEST: usize = u32::MAX as usize;
 /// How many times its packed size a body may have. Real ones have less than 30.
 const MOST_GROWTH: usize = 200;
+/// How far the start of a body may run ahead of that. It has 8 zeros for each name.
+const HEAD_START: u64 = 96 << 20;
+/// How much is packed or unpacked between two looks at the growth.
+const STEP: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Head {
@@ -83,15 +87,43 @@ fn unpack_limit(packed: &[u8]) -> usize {
     packed.len().saturating_mul(MOST_GROWTH).clamp(16 << 20, LARGEST)
 }
 
+/// Lets a file that would pass the limit be refused long before it has.
+fn is_on_course(packed: u64, unpacked: u64) -> bool {
+    unpacked <= HEAD_START + packed * MOST_GROWTH as u64
+}
+
 /// A body that packs better than the reader allows is stored as it is.
 fn pack(body: &[u8]) -> std::io::Result<Vec<u8>> {
-    let with = |level| {
-        let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), level);
-        packer.write_all(body)?;
-        packer.finish()
+    let with = |level| -> std::io::Result<_> {
+        let (mut packer, mut fits) = (flate2::write::ZlibEncoder::new(Vec::new(), level), true);
+        for piece in body.chunks(STEP) {
+            packer.write_all(piece)?;
+            fits &= is_on_course(packer.total_out(), packer.total_in() + 2 * STEP as u64);
+        }
+        Ok((packer.finish()?, fits))
     };
-    let packed = with(flate2::Compression::new(3))?;
-    if body.len() < unpack_limit(&packed) { Ok(packed) } else { with(flate2::Compression::none()) }
+    match with(flate2::Compression::new(3))? {
+        (packed, true) if body.len() < unpack_limit(&packed) => Ok(packed),
+        _ => Ok(with(flate2::Compression::none())?.0),
+    }
+}
+
+fn unpack(packed: &[u8]) -> std::result::Result<Vec<u8>, FormatError> {
+    let (mut unpacker, mut body) = (flate2::bufread::ZlibDecoder::new(packed), Vec::new());
+    while body.len() < unpack_limit(packed)
+        && is_on_course(unpacker.total_in(), unpacker.total_out())
+    {
+        match unpacker.by_ref().take(STEP as u64).read_to_end(&mut body) {
+            Ok(STEP) => {}
+            Ok(_) => return Ok(body),
+            Err(error) => {
+                return Err(FormatError::refused(format!("the snapshot is damaged ({error})")));
+            }
+        }
+    }
+    Err(FormatError::refused(format!(
+        "it unpacks to more than the limit of {MOST_GROWTH} times its size"
+    )))
 }
 
 /// The file, from its encoded head and body.
@@ -100,11 +132,13 @@ pub(crate) fn seal(head: &[u8], body: &[u8]) -> std::io::Result<Vec<u8>> {
     Ok([MAGIC, &VERSION.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest].concat())
 }
 
-fn checked(bytes: &[u8]) -> std::result::Result<(Head, &[u8]), FormatError> {
+fn after_magic(bytes: &[u8]) -> std::result::Result<&[u8], FormatError> {
     crate::format::text::refuse_lfs_pointer(bytes)?;
-    let rest = bytes
-        .strip_prefix(MAGIC)
-        .ok_or_else(|| FormatError::refused("it is not a cookscope snapshot"))?;
+    bytes.strip_prefix(MAGIC).ok_or_else(|| FormatError::refused("it is not a cookscope snapshot"))
+}
+
+fn checked(bytes: &[u8]) -> std::result::Result<(Head, &[u8]), FormatError> {
+    let rest = after_magic(bytes)?;
     let damaged = || {
         FormatError::refused(
             "the snapshot is damaged or cut short: it does not match its checksum. Make it again",
@@ -139,9 +173,10 @@ pub(super) fn describe(
     progress: &Progress,
 ) -> Result<(String, BuildInfo)> {
     let handle = files.open(&file)?;
-    let (head, _) = checked(&handle.read_all(LARGEST as u64, false, progress)?)
-        .map(|(head, _)| (head, ()))
-        .map_err(handle.refused())?;
+    // A huge file of another kind is refused without being read.
+    after_magic(&handle.read_start(64)?).map_err(handle.refused())?;
+    let head =
+        checked(&handle.read_all(LARGEST as u64, false, progress)?).map_err(handle.refused())?.0;
     let info = BuildInfo {
         id: head.id,
         platform: head.platform,
@@ -171,18 +206,12 @@ pub(super) fn read(
     let file = files.open(file)?;
     progress.begin("Reading the snapshot", file.size)?;
     let bytes = file.read_all(LARGEST as u64, false, progress)?;
-    let unpack = || {
-        let ((_, packed), mut body) = (checked(&bytes)?, Vec::new());
-        let limit = unpack_limit(packed);
-        let unpacked =
-            flate2::bufread::ZlibDecoder::new(packed).take(limit as u64).read_to_end(&mut body);
-        unpacked.ok().filter(|&length| length < limit).ok_or_else(|| {
-            FormatError::refused(format!("its body does not unpack within {limit} bytes"))
-        })?;
-        let Body { registry, inputs, stored, byte_split, warnings } = decode(&body)?.0;
+    let open = || {
+        let Body { registry, inputs, stored, byte_split, warnings } =
+            decode(&unpack(checked(&bytes)?.1)?)?.0;
         Ok((Arc::new(Registry::from_image(registry)?), inputs, stored, byte_split, warnings))
     };
-    let (registry, inputs, stored, byte_split, warnings) = unpack().map_err(file.refused())?;
+    let (registry, inputs, stored, byte_split, warnings) = open().map_err(file.refused())?;
     let warnings = KEPT_WARNINGS
         .into_iter()
         .zip(warnings)
@@ -270,5 +299,24 @@ impl Build {
         };
         let body = encode(&body).ok().filter(|body| body.len() < LARGEST);
         encode(&head).ok().zip(body).map(Into::into).ok_or_else(too_large)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_body_that_unpacks_out_of_proportion_is_refused_long_before_its_end() {
+        // Pieces that end in a full flush can be repeated, which makes 4 GB of zeros quickly.
+        let (mut packer, mut piece) =
+            (flate2::Compress::new(flate2::Compression::best(), false), Vec::with_capacity(STEP));
+        packer.compress_vec(&vec![0; STEP], &mut piece, flate2::FlushCompress::Full).unwrap();
+        let bomb = [&[0x78, 0x9C], &piece.repeat(4000)[..]].concat();
+        let peak = allocation_counter::measure(|| {
+            assert!(unpack(&bomb).unwrap_err().to_string().contains("200 times"))
+        })
+        .bytes_max;
+        assert!(peak < 256 << 20, "{peak} bytes");
     }
 }

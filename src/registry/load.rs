@@ -50,9 +50,8 @@ impl Registry {
         let Assets { rows, classes, chunk_lists, bundles } = assets;
         let classes = Classes::new(&classes, &names);
 
-        let mut packages = PackageIndex::new(&names, rows.len().max(nodes.len()));
-        let (owners, tagged) = rayon::join(
-            || packages.intern_all(&names, &Vec::from_iter(rows.iter().map(|row| row.package))),
+        let ((mut packages, owners), tagged) = rayon::join(
+            || PackageIndex::of(&names, &Vec::from_iter(rows.iter().map(|row| row.package))),
             || TaggedFacts::scan(&rows, &tags, &names),
         );
         let (main_asset, next_asset) = link_assets(&owners, packages.names.len(), |asset| {

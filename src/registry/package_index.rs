@@ -22,7 +22,8 @@ impl PackageId {
 pub(super) struct PackageIndex {
     /// The first spelling of each package.
     pub names: Vec<Name>,
-    by_text: HashTable<PackageId>,
+    /// By [`shard`].
+    by_text: Vec<HashTable<PackageId>>,
     hasher: RandomState,
     /// For each table entry, one more than the package that it names on its own, or 0. A package
     /// is named several times in a file, and this spares all but the first from hashing.
@@ -35,19 +36,68 @@ fn hash(state: &RandomState, text: &str) -> u64 {
     hasher.finish()
 }
 
+/// A shard's table fits the processor's cache, where one for millions of packages does not.
+const SHARDS: usize = 64;
+
+/// From bits that a table does not use itself.
+fn shard(hash: u64) -> usize {
+    (hash >> 40) as usize % SHARDS
+}
+
 impl PackageIndex {
-    pub fn new(table: &NameTable, expected: usize) -> Self {
-        Self {
-            names: Vec::with_capacity(expected),
-            by_text: HashTable::with_capacity(expected),
-            hasher: RandomState::default(),
+    /// Numbers the packages in the order in which they first come. Also returns the package of each name.
+    pub fn of(table: &NameTable, names: &[Name]) -> (Self, Vec<PackageId>) {
+        let hasher = RandomState::default();
+        let hashes: Vec<u64> =
+            names.par_iter().map(|&name| hash(&hasher, &table.get(name))).collect();
+        let mut members = vec![Vec::new(); SHARDS];
+        (0..).zip(&hashes).for_each(|(at, &hash)| members[shard(hash)].push((at, hash)));
+
+        // Until the packages are numbered, each goes by the place of its first name.
+        let text = |place: &PackageId| table.get(names[place.index()]);
+        let fill = |members: Vec<(u32, u64)>| {
+            let (mut shard, mut repeats) = (HashTable::with_capacity(members.len()), Vec::new());
+            for (at, hash) in members {
+                let same =
+                    |other: &PackageId| text(other).eq_ignore_ascii_case(&text(&PackageId(at)));
+                let first = *shard
+                    .entry(hash, same, |other| hashes[other.index()])
+                    .or_insert(PackageId(at))
+                    .get();
+                repeats.extend((first.0 != at).then_some((at, first)));
+            }
+            (shard, repeats)
+        };
+        let (by_text, repeats): (Vec<_>, Vec<_>) = members.into_par_iter().map(fill).unzip();
+        let mut owners: Vec<PackageId> = (0..names.len() as u32).map(PackageId).collect();
+        repeats.into_iter().flatten().for_each(|(at, first)| owners[at as usize] = first);
+
+        let mut index = Self {
+            names: Vec::with_capacity(names.len()),
+            by_text,
+            hasher,
             by_entry: vec![0; table.len()],
+        };
+        for (at, &name) in names.iter().enumerate() {
+            owners[at] = if owners[at].index() == at {
+                PackageId(index.names.len() as u32)
+            } else {
+                owners[owners[at].index()]
+            };
+            index.remember(name, owners[at]);
         }
+        index
+            .by_text
+            .par_iter_mut()
+            .flat_map_iter(HashTable::iter_mut)
+            .for_each(|id| *id = owners[id.index()]);
+        (index, owners)
     }
 
     pub fn find(&self, table: &NameTable, text: &str) -> Option<PackageId> {
         let same = |id: &PackageId| table.get(self.names[id.index()]).eq_ignore_ascii_case(text);
-        self.by_text.find(hash(&self.hasher, text), same).copied()
+        let hash = hash(&self.hasher, text);
+        self.by_text[shard(hash)].find(hash, same).copied()
     }
 
     #[inline]
@@ -71,34 +121,31 @@ impl PackageIndex {
 
     #[inline]
     pub fn intern(&mut self, table: &NameTable, name: Name) -> PackageId {
-        self.remembered(name)
-            .unwrap_or_else(|| self.insert(table, name, hash(&self.hasher, &table.get(name))))
-    }
-
-    /// Hashing first lets the processor wait for many slots of a large table at once.
-    pub fn intern_all(&mut self, table: &NameTable, names: &[Name]) -> Vec<PackageId> {
-        let hashes: Vec<u64> =
-            names.par_iter().map(|&name| hash(&self.hasher, &table.get(name))).collect();
-        names.iter().zip(hashes).map(|(&name, hash)| self.insert(table, name, hash)).collect()
-    }
-
-    #[inline]
-    fn insert(&mut self, table: &NameTable, name: Name, own_hash: u64) -> PackageId {
-        let Self { names, by_text, hasher, by_entry } = self;
-        let next = PackageId(names.len() as u32);
-        let text_of = |id: &PackageId| table.get(names[id.index()]);
-        let entry = by_text.entry(
+        if let Some(id) = self.remembered(name) {
+            return id;
+        }
+        let Self { names, by_text, hasher, .. } = self;
+        let (text, next) = (table.get(name), PackageId(names.len() as u32));
+        let (own_hash, text_of) =
+            (hash(hasher, &text), |id: &PackageId| table.get(names[id.index()]));
+        let entry = by_text[shard(own_hash)].entry(
             own_hash,
-            |id| text_of(id).eq_ignore_ascii_case(&table.get(name)),
+            |id| text_of(id).eq_ignore_ascii_case(&text),
             |id| hash(hasher, &text_of(id)),
         );
         let id = *entry.or_insert(next).get();
-        if id == next {
-            names.push(name);
+        self.remember(name, id);
+        id
+    }
+
+    /// `id` may be the next one, which is then added.
+    #[inline]
+    fn remember(&mut self, name: Name, id: PackageId) {
+        if id.index() == self.names.len() {
+            self.names.push(name);
         }
         if name.number == 0 {
-            by_entry[name.index as usize] = id.0 + 1;
+            self.by_entry[name.index as usize] = id.0 + 1;
         }
-        id
     }
 }

@@ -88,13 +88,22 @@ impl Window {
         self.settle();
     }
 
-    /// Lists every package, and selects the one with the most bytes. Compare gets a baseline.
+    /// Lists every package, and selects the one with the most bytes.
     pub fn add_all(&mut self) {
         self.settle();
         self.apply(Command::AddAll.into());
         self.press(Modifiers::NONE, Key::Home);
-        let own = self.app.session.as_ref().filter(|session| session.path.is_some());
-        self.app.picks.baseline = own.map(|session| Choice::Build(session.build.info().id.clone()));
+    }
+
+    /// Gives Compare its baseline.
+    pub fn compare_with(&mut self, project: &Path) {
+        self.apply(Action::SetBaseline(Choice::Path(project.to_owned())));
+    }
+
+    /// Returns the seconds until the work that this starts is done.
+    pub fn show_column(&mut self, column: &Column) -> f64 {
+        self.app.prefs.show_column(column, true);
+        self.settle()[0]
     }
 
     /// Returns the seconds of the frame that takes the key.

@@ -432,3 +432,36 @@ fn load_sizes_of_many_rows_at_once_equal_those_of_one_at_a_time() {
         );
     }
 }
+
+#[test]
+fn a_ranking_or_a_limit_gives_the_order_that_a_plain_sort_does() {
+    let build = fixture::shooter().open(Mode::Auto);
+    for (sort, reverse) in Column::built_in()
+        .chain([Column::Tag("Dimensions".into())])
+        .flat_map(|own| [(own.clone(), false), (own, true)])
+    {
+        let query = Query {
+            sort: sort.clone(),
+            reverse,
+            filter: "-Rifle".into(),
+            ..Query::new([Source::All])
+        };
+        let (plain, ranking) = (Table::new(&build, &query).unwrap(), Ranking::new(&build, sort));
+        let ranked =
+            Table::unsorted(&build, &query).unwrap().sorted(&build, &query, Some(&ranking));
+        assert_eq!(ranked.rows(), plain.rows(), "{query:?}");
+        for limit in [0, 1, 4] {
+            let first = Table::new(&build, &Query { limit: Some(limit), ..query.clone() }).unwrap();
+            assert_eq!(first.rows(), &plain.rows()[..limit], "{query:?}");
+        }
+    }
+}
+
+#[test]
+fn managers_sort_by_their_first_id_and_then_by_the_next_with_ties_by_path() {
+    let query = Query { sort: Column::Managers, ..Query::new([Source::Class("Texture2D".into())]) };
+    assert_eq!(
+        fixture::names_of(&fixture::shooter().open(Mode::Auto), &query),
+        "T_Stone T_Noise T_Water T_Logo T_Rifle T_Unused"
+    );
+}

@@ -3,6 +3,7 @@
 mod cursor;
 mod groups;
 mod picker;
+mod rankings;
 mod search;
 mod table;
 mod toolbar;
@@ -19,7 +20,7 @@ use super::app::Shared;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::widgets;
-use crate::audit::{self, Cells, Column, GroupBy, Node, Query, Source, Table};
+use crate::audit::{self, Cells, Column, GroupBy, Node, Query, Ranking, Source, Table};
 use crate::report::number::{counted, grouped};
 use crate::{Build, Result};
 use groups::{Groups, Line};
@@ -62,21 +63,22 @@ impl Listing {
         let resorted =
             Query { sort: query.sort.clone(), reverse: query.reverse, ..self.query.clone() };
         let has_columns = self.content.columns.iter().map(|(cells, _)| &cells.column).eq(columns);
-        (resorted == *query && has_columns && !columns.contains(&Column::LoadBytes))
-            .then(|| self.content.clone())
+        let learns_more = query.sort == Column::LoadBytes && self.query.sort != query.sort;
+        (resorted == *query && has_columns && !learns_more).then(|| self.content.clone())
     }
 
     fn new(
         build: &Build,
         (query, columns, grouping): Question,
         kept: Option<Content>,
+        ranking: Option<Arc<Ranking>>,
         focus: Option<Node>,
     ) -> Result<Self> {
         let unsorted = match &kept {
             Some(kept) => kept.unsorted.clone(),
             None => Arc::new(Table::unsorted(build, &query)?),
         };
-        let table = Table::clone(&unsorted).sorted(build, &query);
+        let table = Table::clone(&unsorted).sorted(build, &query, ranking.as_deref());
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
@@ -114,6 +116,7 @@ pub(super) struct AuditView {
     /// Stays on screen while the next one is made, and while the search has a mistake.
     listing: Option<Listing>,
     preparing: Latest<Vec<Node>, ()>,
+    rankings: rankings::Rankings,
     search: search::Search,
     toolbar: toolbar::Toolbar,
     scroll: Scroll,
@@ -135,7 +138,8 @@ impl AuditView {
             let (build, question, focus) =
                 (shared.session.build.clone(), key.clone(), shared.selection.focus());
             let kept = self.listing.as_ref().and_then(|old| old.content_for(key));
-            move || Listing::new(&build, question, kept, focus)
+            let ranking = self.rankings.of(&key.0.sort);
+            move || Listing::new(&build, question, kept, ranking, focus)
         });
         match arrived {
             Some(Ok(listing)) => {
@@ -157,6 +161,9 @@ impl AuditView {
             }
             Some(Err(error)) => self.search.mistake = Some(error.to_string()),
             None => {}
+        }
+        if let Some(listing) = &self.listing {
+            self.rankings.update(shared, listing);
         }
     }
 
