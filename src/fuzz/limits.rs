@@ -119,9 +119,10 @@ fn a_block_that_claims_far_more_than_it_could_hold_is_not_allocated() {
 }
 
 #[test]
-fn reading_settings_stops_after_too_many_lines_or_mistakes() {
+fn settings_with_too_many_lines_or_mistakes_or_too_long_a_value_are_reported() {
     for (line, count, cause) in [
         ("MapsToCook=(\n", 5000, "line 1002: more than 1000 entries cannot be read"),
+        ("MapsToCook=(a,a,a,a,", 150_000, "line 2: MapsToCook: the value is longer than the limit"),
         ("a\n", 1_000_000, "line 250001: the file has more than the limit of 250000 lines"),
     ] {
         let mut cook = Cook::new("");

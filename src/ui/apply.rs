@@ -1,6 +1,5 @@
-//! Carries out actions. Whatever changes the place or the build happens here.
+//! Carries out actions. Whatever changes the place or the build starts here.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, Command};
@@ -13,15 +12,12 @@ use super::prefs::Recent;
 use super::session::{Carried, Opened, Opening, Request, Session, Target};
 use super::why::Cut;
 use crate::audit::graph::MOST_CENTRES;
-use crate::audit::{self, Column, Kinds, Node, Source};
-use crate::manage::Mode;
-use crate::mount::path;
-use crate::report::{self, Format, number, text};
-use crate::{Build, Error, OpenOptions, save};
+use crate::audit::{self, Node, Source};
+use crate::{Build, Error, OpenOptions};
 
 const NAMED_AT_ONCE: usize = 10_000;
 
-fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> {
+pub(super) fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> {
     nodes.into_iter().map(|node| node.full_name(build).into_owned()).collect()
 }
 
@@ -103,12 +99,12 @@ impl App {
         Some(self.selection.focus()?.full_name(&self.session.as_ref()?.build).into_owned())
     }
 
-    fn visit(&self) -> Visit {
+    pub fn visit(&self) -> Visit {
         Visit { place: self.place.clone(), focus: self.focus_name() }
     }
 
     /// Changes the place so that Back undoes it.
-    fn go(&mut self, view: View, change: impl FnOnce(&mut Place)) {
+    pub fn go(&mut self, view: View, change: impl FnOnce(&mut Place)) {
         let before = self.visit();
         self.place.view = view;
         change(&mut self.place);
@@ -118,7 +114,7 @@ impl App {
     }
 
     /// Carries out an action that needs the names of some rows. Many are named in the background.
-    fn with_names(
+    pub fn with_names(
         &mut self,
         context: &egui::Context,
         build: &Arc<Build>,
@@ -249,173 +245,5 @@ impl App {
             Action::Export(path, format) => self.export(build.clone(), path, format),
             _ => {}
         }
-    }
-
-    /// Returns the action that the command comes down to, if it is not done already.
-    fn run(
-        &mut self,
-        context: &egui::Context,
-        session: Arc<Session>,
-        command: Command,
-    ) -> Option<Action> {
-        let build = &session.build.clone();
-        let selected = self.selection.nodes().clone();
-        let primaries =
-            || selected.iter().filter_map(|node| node.primary(build)).map(Node::Primary);
-        let managed = || primaries().next().map(|_| Source::ManagedBy(names(build, primaries())));
-        match command {
-            Command::Reload => self.open(Request::Reload(session)),
-            Command::Back | Command::Forward => {
-                let Visit { place, focus } =
-                    self.history.step(command == Command::Back, self.visit())?;
-                self.place = place;
-                self.selection
-                    .set(focus.and_then(|name| audit::by_full_name(build, &name)).as_slice(), None);
-            }
-            Command::Mount => {
-                self.dialogs.form = Some(Form::Mount {
-                    path: String::new(),
-                    priority: String::new(),
-                    mount_point: String::new(),
-                })
-            }
-            Command::Extract => {
-                self.dialogs.form = Some(Form::Extract {
-                    what: self.views.files.extraction(&self.files)?,
-                    path: String::new(),
-                    replace: false,
-                })
-            }
-            Command::ShowFiles => {
-                let package = self.selection.focus()?.package(build)?;
-                let stem = build.mounts().roots().file_path(&build.registry().name(package));
-                self.files.look_for(format!(
-                    "{}.",
-                    stem.map_or_else(
-                        || Node::Package(package).short_name(build).into_owned(),
-                        |stem| path::from_root(&stem).into_owned()
-                    )
-                ));
-                return Some(Action::Show(View::Files));
-            }
-            Command::OtherBaseline
-            | Command::CheckBudget
-            | Command::SaveSnapshot
-            | Command::SaveReport => self.ask_for_file(&session, command),
-            Command::Load | Command::ChangeState | Command::Unload | Command::UnloadAll => {
-                self.views.loader.ask(command, build, &selected);
-                return Some(Action::Show(View::Loader));
-            }
-            Command::Search if self.place.view == View::Loader => {
-                self.views.loader.wants_search = true
-            }
-            Command::Search if self.place.view == View::Rules => self.rules.wants_search = true,
-            Command::Search if self.place.view == View::Files => {
-                self.views.files.wants_search = true
-            }
-            Command::Search => {
-                self.views.audit.focus_search();
-                return Some(Action::Show(View::Audit));
-            }
-            Command::AddAll => return Some(Action::Add(Source::All)),
-            Command::AddManaged => {
-                // The selected rows stay, even if they are those that the project opened with.
-                let source = managed()?;
-                self.go(View::Audit, |place| {
-                    place.untouched = false;
-                    place.add(source);
-                });
-            }
-            Command::RemoveRows if !selected.is_empty() => {
-                self.with_names(context, build, selected, |names| {
-                    Action::Add(Source::Without(names))
-                });
-                self.selection.clear();
-            }
-            Command::Clear => {
-                self.go(View::Audit, |place| place.replace([]));
-                self.selection.clear();
-            }
-            Command::ExportCsv | Command::ExportJson => {
-                let format = if command == Command::ExportCsv { Format::Csv } else { Format::Json };
-                let stem = format!("{}-{}", session.project.name(), build.info().id);
-                self.errands.push(self.workers.ask(move || dialogs::pick_export(&stem, format)));
-            }
-            Command::CopyPaths if !selected.is_empty() => {
-                let lines: Vec<String> = selected
-                    .iter()
-                    .map(|node| text::printable(&node.full_name(build)).into_owned())
-                    .collect();
-                context.copy_text(lines.join("\n"));
-                return Some(Action::Say(format!(
-                    "Copied {}",
-                    number::counted(lines.len(), "path")
-                )));
-            }
-            Command::AuditSelection if selected.is_empty() => {
-                return Some(Action::Show(View::Audit));
-            }
-            Command::AuditSelection => return Some(Action::Audit(selected)),
-            Command::AuditManaged => {
-                let source = managed()?;
-                self.go(View::Audit, |place| place.replace([source]));
-            }
-            Command::ViewReferences if selected.is_empty() => {
-                return Some(Action::Show(View::References));
-            }
-            Command::ViewReferences => {
-                // Asking for references after asking for management alone should show some.
-                let kinds = &mut self.prefs.reference_kinds;
-                if !kinds.hard && !kinds.soft && !kinds.names {
-                    (kinds.hard, kinds.soft) = (true, true);
-                }
-                return Some(Action::Centre(selected));
-            }
-            Command::ViewSizeMap => {
-                let package = self.selection.focus().and_then(|node| node.package(build));
-                return Some(Action::ShowMap(self.place.map.around(build, package)));
-            }
-            Command::ViewManagement => {
-                let kinds = &mut self.prefs.reference_kinds;
-                *kinds =
-                    Kinds { hard: false, soft: false, names: false, management: true, ..*kinds };
-                let manages = |&primary: &_| build.management().managed(primary).len() > 0;
-                let as_manager =
-                    |node: &Node| node.primary(build).filter(manages).map_or(*node, Node::Primary);
-                return Some(Action::Centre(selected.iter().map(as_manager).collect()));
-            }
-            Command::AllMaps => {
-                let management = if session.options.management == Mode::Recorded {
-                    Mode::Auto
-                } else {
-                    session.options.management
-                };
-                return Some(Action::SetOptions(
-                    OpenOptions { all_maps: true, management, ..session.options.clone() }.into(),
-                ));
-            }
-            other => self.run_on_what_if(context, session, other),
-        }
-        None
-    }
-
-    fn export(&mut self, build: Arc<Build>, path: PathBuf, format: Format) {
-        let (query, mut columns) = (self.place.query.clone(), self.prefs.shown_columns());
-        if !columns.contains(&Column::Package) {
-            columns.push(Column::Package);
-        }
-        self.errands.push(self.workers.start(move || {
-            let written = audit::Table::new(&build, &query).and_then(|table| {
-                save::save(&path, |out| {
-                    report::write_table(out, &build, table.rows(), &columns, format)
-                })?;
-                Ok(format!(
-                    "Exported {} to {}",
-                    number::counted(table.rows().len(), "row"),
-                    path.display()
-                ))
-            });
-            Some(written.map_or_else(|error| Action::Fail(error.to_string()), Action::Say))
-        }));
     }
 }

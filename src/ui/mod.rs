@@ -6,6 +6,7 @@ mod apply;
 mod audit;
 mod banner;
 mod baseline;
+mod commands;
 mod compare;
 mod details;
 mod dialogs;

@@ -8,11 +8,13 @@ use serde::{Deserialize, Deserializer, de};
 
 use crate::audit::{Measure, filter};
 use crate::format::text;
-use crate::mount::{FileSystem, LARGEST_TEXT};
+use crate::mount::FileSystem;
 use crate::{FormatError, Progress, Result};
 
 /// Raise it only with a migration: `tests/fixtures/budget-v1.toml` must always open.
 const VERSION: u32 = 1;
+/// Room for some 20,000 limits, each of which is a pass over the build.
+const LARGEST_FILE: u64 = 1 << 20;
 
 /// Limits on a build's sizes, and packages that it must or must not have.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -110,7 +112,7 @@ impl Budget {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let file = files.open(&inside)?;
-        let text = text::decode_file(&file.read_all(LARGEST_TEXT, false, &Progress::default())?);
+        let text = text::decode_file(&file.read_all(LARGEST_FILE, false, &Progress::default())?);
         text.and_then(|text| Self::parse(&text)).map_err(file.refused())
     }
 

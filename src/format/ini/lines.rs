@@ -9,6 +9,8 @@ const LONGEST_ENTRY: usize = 1000;
 const MOST_PROBLEMS: usize = 1000;
 /// Blank lines and comments do not count. The largest real files have some thousands.
 const MOST_LINES: usize = 250_000;
+/// A list of 10,000 assets has half of this.
+const LARGEST_VALUE: usize = 2 << 20;
 const OPERATORS: [char; 5] = ['+', '.', '-', '!', '@'];
 
 /// What a line does to its key's list of values.
@@ -93,7 +95,7 @@ pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>
             Some(value) => {
                 let (whole, extra_lines) = unwrap_entry(value, &lines[*next..]);
                 *next += extra_lines;
-                Value::parse(&whole).map(|value| (value, whole.trim().to_owned()))
+                parse_value(&whole).map(|value| (value, whole.trim().to_owned()))
             }
             None => Err("\"=\" is missing".to_owned()),
         };
@@ -110,6 +112,13 @@ pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>
         Some(read(line.text, line.number, &mut next))
     });
     up_to_the_limit(entries.flatten().chain(numbered.next().map(|(_, number)| too_long(number))))
+}
+
+fn parse_value(text: &str) -> Result<Value, String> {
+    if text.len() > LARGEST_VALUE {
+        return Err(format!("the value is longer than the limit of {LARGEST_VALUE} bytes"));
+    }
+    Value::parse(text)
 }
 
 fn too_long(number: usize) -> Result<Line, Problem> {
@@ -193,7 +202,7 @@ pub(crate) fn parse_cooked_settings(text: &str, wanted: Wanted<'_>) -> Vec<Resul
         let operator = if position.trim() == "0" { Operator::Set } else { Operator::AddUnique };
         let number = index + 1;
         let text = value.trim().to_owned();
-        Some(match Value::parse(value) {
+        Some(match parse_value(value) {
             Ok(value) => Ok(Line { section, operator, key: key.to_owned(), value, text, number }),
             Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
         })

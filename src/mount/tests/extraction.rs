@@ -25,7 +25,7 @@ fn files_below(folder: &Path) -> Vec<String> {
 #[test]
 fn no_path_in_a_container_leads_out_of_the_folder() {
     let outer = tempfile::Builder::new().prefix("outer").tempdir().unwrap();
-    let absolute = format!("{}/Absolute.txt", outer.path().display());
+    let absolute = format!("/{}/Absolute.txt", FileSystem::around(outer.path()).1);
     let unsafe_paths = [
         "Game/../../Up.txt",
         "Game/..\\..\\Back.txt",

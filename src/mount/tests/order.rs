@@ -234,7 +234,7 @@ fn a_mount_can_replace_its_mount_point_and_is_announced_like_its_unmount() {
     );
     let (sender, events) = mpsc::channel();
     game.engine.on_event(move |_, event| sender.send(event.clone()).unwrap());
-    let new = game.root.path().join("Downloads/New.pak");
+    let new = game.root.path().join("Downloads").join("New.pak");
     game.engine.mount(&new, None, Some("../../../Game/Extra")).unwrap();
     assert_eq!((game.read("Game/Extra/B.txt"), game.read("B.txt")), (Some("b".to_owned()), None));
     assert!(
