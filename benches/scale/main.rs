@@ -26,7 +26,7 @@ struct Arguments {
     /// A project with a facts.json, in place of the generated one of 500,000 packages
     #[arg(long)]
     project: Option<PathBuf>,
-    /// A release build of retoc, to time beside the commands
+    /// A release build of retoc, to time beside the commands on a project of registry version 8
     #[arg(long)]
     retoc: Option<String>,
     /// A release build of repak, to time beside `ls`

@@ -51,7 +51,7 @@ fn timed_process<'a>(name: &str, line: &[&str], until_it_prints: bool) -> Case<'
 
         let mut child = command.spawn().unwrap();
         let printed = child.stdout.take().map(|mut out| {
-            out.read_exact(&mut [0]).expect("it printed nothing");
+            out.read_exact(&mut [0]).unwrap_or_else(|_| panic!("{command:?} printed nothing"));
             let time = start.elapsed();
             child.kill().unwrap();
             time

@@ -93,21 +93,24 @@ impl BuildInfo {
         self.variant.as_ref().map_or_else(|| kind.to_owned(), |variant| format!("{kind} {variant}"))
     }
 
+    /// The releases that write its registry, such as `UE 5.2-5.5`.
+    pub(crate) fn engine_label(&self) -> Option<String> {
+        let releases = Version(self.registry_version?).engine_releases();
+        (!releases.is_empty()).then(|| format!("UE {releases}"))
+    }
+
     /// Such as `development registry v17, UE 5.2-5.5, 3 containers`.
     pub(crate) fn content_label(&self) -> String {
         let sort = if self.is_development { "development" } else { "runtime" };
-        let registry = match self
-            .registry_version
-            .map(|version| (version, Version(version).engine_releases()))
-        {
-            Some((version, "")) => Some(format!("{sort} registry v{version}")),
-            Some((version, releases)) => Some(format!("{sort} registry v{version}, UE {releases}")),
+        let registry = match self.registry_version {
+            Some(version) => Some(format!("{sort} registry v{version}")),
             None => self.has_registry_file.then(|| "unreadable registry".to_owned()),
         };
         let containers = (self.containers > 0).then(|| {
             format!("{} container{}", self.containers, if self.containers == 1 { "" } else { "s" })
         });
-        let parts: Vec<String> = registry.into_iter().chain(containers).collect();
+        let parts: Vec<String> =
+            registry.into_iter().chain(self.engine_label()).chain(containers).collect();
         if parts.is_empty() { "read from package headers".to_owned() } else { parts.join(", ") }
     }
 

@@ -144,8 +144,16 @@ fn platform_selector(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) 
             kind.weak(),
             arrow,
         )));
-        if ui.available_width() > 60.0 {
-            widgets::line(ui, RichText::new(about(current)).weak());
+        // The longest that fits whole. The menu has it all.
+        let date = current.modified.and_then(number::date);
+        let wordings =
+            [about(current), dotted([current.engine_label(), date.clone()]), dotted([date])];
+        let width = |text: &String| {
+            let font = egui::FontId::proportional(theme::TEXT_SIZE);
+            ui.painter().layout_no_wrap(text.clone(), font, palette(ui).weak).size().x
+        };
+        if let Some(text) = wordings.iter().find(|text| width(text) + 16.0 < ui.available_width()) {
+            ui.weak(text);
         }
         button
     });
@@ -177,10 +185,10 @@ fn platform_selector(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) 
     });
 }
 
+fn dotted<const N: usize>(parts: [Option<String>; N]) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
+}
+
 fn about(info: &BuildInfo) -> String {
-    [Some(info.content_label()), info.modified.and_then(number::date)]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("  ·  ")
+    dotted([Some(info.content_label()), info.modified.and_then(number::date)])
 }

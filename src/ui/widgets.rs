@@ -179,6 +179,8 @@ pub(super) fn caption(ui: &mut Ui, text: &str) {
 }
 
 pub(super) fn progress_bar(ui: &mut Ui, progress: &Progress, width: f32) {
+    // The track has the colour of a text field, which is that of the canvas.
+    ui.visuals_mut().extreme_bg_color = palette(ui).hovered;
     match progress.fraction() {
         Some(done) => ui.add(
             egui::ProgressBar::new(done)
