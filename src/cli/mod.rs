@@ -77,7 +77,16 @@ fn open_window(Arguments { path, shared, .. }: Arguments) -> Result<(), Failure>
     let launch =
         crate::ui::Launch { path, options: shared.open_options()?, platform: shared.platform };
     crate::ui::run(launch).map_err(|error| {
-        Failure::Message(format!("cannot open a window ({error}). {WITHOUT_WINDOW}"))
+        // The window library starts its message with a place in its own source.
+        let text = error.to_string();
+        let cause = text
+            .split_once(".rs:")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map_or(&*text, |(_, cause)| cause);
+        Failure::Message(format!(
+            "cannot open a window: {}. {WITHOUT_WINDOW}",
+            cause.trim_end_matches('.')
+        ))
     })
 }
 

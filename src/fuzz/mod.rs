@@ -1,5 +1,5 @@
-//! Feeds arbitrary bytes to every parser, and uses whatever comes out. `fuzz/` runs these under
-//! libFuzzer, and the tests run them on cut and changed seeds.
+//! Feeds arbitrary bytes to every parser, and uses whatever comes out. `.ci/fuzz/` runs these
+//! under libFuzzer, and the tests run them on cut and changed seeds.
 
 #[cfg(test)]
 mod limits;

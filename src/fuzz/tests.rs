@@ -66,10 +66,10 @@ macro_rules! targets {
         }
 
         #[test]
-        #[ignore = "writes into fuzz/corpus"]
+        #[ignore = "writes into .ci/fuzz/corpus"]
         fn write_fuzz_seeds() {
             $(for (number, seed) in seeds::$target().iter().enumerate() {
-                let path = format!("{}/fuzz/corpus/{}/seed-{number}", env!("CARGO_MANIFEST_DIR"), stringify!($target));
+                let path = format!("{}/.ci/fuzz/corpus/{}/seed-{number}", env!("CARGO_MANIFEST_DIR"), stringify!($target));
                 crate::save::save(path.as_ref(), |out| out.write_all(seed)).unwrap();
             })*
         }
