@@ -204,7 +204,8 @@ fn with_no_display_the_error_points_to_the_commands() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("The commands work without one"));
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(error.contains("The commands work without one") && !error.contains(".rs:"), "{error}");
 }
 
 #[test]

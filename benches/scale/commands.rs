@@ -63,21 +63,33 @@ pub fn growth(small: &Subject, large: &Subject) -> Result {
     Ok(())
 }
 
+fn listers<'a>(
+    pak: &'a str,
+    repak: Option<&'a str>,
+) -> impl Iterator<Item = (&'a str, [&'a str; 3])> {
+    let peer = repak.map(|repak| ("repak list", [repak, "list", pak]));
+    peer.into_iter().chain([("cookscope ls", [PROGRAM, "ls", pak])])
+}
+
+/// Writes the pak, and checks that each program lists what was written.
+pub fn prepare_pak(pak: &str, repak: Option<&str>) -> Result {
+    let written = BTreeSet::from_iter(cookscope::bench::write_many_files(pak.as_ref(), PAK_FILES)?);
+    for (name, line) in listers(pak, repak) {
+        let path = |row: &str| Some(row[row.find("Game/Content/")?..].to_owned());
+        assert!(written == output(&line)?.lines().filter_map(path).collect(), "{name} differs");
+    }
+    Ok(())
+}
+
 pub fn list_pak(repak: Option<&str>) -> Result {
     let folder = tempfile::tempdir()?;
     let pak = folder.path().join("Game.pak").display().to_string();
-    let lines = Vec::from_iter(
-        repak.map(|repak| [repak, "list", &pak]).into_iter().chain([[PROGRAM, "ls", &pak]]),
-    );
-    let written = BTreeSet::from_iter(cookscope::bench::write_many_files(pak.as_ref(), PAK_FILES)?);
-    for line in &lines {
-        let paths = output(line)?
-            .lines()
-            .filter_map(|row| Some(row[row.find("Game/Content/")?..].to_owned()))
-            .collect();
-        assert!(written == paths, "{} does not list what was written", line[0]);
-    }
+    crate::apart(
+        [format!("--prepare-pak={pak}")]
+            .into_iter()
+            .chain(repak.map(|path| format!("--repak={path}"))),
+    )?;
     println!("\nListing a pak of {PAK_FILES} files");
-    compare(lines.iter().map(|line| process(line[1], line)).collect());
+    compare(listers(&pak, repak).map(|(name, line)| process(name, &line)).collect());
     Ok(())
 }

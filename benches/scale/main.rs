@@ -35,6 +35,8 @@ struct Arguments {
     /// Only write the project of this many packages
     #[arg(long)]
     generate: Option<u32>,
+    #[arg(long, hide = true)]
+    prepare_pak: Option<String>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -65,12 +67,9 @@ impl Subject {
         Ok(Self { folder, registry, facts })
     }
 
-    /// Generated in a process of its own, since a child's peak memory starts at its parent's.
     fn generated(packages: u32) -> Result<Self> {
         if !folder_for(packages).join("facts.json").exists() {
-            Command::new(std::env::current_exe()?)
-                .arg(format!("--generate={packages}"))
-                .status()?;
+            apart([format!("--generate={packages}")])?;
         }
         Self::at(folder_for(packages))
     }
@@ -85,14 +84,23 @@ impl Subject {
     }
 }
 
+/// Prepares input in a process of its own, since a child's peak memory starts at its parent's.
+fn apart(arguments: impl IntoIterator<Item = String>) -> Result {
+    let status = Command::new(std::env::current_exe()?).args(arguments).status()?;
+    if status.success() { Ok(()) } else { Err("the input could not be prepared".into()) }
+}
+
 fn folder_for(packages: u32) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("project-{packages}"))
 }
 
 fn main() -> Result {
-    let Arguments { parts, project, retoc, repak, generate, .. } = Arguments::parse();
+    let Arguments { parts, project, retoc, repak, generate, prepare_pak, .. } = Arguments::parse();
     if let Some(packages) = generate {
         return Ok(bench::write_project(&folder_for(packages), packages)?);
+    }
+    if let Some(pak) = prepare_pak {
+        return commands::prepare_pak(&pak, repak.as_deref());
     }
     let subject = || project.clone().map_or_else(|| Subject::generated(PACKAGES), Subject::at);
     // Those that measure a child's memory come first, while this process is small.

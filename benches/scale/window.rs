@@ -55,10 +55,8 @@ pub fn tables(subject: &Subject) -> Result {
     };
     // A column has to be shown before its heading can be clicked.
     for column in columns() {
-        let (showing, first) = (
-            window.borrow_mut().show_column(&column),
-            ask(String::new(), column.clone(), "", None).1().0,
-        );
+        let showing = window.borrow_mut().show_column(&column);
+        let [first, _] = window.borrow_mut().ask(column.clone(), "", None);
         if showing.max(first) > SLOW {
             println!(
                 "  {}: {showing:.3} s to show it, {first:.3} s for its first sort",

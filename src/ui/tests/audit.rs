@@ -182,3 +182,25 @@ fn an_idle_window_asks_for_no_frames() {
     window.settle();
     assert_eq!(window.harness.run(), 1);
 }
+
+#[test]
+fn quick_clicks_on_two_rows_are_no_double_click_but_a_third_on_the_second_is() {
+    let mut window = Window::on(&crate::fixture::shooter());
+    let rows = ["Docks", "Arena"].map(|name| window.widget(name).rect().center());
+    let mut click = |pos: egui::Pos2| {
+        let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+        let press = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
+        window.harness.input_mut().events.extend([
+            egui::Event::PointerMoved(pos),
+            press(true),
+            press(false),
+        ]);
+        window.harness.step();
+        window.harness.state().place.view
+    };
+    use crate::ui::place::View;
+    assert_eq!(
+        [rows[0], rows[1], rows[1]].map(&mut click),
+        [View::Audit, View::Audit, View::References]
+    );
+}
