@@ -219,12 +219,7 @@ fn draw_row(
     let node = rows[index];
     row.set_selected(shared.selection.contains(node));
     for (cells, largest) in &listing.content.columns {
-        row.col(|ui| match cells.column {
-            Column::Managers if build.registry().has_graph() => {
-                draw_managers(ui, build, node, cells, listing)
-            }
-            _ => draw_cell(ui, build, node, cells, *largest, shared.prefs.unit),
-        });
+        row.col(|ui| draw_cell(ui, build, node, (cells, *largest), listing, shared.prefs.unit));
     }
     let response = row.response();
     let modifiers = response.ctx.input(|input| input.modifiers);
@@ -239,25 +234,37 @@ fn draw_row(
     node_menu::attach(&response, node, shared);
 }
 
-fn draw_managers(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, listing: &Listing) {
+/// A Managers cell can list thousands of ids, so its text is kept from frame to frame.
+fn cell_of<'a>(build: &'a Build, node: Node, cells: &Cells, listing: &Listing) -> Cell<'a> {
     let mut drawn = listing.managers.borrow_mut();
-    if drawn.len() > MOST_REMEMBERED {
-        drawn.clear();
+    if let Some(text) = drawn.get(&node).filter(|_| cells.column == Column::Managers) {
+        return Cell::Text(text.clone().into());
     }
-    let text = drawn
-        .entry(node)
-        .or_insert_with(|| widgets::foreign(&cells.get(build, node).plain()).text().to_owned());
-    widgets::line(ui, text.as_str());
+    let cell = cells.get(build, node);
+    if matches!(cell, Cell::Ids(_)) {
+        if drawn.len() > MOST_REMEMBERED {
+            drawn.clear();
+        }
+        drawn.insert(node, widgets::foreign(&cell.plain()).text().to_owned());
+    }
+    cell
 }
 
-fn draw_cell(ui: &mut Ui, build: &Build, node: Node, cells: &Cells, largest: u64, unit: Unit) {
+fn draw_cell(
+    ui: &mut Ui,
+    build: &Build,
+    node: Node,
+    (cells, largest): (&Cells, u64),
+    listing: &Listing,
+    unit: Unit,
+) {
     if !ui.is_rect_visible(ui.max_rect()) {
         return;
     }
     if !cells.is_ready(build, node) {
         return drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak("…")));
     }
-    let (palette, cell) = (palette(ui), cells.get(build, node));
+    let (palette, cell) = (palette(ui), cell_of(build, node, cells, listing));
     let is_faint = matches!(cell, Cell::Unknown(_))
         || node.is_uncooked(build)
         || matches!(cells.column, Column::Class | Column::Path);
