@@ -148,13 +148,13 @@ fn open(
         ..target.clone()
     };
     let (old, options) = match &request {
-        Request::Project(target) => return open_project(&keyed(target), progress),
+        Request::Project(target) => return open_project(&keyed(target), false, progress),
         Request::Resume(target) => {
-            return open_project(&keyed(target), progress).or_else(|error| match error {
+            return open_project(&keyed(target), false, progress).or_else(|error| match error {
                 Error::Cancelled => Err(error),
                 _ => Ok(Opened {
                     setback: Some(error),
-                    ..open_project(&Target::default(), progress)?
+                    ..open_project(&Target::default(), false, progress)?
                 }),
             });
         }
@@ -173,12 +173,7 @@ fn open(
     let mut opened = match &request {
         Request::Reload(_) => {
             let (path, build) = (old.path.clone(), Some(info.id.clone()));
-            let opened = open_project(&Target { path, build, options: options.clone() }, progress)?;
-            match opened.setback {
-                // A cook is still writing it, so the old figures are of more use than another build's.
-                Some(error @ Error::Format { .. }) => return Err(error),
-                _ => opened,
-            }
+            open_project(&Target { path, build, options: options.clone() }, true, progress)?
         }
         Request::Build(_, info) => again(project.open(info, &options, progress)?, Vec::new()),
         Request::Mounts(_, edits) => {
@@ -224,7 +219,11 @@ fn edited(
 }
 
 /// If the wanted build is missing or damaged, the next one opens, so that the others can be reached.
-fn open_project(Target { path, build, options }: &Target, progress: &Progress) -> Result<Opened> {
+fn open_project(
+    Target { path, build, options }: &Target,
+    is_reload: bool,
+    progress: &Progress,
+) -> Result<Opened> {
     let project = match path {
         Some(path) => Project::discover(path, progress)?,
         None => progress.begin("Generating the sample", 0).and_then(|()| sample::project())?,
@@ -250,6 +249,10 @@ fn open_project(Target { path, build, options }: &Target, progress: &Progress) -
                 });
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
+            // A cook is still writing it, so the old figures are of more use than another build's.
+            Err(error @ Error::Format { .. }) if is_reload && setback.is_none() => {
+                return Err(error);
+            }
             Err(error) => setback = setback.or(Some(error)),
         }
     }
