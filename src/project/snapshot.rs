@@ -114,8 +114,8 @@ fn unpack(packed: &[u8]) -> std::result::Result<Vec<u8>, FormatError> {
         && is_on_course(unpacker.total_in(), unpacker.total_out())
     {
         match unpacker.by_ref().take(STEP as u64).read_to_end(&mut body) {
-            Ok(STEP) => {}
-            Ok(_) => return Ok(body),
+            Ok(..STEP) if body.len() < unpack_limit(packed) => return Ok(body),
+            Ok(_) => {}
             Err(error) => {
                 return Err(FormatError::refused(format!("the snapshot is damaged ({error})")));
             }
