@@ -171,9 +171,7 @@ impl Cells {
             Column::Package => {
                 package.map_or(Cell::Blank, |package| Cell::Text(registry.name(package)))
             }
-            Column::Path => {
-                package.map_or(Cell::Blank, |package| Cell::Text(registry.folder(package)))
-            }
+            Column::Path => text(package.map(|package| registry.folder(package))),
             Column::PrimaryType => text(id().map(|id| id.asset_type())),
             Column::PrimaryName => text(id().map(|id| id.name())),
             Column::PrimaryId => text(id().map(|id| id.as_str())),

@@ -122,7 +122,7 @@ pub fn group(build: &Build, rows: &[Node], by: GroupBy) -> Vec<Group> {
         }
     }
     group_with(build, rows, |package| match by {
-        GroupBy::Folder => registry.folder(package),
+        GroupBy::Folder => registry.folder(package).into(),
         GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
         GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
         GroupBy::PrimaryAsset => manager_name(build, package).into(),

@@ -148,11 +148,10 @@ impl<'a> RowSet<'a> {
                 }
             }
             Source::Folder { folder, deep } => self.set_where(true, |package| {
-                let name = registry.name(package);
                 if *deep {
-                    PackageName(&name).is_under(folder)
+                    PackageName(&registry.name(package)).is_under(folder)
                 } else {
-                    PackageName(&name).folder().eq_ignore_ascii_case(folder)
+                    registry.folder(package).eq_ignore_ascii_case(folder)
                 }
             }),
             Source::Chunk(chunk) if management.chunk_totals().contains_key(chunk) => {

@@ -14,7 +14,7 @@ use crate::{Error, FormatError, Result};
 /// The most that [`File::read`] holds in memory. [`File::copy_to`] has no limit.
 const LARGEST_READ: u64 = u32::MAX as u64;
 
-/// How many times its stored size a large file may have, if it is to be parsed. Real ones have less than 30.
+/// How many times its stored size a large file may have, if it is to be parsed.
 const MOST_GROWTH: u64 = 200;
 const NEVER_TOO_LARGE: u64 = 4 << 20;
 

@@ -1,6 +1,7 @@
 //! The interned names of one registry.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// An entry of a [`NameTable`] and an instance number: 0 is the bare text, k adds `_(k-1)`.
 ///
@@ -44,16 +45,19 @@ impl NameTable {
         self.ends.len()
     }
 
+    #[inline]
+    fn span(&self, index: usize) -> Range<usize> {
+        index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
+    }
+
     pub fn entry(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.text[start..self.ends[index]]
+        &self.text[self.span(index)]
     }
 
     /// The length of a name without its number.
     #[inline]
     pub fn bytes_of(&self, name: Name) -> usize {
-        let index = name.index as usize;
-        self.ends[index] - index.checked_sub(1).map_or(0, |before| self.ends[before])
+        self.span(name.index as usize).len()
     }
 
     pub fn get(&self, name: Name) -> Cow<'_, str> {

@@ -130,10 +130,10 @@ impl Registry {
     fn unite_chunks(&mut self) {
         for package in self.packages() {
             let lists = || self.assets(package).map(|asset| asset.row().chunks as usize);
-            if lists().min() != lists().max() {
+            let main = self.main_asset[package.index()] as usize;
+            if lists().any(|list| list != self.rows[main].chunks as usize) {
                 let united = lists().flat_map(|list| &self.chunk_lists[list]).copied().collect();
-                self.rows[self.main_asset[package.index()] as usize].chunks =
-                    self.chunk_lists.len() as u32;
+                self.rows[main].chunks = self.chunk_lists.len() as u32;
                 self.chunk_lists.push(sorted_set(united));
             }
         }

@@ -168,11 +168,9 @@ impl Registry {
         self.names.get(self.packages.names[package.index()])
     }
 
-    pub(crate) fn folder(&self, package: PackageId) -> Cow<'_, str> {
+    pub(crate) fn folder(&self, package: PackageId) -> &str {
         // A name's number is never in its folder.
-        PackageName(self.names.entry(self.packages.names[package.index()].index as usize))
-            .folder()
-            .into()
+        PackageName(self.names.entry(self.packages.names[package.index()].index as usize)).folder()
     }
 
     /// A package's assets, the main one first.

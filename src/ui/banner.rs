@@ -19,7 +19,7 @@ use crate::{OpenOptions, Warning, WarningKind};
 pub(super) struct Banner {
     /// How many were dismissed. Each makes way for the next.
     dismissed: usize,
-    pub watch: Option<Watch>,
+    watch: Option<Watch>,
     is_change_dismissed: bool,
 }
 

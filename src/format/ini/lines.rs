@@ -7,7 +7,7 @@ use crate::name::fold;
 const LONGEST_ENTRY: usize = 1000;
 /// After this many unreadable entries, the rest of a file is passed over.
 const MOST_PROBLEMS: usize = 1000;
-/// Blank lines and comments do not count. The largest real files have some thousands.
+/// Blank lines and comments do not count.
 const MOST_LINES: usize = 250_000;
 /// A list of 10,000 assets has half of this.
 const LARGEST_VALUE: usize = 2 << 20;
