@@ -69,11 +69,12 @@ pub fn tables(subject: &Subject) -> Result {
     cases.extend(
         SEARCHES.map(|search| ask(format!("search {search}"), Column::DiskBytes, search, None)),
     );
-    cases.extend(
-        [GroupBy::Folder, GroupBy::Class].map(|by| {
-            ask(format!("sort, grouped by {}", by.key()), Column::DiskBytes, "", Some(by))
-        }),
-    );
+    for by in [GroupBy::Folder, GroupBy::Class] {
+        let steps = [("group", ""), ("sort, grouped", ""), ("search e, grouped", "e")];
+        cases.extend(steps.map(|(step, search)| {
+            ask(format!("{step} by {}", by.key()), Column::DiskBytes, search, Some(by))
+        }));
+    }
     compare(cases);
     println!("  the longest frame meanwhile takes {:.1} ms", longest_frame.get() * 1e3);
     Ok(())

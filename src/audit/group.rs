@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Amount, Node};
-use crate::name::{PackageName, fold, rank};
+use crate::name::{PackageName, rank};
 use crate::registry::PackageId;
 use crate::{Build, Error};
 
@@ -112,59 +112,92 @@ pub(super) fn top_folder(package: &str) -> &str {
 
 /// Groups rows, the largest group first.
 pub fn group(build: &Build, rows: &[Node], by: GroupBy) -> Vec<Group> {
-    let registry = build.registry();
-    let mut tops = Vec::new();
-    if by == GroupBy::Owner && registry.has_graph() {
-        tops.extend(registry.packages());
-        for &package in &registry.retention().order {
-            tops[package.index()] =
-                tops[registry.retention().owner(package).unwrap_or(package).index()];
-        }
-    }
-    group_with(build, rows, |package| match by {
-        GroupBy::Folder => registry.folder(package).into(),
-        GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
-        GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
-        GroupBy::PrimaryAsset => manager_name(build, package).into(),
-        GroupBy::Owner => {
-            tops.get(package.index()).map_or(UNKNOWN.into(), |&top| registry.name(top))
-        }
-    })
+    // Packages are named in the order of their ids, in which neighbours mostly share a group.
+    let mut is_listed = vec![false; build.registry().package_limit()];
+    rows.iter().filter_map(|row| row.package(build)).for_each(|own| is_listed[own.index()] = true);
+    let listed = (0..).map(PackageId).zip(is_listed).filter(|own| own.1).map(|own| own.0);
+    Partition::new(build, &Vec::from_iter(listed), by).groups(build, rows)
 }
 
-pub(super) fn group_with<'a>(
-    build: &'a Build,
-    rows: &[Node],
-    name: impl Fn(PackageId) -> Cow<'a, str> + Sync,
-) -> Vec<Group> {
-    // Packages are named in the order of their ids, in which neighbours mostly share a group.
-    let mut group_of = vec![0; build.registry().package_limit()];
-    rows.iter().filter_map(|row| row.package(build)).for_each(|own| group_of[own.index()] = 1);
-    let listed: Vec<_> =
-        (0..).map(PackageId).zip(&group_of).filter(|own| *own.1 == 1).map(|own| own.0).collect();
-    let names: Vec<_> = listed.par_iter().map(|&own| name(own)).chain([UNKNOWN.into()]).collect();
-    let ranks = rank::of_texts(&names);
-    listed.iter().zip(&ranks).for_each(|(own, &rank)| group_of[own.index()] = rank);
-    let mut members = vec![Vec::new(); ranks.iter().max().map_or(0, |&last| last as usize + 1)];
-    for &row in rows {
-        let group = row.package(build).map_or(ranks[listed.len()], |own| group_of[own.index()]);
-        members[group as usize].push(row);
+/// Which group each of some packages is in. It serves any rows among them, in any order.
+pub(crate) struct Partition {
+    /// In alphabetical order.
+    names: Vec<String>,
+    /// For each package, an index into `names`.
+    group_of: Vec<u32>,
+    /// The group of rows that have no package.
+    unknown: u32,
+}
+
+impl Partition {
+    pub fn of_all(build: &Build, by: GroupBy) -> Self {
+        let all = (0..build.registry().package_limit() as u32).map(PackageId);
+        Self::new(build, &Vec::from_iter(all), by)
     }
-    let summed = |rows: Vec<Node>| {
-        let name = rows[0].package(build).map_or(UNKNOWN.into(), &name);
-        let packages = || rows.iter().filter_map(|row| row.package(build));
-        Group {
-            name: name.into_owned(),
-            total: Amount { packages: rows.len(), bytes: build.registry().total_size(packages()) },
-            shipped_bytes: packages()
-                .filter_map(|package| build.shipped_bytes(package))
-                .reduce(u64::saturating_add),
-            rows,
+
+    fn new(build: &Build, packages: &[PackageId], by: GroupBy) -> Self {
+        let registry = build.registry();
+        let mut tops = Vec::new();
+        if by == GroupBy::Owner && registry.has_graph() {
+            tops.extend(registry.packages());
+            for &package in &registry.retention().order {
+                tops[package.index()] =
+                    tops[registry.retention().owner(package).unwrap_or(package).index()];
+            }
         }
-    };
-    let mut groups: Vec<Group> =
-        members.into_par_iter().filter(|rows| !rows.is_empty()).map(summed).collect();
-    let weight = |group: &Group| Reverse((group.total.bytes, group.total.packages));
-    groups.sort_by(|a, b| weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.name, &b.name)));
-    groups
+        Self::by_name(build, packages, |package| match by {
+            GroupBy::Folder => registry.folder(package).into(),
+            GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
+            GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
+            GroupBy::PrimaryAsset => manager_name(build, package).into(),
+            GroupBy::Owner => {
+                tops.get(package.index()).map_or(UNKNOWN.into(), |&top| registry.name(top))
+            }
+        })
+    }
+
+    /// Of names that differ only in case, the first package's is kept.
+    pub(super) fn by_name<'a>(
+        build: &'a Build,
+        packages: &[PackageId],
+        name: impl Fn(PackageId) -> Cow<'a, str> + Sync,
+    ) -> Self {
+        let all: Vec<_> =
+            packages.par_iter().map(|&own| name(own)).chain([UNKNOWN.into()]).collect();
+        let ranks = rank::of_texts(&all);
+        let mut names = vec![None; ranks.iter().max().map_or(0, |&last| last as usize + 1)];
+        for (name, &rank) in all.into_iter().zip(&ranks) {
+            names[rank as usize].get_or_insert_with(|| name.into_owned());
+        }
+        let unknown = ranks[packages.len()];
+        let mut group_of = vec![unknown; build.registry().package_limit()];
+        packages.iter().zip(ranks).for_each(|(own, rank)| group_of[own.index()] = rank);
+        let names = names.into_iter().map(Option::unwrap_or_default).collect();
+        Self { names, group_of, unknown }
+    }
+
+    /// The largest first, and equal ones by name.
+    pub fn groups(&self, build: &Build, rows: &[Node]) -> Vec<Group> {
+        let mut members = vec![Vec::new(); self.names.len()];
+        for &row in rows {
+            let group = row.package(build).map_or(self.unknown, |own| self.group_of[own.index()]);
+            members[group as usize].push(row);
+        }
+        let summed = |(rows, name): (Vec<Node>, &String)| {
+            let packages = || rows.iter().filter_map(|row| row.package(build));
+            let bytes = build.registry().total_size(packages());
+            Group {
+                name: name.clone(),
+                total: Amount { packages: rows.len(), bytes },
+                shipped_bytes: packages()
+                    .filter_map(|package| build.shipped_bytes(package))
+                    .reduce(u64::saturating_add),
+                rows,
+            }
+        };
+        let named = members.into_par_iter().zip(&self.names);
+        let mut groups: Vec<Group> = named.filter(|own| !own.0.is_empty()).map(summed).collect();
+        groups.sort_by_cached_key(|group| Reverse((group.total.bytes, group.total.packages)));
+        groups
+    }
 }

@@ -38,6 +38,7 @@ pub use effect::{Agreement, Amount, Change, Effect, Moved};
 pub(crate) use filter::SYNTAX as FILTER_SYNTAX;
 pub(crate) use findings::rows_for;
 pub use findings::{Evidence, Finding, FindingKind, findings};
+pub(crate) use group::Partition;
 pub use group::{Group, GroupBy, group};
 pub use lookup::find;
 pub(crate) use lookup::{by_full_name, find_exactly};

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::group::{self, Group, GroupBy};
+use super::group::{self, Group, GroupBy, Partition};
 use super::{Amount, Finding, Node, Source};
 use crate::Build;
 use crate::mount::ByteSplit;
@@ -33,10 +33,11 @@ pub(crate) struct Overview {
 impl Overview {
     pub fn of(build: &Build) -> Self {
         let registry = build.registry();
-        let mut largest: Vec<PackageId> =
+        let cooked: Vec<PackageId> =
             registry.packages().filter(|&package| registry.is_cooked(package)).collect();
-        let rows: Vec<Node> = largest.iter().copied().map(Node::Package).collect();
-        largest.retain(|&package| registry.size(package).is_some());
+        let rows: Vec<Node> = cooked.iter().copied().map(Node::Package).collect();
+        let mut largest: Vec<PackageId> =
+            cooked.iter().copied().filter(|&package| registry.size(package).is_some()).collect();
         largest.sort_by_cached_key(|&package| Reverse(registry.size(package)));
         largest.truncate(MOST_LARGEST);
 
@@ -50,7 +51,7 @@ impl Overview {
                 })
                 .collect()
         };
-        let folders = group::group_with(build, &rows, |package| {
+        let folders = Partition::by_name(build, &cooked, |package| {
             group::top_folder(&registry.name(package)).to_owned().into()
         });
         let chunks =
@@ -64,7 +65,7 @@ impl Overview {
         Self {
             classes: shares(group::group(build, &rows, GroupBy::Class), Source::Class),
             // A root's share is only what lies directly in it.
-            folders: shares(folders, |folder| Source::Folder {
+            folders: shares(folders.groups(build, &rows), |folder| Source::Folder {
                 deep: folder.matches('/').count() > 1,
                 folder,
             }),

@@ -235,3 +235,19 @@ fn every_grouping_adds_up_to_the_build() {
         ]
     );
 }
+
+#[test]
+fn a_partition_of_the_whole_build_groups_any_of_its_rows() {
+    let build = shooter();
+    let query = Query { filter: "class:Texture2D".into(), ..Query::new([Source::All]) };
+    let mut rows = Table::new(&build, &query).unwrap().rows().to_vec();
+    rows.push(Node::Chunk(1));
+    let by_folder = Partition::of_all(&build, GroupBy::Folder).groups(&build, &rows);
+    assert_eq!(
+        Vec::from_iter(by_folder.iter().map(|own| (own.name.as_str(), own.rows.len()))),
+        [("/Game/Art", 4), ("/Game/Weapons", 1), ("/Engine/Art", 1), ("Unknown", 1)]
+    );
+    for by in GroupBy::ALL {
+        assert_eq!(Partition::of_all(&build, by).groups(&build, &rows), group(&build, &rows, by));
+    }
+}

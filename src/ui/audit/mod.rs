@@ -20,7 +20,7 @@ use super::app::Shared;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::widgets;
-use crate::audit::{self, Cells, Column, GroupBy, Node, Query, Ranking, Source, Table};
+use crate::audit::{Cells, Column, GroupBy, Node, Partition, Query, Ranking, Source, Table};
 use crate::report::number::{counted, grouped};
 use crate::{Build, Result};
 use groups::{Groups, Line};
@@ -44,6 +44,8 @@ struct Listing {
     query: Query,
     table: Arc<Table>,
     groups: Groups,
+    /// Kept while the grouping stays, through every sort, search and unfolding.
+    partition: Option<(GroupBy, Arc<Partition>)>,
     /// Where it is grouped, the rows of the unfolded groups.
     unfolded: Option<Vec<Node>>,
     content: Content,
@@ -72,6 +74,7 @@ impl Listing {
         (query, columns, grouping): Question,
         kept: Option<Content>,
         ranking: Option<Arc<Ranking>>,
+        partition: Option<(GroupBy, Arc<Partition>)>,
         focus: Option<Node>,
     ) -> Result<Self> {
         let unsorted = match &kept {
@@ -91,13 +94,21 @@ impl Listing {
             columns: columns.iter().map(prepare).collect(),
             unsorted: unsorted.clone(),
         });
+        let partition = grouping.as_ref().map(|&(by, _)| {
+            let kept = partition.filter(|kept| kept.0 == by);
+            kept.unwrap_or_else(|| (by, Arc::new(Partition::of_all(build, by))))
+        });
         let (groups, unfolded) = grouping
-            .map(|(by, unfolded)| Groups::new(audit::group(build, table.rows(), by), &unfolded))
+            .zip(partition.as_ref())
+            .map(|((_, unfolded), (_, own))| {
+                Groups::new(own.groups(build, table.rows()), &unfolded)
+            })
             .unzip();
         let mut listing = Self {
             query,
             table: Arc::new(table),
             groups: groups.unwrap_or_default(),
+            partition,
             unfolded,
             content,
             focus_row: None,
@@ -139,7 +150,8 @@ impl AuditView {
                 (shared.session.build.clone(), key.clone(), shared.selection.focus());
             let kept = self.listing.as_ref().and_then(|old| old.content_for(key));
             let ranking = self.rankings.of(&key.0.sort);
-            move || Listing::new(&build, question, kept, ranking, focus)
+            let partition = self.listing.as_ref().and_then(|old| old.partition.clone());
+            move || Listing::new(&build, question, kept, ranking, partition, focus)
         });
         match arrived {
             Some(Ok(listing)) => {

@@ -85,4 +85,8 @@ fn a_selection_shows_its_combined_saving_and_the_table_its_subtotals() {
         "{:#?}",
         window.texts()
     );
+    window.click("Group").click("By Folder");
+    assert!(window.shows("Group /Game/Art") && !window.shows("Group World"));
+    window.press(Modifiers::COMMAND, Key::F).type_text("class:World");
+    assert!(window.shows("Group /Game/Maps") && !window.shows("Group /Game/Art"));
 }
