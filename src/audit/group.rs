@@ -135,7 +135,7 @@ impl Partition {
         Self::new(build, &Vec::from_iter(all), by)
     }
 
-    fn new(build: &Build, packages: &[PackageId], by: GroupBy) -> Self {
+    pub(super) fn new(build: &Build, packages: &[PackageId], by: GroupBy) -> Self {
         let registry = build.registry();
         let mut tops = Vec::new();
         if by == GroupBy::Owner && registry.has_graph() {

@@ -51,6 +51,7 @@ impl Overview {
                 })
                 .collect()
         };
+        let classes = Partition::new(build, &cooked, GroupBy::Class);
         let folders = Partition::by_name(build, &cooked, |package| {
             group::top_folder(&registry.name(package)).to_owned().into()
         });
@@ -63,7 +64,7 @@ impl Overview {
                 },
             );
         Self {
-            classes: shares(group::group(build, &rows, GroupBy::Class), Source::Class),
+            classes: shares(classes.groups(build, &rows), Source::Class),
             // A root's share is only what lies directly in it.
             folders: shares(folders.groups(build, &rows), |folder| Source::Folder {
                 deep: folder.matches('/').count() > 1,

@@ -6,6 +6,7 @@ use crate::format::iostore::{self, write::TocWriter};
 use crate::format::package;
 use crate::format::pak::Version;
 use crate::format::pak::write::{Encryption, PakWriter};
+use crate::format::put::utf16_bytes;
 use crate::format::registry::tests::{each_kind_of_tag, older_tag_store, varied};
 use crate::manage::Mode;
 
@@ -139,7 +140,7 @@ bGenerateChunks=True
 }
 
 fn utf16(text: &str) -> Vec<u8> {
-    [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    utf16_bytes(&format!("\u{FEFF}{text}"))
 }
 
 pub(super) fn snapshot() -> Seeds {

@@ -1,7 +1,7 @@
 //! Comparing, searching and hashing text as the engine does: ASCII letters ignore case.
 
 use std::cmp::Ordering;
-use std::hash::Hasher;
+use std::hash::{BuildHasher, Hasher};
 
 pub(crate) fn cmp(a: &str, b: &str) -> Ordering {
     // Paths share long prefixes that are spelt alike, and those can be passed eight bytes at a time.
@@ -49,6 +49,13 @@ pub(crate) fn hash(text: &str, hasher: &mut impl Hasher) {
     }
     let last = tail.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
     hasher.write_u64(last | CASE_BITS);
+}
+
+/// The [`hash`] of one text alone.
+pub(crate) fn hash_one(state: &impl BuildHasher, text: &str) -> u64 {
+    let mut hasher = state.build_hasher();
+    hash(text, &mut hasher);
+    hasher.finish()
 }
 
 #[cfg(test)]

@@ -105,10 +105,7 @@ impl<'a> Asset<'a> {
     }
 
     pub(super) fn tag_among(self, keys: &[Name]) -> Option<Cow<'a, str>> {
-        let Registry { tags, names, .. } = self.registry;
-        let (_, value) =
-            tags.pairs(self.row().tags).find(|(key, _)| keys.binary_search(key).is_ok())?;
-        Some(tags.decode(value, names))
+        self.registry.tags.find(self.row().tags, keys, &self.registry.names)
     }
 
     /// Its bundles, in stored order.

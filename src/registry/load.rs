@@ -187,9 +187,7 @@ impl TaggedFacts {
                 .map(|key| names.spellings(key));
         let value = |row: &AssetRow, keys: &[_]| {
             let keys = Some(keys).filter(|keys| !keys.is_empty())?;
-            let (_, value) =
-                tags.pairs(row.tags).find(|(key, _)| keys.binary_search(key).is_ok())?;
-            Some(tags.decode(value, names)).filter(|text| !text.is_empty() && text != "None")
+            tags.find(row.tags, keys, names).filter(|text| !text.is_empty() && text != "None")
         };
         let id = |(asset, row)| {
             Some((asset, PrimaryAssetId::new(&value(row, &type_keys)?, &value(row, &name_keys)?)))

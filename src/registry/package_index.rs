@@ -1,7 +1,5 @@
 //! Gives each distinct package name a number, whatever its letter case.
 
-use std::hash::{BuildHasher, Hasher};
-
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use rayon::prelude::*;
@@ -30,12 +28,6 @@ pub(super) struct PackageIndex {
     by_entry: Vec<u32>,
 }
 
-fn hash(state: &RandomState, text: &str) -> u64 {
-    let mut hasher = state.build_hasher();
-    fold::hash(text, &mut hasher);
-    hasher.finish()
-}
-
 /// A shard's table fits the processor's cache, where one for millions of packages does not.
 const SHARDS: usize = 64;
 
@@ -49,7 +41,7 @@ impl PackageIndex {
     pub fn of(table: &NameTable, names: &[Name]) -> (Self, Vec<PackageId>) {
         let hasher = RandomState::default();
         let hashes: Vec<u64> =
-            names.par_iter().map(|&name| hash(&hasher, &table.get(name))).collect();
+            names.par_iter().map(|&name| fold::hash_one(&hasher, &table.get(name))).collect();
         let mut members = vec![Vec::new(); SHARDS];
         (0..).zip(&hashes).for_each(|(at, &hash)| members[shard(hash)].push((at, hash)));
 
@@ -96,7 +88,7 @@ impl PackageIndex {
 
     pub fn find(&self, table: &NameTable, text: &str) -> Option<PackageId> {
         let same = |id: &PackageId| table.get(self.names[id.index()]).eq_ignore_ascii_case(text);
-        let hash = hash(&self.hasher, text);
+        let hash = fold::hash_one(&self.hasher, text);
         self.by_text[shard(hash)].find(hash, same).copied()
     }
 
@@ -127,11 +119,11 @@ impl PackageIndex {
         let Self { names, by_text, hasher, .. } = self;
         let (text, next) = (table.get(name), PackageId(names.len() as u32));
         let (own_hash, text_of) =
-            (hash(hasher, &text), |id: &PackageId| table.get(names[id.index()]));
+            (fold::hash_one(hasher, &text), |id: &PackageId| table.get(names[id.index()]));
         let entry = by_text[shard(own_hash)].entry(
             own_hash,
             |id| text_of(id).eq_ignore_ascii_case(&text),
-            |id| hash(hasher, &text_of(id)),
+            |id| fold::hash_one(hasher, &text_of(id)),
         );
         let id = *entry.or_insert(next).get();
         self.remember(name, id);

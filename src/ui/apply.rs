@@ -95,7 +95,7 @@ impl App {
         }
     }
 
-    fn focus_name(&self) -> Option<String> {
+    pub fn focus_name(&self) -> Option<String> {
         Some(self.selection.focus()?.full_name(&self.session.as_ref()?.build).into_owned())
     }
 

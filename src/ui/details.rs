@@ -19,8 +19,7 @@ use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
-use crate::report::shipped_caveat;
-use crate::report::{cell_text, column_name};
+use crate::report::{cell_text, column_name, shipped_caveat};
 
 const FIGURES: [Column; 9] = [
     Column::DiskBytes,

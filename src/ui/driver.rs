@@ -11,7 +11,7 @@ use super::app::App;
 use super::baseline::Choice;
 use super::place::View;
 use super::prefs::Store;
-use crate::audit::{Column, GroupBy, Node, Query, Source};
+use crate::audit::{Column, GroupBy, Query, Source};
 
 const VIEWS: [View; 8] = [
     View::Audit,
@@ -142,10 +142,7 @@ impl Window {
 
     /// The full name of the row that has the focus.
     pub fn focus(&self) -> Option<String> {
-        let name = |(node, session): (Node, &std::sync::Arc<super::session::Session>)| {
-            node.full_name(&session.build).into_owned()
-        };
-        self.app.selection.focus().zip(self.app.session.as_ref()).map(name)
+        self.app.focus_name()
     }
 
     /// Turns the wheel by some points, and returns the frame's seconds.

@@ -219,6 +219,17 @@ impl TagStore {
         plain.chain(self.numbered_pairs[numbered].iter().copied())
     }
 
+    /// The first value under any of `keys`, which ascend.
+    pub fn find<'a>(
+        &'a self,
+        range: TagRange,
+        keys: &[Name],
+        names: &'a NameTable,
+    ) -> Option<Cow<'a, str>> {
+        let (_, value) = self.pairs(range).find(|(key, _)| keys.binary_search(key).is_ok())?;
+        Some(self.decode(value, names))
+    }
+
     /// About how long a value is, without decoding it.
     #[inline]
     pub(super) fn bytes_of(&self, value: TagValue, names: &NameTable) -> usize {

@@ -7,7 +7,6 @@ mod keys;
 mod pak;
 mod split;
 
-use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -88,12 +87,6 @@ enum Body {
     Pak(pak::Pak),
     IoStore(iostore::IoStore),
     Folder(folder::Folder),
-}
-
-fn hash(state: &RandomState, text: &str) -> u64 {
-    let mut hasher = state.build_hasher();
-    fold::hash(text, &mut hasher);
-    hasher.finish()
 }
 
 impl Container {
@@ -201,12 +194,14 @@ impl Container {
             for file in (0..self.len() as u32).filter(|file| !text(file).is_empty()) {
                 let same = |other: &u32| text(other).eq_ignore_ascii_case(text(&file));
                 table
-                    .entry(hash(&state, text(&file)), same, |other| hash(&state, text(other)))
+                    .entry(fold::hash_one(&state, text(&file)), same, |other| {
+                        fold::hash_one(&state, text(other))
+                    })
                     .or_insert(file);
             }
             (state, table)
         });
-        let found = table.find(hash(state, path), |&file| {
+        let found = table.find(fold::hash_one(state, path), |&file| {
             self.file_path(file as usize).eq_ignore_ascii_case(path)
         });
         found.map(|&file| file as usize)
