@@ -104,6 +104,22 @@ pub enum Error {
     Cancelled,
 }
 
+impl Error {
+    /// The file that it is about, as shown to a user.
+    pub(crate) fn path(&self) -> Option<&str> {
+        match self {
+            Self::Read { path, .. }
+            | Self::Write { path, .. }
+            | Self::Format { path, .. }
+            | Self::Key { path, .. }
+            | Self::Refused { path, .. }
+            | Self::Download { path, .. }
+            | Self::NoBuild { path } => Some(path),
+            _ => None,
+        }
+    }
+}
+
 fn listed(before: &str, names: &[String], after: &str) -> String {
     if names.is_empty() {
         return String::new();

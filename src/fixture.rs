@@ -21,6 +21,8 @@ pub struct Cook {
     pub draft: Draft,
     pub version: Version,
     pub ini: String,
+    /// More files of the project, such as `Config/DefaultEngine.ini`.
+    pub other_files: Files,
 }
 
 impl Cook {
@@ -30,6 +32,7 @@ impl Cook {
             draft: Draft::default(),
             version: Version(17),
             ini: format!("[/Script/Engine.AssetManagerSettings]\n{lines}\n"),
+            other_files: Files::new(),
         }
     }
 
@@ -110,15 +113,21 @@ impl Cook {
         self.draft.encode(self.version, false)
     }
 
+    pub fn file(&mut self, path: &str, content: impl AsRef<[u8]>) -> &mut Self {
+        self.other_files.push((path.to_owned(), content.as_ref().to_vec()));
+        self
+    }
+
     pub fn files(&self, platform: &str) -> Vec<(String, Vec<u8>)> {
-        vec![
+        let own = [
             ("Game.uproject".to_owned(), Vec::new()),
             ("Config/DefaultGame.ini".to_owned(), self.ini.clone().into()),
             (
                 format!("Saved/Cooked/{platform}/Game/Metadata/DevelopmentAssetRegistry.bin"),
                 self.bytes(),
             ),
-        ]
+        ];
+        [&own[..], &self.other_files].concat()
     }
 
     pub fn open_with(&self, options: &OpenOptions) -> Build {
@@ -140,6 +149,30 @@ pub fn open_files(files: Files, options: &OpenOptions) -> Build {
     let project = in_memory(files);
     project.open(&project.builds()[0], options, &Progress::default()).unwrap()
 }
+
+/// The build of one file among these, given by name.
+pub fn open_by_name(files: Files, file: &str, options: &OpenOptions) -> Build {
+    let (files, progress) =
+        (FileSystem::new(MemorySource::new("memory", files)), Progress::default());
+    let project = Project::of_file(files, file.to_owned(), &progress).unwrap();
+    project.open(&project.builds()[0], options, &progress).unwrap()
+}
+
+/// A build as it opens from its snapshot.
+pub fn through_snapshot(build: &Build) -> Build {
+    let parts = build.snapshot_parts("Game").unwrap();
+    let file =
+        crate::project::seal_snapshot(&Vec::from_iter(parts.iter().map(Vec::as_slice))).unwrap();
+    open_by_name(vec![("A".to_owned(), file)], "A", &OpenOptions::default())
+}
+
+pub fn warnings(build: &Build) -> Vec<String> {
+    build.warnings().iter().map(ToString::to_string).collect()
+}
+
+/// Where [`Cook::files`] puts the registry for Windows.
+pub const WINDOWS_REGISTRY: &str =
+    "Saved/Cooked/Windows/Game/Metadata/DevelopmentAssetRegistry.bin";
 
 /// Writes files under a new temporary folder.
 pub fn on_disk(files: Vec<(String, Vec<u8>)>) -> tempfile::TempDir {
@@ -275,6 +308,6 @@ pub fn label_asset(
 ) -> (String, Vec<u8>) {
     (
         format!("Content/{}.uasset", package.trim_start_matches("/Game/")),
-        package::write::label(package, rules, labels_directory, explicit),
+        package::write_properties::label(package, rules, labels_directory, explicit),
     )
 }

@@ -39,6 +39,7 @@ pub mod loader;
 pub mod manage;
 pub mod mount;
 pub mod name;
+mod problem;
 mod progress;
 mod project;
 pub mod registry;

@@ -112,14 +112,14 @@ fn reasons(new: &Build, added: &[PackageId]) -> HashMap<PackageId, NewReference>
             .min_by_key(|&from| registry.name(from))
             .map(|from| (from, to))
     };
-    let roots = added.iter().filter(|&&root| registry.retention().is_root(root));
+    let roots = added.iter().filter(|&&root| new.retention().is_root(root));
     let from_roots = roots.flat_map(|&root| registry.needs(root).map(move |to| (root, to)));
     // What an old package newly refers to is explained by that, even if a new root needs it too.
     for starts in [added.iter().filter_map(has_old).collect::<Vec<_>>(), from_roots.collect()] {
         open.extend(starts.into_iter().map(|entry| (entry.1, entry)));
         while let Some((package, entry)) = open.pop_front() {
             if is_added.contains(&package)
-                && !registry.retention().is_root(package)
+                && !new.retention().is_root(package)
                 && !entries.contains_key(&package)
             {
                 entries.insert(package, entry);
@@ -171,7 +171,7 @@ fn difference(
 }
 
 impl Diff {
-    /// Compares the cooked packages of two builds.
+    /// Compares the cooked packages of two builds. Where just one is a DLC, it is laid over the other.
     pub fn of(old: &Build, new: &Build) -> Self {
         let (before, after) = (old.registry(), new.registry());
         let cooked = |build: &Build| {
@@ -191,10 +191,13 @@ impl Diff {
         let entry = |from, to, is_changed| {
             difference((old, from), (new, to), is_changed, diff.patch_is_compressed)
         };
+        // A DLC lies over its base game, so what only the base has is there on both sides.
+        let [old_is_dlc, new_is_dlc] = [old, new].map(|build| build.info().is_dlc());
+        let (keeps_old, keeps_new) = (new_is_dlc && !old_is_dlc, old_is_dlc && !new_is_dlc);
         let (mut changed, mut moved) = (Vec::new(), Vec::new());
         for package in cooked(new) {
             let Some(twin) = twin(new, package, old) else {
-                added.push(package);
+                added.extend((!keeps_new).then_some(package));
                 continue;
             };
             let hashes = before.cooked_hash(twin).zip(after.cooked_hash(package));
@@ -212,7 +215,7 @@ impl Diff {
         }
         let removed = cooked(old)
             .into_iter()
-            .filter(|&own| twin(old, own, new).is_none())
+            .filter(|&own| !keeps_old && twin(old, own, new).is_none())
             .filter_map(|own| entry(Some(own), None, false))
             .collect();
         let mut reasons = if after.has_graph() { reasons(new, &added) } else { HashMap::default() };
@@ -224,11 +227,20 @@ impl Diff {
             .collect();
         (diff.added, diff.removed, diff.changed, diff.moved) = (added, removed, changed, moved);
 
-        let total = |build: &Build| {
-            build.registry().total_size(build.registry().packages()).unwrap_or(0).cast_signed()
+        let total = |build: &Build, other: &Build, is_base: bool| {
+            let counted = build
+                .registry()
+                .packages()
+                .filter(|&own| !is_base || twin(build, own, other).is_some());
+            build.registry().total_size(counted).unwrap_or(0).cast_signed()
         };
-        diff.disk_bytes_delta = has_sizes.then(|| total(new).saturating_sub(total(old)));
+        diff.disk_bytes_delta = has_sizes
+            .then(|| total(new, old, keeps_new).saturating_sub(total(old, new, keeps_old)));
         let notes = [
+            (
+                keeps_old || keeps_new,
+                "One build is a DLC, which lies over its base game. This compares the game with and without it.",
+            ),
             (!has_sizes, "One build has no sizes, so changed packages cannot be told."),
             (
                 has_sizes && !has_hashes,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Evidence;
 use crate::manage::{CookTarget, Management, Source};
 use crate::registry::{PackageId, Registry, Total};
 use crate::{Build, Error, Progress, Result};
@@ -64,6 +65,10 @@ pub struct Effect {
     pub chunks: BTreeMap<i32, Change<Amount>>,
     /// The packages in more than one chunk, and the bytes of all copies but the first.
     pub duplicated: Change<Amount>,
+    /// The packages that a hard reference loads from a chunk which may not be installed.
+    pub cross_chunk: Change<Amount>,
+    /// Those of them that the what-if adds, the largest first.
+    pub new_cross_chunk: Vec<Evidence>,
     /// What a development cook would include.
     pub development: Change<Amount>,
     /// What a production cook would include.
@@ -117,7 +122,21 @@ impl Effect {
         let mut moved: Vec<PackageId> = registry.packages().filter(has_moved).collect();
         registry.sort_by_path(&mut moved);
         moved.sort_by_key(|&package| Reverse(registry.size(package)));
+        let crossing_before = super::findings::crossing(build, before);
+        let mut crossing = match management.what_if() {
+            Some(_) => super::findings::crossing(build, after),
+            None => crossing_before.clone(),
+        };
+        let amount_of = |all: &[Evidence]| amount(all.iter().map(|one| one.bytes).collect());
+        let cross_chunk =
+            Change { before: amount_of(&crossing_before), after: amount_of(&crossing) };
+        let known: foldhash::HashSet<PackageId> =
+            crossing_before.iter().map(|one| one.package).collect();
+        crossing.retain(|one| !known.contains(&one.package));
+        crossing.sort_by_key(|one| Reverse(one.bytes));
         Ok(Self {
+            cross_chunk,
+            new_cross_chunk: crossing,
             chunks: ids
                 .map(|&chunk| {
                     (

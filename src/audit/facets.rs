@@ -49,8 +49,19 @@ pub(crate) fn types(build: &Build) -> Vec<Facet> {
     types.into_values().collect()
 }
 
-/// Largest first. A package counts once for each class that it holds an asset of.
+/// Largest first. A package counts once for each class that it holds an asset of, as a table of that class lists it.
 pub(crate) fn classes(build: &Build) -> Vec<Facet> {
+    classes_of_first_assets(build, usize::MAX)
+}
+
+/// Largest first. A package counts under the class of its main asset alone, so these add up to the build.
+pub(crate) fn main_classes(build: &Build) -> Vec<Facet> {
+    let mut classes = classes_of_first_assets(build, 1);
+    classes.retain(|class| class.cooked.count > 0);
+    classes
+}
+
+fn classes_of_first_assets(build: &Build, assets_counted: usize) -> Vec<Facet> {
     let registry = build.registry();
     let mut classes: Vec<_> = registry
         .class_names()
@@ -58,7 +69,7 @@ pub(crate) fn classes(build: &Build) -> Vec<Facet> {
         .map(|name| (Facet { name: name.clone(), ..Facet::default() }, None))
         .collect();
     for package in registry.packages() {
-        for asset in registry.assets(package) {
+        for asset in registry.assets(package).take(assets_counted) {
             let (facet, last) = &mut classes[asset.class_index()];
             if last.replace(package) != Some(package) {
                 facet.add(build, Node::Package(package));

@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::references::{largest_first, neighbours};
 use super::{Kinds, Node, Reference, ReferenceKind, Side};
 use crate::Build;
+use crate::registry::Implied;
 use crate::registry::Total;
 
 /// How many selected nodes stand in the middle.
@@ -50,6 +51,8 @@ pub(crate) enum Content {
         cyclic: bool,
         /// Whether the reference that placed it is gone in the cooked game.
         editor_only: bool,
+        /// Why its link is there, if the registry does not store that.
+        implied: Option<Implied>,
     },
     /// What the breadth limit left out.
     More { group: Group, hidden: Vec<Node>, total: Total },
@@ -91,7 +94,7 @@ impl Graph {
         let mut graph = Self::default();
         let centre = &request.centre[..request.centre.len().min(MOST_CENTRES)];
         for (position, &node) in centre.iter().enumerate() {
-            let item = graph.push(node_content(build, node, false), 0);
+            let item = graph.push(node_content(build, node, None), 0);
             graph.items[item].row = position as f32 - (centre.len() - 1) as f32 / 2.0;
         }
         if let (&[Node::Package(only)], true) = (centre, request.with_chain) {
@@ -144,8 +147,10 @@ impl Graph {
     }
 }
 
-fn node_content(build: &Build, node: Node, editor_only: bool) -> Content {
-    Content::Node { node, bytes: node.bytes(build), cyclic: false, editor_only }
+fn node_content(build: &Build, node: Node, link: Option<&Reference>) -> Content {
+    let (editor_only, implied) =
+        link.map_or((false, None), |link| (link.editor_only, link.implied));
+    Content::Node { node, bytes: node.bytes(build), cyclic: false, editor_only, implied }
 }
 
 /// Builds one side.
@@ -257,7 +262,7 @@ impl Grower<'_> {
                 room -= 1;
                 let item = self.add_child(
                     parent,
-                    node_content(self.build, reference.node, reference.editor_only),
+                    node_content(self.build, reference.node, Some(reference)),
                     column,
                 );
                 self.placed.insert(reference.node, item);

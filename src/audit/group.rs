@@ -140,9 +140,9 @@ impl Partition {
         let mut tops = Vec::new();
         if by == GroupBy::Owner && registry.has_graph() {
             tops.extend(registry.packages());
-            for &package in &registry.retention().order {
+            for &package in &build.retention().order {
                 tops[package.index()] =
-                    tops[registry.retention().owner(package).unwrap_or(package).index()];
+                    tops[build.retention().owner(package).unwrap_or(package).index()];
             }
         }
         Self::by_name(build, packages, |package| match by {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Node, SearchableName};
 use crate::Build;
 use crate::name::fold;
-use crate::registry::{Edges, PackageId, PrimaryIndex, edge};
+use crate::registry::{Edges, Implied, PackageId, PrimaryIndex, edge};
 
 /// A direction along references.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +58,8 @@ pub struct Reference {
     pub kind: ReferenceKind,
     /// Whether the reference is gone in the cooked game.
     pub editor_only: bool,
+    /// Why the one leads to the other, if the registry does not store the reference.
+    pub implied: Option<Implied>,
     /// 1 for an edge of the starting node itself.
     pub depth: usize,
 }
@@ -88,8 +90,16 @@ impl Kinds {
 pub(super) fn neighbours(build: &Build, via: Node, side: Side, kinds: Kinds) -> Vec<Reference> {
     let (graph, managed) = (&build.registry().graph, &build.management().graph);
     let mut found = Vec::new();
-    let mut add =
-        |node, kind, editor_only| found.push(Reference { node, via, kind, editor_only, depth: 1 });
+    let mut add = |node, kind, editor_only| {
+        let implied = match (via, node, side) {
+            (Node::Package(from), Node::Package(to), Side::Dependencies)
+            | (Node::Package(to), Node::Package(from), Side::Referencers) => {
+                build.registry().implied(from, to)
+            }
+            _ => None,
+        };
+        found.push(Reference { node, via, kind, editor_only, implied, depth: 1 });
+    };
     let follow = |edges: &Edges, from: u32, wanted: bool| -> Vec<(u32, u8)> {
         match side {
             _ if !wanted => Vec::new(),

@@ -11,6 +11,7 @@ use crate::loader::{
     self, AssetManager, BundleData, BundleQuery, LoadOptions, Residency, StreamableManager,
 };
 use crate::name::{PackageName, PrimaryAssetId, fold};
+use crate::problem::{self, Problem};
 use crate::registry::PackageId;
 use crate::{Build, Error, Progress, Result};
 
@@ -162,8 +163,8 @@ impl Rehearsal {
         };
         let loaded = self.assets.with_bundle_state(&BundleQuery::default());
         let warnings = match step {
-            Step::Load(packages, bundles) => self.load(&ids(packages)?, bundles, progress),
-            Step::Change(bundles) => self.load(&loaded, bundles, progress),
+            Step::Load(packages, bundles) => self.load(build, &ids(packages)?, bundles, progress),
+            Step::Change(bundles) => self.load(build, &loaded, bundles, progress),
             Step::Unload(packages) => self.unload(&ids(packages)?),
             Step::UnloadAll => self.unload(&loaded),
         };
@@ -193,7 +194,13 @@ impl Rehearsal {
         Vec::new()
     }
 
-    fn load(&self, ids: &[PrimaryAssetId], bundles: &[String], progress: &Progress) -> Vec<String> {
+    fn load(
+        &self,
+        build: &Build,
+        ids: &[PrimaryAssetId],
+        bundles: &[String],
+        progress: &Progress,
+    ) -> Vec<String> {
         let bundles: Vec<&str> = bundles.iter().map(String::as_str).collect();
         let load = |id: &PrimaryAssetId| {
             self.assets.load(
@@ -224,8 +231,37 @@ impl Rehearsal {
         };
         let idle = bundles.iter().filter(|&&bundle| !ids.iter().any(|id| has(id, bundle)));
         let all = self.assets.streamable().combine(&handles, LoadOptions::new());
+        let mut absent = Vec::new();
+        let mut set_aside = |by: &str, import: &str| {
+            absent.push((import.to_owned(), by.to_owned()));
+            None
+        };
+        let others: Vec<String> =
+            all.iter().flat_map(|all| all.warnings_with(&mut set_aside)).collect();
+        let absent: Vec<Problem> =
+            absent.iter().map(|(import, by)| absent_import(build, import, by)).collect();
         idle.map(|bundle| format!("None of these assets has a bundle {bundle}"))
-            .chain(all.iter().flat_map(loader::Handle::warnings))
+            .chain(others)
+            .chain(problem::summarize(&absent))
             .collect()
     }
+}
+
+/// The loader knows only that an import has no file. The build can tell why.
+fn absent_import(build: &Build, import: &str, by: &str) -> Problem {
+    let registry = build.registry();
+    let cause = match registry.find(import).filter(|&package| registry.ships(package)) {
+        Some(package) if build.left_out_by(package).is_some() => {
+            "not loaded, because staging leaves it out"
+        }
+        Some(_) => {
+            "not loaded, because this build has no file for it, although the registry lists it"
+        }
+        None => "not loaded, because it is no part of this build",
+    };
+    Problem::new(
+        "import",
+        format!("{import} (imported by {})", PackageName(by).short_name()),
+        cause,
+    )
 }

@@ -7,7 +7,7 @@ use crate::manage::CookRule;
 use crate::registry::{PackageId, Registry, edge};
 use crate::{Build, Error, Result};
 
-/// What no root would reach any more. It is an upper bound: code and settings refer to packages too.
+/// What no root would reach any more. It is an upper bound: code refers to packages too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Saving {
@@ -21,6 +21,9 @@ pub struct Saving {
     pub always_cooked: Vec<PackageId>,
     /// Where other packages still lead into what was removed or cut off, the largest first.
     pub still_held: Vec<Held>,
+    /// What would leave too, unless a World Partition cell whose references are unknown uses it.
+    /// These are in no total. The largest first.
+    pub uncertain: Vec<PackageId>,
 }
 
 /// A package that stays, although the cut leads to it.
@@ -33,20 +36,22 @@ pub struct Held {
     pub by: Vec<PackageId>,
 }
 
-fn reach(
+/// Adds to what is `kept` all that an unread cell among it may refer to.
+fn kept_by_unread_cells(
     registry: &Registry,
-    mut open: Vec<PackageId>,
+    mut kept: Vec<bool>,
+    is_removed: impl Fn(PackageId) -> bool,
     follows: impl Fn(PackageId, PackageId) -> bool,
 ) -> Vec<bool> {
-    let mut reached = vec![false; registry.packages().len()];
-    open.iter().for_each(|start| reached[start.index()] = true);
-    while let Some(from) = open.pop() {
-        let is_new = |&to: &PackageId| {
-            follows(from, to) && !std::mem::replace(&mut reached[to.index()], true)
-        };
-        open.extend(registry.needs(from).filter(is_new));
+    for unread in registry.unread_cells() {
+        if unread.cells().any(|cell| kept[cell.index()]) {
+            let stays = |&package: &PackageId| {
+                kept[package.index()] || unread.may_refer_to(package) && !is_removed(package)
+            };
+            kept = registry.reach(registry.packages().filter(stays).collect(), &follows);
+        }
     }
-    reached
+    kept
 }
 
 pub(crate) fn need_graph(build: &Build) -> Result<()> {
@@ -103,18 +108,21 @@ impl Saving {
         follows: impl Fn(PackageId, PackageId) -> bool,
     ) -> Self {
         let (registry, management, retention) =
-            (build.registry(), build.management(), build.registry().retention());
+            (build.registry(), build.management(), build.retention());
         let roots = registry
             .packages()
             .filter(|&package| retention.is_root(package) && !is_removed(package));
         let (kept, below) =
-            (reach(registry, roots.collect(), &follows), reach(registry, starts, &follows));
-        let (staying, mut packages): (Vec<_>, Vec<_>) = registry
+            (registry.reach(roots.collect(), &follows), registry.reach(starts, &follows));
+        let (staying, mut leaving): (Vec<_>, Vec<_>) = registry
             .packages()
             .filter(|package| below[package.index()])
             .partition(|package| kept[package.index()]);
-        registry.sort_by_path(&mut packages);
-        packages.sort_by_key(|&package| Reverse(registry.size(package)));
+        registry.sort_by_path(&mut leaving);
+        leaving.sort_by_key(|&package| Reverse(registry.size(package)));
+        let may_stay = kept_by_unread_cells(registry, kept.clone(), &is_removed, &follows);
+        let (uncertain, packages): (Vec<_>, Vec<_>) =
+            leaving.into_iter().partition(|package| may_stay[package.index()]);
 
         let keeps = |(manager, flags): (u32, u8)| {
             let manager = crate::registry::PrimaryIndex(manager);
@@ -143,6 +151,7 @@ impl Saving {
             always_cooked: packages.iter().copied().filter(is_always_cooked).collect(),
             packages,
             still_held,
+            uncertain,
         }
     }
 }

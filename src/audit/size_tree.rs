@@ -97,7 +97,7 @@ impl Builder {
     }
 
     fn add_owners(&mut self, build: &Build, measure: Measure) {
-        let (registry, retention) = (build.registry(), build.registry().retention());
+        let (registry, retention) = (build.registry(), build.retention());
         let (mut owns, mut branch) =
             (vec![false; registry.packages().len()], vec![0; registry.packages().len()]);
         retention
@@ -156,7 +156,7 @@ impl Builder {
 
 /// The names of the branches that lead to a cooked package in the tree by owner, with its own.
 pub(crate) fn owner_names(build: &Build, package: PackageId) -> Vec<String> {
-    let retention = build.registry().retention();
+    let retention = build.retention();
     let way: Vec<_> = std::iter::successors(Some(package), |&own| retention.owner(own)).collect();
     let shared =
         way.last().filter(|&&top| !retention.is_root(top)).map(|_| group::SHARED.to_owned());

@@ -41,12 +41,22 @@ pub struct Summary {
     pub dependency_nodes: usize,
     /// Edges of the dependency graph.
     pub edges: EdgeCounts,
+    /// Package references that the game has although the registry does not say so.
+    pub implied_references: usize,
     /// The cooked bytes of all packages; `None` if the registry has no sizes.
     pub total_disk_bytes: Option<u64>,
     /// The bytes of these packages in the mounted containers; `None` if none is mounted.
     pub total_shipped_bytes: Option<u64>,
     /// How many cooked packages those containers hold. With only a patch mounted, it is few.
     pub shipped_packages: Option<usize>,
+    /// The build's shipped size: [all that its containers take](Build::container_bytes).
+    pub total_container_bytes: Option<u64>,
+    /// Why that may be too low, in a few words each: containers that are missing, damaged or locked.
+    pub container_gaps: Vec<String>,
+    /// How many cooked packages staging [leaves out](Build::left_out_by).
+    pub left_out_packages: usize,
+    /// Their cooked bytes; `None` if there are none, or they have no sizes.
+    pub left_out_bytes: Option<u64>,
     /// Asset rows by the short name of their class.
     pub classes: BTreeMap<String, usize>,
 }
@@ -60,7 +70,9 @@ impl Summary {
             counts[asset.class_index()] += 1;
         }
         let references = registry.graph.references.forward.all_flags();
-        let hard = references.iter().filter(|&flags| flags & edge::HARD != 0).count();
+        let count = |is_counted: fn(u8) -> bool| {
+            references.iter().filter(|&&flags| is_counted(flags)).count()
+        };
         let cooked = || registry.packages().filter(|&package| registry.is_cooked(package));
         Self {
             registry_version: registry.version(),
@@ -69,16 +81,26 @@ impl Summary {
             total_shipped_bytes: build.has_shipped_sizes().then(|| {
                 registry.packages().filter_map(|package| build.shipped_bytes(package)).sum()
             }),
-            shipped_packages: build
-                .has_shipped_sizes()
-                .then(|| cooked().filter_map(|package| build.shipped_bytes(package)).count()),
+            shipped_packages: build.has_shipped_sizes().then(|| {
+                cooked()
+                    .filter(|&package| {
+                        build.shipped_bytes(package).is_some()
+                            && build.left_out_by(package).is_none()
+                    })
+                    .count()
+            }),
+            total_container_bytes: build.container_bytes(),
+            container_gaps: build.gaps().containers.clone(),
+            left_out_packages: build.left_out().len(),
+            left_out_bytes: registry.total_size(build.left_out()),
             assets: registry.asset_count(),
             packages: registry.packages().len(),
             cooked_packages: cooked().count(),
             dependency_nodes: registry.graph.node_count,
+            implied_references: count(|flags| flags & edge::IMPLIED_BY != 0),
             edges: EdgeCounts {
-                hard,
-                soft: references.len() - hard,
+                hard: count(|flags| flags & (edge::HARD | edge::NOT_STORED) == edge::HARD),
+                soft: count(|flags| flags & (edge::HARD | edge::NOT_STORED) == 0),
                 name: registry.graph.name_references.forward.edge_count(),
                 manage: build.management().graph.edge_count(),
             },

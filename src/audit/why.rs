@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::ReferenceKind;
 use crate::Build;
-use crate::registry::{PackageId, PrimaryIndex, Registry, edge};
+use crate::manage::SettingLine;
+use crate::registry::{Implied, PackageId, PrimaryIndex, Registry, edge};
 
 /// One package of a chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,23 @@ pub struct Link {
     pub package: PackageId,
     /// How the package before refers to it; `None` for the first.
     pub kind: Option<ReferenceKind>,
+    /// Why, if the registry does not store that reference.
+    pub implied: Option<Implied>,
+}
+
+impl Link {
+    /// A link to `package`, with what is known of the reference `between` two packages.
+    fn new(
+        registry: &Registry,
+        package: PackageId,
+        between: Option<(PackageId, PackageId)>,
+    ) -> Self {
+        Self {
+            package,
+            kind: between.map(|(from, to)| kind_of(registry, from, to)),
+            implied: between.and_then(|(from, to)| registry.implied(from, to)),
+        }
+    }
 }
 
 /// Why a package is, or is not, in a build.
@@ -24,8 +42,10 @@ pub struct Link {
 pub struct Why {
     /// A shortest chain from a root, which comes first. Empty for a package that was not cooked.
     pub chain: Vec<Link>,
-    /// The managers of that root: the reason that it was cooked. With none, the reason is not recorded.
+    /// The managers of that root. With none of these and no settings, its reason is not recorded.
     pub managers: Vec<PrimaryIndex>,
+    /// The lines of the settings that name that root or its folder.
+    pub settings: Vec<SettingLine>,
     /// A shortest chain through each other package that refers to it, as many as were asked for.
     pub others: Vec<Vec<Link>>,
     /// For a package that was not cooked, the cooked ones that refer to it in the game.
@@ -53,9 +73,8 @@ fn search<R: Ord>(
             let packages =
                 std::iter::successors(Some(start), |own| Some(next[own]).filter(|_| *own != end));
             let mut before = None;
-            let link = |package| Link {
-                package,
-                kind: before.replace(package).map(|from| kind_of(registry, from, package)),
+            let link = |package| {
+                Link::new(registry, package, before.replace(package).map(|from| (from, package)))
             };
             return Some(packages.map(link).collect());
         }
@@ -90,15 +109,14 @@ pub fn why(build: &Build, package: PackageId, others: usize) -> Why {
     if !registry.has_graph() || !registry.ships(package) {
         let mut referencers: Vec<PackageId> = registry.needed_by(package).collect();
         registry.sort_by_path(&mut referencers);
-        let link = |from| Link { package: from, kind: Some(kind_of(registry, from, package)) };
+        let link = |from| Link::new(registry, from, Some((from, package)));
         return Why { referencers: referencers.into_iter().map(link).collect(), ..Why::default() };
     }
     // Of roots at one distance, one whose reason is recorded explains more.
+    let is_unexplained =
+        |root| management.managers(root).len() == 0 && management.settings_naming(root).is_empty();
     let rank = |root: PackageId| {
-        registry
-            .retention()
-            .is_root(root)
-            .then(|| (management.managers(root).len() == 0, registry.name(root)))
+        build.retention().is_root(root).then(|| (is_unexplained(root), registry.name(root)))
     };
     let chain = search(registry, package, &[], rank).unwrap_or_default();
     let mut managers: Vec<_> =
@@ -117,6 +135,10 @@ pub fn why(build: &Build, package: PackageId, others: usize) -> Why {
     };
     Why {
         others: std::iter::from_fn(another).take(others).collect(),
+        settings: chain
+            .first()
+            .map(|root| management.settings_naming(root.package))
+            .unwrap_or_default(),
         chain,
         managers,
         referencers: Vec::new(),

@@ -55,8 +55,9 @@ pub(super) struct Shared {
     /// Treat every map as a primary asset, wherever it lies; management is then computed
     #[arg(long, global = true)]
     all_maps: bool,
-    /// An AES key for encrypted containers, in hex or base64; may be repeated. COOKSCOPE_KEYS in the
-    /// environment holds more, and keeps them out of the shell's history
+    /// An AES key for encrypted containers, in hex or base64, or a Crypto.json or DefaultCrypto.ini that
+    /// holds some; may be repeated. COOKSCOPE_KEYS in the environment holds more, and keeps them out of
+    /// the shell's history
     #[arg(long = "key", global = true, value_name = "KEY", allow_hyphen_values = true)]
     keys: Vec<Secret>,
     /// A container to mount after the build's own; may be repeated
@@ -88,12 +89,18 @@ enum ManagementArg {
 }
 
 /// Always parses, since clap would print a value that does not.
-#[derive(Clone, Debug)]
-struct Secret(Option<Key>);
+#[derive(Clone)]
+struct Secret(String);
 
 impl From<String> for Secret {
     fn from(text: String) -> Self {
-        Self(text.parse().ok())
+        Self(text)
+    }
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Secret(hidden)")
     }
 }
 
@@ -129,8 +136,15 @@ impl Shared {
             ManagementArg::Recorded => Mode::Recorded,
             ManagementArg::Computed => Mode::Computed,
         };
-        let given: Option<Vec<Key>> = self.keys.iter().map(|key| key.0.clone()).collect();
-        let mut keys = given.ok_or("--key takes 32 bytes, as 64 hex digits or in base64")?;
+        let mut keys = Vec::new();
+        for Secret(text) in &self.keys {
+            keys.extend(Key::from_text_or_file(text).map_err(|error| match error {
+                crate::Error::MalformedKey => Failure::from(
+                    "--key takes 32 bytes, as 64 hex digits or in base64, or the path of a Crypto.json or DefaultCrypto.ini",
+                ),
+                other => other.into(),
+            })?);
+        }
         let listed = std::env::var_os("COOKSCOPE_KEYS").unwrap_or_default();
         for key in listed
             .to_string_lossy()
@@ -159,6 +173,12 @@ impl Shared {
             all_maps: self.all_maps,
             ..OpenOptions::default()
         })
+    }
+
+    /// The files that these options have a command read.
+    pub fn input_files(&self) -> Vec<PathBuf> {
+        let key_files = self.keys.iter().map(|Secret(text)| PathBuf::from(text));
+        self.ini.iter().chain(&self.what_if).chain(&self.mount).cloned().chain(key_files).collect()
     }
 
     pub fn format(&self) -> Format {

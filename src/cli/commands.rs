@@ -1,15 +1,15 @@
 //! Runs each command: opens a build, asks the library, and writes the answer.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use clap::CommandFactory;
 
 use super::args::{Arguments, Audit, Command, Refs, Shared};
+use super::opened::Opener;
 use super::{Failure, files, load, terminal};
 use crate::audit::{self, Cells, Column, Query, Source, Table};
 use crate::report::{self, Format, number};
-use crate::{Build, BuildInfo, OpenOptions, Progress, Project, WarningKind, sample};
+use crate::{Build, sample};
 
 const DEFAULT_COLUMNS: &[Column] = &[
     Column::Name,
@@ -36,6 +36,14 @@ const JSON_COLUMNS: &[Column] = &[
 ];
 
 pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
+    let opener = Opener::new(shared);
+    let outcome = answer(command, &opener);
+    opener.expect_unchanged()?;
+    outcome
+}
+
+fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
+    let shared = opener.shared;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match command {
         Command::Completions { shell } => {
@@ -45,14 +53,14 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
             out.write_all(&script)?;
         }
         Command::Info(target) => {
-            let (project, build) = open(&target.path, shared)?;
+            let (project, build) = opener.open(&target.path)?;
             report::write_info(&mut out, &project, &build, shared.format())?;
         }
         Command::Audit(arguments) => {
-            audit(&mut out, &open(&arguments.target.path, shared)?.1, arguments, shared.format())?
+            audit(&mut out, &opener.open(&arguments.target.path)?.1, arguments, shared.format())?
         }
         Command::Refs(Refs { target, asset, depth }) => {
-            let (_, build) = open(&target.path, shared)?;
+            let (_, build) = opener.open(&target.path)?;
             report::write_references(
                 &mut out,
                 &build,
@@ -65,15 +73,15 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
             return Err("--as-ini needs a --what-if FILE to write".into());
         }
         Command::Rules { target, as_ini: true } => {
-            report::write_ini_lines(&mut out, open(&target.path, shared)?.1.management())?
+            report::write_ini_lines(&mut out, opener.open(&target.path)?.1.management())?
         }
         Command::Rules { target, as_ini: false } => {
-            let (_, build) = open(&target.path, shared)?;
+            let (_, build) = opener.open(&target.path)?;
             let effect = terminal::with_progress(|progress| audit::Effect::of(&build, progress))?;
             report::write_rules(&mut out, &build, &effect, shared.format())?;
         }
         Command::Explain { target, asset } => {
-            let (_, build) = open(&target.path, shared)?;
+            let (_, build) = opener.open(&target.path)?;
             let node = audit::find(&build, asset)?;
             let package = node.package(&build).filter(|_| build.registry().has_graph());
             let why_not = if build.registry().has_graph() {
@@ -86,14 +94,14 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
             })?;
             report::write_explanation(&mut out, &build, package, shared.format())?;
         }
-        Command::Insight(command) => super::insight::run(&mut out, command, shared)?,
+        Command::Insight(command) => super::insight::run(&mut out, command, opener)?,
         Command::Load(arguments) => {
-            load::run(&mut out, &open(&arguments.path, shared)?.1, arguments, shared.format())?
+            load::run(&mut out, &opener.open(&arguments.path)?.1, arguments, shared.format())?
         }
-        Command::Ls(arguments) => files::list(&mut out, arguments, shared)?,
-        Command::Cat { target, file } => files::cat(&mut out, &target.path, file, shared)?,
-        Command::Mounts(target) => files::mounts(&mut out, &target.path, shared)?,
-        Command::Extract(arguments) => files::extract(arguments, shared)?,
+        Command::Ls(arguments) => files::list(&mut out, arguments, opener)?,
+        Command::Cat { target, file } => files::cat(&mut out, &target.path, file, opener)?,
+        Command::Mounts(target) => files::mounts(&mut out, &target.path, opener)?,
+        Command::Extract(arguments) => files::extract(arguments, opener)?,
         Command::Sample { dir } => {
             sample::write(dir)?;
             terminal::say(
@@ -103,47 +111,6 @@ pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
         }
     }
     Ok(out.flush()?)
-}
-
-/// Runs `work` on the build that was asked for, or else on the project's first.
-pub(super) fn with_build<T>(
-    path: &Path,
-    shared: &Shared,
-    work: impl FnOnce(&Project, &BuildInfo, &OpenOptions, &Progress) -> crate::Result<T>,
-) -> Result<(Project, T), Failure> {
-    let options = OpenOptions { map_files: true, ..shared.open_options()? };
-    let (project, id, outcome) = terminal::with_progress(|progress| -> crate::Result<_> {
-        let project = Project::discover(path, progress)?;
-        let info = shared
-            .platform
-            .as_deref()
-            .map_or(Ok(&project.builds()[0]), |name| project.find_build(name))?;
-        let (id, outcome) = (info.id.clone(), work(&project, info, &options, progress));
-        Ok((project, id, outcome))
-    })?;
-    if shared.platform.is_none() && project.builds().len() > 1 {
-        let count = project.builds().len();
-        terminal::say(
-            "note",
-            &format!(
-                "showing {id}, one of {count} builds; `info` lists them and --platform picks one"
-            ),
-        );
-    }
-    Ok((project, outcome?))
-}
-
-pub(super) fn open(path: &Path, shared: &Shared) -> Result<(Project, Build), Failure> {
-    let (project, build) = with_build(path, shared, Project::open)?;
-    for warning in build.warnings() {
-        let way_out = if warning.kind() == WarningKind::UnmanagedMaps {
-            " Add --all-maps to treat every map as a primary asset."
-        } else {
-            ""
-        };
-        terminal::say("warning", &format!("{warning}{way_out}"));
-    }
-    Ok((project, build))
 }
 
 fn audit(

@@ -3,18 +3,19 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::args::{Extract, Ls, Shared};
-use super::commands::with_build;
+use super::args::{Extract, Ls};
+use super::opened::{Opener, any_build};
 use super::{Failure, terminal};
 use crate::Error;
 use crate::mount::{Extracted, MountEngine, Overwrite};
+use crate::problem::{self, Problem};
 use crate::report::{self, number};
 
-/// How many files that were not extracted are named.
+/// How many causes for which files were not extracted are named.
 const MOST_NAMED: usize = 20;
 
-fn mount(path: &Path, shared: &Shared) -> Result<MountEngine, Failure> {
-    let (_, engine) = with_build(path, shared, |project, info, options, progress| {
+fn mount(path: &Path, opener: &Opener<'_>) -> Result<MountEngine, Failure> {
+    let (_, engine) = opener.with_build(path, any_build, |project, info, options, progress| {
         let mut engine = project.mount(info, options, progress)?;
         if engine.has_unlisted_files() {
             engine.list_loose_files(progress)?;
@@ -40,23 +41,23 @@ fn mount(path: &Path, shared: &Shared) -> Result<MountEngine, Failure> {
 pub(super) fn list(
     out: &mut dyn Write,
     Ls { target, pattern, all }: &Ls,
-    shared: &Shared,
+    opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let listing = mount(&target.path, shared)?.listing();
+    let listing = mount(&target.path, opener)?.listing();
     let files = listing.matching(pattern.as_deref().unwrap_or_default());
     if let Some(pattern) = pattern.as_ref().filter(|_| files.is_empty()) {
         terminal::say("warning", &format!("No path matches {pattern}."));
     }
-    Ok(report::write_files(out, &files, *all, shared.format())?)
+    Ok(report::write_files(out, &files, *all, opener.shared.format())?)
 }
 
 pub(super) fn cat(
     out: &mut dyn Write,
     path: &Path,
     file: &str,
-    shared: &Shared,
+    opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let mut engine = mount(path, shared)?;
+    let mut engine = mount(path, opener)?;
     engine.assume_roots(|guess, _| guess.to_owned());
     engine.open(file)?.copy_to(out).map_err(|error| match error {
         Error::Write { source, .. } => Failure::Output(source),
@@ -64,22 +65,25 @@ pub(super) fn cat(
     })
 }
 
-pub(super) fn mounts(out: &mut dyn Write, path: &Path, shared: &Shared) -> Result<(), Failure> {
-    Ok(report::write_mounts(out, &mount(path, shared)?, shared.format())?)
+pub(super) fn mounts(out: &mut dyn Write, path: &Path, opener: &Opener<'_>) -> Result<(), Failure> {
+    Ok(report::write_mounts(out, &mount(path, opener)?, opener.shared.format())?)
 }
 
 pub(super) fn extract(
     Extract { target, pattern, out, overwrite }: &Extract,
-    shared: &Shared,
+    opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let listing = mount(&target.path, shared)?.listing();
+    let listing = mount(&target.path, opener)?.listing();
     let files = listing.matching(pattern.as_deref().unwrap_or_default());
     if let Some(pattern) = pattern.as_ref().filter(|_| files.is_empty()) {
         return Err(Failure::Message(format!("no path matches {pattern}; `ls` lists them")));
     }
     let overwrite = if *overwrite { Overwrite::Replace } else { Overwrite::Never };
-    let done =
-        terminal::with_progress(|progress| Extracted::write(&files, out, overwrite, progress))?;
+    opener.prepare_to_write(out)?;
+    let inputs = opener.input_files();
+    let done = terminal::with_progress(|progress| {
+        Extracted::write_sparing(&files, out, overwrite, &inputs, progress)
+    })?;
     terminal::say(
         "note",
         &format!(
@@ -92,13 +96,12 @@ pub(super) fn extract(
     let kept = done
         .kept
         .iter()
-        .map(|path| format!("{} is there already; --overwrite replaces it", path.display()));
-    done.failures
+        .map(|path| Problem::new("file", path.display(), "there already; --overwrite replaces it"));
+    let problems: Vec<Problem> = done.failures.iter().map(Problem::of).chain(kept).collect();
+    problem::summarize(&problems)
         .iter()
-        .map(Error::to_string)
-        .chain(kept)
         .take(MOST_NAMED)
-        .for_each(|line| terminal::say("warning", &line));
+        .for_each(|line| terminal::say("warning", line));
     match done.failures.len() + done.kept.len() {
         0 => Ok(()),
         count => Err(Failure::Message(format!("{} not extracted", number::counted(count, "file")))),

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::args::{Shared, Target};
-use super::commands::open;
+use super::args::Target;
+use super::opened::Opener;
 use super::{Failure, terminal};
-use crate::audit::{self, Budget, Diff, Saving, Status, Why};
+use crate::audit::{self, Budget, Diff, Saving, Status, Verdict, Why};
 use crate::registry::PackageId;
-use crate::report::{self, Report};
-use crate::{Build, OpenOptions, Project};
+use crate::report::{self, Format, Report};
+use crate::{Build, BuildInfo, Project, save};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Insight {
@@ -58,7 +58,7 @@ pub(super) enum Insight {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
-    /// Check a build against a budget, and exit with 1 if it fails
+    /// Check a build against a budget, and exit with 1 unless every limit is known to hold
     Check {
         #[command(flatten)]
         target: Target,
@@ -102,23 +102,21 @@ pub(super) struct Baseline {
     old_platform: OldPlatform,
 }
 
+/// Finds the earlier build by the name that a user gave.
+type FindBuild = for<'a> fn(&'a Project, &str) -> crate::Result<&'a BuildInfo>;
+
 impl OldPlatform {
-    /// A what-if, a replaced ini file and extra containers belong to the later build only.
-    fn open(&self, path: &Path, new: &Build, shared: &Shared) -> Result<Build, Failure> {
-        let options = OpenOptions {
-            what_if: None,
-            ini: None,
-            extra_containers: Vec::new(),
-            map_files: true,
-            ..shared.open_options()?
-        };
-        let old = terminal::with_progress(|progress| {
-            let project = Project::discover(path, progress)?;
-            let info = self
-                .name
+    fn open(
+        &self,
+        path: &Path,
+        new: &Build,
+        find: FindBuild,
+        opener: &Opener<'_>,
+    ) -> Result<Build, Failure> {
+        let old = opener.open_earlier(path, |project| {
+            self.name
                 .as_deref()
-                .map_or(Ok(project.counterpart(new.info())), |name| project.find_build(name))?;
-            project.open(info, &options, progress)
+                .map_or(Ok(project.counterpart(new.info())), |name| find(project, name))
         })?;
         let [from, to] =
             [&old, new].map(|build| format!("{} ({})", build.info().id, build.info().kind_label()));
@@ -128,9 +126,25 @@ impl OldPlatform {
 }
 
 impl Baseline {
-    fn open(&self, own: &Path, new: &Build, shared: &Shared) -> Result<Option<Build>, Failure> {
+    fn open(
+        &self,
+        own: &Path,
+        new: &Build,
+        find: FindBuild,
+        opener: &Opener<'_>,
+    ) -> Result<Option<Build>, Failure> {
         let path = self.baseline.as_deref().or(self.old_platform.name.as_ref().map(|_| own));
-        path.map(|path| self.old_platform.open(path, new, shared)).transpose()
+        path.map(|path| self.old_platform.open(path, new, find, opener)).transpose()
+    }
+
+    /// The baseline may be of another platform only if that was named.
+    fn check(&self, budget: &Budget, build: &Build, old: Option<&Build>) -> Vec<Verdict> {
+        match old {
+            Some(old) if self.old_platform.name.is_some() => {
+                budget.check_across_platforms(build, old)
+            }
+            _ => budget.check(build, old),
+        }
     }
 }
 
@@ -139,11 +153,15 @@ pub(super) fn package(build: &Build, asset: &str) -> Result<PackageId, Failure> 
     package.ok_or_else(|| Failure::Message(format!("{asset} has no package in this build")))
 }
 
-pub(super) fn run(out: &mut dyn Write, command: &Insight, shared: &Shared) -> Result<(), Failure> {
-    let format = shared.format();
+pub(super) fn run(
+    out: &mut dyn Write,
+    command: &Insight,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let format = opener.shared.format();
     match command {
         Insight::Why { target, asset, others, from } => {
-            let build = &open(&target.path, shared)?.1;
+            let build = &opener.open(&target.path)?.1;
             audit::need_graph(build)?;
             let to = package(build, asset)?;
             let why = match from {
@@ -156,7 +174,7 @@ pub(super) fn run(out: &mut dyn Write, command: &Insight, shared: &Shared) -> Re
             report::write_why(out, build, to, &why, format)?;
         }
         Insight::Cut { target, assets, from } => {
-            let build = &open(&target.path, shared)?.1;
+            let build = &opener.open(&target.path)?.1;
             let packages =
                 assets.iter().map(|asset| package(build, asset)).collect::<Result<Vec<_>, _>>()?;
             let saving = match (from, &packages[..]) {
@@ -167,25 +185,39 @@ pub(super) fn run(out: &mut dyn Write, command: &Insight, shared: &Shared) -> Re
             report::write_saving(out, build, &saving, format)?;
         }
         Insight::Findings(target) => {
-            let build = &open(&target.path, shared)?.1;
+            let build = &opener.open(&target.path)?.1;
             report::write_findings(out, build, &audit::findings(build), format)?;
         }
         Insight::Diff { old, new, old_platform } => {
-            let new = &open(new, shared)?.1;
-            report::write_diff(out, &Diff::of(&old_platform.open(old, new, shared)?, new), format)?;
+            let new = &opener.open(new)?.1;
+            report::write_diff(
+                out,
+                &Diff::of(&old_platform.open(old, new, Project::find_build, opener)?, new),
+                format,
+            )?;
         }
-        Insight::Snapshot { .. } if shared.what_if.is_some() => {
+        Insight::Snapshot { .. } if opener.shared.what_if.is_some() => {
             return Err("a snapshot keeps no what-if; give --what-if when you open it".into());
         }
         Insight::Snapshot { target, out: file } => {
-            let (project, build) = open(&target.path, shared)?;
+            let (project, build) = opener.open(&target.path)?;
+            opener.prepare_to_write(file)?;
             build.save_snapshot(project.name(), file)?;
             terminal::say("note", &format!("wrote {}", file.display()));
         }
         Insight::Check { target, budget, baseline } => {
-            let (budget, build) = (Budget::load(budget)?, &open(&target.path, shared)?.1);
-            let verdicts =
-                budget.check(build, baseline.open(&target.path, build, shared)?.as_ref());
+            let budget = Budget::load(budget)?;
+            let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
+            let old =
+                baseline.open(&target.path, build, Project::find_baseline_to_check, opener)?;
+            let verdicts = baseline.check(&budget, build, old.as_ref());
+            opener.expect_unchanged()?;
+            if format == Format::Csv {
+                terminal::say(
+                    "note",
+                    &format!("checked {} ({})", build.info().id, build.info().kind_label()),
+                );
+            }
             // A closed pipe must not turn a breach into a success.
             let written =
                 report::write_verdicts(out, build, &verdicts, format).and_then(|()| out.flush());
@@ -196,15 +228,18 @@ pub(super) fn run(out: &mut dyn Write, command: &Insight, shared: &Shared) -> Re
                 .ok_or(Failure::Breach)?;
             written?;
         }
-        Insight::Report { target, out: file, charts, budget, baseline } => {
-            let (budget, (project, build)) =
-                (budget.as_ref().map(Budget::load).transpose()?, open(&target.path, shared)?);
-            let report = Report::new(
-                project.name(),
-                &build,
-                baseline.open(&target.path, &build, shared)?.as_ref(),
-                budget.as_ref(),
-            );
+        Insight::Report { target, out: file, charts, budget: budget_file, baseline } => {
+            let budget = budget_file.as_ref().map(Budget::load).transpose()?;
+            let (project, build) = opener.open(&target.path)?;
+            let old = baseline.open(&target.path, &build, Project::find_build, opener)?;
+            let verdicts = budget.map(|budget| baseline.check(&budget, &build, old.as_ref()));
+            let report =
+                Report::with_verdicts(project.name(), &build, old.as_ref(), verdicts.as_deref());
+            for path in file.iter().chain(charts) {
+                opener
+                    .prepare_to_write(path)
+                    .and_then(|()| save::refuse_input(path, budget_file))?;
+            }
             match file {
                 Some(file) => report
                     .save(file, charts.as_deref())

@@ -5,6 +5,7 @@ mod commands;
 mod files;
 mod insight;
 mod load;
+mod opened;
 mod terminal;
 
 use std::io;

@@ -16,11 +16,22 @@ pub(crate) fn largest_content(stored_size: u64) -> u64 {
 /// The name of slot 0.
 pub(crate) const NONE: &str = "None";
 
+/// Why a block was not decoded.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Damaged(String),
+    /// The data may well be sound, but there is no decoder for its method.
+    Unsupported(String),
+}
+
 /// Decodes one block of the method with this name. It must fill `output` exactly.
-pub(crate) fn decode(method: &str, input: &[u8], output: &mut [u8]) -> Result<(), String> {
-    let damaged = |cause: &dyn std::fmt::Display| format!("its {method} data is damaged ({cause})");
+pub(crate) fn decode(method: &str, input: &[u8], output: &mut [u8]) -> Result<(), Failure> {
+    let damaged = |cause: &dyn std::fmt::Display| {
+        Failure::Damaged(format!("its {method} data is damaged ({cause})"))
+    };
     let written = match method.to_ascii_lowercase().as_str() {
-        "zlib" => inflate(input, output).map_err(|e| damaged(&e))?,
+        // The two Xbox methods are Zlib with a smaller window.
+        "zlib" | "xb1zlib" | "xboxonegdkzlib" => inflate(input, output).map_err(|e| damaged(&e))?,
         "gzip" => fill(flate2::bufread::GzDecoder::new(input), output).map_err(|e| damaged(&e))?,
         "zstd" => ruzstd::decoding::FrameDecoder::new()
             .decode_all(input, output)
@@ -30,14 +41,14 @@ pub(crate) fn decode(method: &str, input: &[u8], output: &mut [u8]) -> Result<()
         "oodle" => oodle::decode(input, output).ok_or_else(|| damaged(&"it does not decode"))?,
         #[cfg(not(feature = "oodle"))]
         "oodle" => {
-            return Err(
-                "it needs Oodle, and this cookscope was built without its `oodle` feature".into()
-            );
+            return Err(Failure::Unsupported(
+                "it needs Oodle, and this cookscope was built without its `oodle` feature".into(),
+            ));
         }
         _ => {
-            return Err(format!(
+            return Err(Failure::Unsupported(format!(
                 "it is compressed with \"{method}\", which cookscope cannot decode"
-            ));
+            )));
         }
     };
     if written != output.len() {

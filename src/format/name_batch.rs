@@ -21,6 +21,20 @@ fn entry(header: &[u8; 2]) -> (bool, usize) {
     (wide, usize::from(header & !WIDE) << u8::from(wide))
 }
 
+/// Names as Unreal Engine 4's IoStore stores them: each header is followed by its own text.
+pub(super) fn read_interleaved(bytes: &[u8]) -> Result<NameTable> {
+    let (mut cursor, mut names) = (Cursor::new(bytes, "name table"), NameTable::default());
+    while cursor.remaining() > 0 {
+        let (wide, length) = entry(&cursor.array()?);
+        if wide {
+            cursor.align(2)?;
+        }
+        let text = cursor.take(length)?;
+        names.push(&if wide { RawString::Utf16(text) } else { RawString::Latin1(text) }.decode());
+    }
+    Ok(names)
+}
+
 impl<'a> Batch<'a> {
     pub fn locate(cursor: &mut Cursor<'a>) -> Result<Self> {
         cursor.section = "name table";

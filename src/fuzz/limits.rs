@@ -86,7 +86,7 @@ fn a_header_that_repeats_a_long_name_is_refused() {
     assert!(format::iostore::script_names(&scripts).unwrap_err().to_string().contains(REPEATS));
 
     let member = format!("/Game/{}", "x".repeat(4000));
-    let mut label = package::write::label("/Game/L", &[], false, &[&member]);
+    let mut label = package::write_properties::label("/Game/L", &[], false, &[&member]);
     let (array, end) = (label.len() - 8 - 20 - 4, label.split_off(label.len() - 8));
     let entry = label.split_off(array + 4);
     label.truncate(array - 5);

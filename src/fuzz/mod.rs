@@ -15,11 +15,12 @@ use probe::Ask;
 
 use crate::audit::{self, Budget, Column, Query, Source, Table};
 use crate::fixture::{self, Files};
-use crate::format::descriptor::{self, Descriptor, Manifest};
+use crate::format::descriptor::{self, Descriptor};
 use crate::format::iostore::{self, write::TocWriter};
+use crate::format::pak_file_rules::PakFileRules;
 use crate::format::{package, text};
 use crate::loader::SoftObjectPath;
-use crate::manage::{Edits, Mode};
+use crate::manage::{Edits, GameFeature, LabelAsset, Mode};
 use crate::mount::{Key, MountEngine, MountOptions};
 use crate::name::{PrimaryAssetId, fold};
 use crate::{Build, OpenOptions, project};
@@ -73,9 +74,10 @@ pub fn iostore(bytes: &[u8]) -> bool {
     probe::project(files([("A.utoc", toc), ("A.ucas", first), ("A_s1.ucas", second)]), Ask::Files)
 }
 
-/// A `.uasset`, cooked or not, with a label's properties.
+/// A `.uasset`, cooked or not, with a label's or a Game Feature's properties.
 pub fn package(bytes: &[u8]) -> bool {
-    let _ = package::asset_properties(bytes, &["PrimaryAssetRules"]);
+    let _ = LabelAsset::read(bytes, CHUNK_PACKAGE, String::new());
+    let _ = GameFeature::read(bytes, CHUNK_PACKAGE, String::new(), &|root| root == "Game");
     package::read(bytes).is_ok()
         && probe::project(
             files([("Game.uproject", b"{}"), ("Content/A.uasset", bytes)]),
@@ -97,6 +99,36 @@ pub fn chunks(bytes: &[u8]) -> bool {
         && probe::project(writer.finish("A", "../../../Game/Content/"), Ask::Figures)
 }
 
+/// The same in Unreal Engine 4, where the script objects and their names are two chunks.
+pub fn ue4_chunks(bytes: &[u8]) -> bool {
+    let ([package, header, scripts, names], id) =
+        (parts(bytes), iostore::package_id(CHUNK_PACKAGE));
+    let accepted = [
+        package::zen_ue4::read(package, id).is_ok(),
+        iostore::ue4_script_names(scripts, names).is_ok(),
+    ];
+    let mut writer = TocWriter::new(3, "None");
+    writer
+        .chunk(id, 2, "A.uasset", package)
+        .chunk(2, 10, "", header)
+        .chunk(0, 7, "", scripts)
+        .chunk(0, 8, "", names);
+    accepted == [true; 2]
+        && probe::project(writer.finish("A", "../../../Game/Content/"), Ask::Figures)
+}
+
+/// `DefaultPakFileRules.ini`.
+pub fn pak_rules(bytes: &[u8]) -> bool {
+    let rules = PakFileRules::read(&[&String::from_utf8_lossy(bytes)], "Windows", true);
+    rules.is_ok_and(|rules| rules.excludes_anything())
+        && probe::project(shooter_with("Config/DefaultPakFileRules.ini", bytes), Ask::Figures)
+}
+
+/// `Crypto.json` or `DefaultCrypto.ini`.
+pub fn key_file(bytes: &[u8]) -> bool {
+    crate::format::key_file::keys(bytes).is_ok()
+}
+
 /// `DefaultGame.ini`, or a cook's list of settings.
 pub fn ini(bytes: &[u8]) -> bool {
     if !bytes.starts_with(b"[UsedSettings]") {
@@ -107,10 +139,11 @@ pub fn ini(bytes: &[u8]) -> bool {
     probe::project(files, Ask::Rules(None))
 }
 
-/// A snapshot's head and body, before they are packed and get their checksum.
+/// A snapshot's sections, or the head and body of version 1, before they are packed and get their checksums.
 pub fn snapshot(bytes: &[u8]) -> bool {
-    let [head, body] = parts(bytes);
-    project::seal_snapshot(head, body).is_ok_and(|file| probe::snapshot(&file))
+    let mut sections = parts::<9>(bytes).to_vec();
+    sections.truncate(1 + memchr::memmem::find_iter(bytes, SEPARATOR).count());
+    project::seal_snapshot(&sections).is_ok_and(|file| probe::snapshot(&file))
 }
 
 /// A what-if, a budget, or a project's or plugin's descriptor.
@@ -130,7 +163,7 @@ pub fn document(bytes: &[u8]) -> bool {
             ("Game/Mods/A/A.uplugin", bytes),
         ],
     );
-    (descriptor::parse::<Descriptor>(bytes).is_ok() || descriptor::parse::<Manifest>(bytes).is_ok())
+    (Descriptor::parse(bytes).is_ok() || descriptor::parse_manifest(bytes).is_ok())
         && probe::project(vec![pak], Ask::Files)
 }
 

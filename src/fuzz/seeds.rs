@@ -88,11 +88,15 @@ pub(super) fn package() -> Seeds {
     vec![
         cooked(CHUNK_PACKAGE, "World", &references),
         fixture::header(CHUNK_PACKAGE, "DataAsset", &references, &tags, false),
-        package::write::label(
+        package::write_properties::label(
             CHUNK_PACKAGE,
             &[("ChunkId", 2), ("Priority", 5)],
             true,
             &["/Game/B"],
+        ),
+        package::write_properties::game_feature(
+            CHUNK_PACKAGE,
+            &[["Map", "/Script/Engine.World", "/Maps"]],
         ),
     ]
 }
@@ -109,6 +113,30 @@ pub(super) fn chunks() -> Seeds {
             .join(SEPARATOR)
     };
     [3, 8].map(of).into()
+}
+
+pub(super) fn ue4_chunks() -> Seeds {
+    let package = package::write::zen_ue4(CHUNK_PACKAGE, "/Script/Engine.World", &["/Game/B"]);
+    let header = TocWriter::new(3, "None").package(CHUNK_PACKAGE, &[], &["/Game/B"]).header();
+    let object = [&1_u32.to_le_bytes()[..], &[0; 32]].concat();
+    vec![[package, header, object, b"\0\x05World".to_vec()].join(SEPARATOR)]
+}
+
+pub(super) fn pak_rules() -> Seeds {
+    let rules = "[Out]\nbExcludeFromPaks=true\nPlatforms=\"Win64,iOS\"\n+Files=\".../Art/T_*.*\"\n+Files=Weapons/\n-Files=A\n\
+                 [Moved]\nOverridePaks=pakchunk1\nTargets=Shipping\nbOnlyChunkedBuilds=true\n!Files\n.Files=M_Ston?.uasset\n";
+    vec![rules.into()]
+}
+
+pub(super) fn key_file() -> Seeds {
+    let key = "AQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQE=";
+    let json = format!(
+        r#"{{"EncryptionKey": {{"Key": "{key}"}}, "SecondaryEncryptionKeys": [{{"Key": "{key}"}}]}}"#
+    );
+    vec![
+        json.into(),
+        format!("[S]\nEncryptionKey={key}\n+SecondaryEncryptionKeys=(Name=A,Key=\"{key}\")").into(),
+    ]
 }
 
 pub(super) fn ini() -> Seeds {
@@ -131,6 +159,8 @@ bGenerateChunks=True
 +MapsToCook=(FilePath="/Game/Maps/Menu")
 +DirectoriesToAlwaysCook=(Path="/Game/Art")
 +DirectoriesToNeverCook=(Path="Weapons")
+[/Script/Game.Settings]
++Icons=(Name=Logo,Icon="Texture2D'/Game/Art/T_Logo.T_Logo'",Rules=(Priorty=1))
 [/Script/UnrealEd.ChunkDependencyInfo]
 +DependencyArray=(ChunkID=2,ParentChunkID=1)
 "#;
@@ -146,7 +176,10 @@ fn utf16(text: &str) -> Vec<u8> {
 pub(super) fn snapshot() -> Seeds {
     let of =
         |version| varied(version).open(Mode::Auto).snapshot_parts("Game").unwrap().join(SEPARATOR);
-    [7, 24].map(of).into()
+    let frozen = crate::project::unseal_version_1(include_bytes!(
+        "../../tests/fixtures/snapshot-v1.cookscope"
+    ));
+    vec![of(7), of(24), frozen.join(SEPARATOR)]
 }
 
 pub(super) fn document() -> Seeds {

@@ -76,4 +76,7 @@ macro_rules! targets {
     };
 }
 
-targets!(registry, pak, iostore, package, chunks, ini, snapshot, document, text);
+targets!(
+    registry, pak, iostore, package, chunks, ue4_chunks, ini, pak_rules, key_file, snapshot,
+    document, text
+);

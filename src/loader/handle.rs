@@ -213,6 +213,17 @@ impl Handle {
     /// A sentence for each asset that it skipped or could not load, and, while it holds them, for
     /// each import of theirs that is missing or damaged.
     pub fn warnings(&self) -> Vec<String> {
+        self.warnings_with(|by, import| {
+            Some(format!("{by} imports {import}, which {}", AssetStatus::Missing))
+        })
+    }
+
+    /// The same, with `missing_import` to word each import that has no file, or to leave it out.
+    /// That runs under the loader's lock.
+    pub(crate) fn warnings_with(
+        &self,
+        mut missing_import: impl FnMut(&str, &str) -> Option<String>,
+    ) -> Vec<String> {
         self.shared.with(|state| {
             let (mut warnings, mut roots) = (Vec::new(), Vec::new());
             for record in state.family(self.id).iter().map(|id| &state.records[id]) {
@@ -225,8 +236,13 @@ impl Handle {
                 roots.extend(record.slots());
             }
             state.graph.walk(roots, |graph, slot, by| {
-                warnings.extend(by.zip(graph.failure(slot)).map(|(by, why)| {
-                    format!("{} imports {}, which {why}", graph.name(by), graph.name(slot))
+                warnings.extend(by.zip(graph.failure(slot)).and_then(|(by, why)| match why {
+                    AssetStatus::Missing => missing_import(graph.name(by), graph.name(slot)),
+                    why => Some(format!(
+                        "{} imports {}, which {why}",
+                        graph.name(by),
+                        graph.name(slot)
+                    )),
                 }));
                 true
             });

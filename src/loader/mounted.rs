@@ -84,7 +84,11 @@ impl Snapshot {
             self.headers.engine().find(&[path::stem(&header), ".uexp"].concat())
         });
         let bytes = file.read_with(exports.as_ref())?;
-        let parsed = self.headers.parse(file, &bytes)?;
+        let parsed = match self.headers.parse(file, &bytes) {
+            // Games of Unreal Engine 4 vary this header. Their container header lists the imports.
+            Err(_) if file.is_ue4_package_chunk() => None,
+            parsed => Some(parsed?),
+        };
         let mut package = Package::new(name, bytes);
         package.container = file.mount().map(|mount| mount.name().to_owned());
 

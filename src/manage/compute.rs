@@ -30,18 +30,15 @@ impl Management {
             primaries.indices().map(|primary| plan.rules(&registry, &primaries, primary)).collect();
 
         let (mut graph, mut predicted_chunks) = (registry.graph.recorded.clone(), None);
+        let tree = ChunkTree { parents: plan.settings.chunk_parents.clone() };
         if source == Source::Computed {
-            let tree = ChunkTree { parents: plan.settings.chunk_parents.clone() };
             graph = Arc::new(walk::compute(&registry, &primaries, &plan, &rules, &tree, progress)?);
-            if mode == Mode::Computed {
-                predicted_chunks = Some(PredictedChunks::new(
-                    &registry,
-                    &graph,
-                    &rules,
-                    &tree,
-                    plan.settings.is_chunking(&registry),
-                ));
-            }
+        }
+        let wants_prediction = mode == Mode::Computed || mode == Mode::Auto && inputs.lacks_chunks;
+        if wants_prediction && source != Source::Unavailable {
+            let chunking = plan.settings.is_chunking(&registry);
+            predicted_chunks =
+                Some(PredictedChunks::new(&registry, &graph, &rules, &tree, chunking));
         }
         let mut management = Self {
             registry,
@@ -69,7 +66,8 @@ impl Management {
     /// Management as computed from the project, with chunks predicted and without any what-if.
     pub(crate) fn baseline(&self, progress: &Progress) -> Result<&Self> {
         if self.what_if.is_none()
-            && (self.chunks_are_predicted() || self.source == Source::Unavailable)
+            && (self.source == Source::Computed && self.chunks_are_predicted()
+                || self.source == Source::Unavailable)
         {
             return Ok(self);
         }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::format::ini::{Line, Operator, Problem, Value};
+use crate::format::ini::{self, Line, Operator, Value};
 use crate::name::{ObjectPath, fold};
+use crate::problem::Problem;
 
 /// Where a value was written.
 #[derive(Clone, Debug)]
@@ -22,6 +23,8 @@ impl fmt::Display for Origin {
 
 #[derive(Debug)]
 pub(super) struct Item {
+    pub section: Arc<str>,
+    pub key: String,
     pub value: Value,
     /// As it was written.
     pub text: String,
@@ -39,34 +42,49 @@ struct List {
 
 #[derive(Debug, Default)]
 pub(super) struct Config {
-    /// By section and lower-case key.
-    lists: HashMap<(&'static str, String), List>,
-    pub problems: Vec<String>,
+    /// By section and key, in lower case.
+    lists: HashMap<[String; 2], List>,
+    pub problems: Vec<Problem>,
 }
 
 impl Config {
-    pub fn apply(&mut self, file: &str, lines: Vec<Result<Line, Problem>>) {
+    pub fn apply(&mut self, file: &str, lines: Vec<Result<Line, ini::Problem>>) {
         let file: Arc<str> = file.into();
         for line in lines {
             match line {
                 Ok(Line { section, operator, key, value, text, number }) => {
-                    let list = self.lists.entry((section, key.to_ascii_lowercase())).or_default();
+                    let list = self
+                        .lists
+                        .entry([&*section, &key].map(str::to_ascii_lowercase))
+                        .or_default();
                     list.apply(
                         operator,
-                        Item { value, text, origin: Origin { file: file.clone(), line: number } },
+                        Item {
+                            section,
+                            key,
+                            value,
+                            text,
+                            origin: Origin { file: file.clone(), line: number },
+                        },
                     );
                 }
-                Err(Problem { number, cause }) => {
+                Err(ini::Problem { number, cause }) => {
                     let origin = Origin { file: file.clone(), line: number };
-                    self.problems.push(format!("{origin}: {cause}; the line is ignored"));
+                    self.problems
+                        .push(Problem::new("line", origin, cause).then("; the line is ignored"));
                 }
             }
         }
     }
 
-    pub fn items(&self, section: &'static str, key: &str) -> impl Iterator<Item = &Item> + use<'_> {
-        let list = self.lists.get(&(section, key.to_ascii_lowercase()));
+    pub fn items(&self, section: &str, key: &str) -> impl Iterator<Item = &Item> + use<'_> {
+        let list = self.lists.get(&[section, key].map(str::to_ascii_lowercase));
         list.into_iter().flat_map(|list| list.items.iter().flatten())
+    }
+
+    /// The values of every key, in no order.
+    pub fn all_items(&self) -> impl Iterator<Item = &Item> {
+        self.lists.values().flat_map(|list| list.items.iter().flatten())
     }
 }
 
@@ -142,7 +160,6 @@ fn canonical(value: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::ini;
 
     fn merged(lines: &str) -> Vec<String> {
         let mut config = Config::default();

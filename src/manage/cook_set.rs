@@ -40,7 +40,7 @@ impl CookRule {
 impl Management {
     /// Whether such a cook would include a package; `None` if management is unknown.
     ///
-    /// It is an estimate. What code and settings ask for is in no registry, so whatever this cook
+    /// It is an estimate. What code asks for is in no file, so whatever this cook
     /// holds for no known reason is taken to be asked for again.
     pub fn would_cook(&self, package: PackageId, target: CookTarget) -> Option<bool> {
         let included = self.cache.cook_sets[target as usize].get_or_init(|| {
@@ -101,7 +101,11 @@ impl Management {
             seeds.map(|(seed, _)| PackageId(seed)).filter(|&seed| decided(seed) == Some(true));
         let maps = settings.maps_to_cook.iter().filter_map(|map| self.registry.find(map));
         CookRequests {
-            always: by_rule.chain(maps).chain(self.in_folders(&settings.always_cooked)).collect(),
+            always: by_rule
+                .chain(maps)
+                .chain(self.in_folders(&settings.always_cooked))
+                .chain(self.named_packages())
+                .collect(),
             never: self
                 .registry
                 .packages()

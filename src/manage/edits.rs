@@ -284,8 +284,7 @@ impl Edits {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let file = files.open(&inside)?;
-        Self::parse(&file.read_all(LARGEST_TEXT, false, &Progress::default())?)
-            .map_err(file.refused())
+        Self::parse(&file.read_all(LARGEST_TEXT, &Progress::default())?).map_err(file.refused())
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> std::result::Result<Self, FormatError> {

@@ -1,9 +1,11 @@
 //! Turns edits into the ini lines that make them. A what-if is applied through these same lines.
 
 use super::cook_rules::TWO_DECISIONS;
-use super::scan::custom_rule_for;
+use super::scan::{self, custom_rule_for};
 use super::settings::{self, AssetType, MANAGER, PACKAGING};
-use super::{AssetEdit, CookRule, Edits, PartialRules, RuleSource, Settings, TypeEdit};
+use super::{
+    AssetEdit, CookRule, Edits, PartialRules, RuleEdit, RuleSource, Scan, Settings, TypeEdit,
+};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::Registry;
 
@@ -24,6 +26,8 @@ pub(super) struct Export {
     pub files: Vec<IniLines>,
     /// Edits that were passed over, and why.
     pub problems: Vec<String>,
+    /// Maps that were treated as primary assets, but that `DirectoriesToExclude` keeps the lines from registering.
+    pub maps_left_out: usize,
 }
 
 struct Writer<'a> {
@@ -32,9 +36,20 @@ struct Writer<'a> {
     export: Export,
 }
 
-pub(super) fn lines(edits: &Edits, settings: &Settings, registry: &Registry) -> Export {
+/// `with_all_maps` says that the edits were tried with every map treated as a primary asset. The
+/// lines then register those maps too, or the project would not give what was shown.
+pub(super) fn lines(
+    edits: &Edits,
+    with_all_maps: bool,
+    settings: &Settings,
+    registry: &Registry,
+) -> Export {
     let mut writer = Writer { registry, settings, export: Export::default() };
-    edits.types.iter().for_each(|edit| writer.asset_type(edit));
+    let mut types = edits.types.clone();
+    if with_all_maps {
+        writer.scan_all_maps(&mut types);
+    }
+    types.iter().for_each(|edit| writer.asset_type(edit));
     edits
         .assets
         .iter()
@@ -101,7 +116,12 @@ impl Writer<'_> {
         if text.is_empty() {
             text.push_str(&format!("[{MANAGER}]\n"));
         }
-        text.extend(old.iter().map(|old| format!("-{key}={}\n", old.text)));
+        // A type that a Game Feature brings has no line to remove.
+        text.extend(
+            old.iter()
+                .filter(|old| !old.text.is_empty())
+                .map(|old| format!("-{key}={}\n", old.text)),
+        );
         text.push_str(&format!("+{key}={new}\n"));
     }
 
@@ -117,6 +137,47 @@ impl Writer<'_> {
             "Rules=(Priority={priority},ChunkId={chunk},bApplyRecursively={},CookRule={cook_rule})",
             flag(!rules.non_recursive)
         )
+    }
+
+    /// Widens the scan for maps to the project's folders that hold one, and to each of the engine's maps.
+    fn scan_all_maps(&mut self, types: &mut Vec<TypeEdit>) {
+        let (registry, known) = (self.registry, self.settings.asset_type(PrimaryAssetId::MAP));
+        let edit =
+            types.iter().rposition(|edit| edit.name.eq_ignore_ascii_case(PrimaryAssetId::MAP));
+        let edited = edit.and_then(|at| types[at].scan.clone());
+        let before = edited.or_else(|| known.map(|known| known.scan.clone()));
+        let new = || Scan { base_class: "/Script/Engine.World".to_owned(), ..Scan::default() };
+        let mut scan = before.clone().unwrap_or_else(new);
+
+        let mut maps: Vec<String> =
+            scan::maps(registry).map(|map| registry.name(map).into_owned()).collect();
+        // A folder comes before those inside it, which it makes needless.
+        maps.sort_by_cached_key(|map| (map.matches('/').count(), map.to_ascii_lowercase()));
+        let by_features = known.map_or(&[][..], |known| &known.feature_scans);
+        for map in &maps {
+            if scan::is_excluded(self.settings, map) {
+                self.export.maps_left_out += 1;
+            } else if by_features
+                .iter()
+                .chain([&scan])
+                .any(|scan| scan::is_in_scan(self.settings, scan, map))
+            {
+                continue;
+            } else if PackageName(map).is_under("/Engine") {
+                scan.specific_assets.push(map.clone());
+            } else {
+                scan.directories.push(PackageName(map).folder().to_owned());
+            }
+        }
+        match edit {
+            _ if before.as_ref() == Some(&scan) || maps.is_empty() => {}
+            Some(at) => types[at].scan = Some(scan),
+            None => types.push(TypeEdit {
+                name: PrimaryAssetId::MAP.to_owned(),
+                scan: Some(scan),
+                rules: RuleEdit::default(),
+            }),
+        }
     }
 
     fn asset_type(&mut self, TypeEdit { name, scan, rules }: &TypeEdit) {

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::game_features::FeatureType;
 use super::{
-    CookRule, FileKind, Inputs, LabelAsset, Management, Members, PartialRules, SettingsFile,
+    CookRule, FileKind, GameFeature, Inputs, LabelAsset, Management, Members, PartialRules, Scan,
+    SettingsFile,
 };
-use crate::name::PrimaryAssetId;
+use crate::mount::path;
+use crate::name::{PrimaryAssetId, fold};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct InputsImage {
@@ -22,18 +25,73 @@ pub(crate) struct InputsImage {
 struct Label {
     name: String,
     file: String,
-    priority: Option<u32>,
-    chunk: Option<i32>,
-    non_recursive: bool,
-    cook_rule: Option<String>,
+    rules: StoredRules,
     directory: Option<String>,
     assets: Vec<String>,
 }
 
-const KINDS: [FileKind; 3] = [FileKind::Main, FileKind::Later, FileKind::CookedList];
+/// Version 1 has only the first three.
+const KINDS: [FileKind; 5] =
+    [FileKind::Main, FileKind::Later, FileKind::CookedList, FileKind::Engine, FileKind::Other];
 
-fn file_name(path: &str) -> String {
-    crate::mount::path::file_name(path.split(" in ").next().unwrap_or(path)).to_owned()
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct GameFeaturesImage(Vec<Feature>);
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Feature {
+    file: String,
+    package: String,
+    types: Vec<ScannedType>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct ScannedType {
+    name: String,
+    base_class: String,
+    blueprints: bool,
+    directories: Vec<String>,
+    specific_assets: Vec<String>,
+    is_editor_only: bool,
+    rules: StoredRules,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredRules {
+    priority: Option<u32>,
+    chunk: Option<i32>,
+    non_recursive: bool,
+    cook_rule: Option<String>,
+}
+
+impl From<PartialRules> for StoredRules {
+    fn from(PartialRules { priority, chunk, non_recursive, cook_rule }: PartialRules) -> Self {
+        Self {
+            priority,
+            chunk,
+            non_recursive,
+            cook_rule: cook_rule.map(|rule| rule.name().to_owned()),
+        }
+    }
+}
+
+impl From<StoredRules> for PartialRules {
+    fn from(StoredRules { priority, chunk, non_recursive, cook_rule }: StoredRules) -> Self {
+        Self {
+            priority,
+            chunk,
+            non_recursive,
+            cook_rule: cook_rule.as_deref().and_then(CookRule::parse),
+        }
+    }
+}
+
+/// A file's name, with nothing about the machine that it was on. Any plugin can have a `Game.ini`
+/// or an `Engine.ini`, so those keep the plugin's folder.
+fn file_name(shown: &str) -> String {
+    let path = path::without_container(shown);
+    let kept = if fold::is_any(path::file_name(path), &["Game.ini", "Engine.ini"]) { 3 } else { 1 };
+    let parts: Vec<&str> = path.split(['/', '\\']).collect();
+    parts[parts.len().saturating_sub(kept)..].join("/")
 }
 
 impl Management {
@@ -42,7 +100,7 @@ impl Management {
         let file = |own: &SettingsFile| {
             (
                 file_name(&own.path),
-                own.essence(),
+                own.essence(&self.plan.named.all),
                 KINDS.iter().take_while(|kind| **kind != own.kind).count() as u8,
             )
         };
@@ -51,10 +109,7 @@ impl Management {
             .map(|(id, LabelAsset { file, rules, members })| Label {
                 name: id.name().to_owned(),
                 file: file_name(file),
-                priority: rules.priority,
-                chunk: rules.chunk,
-                non_recursive: rules.non_recursive,
-                cook_rule: rules.cook_rule.map(|rule| rule.name().to_owned()),
+                rules: (*rules).into(),
                 directory: members.directory.clone(),
                 assets: members.assets.clone(),
             })
@@ -62,28 +117,70 @@ impl Management {
         labels.sort_by(|a, b| a.name.cmp(&b.name));
         InputsImage { files: files.iter().map(file).collect(), labels, all_maps: *all_maps }
     }
+
+    pub(crate) fn game_features_image(&self) -> GameFeaturesImage {
+        let scanned = |FeatureType { name, scan, is_editor_only, rules }| {
+            let Scan { base_class, blueprints, directories, specific_assets } = scan;
+            let rules = StoredRules::from(rules);
+            ScannedType {
+                name,
+                base_class,
+                blueprints,
+                directories,
+                specific_assets,
+                is_editor_only,
+                rules,
+            }
+        };
+        let feature = |GameFeature { file, package, types }| Feature {
+            file: file_name(&file),
+            package,
+            types: types.into_iter().map(scanned).collect(),
+        };
+        GameFeaturesImage(self.inputs.game_features.iter().cloned().map(feature).collect())
+    }
+}
+
+impl From<GameFeaturesImage> for Arc<[GameFeature]> {
+    fn from(GameFeaturesImage(features): GameFeaturesImage) -> Self {
+        let scanned = |stored: ScannedType| {
+            let ScannedType { name, base_class, blueprints, directories, specific_assets, .. } =
+                stored;
+            let scan = Scan { base_class, blueprints, directories, specific_assets };
+            FeatureType {
+                name,
+                scan,
+                is_editor_only: stored.is_editor_only,
+                rules: stored.rules.into(),
+            }
+        };
+        let feature = |Feature { file, package, types }| GameFeature {
+            file,
+            package,
+            types: types.into_iter().map(scanned).collect(),
+        };
+        features.into_iter().map(feature).collect()
+    }
 }
 
 impl From<InputsImage> for Inputs {
     fn from(InputsImage { files, labels, all_maps }: InputsImage) -> Self {
-        let file = |(path, text, kind): (_, _, u8)| SettingsFile {
-            path,
-            text,
-            kind: KINDS.get(usize::from(kind)).cloned().unwrap_or(FileKind::Later),
-        };
-        let label =
-            |Label { name, file, priority, chunk, non_recursive, cook_rule, directory, assets }| {
-                let rules = PartialRules {
-                    priority,
-                    chunk,
-                    non_recursive,
-                    cook_rule: cook_rule.as_deref().and_then(CookRule::parse),
-                };
-                (
-                    PrimaryAssetId::new(PrimaryAssetId::LABEL, &name),
-                    LabelAsset { file, rules, members: Members { directory, assets } },
-                )
+        let file = |(path, text, kind): (String, _, u8)| {
+            let kind = match KINDS.get(usize::from(kind)).cloned().unwrap_or(FileKind::Later) {
+                // Version 1 does not tell the engine's files from the game's.
+                FileKind::Later if fold::strip_suffix(&path, "Engine.ini").is_some() => {
+                    FileKind::Engine
+                }
+                kind => kind,
             };
+            SettingsFile { path, text, kind }
+        };
+        let label = |Label { name, file, rules, directory, assets }| {
+            (
+                PrimaryAssetId::new(PrimaryAssetId::LABEL, &name),
+                LabelAsset { file, rules: rules.into(), members: Members { directory, assets } },
+            )
+        };
         Self {
             files: files.into_iter().map(file).collect(),
             label_assets: Arc::new(labels.into_iter().map(label).collect()),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::evidence::LabelEvidence;
-use super::{CookRule, Edits, Members, PartialRules, RuleSource};
+use super::{Edits, Members, PartialRules, RuleSource};
 use crate::FormatError;
 use crate::format::package::{self, Property};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
@@ -27,35 +27,16 @@ impl LabelAsset {
     /// `bytes` is the uncooked file of `package`.
     pub fn read(bytes: &[u8], package: &str, file: String) -> Result<Self, FormatError> {
         let properties = package::asset_properties(bytes, &["PrimaryAssetRules"])?;
-        let mut rules = NEW_LABEL;
-        if let Some(Property::Struct(stored)) = properties.get("Rules") {
-            let number = |name| {
-                if let Some(&Property::Int(number)) = stored.get(name) {
-                    Some(number)
-                } else {
-                    None
-                }
-            };
-            rules.priority =
-                number("Priority").map_or(rules.priority, |priority| u32::try_from(priority).ok());
-            rules.chunk = number("ChunkId").filter(|&chunk| chunk >= 0);
-            rules.non_recursive = stored.get("bApplyRecursively") != Some(&Property::Bool(true));
-            if let Some(Property::Name(name)) = stored.get("CookRule") {
-                rules.cook_rule = CookRule::parse(name.rsplit("::").next().unwrap_or(name));
-            }
-        }
-        let listed = |name| {
-            if let Some(Property::Packages(packages)) = properties.get(name) {
-                packages.clone()
-            } else {
-                Vec::new()
-            }
+        let rules = match properties.get("Rules") {
+            Some(Property::Struct(stored)) => NEW_LABEL.with_saved(stored),
+            _ => NEW_LABEL,
         };
-        let has_directory =
-            properties.get("bLabelAssetsInMyDirectory") == Some(&Property::Bool(true));
+        let has_directory = properties.is_true("bLabelAssetsInMyDirectory");
         let members = Members {
             directory: has_directory.then(|| PackageName(package).folder().to_owned()),
-            assets: [listed("ExplicitAssets"), listed("ExplicitBlueprints")].concat(),
+            assets: ["ExplicitAssets", "ExplicitBlueprints"]
+                .map(|list| properties.packages(list))
+                .concat(),
         };
         Ok(Self { file, rules, members })
     }

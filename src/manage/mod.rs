@@ -1,7 +1,6 @@
 //! The Asset Manager: its settings, and which primary asset manages which package.
 
 mod chunks;
-
 mod compute;
 mod config;
 mod cook_rules;
@@ -10,19 +9,23 @@ mod edits;
 mod evidence;
 mod explain;
 mod export;
+mod game_features;
 mod hooks;
 mod image;
 mod inherit;
 mod labels;
+mod named_assets;
 mod plan;
 mod redirects;
 mod rules;
 mod scan;
 mod settings;
+mod settings_file;
 mod source;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod typos;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -35,14 +38,17 @@ pub use cook_set::CookTarget;
 pub use edits::{AssetEdit, Edits, LabelEdit, Members, RuleEdit, Scan, TypeEdit};
 pub use explain::{Explanation, Reason};
 pub use export::IniLines;
+pub(crate) use game_features::GameFeature;
 pub use hooks::{CookRequests, GameHooks, Hooks};
-pub(crate) use image::InputsImage;
+pub(crate) use image::{GameFeaturesImage, InputsImage};
 pub(crate) use labels::{LabelAsset, LabelAssets};
+pub use named_assets::SettingLine;
 pub(crate) use plan::Inputs;
 pub(crate) use redirects::Redirects;
 use rules::PartialRules;
 pub use rules::{CookRule, Rules};
-pub(crate) use settings::{FileKind, Settings, SettingsFile};
+pub(crate) use settings::Settings;
+pub(crate) use settings_file::{FileKind, SettingsFile};
 pub use source::{RuleSource, RuleSources};
 
 use crate::name::PrimaryAssetId;
@@ -152,7 +158,7 @@ impl Management {
     pub fn primary_assets(&self) -> impl Iterator<Item = PrimaryIndex> {
         // Of an id whose package was pruned, only a label can be computed.
         let known = |&primary: &PrimaryIndex| {
-            self.source == Source::Recorded
+            self.source == Source::Recorded && !self.primaries.is_gone(primary)
                 || self.package(primary).is_some()
                 || self.is_registered(primary)
         };
@@ -233,6 +239,7 @@ impl Management {
     }
 
     /// A package's chunks: predicted under [`Mode::Computed`] or a what-if, otherwise the cooker's.
+    /// Where it recorded none, they are those in the names of the containers, or else predicted.
     pub fn chunks(&self, package: PackageId) -> &[i32] {
         self.predicted_chunks
             .as_ref()
@@ -255,6 +262,14 @@ impl Management {
 
     pub(crate) fn chunks_are_predicted(&self) -> bool {
         self.predicted_chunks.is_some()
+    }
+
+    /// Whether the settings look for a type in the place where a package lies.
+    pub(crate) fn is_scanned_for(&self, asset_type: &str, package: PackageId) -> bool {
+        let settings = &self.plan.settings;
+        settings
+            .asset_type(asset_type)
+            .is_some_and(|known| scan::is_scanned(settings, known, &self.registry.name(package)))
     }
 
     /// The cooked maps that manage nothing, which as a rule means that they are not registered.

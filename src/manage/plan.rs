@@ -6,10 +6,10 @@ use foldhash::HashMap;
 
 use super::export::{self, IniLines};
 use super::labels::{self, Label, LabelAssets};
+use super::named_assets::NamedAssets;
 use super::scan::{self, Registration};
-use super::settings::FileKind;
 use super::source::Layer;
-use super::{Edits, GameHooks, RuleSource, Rules, Settings, SettingsFile};
+use super::{Edits, FileKind, GameFeature, GameHooks, RuleSource, Rules, Settings, SettingsFile};
 use crate::name::{self, PrimaryAssetId};
 use crate::registry::{Primaries, PrimaryIndex, Registry};
 
@@ -18,7 +18,10 @@ use crate::registry::{Primaries, PrimaryIndex, Registry};
 pub(crate) struct Inputs {
     pub files: Vec<SettingsFile>,
     pub label_assets: Arc<LabelAssets>,
+    pub game_features: Arc<[GameFeature]>,
     pub hooks: GameHooks,
+    /// Nothing else tells the chunks, so they are predicted unless the recorded ones are asked for.
+    pub lacks_chunks: bool,
     /// Registers every map, wherever it lies.
     pub all_maps: bool,
 }
@@ -27,6 +30,7 @@ pub(crate) struct Inputs {
 #[derive(Debug)]
 pub(super) struct Plan {
     pub settings: Settings,
+    pub named: NamedAssets,
     pub labels: HashMap<PrimaryIndex, Label>,
     /// By primary asset.
     pub registered: Vec<Option<Registration>>,
@@ -59,16 +63,28 @@ impl Plan {
         };
 
         let mut files = inputs.files.clone();
-        let ((mut settings, mut problems), mut ini) = (Settings::read(&files), Vec::new());
+        let read = |files: &[SettingsFile]| {
+            let (mut settings, problems) = Settings::read(files);
+            inputs.game_features.iter().for_each(|feature| settings.add_game_feature(feature));
+            (settings, problems)
+        };
+        let ((mut settings, mut problems), mut ini) = (read(&files), Vec::new());
         for (edits, source) in layers() {
-            let export = export::lines(edits, &settings, registry);
+            let with_all_maps = inputs.all_maps && *source == RuleSource::WhatIf;
+            let export = export::lines(edits, with_all_maps, &settings, registry);
             files.extend(export.files.iter().map(|lines| SettingsFile {
                 path: source.to_string(),
                 text: lines.text.clone(),
                 kind: FileKind::Edits(source.clone()),
             }));
             problems.extend(export.problems.into_iter().map(|why| passed_over(source, why)));
-            settings = Settings::read(&files).0;
+            problems.extend((export.maps_left_out > 0).then(|| {
+                format!(
+                    "DirectoriesToExclude hides {} of the maps, so the ini lines cannot make them primary assets as they are here",
+                    export.maps_left_out
+                )
+            }));
+            settings = read(&files).0;
             ini = if *source == RuleSource::WhatIf { export.files } else { ini };
         }
 
@@ -93,6 +109,10 @@ impl Plan {
         let mut registered =
             scan::register(registry, &primaries, &settings, &labels, &mut problems);
         scan::register_maps(registry, &primaries, &maps, &mut registered);
+        let named = match registry.is_as_stored() {
+            true => NamedAssets::default(),
+            false => NamedAssets::read(&inputs.files, &settings.redirects, registry),
+        };
 
         for (edits, source) in layers() {
             for edit in edits.types.iter().filter(|edit| edit.scan.is_some()) {
@@ -123,7 +143,7 @@ impl Plan {
                 problems.push(passed_over(source, why));
             }
         }
-        (Self { settings, labels, registered, ini, problems }, primaries)
+        (Self { settings, named, labels, registered, ini, problems }, primaries)
     }
 
     /// A primary asset's one override, and its type's rules.

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::format::package::{Properties, Property};
+
 /// Whether a package must or must not be cooked, in development and in production builds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[non_exhaustive]
@@ -80,6 +82,23 @@ pub(crate) struct PartialRules {
 }
 
 impl PartialRules {
+    /// These, with the fields that an asset saved of its `PrimaryAssetRules` in their place.
+    pub fn with_saved(mut self, saved: &Properties) -> Self {
+        if let Some(&Property::Int(priority)) = saved.get("Priority") {
+            self.priority = u32::try_from(priority).ok();
+        }
+        if let Some(&Property::Int(chunk)) = saved.get("ChunkId") {
+            self.chunk = (chunk >= 0).then_some(chunk);
+        }
+        if let Some(&Property::Bool(recursive)) = saved.get("bApplyRecursively") {
+            self.non_recursive = !recursive;
+        }
+        if let Some(name) = saved.text("CookRule") {
+            self.cook_rule = CookRule::parse(name.rsplit("::").next().unwrap_or(name));
+        }
+        self
+    }
+
     /// The rules of an asset with this override, whose type has the rules `base`.
     pub fn over(self, base: Self) -> Rules {
         Rules {

@@ -3,17 +3,18 @@
 use foldhash::HashMap;
 
 use super::labels::Label;
-use super::settings::CustomRule;
+use super::settings::{AssetType, CustomRule};
 use super::{Redirects, Scan, Settings};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::registry::{ClassTree, PackageId, Primaries, PrimaryIndex, Registry};
 
-/// The maps of a build. World Partition cells are parts of their map, not maps of their own.
+/// The maps of a build. World Partition cells and localized copies are parts of their map, not maps of their own.
 pub(super) fn maps(registry: &Registry) -> impl Iterator<Item = PackageId> {
     let world = registry.class_names().iter().position(|class| class.eq_ignore_ascii_case("World"));
     registry.packages().filter(move |&package| {
         registry.main_asset(package).map(|asset| asset.class_index()) == world
             && !PackageName(&registry.name(package)).is_generated()
+            && registry.whole_of(package).is_none()
     })
 }
 
@@ -32,8 +33,8 @@ impl Registration {
     }
 }
 
-/// Registers `maps` wherever they lie. Each also gets its World Partition cells, to which no
-/// reference leads, since the point is to learn what the map costs.
+/// Registers `maps` wherever they lie. Each also gets its World Partition cells, even in a registry
+/// that is shown as stored, since the point is to learn what the map costs.
 pub(super) fn register_maps(
     registry: &Registry,
     primaries: &Primaries,
@@ -53,14 +54,23 @@ pub(super) fn register_maps(
     }
 }
 
-fn is_scanned(settings: &Settings, scan: &Scan, package: &str) -> bool {
+/// Whether the settings or a Game Feature look for a type where this package lies.
+pub(super) fn is_scanned(settings: &Settings, known: &AssetType, package: &str) -> bool {
+    known.scans().any(|scan| is_in_scan(settings, scan, package))
+}
+
+pub(super) fn is_in_scan(settings: &Settings, scan: &Scan, package: &str) -> bool {
     let is_named = |asset: &String| ObjectPath::parse(asset).package.eq_ignore_ascii_case(package);
-    let is_excluded =
-        |directory: &String| !directory.is_empty() && fold::contains(package, directory);
-    (scan.directories.iter().any(|directory| PackageName(package).is_under(directory)) || scan.specific_assets.iter().any(is_named))
-        && !settings.excluded_directories.iter().any(is_excluded)
+    let is_inside = |directory: &String| PackageName(package).is_under(directory);
+    (scan.directories.iter().any(is_inside) || scan.specific_assets.iter().any(is_named))
+        && !is_excluded(settings, package)
         // Generated packages appear during the cook, after the scan.
         && !PackageName(package).is_generated()
+}
+
+pub(super) fn is_excluded(settings: &Settings, package: &str) -> bool {
+    let mut excluded = settings.excluded_directories.iter();
+    excluded.any(|directory| !directory.is_empty() && fold::contains(package, directory))
 }
 
 /// Gives an id to each asset without one that a type's scan finds, as the editor does. The first
@@ -70,7 +80,8 @@ pub(super) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings
         settings
             .types
             .iter()
-            .filter(|known| settings.guesses_ids && !known.scan.base_class.is_empty())
+            .flat_map(|known| known.scans().map(move |scan| (known, scan)))
+            .filter(|(_, scan)| settings.guesses_ids && !scan.base_class.is_empty())
     };
     let mut tree = ClassTree::new(registry);
     let mut learnt = foldhash::HashSet::default();
@@ -81,24 +92,27 @@ pub(super) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings
         );
         if tree.generated(package).is_some() || learnt.insert((asset_type.to_owned(), class)) {
             types()
-                .filter(|known| known.name.eq_ignore_ascii_case(asset_type))
-                .for_each(|known| tree.learn(package, &known.scan.base_class));
+                .filter(|(known, _)| known.name.eq_ignore_ascii_case(asset_type))
+                .for_each(|(_, scan)| tree.learn(package, &scan.base_class));
         }
     }
-    for known in types() {
-        let base = &known.scan.base_class;
+    for (known, scan) in types() {
+        let base = &scan.base_class;
         let fitting: Vec<bool> = registry
             .class_names()
             .iter()
             .map(|class| class != "ObjectRedirector" && tree.derives(class, base))
             .collect();
-        let fits = |&package: &PackageId| match known.scan.blueprints {
+        let fits = |&package: &PackageId| match scan.blueprints {
             true => tree.generated(package).is_some_and(|class| tree.derives(class, base)),
             false => registry.main_asset(package).is_some_and(|asset| fitting[asset.class_index()]),
         };
         for package in registry.packages().filter(fits) {
             let name = registry.name(package);
-            if primaries.of_package(package).is_none() && is_scanned(settings, &known.scan, &name) {
+            if primaries.of_package(package).is_none()
+                && is_in_scan(settings, scan, &name)
+                && registry.whole_of(package).is_none()
+            {
                 let own = if known.name.eq_ignore_ascii_case(PrimaryAssetId::MAP) {
                     &name
                 } else {
@@ -120,18 +134,26 @@ pub(super) fn register(
     problems: &mut Vec<String>,
 ) -> Vec<Option<Registration>> {
     let mut registered: Vec<Option<Registration>> = vec![None; primaries.len()];
+    let mut repeated = Vec::new();
     for (package, primary) in primaries.carriers() {
         let (id, name) = (primaries.id(primary), registry.name(package));
         if settings
             .asset_type(id.asset_type())
-            .is_some_and(|known| is_scanned(settings, &known.scan, &name))
+            .is_some_and(|known| is_scanned(settings, known, &name))
         {
             let first =
                 registered[primary.index()].get_or_insert(Registration::new(package)).package;
             let other = first.filter(|&first| first != package).map(|first| registry.name(first));
-            problems.extend(other.map(|other| format!("Two packages have the primary asset id {id}: {other} and {name}. Only the first is counted; rename one")));
+            repeated.extend(other.map(|other| format!("{id}: {other} and {name}")));
         }
     }
+    problems.extend(repeated.first().map(|first| {
+        let more = match repeated.len() - 1 {
+            0 => String::new(),
+            more => format!(". {more} more packages repeat an id"),
+        };
+        format!("Two packages have the primary asset id {first}. Only the first is counted; rename one{more}")
+    }));
     for (&primary, label) in labels {
         let package = primaries.package(primary);
         if label.is_placed

@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::config::{Config, Item};
-use super::{CookRule, CookTarget, PartialRules, Redirects, RuleSource, Scan};
+use super::{
+    CookRule, CookTarget, FileKind, PartialRules, Redirects, RuleSource, Scan, SettingsFile, typos,
+};
 use crate::format::ini::{self, Value};
 use crate::name::{ObjectPath, PrimaryAssetId, fold};
+use crate::problem::{self, Problem};
 use crate::registry::Registry;
 
 pub(super) const MANAGER: &str = "/Script/Engine.AssetManagerSettings";
 pub(super) const PACKAGING: &str = "/Script/UnrealEd.ProjectPackagingSettings";
-const CHUNK_TREE: &str = "/Script/UnrealEd.ChunkDependencyInfo";
+pub(super) const CHUNK_TREE: &str = "/Script/UnrealEd.ChunkDependencyInfo";
 
 pub(super) const TYPES: &str = "PrimaryAssetTypesToScan";
 pub(super) const ASSET_RULES: &str = "PrimaryAssetRules";
@@ -23,12 +26,12 @@ const TYPE_REDIRECTS: &str = "PrimaryAssetTypeRedirects";
 const PATH_REDIRECTS: &str = "AssetPathRedirects";
 const GENERATE_CHUNKS: &str = "bGenerateChunks";
 const GENERATE_NO_CHUNKS: &str = "bGenerateNoChunks";
-const MAPS_TO_COOK: &str = "MapsToCook";
-const ALWAYS_COOKED: &str = "DirectoriesToAlwaysCook";
+pub(super) const MAPS_TO_COOK: &str = "MapsToCook";
+pub(super) const ALWAYS_COOKED: &str = "DirectoriesToAlwaysCook";
 const NEVER_COOKED: &str = "DirectoriesToNeverCook";
 const CHUNK_PARENTS: &str = "DependencyArray";
 
-const WANTED: &[(&str, &[&str])] = &[
+pub(super) const WANTED: ini::Wanted<'_> = &[
     (
         MANAGER,
         &[
@@ -59,56 +62,6 @@ const ENGINE_DEFAULTS: &str = r#"[/Script/Engine.AssetManagerSettings]
   Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=Unknown))
 "#;
 
-/// The text of a file that holds settings.
-#[derive(Clone, Debug)]
-pub(crate) struct SettingsFile {
-    /// The path as a user knows it.
-    pub path: String,
-    pub text: String,
-    pub kind: FileKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
-    /// `DefaultGame.ini`, or what stands in for it.
-    Main,
-    /// An ini file that lies over that one.
-    Later,
-    /// A cook's `CookedIniVersion.txt`.
-    CookedList,
-    /// The lines that make some edits.
-    Edits(RuleSource),
-}
-
-impl SettingsFile {
-    /// Only the entries that are read, each on its old line. The rest of a file can hold secrets.
-    pub(super) fn essence(&self) -> String {
-        let is_list = self.kind == FileKind::CookedList;
-        let original: Vec<&str> = self.text.lines().collect();
-        let is_header = |line: &str| line.trim_start().starts_with('[');
-        let is_wanted =
-            |line: &str| WANTED.iter().any(|(section, _)| fold::contains(line, section));
-        let header = |line: &str| {
-            if is_wanted(line) {
-                format!("{}]", line.split(']').next().unwrap_or_default())
-            } else {
-                "[]".to_owned()
-            }
-        };
-        let mut kept: Vec<String> = original
-            .iter()
-            .map(|line| if is_header(line) { header(line) } else { String::new() })
-            .collect();
-        let parse = if is_list { ini::parse_cooked_settings } else { ini::parse };
-        for line in parse(&self.text, WANTED).into_iter().flatten() {
-            let own = original[line.number - 1];
-            kept[line.number - 1] =
-                format!("{}={}", own.split('=').next().unwrap_or(own), line.text);
-        }
-        kept.join("\n").trim_end().to_owned()
-    }
-}
-
 /// Where an entry stands, and its text, by which a `-` line removes it.
 #[derive(Clone, Debug)]
 pub(crate) struct Written {
@@ -121,9 +74,17 @@ pub(crate) struct Written {
 pub(crate) struct AssetType {
     pub name: String,
     pub scan: Scan,
+    /// Where Game Features look for it besides.
+    pub feature_scans: Vec<Scan>,
     pub is_editor_only: bool,
     pub rules: PartialRules,
     pub written: Written,
+}
+
+impl AssetType {
+    pub fn scans(&self) -> impl Iterator<Item = &Scan> {
+        [&self.scan].into_iter().chain(&self.feature_scans)
+    }
 }
 
 /// Rules for the assets of one type whose path holds `directory`.
@@ -161,13 +122,8 @@ impl Settings {
     pub fn read(files: &[SettingsFile]) -> (Self, Vec<String>) {
         let mut config = Config::default();
         config.apply(DEFAULTS_NAME, ini::parse(ENGINE_DEFAULTS, WANTED));
-        for file in files {
-            let parse = if file.kind == FileKind::CookedList {
-                ini::parse_cooked_settings
-            } else {
-                ini::parse
-            };
-            config.apply(&file.path, parse(&file.text, WANTED));
+        for file in files.iter().filter(|file| file.kind != FileKind::Other) {
+            config.apply(&file.path, file.rule_entries());
         }
         let mut reader =
             Reader { problems: std::mem::take(&mut config.problems), config: &config, files };
@@ -203,12 +159,12 @@ impl Settings {
                     .to_owned())
             }),
             always_cooked: reader
-                .list(PACKAGING, ALWAYS_COOKED, content_folder)
+                .list(PACKAGING, ALWAYS_COOKED, |value| Ok(content_folder(value)))
                 .into_iter()
                 .flatten()
                 .collect(),
             never_cooked: reader
-                .list(PACKAGING, NEVER_COOKED, content_folder)
+                .list(PACKAGING, NEVER_COOKED, |value| Ok(content_folder(value)))
                 .into_iter()
                 .flatten()
                 .collect(),
@@ -223,7 +179,8 @@ impl Settings {
                 .map(|file| file.path.clone())
                 .collect(),
         };
-        (settings, reader.problems)
+        let misplaced = files.iter().flat_map(SettingsFile::misplaced_sections);
+        (settings, problem::summarize(&reader.problems).into_iter().chain(misplaced).collect())
     }
 
     pub fn asset_type(&self, name: &str) -> Option<&AssetType> {
@@ -239,7 +196,7 @@ impl Settings {
 struct Reader<'a> {
     config: &'a Config,
     files: &'a [SettingsFile],
-    problems: Vec<String>,
+    problems: Vec<Problem>,
 }
 
 type Parsed<T> = Result<T, String>;
@@ -254,22 +211,6 @@ impl Reader<'_> {
         self.entries(section, key, |value, _| read(value))
     }
 
-    fn written(&self, key: &'static str, Item { text, origin, .. }: &Item) -> Written {
-        let source = match self
-            .files
-            .iter()
-            .find(|file| *file.path == *origin.file)
-            .map(|file| &file.kind)
-        {
-            None => RuleSource::Default,
-            Some(FileKind::Edits(source)) => source.clone(),
-            Some(_) => {
-                RuleSource::Setting { key, file: origin.file.to_string(), line: origin.line }
-            }
-        };
-        Written { source, text: text.clone() }
-    }
-
     fn entries<T>(
         &mut self,
         section: &'static str,
@@ -278,15 +219,26 @@ impl Reader<'_> {
     ) -> Vec<T> {
         let mut values = Vec::new();
         for item in self.config.items(section, key) {
-            match read(&item.value, self.written(key, item)) {
+            let mut note = |cause: String| {
+                self.problems.push(Problem::new("line", &item.origin, format!("{key}: {cause}")))
+            };
+            typos::in_entry(&item.value).into_iter().for_each(&mut note);
+            match read(&item.value, written(self.files, key, item)) {
                 Ok(value) => values.push(value),
-                Err(cause) => self
-                    .problems
-                    .push(format!("{}: {key}: {cause}; the line is ignored", item.origin)),
+                Err(cause) => note(format!("{cause}; the line is ignored")),
             }
         }
         values
     }
+}
+
+fn written(files: &[SettingsFile], key: &'static str, Item { text, origin, .. }: &Item) -> Written {
+    let source = match files.iter().find(|file| *file.path == *origin.file).map(|file| &file.kind) {
+        None => RuleSource::Default,
+        Some(FileKind::Edits(source)) => source.clone(),
+        Some(_) => RuleSource::Setting { key, file: origin.file.to_string(), line: origin.line },
+    };
+    Written { source, text: text.clone() }
 }
 
 /// The text of a field; `None` if it is missing or blank.
@@ -335,10 +287,10 @@ fn rules(entry: &Value) -> Parsed<PartialRules> {
 }
 
 /// Older projects give these folders from `Content`.
-fn content_folder(value: &Value) -> Parsed<Option<String>> {
+pub(super) fn content_folder(value: &Value) -> Option<String> {
     let folder = directory(value);
-    Ok((!folder.is_empty())
-        .then(|| if folder.starts_with('/') { folder } else { format!("/Game/{folder}") }))
+    (!folder.is_empty())
+        .then(|| if folder.starts_with('/') { folder } else { format!("/Game/{folder}") })
 }
 
 fn redirect(value: &Value) -> Parsed<(String, String)> {
@@ -377,6 +329,7 @@ fn asset_type(value: &Value, written: Written) -> Parsed<AssetType> {
     Ok(AssetType {
         name: required(value, "PrimaryAssetType")?.to_owned(),
         scan,
+        feature_scans: Vec::new(),
         is_editor_only: switch("bIsEditorOnly")?,
         rules: rules(value)?,
         written,

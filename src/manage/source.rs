@@ -34,6 +34,11 @@ pub enum RuleSource {
     Hook,
     /// The what-if.
     WhatIf,
+    /// The data asset of a Game Feature plugin.
+    GameFeature {
+        /// As shown to a user.
+        file: String,
+    },
 }
 
 impl fmt::Display for RuleSource {
@@ -45,6 +50,7 @@ impl fmt::Display for RuleSource {
             Self::Inferred => {
                 f.write_str("inferred from the cook, as the label asset was not found")
             }
+            Self::GameFeature { file } => write!(f, "the Game Feature {file}"),
             Self::Hook => f.write_str("the game's hooks"),
             Self::WhatIf => f.write_str("the what-if"),
         }

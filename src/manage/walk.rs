@@ -11,7 +11,9 @@ use super::plan::Plan;
 use super::scan::{self, Registration};
 use crate::format::registry::Version;
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::registry::{Adjacency, ManageGraph, PackageId, Primaries, PrimaryIndex, Registry, edge};
+use crate::registry::{
+    Adjacency, Implied, ManageGraph, PackageId, Primaries, PrimaryIndex, Registry, edge,
+};
 use crate::{Progress, Result};
 
 /// From this version on, every release walks Build references too.
@@ -63,6 +65,15 @@ pub(super) fn compute(
             .unwrap_or_default();
         let mut seeds: Vec<u32> =
             members.iter().chain(&package).chain(parts).map(|seed| seed.0).collect();
+        // A map's cells are its own alone, and a localized copy goes wherever its source goes.
+        let parts_of = |&seed: &u32| {
+            let is_own = package == Some(PackageId(seed));
+            registry.parts(PackageId(seed)).filter_map(move |(part, reason)| {
+                (reason == Implied::LocalizedCopy || reason == Implied::Cell && is_own)
+                    .then_some(part.0)
+            })
+        };
+        seeds.extend(seeds.iter().flat_map(parts_of).collect::<Vec<_>>());
         seeds.sort_unstable();
         seeds.dedup();
         Some(Walker { primary, package, seeds, rules: rules[index], is_map })

@@ -12,6 +12,7 @@ use super::{
     ContainerKind, Key, Mount, MountEvent, MountOptions, MountPolicy, Plugin, RootPaths, path,
 };
 use crate::name::{self, fold};
+use crate::problem::Problem;
 use crate::{Error, Progress, Result};
 
 /// A game's file system. A clone is cheap, shares the open indexes, and changes on its own.
@@ -28,7 +29,9 @@ pub struct MountEngine {
     pub(super) locked: Vec<Candidate>,
     pub(super) roots: RootPaths,
     pub(super) plugins: Vec<Plugin>,
-    pub(super) warnings: Vec<String>,
+    pub(super) problems: Vec<Problem>,
+    /// The containers that could not be mounted, and the folders and files that could not be listed.
+    pub(super) unread: Vec<String>,
     pub(super) keys: Keyring,
     pub(super) listeners: Listeners,
     sequence: u64,
@@ -59,7 +62,8 @@ impl MountEngine {
             locked: Vec::new(),
             roots: RootPaths::new(project),
             plugins: Vec::new(),
-            warnings: Vec::new(),
+            problems: Vec::new(),
+            unread: Vec::new(),
             keys,
             listeners: Listeners::default(),
             sequence: 0,
@@ -179,7 +183,7 @@ impl MountEngine {
         progress: &Progress,
     ) -> Result<()> {
         let (container, problems) = Container::scan(files, folder, progress)?;
-        self.warnings.extend(problems.iter().map(Error::to_string));
+        problems.iter().for_each(|error| self.note_unread(error, ""));
         if container.len() > 0 {
             self.insert(Mount::new(container, 0, Some(mount_point), is_manual));
         }
@@ -293,9 +297,14 @@ impl MountEngine {
         let error = opened.map(|container| self.admit(&candidate, container)).err()?;
         match error {
             Error::Key { .. } => self.locked.push(candidate),
-            _ => self.warnings.push(format!("Not mounted: {error}")),
+            _ => self.note_unread(&error, "Not mounted: "),
         }
         Some(error)
+    }
+
+    pub(super) fn note_unread(&mut self, error: &Error, opening: &str) {
+        self.problems.push(Problem::of(error).after(opening));
+        self.unread.extend(error.path().map(str::to_owned));
     }
 
     /// Its package roots.

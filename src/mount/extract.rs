@@ -1,5 +1,6 @@
 //! Writes mounted files into a folder, and never outside it.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -44,7 +45,32 @@ impl Extracted {
         overwrite: Overwrite,
         progress: &Progress,
     ) -> Result<Self> {
-        let folder = folder.as_ref();
+        Self::write_sparing(files, folder.as_ref(), overwrite, &[], progress)
+    }
+
+    /// The same, but it replaces none of `inputs`.
+    pub(crate) fn write_sparing(
+        files: &[ListedFile<'_>],
+        folder: &Path,
+        overwrite: Overwrite,
+        inputs: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<Self> {
+        // Only a file of the same name can be the same, but for hard links, which a rename spares.
+        let mut by_name = foldhash::HashMap::<_, Vec<&PathBuf>>::default();
+        inputs.iter().for_each(|input| {
+            by_name.entry(input.file_name().map(OsStr::to_ascii_lowercase)).or_default().push(input)
+        });
+        let refuse_input = |target: &Path, file: &File<'_>| {
+            let namesakes = by_name
+                .get(&target.file_name().map(OsStr::to_ascii_lowercase))
+                .into_iter()
+                .flatten();
+            save::refuse_input(
+                target,
+                namesakes.map(|input| input.as_path()).chain([Path::new(&file.describe())]),
+            )
+        };
         std::fs::create_dir_all(folder)
             .map_err(|source| Error::Write { path: folder.display().to_string(), source })?;
         let winners: Vec<(String, File<'_>)> =
@@ -55,7 +81,7 @@ impl Extracted {
         )?;
         let outcomes: Vec<_> = winners
             .par_iter()
-            .map(|(name, file)| write_one(name, file, folder, overwrite, progress))
+            .map(|(name, file)| write_one(name, file, folder, overwrite, &refuse_input, progress))
             .collect();
 
         let mut done = Self::default();
@@ -89,6 +115,7 @@ fn write_one(
     file: &File<'_>,
     folder: &Path,
     overwrite: Overwrite,
+    refuse_input: &dyn Fn(&Path, &File<'_>) -> Result<()>,
     progress: &Progress,
 ) -> Result<Option<PathBuf>> {
     progress.advance(0)?;
@@ -111,6 +138,7 @@ fn write_one(
     if target.exists() && (overwrite == Overwrite::Never || target == folder) {
         return progress.advance(file.size()).map(|()| Some(target));
     }
+    refuse_input(&target, file)?;
     let mut damage = None;
     let fill = |out: &mut dyn io::Write| {
         let mut sink = |piece: &[u8]| {

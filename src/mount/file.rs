@@ -72,6 +72,15 @@ impl<'a> File<'a> {
         self.chunk().map(|(id, _)| hex::encode(id.0))
     }
 
+    pub(crate) fn is_ue4_package_chunk(&self) -> bool {
+        self.chunk().is_some_and(|(id, kind)| kind == ChunkKind::Package && id.kind(true) == kind)
+    }
+
+    /// False for a chunk whose `.ucas` is missing.
+    pub(crate) fn has_data(&self) -> bool {
+        self.mount().is_none_or(|mount| mount.container.missing_parts().is_empty())
+    }
+
     pub(crate) fn chunk(&self) -> Option<(ChunkId, ChunkKind)> {
         if let Place::Packed(mount, file) = self.0 { mount.container.chunk(file) } else { None }
     }

@@ -109,7 +109,7 @@ impl MountEngine {
             .try_for_each(|top| self.list_loose_folder(top, progress))
     }
 
-    fn own_place(&self) -> String {
+    pub(super) fn own_place(&self) -> String {
         self.home
             .as_ref()
             .map(|home| &home.place)

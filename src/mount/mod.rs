@@ -22,13 +22,16 @@
 //! # Ok::<(), cookscope::Error>(())
 //! ```
 
+mod assumed_roots;
 mod console;
 mod container;
 mod disk;
 mod engine;
 mod event;
 mod extract;
+mod faults;
 mod file;
+mod key_file;
 mod listing;
 mod lookup;
 mod loose;
@@ -45,7 +48,9 @@ mod tests;
 pub(crate) mod tree;
 
 pub use container::{ByteSplit, ContainerKind, Encryption};
-pub(crate) use disk::{Entry, FileSystem, Handle, LARGEST_TEXT, MemorySource, ancestors, join};
+pub(crate) use disk::{
+    Entry, FileSystem, GaveUp, Handle, LARGEST_TEXT, MemorySource, ancestors, join,
+};
 pub use engine::MountEngine;
 pub use event::MountEvent;
 #[cfg(feature = "download")]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::container::Container;
 use super::{ByteSplit, ContainerKind, Encryption, File, order, path};
 use crate::format::compression::NONE;
+use crate::name::fold;
 
 /// A mounted pak, IoStore container or folder.
 #[derive(Clone, Debug)]
@@ -110,6 +111,15 @@ impl Mount {
 
     pub(crate) fn is_manual(&self) -> bool {
         self.is_manual
+    }
+
+    /// Whether it is a `.o.utoc`, which holds editor data for the container of its name.
+    pub(super) fn is_optional_segment(&self) -> bool {
+        fold::strip_suffix(self.path(), ".o.utoc").is_some()
+    }
+
+    pub(crate) fn is_global(&self) -> bool {
+        self.name().eq_ignore_ascii_case("global.utoc")
     }
 
     /// Such as `pak v11`.

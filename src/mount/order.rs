@@ -67,7 +67,7 @@ fn base_order(project: &str, file: &str) -> i32 {
 
 /// For a patch, the N of `_N_P`, or else 0.
 pub(super) fn patch_number(file: &str) -> Option<i32> {
-    let rest = fold::strip_suffix(path::stem(file), "_P")?;
+    let rest = fold::strip_suffix(path::container_stem(file), "_P")?;
     Some(rest.rsplit_once('_').and_then(|(_, number)| number.parse().ok()).unwrap_or(0).max(0))
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{ContainerKind, File, Listing, MountEngine, path};
+use super::{ContainerKind, File, Listing, Mount, MountEngine, path};
 use crate::format::iostore::{ChunkKind, package_id};
 use crate::name::NameTable;
 
@@ -19,6 +19,8 @@ pub(crate) struct StoredPackage {
     pub winning_bytes: u64,
     /// The part of `size` that a game streams.
     pub bulk_size: u64,
+    /// The part of `bulk_size` that is a font face's `.ufont`.
+    pub font_size: u64,
     /// Its bytes in containers, every copy counted; `None` if it is only in folders.
     pub shipped: Option<u64>,
     /// Whether any copy is in a container that was mounted by hand.
@@ -78,6 +80,7 @@ impl StoredPackages {
                     header: None,
                     size: 0,
                     bulk_size: 0,
+                    font_size: 0,
                     winning_bytes: 0,
                     shipped: None,
                     is_manual: false,
@@ -85,13 +88,20 @@ impl StoredPackages {
                 all.len() - 1
             });
             let package = &mut all[index];
-            if let Some(winner) = file.winner() {
+            let is_for_editor = match chunk {
+                Some((id, _)) => id.is_optional(),
+                None => parts.is_some_and(|[_, rest]| path::is_optional_segment(rest)),
+            };
+            if let Some(winner) = file.winner().filter(|_| !is_for_editor) {
                 package.size = package.size.saturating_add(winner.size());
                 package.winning_bytes = package.winning_bytes.saturating_add(winner.disk_bytes());
                 let is_exports = chunk.is_none()
                     && parts.is_some_and(|[_, rest]| path::has_extension(rest, "uexp"));
                 if !is_header && !is_exports {
                     package.bulk_size = package.bulk_size.saturating_add(winner.size());
+                }
+                if parts.is_some_and(|[_, rest]| path::has_extension(rest, "ufont")) {
+                    package.font_size = package.font_size.saturating_add(winner.size());
                 }
                 package.header = package.header.or(is_header.then_some(at));
             }
@@ -114,6 +124,16 @@ impl StoredPackages {
     /// Its name, where its path gives that.
     pub fn name(&self, package: &StoredPackage) -> Option<&str> {
         Some(self.names.entry(package.name)).filter(|name| !name.is_empty())
+    }
+
+    /// The chunk numbers in the names of the containers that hold a copy of its header.
+    pub fn chunks(&self, package: &StoredPackage) -> Vec<i32> {
+        let Some(header) = package.header.map(|at| self.listing.get(at)) else { return Vec::new() };
+        // A patch deletes a package from the chunk that it has left.
+        let left: Vec<i32> = header.deleted_by().filter_map(Mount::chunk).collect();
+        let overridden = header.overridden().filter_map(|copy| copy.mount()?.chunk());
+        let winner = header.winner().and_then(|copy| copy.mount()?.chunk());
+        overridden.filter(|chunk| !left.contains(chunk)).chain(winner).collect()
     }
 
     /// `None` if only its bulk data is here, or if it was deleted.

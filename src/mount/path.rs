@@ -7,7 +7,7 @@ use crate::name::fold;
 /// The folder that holds `Engine` and the project, as seen from the game's executable.
 pub(crate) const ROOT: &str = "../../../";
 
-const PACKAGE_EXTENSIONS: &[&str] = &["uasset", "umap", "uexp", "ubulk", "uptnl"];
+const PACKAGE_EXTENSIONS: &[&str] = &["uasset", "umap", "uexp", "ubulk", "uptnl", "ufont"];
 
 /// A path of the game without the steps that lead up to [`ROOT`].
 pub(crate) fn from_root(path: &str) -> Cow<'_, str> {
@@ -68,4 +68,20 @@ pub(crate) fn split_package(path: &str) -> (&str, &str) {
 /// Whether it is the file of a package that holds its header.
 pub(crate) fn is_package_header(path: &str) -> bool {
     fold::is_any(split_package(path).1, &["uasset", "umap"])
+}
+
+/// Whether it is part of a package's optional segment, such as `A.o.uasset`: data for the editor.
+pub(crate) fn is_optional_segment(path: &str) -> bool {
+    fold::strip_prefix(split_package(path).1, "o.").is_some()
+}
+
+/// A container's path without its extension. `A.o.utoc` holds the optional segments of `A.utoc`,
+/// and has the same one.
+pub(crate) fn container_stem(path: &str) -> &str {
+    fold::strip_suffix(path, ".o.utoc").unwrap_or_else(|| stem(path))
+}
+
+/// `Config/A.ini` for a file that is shown as `Config/A.ini in B.pak`.
+pub(crate) fn without_container(shown: &str) -> &str {
+    shown.split(" in ").next().filter(|_| is_container(shown)).unwrap_or(shown)
 }

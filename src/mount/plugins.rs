@@ -1,13 +1,12 @@
 //! Finds a game's plugins, decides which are enabled, and mounts their content.
 
-use serde::de::DeserializeOwned;
-
 use super::disk::{Entry, join};
 use super::order::Occasion;
 use super::{MountEngine, path};
-use crate::format::descriptor::{self, Descriptor, Manifest};
+use crate::format::descriptor::{self, Descriptor};
 use crate::name::{self, fold};
-use crate::{Error, Progress, Result};
+use crate::problem::Problem;
+use crate::{Error, FormatError, Progress, Result};
 
 /// A plugin or mod that a game found when it started.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +28,7 @@ fn is_engines(file: &str) -> bool {
     fold::strip_prefix(file, "Engine/").is_some()
 }
 
-fn name_of(file: &str) -> &str {
+pub(super) fn name_of(file: &str) -> &str {
     path::stem(path::file_name(file))
 }
 
@@ -91,7 +90,8 @@ impl MountEngine {
         progress: &Progress,
     ) -> Result<()> {
         let own = self.files_in(&self.project, "uproject", false, progress)?.into_iter().next();
-        let project: Descriptor = own.and_then(|file| self.descriptor(&file)).unwrap_or_default();
+        let project: Descriptor =
+            own.and_then(|file| self.read_json(&file, Descriptor::parse)).unwrap_or_default();
         let found = self.discover_plugins(&project, progress)?;
 
         let is_enabled = |(file, descriptor): &(String, Descriptor)| {
@@ -141,7 +141,7 @@ impl MountEngine {
         let manifests = self.files_in(&own, "upluginmanifest", false, progress)?;
         let mut found = Vec::new();
         for manifest in &manifests {
-            let entries = self.descriptor::<Manifest>(manifest).unwrap_or_default().contents;
+            let entries = self.read_json(manifest, descriptor::parse_manifest).unwrap_or_default();
             found.extend(
                 entries
                     .into_iter()
@@ -162,7 +162,9 @@ impl MountEngine {
         }));
         for folder in folders {
             for file in self.files_in(&folder, "uplugin", true, progress)? {
-                found.extend(self.descriptor(&file).map(|descriptor| (file, descriptor)));
+                found.extend(
+                    self.read_json(&file, Descriptor::parse).map(|descriptor| (file, descriptor)),
+                );
             }
         }
         if !manifests.is_empty() {
@@ -175,7 +177,9 @@ impl MountEngine {
                 .into_iter()
                 .filter(is_unseen)
                 .collect();
-            self.warnings.extend(unseen.iter().map(|file| format!("{file} is in no .upluginmanifest, so the game does not mount its containers. Package it with -DLCPakPluginFile, or put it under Mods.")));
+            let cause = "it is in no .upluginmanifest, so the game does not mount its containers. \
+                         Package it with -DLCPakPluginFile, or put it under Mods.";
+            self.problems.extend(unseen.iter().map(|file| Problem::new("plugin", file, cause)));
         }
 
         found.sort_by_key(|(file, _)| is_engines(file));
@@ -184,15 +188,18 @@ impl MountEngine {
         Ok(found)
     }
 
-    fn descriptor<T: DeserializeOwned>(&mut self, file: &str) -> Option<T> {
-        let read = self
-            .find(file)
-            .map(|file| descriptor::parse(&file.read_small()?).map_err(file.refused()))?;
-        read.map_err(|error: Error| self.warnings.push(format!("Passed over: {error}"))).ok()
+    fn read_json<T>(
+        &mut self,
+        file: &str,
+        parse: fn(&[u8]) -> std::result::Result<T, FormatError>,
+    ) -> Option<T> {
+        let read =
+            self.find(file).map(|file| parse(&file.read_small()?).map_err(file.refused()))?;
+        read.map_err(|error| self.problems.push(Problem::of(&error).after("Passed over: "))).ok()
     }
 
     /// Files with an extension, mounted or loose. A deep search goes no further where it finds one.
-    fn files_in(
+    pub(crate) fn files_in(
         &self,
         folder: &str,
         extension: &str,
@@ -226,57 +233,5 @@ impl MountEngine {
         found.sort_by(|a, b| fold::cmp(a, b));
         found.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
         Ok(found)
-    }
-
-    /// Gives a root to all mounted content that lacks one, as the game's own code would have to.
-    /// A plugin's name is that of its descriptor if one was found, or else what `name_root` makes of
-    /// the name of its folder and of a package's path in it.
-    pub(crate) fn assume_roots(&mut self, name_root: impl Fn(&str, &str) -> String) {
-        let mut folders = std::collections::BTreeMap::new();
-        for mount in &self.mounts {
-            let mut last = "\0";
-            for file in (0..mount.container.len()).map(|file| mount.container.file_path(file)) {
-                if path::is_package_header(file)
-                    && std::mem::replace(&mut last, path::folder(file)) != last
-                {
-                    let whole = format!("{}{file}", mount.prefix);
-                    folders.extend(fold::find(&whole, "/Content/").map(|at| {
-                        (
-                            whole[..at].to_owned(),
-                            path::stem(&whole[at + "/Content/".len()..]).to_owned(),
-                        )
-                    }));
-                }
-            }
-        }
-        let described = self.mounted_files(|file| path::has_extension(file, "uplugin"));
-        for (folder, package) in folders {
-            let content = join(&folder, "Content");
-            if self.roots.iter().any(|(_, known)| {
-                known
-                    .is_some_and(|known| known.trim_end_matches('/').eq_ignore_ascii_case(&content))
-            }) {
-                continue;
-            }
-            let known = self
-                .plugins
-                .iter()
-                .find(|plugin| plugin.folder.eq_ignore_ascii_case(&folder))
-                .map(|plugin| plugin.name.as_str());
-            let beside = || {
-                described
-                    .iter()
-                    .find(|file| path::folder(file).eq_ignore_ascii_case(&folder))
-                    .map(|file| name_of(file))
-            };
-            let is_plugin = folder.split('/').any(|part| fold::is_any(part, &["Plugins", "Mods"]));
-            let by_folder = match path::file_name(&folder) {
-                own if is_plugin || own.eq_ignore_ascii_case("Engine") => own,
-                _ => "Game",
-            };
-            let name =
-                known.or_else(beside).map_or_else(|| name_root(by_folder, &package), str::to_owned);
-            self.register_root(&name, &content);
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! What a game mounts when it starts, and what is amiss with it.
+//! What a game mounts when it starts.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use super::disk::{FileSystem, join};
 use super::engine::Candidate;
 use super::loose::Home;
 use super::order::Occasion;
-use super::{ContainerKind, Mount, MountEngine, MountOptions, RootPaths, path};
+use super::{MountEngine, MountOptions, RootPaths, path};
 use crate::name::fold;
 use crate::{Error, Progress, Result};
 
@@ -123,7 +123,7 @@ impl MountEngine {
 
         let MountOptions { only, wildcard, skip_optional, no_containers, .. } = &self.options;
         let name = |candidate: &Candidate| {
-            path::file_name(path::stem(&candidate.file)).to_ascii_lowercase()
+            path::file_name(path::container_stem(&candidate.file)).to_ascii_lowercase()
         };
         let pattern = wildcard
             .as_deref()
@@ -149,7 +149,7 @@ impl MountEngine {
         progress: &Progress,
     ) -> Result<Vec<Candidate>> {
         let (found, problems) = files.walk(folder, |_| true, progress)?;
-        self.warnings.extend(problems.iter().map(Error::to_string));
+        problems.iter().for_each(|error| self.note_unread(error, ""));
         let candidate = |file: String| Candidate {
             place: self.place_of(&files.describe(&file)),
             files: files.clone(),
@@ -211,56 +211,6 @@ impl MountEngine {
             .filter_map(|(one, opened)| self.take_outcome(one, opened))
             .collect();
         Ok(failures.into_iter().next_back())
-    }
-
-    /// What could not be mounted or read, and where the engine would not do as this one does.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.warnings.clone();
-        let mut about = |names: Vec<&str>, remark: &str| match names[..] {
-            [] => {}
-            [one] => warnings.push(format!("{one}: {remark}")),
-            [first, ref rest @ ..] => {
-                warnings.push(format!("{first} and {} more: {remark}", rest.len()))
-            }
-        };
-        let locked = self.locked();
-        about(
-            locked.iter().map(|file| path::file_name(file)).collect(),
-            "encrypted, and not mounted because the key is missing or wrong.",
-        );
-
-        let is_global = |mount: &Mount| mount.name().eq_ignore_ascii_case("global.utoc");
-        let is_alone = |mount: &&Mount| {
-            !is_global(mount)
-                && self.mounts.iter().filter(|other| other.is_paired_with(mount)).count() == 1
-        };
-        let of_kind = |kind| self.mounts.iter().filter(move |mount| mount.kind() == kind);
-        let stores = || of_kind(ContainerKind::IoStore);
-        about(
-            stores().filter(is_alone).map(Mount::name).collect(),
-            "there is no .pak of the same name, so the engine would not mount it.",
-        );
-        let parts = stores().flat_map(|mount| mount.container.missing_parts());
-        about(
-            parts.map(path::file_name).collect(),
-            "missing, so names and sizes are known but no content can be read.",
-        );
-        if self.mounts.iter().any(is_global) {
-            about(
-                of_kind(ContainerKind::Pak).filter(is_alone).map(Mount::name).collect(),
-                "there is no .utoc of the same name. This game uses IoStore, and would load no package from it.",
-            );
-        } else if self
-            .home
-            .as_ref()
-            .is_some_and(|home| home.folder.is_some() && home.place.is_empty())
-        {
-            about(
-                stores().map(Mount::name).collect(),
-                "this game has no global.utoc, so the engine would ignore it.",
-            );
-        }
-        warnings
     }
 }
 

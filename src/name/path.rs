@@ -15,6 +15,11 @@ impl<'a> PackageName<'a> {
         self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    /// `Game` for `/Game/Maps/Harbor`.
+    pub fn root(self) -> &'a str {
+        self.0.split('/').nth(1).unwrap_or_default()
+    }
+
     pub fn short_name(self) -> &'a str {
         self.0.rsplit_once('/').map_or(self.0, |(_, name)| name)
     }
@@ -39,6 +44,27 @@ impl<'a> PackageName<'a> {
 
     pub fn is_generated(self) -> bool {
         self.generator().is_some()
+    }
+
+    /// The root with its slashes, the first folder in it, and the rest.
+    fn split_first_folder(self) -> Option<(&'a str, &'a str, &'a str)> {
+        let (root, rest) = self.0.split_at(self.0.get(1..)?.find('/')? + 2);
+        rest.split_once('/').map(|(folder, rest)| (root, folder, rest))
+    }
+
+    /// For an external actor or object, its name without that folder: a path below its map's name.
+    pub fn without_external_folder(self) -> Option<String> {
+        let (root, folder, rest) = self.split_first_folder()?;
+        fold::is_any(folder, &["__ExternalActors__", "__ExternalObjects__"])
+            .then(|| [root, rest].concat())
+    }
+
+    /// `/Game/UI/T_Logo` for `/Game/L10N/fr/UI/T_Logo`.
+    pub fn localization_source(self) -> Option<String> {
+        let (root, _, rest) = self
+            .split_first_folder()
+            .filter(|(_, folder, _)| folder.eq_ignore_ascii_case("L10N"))?;
+        rest.split_once('/').map(|(_culture, rest)| [root, rest].concat())
     }
 }
 

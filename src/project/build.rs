@@ -1,17 +1,16 @@
 //! One opened build: its registry, its settings applied, and its warnings.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::content::Content;
-use super::{BuildInfo, Warning, WarningKind, settings_files, warning};
+use super::settings_files::{self, ConfigFolder};
+use super::{BuildInfo, BuildKind, Gaps, Warning, WarningKind, warning};
 use crate::format::registry::Version;
-use crate::manage::{Edits, FileKind, GameHooks, Inputs, Management, Mode};
-use crate::mount::{
-    ByteSplit, ContainerKind, FileSystem, Handle, Mount, MountEngine, MountOptions,
-};
-use crate::registry::{Origin, PackageId, Registry};
-use crate::{Progress, Result};
+use crate::manage::{Edits, FileKind, GameHooks, Management, Mode};
+use crate::mount::{FileSystem, Handle, Mount, MountEngine, MountOptions};
+use crate::registry::{Origin, PackageId, Registry, Retention};
+use crate::{Progress, Result, problem};
 
 /// The engine's plugins with content that most cooks have. A registry does not say whose a root is.
 const ENGINE_ROOTS: &str = "Engine ACLPlugin AppleARKit ARUtilities AudioWidgets Bridge CameraCalibrationCore ControlRig \
@@ -32,8 +31,9 @@ pub struct OpenOptions {
     pub what_if: Option<Edits>,
     /// What the game's own Asset Manager does beyond its settings.
     pub hooks: GameHooks,
-    /// Maps the registry into memory instead of reading it. That is faster, but a cook that
-    /// rewrites the file while the build is open can fail, or end this process.
+    /// Keeps the whole registry file in memory, instead of copying its tags out and freeing the rest.
+    /// That opens faster and holds more memory. Either way the file is read, and not mapped, so a
+    /// cook can replace it while the build is open.
     pub map_files: bool,
     /// Keys, and the rules for mounting.
     pub mounting: MountOptions,
@@ -49,6 +49,8 @@ pub struct Build {
     management: Management,
     settings_files: Vec<String>,
     warnings: Vec<Warning>,
+    gaps: Gaps,
+    retention: OnceLock<Retention>,
 }
 
 impl Build {
@@ -62,21 +64,26 @@ impl Build {
     ) -> Result<Self> {
         progress.begin("Applying the settings", 0)?;
         let registry = &content.registry;
-        let mut inputs = match &content.snapshot {
-            Some((kept, _)) => kept.clone(),
-            None => Inputs {
-                files: settings_files::find(files, info, &content.mounts, options.ini.as_deref())?,
-                label_assets: content.label_assets.clone(),
-                ..Inputs::default()
-            },
-        };
-        if let Some(ini) = options.ini.as_deref().filter(|_| content.snapshot.is_some()) {
-            inputs.files.retain(|file| file.kind == FileKind::Later);
+        let (mut inputs, mut gaps, mut unread) =
+            (content.inputs.clone(), content.gaps.clone(), Vec::new());
+        if info.kind != BuildKind::Snapshot {
+            let mut config = ConfigFolder::of(files, info, &content.mounts);
+            let plugins = settings_files::plugin_files(&content.source_project, &content.mounts);
+            inputs.files = config.settings(plugins, options.ini.as_deref(), progress)?;
+            gaps.settings
+                .extend(config.lacks_rules.then(|| "its settings could not be read".to_owned()));
+            unread = problem::summarize(&config.problems);
+        } else if let Some(ini) = options.ini.as_deref() {
+            inputs.files.retain(|file| !matches!(file.kind, FileKind::Main | FileKind::CookedList));
             inputs.files.insert(0, settings_files::replacement(ini)?);
         }
         inputs.hooks = options.hooks.clone();
         inputs.all_maps |= options.all_maps;
-        let settings_files = inputs.files.iter().map(|file| file.path.clone()).collect::<Vec<_>>();
+        // Containers without chunk numbers in their names show that the build is not split.
+        let has_containers = content.stored.iter().any(Option::is_some);
+        inputs.lacks_chunks = !registry.is_as_stored() && !registry.has_chunks() && !has_containers;
+        let with_rules = inputs.files.iter().filter(|file| file.kind != FileKind::Other);
+        let settings_files: Vec<String> = with_rules.map(|file| file.path.clone()).collect();
         let management = Management::new(
             registry.clone(),
             inputs,
@@ -96,17 +103,23 @@ impl Build {
             &management,
             !settings_files.is_empty(),
         ));
-        warnings.extend(
-            management
-                .problems()
-                .iter()
-                .map(|problem| Warning::new(WarningKind::Settings, problem.clone())),
-        );
+        let about_settings = unread.into_iter().chain(management.problems().iter().cloned());
+        warnings.extend(about_settings.map(|message| Warning::new(WarningKind::Settings, message)));
         warnings.extend(
             search_warnings.iter().map(|message| Warning::new(WarningKind::Files, message.clone())),
         );
 
-        Ok(Self { info, content, management, settings_files, warnings })
+        let mut said = foldhash::HashSet::default();
+        warnings.retain(|warning| said.insert(warning.to_string()));
+        Ok(Self {
+            info,
+            content,
+            management,
+            settings_files,
+            warnings,
+            gaps,
+            retention: OnceLock::new(),
+        })
     }
 
     /// Which build this is.
@@ -124,27 +137,15 @@ impl Build {
         &self.content.mounts
     }
 
-    /// A package's bytes on disk in the mounted containers, compressed, every copy counted.
-    /// `None` if it is in none of them.
-    pub fn shipped_bytes(&self, package: PackageId) -> Option<u64> {
-        Some((*self.content.stored.get(package.index())?)?.shipped)
+    /// What is missing from it as it was read.
+    pub(crate) fn gaps(&self) -> &Gaps {
+        &self.gaps
     }
 
-    /// The same for just the copy that the game reads.
-    pub(crate) fn winning_bytes(&self, package: PackageId) -> Option<u64> {
-        Some((*self.content.stored.get(package.index())?)?.winning)
-    }
-
-    pub(crate) fn has_shipped_sizes(&self) -> bool {
-        self.mounts().has_containers() || matches!(self.content.snapshot, Some((_, Some(_))))
-    }
-
-    /// Where the bytes of all its containers go; `None` if it has none.
-    pub fn byte_split(&self) -> Option<ByteSplit> {
-        let containers =
-            self.mounts().mounts().iter().filter(|mount| mount.kind() != ContainerKind::Folder);
-        let kept = self.content.snapshot.as_ref().and_then(|(_, split)| *split);
-        self.mounts().has_containers().then(|| containers.map(Mount::byte_split).sum()).or(kept)
+    /// Its roots, those that its settings name included, and what each package keeps in it.
+    pub(crate) fn retention(&self) -> &Retention {
+        self.retention
+            .get_or_init(|| Retention::new(self.registry(), &self.management.named_packages()))
     }
 
     /// A package's own cooked bytes, and those of each package that no root reaches without it.
@@ -154,7 +155,7 @@ impl Build {
         registry
             .size(package)
             .filter(|_| registry.has_graph() && registry.ships(package))
-            .map(|_| registry.retention().bytes(package))
+            .map(|_| self.retention().bytes(package))
     }
 
     /// Whether a package comes with the engine or one of its plugins, as far as its root tells.
@@ -179,6 +180,11 @@ impl Build {
     pub(crate) fn source_files(&self) -> Vec<Handle> {
         let containers = self.mounts().mounts().iter().filter_map(Mount::index_file);
         self.content.own_file.iter().chain(containers).cloned().collect()
+    }
+
+    /// Its own registry file or its snapshot, as it was when it was opened.
+    pub(crate) fn registry_file(&self) -> Option<&Handle> {
+        self.content.own_file.as_ref()
     }
 
     /// Its primary assets and what they manage.

@@ -1,26 +1,24 @@
 //! Turns the files that a search found into builds, and gives each build its containers.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap};
 
 use super::discover::{self, Found};
 use super::info::Storage;
 use super::layout::Layout;
-use super::{BuildInfo, BuildKind};
-use crate::format::package;
+use super::{BuildInfo, BuildKind, cook_folders, loose_builds, selection};
 use crate::format::registry::Version;
 use crate::mount::{self, FileSystem, path};
 use crate::name::fold;
 
-/// How many folders are searched for a package, when nothing else was found.
-const MOST_FOLDERS: usize = 500;
-
 pub(super) type Entry = (Layout, BuildInfo);
 
-/// The builds under `start`, in no order.
-pub(super) fn builds(files: &FileSystem, start: &str, found: Found) -> Vec<Entry> {
+/// The builds under `start`, in no order. What could not be made a build is added to the warnings.
+pub(super) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<Entry> {
+    let registries = std::mem::take(&mut found.registries).into_values();
     let mut builds: Vec<Entry> =
-        found.registries.into_values().map(|registry| of_registry(files, registry, true)).collect();
-    for ((folder, is_installed), containers) in groups(start, found.containers) {
+        registries.map(|registry| of_registry(files, registry, true)).collect();
+    for ((folder, is_installed), containers) in groups(start, std::mem::take(&mut found.containers))
+    {
         let (layout, own) = of_containers(files, &folder, is_installed, containers);
         let mut is_claimed = false;
         for (_, build) in
@@ -43,16 +41,13 @@ pub(super) fn builds(files: &FileSystem, start: &str, found: Found) -> Vec<Entry
         }
         builds.extend((!is_claimed).then_some((layout, own)));
     }
-    let is_cooked = |folder: &String| builds.iter().any(|(_, build)| build.folder == *folder);
-    let uncooked: Vec<Entry> = found
-        .projects
-        .iter()
-        .filter(|folder| !is_cooked(folder))
-        .filter_map(|folder| of_content(files, folder))
-        .collect();
-    builds.extend(uncooked);
-    if builds.is_empty() {
-        builds.extend(of_content(files, start));
+    loose_builds::add(files, start, found, &mut builds);
+    cook_folders::mark_zen_store(files, found, &mut builds);
+    cook_folders::mark_leftovers(files, &mut builds);
+    let opened = files.list(start).unwrap_or_default();
+    let all_kinds: Vec<BuildKind> = builds.iter().map(|(_, build)| build.kind).collect();
+    for (_, build) in &mut builds {
+        build.is_named_by_path = selection::is_own_path(start, &opened, build, &all_kinds);
     }
     builds
 }
@@ -119,29 +114,15 @@ fn groups(start: &str, containers: Vec<String>) -> BTreeMap<(String, bool), Vec<
     groups
 }
 
-fn entry(layout: Layout, files: &FileSystem, folder: &str, storage: Storage) -> Entry {
-    let info = BuildInfo {
-        id: layout.id(),
-        platform: layout.platform.clone(),
-        kind: layout.kind,
-        variant: layout.variant.clone(),
-        path: files.describe(folder),
-        has_registry_file: false,
-        is_development: false,
-        registry_version: None,
-        containers: 0,
-        modified: None,
-        registry: None,
-        folder: folder.to_owned(),
-        storage,
-    };
+pub(super) fn entry(layout: Layout, files: &FileSystem, folder: &str, storage: Storage) -> Entry {
+    let info = BuildInfo::new(&layout, files.describe(folder), folder, storage);
     (layout, info)
 }
 
 /// A registry that was named by itself is shown without the files around it.
 pub(super) fn of_registry(files: &FileSystem, registry: String, with_files: bool) -> Entry {
     let folder = discover::build_folder(&registry);
-    let layout = Layout::of(&files.describe(folder));
+    let layout = Layout::of_folder(files, folder);
     let has_content =
         with_files && files.list(folder).is_ok_and(|entries| discover::has_content(&entries));
     let storage = if has_content {
@@ -156,7 +137,23 @@ pub(super) fn of_registry(files: &FileSystem, registry: String, with_files: bool
         .as_ref()
         .and_then(|file| file.read_start(Version::HEADER_BYTES).ok())
         .unwrap_or_default();
-    let version = Version::identify(&header).ok();
+    let version = Version::identify(&header);
+    let has_packages =
+        || has_content && files.first_package(&mount::join(folder, "Content")).is_some();
+    if let Some(refusal) =
+        version.as_ref().err().filter(|_| Version::is_unsupported(&header) && has_packages())
+    {
+        let unsupported_registry = Some(format!("{}: {refusal}", files.describe(&registry)));
+        return (
+            layout,
+            BuildInfo {
+                unsupported_registry,
+                modified: file.and_then(|file| file.modified),
+                ..info
+            },
+        );
+    }
+    let version = version.ok();
     let by_name = fold::contains(path::file_name(&registry), "Development");
     let info = BuildInfo {
         path: files.describe(&registry),
@@ -166,6 +163,7 @@ pub(super) fn of_registry(files: &FileSystem, registry: String, with_files: bool
             .map_or(by_name, |filtered| !filtered),
         registry_version: version.map(|version| version.0),
         modified: file.and_then(|file| file.modified),
+        is_bare_registry: !with_files,
         registry: Some(registry),
         ..info
     };
@@ -178,7 +176,7 @@ pub(super) fn of_containers(
     is_installed: bool,
     containers: Vec<String>,
 ) -> Entry {
-    let layout = Layout::of_containers(&files.describe(folder), is_installed, &containers);
+    let layout = Layout::of_containers(files, folder, is_installed, &containers);
     let (count, modified) = (
         containers.len(),
         containers.iter().filter_map(|file| files.open(file).ok()?.modified).max(),
@@ -193,75 +191,12 @@ pub(super) fn of_containers(
     (layout, BuildInfo { containers: count, modified, ..info })
 }
 
-/// A project, a plugin, or any folder of packages, if it holds one.
-fn of_content(files: &FileSystem, folder: &str) -> Option<Entry> {
-    let entries = files.list(folder).ok()?;
-    let is_project = discover::project_file(&entries).is_some();
-    let content = if discover::has_content(&entries) {
-        mount::join(folder, "Content")
-    } else {
-        folder.to_owned()
-    };
-    let sample = if is_project {
-        first_package(files, &mount::join(folder, "Content"))
-            .or_else(|| first_package(files, &mount::join(folder, "Plugins")))
-    } else {
-        first_package(files, &content)
-    }?;
-
-    // Below a Content folder packages keep their real names.
-    let top = mount::ancestors(&content)
-        .find(|above| path::file_name(above).eq_ignore_ascii_case("Content"));
-    let beside = top.and_then(|top| files.list(path::folder(top)).ok()).unwrap_or_default();
-    let plugin = beside
-        .iter()
-        .find(|entry| path::has_extension(&entry.name, "uplugin"))
-        .map(|entry| format!("Plugins/{}/", path::stem(&entry.name)));
-    let place = format!(
-        "Game/{}Content{}",
-        plugin.unwrap_or_default(),
-        top.map_or("", |top| &content[top.len()..])
-    );
-    let storage =
-        if is_project { Storage::Project } else { Storage::Content { folder: content, place } };
-
-    let start = files.open(&sample).and_then(|file| file.read_start(64 << 10)).unwrap_or_default();
-    let layout = match package::is_cooked(&start) {
-        true => {
-            Layout { kind: BuildKind::Loose, variant: None, ..Layout::of(&files.describe(folder)) }
-        }
-        false => Layout::editor(),
-    };
-    Some(entry(layout, files, folder, storage))
-}
-
-fn first_package(files: &FileSystem, folder: &str) -> Option<String> {
-    let mut queue = VecDeque::from([folder.to_owned()]);
-    for _ in 0..MOST_FOLDERS {
-        let folder = queue.pop_front()?;
-        for entry in files
-            .list(&folder)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|entry| !entry.name.starts_with('.'))
-        {
-            let inside = mount::join(&folder, &entry.name);
-            if entry.is_folder {
-                queue.push_front(inside);
-            } else if path::is_package_header(&entry.name) {
-                return Some(inside);
-            }
-        }
-    }
-    None
-}
-
 /// Puts the most useful first, and makes the ids distinct.
 pub(super) fn ranked(mut builds: Vec<Entry>) -> Vec<BuildInfo> {
     builds.sort_by_cached_key(|(layout, info)| {
         let last_resorts = [BuildKind::Editor, BuildKind::Containers, BuildKind::Dlc]
             .map(|kind| info.kind == kind);
-        (info.is_unreadable(), last_resorts, !info.is_development, layout.order())
+        (info.is_unreadable(), info.is_leftover, last_resorts, !info.is_development, layout.order())
     });
     let mut uses: HashMap<String, usize> = HashMap::new();
     let distinct = |(_, mut build): Entry| {

@@ -1,18 +1,26 @@
 //! What a build holds: its registry, completed from its mounted packages and measured against them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{BuildInfo, OpenOptions, Warning, WarningKind, label_files, warning};
-
-use crate::format::registry::Version;
-use crate::manage::{Inputs, LabelAssets};
-use crate::mount::{
-    ByteSplit, ContainerKind, FileSystem, Handle, Mount, MountEngine, StoredPackage,
-    StoredPackages, path,
+use super::info::Storage;
+use super::settings_files::ConfigFolder;
+use super::shipped::{ContainerTotals, Disagreement, Stored};
+use super::source_assets::SourceAssets;
+use super::source_project::SourceProject;
+use super::staging_rules::{self, LeftOut};
+use super::{
+    BuildInfo, BuildKind, Gaps, OpenOptions, Warning, WarningKind, cell_headers, cook_folders,
+    mounting, warning,
 };
-use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Registry};
+use crate::format::registry::Version;
+use crate::manage::Inputs;
+use crate::mount::{
+    ContainerKind, FileSystem, Handle, Mount, MountEngine, StoredPackage, StoredPackages, path,
+};
+use crate::problem::{self, Problem};
+use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Parts, Registry};
 use crate::{Error, Progress, Result};
 
 /// The largest registry that is read. A game of 500,000 packages has one of about 350 MB.
@@ -24,31 +32,18 @@ pub(super) struct Content {
     pub mounts: MountEngine,
     /// By package, or empty if no container is mounted.
     pub stored: Vec<Option<Stored>>,
+    pub left_out: LeftOut,
+    pub container_totals: OnceLock<Option<ContainerTotals>>,
     pub load_sizes: Arc<LoadSizes>,
     /// Each registry that was read, as shown to a user.
     pub registry_files: Vec<String>,
     /// The registry file or the snapshot, as it was found.
     pub own_file: Option<Handle>,
-    pub label_assets: Arc<LabelAssets>,
+    /// The project's labels and Game Features. A snapshot has its settings files here too.
+    pub inputs: Inputs,
+    pub source_project: SourceProject,
     pub warnings: Vec<Warning>,
-    /// What a snapshot has in place of the project's files.
-    pub snapshot: Option<(Inputs, Option<ByteSplit>)>,
-}
-
-/// A package's bytes on disk in the containers.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stored {
-    /// Of every copy.
-    pub shipped: u64,
-    pub winning: u64,
-}
-
-/// Where the cooker's record and the containers differ.
-#[derive(Debug, Default)]
-pub(super) struct Disagreement {
-    pub absent: Vec<PackageId>,
-    pub resized: Vec<PackageId>,
-    pub unlisted: Vec<String>,
+    pub gaps: Gaps,
 }
 
 impl Content {
@@ -59,103 +54,235 @@ impl Content {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Self> {
-        if let super::info::Storage::Snapshot { file, .. } = &info.storage {
+        if let Storage::Snapshot { file, .. } = &info.storage {
             return super::snapshot::read(files, file, mounts, progress);
         }
         let own_file = info.registry.as_ref().map(|path| files.open(path)).transpose()?;
         let own =
             own_file.as_ref().map(|file| read_registry(file, options, progress)).transpose()?;
-        let is_whole = own.as_ref().is_some_and(|own| own.has_sizes() && own.has_graph());
+        let lists_all_packages = own.as_ref().is_some_and(|own| own.has_sizes());
+        let is_whole = lists_all_packages && own.as_ref().is_some_and(|own| own.has_graph());
         if !is_whole && mounts.has_unlisted_files() {
             mounts.list_loose_files(progress)?;
         }
 
-        let mut problems = Vec::new();
+        let mut errors = Vec::new();
         let (mut registry_files, mut parts) =
-            mounted_registries(&mounts, own.is_some(), &mut problems, progress)?;
+            mounted_registries(&mounts, own.is_some(), &mut errors, progress)?;
         // The build's own file knows the most, so it goes over the others.
         registry_files.splice(0..0, own.as_ref().map(|_| info.path.clone()));
         parts.extend(own);
-        let roots = parts
-            .iter()
-            .filter(|_| !mounts.mounts().is_empty())
-            .flat_map(|part| part.roots())
-            .collect::<Vec<_>>();
-        let is_listed = |name: String| parts.iter().any(|part| part.find(&name).is_some());
-        mounts.assume_roots(|guess, package| {
-            let fitting = [guess]
-                .into_iter()
-                .chain(roots.iter().map(String::as_str))
-                .find(|root| is_listed(format!("/{root}/{package}")));
-            fitting.unwrap_or(guess).to_owned()
-        });
+        let has_loose_plugins = is_whole && matches!(info.storage, Storage::Cooked { .. });
+        assume_roots(&mut mounts, &parts, has_loose_plugins, progress)?;
 
         let stored = &StoredPackages::of(&mounts);
         let wanted = |package: &StoredPackage| !is_whole || package.is_manual;
         let mut completed =
             Derivation { engine: &mounts, stored, wanted: &wanted, with_figures: true }
                 .run(parts, progress)?;
-        problems.append(&mut completed.problems);
-        if let Some(at) = problems
+        errors.append(&mut completed.problems);
+        if let Some(at) = errors
             .iter()
-            .position(|problem| !info.has_registry_file && matches!(problem, Error::Key { .. }))
+            .position(|error| !info.has_registry_file && matches!(error, Error::Key { .. }))
         {
-            return Err(problems.swap_remove(at));
+            return Err(errors.swap_remove(at));
+        }
+        let mut warnings = warning::about_derivation(&completed, !registry_files.is_empty());
+        let mut problems: Vec<Problem> = errors.iter().map(Problem::of).collect();
+        let mut gaps = Gaps { containers: mounts.gaps(), ..Gaps::default() };
+        gaps.headers
+            .extend(errors.first().map(|_| "some of its files could not be read".to_owned()));
+        if !lists_all_packages {
+            gaps.packages = gaps.containers.clone();
+        }
+        note_unfinished_cook(files, info, &mut warnings, &mut gaps);
+
+        let mut registry = completed.registry;
+        let matched = match_packages(&registry, &mounts, stored);
+        if let Some(registry) = Arc::get_mut(&mut registry).filter(|_| !info.is_bare_registry) {
+            add_implied_references(registry, files, info, &mounts, &mut problems, progress)?;
+            take_chunks_from_containers(registry, stored, &matched);
         }
 
-        let registry = completed.registry.clone();
-        let packages: Vec<PackageId> = registry
-            .packages()
-            .filter(|_| mounts.has_containers() || !stored.all.is_empty())
-            .collect();
-        let matched: Vec<_> = packages
-            .par_iter()
-            .map(|&package| stored.find(Registry::stored_id(&registry.name(package))))
-            .collect();
-        let mut warnings =
-            warning::about_derivation(&completed, !registry_files.is_empty(), &problems);
+        let mut left_out = LeftOut::default();
+        if !info.is_bare_registry && info.kind != BuildKind::Editor {
+            let is_staged = |package: PackageId| {
+                matched[package.index()].is_some_and(|copy| stored.header(copy).is_some())
+            };
+            let is_staged = (!stored.all.is_empty()
+                && (mounts.has_containers() || info.kind != BuildKind::Cook))
+                .then_some(&is_staged as _);
+            let mut config = ConfigFolder::of(files, info, &mounts);
+            left_out = staging_rules::left_out(&mut config, info, &registry, &mounts, is_staged);
+            problems.extend(config.problems);
+        }
         if registry.size_origin() == Some(Origin::Recorded) && mounts.has_containers() {
             let has_base =
                 mounts.mounts().iter().any(|mount| !mount.is_patch() && !mount.is_manual());
-            warnings.extend(warning::about_disagreement(
-                &registry,
-                &compare(&registry, stored, &matched, has_base),
-            ));
+            let disagreement = Disagreement::of(&registry, stored, &matched, &left_out, has_base);
+            let stale = warning::about_disagreement(&registry, &disagreement);
+            gaps.containers.extend(
+                stale.as_ref().map(|_| "the containers and the registry disagree".to_owned()),
+            );
+            warnings.extend(stale);
         }
-        warnings.extend(
-            mounts
-                .warnings()
-                .into_iter()
-                .map(|message| Warning::new(WarningKind::Containers, message)),
-        );
-        let in_containers = |own: &StoredPackage| {
-            Some(Stored { shipped: own.shipped?, winning: own.winning_bytes })
+        let about_mounts = mounts.warnings().into_iter();
+        warnings.extend(about_mounts.map(|message| Warning::new(WarningKind::Containers, message)));
+
+        let source_project = SourceProject::above(files, info, progress)?;
+        let mut assets = SourceAssets {
+            files,
+            info,
+            project: &source_project,
+            mounts: &mounts,
+            registry: &registry,
+            progress,
+            problems,
         };
-        let shipped = matched.iter().map(|package| package.and_then(in_containers)).collect();
+        let inputs = Inputs {
+            label_assets: Arc::new(assets.labels()?),
+            game_features: if info.is_bare_registry {
+                Arc::default()
+            } else {
+                assets.game_features()?.into()
+            },
+            ..Inputs::default()
+        };
+        let unread = problem::summarize(&assets.problems).into_iter();
+        warnings.extend(unread.map(|message| Warning::new(WarningKind::Files, message)));
+
+        let in_containers = |(package, copy): (PackageId, &Option<&StoredPackage>)| {
+            let own = copy
+                .and_then(|own| Some(Stored { shipped: own.shipped?, winning: own.winning_bytes }));
+            own.or_else(|| {
+                (left_out.contains_key(&package) && mounts.has_containers()).then(Stored::default)
+            })
+        };
         let whole = |package: &&StoredPackage| stored.header(package).is_some();
         let without_bulk = matched
             .iter()
             .map(|package| package.filter(whole).map(|package| package.size - package.bulk_size))
             .collect();
-        let (label_assets, unread) = label_files::read(files, info, &mounts, &registry, progress)?;
-        warnings.extend(unread.iter().map(|error| {
-            Warning::new(
-                WarningKind::Files,
-                format!("{error}. This label's rules are inferred from the cook"),
-            )
-        }));
         Ok(Self {
             load_sizes: Arc::new(LoadSizes::new(registry.clone(), without_bulk)),
+            stored: registry.packages().zip(&matched).map(in_containers).collect(),
             registry,
             mounts,
-            stored: shipped,
-            snapshot: None,
+            left_out,
+            container_totals: OnceLock::new(),
             registry_files,
             own_file,
-            label_assets: Arc::new(label_assets),
+            inputs,
+            source_project,
             warnings,
+            gaps,
         })
     }
+}
+
+/// Gives roots to the content that lacks one. A plugin's folder need not have the name of its root,
+/// so the registries are asked which root a package of it is under.
+fn assume_roots(
+    mounts: &mut MountEngine,
+    registries: &[Arc<Registry>],
+    has_loose_plugins: bool,
+    progress: &Progress,
+) -> Result<()> {
+    let roots = std::cell::LazyCell::new(|| {
+        registries.iter().flat_map(|part| part.roots()).collect::<Vec<_>>()
+    });
+    let name_root = |guess: &str, package: &str| {
+        let is_listed = |root: &str| {
+            registries.iter().any(|part| part.find(&format!("/{root}/{package}")).is_some())
+        };
+        let other = || roots.iter().find(|root| is_listed(root));
+        if is_listed(guess) { guess } else { other().map_or(guess, String::as_str) }.to_owned()
+    };
+    mounts.assume_roots(name_root);
+    if has_loose_plugins { mounts.assume_loose_plugin_roots(name_root, progress) } else { Ok(()) }
+}
+
+/// By package, or empty if no file of any is at hand: its files.
+fn match_packages<'a>(
+    registry: &Registry,
+    mounts: &MountEngine,
+    stored: &'a StoredPackages,
+) -> Vec<Option<&'a StoredPackage>> {
+    let count = if mounts.has_containers() || !stored.all.is_empty() {
+        registry.packages().len()
+    } else {
+        0
+    };
+    let packages = (0..count as u32).into_par_iter().map(PackageId);
+    packages.map(|package| stored.find(Registry::stored_id(&registry.name(package)))).collect()
+}
+
+fn add_implied_references(
+    registry: &mut Registry,
+    files: &FileSystem,
+    info: &BuildInfo,
+    mounts: &MountEngine,
+    problems: &mut Vec<Problem>,
+    progress: &Progress,
+) -> Result<()> {
+    let parts = Parts::of(registry);
+    let cells = parts.cells_without_references(registry);
+    // The cook's own files come first, since containers may have been staged from another.
+    let mut cook =
+        mounting::loose_cook(files, info, &Default::default()).filter(|_| !cells.is_empty());
+    if let Some(cook) = &mut cook {
+        cook.assume_loose_plugin_roots(|guess, _| guess.to_owned(), progress)?;
+    }
+    let sources: Vec<&MountEngine> = cook.iter().chain([mounts]).collect();
+    let imports = cell_headers::imports(cells, registry, &sources, problems, progress)?;
+    registry.imply(&parts, imports);
+    Ok(())
+}
+
+/// Gives each package for which no chunk is recorded those in the names of its containers.
+fn take_chunks_from_containers(
+    registry: &mut Registry,
+    stored: &StoredPackages,
+    matched: &[Option<&StoredPackage>],
+) {
+    let unplaced = registry
+        .packages()
+        .zip(matched)
+        .filter(|&(package, _)| registry.ships(package) && registry.chunks(package).is_empty());
+    let placed = unplaced.filter_map(|(package, copy)| Some((package, stored.chunks((*copy)?))));
+    let placed = placed.filter(|(_, chunks)| !chunks.is_empty()).collect();
+    registry.set_chunks(placed);
+}
+
+fn note_unfinished_cook(
+    files: &FileSystem,
+    info: &BuildInfo,
+    warnings: &mut Vec<Warning>,
+    gaps: &mut Gaps,
+) {
+    let is_cook =
+        info.kind == BuildKind::Cook || info.kind == BuildKind::Dlc && info.cooked_place.is_some();
+    let (gap, warning) = match info {
+        _ if !is_cook || info.is_bare_registry => return,
+        BuildInfo { is_leftover: true, platform, .. } => (
+            "this platform was never cooked",
+            format!(
+                "{platform} was probably never cooked: its folder has no cooked file, although another platform's has. \
+                 Unreal Engine 4 leaves such registries behind, and their figures describe no build."
+            ),
+        ),
+        BuildInfo { has_registry_file: false, unsupported_registry: None, .. } => (
+            "the cook wrote no registry, so it did not finish",
+            "This cook has no registry, which the cooker writes last. It probably stopped early, so packages may be missing.".to_owned(),
+        ),
+        _ if cook_folders::is_in_progress(files, info) => (
+            "the cook did not finish",
+            "This cook is still running, or stopped before its end. Its registry may be that of an earlier cook.".to_owned(),
+        ),
+        _ => return,
+    };
+    gaps.packages.push(gap.to_owned());
+    warnings.insert(0, Warning::new(WarningKind::Stale, warning));
 }
 
 fn read_registry(
@@ -166,7 +293,7 @@ fn read_registry(
     // The header comes first, so that a huge file of another kind is refused without being read.
     Version::identify(&file.read_start(Version::HEADER_BYTES)?).map_err(file.refused())?;
     progress.begin("Reading the registry", file.size)?;
-    let bytes = file.read_all(LARGEST_REGISTRY, options.map_files, progress)?;
+    let bytes = file.read_all(LARGEST_REGISTRY, progress)?;
     progress.begin("Indexing packages", 0)?;
     Registry::load(&bytes, options.map_files).map(Arc::new).map_err(file.refused())
 }
@@ -199,39 +326,4 @@ fn mounted_registries(
         }
     }
     Ok((names, parts))
-}
-
-/// `matched` has the stored package for each of the registry's. Patches alone hold only a few.
-fn compare(
-    registry: &Registry,
-    stored: &StoredPackages,
-    matched: &[Option<&StoredPackage>],
-    has_base: bool,
-) -> Disagreement {
-    let (mut found, mut listed) = (Disagreement::default(), foldhash::HashSet::default());
-    for (package, copy) in
-        registry.packages().zip(matched).filter(|&(package, _)| registry.is_cooked(package))
-    {
-        listed.extend(copy.map(|copy| copy.id));
-        match (registry.size(package), copy.and_then(|copy| Some((copy, stored.header(copy)?)))) {
-            (Some(1..), None) if has_base => found.absent.push(package),
-            // IoStore rewrites headers, so only a pak's sizes can be compared.
-            (Some(size), Some((copy, header)))
-                if header.chunk().is_none() && copy.size != size && has_base =>
-            {
-                found.resized.push(package)
-            }
-            _ => {}
-        }
-    }
-    let unlisted = stored
-        .all
-        .iter()
-        .filter(|package| !listed.contains(&package.id) && stored.header(package).is_some());
-    found.unlisted = unlisted
-        .map(|package| {
-            stored.name(package).map_or_else(|| format!("{:016x}", package.id), str::to_owned)
-        })
-        .collect();
-    found
 }

@@ -1,10 +1,13 @@
 //! Searches a folder for registries, containers and projects, without entering the huge folders that never hold one.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::path::PathBuf;
 
+use super::layout;
 use crate::mount::path::{self, has_extension};
 use crate::mount::{self, Entry, FileSystem};
 use crate::name::fold;
+use crate::problem::{self, Problem};
 use crate::registry::Registry;
 use crate::{Progress, Result};
 
@@ -12,8 +15,24 @@ pub(super) const DEVELOPMENT_REGISTRY: &str = "DevelopmentAssetRegistry.bin";
 
 /// A plugin's own cook lies about 10 deep.
 const DEEPEST: usize = 20;
-/// How many folders are listed in the places where cooks go, and how many elsewhere in a project.
-const MOST_FOLDERS: [usize; 2] = [50_000, 500];
+
+/// How likely a folder is to hold a build. Each sort has a limit of its own, so that the likely
+/// places are searched whatever fills the others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likelihood {
+    /// Where cooks go, and anywhere outside a project.
+    Usual,
+    /// A project's other folders, in which people keep packaged games.
+    Elsewhere,
+    /// What the engine piles up in `Saved`, such as crash reports.
+    Clutter,
+}
+
+impl Likelihood {
+    fn max_folders(self) -> usize {
+        if self == Self::Usual { 50_000 } else { 500 }
+    }
+}
 
 const NEVER_ENTERED: &[&str] = &[
     "Content",
@@ -28,6 +47,10 @@ const NEVER_ENTERED: &[&str] = &[
 ];
 const USUAL_IN_PROJECT: &[&str] = &["Saved", "Releases", "Plugins", "Mods", "Metadata"];
 const USUAL_IN_SAVED: &[&str] = &["Cooked", "StagedBuilds", "EditorCooked", "Paks"];
+const CLUTTER_IN_SAVED: &[&str] =
+    &["Crashes", "Autosaves", "Backup", "Logs", "Screenshots", "ShaderDebugInfo", "MaterialStats"];
+/// What a cook leaves in place of its packages when they go to the Zen server.
+pub(super) const ZEN_MARKER: &str = "ue.projectstore";
 
 #[derive(Debug, Default)]
 pub(super) struct Found {
@@ -36,6 +59,10 @@ pub(super) struct Found {
     pub containers: Vec<String>,
     /// Folders with a `.uproject`, and the first one if it has a `.uplugin`.
     pub projects: Vec<String>,
+    /// Every folder that has a `Content` folder, the upper ones first.
+    pub content_owners: Vec<String>,
+    /// Folders with a [`ZEN_MARKER`].
+    pub zen_folders: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -56,68 +83,150 @@ pub(super) fn build_folder(registry: &str) -> &str {
     if in_metadata { above.next().unwrap_or_default() } else { folder }
 }
 
+pub(super) fn has_plugin_file(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| !entry.is_folder && has_extension(&entry.name, "uplugin"))
+}
+
 pub(super) fn search(files: &FileSystem, start: &str, progress: &Progress) -> Result<Found> {
     progress.begin("Looking for builds", 0)?;
-    let mut found = Found::default();
-    let mut queues = [VecDeque::from([(start.to_owned(), 0)]), VecDeque::new()];
-    let mut links = HashSet::new();
-    for tier in 0..queues.len() {
-        for _ in 0..MOST_FOLDERS[tier] {
-            let Some((folder, depth)) = queues[tier].pop_front() else { break };
+    let mut search = Search {
+        files,
+        found: Found::default(),
+        queues: BTreeMap::new(),
+        links: HashSet::new(),
+        too_deep: None,
+    };
+    search.enqueue(Likelihood::Usual, start.to_owned(), 0);
+    let mut unread = Vec::new();
+    for likelihood in [Likelihood::Usual, Likelihood::Elsewhere, Likelihood::Clutter] {
+        for _ in 0..likelihood.max_folders() {
+            let Some((folder, depth)) = search.next(likelihood) else { break };
             progress.advance(1)?;
-            let entries = match files.list(&folder) {
-                Ok(entries) => entries,
+            match files.list(&folder) {
+                Ok(entries) => search.visit(&folder, entries, depth, likelihood),
                 Err(error) if depth == 0 => return Err(error),
-                Err(error) => {
-                    found.warnings.extend(
-                        (tier == 0).then(|| format!("{error}; builds in it are not listed")),
-                    );
-                    continue;
+                Err(error) if likelihood == Likelihood::Usual => {
+                    unread.push(Problem::of(&error).then("; builds in it are not listed"))
                 }
-            };
-            let is_project = project_file(&entries).is_some()
-                || entries.iter().any(|entry| has_extension(&entry.name, "uplugin"));
-            if is_project && (depth == 0 || project_file(&entries).is_some()) {
-                found.projects.push(folder.clone());
-            }
-            if has_content(&entries) {
-                queues[tier].push_back((mount::join(&folder, "Content/Paks"), depth + 1));
-            }
-            let mut names = folder.rsplit('/');
-            let (own_name, parent) =
-                (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-            // Here a folder is a release, plugin or project, and may be called anything.
-            let named_by_user = fold::is_any(own_name, &["Releases", "Plugins", "Mods"])
-                || fold::is_any(parent, USUAL_IN_SAVED);
-            for entry in entries {
-                let path = mount::join(&folder, &entry.name);
-                if !entry.is_folder {
-                    found.note_file(&entry.name, path);
-                    continue;
-                }
-                let skipped = entry.name.starts_with('.')
-                    || fold::is_any(&entry.name, NEVER_ENTERED) && !named_by_user;
-                if skipped
-                    || depth >= DEEPEST
-                    || entry.link_target.is_some_and(|target| !links.insert(target))
-                {
-                    continue;
-                }
-                let unusual = is_project && !fold::is_any(&entry.name, USUAL_IN_PROJECT)
-                    || own_name.eq_ignore_ascii_case("Saved")
-                        && !fold::is_any(&entry.name, USUAL_IN_SAVED)
-                    || entry.name.eq_ignore_ascii_case("Engine");
-                queues[tier.max(unusual.into())].push_back((path, depth + 1));
+                Err(_) => {}
             }
         }
+        if let Some((next, _)) = search.next(likelihood) {
+            search.found.warnings.push(format!(
+                "The search for builds stopped at its limit of {} folders, in {}. If a build is missing from the list, open its own folder",
+                likelihood.max_folders(),
+                files.describe(path::folder(&next))
+            ));
+        }
     }
-    if !queues[0].is_empty() {
-        let (place, limit) = (files.describe(start), MOST_FOLDERS[0]);
-        found.warnings.push(format!(
-            "{place}: the search stopped after {limit} folders; open a folder closer to the build"
-        ));
-    }
+    let Search { mut found, too_deep, .. } = search;
+    found.warnings.extend(too_deep.map(|folder| {
+        format!(
+            "The search for builds stopped at its limit of {DEEPEST} folders deep, in {}. If a build is missing from the list, open its own folder",
+            files.describe(&folder)
+        )
+    }));
+    found.warnings.extend(problem::summarize(&unread));
     Ok(found)
+}
+
+struct Search<'a> {
+    files: &'a FileSystem,
+    found: Found,
+    /// Folders that are still to be listed, with their depths.
+    queues: BTreeMap<Likelihood, VecDeque<(String, usize)>>,
+    links: HashSet<PathBuf>,
+    /// The first folder whose subfolders lie too deep.
+    too_deep: Option<String>,
+}
+
+impl Search<'_> {
+    fn enqueue(&mut self, likelihood: Likelihood, folder: String, depth: usize) {
+        self.queues.entry(likelihood).or_default().push_back((folder, depth));
+    }
+
+    fn next(&mut self, likelihood: Likelihood) -> Option<(String, usize)> {
+        self.queues.get_mut(&likelihood)?.pop_front()
+    }
+
+    fn visit(&mut self, folder: &str, entries: Vec<Entry>, depth: usize, likelihood: Likelihood) {
+        let is_project = project_file(&entries).is_some() || has_plugin_file(&entries);
+        if is_project && (depth == 0 || project_file(&entries).is_some()) {
+            self.found.projects.push(folder.to_owned());
+        }
+        if has_content(&entries) {
+            self.found.content_owners.push(folder.to_owned());
+            self.enqueue(likelihood, mount::join(folder, "Content/Paks"), depth + 1);
+            for game in if is_project { Vec::new() } else { self.games_in_content(folder) } {
+                self.enqueue(likelihood, game, depth + 2);
+            }
+        }
+        let (own_name, parent) = (path::file_name(folder), path::file_name(path::folder(folder)));
+        // Here a folder is a release, plugin or project, and may be called anything.
+        let named_by_user = fold::is_any(own_name, &["Releases", "Plugins", "Mods"])
+            || fold::is_any(parent, USUAL_IN_SAVED);
+        let is_saved = own_name.eq_ignore_ascii_case("Saved");
+        for Entry { name, is_folder, link_target } in entries {
+            let path = mount::join(folder, &name);
+            if !is_folder {
+                self.found.note_file(&name, path);
+                continue;
+            }
+            let skipped =
+                name.starts_with('.') || fold::is_any(&name, NEVER_ENTERED) && !named_by_user;
+            if skipped || link_target.is_some_and(|target| !self.links.insert(target)) {
+                continue;
+            }
+            if depth >= DEEPEST {
+                self.too_deep.get_or_insert_with(|| folder.to_owned());
+                continue;
+            }
+            let own = match &name {
+                name if is_saved && fold::is_any(name, CLUTTER_IN_SAVED) => Likelihood::Clutter,
+                name if is_saved && !fold::is_any(name, USUAL_IN_SAVED) => Likelihood::Elsewhere,
+                name if is_project && !fold::is_any(name, USUAL_IN_PROJECT) => {
+                    Likelihood::Elsewhere
+                }
+                // Its plugins are many, and none of them is a build.
+                name if name.eq_ignore_ascii_case("Engine") => {
+                    self.visit_engine(&path, depth + 1, likelihood);
+                    continue;
+                }
+                _ => Likelihood::Usual,
+            };
+            self.enqueue(likelihood.max(own), path, depth + 1);
+        }
+    }
+
+    /// Looks into a game's `Engine` folder for its content and its containers alone.
+    fn visit_engine(&mut self, folder: &str, depth: usize, likelihood: Likelihood) {
+        let entries = self.files.list(folder).unwrap_or_default();
+        let is_engines =
+            |entry: &Entry| fold::is_any(&entry.name, &["Content", "Binaries", "Plugins"]);
+        if project_file(&entries).is_some() || !entries.iter().any(is_engines) {
+            // Someone's own folder has that name.
+            self.enqueue(likelihood.max(Likelihood::Elsewhere), folder.to_owned(), depth);
+        } else if has_content(&entries) {
+            self.found.content_owners.push(folder.to_owned());
+            self.enqueue(likelihood, mount::join(folder, "Content/Paks"), depth + 1);
+        }
+    }
+
+    /// A store installs a whole game, with its `Engine`, inside a folder called `Content`.
+    fn games_in_content(&self, folder: &str) -> Vec<String> {
+        if layout::platform_folder(folder).is_some() {
+            return Vec::new();
+        }
+        let content = mount::join(folder, "Content");
+        let entries = self.files.list(&content).unwrap_or_default().into_iter();
+        let inner =
+            entries.filter(|entry| entry.is_folder).map(|entry| mount::join(&content, &entry.name));
+        let is_game = |game: &String| {
+            self.files.has_folder(&mount::join(game, "Content/Paks"))
+                || self.files.has_file(&mount::join(game, Registry::FILE_NAME))
+        };
+        inner.filter(is_game).collect()
+    }
 }
 
 impl Found {
@@ -127,6 +236,8 @@ impl Found {
             self.registries.insert(folder(), path);
         } else if name.eq_ignore_ascii_case(Registry::FILE_NAME) {
             self.registries.entry(folder()).or_insert(path);
+        } else if name.eq_ignore_ascii_case(ZEN_MARKER) {
+            self.zen_folders.push(path::folder(&path).to_owned());
         } else if path::is_container(name) {
             self.containers.push(path);
         }

@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use super::BuildKind;
+use super::layout::Layout;
 use crate::format::registry::Version;
 
 /// A build that was found but not yet opened.
@@ -31,6 +32,19 @@ pub struct BuildInfo {
     pub containers: usize,
     /// When its registry, or else its newest container, was written.
     pub modified: Option<SystemTime>,
+    /// Whether it is only a registry in the folder of a platform that was never cooked, beside a
+    /// platform that was. Unreal Engine 4 leaves those behind.
+    pub is_leftover: bool,
+    /// Whether the path that was opened is this build's own, and not a project's that happens to have it.
+    pub(super) is_named_by_path: bool,
+    /// Whether it is a registry file that was given by name, and is shown as it is stored.
+    pub(super) is_bare_registry: bool,
+    /// Whether its packages went to the Zen server.
+    pub(super) is_in_zen_store: bool,
+    /// Why its registry file was passed over, and the packages stand in for it.
+    pub(super) unsupported_registry: Option<String>,
+    /// Where its folder holds loose cooked files: that folder's path in the game.
+    pub(super) cooked_place: Option<String>,
     /// Paths in the project's file system.
     pub(super) registry: Option<String>,
     pub(super) folder: String,
@@ -66,6 +80,35 @@ pub(super) enum Storage {
 }
 
 impl BuildInfo {
+    /// A build with no registry and no containers, in a folder that is shown as `path`.
+    pub(super) fn new(layout: &Layout, path: String, folder: &str, storage: Storage) -> Self {
+        Self {
+            id: layout.id(),
+            platform: layout.platform.clone(),
+            kind: layout.kind,
+            variant: layout.variant.clone(),
+            path,
+            has_registry_file: false,
+            is_development: false,
+            registry_version: None,
+            containers: 0,
+            modified: None,
+            is_leftover: false,
+            is_named_by_path: true,
+            is_bare_registry: false,
+            is_in_zen_store: false,
+            unsupported_registry: None,
+            cooked_place: if let Storage::Cooked { place } = &storage {
+                Some(place.clone())
+            } else {
+                None
+            },
+            registry: None,
+            folder: folder.to_owned(),
+            storage,
+        }
+    }
+
     pub(super) fn is_unreadable(&self) -> bool {
         self.has_registry_file && self.registry_version.is_none()
     }
@@ -78,6 +121,7 @@ impl BuildInfo {
     /// Its kind in a word or two, such as `release 1.0`.
     pub(crate) fn kind_label(&self) -> String {
         let kind = match self.kind {
+            BuildKind::Cook if self.is_leftover => "leftover, never cooked",
             BuildKind::Cook => "cook",
             BuildKind::Release => "release",
             BuildKind::Staged => "staged build",

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::mount::path;
+use super::discover;
+use crate::mount::{self, FileSystem, path};
 use crate::name::fold;
 
 const UNKNOWN: &str = "Unknown";
@@ -68,7 +69,7 @@ fn is_platform(name: &str) -> bool {
 
 /// `Android_ASTC` for `pakchunk1-Android_ASTC_0_P.pak`.
 fn platform_in_name(file: &str) -> Option<&str> {
-    let stem = path::stem(path::file_name(file));
+    let stem = path::container_stem(path::file_name(file));
     let stem = fold::strip_suffix(stem, "_P").map_or(stem, |rest| {
         rest.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('_')
     });
@@ -81,7 +82,57 @@ pub(super) fn settings_platform(platform: &str) -> &str {
     TARGETS.iter().find_map(|target| fold::strip_suffix(platform, target)).unwrap_or(platform)
 }
 
+/// Whether it is a dedicated server's or a client-only cook, which holds less than the game.
+pub(super) fn is_server_or_client(platform: &str) -> bool {
+    ["Server", "Client"].iter().any(|target| fold::contains(platform, target))
+}
+
+/// Whether two builds are for one platform, as far as their names tell. Unreal Engine 5 dropped the
+/// `NoEditor` from them.
+pub(crate) fn is_same_platform(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|name| fold::strip_suffix(name, "NoEditor").unwrap_or(name));
+    a.eq_ignore_ascii_case(b) || a == UNKNOWN || b == UNKNOWN
+}
+
+/// The folder at or above `folder` that the engine made for one platform's cook or staged build.
+pub(super) fn platform_folder(folder: &str) -> Option<&str> {
+    let is_output = |name: &str| fold::is_any(name, &["Cooked", "StagedBuilds", "EditorCooked"]);
+    mount::ancestors(folder).find(|above| is_output(path::file_name(path::folder(above))))
+}
+
+/// `Windows` for a game with `Manifest_UFSFiles_Win64.txt` beside it.
+fn platform_in_manifests(beside: &[mount::Entry]) -> Option<&str> {
+    let platform = beside.iter().find_map(|entry| {
+        let name = fold::strip_suffix(fold::strip_prefix(&entry.name, "Manifest_")?, ".txt")?;
+        let (_, platform) =
+            name.split_once('_').filter(|(list, _)| fold::strip_suffix(list, "Files").is_some())?;
+        Some(platform)
+    })?;
+    Some(if fold::is_any(platform, &["Win64", "Win32"]) { "Windows" } else { platform })
+}
+
 impl Layout {
+    /// What the path says of a build's folder, corrected by the files in and beside it.
+    pub fn of_folder(files: &FileSystem, folder: &str) -> Self {
+        let mut layout = Self::of(&files.describe(folder));
+        if platform_folder(folder).is_some()
+            || layout.kind == BuildKind::Release
+            || folder.is_empty()
+        {
+            return layout;
+        }
+        let beside = files.list(path::folder(folder)).unwrap_or_default();
+        if layout.kind == BuildKind::Dlc && is_game(files, folder) {
+            (layout.kind, layout.variant) = (BuildKind::Loose, None);
+            layout.place = path::file_name(folder).to_owned();
+        }
+        // The folder's own name can say more, such as `WindowsServer`.
+        if !is_platform(path::file_name(path::folder(folder))) {
+            layout.platform = platform_in_manifests(&beside).map_or(layout.platform, str::to_owned);
+        }
+        layout
+    }
+
     /// `folder` is the one that holds `AssetRegistry.bin`, or would.
     pub fn of(folder: &str) -> Self {
         let parts: Vec<&str> = folder.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
@@ -113,7 +164,7 @@ impl Layout {
         let (platform, inside) = (parts[at].to_owned(), &parts[at + 1..]);
         match inside {
             [above @ .., plugin]
-                if above.iter().any(|part| fold::is_any(part, &["Plugins", "Mods"])) =>
+                if above.iter().skip(1).any(|part| fold::is_any(part, &["Plugins", "Mods"])) =>
             {
                 Self {
                     platform,
@@ -141,20 +192,23 @@ impl Layout {
     }
 
     /// `is_installed` says that the containers are in `folder`'s own `Content/Paks`.
-    pub fn of_containers(folder: &str, is_installed: bool, containers: &[String]) -> Self {
-        let mut layout = Self::of(folder);
-        let own_name = path::file_name(folder.trim_end_matches(['/', '\\'])).to_owned();
-        let is_plugin = is_installed
-            && folder
-                .split(['/', '\\'])
-                .rev()
-                .skip(1)
-                .take(3)
-                .any(|part| fold::is_any(part, &["Plugins", "Mods"]));
+    pub fn of_containers(
+        files: &FileSystem,
+        folder: &str,
+        is_installed: bool,
+        containers: &[String],
+    ) -> Self {
+        let mut layout = Self::of_folder(files, folder);
+        let own_name =
+            path::file_name(files.describe(folder).trim_end_matches(['/', '\\'])).to_owned();
+        let is_plugin = is_installed && is_plugin(files, folder, containers);
         if layout.kind == BuildKind::Loose {
             layout.platform = containers
                 .iter()
-                .find_map(|file| platform_in_name(file))
+                .find_map(|file| {
+                    platform_in_name(file)
+                        .or_else(|| platform_subfolder(file).filter(|_| is_plugin))
+                })
                 .map_or(layout.platform, str::to_owned);
             (layout.kind, layout.variant) = match is_installed {
                 true if is_plugin => (BuildKind::Dlc, Some(own_name)),
@@ -163,6 +217,8 @@ impl Layout {
                     (BuildKind::Containers, Some(own_name).filter(|name| *name != layout.platform))
                 }
             };
+        } else if is_plugin && layout.kind != BuildKind::Release {
+            (layout.kind, layout.variant) = (BuildKind::Dlc, Some(own_name));
         } else if !is_installed && layout.kind != BuildKind::Release {
             (layout.kind, layout.variant) =
                 (BuildKind::Containers, Some(own_name).filter(|name| *name != layout.platform));
@@ -199,6 +255,37 @@ impl Layout {
             self.id().to_ascii_lowercase(),
         )
     }
+}
+
+/// `Windows` for `Content/Paks/Windows/Dlc.pak`, which is where a plugin's containers are staged.
+fn platform_subfolder(container: &str) -> Option<&str> {
+    let folder = path::folder(container);
+    let is_in_paks = path::file_name(path::folder(folder)).eq_ignore_ascii_case("Paks");
+    Some(path::file_name(folder)).filter(|name| is_in_paks && is_platform(name))
+}
+
+/// Whether a folder is a game's own: it has a project file, or stands beside the engine.
+fn is_game(files: &FileSystem, folder: &str) -> bool {
+    let entries = files.list(folder).unwrap_or_default();
+    let is_beside_engine =
+        !folder.is_empty() && files.has_folder(&mount::join(path::folder(folder), "Engine"));
+    !discover::has_plugin_file(&entries)
+        && (discover::project_file(&entries).is_some() || is_beside_engine)
+}
+
+/// Whether the containers in a folder's `Content/Paks` are a plugin's. The names of the folders above
+/// it do not tell, since people keep whole games in folders called `Mods`.
+fn is_plugin(files: &FileSystem, folder: &str, containers: &[String]) -> bool {
+    let lies_in_game = || {
+        let above = mount::ancestors(folder).skip(1).take(3);
+        let mut owners =
+            above.filter(|above| fold::is_any(path::file_name(above), &["Plugins", "Mods"]));
+        owners.any(|plugins| files.has_folder(&mount::join(path::folder(plugins), "Content/Paks")))
+    };
+    !is_game(files, folder)
+        && (discover::has_plugin_file(&files.list(folder).unwrap_or_default())
+            || containers.iter().all(|file| platform_subfolder(file).is_some())
+            || lies_in_game())
 }
 
 #[cfg(test)]

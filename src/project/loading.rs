@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Build;
 use crate::loader::{AssetManager, Estimate, SharedMounts, StreamableManager};
-use crate::mount::ContainerKind;
 use crate::registry::{LoadSizes, PackageId, Registry};
 
 /// How many packages are looked for to learn whether a build has loose ones.
@@ -47,11 +46,7 @@ impl Build {
     pub(crate) fn has_package_data(&self) -> bool {
         let registry = self.registry();
         let is_readable = |package: PackageId| {
-            self.mounts().find_package(&registry.name(package)).is_some_and(|file| {
-                file.mount().is_none_or(|mount| {
-                    mount.kind() != ContainerKind::IoStore || mount.disk_bytes().is_some()
-                })
-            })
+            self.mounts().find_package(&registry.name(package)).is_some_and(|file| file.has_data())
         };
         let shipped = registry.packages().filter(|&package| self.shipped_bytes(package).is_some());
         let spread = registry.packages().step_by(registry.packages().len() / PROBES + 1);

@@ -2,15 +2,23 @@
 
 mod build;
 mod catalogue;
+mod cell_headers;
 mod content;
+mod cook_folders;
 mod discover;
+mod gaps;
 mod info;
-mod label_files;
 mod layout;
 mod loading;
+mod loose_builds;
 mod mounting;
+mod selection;
 mod settings_files;
+mod shipped;
 mod snapshot;
+mod source_assets;
+mod source_project;
+mod staging_rules;
 #[cfg(test)]
 mod tests;
 mod warning;
@@ -20,15 +28,20 @@ use std::sync::Arc;
 
 pub use build::{Build, OpenOptions};
 use content::Content;
+pub(crate) use gaps::Gaps;
 pub use info::BuildInfo;
 pub use layout::BuildKind;
+pub(crate) use layout::is_same_platform;
 pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
 #[cfg(any(test, fuzzing))]
 pub(crate) use snapshot::seal as seal_snapshot;
+#[cfg(test)]
+pub(crate) use snapshot::unseal_version_1;
 pub use warning::{Warning, WarningKind};
 
 use crate::mount::{self, FileSystem, MountEngine, path};
 use crate::name::fold;
+use crate::problem::{self, Problem};
 use crate::{Error, Progress, Result};
 
 /// The builds found under one path. There is always at least one.
@@ -82,11 +95,23 @@ impl Project {
     /// Lists the builds under `start` in any file system.
     pub(crate) fn search(files: FileSystem, start: &str, progress: &Progress) -> Result<Self> {
         let mut found = discover::search(&files, start, progress)?;
-        let warnings = std::mem::take(&mut found.warnings);
-        let builds = catalogue::builds(&files, start, found);
+        let builds = catalogue::builds(&files, start, &mut found);
+        let in_zen_store = found.zen_folders.iter().map(|folder| Error::Refused {
+            path: files.describe(folder),
+            cause: cook_folders::ONLY_IN_ZEN_STORE.to_owned(),
+        });
+        let (mut in_zen_store, mut warnings) = (in_zen_store.collect::<Vec<_>>(), found.warnings);
         if builds.is_empty() {
-            return Err(Error::NoBuild { path: files.describe(start) });
+            let path = files.describe(start);
+            return Err(in_zen_store.pop().unwrap_or_else(|| match warnings.is_empty() {
+                true => Error::NoBuild { path },
+                false => Error::Refused {
+                    path,
+                    cause: format!("no build was found. {}", warnings.join(". ")),
+                },
+            }));
         }
+        warnings.extend(problem::summarize(&Vec::from_iter(in_zen_store.iter().map(Problem::of))));
         Ok(Self::new(files, builds, warnings))
     }
 
@@ -106,35 +131,17 @@ impl Project {
         &self.builds
     }
 
-    /// The build with this id, or the first for this platform. The start of a platform's name is
-    /// enough where only one begins so.
-    pub fn find_build(&self, name: &str) -> Result<&BuildInfo> {
-        let first =
-            |matches: &dyn Fn(&BuildInfo) -> bool| self.builds.iter().find(|build| matches(build));
-        let by_platform = first(&|build| build.platform.eq_ignore_ascii_case(name));
-        if let Some(build) = first(&|build| build.id.eq_ignore_ascii_case(name)).or(by_platform) {
-            return Ok(build);
-        }
-        let ids = |builds: &[&BuildInfo]| builds.iter().map(|build| build.id.clone()).collect();
-        let all: Vec<&BuildInfo> = self.builds.iter().collect();
-        let near: Vec<&BuildInfo> = all
-            .iter()
-            .copied()
-            .filter(|build| fold::strip_prefix(&build.platform, name).is_some())
-            .collect();
-        let (what, name) = ("platform", name.to_owned());
-        match near[..] {
-            [] => Err(Error::NotFound { what, name, suggestions: ids(&all) }),
-            [best, ..] if near.iter().all(|build| build.platform == best.platform) => Ok(best),
-            _ => Err(Error::Ambiguous { what, name, matches: ids(&near) }),
-        }
+    /// The files on disk that it and its builds have opened so far, but for the parts of packages.
+    pub(crate) fn opened_files(&self) -> Vec<std::path::PathBuf> {
+        self.files.opened_files()
     }
 
-    /// The build to compare another project's with: that of the same id or platform, or else the first.
-    pub(crate) fn counterpart(&self, other: &BuildInfo) -> &BuildInfo {
-        self.find_build(&other.id)
-            .or_else(|_| self.find_build(&other.platform))
-            .unwrap_or(&self.builds[0])
+    /// An error if writing to `path` would replace a file that it has read, or a package or container.
+    pub(crate) fn refuse_as_output(&self, path: &Path) -> Result<()> {
+        let name = path.to_string_lossy();
+        let is_game_data = path::is_package_part(&name) || path::is_container(&name);
+        let inputs = self.opened_files().into_iter().chain(is_game_data.then(|| path.to_owned()));
+        crate::save::refuse_input(path, inputs)
     }
 
     /// Mounts the files of one of [`Self::builds`], and reads no registry.

@@ -2,7 +2,7 @@
 
 use super::info::Storage;
 use super::{BuildInfo, BuildKind, OpenOptions};
-use crate::mount::{self, FileSystem, MountEngine, path};
+use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};
 use crate::{Error, Progress, Result};
 
 /// For files that do not say which project they belong to.
@@ -37,10 +37,8 @@ pub(super) fn mount(
             failure =
                 engine.mount_as_startup(files, containers, info.kind == BuildKind::Dlc, progress)?
         }
-        Storage::Cooked { place } => {
-            let project = place.split('/').next().unwrap_or(ANY_PROJECT);
-            engine = MountEngine::at_home(files, None, project, &info.platform, &options.mounting);
-            engine.set_loose_folder(&info.folder, place);
+        Storage::Cooked { .. } => {
+            engine = loose_cook(files, info, &options.mounting).unwrap_or(engine)
         }
         Storage::Project => {
             engine = at_home(Some(&info.folder));
@@ -62,8 +60,7 @@ pub(super) fn mount(
         }
     }
     if let Some(error) = failure.filter(|_| {
-        !info.has_registry_file
-            && engine.mounts().iter().all(|mount| mount.name().eq_ignore_ascii_case("global.utoc"))
+        !info.has_registry_file && engine.mounts().iter().all(|mount| mount.is_global())
     }) {
         return Err(error);
     }
@@ -75,4 +72,17 @@ pub(super) fn mount(
         }
     }
     Ok(engine)
+}
+
+/// The loose cooked files in a build's folder, if it has any.
+pub(super) fn loose_cook(
+    files: &FileSystem,
+    info: &BuildInfo,
+    options: &MountOptions,
+) -> Option<MountEngine> {
+    let place = info.cooked_place.as_deref()?;
+    let project = place.split('/').next().unwrap_or(ANY_PROJECT);
+    let mut engine = MountEngine::at_home(files, None, project, &info.platform, options);
+    engine.set_loose_folder(&info.folder, place);
+    Some(engine)
 }

@@ -5,71 +5,169 @@ use std::path::Path;
 use super::BuildInfo;
 use super::discover::project_file;
 use super::layout::settings_platform;
-use crate::Result;
+use super::source_project::SourceProject;
 use crate::manage::{FileKind, SettingsFile};
-use crate::mount::{self, FileSystem, MountEngine};
+use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};
+use crate::name::fold;
+use crate::problem::Problem;
+use crate::{Error, Progress, Result};
 
 pub(super) const GAME_INI: &str = "Config/DefaultGame.ini";
 const COOKED_LIST: &str = "Metadata/CookedIniVersion.txt";
+/// The starts of the names, after `Default`, of files that have no part in the running game or are read apart.
+const NOT_OTHER_FILES: &[&str] =
+    &["Game.", "Engine.", "Editor", "Crypto", "Encryption", "PakFileRules"];
 
-/// The files for a build, lowest first. `replacement` stands in for `DefaultGame.ini`.
-pub(super) fn find(
-    files: &FileSystem,
-    info: &BuildInfo,
-    mounts: &MountEngine,
-    replacement: Option<&Path>,
-) -> Result<Vec<SettingsFile>> {
-    let folder = info.folder.as_str();
-    let above_with = |file: &str| {
-        mount::ancestors(folder).find(|above| files.has_file(&mount::join(above, file)))
-    };
-    // A plugin can have a DefaultGame.ini of its own, so the project file decides first.
-    let is_project =
-        |above: &&str| files.list(above).is_ok_and(|entries| project_file(&entries).is_some());
-    let project = mount::ancestors(folder)
-        .filter(is_project)
-        .find(|above| files.has_file(&mount::join(above, GAME_INI)));
-    let project = project.or_else(|| above_with(GAME_INI));
+/// The folder of a build's `Config`: in the project above it, or else in its own containers.
+pub(super) struct ConfigFolder<'a> {
+    files: &'a FileSystem,
+    info: &'a BuildInfo,
+    /// The files of the project, by their paths in the game.
+    project: MountEngine,
+    /// Files that are there but were not read.
+    pub problems: Vec<Problem>,
+    /// Whether one of those could change the rules.
+    pub lacks_rules: bool,
+}
 
-    // A packaged game carries its settings in a pak.
-    let packaged = |path: &str| {
-        mounts.find(&mount::join(mounts.project(), path)).filter(|_| project.is_none())
-    };
-    let in_project = |path: &str, kind: FileKind| match (
-        project.map(|project| mount::join(project, path)),
-        packaged(path),
-    ) {
-        (Some(path), _) if files.has_file(&path) => Some(read(files, &path, kind)),
-        (_, Some(file)) => {
-            Some(file.read_text().map(|text| SettingsFile { path: file.describe(), text, kind }))
+impl<'a> ConfigFolder<'a> {
+    pub fn of(files: &'a FileSystem, info: &'a BuildInfo, mounts: &MountEngine) -> Self {
+        let above = || mount::ancestors(&info.folder);
+        let has_game_ini = |above: &&str| files.has_file(&mount::join(above, GAME_INI));
+        let has_config = |above: &&str| files.has_folder(&mount::join(above, "Config"));
+        // A plugin can have a DefaultGame.ini of its own, so the project file decides first.
+        let is_project =
+            |above: &&str| files.list(above).is_ok_and(|entries| project_file(&entries).is_some());
+        let folder = (above().filter(has_game_ini).find(is_project))
+            .or_else(|| above().filter(has_config).find(is_project))
+            .or_else(|| above().find(has_game_ini));
+        let project = match folder {
+            Some(_) => MountEngine::at_home(
+                files,
+                folder,
+                "Game",
+                &info.platform,
+                &MountOptions::default(),
+            ),
+            None => mounts.clone(),
+        };
+        Self { files, info, project, problems: Vec::new(), lacks_rules: false }
+    }
+
+    /// The files for a build, lowest first. `replacement` stands in for `DefaultGame.ini`.
+    /// `plugins` are the files in which its plugins were found.
+    pub fn settings(
+        &mut self,
+        plugins: &MountEngine,
+        replacement: Option<&Path>,
+        progress: &Progress,
+    ) -> Result<Vec<SettingsFile>> {
+        let main = match replacement {
+            Some(path) => Some(self::replacement(path)?),
+            None => self.read(GAME_INI, FileKind::Main)?,
+        };
+        let mut found = Vec::from_iter(main.map(Ok).or_else(|| self.cooked_list()).transpose()?);
+        for (family, kind) in [("Game", FileKind::Later), ("Engine", FileKind::Engine)] {
+            for path in self.layers(family).into_iter().filter(|path| path != GAME_INI) {
+                found.extend(self.read(&path, kind.clone())?);
+            }
         }
-        _ => None,
-    };
+        if self.info.is_bare_registry {
+            return Ok(found);
+        }
+        for plugin in plugins.plugins().iter().filter(|plugin| plugin.enabled) {
+            let own = format!("Default{}.ini", plugin.name);
+            for (name, kind) in [
+                ("Game.ini", FileKind::Later),
+                ("Engine.ini", FileKind::Engine),
+                (&own, FileKind::Other),
+            ] {
+                let file =
+                    text_in(plugins, &format!("{}/Config/{name}", plugin.folder), kind.clone());
+                found.extend(
+                    file.and_then(|file| file.map_err(|error| self.note(&error, &kind)).ok()),
+                );
+            }
+        }
+        let config = mount::join(self.project.project(), "Config");
+        for path in self.project.files_in(&config, "ini", false, progress)? {
+            let family = fold::strip_prefix(path::file_name(&path), "Default");
+            if family.is_some_and(|family| {
+                NOT_OTHER_FILES.iter().all(|start| fold::strip_prefix(family, start).is_none())
+            }) {
+                found.extend(self.read_if_sound(&format!("Config/{}", path::file_name(&path))));
+            }
+        }
+        Ok(found)
+    }
 
-    let replaced = replacement.map(self::replacement);
-    let cooked_list = || {
-        above_with(COOKED_LIST)
-            .map(|cook| read(files, &mount::join(cook, COOKED_LIST), FileKind::CookedList))
-    };
-    let platform = settings_platform(&info.platform);
-    let for_platform = |kind: &str| {
+    /// The project's files of one family, such as `Game`, lowest first.
+    pub fn layers(&self, family: &str) -> [String; 3] {
+        let platform = settings_platform(&self.info.platform);
         [
-            format!("Config/{platform}/{platform}{kind}.ini"),
-            format!("Platforms/{platform}/Config/{platform}{kind}.ini"),
+            format!("Config/Default{family}.ini"),
+            format!("Config/{platform}/{platform}{family}.ini"),
+            format!("Platforms/{platform}/Config/{platform}{family}.ini"),
         ]
-    };
-    let others = for_platform("Game")
-        .into_iter()
-        .chain(["Config/DefaultEngine.ini".to_owned()])
-        .chain(for_platform("Engine"));
-    let first = replaced.or_else(|| in_project(GAME_INI, FileKind::Main)).or_else(cooked_list);
-    first.into_iter().chain(others.filter_map(|path| in_project(&path, FileKind::Later))).collect()
+    }
+
+    /// A file that no rule of the Asset Manager comes from. If it cannot be read, that is noted.
+    pub fn read_if_sound(&mut self, path: &str) -> Option<SettingsFile> {
+        self.read(path, FileKind::Other)
+            .map_err(|error| self.note(&error, &FileKind::Other))
+            .ok()?
+    }
+
+    /// A game may encrypt just its ini files, so a missing key is noted and is no error.
+    fn read(&mut self, path: &str, kind: FileKind) -> Result<Option<SettingsFile>> {
+        match text_in(&self.project, &mount::join(self.project.project(), path), kind.clone())
+            .transpose()
+        {
+            Err(error @ Error::Key { .. }) => {
+                self.note(&error, &kind);
+                Ok(None)
+            }
+            read => read,
+        }
+    }
+
+    fn note(&mut self, error: &Error, kind: &FileKind) {
+        self.lacks_rules |= *kind != FileKind::Other;
+        self.problems.push(match error {
+            Error::Key { path, tried } => {
+                let why = if *tried == 0 { "no key was given" } else { "the key is wrong" };
+                let cause = format!("its settings are encrypted and {why}, so the engine's defaults stand in for them");
+                Problem::new("container", path, cause)
+            }
+            _ => Problem::of(error).after("Passed over: "),
+        });
+    }
+
+    fn cooked_list(&self) -> Option<Result<SettingsFile>> {
+        let lists =
+            mount::ancestors(&self.info.folder).map(|above| mount::join(above, COOKED_LIST));
+        let list = lists.into_iter().find(|list| self.files.has_file(list))?;
+        Some(read(self.files, &list, FileKind::CookedList))
+    }
+}
+
+/// The files in which a build's plugins were found: the project's where that is at hand.
+pub(super) fn plugin_files<'a>(
+    project: &'a SourceProject,
+    mounts: &'a MountEngine,
+) -> &'a MountEngine {
+    project.files.as_ref().filter(|files| !files.plugins().is_empty()).unwrap_or(mounts)
 }
 
 /// A file that stands in for `DefaultGame.ini`.
 pub(super) fn replacement(path: &Path) -> Result<SettingsFile> {
     let (around, name) = FileSystem::around(path);
     read(&around, &name, FileKind::Main)
+}
+
+fn text_in(files: &MountEngine, path: &str, kind: FileKind) -> Option<Result<SettingsFile>> {
+    let file = files.find(path)?;
+    Some(file.read_text().map(|text| SettingsFile { path: file.describe(), text, kind }))
 }
 
 fn read(files: &FileSystem, path: &str, kind: FileKind) -> Result<SettingsFile> {

@@ -3,16 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::content::Disagreement;
 use super::discover::DEVELOPMENT_REGISTRY;
+use super::shipped::Disagreement;
 use super::{BuildInfo, BuildKind};
-use crate::Error;
 use crate::manage::{Management, Source};
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{Completed, Origin, PackageId, Registry};
-
-/// How many unreadable packages are named.
-const MOST_PROBLEMS: usize = 20;
 
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,10 +75,22 @@ pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Warni
             "{path}: a cook made inside the editor can record sizes that match no cooked file"
         ));
     }
-    let missing =
-        missing_data(info, registry).map(|message| Warning::new(WarningKind::MissingData, message));
-    missing
+    files.extend(
+        info.unsupported_registry
+            .iter()
+            .map(|refusal| format!("{refusal}. The packages stand in for it")),
+    );
+    if info.is_in_zen_store && info.containers == 0 {
+        files.push(
+            "This cook went to the Zen server, so there are no cooked files to load or list. \
+             For those, and for shipped sizes, stage it with containers."
+                .to_owned(),
+        );
+    }
+    missing_data(info, registry)
         .into_iter()
+        .chain(about_unread_cells(registry))
+        .map(|message| Warning::new(WarningKind::MissingData, message))
         .chain(files.into_iter().map(|message| Warning::new(WarningKind::Files, message)))
         .collect()
 }
@@ -101,7 +109,7 @@ fn missing_data(info: &BuildInfo, registry: &Registry) -> Option<String> {
     }
     if registry.version().is_none() {
         return Some(format!(
-            "There is no registry, and the packages cannot be read, so there are {lacks}."
+            "There is no registry, and the packages cannot be read. That leaves {lacks}."
         ));
     }
     if info.is_development {
@@ -130,11 +138,7 @@ fn packages(count: usize) -> String {
     format!("{count} package{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn about_derivation(
-    completed: &Completed,
-    has_registry: bool,
-    problems: &[Error],
-) -> Vec<Warning> {
+pub(super) fn about_derivation(completed: &Completed, has_registry: bool) -> Vec<Warning> {
     let Completed { registry, added, unnamed_references, .. } = completed;
     let lacking =
         if has_registry { "The registry does not record them" } else { "There is no registry" };
@@ -150,24 +154,29 @@ pub(super) fn about_derivation(
             .map(|count| format!("Sizes and hard references of {} outside the cook are derived from the mounted files.", packages(count))),
     };
     let unnamed = (*unnamed_references > 0).then(|| format!("{unnamed_references} hard references lead to packages outside these containers, of which only a hash is stored. They are left out."));
-    let mut warnings: Vec<_> = derived
+    derived
         .into_iter()
         .chain(unnamed)
         .map(|message| Warning::new(WarningKind::Derived, message))
-        .collect();
+        .collect()
+}
 
-    let mut problems: Vec<String> = problems.iter().map(Error::to_string).collect();
-    problems.dedup();
-    let more = (problems.len() > MOST_PROBLEMS)
-        .then(|| format!("{} more files could not be read", problems.len() - MOST_PROBLEMS));
-    warnings.extend(
-        problems
-            .into_iter()
-            .take(MOST_PROBLEMS)
-            .chain(more)
-            .map(|message| Warning::new(WarningKind::Files, message)),
-    );
-    warnings
+fn about_unread_cells(registry: &Registry) -> Option<String> {
+    let [games, engines] = registry.unread_cells();
+    let (unread, at_stake) = match games.cells().next() {
+        Some(_) => (games, "Any package"),
+        None => (engines, "Any package in /Engine"),
+    };
+    let first = registry.name(unread.cells().min()?);
+    let map = PackageName(&first).generator()?;
+    let cells = match unread.cells().count() {
+        1 => format!("a World Partition cell of {map} refers"),
+        count => format!("{count} World Partition cells, such as those of {map}, refer"),
+    };
+    Some(format!(
+        "The registry does not record what {cells} to, and the cooked files that would tell are not here. \
+         {at_stake} may be in use there, so Retained KB and savings count only what is sure to leave."
+    ))
 }
 
 pub(super) fn about_disagreement(
@@ -230,16 +239,14 @@ pub(super) fn about_management(
     {
         let scanned =
             settings.asset_type(PrimaryAssetId::MAP).map_or(&[][..], |maps| &maps.scan.directories);
-        let is_scanned = |&map: &_| {
-            scanned.iter().any(|folder| PackageName(&registry.name(map)).is_under(folder))
-        };
+        let is_scanned = |&map: &_| management.is_scanned_for(PrimaryAssetId::MAP, map);
         let (these, verb) = match idle.len() {
             1 => ("Its only map".to_owned(), "is"),
             count => (format!("Its {count} maps"), "are"),
         };
         let why = match scanned {
-            [] => "The Asset Manager scans no folder for maps".to_owned(),
             _ if idle.iter().any(is_scanned) => "The cook registered none of the maps".to_owned(),
+            [] => "The Asset Manager scans no folder for maps".to_owned(),
             folders => format!(
                 "{these} {verb} outside {}, where the Asset Manager looks",
                 folders.join(" and ")

@@ -28,6 +28,19 @@ impl Adjacency {
         adjacency
     }
 
+    /// A copy with more edges, given in any order.
+    pub fn with_edges(&self, edges: Vec<(u32, u32, u8)>) -> Self {
+        let more = Self::from_edges(edges);
+        let sources = self.starts.len().max(more.starts.len()) - 1;
+        let mut joined = Self::with_capacity(sources, self.edge_count() + more.edge_count());
+        let mut row = Vec::new();
+        for source in 0..sources as u32 {
+            row.extend(self.edges(source).chain(more.edges(source)));
+            joined.push_row(&mut row);
+        }
+        joined
+    }
+
     /// Gives every source before `source` that has no row yet an empty one.
     pub fn skip_to(&mut self, source: u32) {
         self.starts.resize(self.starts.len().max(source as usize + 1), self.targets.len());

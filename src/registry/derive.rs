@@ -11,7 +11,7 @@ use super::{Origin, Registry, asset, edge};
 use crate::format::iostore::package_id;
 use crate::format::package::{Dependency, Header, HeaderAsset};
 use crate::format::registry::write::AssetDraft;
-use crate::mount::{self, ContainerKind, File, MountEngine, StoredPackage, StoredPackages, path};
+use crate::mount::{MountEngine, StoredPackage, StoredPackages, path};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::{Error, Progress, Result};
 
@@ -54,6 +54,8 @@ struct Finding {
     references: Option<Vec<(String, u8)>>,
     /// Where the references are still to be taken from the container header.
     needs_imports: bool,
+    /// Packages that its header names, which may lie outside these containers.
+    named_packages: Vec<String>,
     is_source: bool,
     problem: Option<Error>,
 }
@@ -98,10 +100,13 @@ impl Derivation<'_> {
         let mut findings: Vec<Finding> = due.par_iter().map(examine).collect::<Result<_>>()?;
 
         progress.begin("Indexing packages", 0)?;
-        let learnt: HashMap<u64, String> = findings
-            .iter()
-            .filter(|found| name_of(found.id).is_none())
-            .filter_map(|found| Some((found.id, found.name.clone()?)))
+        let own_names = findings.iter().filter_map(|found| Some((found.id, found.name.as_ref()?)));
+        let other_names = findings.iter().flat_map(|found| &found.named_packages);
+        let learnt: HashMap<u64, String> = other_names
+            .map(|name| (package_id(name), name))
+            .chain(own_names)
+            .filter(|&(id, _)| name_of(id).is_none())
+            .map(|(id, name)| (id, name.clone()))
             .collect();
         let mut unnamed_references = 0;
         for (found, ids) in findings
@@ -117,7 +122,6 @@ impl Derivation<'_> {
                     .insert(names.map(|name| (name.to_owned(), HARD_IN_GAME)).collect())
                     .len();
         }
-        link_external_actors(&mut findings);
         problems.extend(findings.iter_mut().filter_map(|found| found.problem.take()));
         let added = findings.iter().filter(|found| !found.assets.is_empty()).count();
         Ok(Completed { registry: assemble(parts, findings)?, added, unnamed_references, problems })
@@ -144,19 +148,18 @@ impl Derivation<'_> {
             needs_imports: needs_references,
             ..Finding::default()
         };
-        let has_data = |file: &File<'_>| {
-            file.mount().is_none_or(|mount| {
-                mount.kind() != ContainerKind::IoStore || mount.disk_bytes().is_some()
-            })
-        };
         let file = self
             .stored
             .header(package)
-            .filter(|file| (known.is_none() || needs_references && !is_listed) && has_data(file));
-        let read = file.and_then(|file| {
-            headers.read(&file).map_err(|error| found.problem = Some(error)).ok().flatten()
-        });
-        let (header, own_name) = read.unzip();
+            .filter(|file| (known.is_none() || needs_references && !is_listed) && file.has_data());
+        let read = file
+            .and_then(|file| headers.read(&file).map_err(|error| found.problem = Some(error)).ok());
+        let (header, own_name) = read
+            .map(|parsed| {
+                found.named_packages = parsed.named_packages;
+                (parsed.header, parsed.name)
+            })
+            .unzip();
         found.name = own_name.clone().flatten().or(found.name);
 
         // Before 5.3 a chunk's own header names no imports.
@@ -243,34 +246,6 @@ fn draft(package: &str, HeaderAsset { name, class, mut tags }: HeaderAsset) -> A
         );
     }
     AssetDraft { package: package.to_owned(), name, class, tags, bundles, chunks: Vec::new() }
-}
-
-/// A partitioned world saves each actor as a package, which only its folder ties to the map.
-fn link_external_actors(findings: &mut [Finding]) {
-    let owner_path = |name: &str| {
-        ["/__ExternalActors__/", "/__ExternalObjects__/"].iter().find_map(|marker| {
-            Some(
-                name[..fold::find(name, marker)?].to_owned()
-                    + &name[fold::find(name, marker)? + marker.len() - 1..],
-            )
-        })
-    };
-    let actors: Vec<(String, String)> = findings
-        .iter()
-        .filter_map(|found| found.name.as_ref())
-        .filter_map(|name| Some((owner_path(name)?, name.clone())))
-        .collect();
-    if actors.is_empty() {
-        return;
-    }
-    let places: HashMap<u64, usize> =
-        findings.iter().enumerate().map(|(at, found)| (found.id, at)).collect();
-    for (path, actor) in actors {
-        let map = mount::ancestors(&path).skip(1).find_map(|above| places.get(&package_id(above)));
-        if let Some(references) = map.and_then(|&map| findings[map].references.as_mut()) {
-            references.push((actor, edge::GAME | edge::BUILD));
-        }
-    }
 }
 
 fn assemble(mut parts: Vec<Arc<Registry>>, mut findings: Vec<Finding>) -> Result<Arc<Registry>> {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use crate::format::iostore::{self, ChunkKind};
-use crate::format::package::{self, Dependency, Header, HeaderAsset, zen};
+use crate::format::package::{self, Dependency, Header, HeaderAsset, zen, zen_ue4};
 use crate::mount::{ContainerKind, File, Mount, MountEngine};
 use crate::{Error, FormatError, Result};
 
@@ -15,7 +15,7 @@ const FIRST_READ: u64 = 16 << 10;
 const LARGEST_HEADER: usize = 512 << 20;
 
 /// The class of an asset whose header does not tell.
-pub(super) const UNKNOWN_CLASS: &str = "Unknown";
+pub(crate) const UNKNOWN_CLASS: &str = "Unknown";
 
 /// IoStore packages name their class by a hash that only `global.ucas` spells out, and mods ship
 /// without that file. These are known anyway.
@@ -43,6 +43,8 @@ pub(crate) struct Parsed {
     pub header: Header,
     /// Only an IoStore chunk states its package's name.
     pub name: Option<String>,
+    /// Other packages that the header names, to spell out the ids in a container header.
+    pub named_packages: Vec<String>,
     pub size: usize,
 }
 
@@ -52,11 +54,11 @@ pub(crate) struct Headers {
     classes: OnceLock<HashMap<u64, String>>,
 }
 
-/// `None` for a chunk of Unreal Engine 4, of which only the container header is understood.
-fn size_reader(file: &File<'_>) -> Option<SizeReader> {
+fn size_reader(file: &File<'_>) -> SizeReader {
     match file.chunk() {
-        None => Some(package::header_size),
-        Some((id, _)) => (id.kind(true) != ChunkKind::Package).then_some(zen::header_size),
+        None => package::header_size,
+        Some(_) if file.is_ue4_package_chunk() => zen_ue4::header_size,
+        Some(_) => zen::header_size,
     }
 }
 
@@ -117,33 +119,23 @@ impl Headers {
                     (zen::script_index(&format!("/Script/{module}.{name}")), name.to_owned())
                 })
             });
-            let global = self
-                .engine
-                .mounts()
-                .iter()
-                .flat_map(|mount| chunks(mount, ChunkKind::ScriptObjects));
-            common
-                .chain(
-                    global
-                        .filter_map(|chunk| {
-                            iostore::script_names(&chunk.read_start(u64::MAX).ok()?).ok()
-                        })
-                        .flatten(),
-                )
-                .collect()
+            let first = |mount, kind| chunks(mount, kind).next()?.read_start(u64::MAX).ok();
+            let global = self.engine.mounts().iter().filter_map(|mount| {
+                let objects = first(mount, ChunkKind::ScriptObjects)?;
+                match first(mount, ChunkKind::ScriptNames) {
+                    Some(names) => iostore::ue4_script_names(&objects, &names).ok(),
+                    None => iostore::script_names(&objects).ok(),
+                }
+            });
+            common.chain(global.flatten()).collect()
         });
         classes.get(&index).map_or(UNKNOWN_CLASS, String::as_str)
     }
 
-    /// The header in `file`, and for an IoStore chunk the package's name. `None` if its form is not
-    /// understood.
-    pub fn read(&self, file: &File<'_>) -> Result<Option<(Header, Option<String>)>> {
-        let Some(size_of) = size_reader(file) else { return Ok(None) };
-        let Some(Parsed { mut header, name, .. }) =
-            self.parse(file, &header_bytes(file, size_of)?)?
-        else {
-            return Ok(None);
-        };
+    /// The header in `file`.
+    pub fn read(&self, file: &File<'_>) -> Result<Parsed> {
+        let mut parsed = self.parse(file, &header_bytes(file, size_reader(file))?)?;
+        let Parsed { header, name, .. } = &mut parsed;
         // A chunk does not say which of its exports are assets.
         if let Some(own) = name.as_deref().map(|name| crate::name::PackageName(name).short_name()) {
             let is_named = |asset: &HeaderAsset| {
@@ -155,22 +147,19 @@ impl Headers {
                 header.assets.retain(is_named);
             }
         }
-        Ok(Some((header, name)))
+        Ok(parsed)
     }
 
     /// `bytes` start with the header of `file`. Each top-level export of a chunk counts as an asset.
-    pub fn parse(&self, file: &File<'_>, bytes: &[u8]) -> Result<Option<Parsed>> {
-        let Some(size_of) = size_reader(file) else { return Ok(None) };
-        let size = size_of(bytes).map_err(file.refused())?;
+    pub fn parse(&self, file: &File<'_>, bytes: &[u8]) -> Result<Parsed> {
+        let size = size_reader(file)(bytes).map_err(file.refused())?;
         let Some((id, _)) = file.chunk() else {
-            return Ok(Some(Parsed {
-                header: package::read(bytes).map_err(file.refused())?,
-                name: None,
-                size,
-            }));
+            let header = package::read(bytes).map_err(file.refused())?;
+            return Ok(Parsed { header, name: None, named_packages: Vec::new(), size });
         };
-        let zen::ZenHeader { package, exports, imports } =
-            zen::read(bytes, id.owner()).map_err(file.refused())?;
+        let read = if file.is_ue4_package_chunk() { zen_ue4::read } else { zen::read };
+        let zen::ZenHeader { package, exports, imports, named_packages } =
+            read(bytes, id.owner()).map_err(file.refused())?;
         let assets = exports
             .into_iter()
             .filter(|(name, _)| !name.starts_with("Default__"))
@@ -184,10 +173,11 @@ impl Headers {
             .into_iter()
             .map(|package| Dependency { package, hard: true, in_game: true })
             .collect();
-        Ok(Some(Parsed {
+        Ok(Parsed {
             header: Header { assets, dependencies, is_cooked: true },
             name: Some(package),
+            named_packages,
             size,
-        }))
+        })
     }
 }

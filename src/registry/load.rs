@@ -120,10 +120,23 @@ impl Registry {
             primaries,
             graph: graph?,
             path_ranks: OnceLock::new(),
-            retention: OnceLock::new(),
+            has_implied: false,
+            unread_cells: Vec::new(),
         };
         registry.unite_chunks();
         Ok(registry)
+    }
+
+    /// Puts packages into chunks, in place of any that they were in.
+    pub(crate) fn set_chunks(&mut self, chunks: Vec<(PackageId, Vec<i32>)>) {
+        let mut places = foldhash::HashMap::default();
+        for (package, chunks) in chunks {
+            let list = places.entry(sorted_set(chunks)).or_insert_with_key(|chunks| {
+                self.chunk_lists.push(chunks.clone());
+                self.chunk_lists.len() as u32 - 1
+            });
+            self.rows[self.main_asset[package.index()] as usize].chunks = *list;
+        }
     }
 
     /// Gives a package's main asset the chunks of all its assets. They agree in all known files.

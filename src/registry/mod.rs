@@ -8,6 +8,7 @@ mod derive;
 mod graph;
 mod headers;
 mod image;
+mod implied;
 mod live;
 mod load;
 mod load_sizes;
@@ -29,14 +30,17 @@ pub use asset::{Asset, Bundle};
 pub(crate) use classes::ClassTree;
 pub(crate) use derive::{Completed, Derivation};
 pub(crate) use graph::{Graph, ManageGraph};
-pub(crate) use headers::Headers;
+pub(crate) use headers::{Headers, UNKNOWN_CLASS};
 pub(crate) use image::Image;
+pub use implied::Implied;
+pub(crate) use implied::Parts;
 pub use live::LiveRegistry;
 pub(crate) use load_sizes::LoadSizes;
 pub use package_index::PackageId;
 pub(crate) use primaries::Primaries;
 pub use primaries::PrimaryIndex;
 pub use query::AssetFilter;
+pub(crate) use retention::Retention;
 
 pub(crate) use crate::format::registry::edge;
 use crate::format::registry::{AssetRow, BundleRow, TagStore, Version};
@@ -113,7 +117,10 @@ pub struct Registry {
     pub(crate) primaries: Primaries,
     pub(crate) graph: Graph,
     path_ranks: OnceLock<Vec<u32>>,
-    retention: OnceLock<retention::Retention>,
+    /// Whether the [implied references](Implied) were added. If not, it is as the file stores it.
+    has_implied: bool,
+    /// World Partition cells whose references neither it nor any file at hand has.
+    unread_cells: Vec<PackageId>,
 }
 
 impl Registry {
@@ -232,6 +239,15 @@ impl Registry {
     /// Whether any package is in a chunk other than 0.
     pub(crate) fn is_chunked(&self) -> bool {
         self.chunk_lists.iter().flatten().any(|&chunk| chunk != 0)
+    }
+
+    /// Whether it says of any package which chunks it is in.
+    pub(crate) fn has_chunks(&self) -> bool {
+        self.chunk_lists.iter().any(|chunks| !chunks.is_empty())
+    }
+
+    pub(crate) fn is_as_stored(&self) -> bool {
+        !self.has_implied
     }
 
     pub(crate) fn asset_count(&self) -> usize {

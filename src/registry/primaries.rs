@@ -38,6 +38,29 @@ impl Primaries {
         primary
     }
 
+    /// Takes their ids from these packages. An id that no other package carries is [gone](Self::is_gone).
+    pub fn take_from(&mut self, packages: &[PackageId]) {
+        let take = |package: &PackageId| self.by_package.get_mut(package.index())?.take();
+        let taken: Vec<PrimaryIndex> = packages.iter().filter_map(take).collect();
+        if taken.is_empty() {
+            return;
+        }
+        taken.iter().for_each(|primary| self.entries[primary.index()].1 = None);
+        for (package, primary) in self.carriers() {
+            self.entries[primary.index()].1.get_or_insert(package);
+        }
+        for primary in taken {
+            if let (id, None) = &self.entries[primary.index()] {
+                self.by_id.remove(id);
+            }
+        }
+    }
+
+    /// Whether it was taken from all its packages. It keeps its index.
+    pub fn is_gone(&self, primary: PrimaryIndex) -> bool {
+        self.package(primary).is_none() && self.find(self.id(primary)) != Some(primary)
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }

@@ -1,5 +1,6 @@
 //! What keeps each cooked package in the build: the roots, and the dominator tree below them.
 
+use super::implied::UnreadCells;
 use super::{PackageId, Registry, edge};
 
 const NONE: u32 = u32::MAX;
@@ -37,8 +38,22 @@ impl Registry {
         in_game.map(|(other, _)| PackageId(other)).filter(|&other| self.ships(other))
     }
 
-    pub(crate) fn retention(&self) -> &Retention {
-        self.retention.get_or_init(|| Retention::new(self))
+    /// By package with assets: whether it is among `starts`, or the game's references lead to it
+    /// from there over edges that `follows` allows.
+    pub(crate) fn reach(
+        &self,
+        mut starts: Vec<PackageId>,
+        follows: impl Fn(PackageId, PackageId) -> bool,
+    ) -> Vec<bool> {
+        let mut reached = vec![false; self.packages().len()];
+        starts.iter().for_each(|start| reached[start.index()] = true);
+        while let Some(from) = starts.pop() {
+            let is_new = |&to: &PackageId| {
+                follows(from, to) && !std::mem::replace(&mut reached[to.index()], true)
+            };
+            starts.extend(self.needs(from).filter(is_new));
+        }
+        reached
     }
 }
 
@@ -120,23 +135,65 @@ impl Tree {
     }
 }
 
+/// By package: the primary assets, the packages that settings name, and each package or cycle that
+/// nothing else refers to.
+fn roots(registry: &Registry, cooked: &[bool], named: &[PackageId]) -> Vec<bool> {
+    let mut is_root = vec![false; cooked.len()];
+    let sources = registry.graph.references.sources(cooked, edge::GAME).into_iter().map(PackageId);
+    let sources: Vec<PackageId> = sources.collect();
+    // A setting explains the whole cycle that it leads into, and so does a map that has its own parts in it.
+    let owners = sources.iter().copied().filter(|&source| registry.parts(source).next().is_some());
+    let explaining: Vec<PackageId> = owners.chain(named.iter().copied()).collect();
+    let is_source: foldhash::HashSet<PackageId> =
+        sources.iter().copied().filter(|_| !explaining.is_empty()).collect();
+    let in_cycles = explaining.iter().copied().filter(|package| is_source.contains(package));
+    let explained = registry.reach(in_cycles.collect(), |_, to| is_source.contains(&to));
+    let unexplained = sources.iter().copied().filter(|source| !explained[source.index()]);
+    let primaries = registry.primaries.carriers().into_iter().map(|(package, _)| package);
+    for root in unexplained.chain(explaining).chain(primaries) {
+        is_root[root.index()] = cooked[root.index()];
+    }
+    is_root
+}
+
+/// An unread cell may refer to a package itself, so only an owner of all such cells can own it.
+fn release_to_unread_cells(unread: UnreadCells<'_>, order: &[u32], owner: &mut [u32]) {
+    let mut cells_below = vec![0_usize; owner.len()];
+    let cells = unread.cells().map(|cell| cells_below[cell.index()] = 1).count();
+    for &package in order.iter().rev().filter(|&&package| owner[package as usize] != NONE) {
+        cells_below[owner[package as usize] as usize] += cells_below[package as usize];
+    }
+    // By package: the nearest one above it that owns all the cells.
+    let mut above_all = vec![NONE; owner.len()];
+    for package in order.iter().map(|&package| package as usize) {
+        above_all[package] = match owner[package] {
+            NONE => NONE,
+            above if cells_below[above as usize] == cells => above,
+            above => above_all[above as usize],
+        };
+        if unread.may_refer_to(PackageId(package as u32)) {
+            owner[package] = above_all[package];
+        }
+    }
+}
+
 impl Retention {
-    fn new(registry: &Registry) -> Self {
+    /// `named` are the cooked packages that settings ask for.
+    pub fn new(registry: &Registry, named: &[PackageId]) -> Self {
         let cooked: Vec<bool> =
             registry.packages().map(|package| registry.is_cooked(package)).collect();
-        let mut is_root = vec![false; cooked.len()];
-        for root in registry.graph.references.sources(&cooked, edge::GAME) {
-            is_root[root as usize] = true;
-        }
-        for (package, _) in registry.primaries.carriers() {
-            is_root[package.index()] = cooked[package.index()];
-        }
+        let is_root = roots(registry, &cooked, named);
         let tree = Tree::new(registry, &cooked, &is_root);
         let mut owner = vec![NONE; cooked.len()];
         for (&package, dominator) in
             tree.package.iter().zip(tree.dominators(registry, &is_root)).skip(1)
         {
             owner[package as usize] = tree.package[dominator as usize];
+        }
+        for unread in
+            registry.unread_cells().into_iter().filter(|unread| unread.cells().next().is_some())
+        {
+            release_to_unread_cells(unread, &tree.package[1..], &mut owner);
         }
         let mut retained: Vec<u64> =
             registry.packages().map(|package| registry.size(package).unwrap_or(0)).collect();
@@ -154,7 +211,7 @@ impl Retention {
         }
     }
 
-    /// A primary asset, or a member of a cycle or a single package that nothing else refers to.
+    /// Whether it is in the build whatever else refers to it.
     pub fn is_root(&self, package: PackageId) -> bool {
         self.is_root.get(package.index()) == Some(&true)
     }

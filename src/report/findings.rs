@@ -103,9 +103,15 @@ pub(crate) fn verdict_text(Verdict { rule, bytes, limit_bytes, note, .. }: &Verd
 }
 
 pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
-    match verdicts.iter().filter(|own| own.status != Status::Passed).count() {
-        0 => format!("The budget holds: {} passed", counted(verdicts.len(), "limit")),
-        count => format!("The budget fails on {count} of {}", counted(verdicts.len(), "limit")),
+    let count = |status| verdicts.iter().filter(|own| own.status == status).count();
+    let (all, unpassed) =
+        (counted(verdicts.len(), "limit"), verdicts.len() - count(Status::Passed));
+    match unpassed {
+        0 => format!("The budget holds: {all} passed"),
+        _ if count(Status::Failed) == 0 => {
+            format!("The budget fails: {unpassed} of {all} could not be checked")
+        }
+        _ => format!("The budget fails on {unpassed} of {all}"),
     }
 }
 
@@ -151,7 +157,7 @@ pub fn write_verdicts(
             let passed = verdicts.iter().all(|own| own.status == Status::Passed);
             super::write_json(
                 out,
-                &json!({ "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
+                &json!({ "build": build.info().id, "path": build.info().path, "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
             )
         }
         Format::Csv => {
@@ -173,6 +179,7 @@ pub fn write_verdicts(
         }
         Format::Table => {
             let mut document = Document::default();
+            document.text(format!("Build: {} ({}).", build.info().id, build.info().kind_label()));
             describe_verdicts(&mut document, build, verdicts, 2);
             document.write_text(out)
         }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::number::{self, grouped};
 use super::{Format, grid};
-use crate::audit::{Summary, facets};
+use crate::audit::{Amount, Summary, facets};
 use crate::manage::Source;
 use crate::registry::Origin;
 use crate::{Build, BuildInfo, BuildKind, Project};
@@ -25,6 +25,7 @@ struct BuildEntry<'a> {
     /// Its registry file, or else its folder.
     path: &'a str,
     containers: usize,
+    leftover: bool,
 }
 
 #[derive(Serialize)]
@@ -86,6 +87,7 @@ impl<'a> Info<'a> {
             registry_version: info.registry_version,
             path: &info.path,
             containers: info.containers,
+            leftover: info.is_leftover,
         };
         let chunk = |(chunk, facet): (i32, facets::Facet)| ChunkEntry {
             chunk,
@@ -132,6 +134,7 @@ impl<'a> Info<'a> {
             ("edges.manage", summary.edges.manage.to_string()),
             ("total_disk_bytes", number(summary.total_disk_bytes)),
             ("total_shipped_bytes", number(summary.total_shipped_bytes)),
+            ("total_container_bytes", number(summary.total_container_bytes)),
         ]
     }
 
@@ -154,6 +157,10 @@ impl<'a> Info<'a> {
             n(summary.edges.soft),
             n(summary.edges.name)
         );
+        let references = match summary.implied_references {
+            0 => references,
+            implied => format!("{references}, {} implied", n(implied)),
+        };
         let (references, management) = match self.management {
             Source::Unavailable => ("unknown".to_owned(), "unknown".to_owned()),
             source => (
@@ -194,7 +201,10 @@ impl<'a> Info<'a> {
                 if summary.sizes == Some(Origin::Source) { "Source size" } else { "Cooked size" },
                 exact(summary.total_disk_bytes) + derived(summary.sizes),
             ),
-            ("Shipped size", shipped_text(exact(summary.total_shipped_bytes), summary)),
+            ("Shipped size", shipped_text(summary, exact)),
+        ]);
+        facts.extend(left_out_amount(summary).map(|amount| ("Not staged", amount)));
+        facts.extend([
             ("References", references + derived(summary.references)),
             ("Management", management),
             ("Primary assets", or(types.join(", "), "none")),
@@ -213,7 +223,7 @@ impl<'a> Info<'a> {
         };
         let line =
             |facet: facets::Facet| [facet.name, n(facet.cooked.count), size(facet.cooked.bytes)];
-        let classes = facets::classes(build);
+        let classes = facets::main_classes(build);
         section(
             ["Largest classes", "Packages", "Size"],
             true,
@@ -241,17 +251,55 @@ impl<'a> Info<'a> {
     }
 }
 
-/// What must follow the shipped size where it is not that of the whole cook.
-pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
-    let shipped = summary.shipped_packages.filter(|&count| count < summary.cooked_packages)?;
-    let [shipped, cooked] = [shipped, summary.cooked_packages].map(|own| grouped(own as u64));
-    Some(format!("in {shipped} of {cooked} packages"))
+/// A build's shipped size. Of a snapshot of version 1, only that of its packages is known.
+pub(crate) fn shipped_size(summary: &Summary) -> Option<u64> {
+    summary.total_container_bytes.or(summary.total_shipped_bytes)
 }
 
-/// A shipped size, followed by its caveat if it has one.
-pub(super) fn shipped_text(size: String, summary: &Summary) -> String {
-    match shipped_caveat(summary) {
-        Some(caveat) => format!("{size} {caveat}"),
-        None => size,
+/// What must follow the shipped size where it is not that of the whole build.
+pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
+    let shipped = summary.shipped_packages?;
+    let expected = summary.cooked_packages - summary.left_out_packages;
+    let [part, whole] = [shipped, expected].map(|own| grouped(own as u64));
+    let caveats = [
+        summary.total_container_bytes.is_none().then(|| "packages only".to_owned()),
+        (shipped < expected).then(|| format!("with {part} of {whole} packages")),
+        (shipped >= expected && !summary.container_gaps.is_empty()).then(|| "at least".to_owned()),
+    ];
+    caveats.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"))
+}
+
+/// What the shipped size is made of, and why it may be too low.
+pub(crate) fn shipped_explanation(summary: &Summary) -> String {
+    let what = match (summary.total_container_bytes, summary.total_shipped_bytes) {
+        (Some(_), Some(packages)) => format!(
+            "All that the containers take, with shaders and other files. Packages take {} of it.",
+            number::size(packages)
+        ),
+        (None, Some(_)) => "The packages' own bytes in the containers. This older snapshot has no figure with shaders and other files.".to_owned(),
+        (_, None) => return crate::audit::Missing::Containers.explanation().to_owned(),
+    };
+    match &summary.container_gaps[..] {
+        [] => what,
+        gaps => format!("{what} It may be too low ({}).", gaps.join("; ")),
     }
+}
+
+/// The shipped size, followed by its caveat and by the part of it that is packages.
+pub(super) fn shipped_text(summary: &Summary, size: impl Fn(Option<u64>) -> String) -> String {
+    let packages = summary.total_container_bytes.and(summary.total_shipped_bytes);
+    format!(
+        "{}{}{}",
+        size(shipped_size(summary)),
+        shipped_caveat(summary).map(|caveat| format!(", {caveat}")).unwrap_or_default(),
+        packages
+            .map(|bytes| format!("; packages take {}", number::size(bytes)))
+            .unwrap_or_default()
+    )
+}
+
+/// How much staging leaves out, if anything.
+pub(crate) fn left_out_amount(summary: &Summary) -> Option<String> {
+    let amount = Amount { packages: summary.left_out_packages, bytes: summary.left_out_bytes };
+    (amount.packages > 0).then(|| format!("{} that staging leaves out", super::amount_text(amount)))
 }

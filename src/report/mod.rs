@@ -28,18 +28,18 @@ pub(crate) use diff::{addition_text, patch_text};
 pub use files::write_files;
 pub(crate) use findings::{finding_amount, outcome_text, status_word, verdict_text};
 pub use findings::{write_findings, write_verdicts};
-pub(crate) use info::shipped_caveat;
 pub use info::write_info;
+pub(crate) use info::{left_out_amount, shipped_caveat, shipped_explanation, shipped_size};
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
 pub use mounts::write_mounts;
 pub use references::write_references;
-pub(crate) use rules::{agreement_text, chunk_list, difference};
+pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};
 pub use rules::{write_explanation, write_ini_lines, write_rules};
 pub(crate) use table::{cell_text, column_name, column_title};
 pub use table::{write_groups, write_table};
 pub use whole::Report;
 pub(crate) use why::{
-    UPPER_BOUND, absence_text, always_cooked_text, chain_text, holder_text, reason_text,
+    UPPER_BOUND, absence_text, chain_text, holder_text, left_out_text, reason_text, saving_caveats,
     saving_text,
 };
 pub use why::{write_saving, write_why};

@@ -9,13 +9,14 @@ use super::number::{self, Unit};
 use super::{Format, grid, text};
 use crate::Build;
 use crate::audit::{self, Node, Reference, ReferenceKind, Side};
-use crate::registry::Origin;
+use crate::registry::{Implied, Origin};
 
 #[derive(Serialize)]
 struct Entry<'a> {
     name: Cow<'a, str>,
     kind: ReferenceKind,
     editor_only: bool,
+    implied: Option<Implied>,
     native: bool,
     class: Option<&'a str>,
     bytes: Option<u64>,
@@ -42,10 +43,11 @@ pub fn write_references(
     depth: usize,
     format: Format,
 ) -> io::Result<()> {
-    let entry = |Reference { node, via, kind, editor_only, depth }| Entry {
+    let entry = |Reference { node, via, kind, editor_only, implied, depth }| Entry {
         name: node.full_name(build),
         kind,
         editor_only,
+        implied,
         native: node.is_native(build),
         class: node.class(build),
         bytes: node.bytes(build),
@@ -121,6 +123,7 @@ impl Entry<'_> {
             (true, self.kind.as_str()),
             (self.editor_only, "editor-only"),
             (self.native, "native"),
+            (self.implied.is_some(), self.implied.map_or("", Implied::label)),
         ];
         vec![
             marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect::<Vec<_>>().join(", "),

@@ -18,11 +18,20 @@ use crate::{Build, Progress};
 const MOST_MOVED: usize = 20;
 
 #[derive(Serialize)]
+struct CrossChunk<'a> {
+    package: Cow<'a, str>,
+    bytes: Option<u64>,
+    note: &'a str,
+}
+
+#[derive(Serialize)]
 struct Answer<'a> {
     what_if: bool,
     types: Vec<TypeRow>,
     chunks: Vec<Chunk>,
     duplicated: Change<Amount>,
+    cross_chunk: Change<Amount>,
+    new_cross_chunk: Vec<CrossChunk<'a>>,
     development: Change<Amount>,
     production: Change<Amount>,
     moved: Vec<Moved<'a>>,
@@ -149,6 +158,16 @@ pub fn write_rules(
         ),
         chunks: effect.chunks.iter().map(|(&chunk, &change)| Chunk { chunk, change }).collect(),
         duplicated: effect.duplicated,
+        cross_chunk: effect.cross_chunk,
+        new_cross_chunk: effect
+            .new_cross_chunk
+            .iter()
+            .map(|one| CrossChunk {
+                package: registry.name(one.package),
+                bytes: one.bytes,
+                note: &one.note,
+            })
+            .collect(),
         development: effect.development,
         production: effect.production,
         moved: moved.collect(),
@@ -241,6 +260,7 @@ impl Answer<'_> {
         };
         let totals = [
             ("Duplicated across chunks", self.duplicated),
+            ("Needed from another chunk", self.cross_chunk),
             ("Development cook", self.development),
             ("Production cook", self.production),
         ];
@@ -271,8 +291,29 @@ impl Answer<'_> {
             });
             grid::write(out, &[true, false, false, false], heading.into_iter().chain(lines))?;
         }
+        if !self.new_cross_chunk.is_empty() {
+            writeln!(out, "\n{}", cross_chunk_text(self.new_cross_chunk.len()))?;
+            let lines = self.new_cross_chunk.iter().take(MOST_MOVED);
+            let lines = lines
+                .map(|one| vec![size(one.bytes), one.package.to_string(), one.note.to_owned()]);
+            let title =
+                if self.new_cross_chunk.len() > MOST_MOVED { "The largest" } else { "Package" };
+            grid::write(
+                out,
+                &[true, false, false],
+                [cells(["Size", title, "Evidence"])].into_iter().chain(lines),
+            )?;
+        }
         Ok(())
     }
+}
+
+/// What to say of the cross-chunk references that a what-if creates.
+pub(crate) fn cross_chunk_text(packages: usize) -> String {
+    format!(
+        "With these edits, hard references load {} from a chunk that may not be installed.",
+        counted(packages, "more package")
+    )
 }
 
 /// Writes why a package is in its chunks and has its cook rule.

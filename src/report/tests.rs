@@ -28,7 +28,7 @@ fn written(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -
 }
 
 fn budget() -> Budget {
-    Budget::parse("total = '1 MB'\nforbidden = ['=1+1', 'a|b', '<script>*']").unwrap()
+    Budget::parse("total = '1 MB'\nforbidden = ['=1+1', 'a?b', '?script?*']").unwrap()
 }
 
 fn answers(format: Format) -> [String; 7] {

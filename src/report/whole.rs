@@ -8,7 +8,7 @@ use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
 use super::{diff, findings, info};
 use crate::audit::overview::{Overview, Share};
-use crate::audit::{Budget, Diff, Node, Summary};
+use crate::audit::{Budget, Diff, Node, Summary, Verdict};
 use crate::{Build, Result, save};
 
 const MOST_SHARES: usize = 12;
@@ -25,6 +25,17 @@ impl Report {
         baseline: Option<&Build>,
         budget: Option<&Budget>,
     ) -> Self {
+        let verdicts = budget.map(|budget| budget.check(build, baseline));
+        Self::with_verdicts(project, build, baseline, verdicts.as_deref())
+    }
+
+    /// The same for a budget that has been checked.
+    pub(crate) fn with_verdicts(
+        project: &str,
+        build: &Build,
+        baseline: Option<&Build>,
+        verdicts: Option<&[Verdict]>,
+    ) -> Self {
         let (overview, mut document, info) =
             (Overview::of(build), Document::default(), build.info());
         document.heading(1, format!("{project}: {}", info.id));
@@ -35,16 +46,15 @@ impl Report {
             .unwrap_or_default();
         document.text(format!("Build: {}{date}.", info.description()));
         let summary = &Summary::of(build);
-        let [cooked, shipped] = [summary.total_disk_bytes, summary.total_shipped_bytes]
-            .map(|bytes| bytes.map_or("unknown".to_owned(), number::size));
-        let shipped = info::shipped_text(shipped, summary);
+        let size = |bytes: Option<u64>| bytes.map_or("unknown".to_owned(), number::size);
+        let (cooked, shipped) = (size(summary.total_disk_bytes), info::shipped_text(summary, size));
         document.text(format!(
             "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.",
             grouped(summary.cooked_packages as u64)
         ));
-        if let Some(budget) = budget {
+        if let Some(verdicts) = verdicts {
             document.heading(2, "Budget");
-            findings::describe_verdicts(&mut document, build, &budget.check(build, baseline), 3);
+            findings::describe_verdicts(&mut document, build, verdicts, 3);
         }
         if let Some(old) = baseline {
             document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));

@@ -8,18 +8,19 @@ use super::document::Document;
 use super::number::{self, counted, size_or_dash};
 use super::{Format, amount_text, grid};
 use crate::Build;
-use crate::audit::{Held, Link, Node, ReferenceKind, Saving, Why};
-use crate::registry::{PackageId, PrimaryIndex};
+use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
+use crate::manage::SettingLine;
+use crate::registry::{Implied, PackageId};
 
 const MOST_LISTED: usize = 20;
 
 pub(crate) const UPPER_BOUND: &str =
-    "This is an upper bound: references from code and settings are in no registry.";
+    "This is an upper bound: code, or settings that were not read, can keep a package.";
 
 pub(super) fn chain_json(build: &Build, chain: &[Link]) -> Value {
     chain
         .iter()
-        .map(|link| json!({ "name": build.registry().name(link.package), "kind": link.kind }))
+        .map(|link| json!({ "name": build.registry().name(link.package), "kind": link.kind, "implied": link.implied }))
         .collect()
 }
 
@@ -36,15 +37,34 @@ pub(crate) fn chain_text(build: &Build, chain: &[Link], first_new: Option<usize>
     words.collect::<Vec<_>>().join(" › ")
 }
 
-/// Why a chain's root was cooked.
-pub(crate) fn reason_text(build: &Build, managers: &[PrimaryIndex]) -> String {
-    match managers {
-        [] => "reason not recorded".to_owned(),
-        [only] => format!("managed by {}", build.management().id(*only)),
-        [first, rest @ ..] => {
-            format!("managed by {} and {} more", build.management().id(*first), rest.len())
-        }
-    }
+/// Such as `soft, localized copy`. It is empty for the first link.
+fn link_text(link: &Link) -> String {
+    let words =
+        link.kind.map(ReferenceKind::as_str).into_iter().chain(link.implied.map(Implied::label));
+    words.collect::<Vec<_>>().join(", ")
+}
+
+/// Why a chain's root was cooked. `shown` gives the part of a settings file's path to show.
+pub(crate) fn reason_text(build: &Build, why: &Why, shown: fn(&str) -> &str) -> String {
+    let and_more = |first: String, count: usize| {
+        if count > 1 { format!("{first} and {} more", count - 1) } else { first }
+    };
+    let named = why.settings.first().map(|SettingLine { key, file, line }| {
+        and_more(format!("named by {key} in {}, line {line}", shown(file)), why.settings.len())
+    });
+    let managed = why.managers.first().map(|&first| {
+        and_more(format!("managed by {}", build.management().id(first)), why.managers.len())
+    });
+    named
+        .into_iter()
+        .chain(managed)
+        .reduce(|a, b| format!("{a}; {b}"))
+        .unwrap_or_else(|| "reason not recorded".to_owned())
+}
+
+/// What to say of a cooked package that staging leaves out.
+pub(crate) fn left_out_text(build: &Build, package: PackageId) -> Option<String> {
+    Some(format!("It is cooked, but staging leaves it out, by {}.", build.left_out_by(package)?))
 }
 
 /// What to say of a package that is not in the build.
@@ -75,6 +95,8 @@ pub fn write_why(
                 "retained_bytes": build.retained_bytes(package),
                 "chain": chain_json(build, &why.chain),
                 "managers": why.managers.iter().map(|&own| build.management().id(own)).collect::<Vec<_>>(),
+                "settings": why.settings,
+                "left_out_by": build.left_out_by(package),
                 "others": why.others.iter().map(|chain| chain_json(build, chain)).collect::<Vec<_>>(),
                 "referencers": chain_json(build, &why.referencers),
             }),
@@ -92,7 +114,7 @@ pub fn write_why(
             let mut document = Document::default();
             let line = |link: &Link| {
                 [
-                    kind(link),
+                    link_text(link),
                     registry.name(link.package).into_owned(),
                     size_or_dash(build.retained_bytes(link.package)),
                 ]
@@ -106,13 +128,14 @@ pub fn write_why(
                     chain.iter().map(line),
                     usize::MAX,
                 );
-                if at == 0 && registry.retention().is_root(chain[0].package) {
+                if at == 0 && build.retention().is_root(chain[0].package) {
                     document.text(format!(
                         "The first is a root: {}.",
-                        reason_text(build, &why.managers)
+                        reason_text(build, why, |path| path)
                     ));
                 }
             }
+            left_out_text(build, package).into_iter().for_each(|sentence| document.text(sentence));
             if why.chain.is_empty() {
                 document.text(if registry.ships(package) {
                     "No chain of the game's references leads there."
@@ -137,24 +160,42 @@ pub(crate) fn saving_text(saving: &Saving) -> String {
         .map(|bytes| format!(", or {} shipped", number::size(bytes)))
         .unwrap_or_default();
     if saving.packages.is_empty() {
-        "Saves nothing".to_owned()
+        format!("Saves nothing{}", if saving.uncertain.is_empty() { "" } else { " for certain" })
     } else {
         format!("Saves {}{shipped}", amount_text(saving.total))
     }
 }
 
-pub(crate) fn always_cooked_text(saving: &Saving) -> Option<String> {
-    (!saving.always_cooked.is_empty()).then(|| {
+/// What else must be known or done to get a saving, a sentence each.
+pub(crate) fn saving_caveats(build: &Build, saving: &Saving) -> Vec<String> {
+    let always_cooked = (!saving.always_cooked.is_empty()).then(|| {
         format!(
             "An AlwaysCook rule would keep {} of these.",
             counted(saving.always_cooked.len(), "package")
         )
-    })
+    });
+    let named = saving.packages.iter().find_map(|&package| {
+        let key = build.management().settings_naming(package).into_iter().next()?.key;
+        Some(format!(
+            "{key} in the settings asks for {}, and has to change too.",
+            Node::Package(package).short_name(build)
+        ))
+    });
+    let uncertain = (!saving.uncertain.is_empty()).then(|| {
+        format!(
+            "Another {} may leave, unless a World Partition cell uses that. The cells' references are unknown.",
+            amount_text(Amount::of(build.registry(), saving.uncertain.iter().copied()))
+        )
+    });
+    [uncertain, always_cooked, named].into_iter().flatten().collect()
 }
 
-pub(crate) fn holder_text(build: &Build, Held { by, .. }: &Held) -> String {
+pub(crate) fn holder_text(build: &Build, Held { package, by }: &Held) -> String {
     match by.iter().map(|&own| Node::Package(own).short_name(build)).min() {
-        None => "it is a root".to_owned(),
+        None => match build.management().settings_naming(*package).first() {
+            Some(setting) => format!("{} in the settings", setting.key),
+            None => "it is a root".to_owned(),
+        },
         Some(first) if by.len() > 1 => format!("{first} and {} more", by.len() - 1),
         Some(only) => only.into_owned(),
     }
@@ -178,6 +219,7 @@ pub fn write_saving(
                 "shipped_bytes": saving.shipped_bytes,
                 "dropped": saving.packages.iter().map(|&own| json!({ "package": registry.name(own), "bytes": registry.size(own) })).collect::<Vec<_>>(),
                 "always_cooked": names(&saving.always_cooked),
+                "uncertain": names(&saving.uncertain),
                 "still_held": saving.still_held.iter().map(|held| json!({ "package": registry.name(held.package), "by": names(&held.by) })).collect::<Vec<_>>(),
             }),
         ),
@@ -195,7 +237,7 @@ pub fn write_saving(
         Format::Table => {
             let mut document = Document::default();
             document.text(format!("{}. {UPPER_BOUND}", saving_text(saving)));
-            always_cooked_text(saving).into_iter().for_each(|sentence| document.text(sentence));
+            saving_caveats(build, saving).into_iter().for_each(|sentence| document.text(sentence));
             let dropped = saving
                 .packages
                 .iter()

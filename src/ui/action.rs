@@ -173,7 +173,17 @@ pub(super) enum Action {
     SetEdits(Edits),
     /// Asks where to look for a type's assets.
     ScanType(String, Scan),
-    SaveWhatIf(PathBuf),
+    /// These two come with what to do once it is saved.
+    AskWhereToSaveWhatIf(Option<Box<Action>>),
+    SaveWhatIf(PathBuf, Option<Box<Action>>),
+    /// These edits were saved to this file, or loaded from it.
+    WhatIfIsInFile(Edits, PathBuf),
+    /// Carries out an action without asking about the unsaved edits that it drops.
+    DiscardingEdits(Box<Action>),
+    /// Closes the window.
+    Quit,
+    /// One after the other.
+    Several(Vec<Action>),
     OpenWhatIf(PathBuf),
     ShowMap(MapPlace),
     /// Asks what cutting the reference from the one to the other does.
@@ -186,7 +196,7 @@ pub(super) enum Action {
     SaveReport(PathBuf, bool),
     EditMounts(MountEdit),
     /// With what to try again.
-    UseKey(mount::Key, Option<Box<Request>>),
+    UseKeys(Vec<mount::Key>, Option<Box<Request>>),
     Extract(Extraction, PathBuf, Overwrite),
     /// Fills the open form's path from the system's dialog.
     Browse(Browsing),

@@ -26,6 +26,7 @@ use super::task::{Task, Workers};
 use super::{Launch, banner::Banner, theme, top_bar, widgets};
 use crate::Progress;
 use crate::mount::{self, Key};
+use crate::name::fold;
 
 pub(super) struct App {
     pub workers: Workers,
@@ -47,6 +48,8 @@ pub(super) struct App {
     pub selection: Selection,
     pub views: Views,
     pub dialogs: Dialogs,
+    /// Set once nothing is left to ask before the window closes.
+    pub is_closing: bool,
     /// Whether the last frame ended with the keyboard free.
     keyboard_was_free: bool,
 }
@@ -105,6 +108,7 @@ impl App {
             selection: Selection::default(),
             views: Views::default(),
             dialogs: Dialogs::default(),
+            is_closing: false,
             keyboard_was_free: false,
         };
         app.dialogs.failures.extend(problem);
@@ -151,6 +155,16 @@ impl App {
             let dropped = |path: &Path| match &*path.to_string_lossy() {
                 file if mount::path::is_container(file) && self.place.view == View::Files => {
                     Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None))
+                }
+                file if fold::is_any(
+                    mount::path::file_name(file),
+                    &["Crypto.json", "DefaultCrypto.ini"],
+                ) =>
+                {
+                    Key::from_file(path).map_or_else(
+                        |error| Action::Fail(error.to_string()),
+                        |keys| Action::UseKeys(keys, None),
+                    )
                 }
                 file if mount::path::has_extension(file, "json") => {
                     Action::OpenWhatIf(path.to_owned())
@@ -328,6 +342,11 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// This runs even while the window is minimized.
+    fn logic(&mut self, context: &egui::Context, _frame: &mut eframe::Frame) {
+        self.intercept_closing(context);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         self.draw(ui);
     }

@@ -10,6 +10,7 @@ use super::forms::Form;
 use super::place::{History, Place, View, Visit};
 use super::prefs::Recent;
 use super::session::{Carried, Opened, Opening, Request, Session, Target};
+use super::what_if::Leaving;
 use super::why::Cut;
 use crate::audit::graph::MOST_CENTRES;
 use crate::audit::{self, Node, Source};
@@ -58,6 +59,8 @@ impl App {
             (self.place, self.history, self.files) =
                 (Place::default(), History::default(), FilesPlace::default());
             (self.rules, self.picks) = Default::default();
+            // A what-if that comes with a project is from the command line's file.
+            self.what_if.saved_in(session.options.what_if.clone().unwrap_or_default(), None);
             // Containers without packages have nothing to audit.
             if session.summary.packages == 0 && session.build.mounts().has_containers() {
                 self.place.view = View::Files;
@@ -131,7 +134,27 @@ impl App {
     }
 
     pub fn apply(&mut self, context: &egui::Context, action: Action) {
+        let drops_edits =
+            matches!(action, Action::Open(_) | Action::Command(Command::OpenSample) | Action::Quit);
         match action {
+            Action::DiscardingEdits(action) => self.carry_out(context, *action),
+            _ if drops_edits && self.what_if.is_unsaved() => {
+                self.dialogs.leaving =
+                    Some(Leaving { edits: self.what_if.current.len(), next: action })
+            }
+            _ => self.carry_out(context, action),
+        }
+    }
+
+    fn carry_out(&mut self, context: &egui::Context, action: Action) {
+        match action {
+            Action::Quit => {
+                self.is_closing = true;
+                context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+            Action::Several(actions) => {
+                actions.into_iter().for_each(|action| self.apply(context, action))
+            }
             Action::Open(path) => {
                 let known = self.prefs.recent.iter().find(|recent| recent.path == path);
                 let options = OpenOptions {
@@ -154,7 +177,7 @@ impl App {
                 self.dialogs.form = Some(Form::OpenPath { path: String::new() })
             }
             Action::Command(Command::AddKey) => self.ask_for_key(),
-            Action::UseKey(key, retry) => self.use_key(key, retry.map(|request| *request)),
+            Action::UseKeys(keys, retry) => self.use_keys(keys, retry.map(|request| *request)),
             Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
             Action::Browse(wanted) => {
                 self.errands.push(self.workers.ask(move || dialogs::browse(wanted)))
@@ -195,7 +218,9 @@ impl App {
             Action::SetOptions(options) => self.open(Request::Options(session, *options)),
             Action::SetEdits(edits) => self.set_edits(session, edits),
             Action::ScanType(name, scan) => self.ask_for_type(name, scan),
-            Action::SaveWhatIf(path) => self.save_what_if(path),
+            Action::SaveWhatIf(path, next) => self.save_what_if(session, path, next),
+            Action::AskWhereToSaveWhatIf(next) => self.ask_where_to_save_what_if(&session, next),
+            Action::WhatIfIsInFile(edits, path) => self.what_if.saved_in(edits, Some(path)),
             Action::OpenWhatIf(path) => self.open_what_if(path),
             Action::ListOnly(source) => self.go(View::Audit, |place| place.replace([source])),
             Action::Show(View::References)
@@ -242,7 +267,7 @@ impl App {
             }
             Action::SaveSnapshot(path) => self.save_snapshot(session, path),
             Action::SaveReport(path, with_charts) => self.save_report(session, path, with_charts),
-            Action::Export(path, format) => self.export(build.clone(), path, format),
+            Action::Export(path, format) => self.export(session, path, format),
             _ => {}
         }
     }

@@ -25,6 +25,7 @@ pub(super) struct Banner {
 
 enum Topic<'a> {
     Locked(usize),
+    UnreadSettings,
     Warning(&'a Warning),
     AllMaps,
 }
@@ -35,12 +36,16 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
     let first =
         |kind| build.warnings().iter().find(|warning| warning.kind() == kind).map(Topic::Warning);
     let is_computed = build.management().source() == Source::Computed;
+    let is_unfinished = !build.gaps().packages.is_empty();
     let topics = [
         Some(build.mounts().locked_count()).filter(|&count| count > 0).map(Topic::Locked),
+        // A cook that never happened or never ended makes all else beside the point.
+        first(WarningKind::Stale).filter(|_| is_unfinished),
+        (!build.gaps().settings.is_empty()).then_some(Topic::UnreadSettings),
         first(WarningKind::MissingData),
         first(WarningKind::UnmanagedMaps),
         (session.options.all_maps && is_computed).then_some(Topic::AllMaps),
-        first(WarningKind::Stale),
+        first(WarningKind::Stale).filter(|_| !is_unfinished),
         first(WarningKind::Derived),
     ];
     topics.into_iter().flatten().collect()
@@ -109,6 +114,20 @@ impl Banner {
             }
             // The rest is about the audit's figures.
             _ if place.view == View::Files => false,
+            Topic::UnreadSettings => {
+                let message = "Some settings could not be read, so the engine's defaults stand in for them. The warnings say why.";
+                strip(ui, Icon::TriangleAlert, warning, message, |ui| {
+                    if session
+                        .build
+                        .mounts()
+                        .mounts()
+                        .iter()
+                        .any(|mount| mount.encryption().is_some())
+                    {
+                        widgets::command_button(ui, Command::AddKey, true, actions)
+                    }
+                })
+            }
             Topic::Warning(about) if about.kind() == WarningKind::Derived => {
                 strip(ui, Icon::Info, accent, &about.to_string(), |_| {})
             }

@@ -11,6 +11,7 @@ use super::app::Shared;
 use super::session::Session;
 use super::task::Latest;
 use super::widgets;
+use crate::audit::{Budget, Verdict};
 use crate::report::text;
 use crate::{Build, BuildKind, OpenOptions, Progress, Project, Result};
 
@@ -30,6 +31,22 @@ pub(super) struct Picks {
     pub budget: Option<PathBuf>,
     /// Counts up each time that the budget is to be read again.
     pub checks: usize,
+}
+
+impl Picks {
+    /// The way to check a budget with the baseline as it is picked now. One of the project's builds was
+    /// picked by its name, so it may be for another platform.
+    pub fn checker(&self) -> fn(&Budget, &Build, Option<&Build>) -> Vec<Verdict> {
+        match self.baseline {
+            Some(Choice::Build(_)) => |budget, build, old| {
+                old.map_or_else(
+                    || budget.check(build, None),
+                    |old| budget.check_across_platforms(build, old),
+                )
+            },
+            _ => Budget::check,
+        }
+    }
 }
 
 #[derive(Default)]

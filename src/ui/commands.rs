@@ -14,7 +14,7 @@ use crate::audit::{self, Column, Kinds, Node, Source};
 use crate::manage::Mode;
 use crate::mount::path;
 use crate::report::{self, Format, number, text};
-use crate::{Build, OpenOptions, save};
+use crate::{OpenOptions, save};
 
 impl App {
     /// Returns the action that the command comes down to, if it is not done already.
@@ -66,6 +66,7 @@ impl App {
             }
             Command::OtherBaseline
             | Command::CheckBudget
+            | Command::OpenWhatIf
             | Command::SaveSnapshot
             | Command::SaveReport => self.ask_for_file(&session, command),
             Command::Load | Command::ChangeState | Command::Unload | Command::UnloadAll => {
@@ -165,15 +166,17 @@ impl App {
         None
     }
 
-    pub fn export(&mut self, build: Arc<Build>, path: PathBuf, format: Format) {
+    pub fn export(&mut self, session: Arc<Session>, path: PathBuf, format: Format) {
         let (query, mut columns) = (self.place.query.clone(), self.prefs.shown_columns());
         if !columns.contains(&Column::Package) {
             columns.push(Column::Package);
         }
         self.errands.push(self.workers.start(move || {
-            let written = audit::Table::new(&build, &query).and_then(|table| {
+            let build = &session.build;
+            let written = audit::Table::new(build, &query).and_then(|table| {
+                session.project.refuse_as_output(&path)?;
                 save::save(&path, |out| {
-                    report::write_table(out, &build, table.rows(), &columns, format)
+                    report::write_table(out, build, table.rows(), &columns, format)
                 })?;
                 Ok(format!(
                     "Exported {} to {}",

@@ -19,7 +19,10 @@ use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
-use crate::report::{cell_text, column_name, shipped_caveat};
+use crate::report::{
+    cell_text, column_name, left_out_amount, left_out_text, shipped_caveat, shipped_explanation,
+    shipped_size,
+};
 
 const FIGURES: [Column; 9] = [
     Column::DiskBytes,
@@ -124,14 +127,13 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
         &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
         &size(summary.total_disk_bytes),
     );
-    let shipped = fact(ui, "Shipped size", &size(summary.total_shipped_bytes));
-    shipped.on_hover_text(if summary.total_shipped_bytes.is_some() {
-        "These packages in the containers. The Files view accounts for the other bytes."
-    } else {
-        Missing::Containers.explanation()
-    });
-    if let Some(part) = shipped_caveat(summary) {
-        forms::note(ui, &part);
+    fact(ui, "Shipped size", &size(shipped_size(summary)))
+        .on_hover_text(foreign(&shipped_explanation(summary)));
+    if let Some(caveat) = shipped_caveat(summary) {
+        ui.with_layout(Layout::top_down(Align::Max), |ui| forms::note(ui, &caveat));
+    }
+    if let Some(amount) = left_out_amount(summary) {
+        fact(ui, "Not staged", &grouped(summary.left_out_packages as u64)).on_hover_text(amount);
     }
     fact(
         ui,
@@ -155,6 +157,10 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
             known(grouped(summary.edges.soft as u64))
         },
     );
+    if summary.implied_references > 0 {
+        fact(ui, "Implied references", &grouped(summary.implied_references as u64))
+            .on_hover_text("To World Partition cells, external actors, what those place, and localized copies. The registry does not store them.");
+    }
     fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
     fact(ui, "Chunks", &grouped(shared.session.chunks.len() as u64));
     section(ui, "Colours");
@@ -294,6 +300,11 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
                 .small()
                 .weak(),
         );
+    }
+    if let Some(sentence) =
+        details.node.package(build).and_then(|package| left_out_text(build, package))
+    {
+        ui.add(Label::new(foreign(&sentence).small().weak()).wrap());
     }
     if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
         ui.label(

@@ -69,28 +69,6 @@ pub(super) fn safe_stem(stem: &str) -> String {
     stem.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_")
 }
 
-/// With a project's name it asks where to save; without one, what to load.
-pub(super) fn pick_what_if(saving: Option<&str>) -> Option<Action> {
-    let dialog = FileDialog::new().add_filter("What-if", &["json"]);
-    match saving.map(safe_stem) {
-        Some(stem) => ask(
-            || {
-                dialog
-                    .set_title("Save the what-if")
-                    .set_file_name(format!("{stem}.what-if.json"))
-                    .save_file()
-            },
-            Action::SaveWhatIf,
-            "use Copy as ini",
-        ),
-        None => ask(
-            || dialog.set_title("Load a what-if").pick_file(),
-            Action::OpenWhatIf,
-            "drop the file onto the window",
-        ),
-    }
-}
-
 pub(super) fn pick_export(stem: &str, format: Format) -> Option<Action> {
     let extension = if format == Format::Json { "json" } else { "csv" };
     let stem = safe_stem(stem);
@@ -109,6 +87,7 @@ pub(super) struct Dialogs {
     /// The ini lines that were just put on the clipboard.
     pub copied: Option<String>,
     pub cut: Option<Box<super::why::Cut>>,
+    pub leaving: Option<super::what_if::Leaving>,
 }
 
 impl Dialogs {
@@ -117,12 +96,17 @@ impl Dialogs {
             || self.form.is_some()
             || self.copied.is_some()
             || self.cut.is_some()
+            || self.leaving.is_some()
     }
 
     pub fn show(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
         if let Some(message) = self.failures.first() {
             if modal(context, "That did not work", |ui| failure(ui, message)) {
                 self.failures.remove(0);
+            }
+        } else if let Some(leaving) = &self.leaving {
+            if modal(context, "Save the rule edits?", |ui| leaving.show(ui, actions)) {
+                self.leaving = None;
             }
         } else if let Some(form) = &mut self.form
             && modal(context, form.title(), |ui| form.show(ui, actions))

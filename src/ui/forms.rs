@@ -31,6 +31,11 @@ pub(super) enum Form {
         path: String,
         with_charts: bool,
     },
+    /// With what to do once it is saved.
+    SaveWhatIf {
+        path: String,
+        next: Option<Box<Action>>,
+    },
     Type(Box<TypeForm>),
     Label(Box<LabelForm>),
     /// The key lives only here and in the open project. `retry` is what failed for lack of it.
@@ -86,6 +91,7 @@ impl Form {
             Self::Extract { .. } => "Extract files",
             Self::Key { .. } => "Encryption key",
             Self::File { purpose, .. } => purpose.words()[0],
+            Self::SaveWhatIf { .. } => "Save the what-if",
             Self::Type(_) => "Primary asset type",
             Self::Label(_) => "New label",
         }
@@ -95,6 +101,8 @@ impl Form {
         if let Self::OpenPath { path }
         | Self::Mount { path, .. }
         | Self::Extract { path, .. }
+        | Self::SaveWhatIf { path, .. }
+        | Self::Key { typed: path, .. }
         | Self::File { path, .. } = self
         {
             *path = chosen;
@@ -204,23 +212,43 @@ impl Form {
                 note(ui, purpose.words()[2]);
                 (purpose.words()[1], given(path).map(|path| purpose.action(path, *with_charts)))
             }
+            Self::SaveWhatIf { path, next } => {
+                let wanted = Browsing::NewFile(crate::mount::path::file_name(path).to_owned());
+                path_field(ui, path, "Path", Action::Browse(wanted), actions);
+                note(
+                    ui,
+                    "Load it here later, or give it to a command with --what-if. A file of that name is replaced.",
+                );
+                ("Save", given(path).map(|path| Action::SaveWhatIf(path, next.clone())))
+            }
             Self::Type(form) => ("Apply", form.fields(ui)),
             Self::Label(form) => ("Add", form.fields(ui)),
             Self::Key { reason, typed, retry } => {
                 ui.add(Label::new(foreign(reason)).wrap());
-                first_field(ui, field(typed, "64 hex digits, or base64").password(true), "Key");
-                let key = typed.parse();
-                match &key {
-                    Err(error) if !typed.is_empty() => drop(
-                        ui.label(
-                            RichText::new(format!("Not a key yet: {error}."))
-                                .small()
-                                .color(palette(ui).warning),
-                        ),
-                    ),
+                ui.horizontal(|ui| {
+                    let hint = "64 hex digits, base64, or the path of a Crypto.json";
+                    first_field(
+                        ui,
+                        field(typed, hint)
+                            .password(true)
+                            .desired_width(ui.available_width() - 84.0),
+                        "Key",
+                    );
+                    actions.extend(
+                        ui.button("Browse…").clicked().then_some(Action::Browse(Browsing::AnyFile)),
+                    );
+                });
+                let keys = crate::mount::Key::from_text_or_file(typed);
+                match &keys {
+                    Err(error) if !typed.is_empty() => {
+                        let text = foreign(&format!("Not a key yet: {error}."))
+                            .small()
+                            .color(palette(ui).warning);
+                        ui.add(Label::new(text).wrap());
+                    }
                     _ => note(ui, "It is kept until the window closes, and is never saved."),
                 }
-                ("Use key", key.ok().map(|key| Action::UseKey(key, retry.clone())))
+                ("Use key", keys.ok().map(|keys| Action::UseKeys(keys, retry.clone())))
             }
         }
     }

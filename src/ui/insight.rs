@@ -1,4 +1,4 @@
-//! Carries out the actions that take a file: a baseline, a budget, a snapshot and a report.
+//! Carries out the actions that take a file: a baseline, a budget, a snapshot, a report and a what-if.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use super::session::Session;
 use crate::audit::Budget;
 use crate::project::SNAPSHOT_EXTENSION;
 use crate::report::Report;
+use crate::{Project, save};
 
 /// What a path is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,7 @@ pub(super) enum Purpose {
     Budget,
     Snapshot,
     Report,
+    OpenWhatIf,
 }
 
 impl Purpose {
@@ -41,6 +43,11 @@ impl Purpose {
                 "Save",
                 "One small file that opens and compares like this build. A file of that name is replaced.",
             ],
+            Self::OpenWhatIf => [
+                "Load a what-if",
+                "Load",
+                "It replaces the edits that are here. Undo brings them back.",
+            ],
             Self::Report => [
                 "Save a report",
                 "Save",
@@ -54,6 +61,7 @@ impl Purpose {
             Self::Baseline => Action::SetBaseline(Choice::Path(path)),
             Self::Budget => Action::CheckBudget(path),
             Self::Snapshot => Action::SaveSnapshot(path),
+            Self::OpenWhatIf => Action::OpenWhatIf(path),
             Self::Report => Action::SaveReport(path, with_charts),
         }
     }
@@ -75,6 +83,7 @@ impl App {
             Command::CheckBudget => {
                 (Purpose::Budget, self.picks.budget.clone().unwrap_or_default())
             }
+            Command::OpenWhatIf => (Purpose::OpenWhatIf, PathBuf::new()),
             _ => (Purpose::Baseline, PathBuf::new()),
         };
         self.dialogs.form =
@@ -83,11 +92,12 @@ impl App {
 
     fn save_in_background(
         &mut self,
+        project: Project,
         path: PathBuf,
         save: impl FnOnce(&PathBuf) -> crate::Result<()> + Send + 'static,
     ) {
         self.errands.push(self.workers.start(move || {
-            Some(save(&path).map_or_else(
+            Some(project.refuse_as_output(&path).and_then(|()| save(&path)).map_or_else(
                 |error| Action::Fail(error.to_string()),
                 |()| Action::Say(format!("Saved {}", path.display())),
             ))
@@ -95,19 +105,26 @@ impl App {
     }
 
     pub fn save_snapshot(&mut self, session: Arc<Session>, path: PathBuf) {
-        self.save_in_background(path, move |path| {
+        self.save_in_background(session.project.clone(), path, move |path| {
             session.build.save_snapshot(session.project.name(), path)
         });
     }
 
     pub fn save_report(&mut self, session: Arc<Session>, path: PathBuf, with_charts: bool) {
         let (old, budget) = (self.views.baseline.build().cloned(), self.picks.budget.clone());
-        self.save_in_background(path, move |path| {
-            let report = Report::new(
+        let check = self.picks.checker();
+        self.save_in_background(session.project.clone(), path, move |path| {
+            let baseline_file = old.as_ref().map(|old| PathBuf::from(&old.info().path));
+            save::refuse_input(path, budget.iter().chain(&baseline_file))?;
+            let verdicts = budget
+                .map(Budget::load)
+                .transpose()?
+                .map(|budget| check(&budget, &session.build, old.as_deref()));
+            let report = Report::with_verdicts(
                 session.project.name(),
                 &session.build,
                 old.as_deref(),
-                budget.map(Budget::load).transpose()?.as_ref(),
+                verdicts.as_deref(),
             );
             report.save(path, with_charts.then(|| path.with_extension("charts")).as_deref())
         });

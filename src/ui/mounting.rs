@@ -66,8 +66,8 @@ impl App {
         self.dialogs.form = Some(Form::Key { reason, typed: String::new(), retry: None });
     }
 
-    pub fn use_key(&mut self, key: Key, retry: Option<Request>) {
-        self.keys.push(key);
+    pub fn use_keys(&mut self, keys: Vec<Key>, retry: Option<Request>) {
+        self.keys.extend(keys);
         let unlock = || Some(Request::Mounts(self.session.clone()?, vec![MountEdit::Unlock]));
         if let Some(request) = retry.or_else(unlock) {
             self.open(request);
@@ -82,9 +82,12 @@ impl App {
     ) {
         let progress = Progress::default();
         let watched = progress.clone();
+        let inputs =
+            self.session.as_ref().map(|session| session.project.opened_files()).unwrap_or_default();
         let task = self.workers.start(move || {
             let files: Vec<_> = files.iter().map(|&file| listing.get(file)).collect();
-            let done = match Extracted::write(&files, &folder, overwrite, &watched) {
+            let done = match Extracted::write_sparing(&files, &folder, overwrite, &inputs, &watched)
+            {
                 Ok(done) => done,
                 Err(Error::Cancelled) => {
                     return Action::Say(

@@ -42,7 +42,9 @@ fn list<T>(ui: &mut Ui, reasons: &[Reason<T>], name: impl Fn(&T) -> String) {
             RuleSource::Setting { file, line, .. } => {
                 format!("{}, line {line}", path::file_name(file))
             }
-            RuleSource::Label { file } => path::file_name(file).to_owned(),
+            RuleSource::Label { file } | RuleSource::GameFeature { file } => {
+                path::file_name(file).to_owned()
+            }
             RuleSource::Inferred => "inferred from the cook".to_owned(),
             other => other.to_string(),
         };

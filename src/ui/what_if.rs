@@ -10,10 +10,44 @@ use super::forms::Form;
 use super::rules::forms::{LabelForm, TypeForm};
 use super::session::{Request, Session};
 use crate::manage::{Edits, Scan};
-use crate::report;
+use crate::report::{self, number::counted};
 
 /// A larger selection is not offered as the members of a new label.
 const MOST_PREFILLED: usize = 200;
+
+/// An action that waits for a word on the unsaved edits that it would drop.
+pub(super) struct Leaving {
+    pub edits: usize,
+    pub next: Action,
+}
+
+impl Leaving {
+    /// Returns whether it should close.
+    pub fn show(&self, ui: &mut egui::Ui, actions: &mut Vec<Action>) -> bool {
+        let what = if matches!(self.next, Action::Quit) {
+            "Closing the window"
+        } else {
+            "Opening another project"
+        };
+        ui.label(format!(
+            "{what} drops the what-if, which has {} and is not saved.",
+            counted(self.edits, "edit")
+        ));
+        let next = || Box::new(self.next.clone());
+        let buttons = ui.horizontal(|ui| {
+            let saves = ui
+                .button("Save first…")
+                .clicked()
+                .then(|| Action::AskWhereToSaveWhatIf(Some(next())));
+            let discards = ui.button("Discard").clicked().then(|| Action::DiscardingEdits(next()));
+            let answer = saves.or(discards);
+            let is_answered = ui.button("Cancel").clicked() || answer.is_some();
+            actions.extend(answer);
+            is_answered
+        });
+        buttons.inner
+    }
+}
 
 impl App {
     pub fn set_edits(&mut self, session: Arc<Session>, edits: Edits) {
@@ -45,21 +79,63 @@ impl App {
 
     pub fn open_what_if(&mut self, path: PathBuf) {
         self.errands.push(self.workers.start(move || {
-            Some(
-                Edits::load(path)
-                    .map_or_else(|error| Action::Fail(error.to_string()), Action::SetEdits),
-            )
+            Some(match Edits::load(&path) {
+                Ok(edits) => Action::Several(vec![
+                    Action::SetEdits(edits.clone()),
+                    Action::WhatIfIsInFile(edits, path),
+                ]),
+                Err(error) => Action::Fail(error.to_string()),
+            })
         }));
     }
 
-    pub fn save_what_if(&mut self, path: PathBuf) {
+    /// It offers the file that the what-if came from, or else a name that is free.
+    pub fn ask_where_to_save_what_if(&mut self, session: &Session, next: Option<Box<Action>>) {
+        let (folder, stem) =
+            (std::env::home_dir().unwrap_or_default(), dialogs::safe_stem(session.project.name()));
+        let mut names =
+            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+        let free = || {
+            names.find_map(|name| {
+                Some(folder.join(format!("{name}.what-if.json"))).filter(|path| !path.exists())
+            })
+        };
+        let path = self.what_if.file.clone().or_else(free).unwrap_or_default();
+        self.dialogs.form = Some(Form::SaveWhatIf { path: path.display().to_string(), next });
+    }
+
+    /// `next` is carried out only if that works.
+    pub fn save_what_if(
+        &mut self,
+        session: Arc<Session>,
+        path: PathBuf,
+        next: Option<Box<Action>>,
+    ) {
         let edits = self.what_if.current.clone();
         self.errands.push(self.workers.start(move || {
-            Some(edits.save(&path).map_or_else(
-                |error| Action::Fail(error.to_string()),
-                |()| Action::Say(format!("Saved the what-if to {}", path.display())),
-            ))
+            if let Err(error) =
+                session.project.refuse_as_output(&path).and_then(|()| edits.save(&path))
+            {
+                return Some(Action::Fail(error.to_string()));
+            }
+            let done = [
+                Action::Say(format!("Saved the what-if to {}", path.display())),
+                Action::WhatIfIsInFile(edits, path),
+            ];
+            Some(Action::Several(done.into_iter().chain(next.map(|next| *next)).collect()))
         }));
+    }
+
+    /// Keeps the window open for as long as it takes to ask about unsaved edits.
+    pub fn intercept_closing(&mut self, context: &egui::Context) {
+        if context.input(|input| input.viewport().close_requested())
+            && !self.is_closing
+            && self.what_if.is_unsaved()
+        {
+            context.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            context.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            self.apply(context, Action::Quit);
+        }
     }
 
     pub fn run_on_what_if(
@@ -97,11 +173,7 @@ impl App {
                 self.dialogs.copied = Some(text);
             }
             Command::SaveWhatIf if !self.what_if.current.is_empty() => {
-                let stem = session.project.name().to_owned();
-                self.errands.push(self.workers.ask(move || dialogs::pick_what_if(Some(&stem))));
-            }
-            Command::OpenWhatIf => {
-                self.errands.push(self.workers.ask(|| dialogs::pick_what_if(None)))
+                self.ask_where_to_save_what_if(&session, None)
             }
             _ => {}
         }

@@ -14,11 +14,11 @@ use super::task::Latest;
 use super::theme::palette;
 use super::widgets::{self, foreign};
 use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why};
-use crate::registry::PackageId;
+use crate::mount::path;
+use crate::registry::{Implied, PackageId};
 use crate::report::number::{grouped, size_or_dash};
 use crate::report::{
-    UPPER_BOUND, absence_text, always_cooked_text, chain_text, holder_text, reason_text,
-    saving_text,
+    UPPER_BOUND, absence_text, chain_text, holder_text, reason_text, saving_caveats, saving_text,
 };
 use crate::{Build, Result};
 
@@ -34,6 +34,7 @@ struct Answer {
     path: Option<Option<Vec<Link>>>,
     count: usize,
     saving: Saving,
+    caveats: Vec<String>,
     has_all_chains: bool,
 }
 
@@ -59,11 +60,13 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
         [a, b] => (None, Some(audit::path(build, a, b).or_else(|| audit::path(build, b, a)))),
         _ => (None, None),
     };
+    let saving = Saving::of(build, &packages).ok()?;
     Some(Answer {
         why,
         path,
         count: packages.len(),
-        saving: Saving::of(build, &packages).ok()?,
+        caveats: saving_caveats(build, &saving),
+        saving,
         has_all_chains,
     })
 }
@@ -79,7 +82,10 @@ fn chain(ui: &mut Ui, shared: &mut Shared<'_>, links: &[Link]) {
                 ui,
                 shared,
                 Node::Package(own.package),
-                own.kind.map_or("", ReferenceKind::as_str),
+                own.implied
+                    .map(Implied::label)
+                    .or(own.kind.map(ReferenceKind::as_str))
+                    .unwrap_or_default(),
             );
         } else if at == MOST_LINKS / 2 {
             ui.weak(format!("… {} more", grouped((links.len() - MOST_LINKS) as u64)));
@@ -100,7 +106,8 @@ impl WhyPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
-        let Some(Answer { why, path, count, saving, has_all_chains }) = &self.answer else {
+        let Some(Answer { why, path, count, saving, caveats, has_all_chains }) = &self.answer
+        else {
             return;
         };
         let build = shared.session.build.clone();
@@ -112,14 +119,18 @@ impl WhyPanel {
                 return;
             }
             (Some(why), _) => {
-                section(ui, "Why it ships");
+                let is_staged =
+                    why.chain.last().is_none_or(|own| build.left_out_by(own.package).is_none());
+                section(ui, if is_staged { "Why it ships" } else { "Why it is cooked" });
                 chain(ui, shared, &why.chain);
                 note(
                     ui,
                     &format!(
                         "{} is a root: {}.",
                         Node::Package(why.chain[0].package).short_name(&build),
-                        reason_text(&build, &why.managers)
+                        reason_text(&build, why, |file| path::file_name(path::without_container(
+                            file
+                        )))
                     ),
                 );
                 if *has_all_chains {
@@ -140,7 +151,7 @@ impl WhyPanel {
             }
             (None, None) => {}
         }
-        if *count > 1 || saving.packages.len() > 1 {
+        if *count > 1 || saving.packages.len() > 1 || !saving.uncertain.is_empty() {
             section(
                 ui,
                 &if *count > 1 {
@@ -160,11 +171,10 @@ impl WhyPanel {
             {
                 shared.actions.push(Action::Audit(nodes(&saving.packages)));
             }
-            note(
-                ui,
-                &always_cooked_text(saving)
-                    .unwrap_or("At most; code and settings can keep some.".to_owned()),
-            );
+            caveats.iter().for_each(|sentence| note(ui, sentence));
+            if caveats.is_empty() {
+                note(ui, "At most; code can keep some.");
+            }
         }
     }
 }
@@ -200,14 +210,11 @@ impl Cut {
             .map(|held| [name(held.package), holder_text(build, held)]);
         Ok(Self {
             reference: format!("{} › {}", name(from), name(to)),
-            outcome: [
-                Some(saving_text(&saving)),
-                always_cooked_text(&saving),
-                (!saving.packages.is_empty()).then(|| UPPER_BOUND.to_owned()),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
+            outcome: [saving_text(&saving)]
+                .into_iter()
+                .chain(saving_caveats(build, &saving))
+                .chain((!saving.packages.is_empty()).then(|| UPPER_BOUND.to_owned()))
+                .collect(),
             lists: [
                 ("Drops out", dropped.collect(), saving.packages.len()),
                 ("Stays, held by", held.collect(), saving.still_held.len()),

@@ -28,8 +28,24 @@ pub struct Budget {
     pub(super) primary_assets: BTreeMap<String, Limit>,
     pub(super) classes: BTreeMap<String, Limit>,
     pub(super) folders: BTreeMap<String, Limit>,
-    pub(super) forbidden: Vec<String>,
+    pub(super) forbidden: Vec<Forbidden>,
     pub(super) required: Vec<String>,
+}
+
+/// An entry that no package could match would always pass, so it is refused.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Forbidden(pub String);
+
+impl TryFrom<String> for Forbidden {
+    type Error = String;
+
+    fn try_from(text: String) -> std::result::Result<Self, String> {
+        match super::names::why_never_matches(&text) {
+            Some(why) => Err(format!("the forbidden entry \"{text}\" could never match: {why}")),
+            None => Ok(Self(text)),
+        }
+    }
 }
 
 /// A size alone is a `max`.
@@ -49,9 +65,10 @@ pub(super) enum Growth {
 fn size(text: &str) -> std::result::Result<u64, String> {
     let bytes = filter::bytes(text.trim())
         .filter(|&bytes| bytes == 0.0 || bytes > 0.0 && text.contains(char::is_alphabetic));
+    let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
     bytes
         .map(|bytes| bytes as u64)
-        .ok_or_else(|| format!("\"{text}\" is not a size such as \"250 MB\""))
+        .ok_or_else(|| format!("\"{text}\" is not a size such as \"250 MB\"{hint}"))
 }
 
 impl<'de> Deserialize<'de> for Limit {
@@ -112,7 +129,7 @@ impl Budget {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let file = files.open(&inside)?;
-        let text = text::decode_file(&file.read_all(LARGEST_FILE, false, &Progress::default())?);
+        let text = text::decode_file(&file.read_all(LARGEST_FILE, &Progress::default())?);
         text.and_then(|text| Self::parse(&text)).map_err(file.refused())
     }
 

@@ -99,18 +99,27 @@ fn unit_shift(unit: &str) -> Option<u32> {
     UNITS.iter().find(|(names, _)| fold::is_any(unit, names)).map(|&(_, shift)| shift)
 }
 
-/// Commas must group thousands, so that `1,5` is refused rather than read as 15.
+/// Commas must group thousands, so that `1,5` and `0,750` are refused rather than read as 15 and 750.
 pub(super) fn number(text: &str) -> Option<f64> {
-    let whole = text.split('.').next().unwrap_or(text);
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
-    (plain && whole.split(',').skip(1).all(|group| group.len() == 3))
+    let groups_thousands =
+        whole.trim_start_matches('-').split_once(',').is_none_or(|(first, rest)| {
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && rest.split(',').all(|group| group.len() == 3)
+        });
+    (plain && groups_thousands && !fraction.contains(','))
         .then(|| text.replace(',', "").parse().ok())?
 }
 
 /// A size with an optional unit. Without one it is in bytes.
 pub(in crate::audit) fn bytes(text: &str) -> Option<f64> {
     let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    Some(number(digits.trim())? * (1_u64 << unit_shift(unit)?) as f64)
+    let shift = unit_shift(unit)?;
+    // Nothing in a game takes a thousand GB, so `1,500 GB` was written with a decimal comma.
+    let is_decimal_comma = shift >= 30 && digits.contains(',');
+    Some(number(digits.trim()).filter(|_| !is_decimal_comma)? * (1_u64 << shift) as f64)
 }
 
 #[cfg(test)]
@@ -136,6 +145,10 @@ mod tests {
     #[test]
     fn sizes_are_binary_and_a_decimal_comma_is_refused() {
         assert_eq!(["1,024", "2kb", "1.5MB"].map(bytes), [1024.0, 2048.0, 1_572_864.0].map(Some));
-        assert_eq!(["1,5MB", "MB", "1XB", "inf"].map(bytes), [None; 4]);
+        assert_eq!(
+            ["1,5MB", "0,750MB", "1,500GB", "1234,567KB", "1.234,5KB", "MB", "1XB", "inf"]
+                .map(bytes),
+            [None; 8]
+        );
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Evidence, cooked, named};
 use crate::Build;
 use crate::audit::group::chunk_name;
+use crate::manage::Management;
 use crate::registry::PackageId;
 
 pub(super) fn duplicated(build: &Build) -> Vec<Evidence> {
@@ -21,9 +22,10 @@ pub(super) fn duplicated(build: &Build) -> Vec<Evidence> {
     cooked(build).filter_map(evidence).collect()
 }
 
-/// A chunk can count on itself and its ancestors, of which chunk 0 is always one.
-pub(super) fn crossing(build: &Build) -> Vec<Evidence> {
-    let (registry, management) = (build.registry(), build.management());
+/// The packages that are loaded from a chunk which may not be installed, as `management` has the
+/// chunks. A chunk can count on itself and its ancestors, of which chunk 0 is always one.
+pub(in crate::audit) fn crossing(build: &Build, management: &Management) -> Vec<Evidence> {
+    let registry = build.registry();
     let parents = &management.settings().chunk_parents;
     let sees = |chunk: i32, holders: &[i32]| {
         let line = std::iter::successors(Some(chunk), |own| parents.get(own).copied())

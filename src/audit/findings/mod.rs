@@ -8,6 +8,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
+pub(super) use chunks::crossing;
+
 use super::Node;
 use crate::Build;
 use crate::name::PackageName;
@@ -102,7 +104,7 @@ pub struct Finding {
 pub fn findings(build: &Build) -> Vec<Finding> {
     let all = [
         (FindingKind::Duplicated, chunks::duplicated(build)),
-        (FindingKind::CrossChunk, chunks::crossing(build)),
+        (FindingKind::CrossChunk, crossing(build, build.management())),
         (FindingKind::NotCooked, references::not_cooked(build)),
         (FindingKind::Unwanted, content::unwanted(build)),
         (FindingKind::Identical, content::identical(build)),

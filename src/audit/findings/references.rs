@@ -61,7 +61,7 @@ pub(super) fn heavy(build: &Build) -> Vec<Evidence> {
     else {
         return Vec::new();
     };
-    let (retention, least) = (registry.retention(), LEAST_HEAVY.0.max(total / LEAST_HEAVY.1));
+    let (retention, least) = (build.retention(), LEAST_HEAVY.0.max(total / LEAST_HEAVY.1));
     let is_heavy = |&package: &PackageId| {
         let name = registry.name(package);
         let is_part_of_map = PackageName(&name).is_generated() || name.ends_with("_BuiltData");

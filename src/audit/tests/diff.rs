@@ -75,3 +75,17 @@ fn without_sizes_the_growth_is_unknown() {
     assert_eq!((diff.added.len(), diff.added[0].new_bytes), (1, None));
     assert_eq!((diff.disk_bytes_delta, diff.patch_bytes), (None, None));
 }
+
+#[test]
+fn a_dlc_lies_over_its_base_game_and_removes_nothing() {
+    let mut dlc = Cook::new("");
+    dlc.add("/Maps/Canyon", "World", 70 * KB).add("/Game/Art/M_Stone", "Material", -1);
+    dlc.add("/Game/Art/T_Logo", "Texture2D", 85 * KB).edges("Canyon", HARD, "M_Stone T_Logo");
+    let registry = "Saved/Cooked/Windows/Game/Plugins/Maps/Metadata/DevelopmentAssetRegistry.bin";
+    let dlc = fixture::open_files(vec![(registry.to_owned(), dlc.bytes())], &Default::default());
+
+    let diff = Diff::of(&shooter(), &dlc);
+    assert_eq!([diff.added.len(), diff.changed.len(), diff.removed.len()], [1, 1, 0]);
+    assert_eq!(diff.disk_bytes_delta, Some(75 * KB));
+    assert_eq!(Diff::of(&dlc, &shooter()).disk_bytes_delta, Some(-75 * KB));
+}

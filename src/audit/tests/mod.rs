@@ -3,6 +3,8 @@
 mod budget;
 mod diff;
 mod findings;
+mod gate;
+mod implied;
 mod retention;
 
 use super::graph::{Content, Graph, Group, Request};

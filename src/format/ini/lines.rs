@@ -1,5 +1,7 @@
 //! Splits an ini file into the entries of the sections that were asked for.
 
+use std::sync::Arc;
+
 use super::Value;
 use crate::name::fold;
 
@@ -32,8 +34,7 @@ pub(crate) enum Operator {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Line {
-    /// Spelt as the caller spelt it.
-    pub section: &'static str,
+    pub section: Arc<str>,
     pub operator: Operator,
     pub key: String,
     pub value: Value,
@@ -53,8 +54,11 @@ pub(crate) struct Problem {
 /// Says whether a key of a section is wanted. Other lines may hold free text and are not parsed.
 pub(crate) type Wanted<'a> = &'a [(&'static str, &'static [&'static str])];
 
-fn find_section(wanted: Wanted<'_>, name: &str) -> Option<(&'static str, &'static [&'static str])> {
-    wanted.iter().copied().find(|(section, _)| section.eq_ignore_ascii_case(name.trim()))
+/// The same as a test of a section's name and a key.
+pub(crate) type IsWanted<'a> = &'a dyn Fn(&str, &str) -> bool;
+
+pub(crate) fn is_listed(wanted: Wanted<'_>, section: &str, key: &str) -> bool {
+    wanted.iter().any(|(name, keys)| name.eq_ignore_ascii_case(section) && fold::is_any(key, keys))
 }
 
 /// A line that is neither blank nor a comment.
@@ -67,6 +71,11 @@ struct Source<'a> {
 
 /// Reads the wanted keys of the wanted sections.
 pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>> {
+    parse_where(text, &|section, key| is_listed(wanted, section, key))
+}
+
+/// Reads the entries that pass a test.
+pub(crate) fn parse_where(text: &str, is_wanted: IsWanted<'_>) -> Vec<Result<Line, Problem>> {
     let mut numbered = text
         .lines()
         .map(str::trim)
@@ -77,17 +86,17 @@ pub(crate) fn parse(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>
         .take(MOST_LINES)
         .map(|(text, number)| Source { text, number, opens: open_brackets(text) })
         .collect();
-    let (mut current, mut next) = (None, 0);
+    let (mut current, mut next) = (None::<Arc<str>>, 0);
     let mut read = |line: &str, number: usize, next: &mut usize| {
         if let Some(header) = line.strip_prefix('[') {
-            current = find_section(wanted, header.split(']').next().unwrap_or(header));
+            current = Some(header.split(']').next().unwrap_or(header).trim().into());
             return None;
         }
-        let (section, keys) = current?;
+        let section = current.clone()?;
         let (operator, entry) = split_operator(line);
-        let (key, after) =
-            entry.split_at(entry.find(|c: char| !c.is_alphanumeric()).unwrap_or(entry.len()));
-        if !fold::is_any(key, keys) {
+        let is_in_key = |c: char| c.is_alphanumeric() || "_.[]".contains(c);
+        let (key, after) = entry.split_at(entry.find(|c| !is_in_key(c)).unwrap_or(entry.len()));
+        if !is_wanted(&section, key) {
             return None;
         }
         let value = match after.trim_start().strip_prefix('=') {
@@ -191,14 +200,16 @@ fn open_brackets(line: &str) -> isize {
 /// Reads `CookedIniVersion.txt`, whose lines are `[Platform.]File:Section:Key:Index=Value`.
 ///
 /// It lists merged values, so the first element of each key replaces what the key held.
-pub(crate) fn parse_cooked_settings(text: &str, wanted: Wanted<'_>) -> Vec<Result<Line, Problem>> {
+pub(crate) fn parse_cooked_settings(
+    text: &str,
+    is_wanted: IsWanted<'_>,
+) -> Vec<Result<Line, Problem>> {
     let entry = |(index, line): (usize, &str)| {
         let (place, value) = line.split_once('=')?;
         let [_file, section, key, position] = place.split(':').collect::<Vec<_>>()[..] else {
             return None;
         };
-        let (section, _) =
-            find_section(wanted, section).filter(|(_, keys)| fold::is_any(key, keys))?;
+        let section = is_wanted(section, key).then(|| section.into())?;
         let operator = if position.trim() == "0" { Operator::Set } else { Operator::AddUnique };
         let number = index + 1;
         let text = value.trim().to_owned();
@@ -259,6 +270,6 @@ mod tests {
         let text =
             "[UsedSettings]\nWindows.Game:S:A:0=(X=a:b)\nWindows.Game:S:A:1=(X=2)\nGame:T:A:0=1";
         let expected = [Ok((2, Operator::Set)), Ok((3, Operator::AddUnique))];
-        assert_eq!(outline(parse_cooked_settings(text, WANTED)), expected);
+        assert_eq!(outline(parse_cooked_settings(text, &|section, _| section == "S")), expected);
     }
 }

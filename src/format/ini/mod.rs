@@ -3,5 +3,7 @@
 mod lines;
 mod value;
 
-pub(crate) use lines::{Line, Operator, Problem, parse, parse_cooked_settings};
+pub(crate) use lines::{
+    IsWanted, Line, Operator, Problem, Wanted, is_listed, parse, parse_cooked_settings, parse_where,
+};
 pub(crate) use value::Value;

@@ -2,36 +2,71 @@
 
 use foldhash::HashMap;
 
-use crate::format::name_batch::Batch;
+use crate::format::name_batch::{self, Batch};
 use crate::format::package::zen::mapped_name;
-use crate::format::{Allowance, Cursor, Result};
+use crate::format::{Allowance, Cursor, FormatError, Result};
+use crate::name::NameTable;
 
 pub(super) const MAGIC: u32 = 0x496F_436E;
 const NO_PACKAGE_COUNT: u32 = 2;
 const SHORT_ENTRIES: u32 = 3;
 const NEWEST: u32 = 5;
 
-/// Each package id in a container header, with the ids of its hard dependencies.
-pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<(u64, Vec<u64>)>> {
+/// How long a store entry is, and where in it the view of its imports lies.
+#[derive(Clone, Copy)]
+struct EntryLayout {
+    bytes: usize,
+    imports_at: usize,
+}
+
+const UE4: EntryLayout = EntryLayout { bytes: 32, imports_at: 24 };
+/// Some games of Unreal Engine 4 have this one, and no version says so.
+const UE4_SHORT: EntryLayout = EntryLayout { bytes: 16, imports_at: 8 };
+const UE5_EARLY: EntryLayout = EntryLayout { bytes: 24, imports_at: 8 };
+const UE5: EntryLayout = EntryLayout { bytes: 16, imports_at: 0 };
+
+/// A package's id, and the ids of its hard dependencies.
+type Imports = (u64, Vec<u64>);
+
+/// Each package in a container header.
+pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<Imports>> {
     let mut cursor = Cursor::new(chunk, "container header");
-    let (entry_bytes, imports_at) = if chunk.starts_with(&MAGIC.to_le_bytes()) {
+    let stated = if chunk.starts_with(&MAGIC.to_le_bytes()) {
         let (_magic, version, _container) = (cursor.u32()?, cursor.u32()?, cursor.u64()?);
         if version > NEWEST {
-            return Err(cursor.error(format!("its version {version} is newer than {NEWEST}")));
+            return Err(FormatError::refused(format!(
+                "container header version {version} is newer than those that this cookscope reads (1 to {NEWEST})"
+            )));
         }
-        cursor.take(if version < NO_PACKAGE_COUNT { 4 } else { 0 })?;
-        if version >= SHORT_ENTRIES { (16, 0) } else { (24, 8) }
+        let _package_count = cursor.take(if version < NO_PACKAGE_COUNT { 4 } else { 0 })?;
+        Some(if version >= SHORT_ENTRIES { UE5 } else { UE5_EARLY })
     } else {
-        cursor.take(12)?;
+        let (_container, _package_count) = (cursor.u64()?, cursor.u32()?);
         let (_names, _name_hashes) = (cursor.list::<1>()?, cursor.list::<1>()?);
-        (32, 24)
+        None
     };
     let (ids, entries) = (cursor.list::<8>()?, cursor.list::<1>()?.as_flattened());
-    let mut entries =
-        Cursor::at(entries, "container header", (cursor.offset() - entries.len()) as u64);
+    let start = (cursor.offset() - entries.len()) as u64;
+    let read = |layout| store_entries(ids, Cursor::at(entries, "container header", start), layout);
+    // The right layout is the one whose entries and lists of imports use up all the bytes.
+    let fits_short = |packages: &Vec<Imports>| {
+        let imports: usize = packages.iter().map(|(_, imports)| imports.len()).sum();
+        ids.len() * UE4_SHORT.bytes + imports * 8 == entries.len()
+    };
+    match stated {
+        Some(layout) => read(layout),
+        None => read(UE4_SHORT).ok().filter(fits_short).map_or_else(|| read(UE4), Ok),
+    }
+}
+
+fn store_entries(
+    ids: &[[u8; 8]],
+    mut entries: Cursor<'_>,
+    layout: EntryLayout,
+) -> Result<Vec<Imports>> {
     let mut room = entries.remaining() / 8;
     let read = |(index, id): (usize, &[u8; 8])| {
-        let view = index * entry_bytes + imports_at;
+        let view = index * layout.bytes + layout.imports_at;
         entries.seek(view)?;
         let (count, offset) = (entries.count(0)?, entries.u32()? as usize);
         room = room
@@ -50,9 +85,23 @@ pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<(u64, Vec<u64>)>> {
 pub(crate) fn script_names(chunk: &[u8]) -> Result<HashMap<u64, String>> {
     let mut cursor = Cursor::new(chunk, "script objects");
     let names = Batch::locate(&mut cursor)?.decode();
-    let (mut objects, allowance) = (HashMap::default(), Allowance::for_size(chunk.len()));
+    script_objects(cursor, &names, chunk.len())
+}
+
+/// The same in Unreal Engine 4, where the objects and their names are two chunks.
+pub(crate) fn ue4_script_names(objects: &[u8], names: &[u8]) -> Result<HashMap<u64, String>> {
+    let table = name_batch::read_interleaved(names)?;
+    script_objects(Cursor::new(objects, "script objects"), &table, objects.len() + names.len())
+}
+
+fn script_objects(
+    mut cursor: Cursor<'_>,
+    names: &NameTable,
+    stored_bytes: usize,
+) -> Result<HashMap<u64, String>> {
+    let (mut objects, allowance) = (HashMap::default(), Allowance::for_size(stored_bytes));
     for _ in 0..cursor.count(32)? {
-        let name = mapped_name(&mut cursor, &names, &allowance)?;
+        let name = mapped_name(&mut cursor, names, &allowance)?;
         objects.insert(cursor.u64()?, name);
         let _outer_and_default_class = cursor.take(16)?;
     }

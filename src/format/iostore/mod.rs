@@ -7,7 +7,7 @@ mod toc;
 pub(crate) mod write;
 
 pub(crate) use directory::Directory;
-pub(crate) use header::{package_imports, script_names};
+pub(crate) use header::{package_imports, script_names, ue4_script_names};
 pub(crate) use toc::Toc;
 
 /// What a chunk holds.
@@ -17,6 +17,8 @@ pub(crate) enum ChunkKind {
     Package,
     Bulk,
     ScriptObjects,
+    /// The names of the script objects, which Unreal Engine 4 keeps apart.
+    ScriptNames,
     ContainerHeader,
     Shaders,
     Other,
@@ -31,6 +33,7 @@ impl ChunkKind {
             Self::Package => "Package",
             Self::Bulk => "Bulk data",
             Self::ScriptObjects => "Script objects",
+            Self::ScriptNames => "Script names",
             Self::ContainerHeader => "Container header",
             Self::Shaders => "Shaders",
             Self::Other => "Other",
@@ -63,9 +66,10 @@ impl ChunkId {
         match (is_ue4, self.0[11]) {
             (false, 1) | (true, 2) => ChunkKind::Package,
             (false, 2..=4) | (true, 3..=5) => ChunkKind::Bulk,
-            (false, 5) => ChunkKind::ScriptObjects,
+            (false, 5) | (true, 7) => ChunkKind::ScriptObjects,
+            (true, 8) => ChunkKind::ScriptNames,
             (false, 6) | (true, 10) => ChunkKind::ContainerHeader,
-            (false, 8 | 9) => ChunkKind::Shaders,
+            (false, 8 | 9) | (true, 11 | 12) => ChunkKind::Shaders,
             _ => ChunkKind::Other,
         }
     }

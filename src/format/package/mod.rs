@@ -3,8 +3,13 @@
 mod properties;
 mod summary;
 mod tables;
+#[cfg(test)]
+mod tests;
 pub(crate) mod write;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod write_properties;
 pub(crate) mod zen;
+pub(crate) mod zen_ue4;
 
 pub(crate) use properties::{Properties, Property};
 pub(crate) use summary::{header_size, is_cooked};

@@ -5,7 +5,7 @@ use super::tables::Tables;
 use crate::format::{Cursor, Result};
 use crate::name::ObjectPath;
 
-/// Deeper structs are passed over. The ones that are read nest two deep.
+/// Deeper structs are passed over. The ones that are read nest three deep.
 const DEEPEST: usize = 4;
 
 /// Flags of a tag from [`since::TYPE_TREES`] on.
@@ -20,9 +20,12 @@ const HAS_OVERRIDES: u8 = 2;
 pub(crate) enum Property {
     Bool(bool),
     Int(i32),
-    /// A name or an enum's value.
+    /// A name, a string or an enum's value.
     Name(String),
+    /// An object path that a soft reference holds.
+    SoftPath(String),
     Struct(Properties),
+    Structs(Vec<Properties>),
     /// The packages of an array of soft references.
     Packages(Vec<String>),
 }
@@ -35,12 +38,33 @@ impl Properties {
     pub fn get(&self, name: &str) -> Option<&Property> {
         self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        match self.get(name)? {
+            Property::Name(text) | Property::SoftPath(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_true(&self, name: &str) -> bool {
+        self.get(name) == Some(&Property::Bool(true))
+    }
+
+    pub fn packages(&self, name: &str) -> &[String] {
+        if let Some(Property::Packages(packages)) = self.get(name) { packages } else { &[] }
+    }
+
+    pub fn structs(&self, name: &str) -> &[Properties] {
+        if let Some(Property::Structs(items)) = self.get(name) { items } else { &[] }
+    }
 }
 
 struct Tag {
     kind: String,
     /// A struct's name, or the type of an array's items.
     inner: String,
+    /// For an array of structs, their name. Only newer tags have it.
+    item_struct: String,
     size: usize,
     is_true: bool,
 }
@@ -72,11 +96,12 @@ impl Tables<'_> {
             if name == "None" {
                 return Ok(found);
             }
-            let Tag { kind, inner, size, is_true } = if self.summary.version >= since::TYPE_TREES {
-                self.tree_tag(cursor)?
-            } else {
-                self.flat_tag(cursor)?
-            };
+            let Tag { kind, inner, item_struct, size, is_true } =
+                if self.summary.version >= since::TYPE_TREES {
+                    self.tree_tag(cursor)?
+                } else {
+                    self.flat_tag(cursor)?
+                };
             let (start, bytes) = (cursor.offset() as u64, cursor.take(size)?);
             let value = &mut Cursor::at(bytes, "properties", start);
             let property = match (kind.as_str(), inner.as_str()) {
@@ -84,6 +109,19 @@ impl Tables<'_> {
                 ("IntProperty", _) => Property::Int(value.i32()?),
                 ("NameProperty" | "EnumProperty" | "ByteProperty", _) if size == 8 => {
                     Property::Name(self.text(value)?)
+                }
+                ("StrProperty", _) => {
+                    self.allowance.spend(size)?;
+                    Property::Name(value.string()?.decode().into_owned())
+                }
+                ("SoftObjectProperty" | "SoftClassProperty", _) => {
+                    Property::SoftPath(self.soft_reference(value)?)
+                }
+                ("ArrayProperty", "StructProperty") if depth < DEEPEST => {
+                    match self.struct_array(value, item_struct, structs, depth)? {
+                        Some(items) => items,
+                        None => continue,
+                    }
                 }
                 ("StructProperty", name) if structs.contains(&name) && depth < DEEPEST => {
                     Property::Struct(self.property_list(value, structs, depth + 1)?)
@@ -94,16 +132,44 @@ impl Tables<'_> {
                     | "SoftClassProperty"
                     | "AssetObjectProperty"
                     | "AssetClassProperty",
-                ) => Property::Packages(self.soft_array(value)?),
+                ) => {
+                    let count = value.count(4)?;
+                    Property::Packages(self.soft_packages_in(value, count)?)
+                }
                 _ => continue,
             };
             found.0.push((name, property));
         }
     }
 
+    /// `None` for structs that are not among those to read.
+    fn struct_array(
+        &self,
+        cursor: &mut Cursor<'_>,
+        mut item_struct: String,
+        structs: &[&str],
+        depth: usize,
+    ) -> Result<Option<Property>> {
+        let count = cursor.count(0)?;
+        // Older arrays name their struct in a tag of its own, before the items.
+        if (since::STRUCT_ARRAY_TAG..since::TYPE_TREES).contains(&self.summary.version) {
+            let _array_name = self.name(cursor)?;
+            item_struct = self.flat_tag(cursor)?.inner;
+        }
+        if item_struct == "SoftObjectPath" {
+            return Ok(Some(Property::Packages(self.soft_packages_in(cursor, count)?)));
+        }
+        if !structs.contains(&item_struct.as_str()) {
+            return Ok(None);
+        }
+        let items = (0..count).map(|_| self.property_list(cursor, structs, depth + 1));
+        Ok(Some(Property::Structs(items.collect::<Result<_>>()?)))
+    }
+
     fn flat_tag(&self, cursor: &mut Cursor<'_>) -> Result<Tag> {
         let (kind, size, _index) = (self.text(cursor)?, cursor.count(0)?, cursor.u32()?);
-        let mut tag = Tag { kind, inner: String::new(), size, is_true: false };
+        let mut tag =
+            Tag { kind, inner: String::new(), item_struct: String::new(), size, is_true: false };
         match tag.kind.as_str() {
             "BoolProperty" => tag.is_true = cursor.u8()? != 0,
             "StructProperty" => {
@@ -127,7 +193,7 @@ impl Tables<'_> {
         let (mut nodes, mut waiting) = (Vec::new(), 1);
         while waiting > 0 {
             let name = self.name(cursor)?;
-            nodes.extend((nodes.len() < 2).then(|| self.names.get(name).into_owned()));
+            nodes.extend((nodes.len() < 3).then(|| self.names.get(name).into_owned()));
             waiting += cursor.count(12)?;
             waiting -= 1;
         }
@@ -142,42 +208,47 @@ impl Tables<'_> {
         Ok(Tag {
             kind: nodes.next().unwrap_or_default(),
             inner: nodes.next().unwrap_or_default(),
+            item_struct: nodes.next().unwrap_or_default(),
             size,
             is_true: flags & IS_TRUE != 0,
         })
     }
 
-    fn soft_array(&self, cursor: &mut Cursor<'_>) -> Result<Vec<String>> {
-        let list = self.summary.soft_paths;
-        let mut listed =
-            self.cursor("soft object paths", if list.count == 0 { 0 } else { list.offset })?;
-        let listed: Vec<String> =
-            (0..list.count).map(|_| self.soft_path(&mut listed)).collect::<Result<_>>()?;
+    /// The packages that the next `count` soft references lead into.
+    fn soft_packages_in(&self, cursor: &mut Cursor<'_>, count: usize) -> Result<Vec<String>> {
         let mut packages = Vec::new();
-        for _ in 0..cursor.count(4)? {
-            let package = match &listed[..] {
-                [] => self.soft_path(cursor)?,
-                listed => listed
-                    .get(cursor.u32()? as usize)
-                    .cloned()
-                    .ok_or_else(|| cursor.error("a soft path is not in the list"))?,
-            };
-            self.allowance.spend(package.len())?;
-            packages.push(package);
+        for _ in 0..count {
+            packages.push(ObjectPath::parse(&self.soft_reference(cursor)?).package.to_owned());
         }
         packages.retain(|package| package.starts_with('/'));
         Ok(packages)
     }
 
-    /// The package that it leads into.
+    /// A path that is written in place, or is a place in the header's list of them.
+    fn soft_reference(&self, cursor: &mut Cursor<'_>) -> Result<String> {
+        let list = self.summary.soft_paths;
+        if list.count == 0 {
+            return self.soft_path(cursor);
+        }
+        let listed = self.soft_paths.get_or_init(|| {
+            let mut cursor = self.cursor("soft object paths", list.offset)?;
+            (0..list.count).map(|_| self.soft_path(&mut cursor)).collect()
+        });
+        let path = listed.as_ref().map_err(Clone::clone)?.get(cursor.u32()? as usize);
+        let path = path.ok_or_else(|| cursor.error("a soft path is not in the list"))?;
+        self.allowance.spend(path.len()).map(|()| path.clone())
+    }
+
     fn soft_path(&self, cursor: &mut Cursor<'_>) -> Result<String> {
         let version = self.summary.version;
-        let path =
+        let mut path =
             if version >= since::SOFT_PACKAGE_NAMES { self.text(cursor)? } else { String::new() };
-        cursor.take(if version >= since::SPLIT_SOFT_PATHS { 8 } else { 0 })?;
+        if version >= since::SPLIT_SOFT_PATHS {
+            path = format!("{path}.{}", self.text(cursor)?);
+        }
         let rest = cursor.string()?.decode();
         self.allowance.spend(rest.len())?;
-        Ok(ObjectPath::parse(if path.is_empty() { &rest } else { &path }).package.to_owned())
+        Ok(if path.is_empty() { rest.into_owned() } else { path })
     }
 }
 

@@ -9,8 +9,17 @@ pub(super) const UNVERSIONED_PROPERTIES: u32 = 0x2000;
 
 /// File versions. Those of Unreal Engine 5 start at 1000, above all of Unreal Engine 4's.
 pub(super) mod since {
-    pub const OLDEST: u32 = 459;
+    pub const OLDEST: u32 = 214;
+    pub const WORLD_TILE_OFFSET: u32 = 224;
+    pub const CHUNK_ID: u32 = 278;
+    pub const CHUNK_ID_ARRAY: u32 = 326;
+    pub const ENGINE_VERSION: u32 = 336;
+    pub const NOT_ALWAYS_LOADED_FLAG: u32 = 365;
+    pub const SOFT_PACKAGE_LIST: u32 = 384;
+    pub const COMPATIBLE_ENGINE_VERSION: u32 = 444;
+    pub const GATHERABLE_TEXT: u32 = 459;
     pub const IS_ASSET_FLAG: u32 = 485;
+    pub const STRUCT_ARRAY_TAG: u32 = 500;
     pub const PROPERTY_GUIDS: u32 = 503;
     pub const NAME_HASHES: u32 = 504;
     pub const PRELOAD: u32 = 507;
@@ -55,7 +64,9 @@ pub(super) struct Summary {
     pub names: Table,
     pub exports: Table,
     pub imports: Table,
+    /// Where the exports end. It can be 0 in files cooked by 4.14 and 4.15.
     pub depends_offset: usize,
+    pub header_size: usize,
     pub soft_packages: Table,
     pub soft_paths: Table,
     pub registry_offset: usize,
@@ -81,9 +92,9 @@ fn start(bytes: &[u8]) -> Result<Start<'_>> {
         }));
     }
     let legacy = cursor.i32()?;
-    if !(-9..=-4).contains(&legacy) {
+    if !(-9..=-2).contains(&legacy) {
         return Err(FormatError::refused(format!(
-            "package layout {legacy} is not among those that cookscope reads (-4 to -9)"
+            "package layout {legacy} is not among those that cookscope reads (-2 to -9)"
         )));
     }
     cursor.take(if legacy == -4 { 0 } else { 4 })?;
@@ -92,11 +103,12 @@ fn start(bytes: &[u8]) -> Result<Start<'_>> {
     let _licensee = cursor.u32()?;
     let hashed = version >= since::SAVED_HASH || version == 0 && legacy == -9;
     let early_size = hashed.then(|| cursor.take(20).and_then(|_| cursor.count(0))).transpose()?;
-    for _ in 0..cursor.count(20)? {
-        cursor.take(20)?;
-        // The oldest layouts name each custom version.
-        if legacy > -6 {
-            cursor.string()?;
+    // A custom version is a number with a tag in the oldest layout, and with a GUID in the others.
+    let custom_version_bytes = if legacy == -2 { 8 } else { 20 };
+    for _ in 0..cursor.count(custom_version_bytes)? {
+        cursor.take(custom_version_bytes)?;
+        if (-5..=-3).contains(&legacy) {
+            let _friendly_name = cursor.string()?;
         }
     }
     let header_size = early_size.map_or_else(|| cursor.count(0), Ok)?;
@@ -121,11 +133,12 @@ pub(super) fn candidates(bytes: &[u8]) -> Result<Vec<Summary>> {
     if start.version != 0 {
         if start.version < since::OLDEST {
             return Err(FormatError::refused(format!(
-                "package version {} is older than Unreal Engine 4.9",
-                start.version
+                "package version {} is older than the oldest that cookscope reads, {}",
+                start.version,
+                since::OLDEST
             )));
         }
-        return Ok(vec![read(&mut start.cursor.clone(), start.legacy, start.version, false)?]);
+        return Ok(vec![read(&mut start.cursor.clone(), &start, start.version)?]);
     }
     let versions: &[u32] = match start.legacy {
         -9 => &[1018, 1017],
@@ -135,14 +148,14 @@ pub(super) fn candidates(bytes: &[u8]) -> Result<Vec<Summary>> {
     };
     let fitting = versions.iter().filter_map(|&version| {
         let mut cursor = start.cursor.clone();
-        read(&mut cursor, start.legacy, version, true)
+        read(&mut cursor, &start, version)
             .ok()
             .filter(|summary| summary.names.offset == cursor.offset())
     });
     Ok(fitting.collect())
 }
 
-fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Result<Summary> {
+fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summary> {
     let table = |cursor: &mut Cursor<'_>| -> Result<Table> {
         Ok(Table { count: cursor.count(0)?, offset: cursor.count(0)? })
     };
@@ -156,10 +169,12 @@ fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Re
     if is_editor && version >= since::LOCALIZATION_ID {
         cursor.string()?;
     }
-    let _gatherable_text = cursor.take(8)?;
+    let _gatherable_text = cursor.take(bytes_since(since::GATHERABLE_TEXT, 8))?;
     let (exports, imports) = (table(cursor)?, table(cursor)?);
     cursor.take(bytes_since(since::CELLS, 16) + bytes_since(since::METADATA_OFFSET, 4))?;
-    let (depends_offset, soft_packages) = (cursor.count(0)?, table(cursor)?);
+    let depends_offset = cursor.count(0)?;
+    let soft_packages =
+        if version >= since::SOFT_PACKAGE_LIST { table(cursor)? } else { Table::default() };
     cursor.take(
         bytes_since(since::SEARCHABLE_NAMES, 4) + 4 + bytes_since(since::TYPE_HIERARCHY, 8),
     )?;
@@ -170,18 +185,28 @@ fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Re
     cursor
         .take(16 - bytes_since(since::SAVED_HASH, 16) + if is_editor { editor_guids } else { 0 })?;
     let _generations = cursor.list::<8>()?;
-    for _engine_version in 0..2 {
-        cursor.take(10)?;
-        cursor.string()?;
+    if version < since::ENGINE_VERSION {
+        let _changelist = cursor.i32()?;
+    }
+    for first in [since::ENGINE_VERSION, since::COMPATIBLE_ENGINE_VERSION] {
+        if version >= first {
+            let (_numbers, _branch) = (cursor.take(10)?, cursor.string()?);
+        }
     }
     let (_compression, _compressed_chunks, _source) =
         (cursor.u32()?, cursor.list::<16>()?, cursor.u32()?);
     for _ in 0..cursor.count(4)? {
         cursor.string()?;
     }
-    cursor.take(if legacy > -7 { 4 } else { 0 })?;
+    cursor.take(if start.legacy > -7 { 4 } else { 0 })?;
     let registry_offset = cursor.count(0)?;
-    let (_bulk_and_tile_offsets, _chunks) = (cursor.take(12)?, cursor.list::<4>()?);
+    let _bulk_data_offset = cursor.i64()?;
+    let _world_tile_offset = cursor.take(bytes_since(since::WORLD_TILE_OFFSET, 4))?;
+    if version >= since::CHUNK_ID_ARRAY {
+        let _chunk_ids = cursor.list::<4>()?;
+    } else {
+        let _chunk_id = cursor.take(bytes_since(since::CHUNK_ID, 4))?;
+    }
     let later = [
         (since::PRELOAD, 8),
         (since::EXPORT_NAME_COUNT, 4),
@@ -191,7 +216,8 @@ fn read(cursor: &mut Cursor<'_>, legacy: i32, version: u32, guessed: bool) -> Re
     cursor.take(later.into_iter().map(|(first, bytes)| bytes_since(first, bytes)).sum())?;
     Ok(Summary {
         version,
-        guessed,
+        guessed: start.version == 0,
+        header_size: start.header_size,
         flags,
         names,
         exports,

@@ -1,5 +1,7 @@
 //! The tables of a `.uasset` or `.umap`: names, imports, exports, soft references and registry data.
 
+use std::cell::OnceCell;
+
 use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
 use super::{Dependency, Header, HeaderAsset, Properties};
 use crate::format::{Allowance, Cursor, FormatError, Result};
@@ -18,19 +20,28 @@ pub(super) struct Tables<'a> {
     pub summary: &'a Summary,
     pub names: NameTable,
     pub allowance: Allowance,
+    /// The list that soft references in properties point into, read when the first one is.
+    pub soft_paths: OnceCell<Result<Vec<String>>>,
 }
 
 /// Reads an editor or cooked header. `bytes` must hold at least the whole header.
 pub(crate) fn read(bytes: &[u8]) -> Result<Header> {
-    let mut outcome =
-        Err(FormatError::refused("it states no version, and no known layout fits it"));
+    let mut outcome = Err(no_known_layout());
     for summary in summary::candidates(bytes)? {
         outcome = Tables::new(bytes, &summary).and_then(|tables| tables.header());
         if outcome.is_ok() {
             break;
         }
+        // Under a guessed version, a table of a whole header that does not fit is no sign of damage.
+        if summary.guessed && summary.header_size <= bytes.len() {
+            outcome = Err(no_known_layout());
+        }
     }
     outcome
+}
+
+fn no_known_layout() -> FormatError {
+    FormatError::refused("it states no version, and no layout that cookscope knows fits it")
 }
 
 /// The properties of the asset in a whole uncooked file. Only the structs in `structs` are read.
@@ -54,6 +65,7 @@ impl<'a> Tables<'a> {
             bytes,
             summary,
             allowance: Allowance::for_size(bytes.len()),
+            soft_paths: OnceCell::new(),
             names: NameTable::with_capacity(
                 summary.names.count.min(bytes.len() / 8),
                 bytes.len().min(1 << 16) / 2,
@@ -166,7 +178,10 @@ impl<'a> Tables<'a> {
             let guid = 16 - self.bytes_since(since::NO_EXPORT_GUID, 16);
             let wide = self.bytes_since(since::WIDE_EXPORT_SIZES, 4);
             let (_flags_and_size, offset) = (cursor.take(8 + wide)?, cursor.u32()? as usize);
-            cursor.take(wide + 20 + guid + self.bytes_since(since::INHERITED_INSTANCE, 4))?;
+            let _filter_and_package_flags =
+                cursor.take(wide + 16 + guid + self.bytes_since(since::INHERITED_INSTANCE, 4))?;
+            let _not_always_loaded =
+                cursor.take(self.bytes_since(since::NOT_ALWAYS_LOADED_FLAG, 4))?;
             let is_asset = version < since::IS_ASSET_FLAG || cursor.bool()?;
             let properties = if flags & UNVERSIONED_PROPERTIES == 0 {
                 self.bytes_since(since::PROPERTY_OFFSETS, 16)
@@ -195,10 +210,9 @@ impl<'a> Tables<'a> {
                 ));
             }
         }
-        if self.summary.guessed
-            && exports.count > 0
-            && cursor.offset() > self.summary.depends_offset
-        {
+        let Summary { guessed, depends_offset, header_size, .. } = *self.summary;
+        let table_end = if depends_offset == 0 { header_size } else { depends_offset };
+        if guessed && exports.count > 0 && cursor.offset() > table_end {
             return Err(cursor.error("the exports run past their table"));
         }
         // In older cooks a Blueprint's class is all that is left of it, and is not marked as an asset.

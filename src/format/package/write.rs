@@ -7,69 +7,9 @@ use crate::name::ObjectPath;
 
 const UE4_VERSION: u32 = 522;
 const UE5_VERSION: u32 = 1012;
-const FIXED_NAMES: usize = 5;
+pub(super) const FIXED_NAMES: usize = 5;
 /// Where in an export the offset of its data stands.
 const DATA_OFFSET_AT: usize = 36;
-
-/// An uncooked label, with whole-number rules.
-#[cfg(any(test, fuzzing))]
-pub(crate) fn label(
-    package: &str,
-    rules: &[(&str, i32)],
-    labels_directory: bool,
-    explicit: &[&str],
-) -> Vec<u8> {
-    let words = [
-        "None",
-        "Rules",
-        "StructProperty",
-        "PrimaryAssetRules",
-        "IntProperty",
-        "bLabelAssetsInMyDirectory",
-        "BoolProperty",
-        "ExplicitAssets",
-        "ArrayProperty",
-        "SoftObjectProperty",
-    ];
-    let extra: Vec<&str> = words
-        .into_iter()
-        .chain(rules.iter().map(|rule| rule.0))
-        .chain(explicit.iter().copied())
-        .collect();
-    let index =
-        |name: &str| (FIXED_NAMES + extra.iter().position(|known| *known == name).unwrap()) as u64;
-    let tag = |out: &mut Vec<u8>, name: &str, types: &[&str], flags: u8, value: &[u8]| {
-        out.u64(index(name));
-        types
-            .iter()
-            .zip((0..types.len()).rev())
-            .for_each(|(kind, children)| _ = out.u64(index(kind)).count(children));
-        out.count(value.len()).raw(&[flags]).raw(value);
-    };
-    let (mut data, mut nested, mut array) = (vec![0], Vec::new(), Vec::new());
-    rules.iter().for_each(|(name, value)| {
-        tag(&mut nested, name, &["IntProperty"], 0, &value.to_le_bytes())
-    });
-    tag(&mut data, "Rules", &["StructProperty", "PrimaryAssetRules"], 0, nested.u64(index("None")));
-    tag(
-        &mut data,
-        "bLabelAssetsInMyDirectory",
-        &["BoolProperty"],
-        u8::from(labels_directory) * 16,
-        &[],
-    );
-    array.count(explicit.len());
-    explicit.iter().for_each(|member| _ = array.u64(index(member)).u64(0).string(""));
-    tag(&mut data, "ExplicitAssets", &["ArrayProperty", "SoftObjectProperty"], 0, &array);
-
-    let name = crate::name::PackageName(package).short_name().to_owned();
-    let asset = HeaderAsset {
-        name,
-        class: "/Script/Engine.PrimaryAssetLabel".to_owned(),
-        tags: Vec::new(),
-    };
-    [&header_with(package, &asset, &[], false, &extra)[..], data.u64(index("None"))].concat()
-}
 
 /// A cooked header states no version, and drops tags and all but the game's hard references.
 pub(crate) fn header(
@@ -82,7 +22,7 @@ pub(crate) fn header(
 }
 
 /// `extra` are more names, for the export's data, which follows the header.
-fn header_with(
+pub(super) fn header_with(
     package: &str,
     asset: &HeaderAsset,
     dependencies: &[Dependency],
@@ -192,5 +132,34 @@ pub(crate) fn zen(package: &str, class: &str, imports: &[&str]) -> Vec<u8> {
     let mut out = Vec::new();
     out.u32(0).count(SUMMARY_BYTES + rest.len()).zeros(24).count(export_at).count(imports_at);
     out.zeros(8).count(imports_at).raw(&rest);
+    out
+}
+
+/// The same in Unreal Engine 4.
+#[cfg(test)]
+pub(crate) fn zen_ue4(package: &str, class: &str, imports: &[&str]) -> Vec<u8> {
+    use super::zen_ue4::SUMMARY_BYTES;
+    let mut rest = Vec::new();
+    for name in [package, crate::name::PackageName(package).short_name()].iter().chain(imports) {
+        rest.raw(&(name.len() as u16).to_be_bytes()).raw(name.as_bytes());
+    }
+    let names_size = rest.len();
+    let graph_at = SUMMARY_BYTES
+        + rest.zeros(16).u64(1).u64(u64::MAX).u64(super::zen::script_index(class)).zeros(32).len();
+    rest.count(imports.len());
+    imports
+        .iter()
+        .for_each(|import| _ = rest.u64(crate::format::iostore::package_id(import)).count(0));
+    let mut out = Vec::new();
+    out.zeros(24)
+        .count(SUMMARY_BYTES)
+        .count(names_size)
+        .zeros(12)
+        .count(SUMMARY_BYTES + names_size);
+    out.count(graph_at)
+        .count(graph_at)
+        .count(SUMMARY_BYTES + rest.len() - graph_at)
+        .zeros(4)
+        .raw(&rest);
     out
 }

@@ -1,5 +1,7 @@
 //! The header of a package in an Unreal Engine 5 IoStore container.
 
+use std::ops::Range;
+
 use crate::format::iostore::package_id;
 use crate::format::name_batch::Batch;
 use crate::format::{Allowance, Cursor, FormatError, Result};
@@ -16,6 +18,9 @@ pub(crate) struct ZenHeader {
     pub exports: Vec<(String, u64)>,
     /// Empty before 5.3, when only the container header lists imports.
     pub imports: Vec<String>,
+    /// In Unreal Engine 4, the names in the header that are packages. They spell out the ids in the
+    /// container header, even of packages that lie outside the container.
+    pub named_packages: Vec<String>,
 }
 
 /// The index by which packages refer to a native object such as `/Script/Engine.World`.
@@ -79,17 +84,9 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
     let allowance = Allowance::for_size(bytes.len());
     let package = mapped_name(&mut own_name, &names, &allowance)?;
 
-    let mut exports = Vec::new();
     let end =
         first_cells.filter(|&at| at >= export_map).unwrap_or(after_exports).min(after_exports);
-    for start in (export_map..end).step_by(EXPORT_BYTES) {
-        cursor.seek(start + 16)?;
-        let mut name = cursor.clone();
-        let (_name, outer, class) = (cursor.u64()?, cursor.u64()?, cursor.u64()?);
-        if outer == NULL_OBJECT {
-            exports.push((mapped_name(&mut name, &names, &allowance)?, class));
-        }
-    }
+    let exports = top_level_exports(&mut cursor, export_map..end, &names, &allowance)?;
     let mut imports = Vec::new();
     if let Some(offset) = imports_at {
         cursor.seek(offset)?;
@@ -98,5 +95,25 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
             imports.push(imported.get(Name { index, number: cursor.u32()? }).into_owned());
         }
     }
-    Ok(ZenHeader { package, exports, imports })
+    Ok(ZenHeader { package, exports, imports, named_packages: Vec::new() })
+}
+
+/// The name and the class of each export in the map at `range` that lies in no other.
+pub(super) fn top_level_exports(
+    cursor: &mut Cursor<'_>,
+    range: Range<usize>,
+    names: &NameTable,
+    allowance: &Allowance,
+) -> Result<Vec<(String, u64)>> {
+    let mut exports = Vec::new();
+    for start in range.step_by(EXPORT_BYTES) {
+        cursor.seek(start)?;
+        let (_offset, _size) = (cursor.u64()?, cursor.u64()?);
+        let mut name = cursor.clone();
+        let (_name, outer, class) = (cursor.u64()?, cursor.u64()?, cursor.u64()?);
+        if outer == NULL_OBJECT {
+            exports.push((mapped_name(&mut name, names, allowance)?, class));
+        }
+    }
+    Ok(exports)
 }

@@ -15,6 +15,10 @@ pub(crate) mod edge {
     pub const BUILD: u8 = 4;
     /// One and the same reference is both hard and in the game.
     pub const HARD_IN_GAME: u8 = 8;
+    /// The bits that number the reason for an implied package edge. No file has them.
+    pub const IMPLIED_BY: u8 = 0x70;
+    /// An implied edge where the file has none, not even an editor-only one.
+    pub const NOT_STORED: u8 = 0x80;
 
     /// A manage edge to a package that the manager names itself.
     pub const DIRECT: u8 = 1;

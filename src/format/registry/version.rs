@@ -64,6 +64,13 @@ impl Version {
         }
     }
 
+    /// Whether a file that starts so is sound as far as one can tell, but of a version that is not read.
+    /// The oldest registries have no header to tell them by.
+    pub fn is_unsupported(start: &[u8]) -> bool {
+        let is_something = start.len() == Self::HEADER_BYTES && start.iter().any(|&byte| byte != 0);
+        is_something && text::refuse_lfs_pointer(start).is_ok() && Self::identify(start).is_err()
+    }
+
     /// Whether a header says that editor-only data was left out. Older files do not say.
     pub fn is_filtered(self, start: &[u8]) -> Option<bool> {
         start.get(MAGIC.len() + 4).filter(|_| self >= Self::FILTERED_FLAG).map(|&flag| flag != 0)

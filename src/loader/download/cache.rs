@@ -29,8 +29,7 @@ pub(super) struct Cache {
 fn read_manifest(path: &Path) -> Result<Manifest> {
     let (files, inside) = FileSystem::around(path);
     let file = files.open(&inside)?;
-    Manifest::parse(&file.read_all(LARGEST_TEXT, false, &Progress::default())?)
-        .map_err(file.refused())
+    Manifest::parse(&file.read_all(LARGEST_TEXT, &Progress::default())?).map_err(file.refused())
 }
 
 pub(super) fn size_of(path: &Path) -> Option<u64> {

@@ -115,10 +115,14 @@ fn random_project(dice: &mut fastrand::Rng, version: u32) -> (Project, Cook) {
             rules,
         });
     }
-    cook.ini.push_str("[/Script/UnrealEd.ProjectPackagingSettings]\nbGenerateChunks=True\n[/Script/UnrealEd.ChunkDependencyInfo]\n");
-    cook.ini.extend(project.parents.iter().map(|(chunk, parent)| {
+    cook.ini.push_str("[/Script/UnrealEd.ProjectPackagingSettings]\nbGenerateChunks=True\n");
+    let parents = project.parents.iter().map(|(chunk, parent)| {
         format!("+DependencyArray=(ChunkID={chunk},ParentChunkID={parent})\n")
-    }));
+    });
+    cook.file(
+        "Config/DefaultEngine.ini",
+        format!("[/Script/UnrealEd.ChunkDependencyInfo]\n{}", String::from_iter(parents)),
+    );
     (project, cook)
 }
 

@@ -237,8 +237,9 @@ fn taking_always_cook_away_drops_what_only_that_rule_kept() {
 #[test]
 fn an_explanation_names_the_manager_the_rule_and_its_line_and_what_does_not_count() {
     let mut cook = two_maps_and_a_label();
-    cook.ini.push_str(
-        "\n[/Script/UnrealEd.ChunkDependencyInfo]\n+DependencyArray=(ChunkID=2,ParentChunkID=1)",
+    cook.file(
+        "Config/DefaultEngine.ini",
+        "[/Script/UnrealEd.ChunkDependencyInfo]\n+DependencyArray=(ChunkID=2,ParentChunkID=1)",
     );
     let mut edits = Edits::default();
     edits.asset(&map("A")).cook_rule = Some(Some(CookRule::NeverCook));
@@ -427,4 +428,52 @@ fn hooks_scan_label_and_change_the_cook_and_belong_to_the_baseline() {
     );
     assert_eq!(explain(&build, "T_Stone").chunks[0].source, RuleSource::Hook);
     assert!(Effect::of(&build, &Progress::default()).unwrap().moved.is_empty());
+}
+
+#[test]
+fn the_ini_lines_give_what_was_shown_with_every_map_as_a_primary_asset() {
+    use crate::audit::{Column, Effect};
+    use crate::fixture::{self, HARD, KB, cell};
+
+    let mut cook = fixture::shooter();
+    cook.add("/Game/Levels/Grass/Land", "World", KB)
+        .add("/Game/Levels/Grass/Sub/Cave", "World", KB)
+        .add("/Engine/Maps/Entry", "World", KB);
+    cook.add("/Game/Levels/T_Grass", "Texture2D", 50 * KB).edges("Land", HARD, "T_Grass T_Unused");
+    cook.add("/Game/BP_Mode", "Blueprint", KB).edges("BP_Mode", HARD, "T_Grass");
+    let mut edits = Edits::default();
+    edits.asset(&PrimaryAssetId::new("Map", "/Game/Levels/Grass/Land")).chunk = Some(Some(5));
+    let preview = cook.open_with(&OpenOptions {
+        all_maps: true,
+        what_if: Some(edits),
+        ..OpenOptions::default()
+    });
+    let [lines] = preview.management().ini_lines() else { panic!() };
+    assert!(
+        lines.text.contains(r#"Directories=((Path="/Game/Maps"),(Path="/Game/Levels/Grass"))"#),
+        "{}",
+        lines.text
+    );
+
+    cook.ini += &lines.text;
+    let applied = cook.open(Mode::Computed);
+    assert_eq!(cell(&applied, "T_Grass", Column::Chunks), "5");
+    for name in cook.draft.assets.iter().map(|asset| &asset.package) {
+        for column in [Column::Chunks, Column::Managers, Column::DiskBytes] {
+            assert_eq!(
+                cell(&applied, name, column.clone()),
+                cell(&preview, name, column),
+                "{name}"
+            );
+        }
+    }
+
+    // BP_Mode stays in chunk 0, and loads the texture that has moved.
+    let effect = Effect::of(&preview, &Default::default()).unwrap();
+    let crossing = effect.new_cross_chunk.iter().map(|one| preview.registry().name(one.package));
+    assert_eq!(Vec::from_iter(crossing), ["/Game/Levels/T_Grass"]);
+    assert_eq!(
+        [effect.cross_chunk.before.bytes, effect.cross_chunk.after.bytes],
+        [Some(0), Some(50 * KB as u64)]
+    );
 }

@@ -100,8 +100,17 @@ impl Reading<'_> {
                     })?
                 } else {
                     decoded.resize(block.size as usize, 0);
-                    compression::decode(block.method, &stored, &mut decoded)
-                        .map_err(|cause| self.damaged(block.offset, cause))?;
+                    compression::decode(block.method, &stored, &mut decoded).map_err(
+                        |failure| match failure {
+                            compression::Failure::Damaged(cause) => {
+                                self.damaged(block.offset, cause)
+                            }
+                            compression::Failure::Unsupported(cause) => Error::Format {
+                                path: (self.name)(),
+                                source: FormatError::refused(cause),
+                            },
+                        },
+                    )?;
                     &decoded
                 };
                 let [start, end] = [self.wanted.start, self.wanted.end]

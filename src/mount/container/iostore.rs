@@ -28,8 +28,8 @@ pub(super) struct IoStore {
 pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result<Container> {
     let file = files.open(toc_path)?;
     Toc::identify(&file.read_start(256)?).map_err(file.refused())?;
-    let toc = Toc::read(&file.read_all(LARGEST_TOC, false, &Progress::default())?)
-        .map_err(file.refused())?;
+    let toc =
+        Toc::read(&file.read_all(LARGEST_TOC, &Progress::default())?).map_err(file.refused())?;
 
     let lock = Lock::new(keys);
     let read_directory = |key: Option<&Key>| {
@@ -65,6 +65,20 @@ pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result
 impl IoStore {
     pub fn missing_parts(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|part| part.as_ref().err()).map(String::as_str)
+    }
+
+    /// The partitions that end before their last block does.
+    pub fn short_parts(&self) -> Vec<String> {
+        let mut ends = vec![0; self.parts.len()];
+        for block in (0..self.toc.block_count()).map(|block| self.toc.block(block)) {
+            let end = &mut ends[block.partition];
+            *end = (block.offset + u64::from(block.stored_size)).max(*end);
+        }
+        let parts = self.parts.iter().zip(ends);
+        parts
+            .filter_map(|(part, end)| part.as_ref().ok().filter(|part| part.size < end))
+            .map(Handle::name)
+            .collect()
     }
 
     pub fn facts(&self, chunk: usize) -> Facts<'_> {

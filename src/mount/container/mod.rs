@@ -160,6 +160,11 @@ impl Container {
         }
     }
 
+    /// The `.ucas` files that are shorter than the `.utoc` says.
+    pub fn short_parts(&self) -> Vec<String> {
+        if let Body::IoStore(store) = &self.body { store.short_parts() } else { Vec::new() }
+    }
+
     pub fn len(&self) -> usize {
         self.paths.len()
     }

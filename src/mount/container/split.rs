@@ -17,11 +17,11 @@ const SHADER_EXTENSIONS: &[&str] =
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ByteSplit {
-    /// Headers, exports and bulk data.
+    /// Headers, exports, bulk data and font faces.
     pub packages: u64,
     /// Shader libraries, shader code and pipeline caches.
     pub shaders: u64,
-    /// Every other file: registries, settings, fonts, translations.
+    /// Every other file: registries, settings, Slate resources, translations.
     pub other: u64,
     /// A pak's index and footer, or a `.utoc` and its container header.
     pub indexes: u64,

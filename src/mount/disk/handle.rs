@@ -2,10 +2,12 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bytes::Bytes;
+use memmap2::MmapMut;
+use rayon::prelude::*;
 
 use crate::{Error, FormatError, Progress, Result};
 
@@ -48,6 +50,11 @@ impl Handle {
         }
     }
 
+    /// Where it is, unless that is in memory.
+    pub(super) fn disk_path(&self) -> Option<&Path> {
+        if let Place::Disk(path) = &self.place { Some(path) } else { None }
+    }
+
     /// Whether it is gone, or has another size or date than when it was found.
     pub fn has_changed(&self) -> bool {
         let Place::Disk(path) = &self.place else { return false };
@@ -70,33 +77,55 @@ impl Handle {
         self.reader().part("header", 0, self.size.min(length as u64))
     }
 
-    /// The whole file, if it has at most `limit` bytes. With `may_map`, the result can be a memory
-    /// map, which is faster but holds on to the file for as long as it lives.
-    pub fn read_all(&self, limit: u64, may_map: bool, progress: &Progress) -> Result<Bytes> {
+    /// The whole file, if it has at most `limit` bytes. It is a copy, so nothing that happens to the
+    /// file afterwards can change it. It fails if the file changes before the copy is made.
+    pub fn read_all(&self, limit: u64, progress: &Progress) -> Result<Bytes> {
         let size = super::super::file::within_limit(self.size, limit, || self.name())?;
-        match &self.place {
-            Place::Memory(_, bytes) => return Ok(bytes.clone()),
-            Place::Disk(path) => {
-                if let Some(mapped) = may_map.then(|| map(path)).flatten() {
-                    return Ok(mapped);
+        if let Place::Memory(_, bytes) = &self.place {
+            return Ok(bytes.clone());
+        }
+        let mut buffer =
+            zeroed(size).map_err(|source| Error::Read { path: self.name(), source })?;
+        let read = |(index, part): (usize, &mut [u8])| {
+            self.reader().fill((index * READ_STEP) as u64, part)?;
+            progress.advance(part.len() as u64)
+        };
+        buffer.par_chunks_mut(READ_STEP).enumerate().try_for_each(read)?;
+        self.expect_unchanged().map(|()| Bytes::from_owner(buffer))
+    }
+
+    /// Whether both are one file, by any name, and found it with the same size and date.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.size, self.modified) == (other.size, other.modified)
+            && match (&self.place, &other.place) {
+                (Place::Disk(a), Place::Disk(b)) => {
+                    a == b || same_file::is_same_file(a, b).unwrap_or(false)
                 }
+                (Place::Memory(a, first), Place::Memory(b, second)) => {
+                    a == b && first.as_ptr() == second.as_ptr()
+                }
+                _ => false,
             }
-        }
-        let (mut bytes, mut reader) = (vec![0; size], self.reader());
-        for (index, part) in bytes.chunks_mut(READ_STEP).enumerate() {
-            reader.fill((index * READ_STEP) as u64, part)?;
-            progress.advance(part.len() as u64)?;
-        }
-        Ok(bytes.into())
+    }
+
+    /// An error if it [has changed](Self::has_changed).
+    pub fn expect_unchanged(&self) -> Result<()> {
+        if self.has_changed() { Err(self.changed()) } else { Ok(()) }
+    }
+
+    fn changed(&self) -> Error {
+        let cause = "it changed while it was in use. If a cook or a copy is running, wait for it and try again";
+        Error::Read { path: self.name(), source: io::Error::other(cause) }
     }
 }
 
-#[expect(unsafe_code, reason = "there is no safe way to map a file")]
-fn map(path: &PathBuf) -> Option<Bytes> {
-    let file = File::open(path).ok()?;
-    // SAFETY: sound while no other process changes the file. Only callers that finish within
-    // moments ask for a map; anything long-lived reads a copy.
-    unsafe { memmap2::Mmap::map(&file) }.ok().map(Bytes::from_owner)
+/// Memory that belongs to no file. Where it comes in huge pages, a large read is about twice as fast.
+fn zeroed(size: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(size)?;
+    // This is only advice, and a system without huge pages declines it.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
 }
 
 impl Reader<'_> {
@@ -128,14 +157,9 @@ impl Reader<'_> {
                 file.read_exact(buffer)
             }
         };
-        attempt().map_err(|error| Error::Read {
-            path: self.handle.name(),
-            source: match error.kind() {
-                io::ErrorKind::UnexpectedEof => {
-                    io::Error::other("it shrank while being read; is a cook running?")
-                }
-                _ => error,
-            },
+        attempt().map_err(|source| match source.kind() {
+            io::ErrorKind::UnexpectedEof => self.handle.changed(),
+            _ => Error::Read { path: self.handle.name(), source },
         })
     }
 }

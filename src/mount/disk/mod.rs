@@ -7,10 +7,10 @@ mod handle;
 mod memory;
 mod source;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
-use std::path::{Component, Path};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -27,9 +27,19 @@ use crate::{Error, Progress, Result};
 pub(crate) const LARGEST_TEXT: u64 = 16 << 20;
 /// How many folders deep a walk goes.
 const DEEPEST: usize = 64;
+/// How many folders of content are searched for a first package.
+const MAX_SEARCHED_FOLDERS: usize = 50_000;
+
+/// A search stopped at its limit.
+#[derive(Debug)]
+pub(crate) struct GaveUp;
 
 #[derive(Clone, Debug)]
-pub(crate) struct FileSystem(Arc<dyn Source>);
+pub(crate) struct FileSystem {
+    source: Arc<dyn Source>,
+    /// Every file that was opened, but for the parts of packages, of which there can be millions.
+    opened: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
 
 /// `folder/name`, where an empty folder is the root.
 pub(crate) fn join(folder: &str, name: &str) -> String {
@@ -43,7 +53,7 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 impl FileSystem {
     pub fn new(source: impl Source + 'static) -> Self {
-        Self(Arc::new(source))
+        Self { source: Arc::new(source), opened: Arc::default() }
     }
 
     /// The whole disk that holds `path`, and the path within it.
@@ -60,29 +70,43 @@ impl FileSystem {
     }
 
     pub fn open(&self, path: &str) -> Result<Handle> {
-        self.0.open(path).map_err(|error| {
+        let handle = self.source.open(path).map_err(|error| {
             let source = if is_absent(&error) {
                 io::Error::new(io::ErrorKind::NotFound, "no such file")
             } else {
                 error
             };
             Error::Read { path: self.describe(path), source }
-        })
+        })?;
+        if let Some(file) = handle.disk_path().filter(|_| !super::path::is_package_part(path)) {
+            self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(file.to_owned());
+        }
+        Ok(handle)
+    }
+
+    /// The files on disk that were opened through it or a clone, but for the parts of packages.
+    pub fn opened_files(&self) -> Vec<PathBuf> {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     /// Whether something is at `path`, readable or not.
     pub fn has_file(&self, path: &str) -> bool {
-        !self.0.open(path).is_err_and(|error| is_absent(&error))
+        !self.source.open(path).is_err_and(|error| is_absent(&error))
+    }
+
+    /// Whether a folder is at `path`, with something in it.
+    pub fn has_folder(&self, path: &str) -> bool {
+        self.source.list(path).is_ok_and(|entries| !entries.is_empty())
     }
 
     /// The path as a user knows it.
     pub fn describe(&self, path: &str) -> String {
-        self.0.describe(path)
+        self.source.describe(path)
     }
 
     /// What a folder holds, sorted by name. A missing folder holds nothing.
     pub fn list(&self, folder: &str) -> Result<Vec<Entry>> {
-        let mut entries = match self.0.list(folder) {
+        let mut entries = match self.source.list(folder) {
             Err(error) if is_absent(&error) => Vec::new(),
             listed => {
                 listed.map_err(|source| Error::Read { path: self.describe(folder), source })?
@@ -129,10 +153,36 @@ impl FileSystem {
         Ok((files, problems))
     }
 
+    /// A `.uasset` or `.umap` in `folder` or below, if there is any.
+    pub fn first_package(&self, folder: &str) -> Option<String> {
+        self.first_package_within(folder, MAX_SEARCHED_FOLDERS).unwrap_or_default()
+    }
+
+    /// The same, or an error if `max_folders` were listed without finding one and more are left.
+    pub fn first_package_within(
+        &self,
+        folder: &str,
+        max_folders: usize,
+    ) -> std::result::Result<Option<String>, GaveUp> {
+        let mut open = vec![folder.to_owned()];
+        for _ in 0..max_folders {
+            let Some(folder) = open.pop() else { return Ok(None) };
+            let entries = self.list(&folder).unwrap_or_default();
+            for entry in entries.into_iter().filter(|entry| !entry.name.starts_with('.')) {
+                if entry.is_folder {
+                    open.push(join(&folder, &entry.name));
+                } else if super::path::is_package_header(&entry.name) {
+                    return Ok(Some(join(&folder, &entry.name)));
+                }
+            }
+        }
+        if open.is_empty() { Ok(None) } else { Err(GaveUp) }
+    }
+
     /// A text file, decoded from whichever encoding it was saved in.
     pub fn read_text(&self, path: &str) -> Result<String> {
         let file = self.open(path)?;
-        text::decode_file(&file.read_all(LARGEST_TEXT, false, &Progress::default())?)
+        text::decode_file(&file.read_all(LARGEST_TEXT, &Progress::default())?)
             .map_err(file.refused())
     }
 }
@@ -179,7 +229,7 @@ mod tests {
             let error = files
                 .open("Config/DefaultGame.ini")
                 .unwrap()
-                .read_all(5, true, &Progress::default())
+                .read_all(5, &Progress::default())
                 .unwrap_err()
                 .to_string();
             assert!(error.contains("DefaultGame.ini") && error.contains("limit"), "{error}");

@@ -1,6 +1,10 @@
 //! Tests of finding builds and their settings on disk.
 
+mod layouts;
+mod ordinary_files;
+mod settings;
 mod snapshot;
+mod staging;
 mod stored;
 
 use super::*;

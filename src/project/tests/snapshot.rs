@@ -6,9 +6,11 @@ use std::path::Path;
 use super::*;
 use crate::audit::{self, Diff, Query, Source, Table};
 use crate::fixture::{Cook, KB};
+use crate::format::package::write_properties;
 use crate::manage::Mode;
 
 const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v1.cookscope");
+const FROZEN_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v2.cookscope");
 
 fn opened(path: impl AsRef<Path>) -> Result<Build> {
     let project = Project::discover(path, &Progress::default())?;
@@ -58,9 +60,74 @@ fn the_frozen_version_1_snapshot_opens_whole() {
     assert_eq!((frozen.info().kind, &*frozen.info().platform), (BuildKind::Snapshot, "Windows"));
 }
 
+/// What the frozen file of version 2 was made from: it has something in every section.
+fn staged_for_android() -> Build {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Maps/Start", "World", 100).add(
+        "/Game/Maps/Start/_Generated_/Cell",
+        "World",
+        50,
+    );
+    cook.add("/Engine/EngineMaterials/DefaultBloomKernel", "Texture2D", 900);
+    cook.add("/Arena/Arena", "GameFeatureData", 20).add("/Arena/Maps/Pit", "World", 30);
+    cook.edges("Start", fixture::HARD, "/Script/Engine").edges("Cell", fixture::HARD, "Arena");
+    cook.file(
+        "Config/DefaultEngine.ini",
+        "[/Script/EngineSettings.GameMapsSettings]\nGameDefaultMap=/Game/Maps/Start",
+    );
+    cook.file("Plugins/Arena/Arena.uplugin", r#"{"CanContainContent": true}"#);
+    let feature =
+        write_properties::game_feature("/Arena/Arena", &[["Map", "/Script/Engine.World", "/Maps"]]);
+    cook.file("Plugins/Arena/Content/Arena.uasset", feature);
+    let packages = [
+        ("Game/Content/Maps/Start.umap", vec![0; 100]),
+        ("Game/Content/Maps/Start/_Generated_/Cell.umap", vec![0; 50]),
+        ("Game/Plugins/Arena/Content/Arena.uasset", vec![0; 20]),
+        ("Game/Plugins/Arena/Content/Maps/Pit.umap", vec![0; 30]),
+        ("Game/Content/ShaderArchive-Game.ushaderbytecode", vec![0; 4000]),
+    ];
+    cook.other_files.push(fixture::pak(
+        "Saved/StagedBuilds/Android/Game/Content/Paks/pakchunk0-Android.pak",
+        &packages,
+    ));
+    fixture::open_files(cook.files("Android"), &OpenOptions::default())
+}
+
+#[test]
+fn the_frozen_version_2_snapshot_opens_whole() {
+    let (frozen, build) = (opened(FROZEN_2).unwrap(), staged_for_android());
+    assert!(Diff::of(&frozen, &build).is_empty());
+    assert_eq!(cells(&frozen), cells(&build));
+    assert_eq!(audit::Summary::of(&frozen), audit::Summary::of(&build));
+    let package = |name| frozen.registry().find(name).unwrap();
+    assert!(
+        frozen.container_bytes().unwrap() > 4200
+            && frozen.chunk_container_bytes(0) == frozen.container_bytes()
+    );
+    assert!(frozen.left_out_by(package("/Engine/EngineMaterials/DefaultBloomKernel")).is_some());
+    assert_eq!(cell(&frozen, "Pit", Column::ManagedPackages), "1");
+    let why = audit::why(&frozen, package("/Game/Maps/Start/_Generated_/Cell"), 0);
+    assert_eq!(why.settings[0].to_string(), "GameDefaultMap in DefaultEngine.ini, line 2");
+}
+
+#[test]
+fn a_section_that_a_later_release_adds_is_passed_over() {
+    let mut bytes = std::fs::read(FROZEN_2).unwrap();
+    let hash = blake3::hash(b"newerdata");
+    let section = [b"\x05newer", &4_u64.to_le_bytes()[..], hash.as_bytes(), b"data"].concat();
+    let end = bytes.len() - (1 + "end".len() + 8 + 32);
+    bytes.splice(end..end, section);
+    let build = fixture::open_by_name(vec![("A".to_owned(), bytes)], "A", &OpenOptions::default());
+    assert_eq!(cells(&build), cells(&staged_for_android()));
+}
+
 #[test]
 fn any_damaged_byte_and_any_cut_is_refused_by_name() {
-    let (bytes, folder) = (std::fs::read(FROZEN).unwrap(), tempfile::tempdir().unwrap());
+    [FROZEN, FROZEN_2].into_iter().for_each(refuses_any_damage);
+}
+
+fn refuses_any_damage(file: &str) {
+    let (bytes, folder) = (std::fs::read(file).unwrap(), tempfile::tempdir().unwrap());
     let refusal = |bytes: &[u8]| {
         let path = folder.path().join("nightly.cookscope");
         std::fs::write(&path, bytes).unwrap();
@@ -85,14 +152,22 @@ fn a_snapshot_keeps_only_the_settings_that_are_read() {
     let mut cook = fixture::shooter();
     cook.ini +=
         "ServerPassword=hunter2\n[/Script/CryptoKeys.CryptoKeysSettings]\nEncryptionKey=hunter2\n";
+    cook.file(
+        "Config/DefaultEngine.ini",
+        "[hunter2]\nUrl=/hunter2/hunter2\n[/Script/Game.Login]\nScreen=(Token=hunter2,Logo=/Game/Art/T_Logo.T_Logo)",
+    );
     let bytes = std::fs::read(saved(&cook.open(Mode::Auto)).1).unwrap();
     let unpack = |at| {
-        let mut body = Vec::new();
-        flate2::bufread::ZlibDecoder::new(&bytes[at..]).read_to_end(&mut body).ok()?;
-        Some(String::from_utf8_lossy(&body).into_owned())
+        let mut section = Vec::new();
+        flate2::bufread::ZlibDecoder::new(&bytes[at..]).read_to_end(&mut section).ok()?;
+        Some(String::from_utf8_lossy(&section).into_owned())
     };
-    let body = (44..bytes.len()).find_map(unpack).unwrap();
-    assert!(body.contains("PrimaryAssetTypesToScan") && !body.contains("hunter2"));
+    let all: String = (12..bytes.len()).filter_map(unpack).collect();
+    assert!(
+        all.contains("PrimaryAssetTypesToScan")
+            && all.contains("Screen")
+            && !all.contains("hunter2")
+    );
 }
 
 #[test]

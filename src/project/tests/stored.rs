@@ -80,7 +80,7 @@ fn a_patch_alone_does_not_pass_for_the_shipped_size_of_the_whole() {
     let (_folder, build) = first(staged(&[("A_P.pak", &BOTH[1..])]));
     assert_eq!(
         crate::report::shipped_caveat(&audit::Summary::of(&build)).unwrap(),
-        "in 1 of 2 packages"
+        "with 1 of 2 packages"
     );
     let saved = |name| audit::Saving::of(&build, &[build.registry().find(name).unwrap()]).unwrap();
     assert_eq!(

@@ -35,7 +35,8 @@ impl BudgetPanel {
             |(file, _)| {
                 let (file, build, old) =
                     (file.clone(), shared.session.build.clone(), baseline.build().cloned());
-                move || Ok(Budget::load(file)?.check(&build, old.as_deref()))
+                let check = shared.picks.checker();
+                move || Ok(check(&Budget::load(file)?, &build, old.as_deref()))
             },
         );
         self.verdicts = checked.or(self.verdicts.take());
@@ -80,7 +81,7 @@ impl BudgetPanel {
             ui.horizontal(|ui| {
                 ui.colored_label(colour, glyph(icon)).on_hover_text(status_word(verdict.status));
                 widgets::line(ui, foreign(&verdict.rule));
-                widgets::line(ui, foreign(&verdict_text(verdict)).weak());
+                ui.add(Label::new(foreign(&verdict_text(verdict)).weak()).wrap());
             });
             for cause in verdict.causes.iter().take(1) {
                 let chain = chain_text(&shared.session.build, &cause.chain, cause.first_new);

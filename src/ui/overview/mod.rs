@@ -19,7 +19,7 @@ use super::{facts, node_menu};
 use crate::audit::overview::{Overview, Share};
 use crate::audit::{Finding, Missing, Node};
 use crate::report::number::{counted, grouped, size_or_dash};
-use crate::report::{finding_amount, shipped_caveat};
+use crate::report::{finding_amount, shipped_caveat, shipped_explanation, shipped_size};
 
 const MOST_SHARES: usize = 7;
 const MOST_EVIDENCE: usize = 3;
@@ -136,14 +136,11 @@ impl OverviewView {
                 ui.horizontal_wrapped(|ui| {
                     widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes));
                     let title = shipped_caveat(summary)
-                        .map_or("Shipped size".to_owned(), |part| format!("Shipped, {part}"));
-                    let shipped =
-                        widgets::figure(ui, &title, &size_or_dash(summary.total_shipped_bytes));
-                    shipped.on_hover_text(if summary.total_shipped_bytes.is_some() {
-                        "These packages in the containers."
-                    } else {
-                        Missing::Containers.explanation()
-                    });
+                        .map_or("Shipped size".to_owned(), |caveat| {
+                            format!("Shipped size, {caveat}")
+                        });
+                    widgets::figure(ui, &title, &size_or_dash(shipped_size(summary)))
+                        .on_hover_text(widgets::foreign(&shipped_explanation(summary)));
                     widgets::figure(ui, "Packages", &grouped(summary.cooked_packages as u64));
                 });
                 let count = if ui.available_width() >= TWO_COLUMNS { 2 } else { 1 };

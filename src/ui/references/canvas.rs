@@ -7,6 +7,7 @@ use super::paint::{self, Card};
 use crate::Build;
 use crate::audit::Node;
 use crate::audit::graph::{Content, Graph, Group, Item, Link, Request};
+use crate::registry::Implied;
 use crate::registry::PackageId;
 use crate::report::number::{self, grouped};
 use crate::ui::action::{Action, Command};
@@ -165,11 +166,15 @@ fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
         hovered: false,
     };
     match &item.content {
-        &Content::Node { node, bytes, cyclic, editor_only } => Card {
+        &Content::Node { node, bytes, cyclic, editor_only, implied } => Card {
             title: node.short_name(build).into_owned(),
             subtitle: format!(
                 "{}{}",
-                if editor_only { "editor-only · " } else { "" },
+                editor_only
+                    .then_some("editor-only")
+                    .or(implied.map(Implied::label))
+                    .map(|mark| format!("{mark} · "))
+                    .unwrap_or_default(),
                 node.kind_label(build)
             ),
             size: bytes

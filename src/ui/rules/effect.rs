@@ -6,9 +6,9 @@ use egui::{Align, Layout, Panel, RichText, Role, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
 use super::Model;
-use crate::audit::{self, Amount, Change, Moved, Node, Source};
+use crate::audit::{self, Amount, Change, FindingKind, Moved, Node, Source};
 use crate::report::number::{self, counted, grouped, size_or_dash as size};
-use crate::report::{agreement_text, chunk_list, difference};
+use crate::report::{agreement_text, chunk_list, cross_chunk_text, difference};
 use crate::ui::action::Action;
 use crate::ui::app::Shared;
 use crate::ui::list::{self, Heading};
@@ -31,6 +31,10 @@ pub(super) fn show(
             widgets::line(ui, RichText::new(agreement_text(agreement)).weak()).on_hover_text("Before and after are both computed, so only the edits' effect shows. The cooker also knows what is loaded at startup, what game code changes, and packages that it pruned.");
         });
     });
+    if !model.effect.new_cross_chunk.is_empty() {
+        let frame = theme::bar(ui, 3).fill(palette(ui).tinted(palette(ui).warning));
+        Panel::top("cross-chunk").frame(frame).show(ui, |ui| new_cross_chunk(ui, shared, model));
+    }
     let width = (ui.available_width() / 2.0).max(470.0);
     Panel::left("chunks")
         .frame(theme::canvas(ui))
@@ -42,12 +46,40 @@ pub(super) fn show(
     }
 }
 
+fn new_cross_chunk(ui: &mut Ui, shared: &mut Shared<'_>, Model { build, effect, .. }: &Model) {
+    let crossing = &effect.new_cross_chunk;
+    ui.horizontal(|ui| {
+        ui.colored_label(palette(ui).warning, glyph(Icon::TriangleAlert));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if widgets::button(ui, Icon::Table, "List them", true).clicked() {
+                let names =
+                    crossing.iter().map(|one| build.registry().name(one.package).into_owned());
+                shared.actions.push(Action::ListOnly(Source::Named(names.collect())));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let largest = Node::Package(crossing[0].package).short_name(build);
+                let help = format!(
+                    "The largest is {largest}: {}. {}",
+                    crossing[0].note,
+                    FindingKind::CrossChunk.fix()
+                );
+                widgets::line(ui, cross_chunk_text(crossing.len())).on_hover_text(foreign(&help));
+            });
+        });
+    });
+}
+
 fn totals(ui: &mut Ui, shared: &mut Shared<'_>, Model { effect, .. }: &Model, scroll: &mut Scroll) {
     let others = [
         (
             "Duplicated",
             effect.duplicated,
             "Packages in more than one chunk, and the bytes of all copies but the first.",
+        ),
+        (
+            "Needed across chunks",
+            effect.cross_chunk,
+            "Packages that a hard reference loads from a chunk which may not be installed.",
         ),
         (
             "Development cook",

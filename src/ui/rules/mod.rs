@@ -186,6 +186,9 @@ pub(super) struct WhatIfHistory {
     pub current: Edits,
     undo: Vec<Edits>,
     redo: Vec<Edits>,
+    /// What was last saved or loaded, and where.
+    saved: Edits,
+    pub file: Option<std::path::PathBuf>,
 }
 
 impl WhatIfHistory {
@@ -207,6 +210,15 @@ impl WhatIfHistory {
             (&mut self.redo, &mut self.undo)
         };
         from.pop().map(|edits| to.push(std::mem::replace(&mut self.current, edits))).is_some()
+    }
+
+    pub fn saved_in(&mut self, mut edits: Edits, file: Option<std::path::PathBuf>) {
+        edits.tidy();
+        (self.saved, self.file) = (edits, file);
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        !self.current.is_empty() && self.current != self.saved
     }
 
     pub fn as_option(&self) -> Option<Edits> {

@@ -4,7 +4,9 @@ use egui::{Key, Modifiers};
 
 use super::Window;
 use crate::fixture::{self, Cook};
-use crate::ui::action::Action;
+use crate::manage::Edits;
+use crate::name::PrimaryAssetId;
+use crate::ui::action::{Action, Command};
 
 /// Arena in chunk 1 and Docks in chunk 2 share M_Stone (10) and T_Stone (400).
 fn chunked() -> Cook {
@@ -112,9 +114,70 @@ fn a_type_and_a_label_are_added_saved_and_loaded_on_another_platform() {
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("try.json");
-    assert_eq!(chunks(window.apply(Action::SaveWhatIf(file.clone())).click("Reset")), ["1+2", "0"]);
+    assert_eq!(
+        chunks(window.apply(Action::SaveWhatIf(file.clone(), None)).click("Reset")),
+        ["1+2", "0"]
+    );
     assert_eq!(
         chunks(window.apply(Action::OpenWhatIf(file)).click("Platform").click("Android")),
         ["7", "8"]
     );
+}
+
+/// Docks and all that it manages have moved to chunk 7.
+fn with_an_edit(cook: &Cook) -> Window {
+    let mut edits = Edits::default();
+    edits.asset(&PrimaryAssetId::new("Map", "/Game/Maps/Docks")).chunk = Some(Some(7));
+    let mut window = Window::on(cook);
+    window.apply(Action::SetEdits(edits));
+    window
+}
+
+#[test]
+fn the_result_shows_the_cross_chunk_references_that_an_edit_creates() {
+    // Arena's wall stays in chunk 0, and the material that it shares with Docks has left.
+    let mut window = with_an_edit(&fixture::shooter());
+    assert!(
+        window.click("Rules").shows("load 1 more package from a chunk that may not be installed")
+    );
+    assert_eq!(window.click("List them").column("Name"), ["M_Stone"]);
+}
+
+#[test]
+fn another_project_drops_no_edit_without_asking_and_they_save_to_a_typed_path() {
+    let (mut window, folder) = (with_an_edit(&chunked()), tempfile::tempdir().unwrap());
+    assert!(window.apply(Command::OpenSample.into()).shows("has 1 edit and is not saved"));
+    assert!(window.click("Cancel").shows("What-if: 1 edit"));
+
+    let save_to = |window: &mut Window, path: &std::path::Path| {
+        window
+            .apply(Command::OpenSample.into())
+            .click("Save first")
+            .press(Modifiers::COMMAND, Key::A)
+            .enter(path.to_str().unwrap());
+    };
+    save_to(&mut window, folder.path());
+    assert!(window.shows("it is a folder") && window.click("Close").shows("What-if: 1 edit"));
+
+    let file = folder.path().join("mine.json");
+    save_to(&mut window, &file);
+    assert_eq!(Edits::load(file).unwrap().len(), 1);
+    assert!(window.shows("Saltmarsh") && !window.shows("What-if"));
+}
+
+#[test]
+fn closing_the_window_waits_for_a_word_on_unsaved_edits() {
+    let is_kept_open = |window: &mut Window| {
+        let root = window.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
+        root.events.push(egui::ViewportEvent::Close);
+        window.harness.step();
+        let commands =
+            window.harness.output().viewport_output[&egui::ViewportId::ROOT].commands.clone();
+        window.settle();
+        commands.contains(&egui::ViewportCommand::CancelClose)
+    };
+    assert!(!is_kept_open(&mut Window::on(&chunked())));
+    let mut window = with_an_edit(&chunked());
+    assert!(is_kept_open(&mut window) && window.shows("Closing the window drops the what-if"));
+    assert!(!is_kept_open(window.click("Discard")));
 }

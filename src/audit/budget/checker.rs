@@ -1,0 +1,316 @@
+//! Applies the limits of a budget to one build, and finds what broke them.
+
+use std::cmp::Reverse;
+
+use wildmatch::WildMatch;
+
+use super::doubts::{self, Doubts};
+use super::file::{Growth, Limit};
+use super::scope::{Member, Scope};
+use super::{Cause, Status, Verdict, names};
+use crate::Build;
+use crate::audit::{self, Link, Measure};
+use crate::name::{self, PackageName, PrimaryAssetId};
+use crate::registry::PackageId;
+
+const MAX_CAUSES: usize = 3;
+
+fn verdict(rule: String, status: Status, note: impl Into<String>) -> Verdict {
+    Verdict {
+        rule,
+        status,
+        bytes: None,
+        limit_bytes: None,
+        note: Some(note.into()).filter(|note| !note.is_empty()),
+        causes: Vec::new(),
+    }
+}
+
+fn hint(wanted: &str, known: impl Iterator<Item = String>) -> String {
+    let near = name::nearest(wanted, std::collections::BTreeSet::from_iter(known), String::clone);
+    if near.is_empty() { String::new() } else { format!(". Did you mean {}?", near.join(", ")) }
+}
+
+/// A pass, unless there is a doubt.
+fn passed_unless(rule: String, doubt: Option<String>, note: &str) -> Verdict {
+    match doubt {
+        Some(doubt) => verdict(rule, Status::Unknown, doubt),
+        None => verdict(rule, Status::Passed, note),
+    }
+}
+
+fn sum(members: &[Member]) -> Option<u64> {
+    members.iter().filter_map(|(_, bytes)| *bytes).reduce(u64::saturating_add)
+}
+
+/// One scope in one build.
+struct Reading {
+    members: Vec<Member>,
+    /// Where it is whole containers: all that those take.
+    container_bytes: Option<u64>,
+    /// Whether it is whole containers, but the build knows only the bytes of its packages.
+    lacks_containers: bool,
+    doubt: Option<String>,
+}
+
+impl Reading {
+    fn of(build: &Build, doubts: &Doubts<'_>, scope: &Scope, measure: Measure) -> Self {
+        let (members, is_whole) =
+            (scope.members(build, measure), scope.is_whole_containers(measure));
+        Self {
+            container_bytes: scope.container_bytes(build).filter(|_| is_whole),
+            lacks_containers: is_whole && build.container_bytes().is_none(),
+            doubt: doubts.about(scope, &members),
+            members,
+        }
+    }
+
+    fn bytes(&self) -> Option<u64> {
+        self.container_bytes.or_else(|| sum(&self.members))
+    }
+}
+
+pub(super) struct Checker<'a> {
+    build: &'a Build,
+    doubts: Doubts<'a>,
+    /// Or else why there is none to measure growth by.
+    baseline: Result<(&'a Build, Doubts<'a>), String>,
+    measure: Measure,
+}
+
+impl<'a> Checker<'a> {
+    /// `any_platform` lets the baseline be of another platform.
+    pub fn new(
+        build: &'a Build,
+        baseline: Option<&'a Build>,
+        any_platform: bool,
+        measure: Measure,
+    ) -> Self {
+        let usable =
+            |old: &'a Build| match doubts::about_baseline(old, build, measure, any_platform) {
+                Some(doubt) => Err(doubt),
+                None if !measure.is_known(old) => Err(no_sizes("baseline", measure)),
+                None => Ok((old, Doubts::of(old, measure))),
+            };
+        let baseline = baseline.ok_or_else(|| "it needs a baseline".to_owned()).and_then(usable);
+        Self { build, doubts: Doubts::of(build, measure), baseline, measure }
+    }
+
+    fn old_build(&self) -> Option<&'a Build> {
+        self.baseline.as_ref().ok().map(|(old, _)| *old)
+    }
+
+    fn causes(&self, mut packages: Vec<Member>) -> Vec<Cause> {
+        packages.sort_by_key(|&(package, bytes)| (Reverse(bytes), package));
+        let is_new = |link: &Link| {
+            let name = self.build.registry().name(link.package);
+            self.old_build().is_some_and(|old| {
+                old.registry().find(&name).is_none_or(|own| !old.registry().ships(own))
+            })
+        };
+        let cause = |(package, bytes)| {
+            let chain = audit::why(self.build, package, 0).chain;
+            Cause { package, bytes, first_new: chain.iter().position(is_new), chain }
+        };
+        packages.into_iter().take(MAX_CAUSES).map(cause).collect()
+    }
+
+    /// The packages that grew the most, or else the largest.
+    fn causes_of_size(&self, now: &Reading, before: Option<&Reading>) -> Vec<Cause> {
+        let key = |build: &Build, package| build.registry().name(package).to_ascii_lowercase();
+        let old_members = self.old_build().zip(before).into_iter().flat_map(|(old, before)| {
+            before
+                .members
+                .iter()
+                .map(move |&(package, bytes)| (key(old, package), bytes.unwrap_or(0)))
+        });
+        let before: foldhash::HashMap<String, u64> = old_members.collect();
+        let growth = |&(package, bytes): &Member| {
+            let old = before.get(&key(self.build, package)).copied().unwrap_or(0);
+            Some((package, Some(bytes?.checked_sub(old).filter(|&growth| growth > 0)?)))
+        };
+        let grown: Vec<Member> = now.members.iter().filter_map(growth).collect();
+        self.causes(if grown.is_empty() { now.members.clone() } else { grown })
+    }
+
+    fn unmatched(&self, scope: &Scope) -> String {
+        let registry = self.build.registry();
+        let folders =
+            || registry.packages().map(|own| PackageName(&registry.name(own)).folder().to_owned());
+        match scope {
+            Scope::Primary(_) => "it manages no cooked package".to_owned(),
+            Scope::Class(class) => format!(
+                "no cooked package has this class{}",
+                hint(class, registry.class_names().iter().cloned())
+            ),
+            Scope::Folder(folder) => {
+                format!("no cooked package is in this folder{}", hint(folder, folders()))
+            }
+            Scope::Chunk(None) => "it is not a chunk's number".to_owned(),
+            Scope::Total | Scope::Chunk(_) => "it has no cooked package".to_owned(),
+        }
+    }
+
+    /// A verdict on a scope's size, and one on its growth, as far as `limit` has them.
+    pub fn sizes(&self, name: String, scope: &Scope, limit: Limit) -> Vec<Verdict> {
+        let now = Reading::of(self.build, &self.doubts, scope, self.measure);
+        let Some(bytes) = now.bytes() else {
+            return vec![match (&self.doubts.whole, self.measure.is_known(self.build)) {
+                (_, false) => verdict(name, Status::Unknown, no_sizes("build", self.measure)),
+                (None, _) if now.members.is_empty() => {
+                    verdict(name, Status::Unmatched, self.unmatched(scope))
+                }
+                _ => verdict(
+                    name,
+                    Status::Unknown,
+                    now.doubt.unwrap_or_else(|| no_sizes("build", self.measure)),
+                ),
+            }];
+        };
+        let before = self
+            .baseline
+            .as_ref()
+            .map(|(old, doubts)| Reading::of(old, doubts, scope, self.measure));
+        let unregistered = scope
+            .unregistered_package(self.build)
+            .map(|_| "it is not registered, so this is all that it would manage");
+        let judge = |rule: String, found: i64, allowed: u64, remark: Option<&str>| {
+            let allowed = allowed.min(i64::MAX as u64);
+            let status = match now.doubt {
+                _ if found > allowed.cast_signed() => Status::Failed,
+                Some(_) => Status::Unknown,
+                None => Status::Passed,
+            };
+            let note: Vec<&str> =
+                [now.doubt.as_deref(), remark, unregistered].into_iter().flatten().collect();
+            let causes = if status == Status::Failed {
+                self.causes_of_size(&now, before.as_ref().ok())
+            } else {
+                Vec::new()
+            };
+            Verdict {
+                bytes: Some(found),
+                limit_bytes: Some(allowed),
+                causes,
+                ..verdict(rule, status, note.join("; "))
+            }
+        };
+        let size = limit.max.map(|allowed| match now.lacks_containers {
+            true => verdict(
+                name.clone(),
+                Status::Unknown,
+                "this older snapshot holds package bytes only; make a new one",
+            ),
+            false => judge(name.clone(), bytes.cast_signed(), allowed, None),
+        });
+        let growth = limit.growth.map(|growth| {
+            let rule = format!("growth of {name}");
+            let before = match &before {
+                Ok(Reading { doubt: Some(doubt), .. }) => {
+                    return verdict(rule, Status::Unknown, format!("in the baseline, {doubt}"));
+                }
+                Ok(before) => before,
+                Err(why) => return verdict(rule, Status::Unknown, *why),
+            };
+            let packages_only = now.lacks_containers || before.lacks_containers;
+            let [old, new] = [before, &now].map(|side| {
+                if packages_only { sum(&side.members) } else { side.bytes() }.unwrap_or(0)
+            });
+            let allowed = match growth {
+                Growth::Bytes(bytes) => bytes,
+                Growth::Percent(percent) => (old as f64 * percent / 100.0) as u64,
+            };
+            let remark = packages_only.then_some(
+                "package bytes only on both sides, since an older snapshot holds no more",
+            );
+            judge(rule, new.cast_signed().saturating_sub(old.cast_signed()), allowed, remark)
+        });
+        size.into_iter().chain(growth).collect()
+    }
+
+    /// A pattern limits each primary asset that it matches, and a type alone all of that type.
+    pub fn primary_assets(&self, pattern: &str, limit: Limit) -> Vec<Verdict> {
+        let (registry, management) = (self.build.registry(), self.build.management());
+        let matcher = WildMatch::new_case_insensitive(pattern.trim());
+        let untagged_maps =
+            management.idle_maps().filter(|&map| management.primary_of(map).is_none());
+        let untagged: Vec<PrimaryAssetId> = untagged_maps
+            .map(|map| PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)))
+            .collect();
+        let all = || management.primary_assets().map(|own| management.id(own)).chain(&untagged);
+        // Every cook has a map of the engine's, which a limit on the game's maps is not about.
+        let is_engines = |id: &PrimaryAssetId| {
+            Scope::Primary(id.clone())
+                .unregistered_package(self.build)
+                .is_some_and(|own| self.build.is_engine_content(own))
+        };
+        let matches = |id: &&PrimaryAssetId| {
+            (matcher.matches(id.asset_type())
+                || names::spellings(id).iter().any(|name| matcher.matches(name)))
+                && !is_engines(id)
+        };
+        let mut ids: Vec<&PrimaryAssetId> = all().filter(matches).collect();
+        ids.sort_unstable();
+        let mut verdicts: Vec<Verdict> = ids
+            .iter()
+            .flat_map(|&id| self.sizes(id.to_string(), &Scope::Primary(id.clone()), limit))
+            .collect();
+        // What is left unmatched was not cooked, and so takes no bytes.
+        if verdicts.iter().any(|own| own.status != Status::Unmatched) {
+            verdicts.retain(|own| own.status != Status::Unmatched);
+        }
+        if ids.is_empty() {
+            let known = all().flat_map(|id| [id.to_string(), id.asset_type().to_owned()]);
+            verdicts.push(verdict(
+                pattern.to_owned(),
+                Status::Unmatched,
+                format!("no primary asset matches{}", hint(pattern, known)),
+            ));
+        }
+        verdicts
+    }
+
+    pub fn forbidden(&self, entry: &str) -> Verdict {
+        let (named, rule) = (names::matching(self.build, entry), format!("forbidden {entry}"));
+        let cooked =
+            named.iter().copied().filter(|&package| self.build.registry().is_cooked(package));
+        let cooked: Vec<Member> =
+            cooked.map(|own| (own, self.measure.of(self.build, own))).collect();
+        if cooked.is_empty() {
+            let note = if named.is_empty() { "it names nothing in this build" } else { "" };
+            return passed_unless(rule, self.doubts.about_names(names::needs_tags(entry)), note);
+        }
+        let note = format!("{} cooked", cooked.len());
+        Verdict { causes: self.causes(cooked), ..verdict(rule, Status::Failed, note) }
+    }
+
+    pub fn required(&self, entry: &str) -> Verdict {
+        let (registry, rule) = (self.build.registry(), format!("required {entry}"));
+        let is_cooked = |&package: &PackageId| registry.is_cooked(package);
+        let cooked: Vec<PackageId> =
+            names::matching(self.build, entry).into_iter().filter(is_cooked).collect();
+        let left_out: Option<Vec<&str>> =
+            cooked.iter().map(|&package| self.build.left_out_by(package)).collect();
+        match (left_out.as_deref(), self.doubts.about_names(names::needs_tags(entry))) {
+            (None, _) => passed_unless(rule, self.doubts.whole.clone(), ""),
+            (Some([by, ..]), _) => {
+                verdict(rule, Status::Failed, format!("cooked, but staging leaves it out, by {by}"))
+            }
+            (Some([]), Some(doubt)) => verdict(rule, Status::Unknown, doubt),
+            (Some([]), None) => {
+                let known = registry
+                    .packages()
+                    .filter(is_cooked)
+                    .map(|own| registry.name(own).into_owned());
+                verdict(rule, Status::Failed, format!("not cooked{}", hint(entry, known)))
+            }
+        }
+    }
+}
+
+fn no_sizes(whose: &str, measure: Measure) -> String {
+    format!(
+        "the {whose} has no {} sizes",
+        if measure == Measure::Cooked { "cooked" } else { "shipped" }
+    )
+}

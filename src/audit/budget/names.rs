@@ -1,0 +1,159 @@
+//! The entries of `forbidden` and `required`: any name that the commands take, a folder, or a pattern.
+
+use rayon::prelude::*;
+use wildmatch::WildMatch;
+
+use crate::Build;
+use crate::audit::Node;
+use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
+use crate::registry::PackageId;
+
+const WILDCARDS: [char; 2] = ['*', '?'];
+
+/// An entry, by what it is compared with. Each may hold wildcards.
+enum Entry<'a> {
+    /// `Type:Name`, where a map's name may be its short one.
+    Id(&'a str),
+    /// A package, or a folder.
+    Path(&'a str),
+    ShortName(&'a str),
+}
+
+impl<'a> Entry<'a> {
+    fn of(text: &'a str) -> Self {
+        let text = text.trim().trim_matches('"');
+        if text.contains(':') && !text.starts_with('/') && !text.ends_with('\'') {
+            return Self::Id(text);
+        }
+        match ObjectPath::parse(text).package {
+            path if path.contains('/') => Self::Path(path.trim_end_matches('/')),
+            name => Self::ShortName(name),
+        }
+    }
+}
+
+/// Whether only the tags of a registry can tell what it names.
+pub(super) fn needs_tags(text: &str) -> bool {
+    matches!(Entry::of(text), Entry::Id(id) if fold::strip_prefix(id, "Map:").is_none())
+}
+
+/// Why no package of any build could match an entry, if that is so.
+pub(super) fn why_never_matches(text: &str) -> Option<String> {
+    let (Entry::Id(name) | Entry::Path(name) | Entry::ShortName(name)) = Entry::of(text);
+    let object = ObjectPath::parse(text).asset;
+    let is_other_file = text.contains(WILDCARDS)
+        && !object.contains(WILDCARDS)
+        && !fold::is_any(object, &["", "uasset"]);
+    let why = match Entry::of(text) {
+        _ if name.is_empty() => "it names nothing",
+        _ if name.contains('\\') => "a package's name has forward slashes, as in /Game/Maps",
+        _ if name.contains(|c: char| c.is_control() || ",;|<>\"'“”‘’".contains(c)) => {
+            "no name has such a character; give each name as an entry of its own"
+        }
+        Entry::Id(id) => match id.split_once(':') {
+            Some((drive, rest))
+                if drive.len() == 1 && rest.starts_with('/') && !drive.contains(WILDCARDS) =>
+            {
+                "it is a path on disk; give the package's name, as in /Game/Maps"
+            }
+            Some((asset_type, name))
+                if asset_type.is_empty() || name.is_empty() || asset_type.contains('/') =>
+            {
+                "an id is Type:Name"
+            }
+            Some((_, name)) if name.contains('/') && !name.starts_with(['/', '*']) => {
+                "a map's id has its whole path, as in Map:/Game/Maps/Menu"
+            }
+            _ => return None,
+        },
+        _ if is_other_file => {
+            "a pattern is compared with names of packages, which have no file extension"
+        }
+        Entry::Path(path)
+            if fold::strip_prefix(path.trim_start_matches('/'), "Content/").is_some() =>
+        {
+            return Some(format!(
+                "the project's Content folder is called /Game, as in /Game/{}",
+                &path.trim_start_matches('/')["Content/".len()..]
+            ));
+        }
+        Entry::Path(path) if !path.starts_with(['/', '*']) => {
+            return Some(format!(
+                "a path starts with a slash and its root, as in /{}",
+                if fold::strip_prefix(path, "Game/").is_some() { path } else { "Game/Maps" }
+            ));
+        }
+        Entry::Path(path) if path.contains("//") => "it has two slashes in a row",
+        Entry::Path(path) if PackageName(path).is_native() => {
+            "/Script is native code, which is not cooked"
+        }
+        _ => return None,
+    };
+    Some(why.to_owned())
+}
+
+/// The packages that an entry names, cooked or not.
+pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
+    let (registry, management) = (build.registry(), build.management());
+    let test = |pattern: &str| {
+        let (pattern, matcher) = (
+            pattern.to_owned(),
+            pattern.contains(WILDCARDS).then(|| WildMatch::new_case_insensitive(pattern)),
+        );
+        move |name: &str| {
+            matcher.as_ref().map_or_else(
+                || name.eq_ignore_ascii_case(&pattern),
+                |matcher| matcher.matches(name),
+            )
+        }
+    };
+    let all_where = |is_named: &(dyn Fn(PackageId) -> bool + Sync)| {
+        let packages = (0..registry.packages().len() as u32).into_par_iter().map(PackageId);
+        packages.filter(|&package| is_named(package)).collect()
+    };
+    match Entry::of(text) {
+        Entry::Id(text) => {
+            let (fits, id) = (test(text), PrimaryAssetId::parse(text));
+            let (chunk, redirected) = (
+                id.as_ref().and_then(PrimaryAssetId::as_chunk),
+                id.and_then(|id| management.find(&id)),
+            );
+            all_where(&|package| {
+                chunk.is_some_and(|chunk| management.chunks(package).contains(&chunk))
+                    || management.primary_of(package).is_some_and(|primary| {
+                        Some(primary) == redirected
+                            || spellings(management.id(primary)).iter().any(|id| fits(id))
+                    })
+            })
+        }
+        Entry::Path(path) => {
+            let (fits, redirected) = (test(path), registry.find(management.redirected(path)));
+            // A pattern that ends in `*` takes in all below a folder by itself.
+            let depth = if path.ends_with('*') { 1 } else { usize::MAX };
+            all_where(&|package| {
+                Some(package) == redirected
+                    || crate::mount::ancestors(&registry.name(package)).take(depth).any(&fits)
+            })
+        }
+        Entry::ShortName(name) => {
+            let (fits, fits_class) = (
+                test(name),
+                test(
+                    fold::strip_suffix(name, "_C")
+                        .filter(|_| !name.contains(WILDCARDS))
+                        .unwrap_or(""),
+                ),
+            );
+            all_where(&|package| {
+                let name = registry.name(package);
+                let own = PackageName(&name).short_name();
+                fits(own) || fits_class(own) || fits(&Node::Package(package).short_name(build))
+            })
+        }
+    }
+}
+
+/// An id whole, and with the short name that people use for a map.
+pub(super) fn spellings(id: &PrimaryAssetId) -> [String; 2] {
+    [id.to_string(), format!("{}:{}", id.asset_type(), PackageName(id.name()).short_name())]
+}

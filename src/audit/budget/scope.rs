@@ -1,0 +1,104 @@
+//! The part of a build that one limit is about, and how large it is.
+
+use foldhash::HashSet;
+
+use crate::Build;
+use crate::audit::Measure;
+use crate::name::{PackageName, PrimaryAssetId};
+use crate::registry::{PackageId, PrimaryIndex};
+
+#[derive(Clone)]
+pub(super) enum Scope {
+    Total,
+    /// `None` where the key is no number.
+    Chunk(Option<i32>),
+    Primary(PrimaryAssetId),
+    Class(String),
+    Folder(String),
+}
+
+/// A cooked package, with what it counts for.
+pub(super) type Member = (PackageId, Option<u64>);
+
+impl Scope {
+    pub fn members(&self, build: &Build, measure: Measure) -> Vec<Member> {
+        let (registry, management) = (build.registry(), build.management());
+        let candidates: Vec<PackageId> = match (self, self.unregistered_package(build)) {
+            (Self::Primary(id), Some(package)) => would_manage(build, management.find(id), package),
+            (Self::Primary(id), None) => {
+                management.find(id).into_iter().flat_map(|own| management.managed(own)).collect()
+            }
+            _ => registry.packages().collect(),
+        };
+        let holds = |&package: &PackageId| match self {
+            _ if !registry.ships(package) => false,
+            Self::Total | Self::Primary(_) => true,
+            Self::Chunk(chunk) => {
+                chunk.is_some_and(|chunk| management.chunks(package).contains(&chunk))
+            }
+            Self::Class(class) => {
+                registry.assets(package).any(|asset| asset.class().eq_ignore_ascii_case(class))
+            }
+            Self::Folder(folder) => PackageName(&registry.name(package)).is_under(folder),
+        };
+        let size = if matches!(self, Self::Chunk(_)) { Measure::per_chunk } else { Measure::of };
+        candidates
+            .into_iter()
+            .filter(holds)
+            .map(|package| (package, size(measure, build, package)))
+            .collect()
+    }
+
+    /// The cooked package of a primary asset that manages nothing, as a map outside `/Game/Maps` does not.
+    pub fn unregistered_package(&self, build: &Build) -> Option<PackageId> {
+        let (Self::Primary(id), management) = (self, build.management()) else { return None };
+        let package = match management.find(id) {
+            Some(primary) => {
+                management.package(primary).filter(|_| management.managed(primary).len() == 0)
+            }
+            None => build.registry().find(id.name()).filter(|_| id.is_a(PrimaryAssetId::MAP)),
+        };
+        package.filter(|&package| build.registry().ships(package))
+    }
+
+    /// Whether its shipped size is that of whole containers, with their shaders and other files.
+    pub fn is_whole_containers(&self, measure: Measure) -> bool {
+        measure == Measure::Shipped && matches!(self, Self::Total | Self::Chunk(_))
+    }
+
+    pub fn container_bytes(&self, build: &Build) -> Option<u64> {
+        match *self {
+            Self::Total => build.container_bytes(),
+            Self::Chunk(chunk) => build.chunk_container_bytes(chunk?),
+            _ => None,
+        }
+    }
+}
+
+/// What an unregistered primary asset would manage: all that it leads to, but for the content of other
+/// primary assets and what one of a higher priority has taken.
+fn would_manage(
+    build: &Build,
+    primary: Option<PrimaryIndex>,
+    package: PackageId,
+) -> Vec<PackageId> {
+    let (registry, management) = (build.registry(), build.management());
+    let priority = primary.map_or(1, |primary| management.rules(primary).priority);
+    let is_taken = |package| {
+        let mut rules = management.managers(package).map(|manager| management.rules(manager));
+        rules.any(|rules| rules.recursive && rules.priority > priority)
+    };
+    let has_own_content = |package| {
+        management.primary_of(package).is_some_and(|other| {
+            management.id(other).is_a(PrimaryAssetId::MAP) || management.managed(other).len() > 0
+        })
+    };
+    let (mut found, mut open) = (HashSet::from_iter([package]), vec![package]);
+    while let Some(from) = open.pop() {
+        let new = registry.needs(from).filter(|&to| !is_taken(to) && found.insert(to));
+        open.extend(new.filter(|&to| !has_own_content(to)));
+    }
+    let mut found = Vec::from_iter(found);
+    found.sort_unstable();
+    found
+}

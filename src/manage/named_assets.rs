@@ -1,0 +1,217 @@
+//! The assets that a project's settings name. The cooker starts from them, so each is a reason to ship.
+
+use std::fmt;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::config::Config;
+use super::settings::{ALWAYS_COOKED, MANAGER, MAPS_TO_COOK, PACKAGING, content_folder};
+use super::{Management, Redirects, SettingsFile, scan};
+use crate::format::ini::Value;
+use crate::name::{ObjectPath, PackageName, fold};
+use crate::registry::{PackageId, Registry};
+
+/// A section, key or field with one of these in its name is the editor's, or names assets in order
+/// to leave them out or to rename them.
+const NOT_A_REQUEST: &[&str] = &[
+    "Editor",
+    "UnrealEd",
+    "StartupActions",
+    "Redirect",
+    "Exclu",
+    "NeverCook",
+    "Blacklist",
+    "Denylist",
+    "Blocklist",
+    "Disallow",
+    "Ignore",
+    "Remap",
+];
+
+/// A line of a settings file. It prints as a few words for a user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SettingLine {
+    /// Such as `GameDefaultMap`.
+    pub key: String,
+    /// As shown to a user.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+impl fmt::Display for SettingLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}, line {}", self.key, self.file, self.line)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct NamedAsset {
+    /// A package, a folder under `DirectoriesToAlwaysCook`, or a map's short name under `MapsToCook`.
+    pub path: String,
+    pub section: Arc<str>,
+    pub setting: SettingLine,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct NamedAssets {
+    /// By file and line.
+    pub all: Vec<NamedAsset>,
+    /// Places in `all`.
+    by_package: HashMap<PackageId, Vec<usize>>,
+    folders: Vec<usize>,
+}
+
+fn is_request(name: &str) -> bool {
+    !NOT_A_REQUEST.iter().any(|word| fold::contains(name, word))
+}
+
+fn may_name_assets(section: &str, key: &str) -> bool {
+    if section.eq_ignore_ascii_case(PACKAGING) {
+        return fold::is_any(key, &[MAPS_TO_COOK, ALWAYS_COOKED]);
+    }
+    // The Asset Manager's paths say where to look, and what it finds has rules of its own.
+    !section.eq_ignore_ascii_case(MANAGER) && is_request(section) && is_request(key)
+}
+
+/// The package of an object path, also where a map's URL has options after it.
+fn package_of(text: &str) -> Option<&str> {
+    let package = ObjectPath::parse(text.split('?').next().unwrap_or(text)).package;
+    let is_plain = !package.contains(|c: char| c.is_control() || "\"\\".contains(c));
+    let has_root = package.strip_prefix('/').is_some_and(|rest| rest.find('/') > Some(0));
+    (is_plain && has_root && !PackageName(package).is_native()).then_some(package)
+}
+
+fn packages_in(value: &Value, found: &mut Vec<String>) {
+    found.extend(package_of(value.text()).map(str::to_owned));
+    for (_, field) in value.fields().iter().filter(|(name, _)| is_request(name)) {
+        packages_in(field, found);
+    }
+}
+
+/// Older projects give a map by its file or by its short name.
+fn map_to_cook(value: &Value) -> String {
+    let path = value.field("FilePath").unwrap_or(value).text().replace('\\', "/");
+    let package = ObjectPath::parse(&path).package;
+    match fold::find(package, "Content/").filter(|_| !package.starts_with('/')) {
+        Some(at) => format!("/Game/{}", &package[at + "Content/".len()..]),
+        None => package.to_owned(),
+    }
+}
+
+impl NamedAssets {
+    /// Later files lie over earlier ones.
+    pub fn read(files: &[SettingsFile], redirects: &Redirects, registry: &Registry) -> Self {
+        let mut config = Config::default();
+        files.iter().for_each(|file| config.apply(&file.path, file.entries(&may_name_assets)));
+        let mut named = Self::default();
+        for item in config.all_items() {
+            let mut paths = Vec::new();
+            match &item.key {
+                key if key.eq_ignore_ascii_case(ALWAYS_COOKED) => {
+                    paths.extend(content_folder(&item.value))
+                }
+                key if key.eq_ignore_ascii_case(MAPS_TO_COOK) => {
+                    paths.push(map_to_cook(&item.value))
+                }
+                _ => packages_in(&item.value, &mut paths),
+            }
+            let setting = SettingLine {
+                key: item.key.clone(),
+                file: item.origin.file.to_string(),
+                line: item.origin.line,
+            };
+            named.all.extend(paths.into_iter().map(|path| NamedAsset {
+                path,
+                section: item.section.clone(),
+                setting: setting.clone(),
+            }));
+        }
+        named.all.sort_by(|a, b| {
+            (&a.setting.file, a.setting.line).cmp(&(&b.setting.file, b.setting.line))
+        });
+        named.locate(redirects, registry);
+        named
+    }
+
+    /// Finds the packages, and drops each path that is none of this build's. It could be any text.
+    fn locate(&mut self, redirects: &Redirects, registry: &Registry) {
+        let maps = std::cell::LazyCell::new(|| -> HashMap<String, PackageId> {
+            let named =
+                |map| (PackageName(&registry.name(map)).short_name().to_ascii_lowercase(), map);
+            scan::maps(registry).map(named).collect()
+        });
+        let past_redirector = |package: PackageId| {
+            let is_redirector = registry
+                .main_asset(package)
+                .is_some_and(|asset| asset.class() == "ObjectRedirector");
+            let targets = registry
+                .graph
+                .references
+                .forward
+                .targets(package.0)
+                .iter()
+                .map(|&to| PackageId(to));
+            targets.filter(move |_| is_redirector).chain([package])
+        };
+        for asset in std::mem::take(&mut self.all) {
+            let found = match &asset.path {
+                _ if asset.setting.key.eq_ignore_ascii_case(ALWAYS_COOKED) => {
+                    self.folders.push(self.all.len());
+                    self.all.push(asset);
+                    continue;
+                }
+                path if path.starts_with('/') => registry.find(redirects.package(path)),
+                short_name => maps.get(&short_name.to_ascii_lowercase()).copied(),
+            };
+            let Some(found) = found else { continue };
+            for package in past_redirector(found) {
+                let places = self.by_package.entry(package).or_default();
+                places.extend(
+                    places
+                        .last()
+                        .is_none_or(|&last| {
+                            self.all.get(last).is_some_and(|other| other.setting != asset.setting)
+                        })
+                        .then_some(self.all.len()),
+                );
+            }
+            self.all.push(asset);
+        }
+    }
+
+    /// A cell, an external actor or a localized copy is cooked with its owner, and not by its folder.
+    fn folders_with(&self, registry: &Registry, package: PackageId) -> impl Iterator<Item = usize> {
+        self.folders.iter().copied().filter(move |&folder| {
+            PackageName(&registry.name(package)).is_under(&self.all[folder].path)
+                && registry.whole_of(package).is_none()
+        })
+    }
+}
+
+impl Management {
+    /// The lines of the settings that name a package or its folder, those that name the package first.
+    pub fn settings_naming(&self, package: PackageId) -> Vec<SettingLine> {
+        let named = &self.plan.named;
+        let own = named.by_package.get(&package).into_iter().flatten().copied();
+        let places = own.chain(named.folders_with(&self.registry, package));
+        places.map(|place| named.all[place].setting.clone()).collect()
+    }
+
+    /// The cooked packages that settings name, ascending.
+    pub(crate) fn named_packages(&self) -> Vec<PackageId> {
+        let (registry, named) = (&*self.registry, &self.plan.named);
+        let searched =
+            registry.packages().take(if named.folders.is_empty() { 0 } else { usize::MAX });
+        let in_folders =
+            searched.filter(|&package| named.folders_with(registry, package).next().is_some());
+        let all = named.by_package.keys().copied().chain(in_folders);
+        let mut packages: Vec<PackageId> = all.filter(|&package| registry.ships(package)).collect();
+        packages.sort_unstable();
+        packages.dedup();
+        packages
+    }
+}

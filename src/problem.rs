@@ -1,0 +1,102 @@
+//! Things that went wrong without stopping the work, worded so that one cause gives one warning.
+
+use foldhash::HashMap;
+
+use crate::Error;
+
+/// A message about one file, or one line of a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
+    /// The words before the subject, such as `Not mounted: `.
+    opening: String,
+    subject: String,
+    /// The words after it.
+    cause: String,
+    /// What the subject is, in the singular: `file`, `line`.
+    noun: &'static str,
+    /// The same for all problems of one cause.
+    key: String,
+}
+
+impl Problem {
+    /// Reads `subject: cause`.
+    pub fn new(noun: &'static str, subject: impl ToString, cause: impl AsRef<str>) -> Self {
+        let cause = format!(": {}", cause.as_ref());
+        Self {
+            opening: String::new(),
+            subject: subject.to_string(),
+            key: cause.clone(),
+            cause,
+            noun,
+        }
+    }
+
+    /// Errors that differ only in their file and their numbers, such as offsets, have one cause.
+    pub fn of(error: &Error) -> Self {
+        let (message, path) = (error.to_string(), error.path().unwrap_or_default());
+        let (opening, cause) = message.split_once(path).unwrap_or(("", &message));
+        Self {
+            key: cause.replace(|c: char| c.is_ascii_digit() || c == '-', ""),
+            opening: opening.to_owned(),
+            subject: path.to_owned(),
+            cause: cause.to_owned(),
+            noun: "file",
+        }
+    }
+
+    /// Puts words before the message.
+    pub fn after(mut self, opening: &str) -> Self {
+        self.opening.insert_str(0, opening);
+        self
+    }
+
+    /// Says what follows from it.
+    pub fn then(mut self, consequence: &str) -> Self {
+        self.cause.push_str(consequence);
+        self.key.push_str(consequence);
+        self
+    }
+}
+
+/// One message for each cause, in the order of their first problems, with a count of the subjects.
+pub(crate) fn summarize<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<String> {
+    let (mut groups, mut places) = (Vec::<Vec<&Problem>>::new(), HashMap::default());
+    for problem in problems {
+        let place = *places.entry((&problem.opening, &problem.key)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(problem);
+    }
+    let message = |group: Vec<&Problem>| {
+        let Problem { opening, subject, cause, noun, .. } = group[0];
+        let subjects: foldhash::HashSet<_> = group.iter().map(|one| &one.subject).collect();
+        match subjects.len() - 1 {
+            0 => format!("{opening}{subject}{cause}"),
+            1 => format!("{opening}{subject} and 1 more {noun}{cause}"),
+            more => format!("{opening}{subject} and {more} more {noun}s{cause}"),
+        }
+    };
+    groups.into_iter().map(message).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::FormatError;
+
+    #[test]
+    fn files_with_one_cause_share_a_message_whatever_their_offsets() {
+        let cut_short = |name: &str, offset| Error::Format {
+            path: name.to_owned(),
+            source: FormatError::damaged("name table", offset, "the file is cut short".to_owned()),
+        };
+        let empty =
+            Error::Format { path: "E".to_owned(), source: FormatError::refused("it is empty") };
+        let errors =
+            [cut_short("A", 5), empty, cut_short("B", 700), cut_short("C", 9), cut_short("A", 5)];
+        let messages = summarize(&Vec::from_iter(errors.iter().map(Problem::of)));
+        assert!(
+            messages[0].starts_with("A and 2 more files: damaged in the name table at offset 5")
+        );
+        assert_eq!(messages[1..], ["E: it is empty"]);
+    }
+}

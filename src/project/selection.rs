@@ -1,0 +1,138 @@
+//! Picks one of a project's builds by name: leniently to show it, and strictly to check it.
+
+use super::layout::{is_server_or_client, platform_folder};
+use super::{BuildInfo, BuildKind, Project, discover};
+use crate::mount::{self, Entry, path};
+use crate::name::fold;
+use crate::{Error, Result};
+
+/// Whether the folder `start`, which holds `entries`, is the own folder of a build that was found in
+/// it. `all_kinds` are those of every build found.
+pub(super) fn is_own_path(
+    start: &str,
+    entries: &[Entry],
+    build: &BuildInfo,
+    all_kinds: &[BuildKind],
+) -> bool {
+    let is_below = |name: &str| {
+        mount::ancestors(start).any(|above| path::file_name(above).eq_ignore_ascii_case(name))
+    };
+    let (is_project, is_plugin) =
+        (discover::project_file(entries).is_some(), discover::has_plugin_file(entries));
+    let is_alone = !is_project && all_kinds.iter().all(|&kind| kind == build.kind);
+    match build.kind {
+        BuildKind::Release => {
+            mount::ancestors(start)
+                .any(|above| path::file_name(path::folder(above)).eq_ignore_ascii_case("Releases"))
+                && !is_project
+        }
+        BuildKind::Dlc => {
+            is_plugin
+                || !is_project && build.variant.as_deref().is_some_and(is_below)
+                || is_alone && platform_folder(&build.folder).is_none()
+        }
+        BuildKind::Editor => !is_project && !is_plugin && build.folder == start,
+        BuildKind::EditorCook => is_below("EditorCooked"),
+        BuildKind::Containers => is_alone,
+        _ => build.folder == start,
+    }
+}
+
+/// Whether it can be meant where no more than a platform is named. A release, a DLC or the editor's
+/// content would otherwise stand in for a cook that failed.
+fn stands_for_the_game(build: &BuildInfo) -> bool {
+    use BuildKind::{Cook, Loose, Packaged, Snapshot, Staged};
+    matches!(build.kind, Cook | Staged | Packaged | Loose | Snapshot) || build.is_named_by_path
+}
+
+fn ids<'a>(builds: impl IntoIterator<Item = &'a BuildInfo>) -> Vec<String> {
+    builds.into_iter().map(|build| build.id.clone()).collect()
+}
+
+impl Project {
+    /// The build with this id, or the first for this platform. The start of a platform's name is
+    /// enough where only one begins so.
+    pub fn find_build(&self, name: &str) -> Result<&BuildInfo> {
+        self.find_among(name, |_| true, |_| true)?.ok_or_else(|| self.no_platform(name))
+    }
+
+    fn no_platform(&self, name: &str) -> Error {
+        Error::NotFound { what: "platform", name: name.to_owned(), suggestions: ids(&self.builds) }
+    }
+
+    /// The build to hold against a budget. It is like [`Self::find_build`], or the first build where
+    /// there is no name, but never takes another kind of build in place of one that is missing:
+    /// a release, a DLC or uncooked content needs its id or its own path, and a server or client
+    /// build more than the start of its name.
+    pub fn find_build_to_check(&self, name: Option<&str>) -> Result<&BuildInfo> {
+        let found = match name {
+            Some(name) => self.find_among(name, stands_for_the_game, |build| {
+                !is_server_or_client(&build.platform)
+            })?,
+            // A cook whose registry is unreadable is listed last, but it is the one that was meant.
+            None => {
+                let broken = self
+                    .builds
+                    .iter()
+                    .find(|build| build.kind == BuildKind::Cook && build.is_unreadable());
+                broken.or_else(|| self.builds.iter().find(|build| stands_for_the_game(build)))
+            }
+        };
+        found.ok_or_else(|| Error::Refused {
+            path: self.name.clone(),
+            cause: format!(
+                "there is no cooked or staged build{} to check. To check another, give its id with --platform: {}",
+                name.map(|name| format!(" for {name}")).unwrap_or_default(),
+                ids(&self.builds).join(", ")
+            ),
+        })
+    }
+
+    /// The same for the baseline of a check, which is often a release.
+    pub(crate) fn find_baseline_to_check(&self, name: &str) -> Result<&BuildInfo> {
+        self.find_among(name, |_| true, |build| !is_server_or_client(&build.platform))?
+            .ok_or_else(|| self.no_platform(name))
+    }
+
+    /// Any build by its id, one that passes `by_platform` by its platform, and one that passes
+    /// `by_start` too by the start of that.
+    fn find_among(
+        &self,
+        name: &str,
+        by_platform: fn(&BuildInfo) -> bool,
+        by_start: fn(&BuildInfo) -> bool,
+    ) -> Result<Option<&BuildInfo>> {
+        let candidates = || self.builds.iter().filter(|build| by_platform(build));
+        let by_id = self.builds.iter().find(|build| build.id.eq_ignore_ascii_case(name));
+        if let Some(build) =
+            by_id.or_else(|| candidates().find(|build| build.platform.eq_ignore_ascii_case(name)))
+        {
+            return Ok(Some(build));
+        }
+        let starts_so = |build: &&BuildInfo| {
+            by_start(build) && fold::strip_prefix(&build.platform, name).is_some()
+        };
+        let mut near: Vec<&BuildInfo> = candidates().filter(starts_so).collect();
+        if near.iter().any(|build| !build.is_leftover) {
+            near.retain(|build| !build.is_leftover);
+        }
+        match near[..] {
+            [] => Ok(None),
+            [best, ..] if near.iter().all(|build| build.platform == best.platform) => {
+                Ok(Some(best))
+            }
+            _ => Err(Error::Ambiguous {
+                what: "platform",
+                name: name.to_owned(),
+                matches: ids(near),
+            }),
+        }
+    }
+
+    /// The build to compare another project's with: that of the same id or platform, or else the first.
+    pub(crate) fn counterpart(&self, other: &BuildInfo) -> &BuildInfo {
+        self.find_build(&other.id)
+            .or_else(|_| self.find_build(&other.platform))
+            .unwrap_or(&self.builds[0])
+    }
+}

@@ -1,0 +1,79 @@
+//! The frame of a snapshot of version 2: named sections, each with a checksum of its own.
+//!
+//! After the magic and the version, each section is the length of its name as a `u8`, the name, the
+//! length of its content as a `u64`, the BLAKE3 hash of the name and the content, and the content,
+//! which is compressed with zlib. An empty section called `end` closes the file. A reader passes over
+//! sections that it does not know, so a new figure needs a new section and no new version.
+
+use std::io::{self, Write};
+
+use serde::de::DeserializeOwned;
+
+use super::encoding::{decode, unpack};
+use super::{MAGIC, VERSION, damaged};
+use crate::FormatError;
+
+const END: &str = "end";
+
+fn hash(name: &[u8], content: &[u8]) -> blake3::Hash {
+    blake3::Hasher::new().update(name).update(content).finalize()
+}
+
+/// Writes a whole file from sections that are packed already.
+pub(super) fn write(out: &mut dyn Write, sections: &[(&str, Vec<u8>)]) -> io::Result<()> {
+    out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+    for (name, content) in sections
+        .iter()
+        .map(|(name, content)| (name.as_bytes(), &content[..]))
+        .chain([(END.as_bytes(), &[][..])])
+    {
+        let length = (content.len() as u64).to_le_bytes();
+        out.write_all(
+            &[&[name.len() as u8], name, &length, hash(name, content).as_bytes()].concat(),
+        )?;
+        out.write_all(content)?;
+    }
+    Ok(())
+}
+
+/// The name and the packed content of the section that `bytes` start with, if it is whole.
+fn split_first<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let (&name_length, rest) = bytes.split_first()?;
+    let (name, rest) = rest.split_at_checked(name_length.into())?;
+    let (length, rest) = rest.split_first_chunk()?;
+    let (stored_hash, rest) = rest.split_first_chunk::<32>()?;
+    let (content, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+    *bytes = rest;
+    (hash(name, content) == *stored_hash).then_some((name, content))
+}
+
+/// Sections whose checksums are right.
+pub(super) struct Sections<'a>(Vec<(&'a [u8], &'a [u8])>);
+
+impl<'a> Sections<'a> {
+    /// The first alone, from the start of what follows the version.
+    pub fn first(mut bytes: &'a [u8]) -> Result<Self, FormatError> {
+        split_first(&mut bytes).map(|section| Self(vec![section])).ok_or_else(damaged)
+    }
+
+    /// All that follow the version.
+    pub fn all(mut bytes: &'a [u8]) -> Result<Self, FormatError> {
+        let mut sections = Vec::new();
+        loop {
+            match split_first(&mut bytes).ok_or_else(damaged)? {
+                (name, _) if name == END.as_bytes() => {
+                    return bytes.is_empty().then_some(Self(sections)).ok_or_else(damaged);
+                }
+                section => sections.push(section),
+            }
+        }
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T, FormatError> {
+        let found = self.0.iter().find(|(known, _)| *known == name.as_bytes());
+        let (_, content) = found.ok_or_else(|| {
+            FormatError::refused(format!("the snapshot lacks its section \"{name}\""))
+        })?;
+        Ok(decode(&unpack(content)?)?.0)
+    }
+}

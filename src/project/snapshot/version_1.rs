@@ -1,0 +1,63 @@
+//! Reads a snapshot of version 1: after the magic and the version, the BLAKE3 hash of all that follows,
+//! a [`Head`], and one [`Body`] compressed with zlib. These structs never change.
+
+use serde::Deserialize;
+
+use super::encoding::{decode, unpack};
+use super::{Contents, Head, Notes, damaged};
+use crate::FormatError;
+use crate::manage::InputsImage;
+use crate::registry::Image;
+
+#[derive(Deserialize)]
+struct Body {
+    registry: Image,
+    inputs: InputsImage,
+    /// By package, or empty: shipped bytes, those of the winning copy, and its size without bulk data.
+    stored: Vec<[Option<u64>; 3]>,
+    byte_split: Option<[u64; 5]>,
+    /// That figures are derived, and that the containers were stale.
+    warnings: [Vec<String>; 2],
+}
+
+/// The head and the packed body, from what follows the version.
+pub(super) fn head(bytes: &[u8]) -> Result<(Head, &[u8]), FormatError> {
+    let hashed =
+        bytes.split_first_chunk::<32>().filter(|(hash, rest)| blake3::hash(rest) == **hash);
+    decode(hashed.ok_or_else(damaged)?.1)
+}
+
+pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
+    let Body { registry, inputs, stored, byte_split, warnings } =
+        decode(&unpack(head(bytes)?.1)?)?.0;
+    let [derived, stale] = warnings;
+    let mut notes = Notes { derived, ..Notes::default() };
+    notes
+        .gaps
+        .containers
+        .extend(stale.first().map(|_| "the containers and the registry disagree".to_owned()));
+    notes.stale = stale;
+    Ok(Contents {
+        registry,
+        inputs: inputs.into(),
+        shipped: stored.iter().map(|own| own[0].zip(own[1])).collect(),
+        without_bulk: stored.iter().map(|own| own[2]).collect(),
+        containers: byte_split.map(|split| (split, None)),
+        left_out: Vec::new(),
+        notes,
+    })
+}
+
+/// A file from its encoded head and body.
+#[cfg(any(test, fuzzing))]
+pub(super) fn seal(head: &[u8], body: &[u8]) -> std::io::Result<Vec<u8>> {
+    let rest = [head, &super::encoding::pack(body)?].concat();
+    Ok([super::MAGIC, &1_u32.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest].concat())
+}
+
+/// The encoded head and body of a sound file.
+#[cfg(test)]
+pub(crate) fn unseal(file: &[u8]) -> [Vec<u8>; 2] {
+    let packed = head(&file[12..]).unwrap().1;
+    [file[44..file.len() - packed.len()].to_vec(), unpack(packed).unwrap()]
+}
