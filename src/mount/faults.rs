@@ -73,11 +73,6 @@ impl MountEngine {
                 gap: "locked without its key",
             },
             Fault {
-                files: lacking(ContainerKind::IoStore, "pak"),
-                warning: "there is no .pak of the same name, so the engine would not mount it.",
-                gap: "its .pak is missing",
-            },
-            Fault {
                 files: stores()
                     .flat_map(|mount| mount.container.missing_parts())
                     .map(str::to_owned)
@@ -89,6 +84,11 @@ impl MountEngine {
                 files: stores().flat_map(|mount| mount.container.short_parts()).collect(),
                 warning: "cut short, so some of its content cannot be read. Stage or copy it again.",
                 gap: "cut short",
+            },
+            Fault {
+                files: lacking(ContainerKind::IoStore, "pak"),
+                warning: "there is no .pak of the same name, so the engine would not mount it.",
+                gap: "its .pak is missing",
             },
             Fault {
                 files: if has_global { lacking(ContainerKind::Pak, "utoc") } else { Vec::new() },

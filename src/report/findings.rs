@@ -109,7 +109,7 @@ pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
     match unpassed {
         0 => format!("The budget holds: {all} passed"),
         _ if count(Status::Failed) == 0 => {
-            format!("The budget fails: {unpassed} of {all} could not be checked")
+            format!("The budget fails: {} could not be checked", counted(unpassed, "limit"))
         }
         _ => format!("The budget fails on {unpassed} of {all}"),
     }

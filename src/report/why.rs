@@ -236,7 +236,10 @@ pub fn write_saving(
         }
         Format::Table => {
             let mut document = Document::default();
-            document.text(format!("{}. {UPPER_BOUND}", saving_text(saving)));
+            document.text(match saving.packages.is_empty() {
+                true => format!("{}.", saving_text(saving)),
+                false => format!("{}. {UPPER_BOUND}", saving_text(saving)),
+            });
             saving_caveats(build, saving).into_iter().for_each(|sentence| document.text(sentence));
             let dropped = saving
                 .packages

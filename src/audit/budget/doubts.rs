@@ -14,6 +14,7 @@ use crate::registry::{Origin, PackageId, Registry, UNKNOWN_CLASS};
 /// What keeps the figures of one build from being whole.
 pub(super) struct Doubts<'a> {
     build: &'a Build,
+    measure: Measure,
     /// About every figure.
     pub whole: Option<String>,
     has_unnamed: bool,
@@ -49,6 +50,7 @@ impl<'a> Doubts<'a> {
         let is_derived = registry.size_origin() != Some(Origin::Recorded);
         Self {
             build,
+            measure,
             whole,
             has_unnamed: is_derived
                 && cooked().any(|package| registry.name(package).starts_with(Registry::UNNAMED)),
@@ -84,7 +86,10 @@ impl<'a> Doubts<'a> {
         let sizeless = members.iter().filter(lacks_size).count();
         let first = |gaps: &[String]| gaps.first().cloned();
         let why = match scope {
-            _ if sizeless > 0 => Some(format!("{sizeless} of its packages have no size")),
+            _ if sizeless > 0 => Some(match self.measure {
+                Measure::Shipped => format!("the build's containers lack {sizeless} of its packages"),
+                _ => format!("the size of {sizeless} of its packages is unknown"),
+            }),
             Scope::Total => None,
             Scope::Folder(_) => self.about_names(false),
             Scope::Class(_) if self.has_unknown_class => Some("the class of some packages is unknown".to_owned()),
