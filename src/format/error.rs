@@ -9,6 +9,8 @@ pub struct FormatError(Box<Kind>);
 enum Kind {
     #[error("{0}")]
     Refused(String),
+    #[error("this is a Git LFS pointer, not the file itself; run `git lfs pull`")]
+    LfsPointer,
     #[error(
         "damaged in the {section} at offset {offset}: {cause}. If a cook or a copy is still \
          running, wait for it; otherwise cook or stage again"
@@ -22,6 +24,14 @@ impl FormatError {
         Self(Box::new(Kind::Refused(cause.into())))
     }
 
+    pub(crate) fn lfs_pointer() -> Self {
+        Self(Box::new(Kind::LfsPointer))
+    }
+
+    pub(crate) fn is_lfs_pointer(&self) -> bool {
+        matches!(*self.0, Kind::LfsPointer)
+    }
+
     #[cold]
     pub(crate) fn damaged(section: &'static str, offset: u64, cause: String) -> Self {
         Self(Box::new(Kind::Damaged { section, offset, cause }))
@@ -30,7 +40,7 @@ impl FormatError {
     /// The offset in the file at which damage was found.
     pub fn offset(&self) -> Option<u64> {
         match *self.0 {
-            Kind::Refused(_) => None,
+            Kind::Refused(_) | Kind::LfsPointer => None,
             Kind::Damaged { offset, .. } => Some(offset),
         }
     }

@@ -45,9 +45,7 @@ pub(crate) fn decode_file(bytes: &[u8]) -> Result<String> {
 /// Refuses the small text file that Git LFS leaves in place of one that it has not fetched.
 pub(crate) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
     if bytes.starts_with(b"version https://git-lfs") {
-        return Err(FormatError::refused(
-            "this is a Git LFS pointer, not the file itself; run `git lfs pull`",
-        ));
+        return Err(FormatError::lfs_pointer());
     }
     Ok(())
 }

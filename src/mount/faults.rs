@@ -87,7 +87,7 @@ impl MountEngine {
             },
             Fault {
                 files: lacking(ContainerKind::IoStore, "pak"),
-                warning: "there is no .pak of the same name, so the engine would not mount it.",
+                warning: "there is no .pak of the same name, so the engine would not mount it. Any font files would be in the .pak, and are not counted.",
                 gap: "its .pak is missing",
             },
             Fault {

@@ -58,7 +58,7 @@ impl Build {
         files: &FileSystem,
         info: &BuildInfo,
         content: Arc<Content>,
-        search_warnings: &[String],
+        search_warnings: &[Warning],
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Self> {
@@ -105,9 +105,7 @@ impl Build {
         ));
         let about_settings = unread.into_iter().chain(management.problems().iter().cloned());
         warnings.extend(about_settings.map(|message| Warning::new(WarningKind::Settings, message)));
-        warnings.extend(
-            search_warnings.iter().map(|message| Warning::new(WarningKind::Files, message.clone())),
-        );
+        warnings.extend_from_slice(search_warnings);
 
         let mut said = foldhash::HashSet::default();
         warnings.retain(|warning| said.insert(warning.to_string()));

@@ -50,7 +50,7 @@ pub struct Project {
     name: String,
     files: FileSystem,
     builds: Vec<BuildInfo>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Project {
@@ -100,7 +100,7 @@ impl Project {
             path: files.describe(folder),
             cause: cook_folders::ONLY_IN_ZEN_STORE.to_owned(),
         });
-        let (mut in_zen_store, mut warnings) = (in_zen_store.collect::<Vec<_>>(), found.warnings);
+        let (mut in_zen_store, warnings) = (in_zen_store.collect::<Vec<_>>(), found.warnings);
         if builds.is_empty() {
             let path = files.describe(start);
             return Err(in_zen_store.pop().unwrap_or_else(|| match warnings.is_empty() {
@@ -111,11 +111,15 @@ impl Project {
                 },
             }));
         }
-        warnings.extend(problem::summarize(&Vec::from_iter(in_zen_store.iter().map(Problem::of))));
-        Ok(Self::new(files, builds, warnings))
+        let of_search =
+            warnings.into_iter().map(|message| Warning::new(WarningKind::Files, message));
+        let of_cooks = problem::summarize(&Vec::from_iter(in_zen_store.iter().map(Problem::of)))
+            .into_iter()
+            .map(|message| Warning::new(WarningKind::UnlistedCook, message));
+        Ok(Self::new(files, builds, of_search.chain(of_cooks).collect()))
     }
 
-    fn new(files: FileSystem, builds: Vec<catalogue::Entry>, warnings: Vec<String>) -> Self {
+    fn new(files: FileSystem, builds: Vec<catalogue::Entry>, warnings: Vec<Warning>) -> Self {
         let builds = catalogue::ranked(builds);
         Self { name: project_name(&files, &builds[0]), files, builds, warnings }
     }

@@ -29,6 +29,10 @@ pub enum WarningKind {
     Settings,
     /// A file or folder was not, or not wholly, understood.
     Files,
+    /// The project has a cook that cannot be opened, and so is not among its builds.
+    UnlistedCook,
+    /// What some World Partition cells refer to is unknown, so savings count only what is sure.
+    UnreadCells,
 }
 
 /// Something that limits a build's figures. It prints as a sentence or two for a user.
@@ -89,8 +93,11 @@ pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Warni
     }
     missing_data(info, registry)
         .into_iter()
-        .chain(about_unread_cells(registry))
         .map(|message| Warning::new(WarningKind::MissingData, message))
+        .chain(
+            about_unread_cells(registry)
+                .map(|message| Warning::new(WarningKind::UnreadCells, message)),
+        )
         .chain(files.into_iter().map(|message| Warning::new(WarningKind::Files, message)))
         .collect()
 }
@@ -108,9 +115,12 @@ fn missing_data(info: &BuildInfo, registry: &Registry) -> Option<String> {
         return Some("These containers hold no packages and no registry. Their files are listed all the same.".to_owned());
     }
     if registry.version().is_none() {
-        return Some(format!(
-            "There is no registry, and the packages cannot be read. That leaves {lacks}."
-        ));
+        let registry = if info.kind == BuildKind::Editor {
+            "This is uncooked content"
+        } else {
+            "There is no registry"
+        };
+        return Some(format!("{registry}, and the packages cannot be read. That leaves {lacks}."));
     }
     if info.is_development {
         let why = if info.kind == BuildKind::Dlc {
@@ -145,6 +155,7 @@ pub(super) fn about_derivation(completed: &Completed, has_registry: bool) -> Vec
     let incomplete =
         "Cooked packages do not list soft references, so Disk KB and Total Usage can be too low.";
     let derived = match (registry.size_origin(), registry.reference_origin()) {
+        (None, None) => None,
         (Some(Origin::Source), _) => Some("This is uncooked content. Sizes are source sizes, those of the editor's files, and can differ widely from cooked sizes.".to_owned()),
         (Some(Origin::Derived), Some(Origin::Derived)) => Some(format!("Sizes and hard references are derived from the packages. {lacking}. {incomplete}")),
         (Some(Origin::Derived), _) => Some(format!("Sizes are derived from the packages. {lacking}.")),
@@ -248,8 +259,9 @@ pub(super) fn about_management(
             _ if idle.iter().any(is_scanned) => "The cook registered none of the maps".to_owned(),
             [] => "The Asset Manager scans no folder for maps".to_owned(),
             folders => format!(
-                "{these} {verb} outside {}, where the Asset Manager looks",
-                folders.join(" and ")
+                "{these} {verb} outside {}, where the Asset Manager looks{}",
+                folders.join(" and "),
+                if has_settings { "" } else { " by default" }
             ),
         };
         let what = if active.is_empty() {

@@ -154,6 +154,10 @@ impl Derivation<'_> {
             .filter(|file| (known.is_none() || needs_references && !is_listed) && file.has_data());
         let read = file
             .and_then(|file| headers.read(&file).map_err(|error| found.problem = Some(error)).ok());
+        // The size of a pointer says nothing about the package.
+        if matches!(&found.problem, Some(Error::Format { source, .. }) if source.is_lfs_pointer()) {
+            found.size = None;
+        }
         let (header, own_name) = read
             .map(|parsed| {
                 found.named_packages = parsed.named_packages;

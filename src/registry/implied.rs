@@ -66,6 +66,18 @@ impl Implied {
         }
     }
 
+    /// What the first package is to the second.
+    #[cfg(feature = "gui")]
+    pub(crate) fn label_of_referencer(self) -> &'static str {
+        match self {
+            Self::Cell => "owns the cell",
+            Self::CellImport => "World Partition cell",
+            Self::ExternalActor => "owns the actor",
+            Self::PlacedByActor => "places it",
+            Self::LocalizedCopy => "source of the copy",
+        }
+    }
+
     /// Whether the second package exists only as a part of the first.
     pub(crate) fn is_part(self) -> bool {
         matches!(self, Self::Cell | Self::ExternalActor | Self::LocalizedCopy)

@@ -264,7 +264,8 @@ pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
     let caveats = [
         summary.total_container_bytes.is_none().then(|| "packages only".to_owned()),
         (shipped < expected).then(|| format!("with {part} of {whole} packages")),
-        (shipped >= expected && !summary.container_gaps.is_empty()).then(|| "at least".to_owned()),
+        (shipped >= expected && !summary.container_gaps.is_empty())
+            .then(|| "from incomplete containers".to_owned()),
     ];
     caveats.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"))
 }

@@ -100,11 +100,20 @@ pub(crate) fn agreement_text(agreement: Option<Agreement>) -> String {
             counted(packages, "package")
         );
     }
+    let edges = match recorded_edges {
+        0 => format!(
+            "The cook recorded no manage edges; the computed baseline has {}",
+            n(extra_edges)
+        ),
+        _ => format!(
+            "The computed baseline has {} of the cook's {} and {} that it lacks",
+            n(recorded_edges - missing_edges),
+            counted(recorded_edges, "manage edge"),
+            n(extra_edges)
+        ),
+    };
     format!(
-        "The computed baseline has {} of the cook's {} and {} that it lacks. {} of {} are predicted in their recorded chunks.",
-        n(recorded_edges - missing_edges),
-        counted(recorded_edges, "manage edge"),
-        n(extra_edges),
+        "{edges}. {} of {} are predicted in their recorded chunks.",
         n(packages - packages_in_other_chunks),
         counted(packages, "package"),
     )

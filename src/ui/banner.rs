@@ -13,7 +13,7 @@ use super::widgets::{self, glyph};
 use crate::manage::{Edits, Source};
 use crate::mount::path;
 use crate::report::number::counted;
-use crate::{OpenOptions, Warning, WarningKind};
+use crate::{BuildKind, OpenOptions, Warning, WarningKind};
 
 #[derive(Default)]
 pub(super) struct Banner {
@@ -39,6 +39,8 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
     let is_unfinished = !build.gaps().packages.is_empty();
     let topics = [
         Some(build.mounts().locked_count()).filter(|&count| count > 0).map(Topic::Locked),
+        // This says why there is nothing better to show than the editor's files.
+        first(WarningKind::UnlistedCook).filter(|_| build.info().kind == BuildKind::Editor),
         // A cook that never happened or never ended makes all else beside the point.
         first(WarningKind::Stale).filter(|_| is_unfinished),
         (!build.gaps().settings.is_empty()).then_some(Topic::UnreadSettings),
@@ -46,6 +48,7 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
         first(WarningKind::UnmanagedMaps),
         (session.options.all_maps && is_computed).then_some(Topic::AllMaps),
         first(WarningKind::Stale).filter(|_| !is_unfinished),
+        first(WarningKind::UnreadCells),
         first(WarningKind::Derived),
     ];
     topics.into_iter().flatten().collect()

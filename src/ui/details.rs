@@ -12,7 +12,6 @@ use super::task::Latest;
 use super::theme::{FAMILIES, palette};
 use super::why::WhyPanel;
 use super::widgets::{self, foreign};
-use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
 use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
 use crate::manage::{self, RuleSource};
@@ -23,6 +22,7 @@ use crate::report::{
     cell_text, column_name, left_out_amount, left_out_text, shipped_caveat, shipped_explanation,
     shipped_size,
 };
+use crate::{Build, BuildKind};
 
 const FIGURES: [Column; 9] = [
     Column::DiskBytes,
@@ -121,7 +121,7 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
     let derived = |name: &str, origin| {
         if origin == Some(Origin::Derived) { format!("{name}, derived") } else { name.to_owned() }
     };
-    let is_source = summary.sizes == Some(Origin::Source);
+    let is_source = build.info().kind == BuildKind::Editor || summary.sizes == Some(Origin::Source);
     fact(
         ui,
         &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
@@ -132,9 +132,6 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
     if let Some(caveat) = shipped_caveat(summary) {
         ui.with_layout(Layout::top_down(Align::Max), |ui| forms::note(ui, &caveat));
     }
-    if let Some(amount) = left_out_amount(summary) {
-        fact(ui, "Not staged", &grouped(summary.left_out_packages as u64)).on_hover_text(amount);
-    }
     fact(
         ui,
         if is_source { "Packages" } else { "Cooked packages" },
@@ -142,6 +139,10 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
     );
     if summary.sizes == Some(Origin::Recorded) {
         fact(ui, "Not cooked", &grouped((summary.packages - summary.cooked_packages) as u64));
+    }
+    if let Some(amount) = left_out_amount(summary) {
+        fact(ui, "Cooked, not staged", &grouped(summary.left_out_packages as u64))
+            .on_hover_text(amount);
     }
     fact(
         ui,
@@ -162,7 +163,8 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
             .on_hover_text("To World Partition cells, external actors, what those place, and localized copies. The registry does not store them.");
     }
     fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
-    fact(ui, "Chunks", &grouped(shared.session.chunks.len() as u64));
+    let chunks = Some(shared.session.chunks.len() as u64).filter(|&count| count > 0);
+    fact(ui, "Chunks", &chunks.map_or_else(|| "—".to_owned(), grouped));
     section(ui, "Colours");
     ui.columns(2, |columns| {
         for (index, family) in FAMILIES.iter().enumerate() {

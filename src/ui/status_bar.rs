@@ -120,9 +120,11 @@ fn warnings(ui: &mut Ui, shared: &Shared<'_>) {
                     if index > 0 {
                         ui.separator();
                     }
-                    ui.add(
-                        Label::new(widgets::foreign(&warning.to_string())).wrap().selectable(true),
-                    );
+                    let text = Label::new(widgets::foreign(&warning.to_string()));
+                    // A menu's own layout would stretch each wrapped line to the full width.
+                    ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                        ui.add(text.wrap().selectable(true))
+                    });
                 }
                 if warnings.len() > MOST_WARNINGS_SHOWN {
                     ui.weak("`cookscope info` lists the rest.");

@@ -160,6 +160,9 @@ fn many_files_with_one_fault_give_one_warning_with_a_count() {
         "{:?}",
         warnings(&build)
     );
+    let size = |name| build.registry().size(build.registry().find(name).unwrap());
+    assert_eq!(size("/Game/T_0"), None, "a pointer's own size is not the package's");
+    assert!(size("/Game/A").is_some());
 }
 
 #[test]

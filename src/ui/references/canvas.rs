@@ -172,7 +172,11 @@ fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
                 "{}{}",
                 editor_only
                     .then_some("editor-only")
-                    .or(implied.map(Implied::label))
+                    .or(implied.map(if item.column < 0 {
+                        Implied::label_of_referencer
+                    } else {
+                        Implied::label
+                    }))
                     .map(|mark| format!("{mark} · "))
                     .unwrap_or_default(),
                 node.kind_label(build)

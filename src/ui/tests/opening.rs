@@ -25,6 +25,27 @@ fn one_click_treats_every_map_as_a_primary_asset() {
 }
 
 #[test]
+fn unread_cells_do_not_hide_the_banner_that_has_a_way_out() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Levels/Open", "World", KB).add("/Game/Rock", "StaticMesh", KB);
+    cook.add("/Game/Levels/Open/_Generated_/North", "World", KB).edges("Open", HARD, "Rock");
+    let mut window = Window::on(&cook);
+    assert!(window.shows("Treat every map as a primary asset"));
+    window.click("Dismiss");
+    assert!(window.shows("a World Partition cell of /Game/Levels/Open"));
+}
+
+#[test]
+fn a_project_whose_only_cook_went_to_the_zen_server_says_so_at_once() {
+    let window = Window::on_files(vec![
+        ("Game.uproject".to_owned(), b"{}".to_vec()),
+        ("Content/A.uasset".to_owned(), fixture::header("/Game/A", "Material", &[], &[], false)),
+        ("Saved/Cooked/Windows/ue.projectstore".to_owned(), b"{}".to_vec()),
+    ]);
+    assert!(window.shows("this cook went to the Zen server"));
+}
+
+#[test]
 fn a_runtime_registry_says_what_it_lacks_and_shows_dashes() {
     let mut cook = Cook::new("");
     cook.add("/Game/Maps/Cave", "World", 1).draft.records.clear();
