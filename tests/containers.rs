@@ -284,3 +284,27 @@ fn real_builds_show_their_registry_their_shipped_sizes_and_their_sources() {
         assert_eq!(own(&editor), own(&cook), "{package}");
     }
 }
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
+fn the_headers_in_an_unreal_4_container_give_names_classes_and_imports() {
+    let case = corpus("inside/moria-427-iostore");
+    let project = Project::discover(&case, &Progress::default()).unwrap();
+    let build =
+        project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default()).unwrap();
+    let (registry, expected) = (build.registry(), expected(&case));
+    let packages = expected["packages"].as_object().unwrap();
+    assert_eq!(packages.len(), 19);
+    for (name, facts) in packages {
+        let package = registry.find(name).unwrap();
+        let has_mesh = !items(&facts["meshes"]).is_empty();
+        assert_eq!(registry.size(package), facts["bytes"].as_u64(), "{name}");
+        assert_eq!(
+            registry.main_asset(package).unwrap().class() == "StaticMesh",
+            has_mesh,
+            "{name}"
+        );
+    }
+    let prefab = audit::find(&build, "PD_CPF_BearNest").unwrap().package(&build).unwrap();
+    assert!(build.retained_bytes(prefab) > registry.size(prefab), "it imports some of the meshes");
+}

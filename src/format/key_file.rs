@@ -12,8 +12,9 @@ const INI_KEYS: &[&str] = &["EncryptionKey", "SecondaryEncryptionKeys", "aes.key
 /// The main key and the secondary ones. A file may also hold nothing but keys, one on each line.
 pub(crate) fn keys(bytes: &[u8]) -> Result<Vec<Key>> {
     let content = text::decode_file(bytes)?;
-    let written =
-        if content.trim_start().starts_with('{') { in_json(bytes)? } else { in_lines(&content) };
+    // JSON starts with its object or with a comment.
+    let is_json = content.trim_start().starts_with(['{', '/']);
+    let written = if is_json { in_json(bytes)? } else { in_lines(&content) };
     let written = written.iter().filter(|key| !key.trim().is_empty());
     match written.map(|key| key.parse().ok()).collect::<Option<Vec<Key>>>() {
         Some(keys) if keys.is_empty() => Err(FormatError::refused(
@@ -57,7 +58,7 @@ mod tests {
             "[/Script/CryptoKeys.CryptoKeysSettings]\r\nEncryptionKey={ONES}\r\nSigningModulus=abc\r\n\
              +SecondaryEncryptionKeys=(Guid=0A,Name=\"Dlc\",Key=\"{TWOS}\")\r\n"
         );
-        for file in [json, ini, format!("{ONES}\n{TWOS}\n")] {
+        for file in [format!("// Ours\n{json}"), json, ini, format!("{ONES}\n{TWOS}\n")] {
             assert_eq!(keys(file.as_bytes()).unwrap(), [Key::from([1; 32]), Key::from([2; 32])]);
         }
     }
