@@ -150,3 +150,62 @@ impl Registry {
             .intern_new(&self.names, Name { index: self.names.len() as u32 - 1, number: 0 })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::fixture::{Cook, HARD, SOFT};
+    use crate::format::registry::write::{EdgeDraft, NodeDraft};
+
+    /// A plugin's registry, whose packages refer to each other and to those of the other three.
+    fn random_part(random: &mut fastrand::Rng, root: usize) -> Registry {
+        let (mut cook, name) = (Cook::new(""), |root, number| format!("/Root{root}/P{number}"));
+        for number in 0..6 {
+            let class = ["Material", "Texture2D", "SoundWave"][random.usize(..3)];
+            cook.add(&name(root, number), class, random.i64(-1..99)).chunks(&[random.i32(0..3)]);
+        }
+        let mut pick = |roots| name(random.usize(roots), random.usize(..6));
+        let pairs: BTreeSet<_> = (0..10).map(|_| (pick(root..root + 1), pick(0..4))).collect();
+        for (from, to) in pairs.into_iter().filter(|(from, to)| from != to) {
+            let [from, to] = [from, to].map(NodeDraft::Package);
+            let flags = if random.bool() { HARD } else { SOFT };
+            cook.draft.edges.push(EdgeDraft { from, to, flags });
+        }
+        Registry::load(&cook.bytes().into(), false).unwrap()
+    }
+
+    /// Each package and each reference, by name.
+    fn facts(registry: &Registry) -> BTreeSet<String> {
+        let package = |id| {
+            let class = registry.main_asset(id).map(|asset| asset.class().to_owned());
+            format!(
+                "{} {class:?} {:?} {:?}",
+                registry.name(id),
+                registry.size(id),
+                registry.chunks(id)
+            )
+        };
+        let references = registry.graph.references.forward.iter().map(|(from, to, flags)| {
+            let [from, to] = [from, to].map(|id| registry.name(PackageId(id)));
+            format!("{from} > {to} {flags}")
+        });
+        registry.packages().map(package).chain(references).collect()
+    }
+
+    #[test]
+    fn registries_of_separate_roots_merge_to_their_union_in_any_order() {
+        for seed in 0..60 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let parts: Vec<Registry> = (0..4).map(|root| random_part(&mut random, root)).collect();
+            let union: BTreeSet<String> = parts.iter().flat_map(facts).collect();
+            let mut order: Vec<&Registry> = parts.iter().collect();
+            random.shuffle(&mut order);
+            let merge = |parts: &[&Registry]| Registry::merged(parts, Vec::new()).unwrap();
+            assert_eq!(facts(&merge(&order)), union, "seed {seed}");
+            let in_halves = merge(&[&merge(&order[2..]), &merge(&order[..2])]);
+            assert_eq!(facts(&in_halves), union, "seed {seed}, in two steps");
+        }
+    }
+}

@@ -5,6 +5,7 @@ mod diff;
 mod findings;
 mod gate;
 mod implied;
+mod properties;
 mod retention;
 
 use super::graph::{Content, Graph, Group, Request};

@@ -56,9 +56,14 @@ impl Window {
 
     /// Draws frames until several in a row have started no background work.
     fn settle(&mut self) {
+        // This only turns a hang into a failure. It is far above what any step needs.
+        let deadline = std::time::Instant::now() + std::time::Duration::from_secs(300);
+        let is_in_time = || std::time::Instant::now() < deadline;
         let mut quiet_frames = 0;
         while quiet_frames < 8 {
+            assert!(is_in_time(), "the window keeps starting background work");
             while self.harness.state().workers.is_busy() {
+                assert!(is_in_time(), "some background work never ends");
                 std::thread::yield_now();
             }
             let started = self.harness.state().workers.started();

@@ -1,0 +1,72 @@
+//! A folder of `src/` imports only from the folders before it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use regex::bytes::Regex;
+
+/// The order of the table in `docs/architecture.md`. The files directly in `src/` serve all of them.
+const LAYERS: [&str; 15] = [
+    "name", "format", "mount", "registry", "manage", "loader", "project", "audit", "sample",
+    "report", "ui", "cli", "fuzz", "bench", "bin",
+];
+
+/// What the crate's root exports from `project/`.
+const FROM_PROJECT: [&str; 7] =
+    ["Build", "BuildInfo", "BuildKind", "OpenOptions", "Project", "Warning", "WarningKind"];
+
+fn layer(name: &str) -> Option<usize> {
+    let folder = if FROM_PROJECT.contains(&name) { "project" } else { name };
+    LAYERS.iter().position(|layer| *layer == folder)
+}
+
+/// The layers after `folder` that a source file names. Its comments and its tests may name any.
+fn later_layers(folder: &str, source: &str) -> Vec<&'static str> {
+    let product = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let code: String =
+        product.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let paths = Regex::new(r"(?-u)crate::(\w+|\{[^;]*\})").unwrap();
+    let first_names = Regex::new(r"(?-u)(?:^|^\{|,)\s*(\w+)").unwrap();
+    let mut later = Vec::new();
+    for path in paths.captures_iter(code.as_bytes()) {
+        for name in first_names.captures_iter(&path[1]) {
+            let imported = layer(str::from_utf8(&name[1]).unwrap());
+            later.extend(imported.filter(|_| imported > layer(folder)).map(|at| LAYERS[at]));
+        }
+    }
+    later
+}
+
+/// The source files below a folder, without those that hold only tests.
+fn product_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries
+        .filter(|path| path.file_stem().unwrap() != "tests")
+        .flat_map(|path| if path.is_dir() { product_files(&path) } else { vec![path] })
+        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
+        .collect()
+}
+
+#[test]
+fn no_folder_imports_from_a_later_layer() {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap();
+    for folder in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+        let name = folder.file_name().unwrap().to_str().unwrap();
+        assert!(layer(name).is_some(), "src/{name} needs a place in LAYERS");
+        for file in product_files(&folder) {
+            let later = later_layers(name, &fs::read_to_string(&file).unwrap().replace('\r', ""));
+            assert!(later.is_empty(), "{} imports from {later:?}", file.display());
+        }
+    }
+}
+
+#[test]
+fn every_way_of_writing_an_import_is_seen() {
+    assert_eq!(later_layers("mount", "use crate::audit::Table;"), ["audit"]);
+    assert_eq!(
+        later_layers("mount", "use crate::{\n    Build,\n    Result, ui,\n};"),
+        ["project", "ui"]
+    );
+    assert_eq!(later_layers("mount", "let text = crate::report::text(1);"), ["report"]);
+    assert_eq!(later_layers("mount", "use crate::{Error, format};\n/// [`crate::Build`]"), [""; 0]);
+}
