@@ -8,6 +8,10 @@ use crate::format::FormatError;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why an operation failed. The message names the file or input, the cause and the way out.
+///
+/// The message is complete, so [`source`](std::error::Error::source) gives nothing and a reporter that
+/// prints the chain says each thing once. The underlying error is in the variant's `source` field.
+// thiserror does not chain a field that is spelt `r#source`.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -17,7 +21,7 @@ pub enum Error {
         /// The path, as shown to the user.
         path: String,
         /// What the system reported.
-        source: io::Error,
+        r#source: io::Error,
     },
     /// A file could not be written.
     #[error("cannot write {path}: {source}")]
@@ -25,7 +29,7 @@ pub enum Error {
         /// The path, as shown to the user.
         path: String,
         /// What the system reported.
-        source: io::Error,
+        r#source: io::Error,
     },
     /// A file is damaged, or is not in a format that can be read.
     #[error("{path}: {source}")]
@@ -33,7 +37,7 @@ pub enum Error {
         /// The path, as shown to the user.
         path: String,
         /// What is wrong with it.
-        source: FormatError,
+        r#source: FormatError,
     },
     /// A container is encrypted, and none of the keys opens it.
     #[error("{path} is encrypted, and {}", if *.tried == 0 { "no key was given" } else { "the key is wrong" })]
@@ -125,4 +129,24 @@ fn listed(before: &str, names: &[String], after: &str) -> String {
         return String::new();
     }
     format!("{before} {}{after}", names.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::error::Error as _;
+
+    use super::*;
+
+    #[test]
+    fn a_chain_of_errors_gives_the_cause_once() {
+        let (path, cause) = (|| "A.pak".to_owned(), "the cause");
+        for error in [
+            Error::Read { path: path(), source: io::Error::other(cause) },
+            Error::Write { path: path(), source: io::Error::other(cause) },
+            Error::Format { path: path(), source: FormatError::refused(cause) },
+        ] {
+            assert!(error.to_string().ends_with("A.pak: the cause"), "{error}");
+            assert!(error.source().is_none(), "{error}");
+        }
+    }
 }
