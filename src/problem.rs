@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::Error;
+use crate::format::text;
 
 /// A message about one file, or one line of a file.
 #[derive(Clone, Debug)]
@@ -42,6 +43,11 @@ impl Problem {
             cause: cause.to_owned(),
             noun: "file",
         }
+    }
+
+    /// The warning for a text file that has bytes which are not UTF-8, if this one does.
+    pub fn of_encoding(path: impl ToString, bytes: &[u8]) -> Option<Self> {
+        text::has_undecodable_bytes(bytes).then(|| Self::new("file", path, text::UNDECODABLE))
     }
 
     /// Puts words before the message.

@@ -116,3 +116,57 @@ fn folders_and_files_may_have_any_letter_case_and_links_may_loop() {
         assert!(both() == clean);
     }
 }
+
+const LATIN_1_COMMENT: &[u8] = b"caf\xe9\n";
+
+fn is_about_encoding(warning: &str, file: &str) -> bool {
+    warning.contains(file) && warning.contains("save the file as UTF-8")
+}
+
+#[test]
+fn settings_and_descriptors_that_are_not_utf8_open_with_a_warning_that_names_them() {
+    let folder = sample();
+    let rows = |all: String| all.split_once('\n').unwrap().1.to_owned();
+    let clean = rows(figures(folder.path(), "Windows"));
+    fs::write(folder.path().join("Config/DefaultPakFileRules.ini"), "").unwrap();
+    for (file, comment) in [
+        ("Config/DefaultGame.ini", "; "),
+        ("Config/DefaultPakFileRules.ini", "; "),
+        ("Saltmarsh.uproject", "// "),
+    ] {
+        let path = folder.path().join(file);
+        let content = fs::read(&path).unwrap();
+        fs::write(&path, [comment.as_bytes(), LATIN_1_COMMENT, &content].concat()).unwrap();
+        let all = figures(folder.path(), "Windows");
+        assert!(is_about_encoding(&all, file.trim_start_matches("Config/")), "{file}");
+        assert!(rows(all) == clean, "{file}");
+        fs::write(&path, content).unwrap();
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_a_warning_in_a_comment_and_an_error_in_a_budgets_entry() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = |name: &str, parts: &[&[u8]]| {
+        fs::write(folder.path().join(name), parts.concat()).unwrap();
+        folder.path().join(name)
+    };
+    let what_if = saved("a.json", &[b"// ", LATIN_1_COMMENT, br#"{"what_if_version": 1}"#]);
+    assert!(is_about_encoding(&Edits::load_with_warnings(what_if).unwrap().1[0], "a.json"));
+
+    let budget = saved("b.toml", &[b"# ", LATIN_1_COMMENT, b"total = '1 MB'"]);
+    let (budget, warnings) = Budget::load_with_warnings(budget).unwrap();
+    assert_eq!(budget, Budget::parse("total = '1 MB'").unwrap());
+    assert!(is_about_encoding(&warnings[0], "b.toml"));
+
+    for entry in [
+        &b"forbidden = ['/Game/Caf\xe9']"[..],
+        b"required = ['Caf\xe9']",
+        b"[folders]\n'/Game/Caf\xe9' = '1 MB'",
+        b"[classes]\n'Caf\xe9' = '1 MB'",
+        b"[primary_assets]\n'Map:Caf\xe9*' = '1 MB'",
+    ] {
+        let error = Budget::load(saved("c.toml", &[entry])).unwrap_err().to_string();
+        assert!(is_about_encoding(&error, "c.toml"), "{error}");
+    }
+}

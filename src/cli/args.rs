@@ -168,11 +168,16 @@ impl Shared {
             },
             extra_containers: self.mount.clone(),
             ini: self.ini.clone(),
-            what_if: self.what_if.as_ref().map(Edits::load).transpose()?,
             management,
             all_maps: self.all_maps,
             ..OpenOptions::default()
         })
+    }
+
+    /// Reads the file of `--what-if`, and prints its warnings.
+    pub fn load_what_if(&self) -> crate::Result<Option<Edits>> {
+        let loaded = self.what_if.as_ref().map(Edits::load_with_warnings).transpose()?;
+        Ok(loaded.map(super::terminal::print_warnings))
     }
 
     /// The files that these options have a command read.

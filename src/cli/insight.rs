@@ -206,7 +206,7 @@ pub(super) fn run(
             terminal::say("note", &format!("wrote {}", file.display()));
         }
         Insight::Check { target, budget, baseline } => {
-            let budget = Budget::load(budget)?;
+            let budget = terminal::print_warnings(Budget::load_with_warnings(budget)?);
             let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
             let old =
                 baseline.open(&target.path, build, Project::find_baseline_to_check, opener)?;
@@ -229,7 +229,8 @@ pub(super) fn run(
             written?;
         }
         Insight::Report { target, out: file, charts, budget: budget_file, baseline } => {
-            let budget = budget_file.as_ref().map(Budget::load).transpose()?;
+            let budget = budget_file.as_ref().map(Budget::load_with_warnings).transpose()?;
+            let budget = budget.map(terminal::print_warnings);
             let (project, build) = opener.open(&target.path)?;
             let old = baseline.open(&target.path, &build, Project::find_build, opener)?;
             let verdicts = budget.map(|budget| baseline.check(&budget, &build, old.as_ref()));

@@ -75,8 +75,11 @@ fn open_window(Arguments { path, shared, .. }: Arguments) -> Result<(), Failure>
     if let Some((path, Err(source))) = path.as_ref().map(|path| (path, path.metadata())) {
         return Err(crate::Error::Read { path: path.display().to_string(), source }.into());
     }
-    let launch =
-        crate::ui::Launch { path, options: shared.open_options()?, platform: shared.platform };
+    let launch = crate::ui::Launch {
+        path,
+        options: crate::OpenOptions { what_if: shared.load_what_if()?, ..shared.open_options()? },
+        platform: shared.platform,
+    };
     crate::ui::run(launch).map_err(|error| {
         // The window library starts its message with a place in its own source.
         let text = error.to_string();

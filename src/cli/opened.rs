@@ -51,7 +51,8 @@ impl<'a> Opener<'a> {
         pick: Pick,
         work: impl FnOnce(&Project, &BuildInfo, &OpenOptions, &Progress) -> crate::Result<T>,
     ) -> Result<(Project, T), Failure> {
-        let (options, platform) = (self.options()?, self.shared.platform.as_deref());
+        let options = OpenOptions { what_if: self.shared.load_what_if()?, ..self.options()? };
+        let platform = self.shared.platform.as_deref();
         let (project, id, outcome) = terminal::with_progress(|progress| -> crate::Result<_> {
             let project = self.discover(path, progress)?;
             let info = pick(&project, platform)?;
@@ -97,12 +98,7 @@ impl<'a> Opener<'a> {
         path: &Path,
         pick: impl FnOnce(&Project) -> crate::Result<&BuildInfo>,
     ) -> Result<Build, Failure> {
-        let options = OpenOptions {
-            what_if: None,
-            ini: None,
-            extra_containers: Vec::new(),
-            ..self.options()?
-        };
+        let options = OpenOptions { ini: None, extra_containers: Vec::new(), ..self.options()? };
         let build = terminal::with_progress(|progress| {
             let project = self.discover(path, progress)?;
             project.open(pick(&project)?, &options, progress)

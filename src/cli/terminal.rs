@@ -37,3 +37,9 @@ pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
         work(progress)
     })
 }
+
+/// Prints the warnings that came with a file, and passes on what was read from it.
+pub(super) fn print_warnings<T>((content, warnings): (T, Vec<String>)) -> T {
+    warnings.iter().for_each(|warning| say("warning", warning));
+    content
+}

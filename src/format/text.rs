@@ -1,8 +1,12 @@
-//! Decodes the text encodings that the engine and its users write.
+//! Decodes text files, and the strings in the engine's binary formats.
 
 use std::borrow::Cow;
 
 use super::{FormatError, Result};
+
+/// What to say of a file that [has undecodable bytes](has_undecodable_bytes).
+pub(crate) const UNDECODABLE: &str =
+    "some characters are not valid UTF-8 and could not be read; save the file as UTF-8";
 
 pub(crate) fn latin1(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
@@ -22,21 +26,26 @@ pub(crate) fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
         .collect()
 }
 
-/// Decodes a text file: UTF-8 or UTF-16, with or without a byte order mark. A line that is not
-/// valid UTF-8 is taken as Latin-1, so one old comment does not garble the rest.
+/// UTF-8, or UTF-16 by its byte order mark. Bytes that are neither become U+FFFD.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Whether a text file has bytes that [`decode_file`] has to replace.
+pub(crate) fn has_undecodable_bytes(bytes: &[u8]) -> bool {
+    decode(bytes).contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// The content of a text file, with `\n` at the end of each line.
 pub(crate) fn decode_file(bytes: &[u8]) -> Result<String> {
     refuse_lfs_pointer(bytes)?;
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => (bytes.split_inclusive(|&byte| byte == b'\n'))
-            .map(|line| str::from_utf8(line).map_or_else(|_| latin1(line), Cow::Borrowed))
-            .collect(),
-    };
+    let text = decode(bytes);
     // A few stray NULs, as a crash leaves them, do not make a file binary.
     let text = text.trim_end_matches('\0');
     if text.matches('\0').count() > text.len() / 50 {
-        return Err(FormatError::refused("this is not a text file"));
+        return Err(FormatError::refused(
+            "this is not a text file, or is UTF-16 without a byte order mark; save it as UTF-8",
+        ));
     }
     // Files that were joined together carry byte order marks in the middle too.
     Ok(text.replace(['\u{FEFF}', '\0'], "").replace("\r\n", "\n").replace('\r', "\n"))
@@ -64,13 +73,20 @@ mod tests {
             text.into(),
             "\u{FEFF}[A]\r\nKey=é\r\n".into(),
             "[A]\rKey=é\r".into(),
-            b"[A]\nKey=\xe9\n".to_vec(),
             wide("\u{FEFF}[A]\r\nKey=é\r\n", u16::to_le_bytes),
             wide("\u{FEFF}[A]\nKey=é\n", u16::to_be_bytes),
-            wide(text, u16::to_le_bytes),
-            wide(text, u16::to_be_bytes),
         ] {
             assert_eq!(decode_file(&bytes).unwrap(), text, "{bytes:?}");
+            assert!(!has_undecodable_bytes(&bytes));
         }
+    }
+
+    #[test]
+    fn no_other_encoding_is_guessed() {
+        let latin1 = b"[A]\nKey=\xe9\n";
+        assert_eq!(decode_file(latin1).unwrap(), "[A]\nKey=\u{FFFD}\n");
+        assert!(has_undecodable_bytes(latin1));
+        let unmarked_utf16 = decode_file(b"[\0A\0]\0\n\0").unwrap_err();
+        assert!(unmarked_utf16.to_string().contains("save it as UTF-8"));
     }
 }

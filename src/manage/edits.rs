@@ -8,7 +8,7 @@ use super::{CookRule, PartialRules};
 use crate::format::descriptor;
 use crate::mount::{FileSystem, LARGEST_TEXT};
 use crate::name::PrimaryAssetId;
-use crate::{FormatError, Progress, Result, save};
+use crate::{FormatError, Result, save};
 
 /// Raise it only with a migration: `tests/fixtures/what-if-v1.json` must always open.
 const VERSION: u32 = 1;
@@ -282,9 +282,13 @@ impl Edits {
 
     /// Reads a what-if file. It may be edited by hand, and may then have comments.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::load_with_warnings(path)?.0)
+    }
+
+    /// The same, with sentences for a user about characters in the file that could not be read.
+    pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
         let (files, inside) = FileSystem::around(path.as_ref());
-        let file = files.open(&inside)?;
-        Self::parse(&file.read_all(LARGEST_TEXT, &Progress::default())?).map_err(file.refused())
+        files.open(&inside)?.parse_document(LARGEST_TEXT, Self::parse)
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> std::result::Result<Self, FormatError> {

@@ -179,6 +179,8 @@ impl Settings {
                 .map(|file| file.path.clone())
                 .collect(),
         };
+        let garbled = |file: &SettingsFile| Problem::of_encoding(&file.path, file.text.as_bytes());
+        reader.problems.extend(files.iter().filter_map(garbled));
         let misplaced = files.iter().flat_map(SettingsFile::misplaced_sections);
         (settings, problem::summarize(&reader.problems).into_iter().chain(misplaced).collect())
     }

@@ -193,8 +193,15 @@ impl MountEngine {
         file: &str,
         parse: fn(&[u8]) -> std::result::Result<T, FormatError>,
     ) -> Option<T> {
-        let read =
-            self.find(file).map(|file| parse(&file.read_small()?).map_err(file.refused()))?;
+        let file = self.find(file)?;
+        let read = file.read_small().and_then(|bytes| {
+            let parsed = parse(&bytes).map_err(file.refused())?;
+            Ok((parsed, Problem::of_encoding(file.describe(), &bytes)))
+        });
+        let read = read.map(|(parsed, garbled)| {
+            self.problems.extend(garbled);
+            parsed
+        });
         read.map_err(|error| self.problems.push(Problem::of(&error).after("Passed over: "))).ok()
     }
 

@@ -148,7 +148,8 @@ impl Content {
             },
             ..Inputs::default()
         };
-        let unread = problem::summarize(&assets.problems).into_iter();
+        let about_descriptors = source_project.files.iter().flat_map(MountEngine::warnings);
+        let unread = problem::summarize(&assets.problems).into_iter().chain(about_descriptors);
         warnings.extend(unread.map(|message| Warning::new(WarningKind::Files, message)));
 
         let in_containers = |(package, copy): (PackageId, &Option<&StoredPackage>)| {

@@ -36,6 +36,9 @@ pub(super) fn left_out(
 ) -> LeftOut {
     let layers = config.layers("PakFileRules");
     let files: Vec<_> = layers.iter().filter_map(|path| config.read_if_sound(path)).collect();
+    let garbled =
+        files.iter().filter_map(|file| Problem::of_encoding(&file.path, file.text.as_bytes()));
+    config.problems.extend(garbled);
     let texts: Vec<&str> =
         [ENGINE_RULES].into_iter().chain(files.iter().map(|file| file.text.as_str())).collect();
     let rules = match PakFileRules::read(

@@ -79,11 +79,14 @@ impl App {
 
     pub fn open_what_if(&mut self, path: PathBuf) {
         self.errands.push(self.workers.start(move || {
-            Some(match Edits::load(&path) {
-                Ok(edits) => Action::Several(vec![
-                    Action::SetEdits(edits.clone()),
-                    Action::WhatIfIsInFile(edits, path),
-                ]),
+            Some(match Edits::load_with_warnings(&path) {
+                Ok((edits, warnings)) => {
+                    let apply =
+                        [Action::SetEdits(edits.clone()), Action::WhatIfIsInFile(edits, path)];
+                    Action::Several(
+                        apply.into_iter().chain(warnings.into_iter().map(Action::Say)).collect(),
+                    )
+                }
                 Err(error) => Action::Fail(error.to_string()),
             })
         }));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, de};
 use crate::audit::{Measure, filter};
 use crate::format::text;
 use crate::mount::FileSystem;
-use crate::{FormatError, Progress, Result};
+use crate::{FormatError, Result};
 
 /// Raise it only with a migration: `tests/fixtures/budget-v1.toml` must always open.
 const VERSION: u32 = 1;
@@ -127,13 +127,18 @@ impl<'de> Deserialize<'de> for Limit {
 impl Budget {
     /// Reads a budget file. An unknown key is refused, and so is a file that limits nothing.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let (files, inside) = FileSystem::around(path.as_ref());
-        let file = files.open(&inside)?;
-        let text = text::decode_file(&file.read_all(LARGEST_FILE, &Progress::default())?);
-        text.and_then(|text| Self::parse(&text)).map_err(file.refused())
+        Ok(Self::load_with_warnings(path)?.0)
     }
 
-    /// The same from text.
+    /// The same, with sentences for a user about characters in its comments that could not be read.
+    /// In an entry such characters are an error, since the entry would match nothing.
+    pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
+        let (files, inside) = FileSystem::around(path.as_ref());
+        let parse = |bytes: &[u8]| Self::parse(&text::decode_file(bytes)?);
+        files.open(&inside)?.parse_document(LARGEST_FILE, parse)
+    }
+
+    /// Reads a budget from its text.
     pub fn parse(text: &str) -> std::result::Result<Self, FormatError> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -158,6 +163,9 @@ impl Budget {
             )));
         }
         let budget: Self = toml::from_str(text).map_err(refused)?;
+        if let Some(name) = budget.names().find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err(FormatError::refused(format!("in \"{name}\", {}", text::UNDECODABLE)));
+        }
         if budget.limits().next().is_none()
             && budget.forbidden.is_empty()
             && budget.required.is_empty()
@@ -165,6 +173,15 @@ impl Budget {
             return Err(FormatError::refused("it limits nothing, so no build could fail it"));
         }
         Ok(budget)
+    }
+
+    /// Every key and entry that is compared with a build's names.
+    fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.chunks, &self.primary_assets, &self.classes, &self.folders]
+            .into_iter()
+            .flat_map(BTreeMap::keys)
+            .chain(self.forbidden.iter().map(|Forbidden(entry)| entry))
+            .chain(&self.required)
     }
 
     fn limits(&self) -> impl Iterator<Item = &Limit> {

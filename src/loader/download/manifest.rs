@@ -85,10 +85,12 @@ impl ManifestFile {
 }
 
 impl Manifest {
-    /// Reads a manifest in any common encoding. A malformed line is skipped. All of it is refused if
+    /// Reads a manifest in UTF-8, or in UTF-16 with a byte order mark. A malformed line is skipped. All of it is refused if
     /// `$NUM_ENTRIES` then does not fit, or if a name is repeated or could lead out of the cache.
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
         let (text, mut manifest) = (text::decode_file(bytes)?, Self::default());
+        let garbled = text::has_undecodable_bytes(bytes);
+        manifest.warnings.extend(garbled.then(|| text::UNDECODABLE.to_owned()));
         let (mut stated, mut names) = (None, foldhash::HashSet::default());
         for (line, number) in
             text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())

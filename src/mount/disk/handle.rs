@@ -9,6 +9,7 @@ use bytes::Bytes;
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
+use crate::problem::{self, Problem};
 use crate::{Error, FormatError, Progress, Result};
 
 /// How much is read between two looks at the Cancel button.
@@ -92,6 +93,18 @@ impl Handle {
         };
         buffer.par_chunks_mut(READ_STEP).enumerate().try_for_each(read)?;
         self.expect_unchanged().map(|()| Bytes::from_owner(buffer))
+    }
+
+    /// Reads a text file that a user wrote. With what `parse` makes of it comes a warning, if some of
+    /// its bytes could not be decoded.
+    pub fn parse_document<T>(
+        &self,
+        limit: u64,
+        parse: impl FnOnce(&[u8]) -> std::result::Result<T, FormatError>,
+    ) -> Result<(T, Vec<String>)> {
+        let bytes = self.read_all(limit, &Progress::default())?;
+        let parsed = parse(&bytes).map_err(self.refused())?;
+        Ok((parsed, problem::summarize(&Problem::of_encoding(self.name(), &bytes))))
     }
 
     /// Whether both are one file, by any name, and found it with the same size and date.

@@ -20,9 +20,14 @@ const MOST_LISTED: usize = 12;
 
 #[derive(Default)]
 pub(super) struct BudgetPanel {
-    checking: Latest<(PathBuf, [usize; 2]), Result<Vec<Verdict>>>,
+    checking: Latest<(PathBuf, [usize; 2]), Result<Checked>>,
     verdicts: Option<Result<Vec<Verdict>>>,
+    /// About the budget's file.
+    warnings: Vec<String>,
 }
+
+/// The verdicts, and the warnings about the budget's file.
+type Checked = (Vec<Verdict>, Vec<String>);
 
 impl BudgetPanel {
     pub fn update(&mut self, shared: &Shared<'_>, baseline: &Baseline) {
@@ -36,10 +41,17 @@ impl BudgetPanel {
                 let (file, build, old) =
                     (file.clone(), shared.session.build.clone(), baseline.build().cloned());
                 let check = shared.picks.checker();
-                move || Ok(check(&Budget::load(file)?, &build, old.as_deref()))
+                move || {
+                    let (budget, warnings) = Budget::load_with_warnings(file)?;
+                    Ok((check(&budget, &build, old.as_deref()), warnings))
+                }
             },
         );
-        self.verdicts = checked.or(self.verdicts.take());
+        (self.verdicts, self.warnings) = match checked {
+            None => return,
+            Some(Ok((verdicts, warnings))) => (Some(Ok(verdicts)), warnings),
+            Some(Err(error)) => (Some(Err(error)), Vec::new()),
+        };
     }
 
     pub fn show(&self, ui: &mut Ui, shared: &mut Shared<'_>, baseline: &Baseline) {
@@ -72,6 +84,9 @@ impl BudgetPanel {
         let failures =
             baseline.failure().into_iter().chain(verdicts.as_ref().err().map(ToString::to_string));
         failures.for_each(|failure| wrapped(ui, foreign(&failure).color(palette.error)));
+        self.warnings
+            .iter()
+            .for_each(|warning| wrapped(ui, foreign(warning).color(palette.warning)));
         for verdict in verdicts.iter().flatten().take(MOST_LISTED) {
             let (icon, colour) = match verdict.status {
                 Status::Passed => (Icon::Check, palette.weak),
