@@ -16,7 +16,7 @@ use cookscope::bench::{self, Facts};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const PACKAGES: u32 = 500_000;
-const MOST_PACKAGES: u32 = 2_000_000;
+const MAX_PACKAGES: u32 = 2_000_000;
 const PAK_FILES: usize = 500_000;
 
 #[derive(Parser)]
@@ -111,13 +111,13 @@ fn main() -> Result {
             Part::Commands => commands::audits(&subject()?, retoc.as_deref())?,
             Part::Growth => commands::growth(
                 &Subject::generated(PACKAGES)?,
-                &Subject::generated(MOST_PACKAGES)?,
+                &Subject::generated(MAX_PACKAGES)?,
             )?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {
                 window::frames(&subject()?)?;
-                window::frames(&Subject::generated(MOST_PACKAGES)?)?;
+                window::frames(&Subject::generated(MAX_PACKAGES)?)?;
                 window::file_frames()?;
             }
             Part::Analysis => analysis::run(&subject()?)?,

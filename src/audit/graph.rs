@@ -14,10 +14,10 @@ use crate::registry::Implied;
 use crate::registry::Total;
 
 /// How many selected nodes stand in the middle.
-pub(crate) const MOST_CENTRES: usize = 24;
+pub(crate) const MAX_CENTRES: usize = 24;
 /// Once a side has this many nodes, the rest stay folded unless the user opens them.
-const MOST_NODES: usize = 1500;
-const LONGEST_CHAIN: usize = 40;
+const MAX_NODES: usize = 1500;
+const MAX_CHAIN_LENGTH: usize = 40;
 
 /// References that share one breadth limit. Managers are large and would crowd other referencers
 /// out, so beside those they have a limit of their own, a third as high.
@@ -27,6 +27,14 @@ pub(crate) struct Group {
     /// `None` for the selection.
     pub parent: Option<Node>,
     pub management: bool,
+}
+
+/// Picks from a pair that has one value for each side.
+fn of_side<T>(side: Side, [referencers, dependencies]: [T; 2]) -> T {
+    match side {
+        Side::Referencers => referencers,
+        Side::Dependencies => dependencies,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +100,7 @@ pub(crate) struct Graph {
 impl Graph {
     pub fn new(build: &Build, request: &Request) -> Self {
         let mut graph = Self::default();
-        let centre = &request.centre[..request.centre.len().min(MOST_CENTRES)];
+        let centre = &request.centre[..request.centre.len().min(MAX_CENTRES)];
         for (position, &node) in centre.iter().enumerate() {
             let item = graph.push(node_content(build, node, None), 0);
             graph.items[item].row = position as f32 - (centre.len() - 1) as f32 / 2.0;
@@ -103,7 +111,7 @@ impl Graph {
                     .chain
                     .iter()
                     .rev()
-                    .take(LONGEST_CHAIN)
+                    .take(MAX_CHAIN_LENGTH)
                     .map(|link| Node::Package(link.package)),
             );
         }
@@ -167,7 +175,7 @@ struct Grower<'a> {
 impl Grower<'_> {
     fn grow(&mut self, centre: &[Node]) {
         let first = self.graph.items.len();
-        let depth = self.request.depths[self.side as usize] as i32;
+        let depth = of_side(self.side, self.request.depths) as i32;
         if depth > 0 && !centre.is_empty() {
             self.expand(None, centre, 1);
         }
@@ -205,12 +213,12 @@ impl Grower<'_> {
                 .map_or(0, |last| last + 1);
             references[start..=at].rotate_right(1);
         }
-        if distance > request.depths[side as usize] as i32 {
+        if distance > of_side(side, request.depths) as i32 {
             references.retain(|reference| Some(reference.node) == next);
         }
         if parent.is_none() {
             let mut seen = HashSet::default();
-            self.graph.direct[side as usize] = references
+            *of_side(side, self.graph.direct.each_mut()) = references
                 .iter()
                 .map(|reference| reference.node)
                 .filter(|&node| seen.insert(node))
@@ -226,7 +234,7 @@ impl Grower<'_> {
                 management: is_management(&references[0]),
             };
             let breadth = match request.breadth {
-                _ if self.placed.len() >= MOST_NODES => 0,
+                _ if self.placed.len() >= MAX_NODES => 0,
                 breadth if group.management && references.len() < all => (breadth / 3).max(1),
                 breadth => breadth,
             };

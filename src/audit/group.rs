@@ -35,21 +35,37 @@ impl GroupBy {
 
     /// `folder`, `class`, `chunk`, `primary` or `owner`.
     pub fn key(self) -> &'static str {
-        ["folder", "class", "chunk", "primary", "owner"][self as usize]
+        match self {
+            Self::Folder => "folder",
+            Self::Class => "class",
+            Self::Chunk => "chunk",
+            Self::PrimaryAsset => "primary",
+            Self::Owner => "owner",
+        }
     }
 
     pub(crate) fn title(self) -> &'static str {
-        ["Folder", "Class", "Chunk", "Primary Asset", "Owner"][self as usize]
+        match self {
+            Self::Folder => "Folder",
+            Self::Class => "Class",
+            Self::Chunk => "Chunk",
+            Self::PrimaryAsset => "Primary Asset",
+            Self::Owner => "Owner",
+        }
     }
 
     pub(crate) fn help(self) -> &'static str {
-        [
-            "By content folder.",
-            "By the class of each package's main asset.",
-            "By the chunks that hold each package.",
-            "By the primary asset that alone manages a package. What several manage stands apart.",
-            "By what retains each package: remove an owner, and all that it owns leaves the build.",
-        ][self as usize]
+        match self {
+            Self::Folder => "By content folder.",
+            Self::Class => "By the class of each package's main asset.",
+            Self::Chunk => "By the chunks that hold each package.",
+            Self::PrimaryAsset => {
+                "By the primary asset that alone manages a package. What several manage stands apart."
+            }
+            Self::Owner => {
+                "By what retains each package: remove an owner, and all that it owns leaves the build."
+            }
+        }
     }
 }
 

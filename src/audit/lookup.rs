@@ -7,7 +7,7 @@ use crate::name::{self, ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::registry::PackageId;
 use crate::{Build, Error, Result};
 
-const MOST_MATCHES_SHOWN: usize = 8;
+const MAX_MATCHES_SHOWN: usize = 8;
 
 /// The node with exactly this [`Node::full_name`], in any letter case.
 pub(crate) fn by_full_name(build: &Build, name: &str) -> Option<Node> {
@@ -72,7 +72,7 @@ fn search(build: &Build, text: &str, suggests: bool) -> Result<Node> {
     let names = |nodes: Vec<Node>| {
         nodes
             .iter()
-            .take(MOST_MATCHES_SHOWN)
+            .take(MAX_MATCHES_SHOWN)
             .map(|node| node.full_name(build).into_owned())
             .collect()
     };

@@ -8,7 +8,7 @@ use crate::Build;
 use crate::mount::ByteSplit;
 use crate::registry::PackageId;
 
-const MOST_LARGEST: usize = 12;
+const MAX_LARGEST_ASSETS: usize = 12;
 
 /// A share of the build, and the rows behind it.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl Overview {
         let mut largest: Vec<PackageId> =
             cooked.iter().copied().filter(|&package| registry.size(package).is_some()).collect();
         largest.sort_by_cached_key(|&package| Reverse(registry.size(package)));
-        largest.truncate(MOST_LARGEST);
+        largest.truncate(MAX_LARGEST_ASSETS);
 
         let shares = |groups: Vec<Group>, source: fn(String) -> Source| {
             groups

@@ -26,12 +26,12 @@ pub(super) struct Arguments {
     /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
     pub path: Option<PathBuf>,
     #[command(flatten)]
-    pub shared: Shared,
+    pub shared: CommonOptions,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Shared options")]
-pub(super) struct Shared {
+pub(super) struct CommonOptions {
     /// The build to open: a platform, or an id that `info` lists
     #[arg(long, global = true, value_name = "NAME")]
     pub platform: Option<String>,
@@ -117,7 +117,7 @@ enum FormatArg {
     Csv,
 }
 
-impl Shared {
+impl CommonOptions {
     pub fn open_options(&self) -> Result<OpenOptions, Failure> {
         let management = match self.management {
             ManagementArg::Recorded if self.what_if.is_some() => {

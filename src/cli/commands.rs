@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use clap::CommandFactory;
 
-use super::args::{Arguments, Audit, Command, Refs, Shared};
+use super::args::{Arguments, Audit, Command, CommonOptions, Refs};
 use super::opened::Opener;
 use super::{Failure, files, load, terminal};
 use crate::audit::{self, Cells, Column, Query, Source, Table};
@@ -35,7 +35,7 @@ const JSON_COLUMNS: &[Column] = &[
     Column::Managers,
 ];
 
-pub(super) fn run(command: &Command, shared: &Shared) -> Result<(), Failure> {
+pub(super) fn run(command: &Command, shared: &CommonOptions) -> Result<(), Failure> {
     let opener = Opener::new(shared);
     let outcome = answer(command, &opener);
     opener.expect_unchanged()?;

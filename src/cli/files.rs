@@ -12,7 +12,7 @@ use crate::problem::{self, Problem};
 use crate::report::{self, number};
 
 /// How many causes for which files were not extracted are named.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 fn mount(path: &Path, opener: &Opener<'_>) -> Result<MountEngine, Failure> {
     let (_, engine) = opener.with_build(path, any_build, |project, info, options, progress| {
@@ -100,7 +100,7 @@ pub(super) fn extract(
     let problems: Vec<Problem> = done.failures.iter().map(Problem::of).chain(kept).collect();
     problem::summarize(&problems)
         .iter()
-        .take(MOST_NAMED)
+        .take(MAX_NAMED)
         .for_each(|line| terminal::say("warning", line));
     match done.failures.len() + done.kept.len() {
         0 => Ok(()),

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{Failure, terminal};
 use crate::audit::Node;
-use crate::audit::rehearsal::{self, Rehearsal, Step};
+use crate::audit::load_simulation::{self, LoadSimulation, Step};
 use crate::report::{self, Format};
 use crate::{Build, Error, name};
 
@@ -45,7 +45,7 @@ pub(super) fn run(
     arguments: &Load,
     format: Format,
 ) -> Result<(), Failure> {
-    let (mut packages, primary) = (Vec::new(), rehearsal::primary_assets(build));
+    let (mut packages, primary) = (Vec::new(), load_simulation::primary_assets(build));
     for name in &arguments.assets {
         packages.push(super::insight::package(build, name)?);
     }
@@ -65,10 +65,10 @@ pub(super) fn run(
             .into());
         }
     }
-    let mut rehearsal = Rehearsal::new(build, arguments.estimate)?;
+    let mut simulation = LoadSimulation::new(build, arguments.estimate)?;
     let mut run = |step: Step| {
         terminal::with_progress(|progress| {
-            rehearsal.run(build, &step, progress).map(|()| rehearsal.states(build))
+            simulation.run(build, &step, progress).map(|()| simulation.states(build))
         })
     };
     let loaded =
@@ -79,7 +79,7 @@ pub(super) fn run(
         .try_for_each(|step| run(step).map(drop))?;
 
     let mut said = foldhash::HashSet::default();
-    for warning in rehearsal
+    for warning in simulation
         .outcomes
         .iter()
         .flat_map(|outcome| &outcome.warnings)
@@ -87,14 +87,14 @@ pub(super) fn run(
     {
         terminal::say("warning", warning);
     }
-    if rehearsal.is_estimate {
+    if simulation.is_estimate {
         terminal::say("note", report::ESTIMATE_NOTE);
     }
-    report::write_load(out, &rehearsal, format)?;
+    report::write_load(out, &simulation, format)?;
     out.flush()?;
     match packages.iter().find(|&&package| !loaded.contains_key(&Node::Package(package))) {
         Some(&failed) => {
-            let way_out = if rehearsal.is_estimate {
+            let way_out = if simulation.is_estimate {
                 "it was not cooked"
             } else {
                 "--estimate goes by the registry instead"

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use super::args::Shared;
+use super::args::CommonOptions;
 use super::{Failure, terminal};
 use crate::mount::Handle;
 use crate::{Build, BuildInfo, OpenOptions, Progress, Project, WarningKind, save};
@@ -24,14 +24,14 @@ pub(super) fn any_build<'a>(
 
 /// One run of a command.
 pub(super) struct Opener<'a> {
-    pub shared: &'a Shared,
+    pub shared: &'a CommonOptions,
     projects: RefCell<Vec<Project>>,
     /// The registry or snapshot of each build that was opened.
     registries: RefCell<Vec<Handle>>,
 }
 
 impl<'a> Opener<'a> {
-    pub fn new(shared: &'a Shared) -> Self {
+    pub fn new(shared: &'a CommonOptions) -> Self {
         Self { shared, projects: RefCell::default(), registries: RefCell::default() }
     }
 

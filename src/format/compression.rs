@@ -6,11 +6,11 @@ use std::io::Read;
 use flate2::{Decompress, FlushDecompress, Status};
 
 /// The largest block that is decoded. The engine writes 64 or 256 KiB.
-pub(crate) const LARGEST_BLOCK: u64 = 64 << 20;
+pub(crate) const MAX_BLOCK_BYTES: u64 = 64 << 20;
 
 /// The most that a block of this stored size is believed to hold. Zlib packs 1,032 to 1 at best.
 pub(crate) fn largest_content(stored_size: u64) -> u64 {
-    stored_size.saturating_mul(1100).clamp(4 << 20, LARGEST_BLOCK)
+    stored_size.saturating_mul(1100).clamp(4 << 20, MAX_BLOCK_BYTES)
 }
 
 /// The name of slot 0.

@@ -1,11 +1,11 @@
 //! Turns bytes into plain data, and back. No policy lives here.
 
-mod allowance;
 pub(crate) mod compression;
 pub(crate) mod crypto;
 mod cursor;
 pub(crate) mod descriptor;
 mod error;
+mod expansion_limit;
 pub(crate) mod ini;
 pub(crate) mod iostore;
 pub(crate) mod key_file;
@@ -13,12 +13,12 @@ mod name_batch;
 pub(crate) mod package;
 pub(crate) mod pak;
 pub(crate) mod pak_file_rules;
-pub(crate) mod put;
 pub(crate) mod registry;
 pub(crate) mod text;
+pub(crate) mod write_le;
 
-use allowance::Allowance;
 pub(crate) use cursor::Cursor;
 pub use error::FormatError;
+use expansion_limit::ExpansionLimit;
 
 pub(crate) type Result<T> = std::result::Result<T, FormatError>;

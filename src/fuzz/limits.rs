@@ -4,13 +4,13 @@ use super::tests::with_peak;
 use crate::fixture::{self, Cook, Files, HARD};
 use crate::format::iostore::write::TocWriter;
 use crate::format::pak::{Version, write::PakWriter};
-use crate::format::put::Put;
 use crate::format::registry::write::{EdgeDraft, NodeDraft};
+use crate::format::write_le::WriteLe;
 use crate::format::{self, package};
 use crate::manage::Mode;
 use crate::{OpenOptions, Progress};
 
-const MOST_MEMORY: u64 = 32 << 20;
+const MAX_MEMORY: u64 = 32 << 20;
 const REPEATS: &str = "more than the limit of 64 times its size";
 
 /// The error, or else the warnings.
@@ -19,7 +19,7 @@ fn complaint(files: Files) -> String {
     let (opened, peak) = with_peak(|| {
         project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default())
     });
-    assert!(peak < MOST_MEMORY, "{peak} bytes");
+    assert!(peak < MAX_MEMORY, "{peak} bytes");
     opened.map_or_else(
         |error| error.to_string(),
         |build| build.warnings().iter().map(ToString::to_string).collect(),
@@ -63,7 +63,7 @@ fn a_package_whose_assets_each_have_another_chunk_takes_little_memory() {
         build.registry().chunks(build.registry().find("/Game/A").unwrap()),
         Vec::from_iter(0..10_000)
     );
-    assert!(peak < MOST_MEMORY, "{peak} bytes");
+    assert!(peak < MAX_MEMORY, "{peak} bytes");
 }
 
 #[test]

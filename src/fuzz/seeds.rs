@@ -6,8 +6,8 @@ use crate::format::iostore::{self, write::TocWriter};
 use crate::format::package;
 use crate::format::pak::Version;
 use crate::format::pak::write::{Encryption, PakWriter};
-use crate::format::put::utf16_bytes;
 use crate::format::registry::tests::{each_kind_of_tag, older_tag_store, varied};
+use crate::format::write_le::utf16_bytes;
 use crate::manage::Mode;
 
 pub(super) type Seeds = Vec<Vec<u8>>;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::requests::{Id, Phase, Record, State, Wanted};
-use super::workers::Shared;
+use super::workers::LoaderCore;
 use super::{Loaded, SoftObjectPath};
 
 /// Where a handle stands.
@@ -88,13 +88,13 @@ impl Record {
 /// It can be awaited on any executor, and then gives itself back once it is complete or cancelled.
 /// Neither that nor [`Self::wait`] needs a tick.
 pub struct Handle {
-    pub(super) shared: Arc<Shared>,
+    pub(super) shared: Arc<LoaderCore>,
     pub(super) id: Id,
 }
 
 impl Handle {
     /// `state` is that of `shared`.
-    pub(super) fn another(shared: &Arc<Shared>, state: &mut State, id: Id) -> Self {
+    pub(super) fn another(shared: &Arc<LoaderCore>, state: &mut State, id: Id) -> Self {
         state.record(id).owners += 1;
         Self { shared: shared.clone(), id }
     }

@@ -12,10 +12,10 @@ use crate::{FormatError, Result};
 
 /// A [`MountEngine`] that threads share. A read sees the mounts as they were when it began.
 #[derive(Clone, Debug)]
-pub struct SharedMounts(Arc<Shared>);
+pub struct SharedMounts(Arc<MountedState>);
 
 #[derive(Debug)]
-struct Shared {
+struct MountedState {
     engine: Mutex<MountEngine>,
     current: Mutex<Arc<Snapshot>>,
 }
@@ -32,7 +32,7 @@ impl SharedMounts {
     /// The engine keeps its listeners.
     pub fn new(engine: MountEngine) -> Self {
         let current = Mutex::new(Snapshot::of(&engine));
-        Self(Arc::new(Shared { engine: Mutex::new(engine), current }))
+        Self(Arc::new(MountedState { engine: Mutex::new(engine), current }))
     }
 
     /// Mounts, unmounts or registers. What is loaded already stays as it is.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fmt, thread};
 
 use super::requests::{Due, Phase, State};
-use super::workers::Shared;
+use super::workers::LoaderCore;
 use super::{
     Decoded, Handle, LoadOptions, Loaded, Package, PackageSource, Residency, SoftObjectPath,
 };
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct StreamableManager(Arc<Running>);
 
-struct Running(Arc<Shared>);
+struct Running(Arc<LoaderCore>);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -36,7 +36,7 @@ impl StreamableManager {
         threads: usize,
         decoder: impl Fn(Package) -> Decoded + Send + Sync + 'static,
     ) -> Self {
-        let shared = Arc::new(Shared::new(Box::new(source), Box::new(decoder)));
+        let shared = Arc::new(LoaderCore::new(Box::new(source), Box::new(decoder)));
         for _ in 0..threads.max(1) {
             let shared = shared.clone();
             thread::spawn(move || shared.serve());
@@ -44,7 +44,7 @@ impl StreamableManager {
         Self(Arc::new(Running(shared)))
     }
 
-    pub(super) fn shared(&self) -> &Arc<Shared> {
+    pub(super) fn shared(&self) -> &Arc<LoaderCore> {
         &self.0.0
     }
 

@@ -12,7 +12,7 @@ use crate::registry::Registry;
 
 pub(super) type Decoder = dyn Fn(Package) -> Decoded + Send + Sync;
 
-pub(super) struct Shared {
+pub(super) struct LoaderCore {
     pub source: Box<dyn PackageSource>,
     decoder: Box<Decoder>,
     state: Mutex<State>,
@@ -22,7 +22,7 @@ pub(super) struct Shared {
     news: Condvar,
 }
 
-impl Shared {
+impl LoaderCore {
     pub fn new(source: Box<dyn PackageSource>, decoder: Box<Decoder>) -> Self {
         Self {
             source,

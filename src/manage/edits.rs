@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{CookRule, PartialRules};
 use crate::format::descriptor;
-use crate::mount::{FileSystem, LARGEST_TEXT};
+use crate::mount::{FileSystem, MAX_TEXT_BYTES};
 use crate::name::PrimaryAssetId;
 use crate::{FormatError, Result, save};
 
@@ -288,7 +288,7 @@ impl Edits {
     /// The same, with sentences for a user about characters in the file that could not be read.
     pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
         let (files, inside) = FileSystem::around(path.as_ref());
-        files.open(&inside)?.parse_document(LARGEST_TEXT, Self::parse)
+        files.open(&inside)?.parse_document(MAX_TEXT_BYTES, Self::parse)
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> std::result::Result<Self, FormatError> {

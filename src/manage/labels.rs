@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::evidence::LabelEvidence;
+use super::inferred_labels::LabelInference;
 use super::{Edits, Members, PartialRules, RuleSource};
 use crate::FormatError;
 use crate::format::package::{self, Property};
@@ -76,7 +76,7 @@ pub(super) fn of_project(
     primaries: &Primaries,
     assets: &LabelAssets,
 ) -> HashMap<PrimaryIndex, Label> {
-    let evidence = LabelEvidence::new(registry);
+    let inference = LabelInference::new(registry);
     let describe = |primary: PrimaryIndex| {
         let package = primaries.package(primary);
         let (rules, source, members) = match assets.get(primaries.id(primary)) {
@@ -113,7 +113,7 @@ pub(super) fn of_project(
                     .edges(primary.0)
                     .filter(|(_, flags)| flags & edge::DIRECT != 0);
                 (
-                    evidence.rules(primary),
+                    inference.rules(primary),
                     RuleSource::Inferred,
                     package
                         .is_none()

@@ -12,18 +12,18 @@ use crate::format::text;
 use crate::{Error, FormatError, Result};
 
 /// The most that [`File::read`] holds in memory. [`File::copy_to`] has no limit.
-const LARGEST_READ: u64 = u32::MAX as u64;
+const MAX_READ_BYTES: u64 = u32::MAX as u64;
 
 /// How many times its stored size a large file may have, if it is to be parsed.
-const MOST_GROWTH: u64 = 200;
+const MAX_GROWTH: u64 = 200;
 const NEVER_TOO_LARGE: u64 = 4 << 20;
 
 /// A file in a container, an IoStore chunk, or a loose file. Any number of threads may read it.
 #[derive(Clone, Debug)]
-pub struct File<'a>(Place<'a>);
+pub struct File<'a>(FileLocation<'a>);
 
 #[derive(Clone, Debug)]
-enum Place<'a> {
+enum FileLocation<'a> {
     Packed(&'a Mount, usize),
     /// With its path from the root.
     Loose(Arc<(String, Handle)>),
@@ -39,16 +39,16 @@ pub(super) fn within_limit(size: u64, limit: u64, name: impl FnOnce() -> String)
 
 impl<'a> File<'a> {
     pub(super) fn packed(mount: &'a Mount, file: usize) -> Self {
-        Self(Place::Packed(mount, file))
+        Self(FileLocation::Packed(mount, file))
     }
 
     pub(super) fn loose(path: &str, handle: Handle) -> Self {
-        Self(Place::Loose(Arc::new((path.to_owned(), handle))))
+        Self(FileLocation::Loose(Arc::new((path.to_owned(), handle))))
     }
 
     /// The mount that holds it; `None` for a loose file outside every mount.
     pub fn mount(&self) -> Option<&'a Mount> {
-        if let Place::Packed(mount, _) = self.0 { Some(mount) } else { None }
+        if let FileLocation::Packed(mount, _) = self.0 { Some(mount) } else { None }
     }
 
     /// Its path with the mount point; `None` for a nameless chunk.
@@ -59,11 +59,11 @@ impl<'a> File<'a> {
     /// The mount point, and the path below it.
     pub(crate) fn path_parts(&self) -> Option<[&str; 2]> {
         match &self.0 {
-            Place::Packed(mount, file) => {
+            FileLocation::Packed(mount, file) => {
                 Some([mount.mount_point(), mount.container.file_path(*file)])
                     .filter(|[_, path]| !path.is_empty())
             }
-            Place::Loose(loose) => Some([path::ROOT, &loose.0]),
+            FileLocation::Loose(loose) => Some([path::ROOT, &loose.0]),
         }
     }
 
@@ -82,14 +82,18 @@ impl<'a> File<'a> {
     }
 
     pub(crate) fn chunk(&self) -> Option<(ChunkId, ChunkKind)> {
-        if let Place::Packed(mount, file) = self.0 { mount.container.chunk(file) } else { None }
+        if let FileLocation::Packed(mount, file) = self.0 {
+            mount.container.chunk(file)
+        } else {
+            None
+        }
     }
 
     /// Its path and its container, for messages.
     pub(crate) fn describe(&self) -> String {
         match &self.0 {
-            Place::Packed(mount, file) => mount.container.describe(*file),
-            Place::Loose(loose) => loose.1.name(),
+            FileLocation::Packed(mount, file) => mount.container.describe(*file),
+            FileLocation::Loose(loose) => loose.1.name(),
         }
     }
 
@@ -100,8 +104,8 @@ impl<'a> File<'a> {
 
     fn facts(&self) -> Facts<'a> {
         match &self.0 {
-            Place::Packed(mount, file) => mount.container.facts(*file),
-            Place::Loose(loose) => Facts::plain(loose.1.size),
+            FileLocation::Packed(mount, file) => mount.container.facts(*file),
+            FileLocation::Loose(loose) => Facts::plain(loose.1.size),
         }
     }
 
@@ -132,8 +136,8 @@ impl<'a> File<'a> {
 
     pub(super) fn stream(&self, range: Range<u64>, sink: Sink<'_>) -> Result<()> {
         match &self.0 {
-            Place::Packed(mount, file) => mount.container.read(*file, range, sink),
-            Place::Loose(loose) => container::read_plain(&loose.1, range, sink),
+            FileLocation::Packed(mount, file) => mount.container.read(*file, range, sink),
+            FileLocation::Loose(loose) => container::read_plain(&loose.1, range, sink),
         }
     }
 
@@ -161,7 +165,7 @@ impl<'a> File<'a> {
             let stored = self
                 .stored_size()
                 .min(self.mount().and_then(Mount::disk_bytes).unwrap_or(u64::MAX));
-            within_limit(length, stored.saturating_mul(MOST_GROWTH).max(NEVER_TOO_LARGE), || {
+            within_limit(length, stored.saturating_mul(MAX_GROWTH).max(NEVER_TOO_LARGE), || {
                 self.describe()
             })?;
         }
@@ -180,7 +184,7 @@ impl<'a> File<'a> {
 
     /// An index can claim any size, so a large buffer grows only as real data arrives.
     fn buffer(&self, size: u64) -> Result<Vec<u8>> {
-        Ok(Vec::with_capacity(within_limit(size, LARGEST_READ, || self.describe())?.min(4 << 20)))
+        Ok(Vec::with_capacity(within_limit(size, MAX_READ_BYTES, || self.describe())?.min(4 << 20)))
     }
 
     fn append(&self, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<()> {
@@ -200,7 +204,7 @@ impl<'a> File<'a> {
 
     /// The whole of a settings file or a descriptor.
     pub(crate) fn read_small(&self) -> Result<Vec<u8>> {
-        within_limit(self.size(), super::LARGEST_TEXT, || self.describe())?;
+        within_limit(self.size(), super::MAX_TEXT_BYTES, || self.describe())?;
         self.read()
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{FileSystem, Key, LARGEST_TEXT};
+use super::{FileSystem, Key, MAX_TEXT_BYTES};
 use crate::format::key_file;
 use crate::{Progress, Result};
 
@@ -12,7 +12,8 @@ impl Key {
     pub fn from_file(path: impl AsRef<Path>) -> Result<Vec<Self>> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let file = files.open(&inside)?;
-        key_file::keys(&file.read_all(LARGEST_TEXT, &Progress::default())?).map_err(file.refused())
+        key_file::keys(&file.read_all(MAX_TEXT_BYTES, &Progress::default())?)
+            .map_err(file.refused())
     }
 
     /// What a user typed: a key, or the path of a file with keys. Other text may be a mistyped key,

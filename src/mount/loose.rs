@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::disk::{Entry, FileSystem, join};
+use super::disk::{DirEntry, FileSystem, join};
 use super::{File, MountEngine, path};
 use crate::name::fold;
 use crate::{Error, Progress, Result};
@@ -89,7 +89,7 @@ impl MountEngine {
         Err(Error::Refused { path: handle.name(), cause })
     }
 
-    pub(super) fn loose_entries(&self, folder: &str) -> Vec<Entry> {
+    pub(super) fn loose_entries(&self, folder: &str) -> Vec<DirEntry> {
         let places = [self.sandbox_path(folder), self.real_path(folder)];
         places
             .into_iter()

@@ -49,7 +49,7 @@ pub(crate) mod tree;
 
 pub use container::{ByteSplit, ContainerKind, Encryption};
 pub(crate) use disk::{
-    Entry, FileSystem, GaveUp, Handle, LARGEST_TEXT, MemorySource, ancestors, join,
+    DirEntry, FileSystem, GaveUp, Handle, MAX_TEXT_BYTES, MemorySource, ancestors, join,
 };
 pub use engine::MountEngine;
 pub use event::MountEvent;

@@ -1,6 +1,6 @@
 //! Finds a game's plugins, decides which are enabled, and mounts their content.
 
-use super::disk::{Entry, join};
+use super::disk::{DirEntry, join};
 use super::order::Occasion;
 use super::{MountEngine, path};
 use crate::format::descriptor::{self, Descriptor};
@@ -77,7 +77,7 @@ impl MountEngine {
     fn container_folder(&self, plugin: &str) -> Option<(super::FileSystem, String)> {
         let platform = &self.home.as_ref()?.platform;
         let (files, paks) = self.real_path(&join(plugin, "Content/Paks"))?;
-        let fits = |entry: &Entry| {
+        let fits = |entry: &DirEntry| {
             entry.is_folder && (entry.name.eq_ignore_ascii_case(platform) || platform == "Unknown")
         };
         let found = files.list(&paks).ok()?.into_iter().find(fits)?;

@@ -1,9 +1,9 @@
 //! Finds the names that someone may have meant.
 
-const MOST: usize = 5;
-const LEAST_SIMILARITY: f64 = 0.6;
+const MAX_SUGGESTIONS: usize = 5;
+const MIN_SIMILARITY: f64 = 0.6;
 /// No real name is this long, and comparing costs the product of two lengths.
-const LONGEST: usize = 256;
+const MAX_NAME_LENGTH: usize = 256;
 
 /// The candidates whose `text` is most like `wanted`, best first.
 pub(crate) fn nearest<T, S: AsRef<str>>(
@@ -16,18 +16,18 @@ pub(crate) fn nearest<T, S: AsRef<str>>(
         .map(|candidate| {
             (similarity(&wanted, &text(&candidate).as_ref().to_lowercase()), candidate)
         })
-        .filter(|(score, _)| *score >= LEAST_SIMILARITY)
+        .filter(|(score, _)| *score >= MIN_SIMILARITY)
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.into_iter().take(MOST).map(|(_, candidate)| candidate).collect()
+    scored.into_iter().take(MAX_SUGGESTIONS).map(|(_, candidate)| candidate).collect()
 }
 
 fn similarity(wanted: &str, candidate: &str) -> f64 {
     let (shorter, longer) = (wanted.len().min(candidate.len()), wanted.len().max(candidate.len()));
     let length_ratio = shorter as f64 / longer as f64;
     if wanted.len() >= 3 && candidate.contains(wanted) {
-        LEAST_SIMILARITY + (1.0 - LEAST_SIMILARITY) * length_ratio
-    } else if length_ratio >= LEAST_SIMILARITY && longer <= LONGEST {
+        MIN_SIMILARITY + (1.0 - MIN_SIMILARITY) * length_ratio
+    } else if length_ratio >= MIN_SIMILARITY && longer <= MAX_NAME_LENGTH {
         1.0 - strsim::osa_distance(wanted, candidate) as f64 / longer as f64
     } else {
         0.0

@@ -10,12 +10,12 @@ use crate::format::registry::Version;
 use crate::mount::{self, FileSystem, path};
 use crate::name::fold;
 
-pub(super) type Entry = (Layout, BuildInfo);
+pub(super) type FoundBuild = (Layout, BuildInfo);
 
 /// The builds under `start`, in no order. What could not be made a build is added to the warnings.
-pub(super) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<Entry> {
+pub(super) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<FoundBuild> {
     let registries = std::mem::take(&mut found.registries).into_values();
-    let mut builds: Vec<Entry> =
+    let mut builds: Vec<FoundBuild> =
         registries.map(|registry| of_registry(files, registry, true)).collect();
     for ((folder, is_installed), containers) in groups(start, std::mem::take(&mut found.containers))
     {
@@ -114,13 +114,18 @@ fn groups(start: &str, containers: Vec<String>) -> BTreeMap<(String, bool), Vec<
     groups
 }
 
-pub(super) fn entry(layout: Layout, files: &FileSystem, folder: &str, storage: Storage) -> Entry {
+pub(super) fn entry(
+    layout: Layout,
+    files: &FileSystem,
+    folder: &str,
+    storage: Storage,
+) -> FoundBuild {
     let info = BuildInfo::new(&layout, files.describe(folder), folder, storage);
     (layout, info)
 }
 
 /// A registry that was named by itself is shown without the files around it.
-pub(super) fn of_registry(files: &FileSystem, registry: String, with_files: bool) -> Entry {
+pub(super) fn of_registry(files: &FileSystem, registry: String, with_files: bool) -> FoundBuild {
     let folder = discover::build_folder(&registry);
     let layout = Layout::of_folder(files, folder);
     let has_content =
@@ -175,7 +180,7 @@ pub(super) fn of_containers(
     folder: &str,
     is_installed: bool,
     containers: Vec<String>,
-) -> Entry {
+) -> FoundBuild {
     let layout = Layout::of_containers(files, folder, is_installed, &containers);
     let (count, modified) = (
         containers.len(),
@@ -192,14 +197,14 @@ pub(super) fn of_containers(
 }
 
 /// Puts the most useful first, and makes the ids distinct.
-pub(super) fn ranked(mut builds: Vec<Entry>) -> Vec<BuildInfo> {
+pub(super) fn ranked(mut builds: Vec<FoundBuild>) -> Vec<BuildInfo> {
     builds.sort_by_cached_key(|(layout, info)| {
         let last_resorts = [BuildKind::Editor, BuildKind::Containers, BuildKind::Dlc]
             .map(|kind| info.kind == kind);
         (info.is_unreadable(), info.is_leftover, last_resorts, !info.is_development, layout.order())
     });
     let mut uses: HashMap<String, usize> = HashMap::new();
-    let distinct = |(_, mut build): Entry| {
+    let distinct = |(_, mut build): FoundBuild| {
         let uses =
             uses.entry(build.id.to_ascii_lowercase()).and_modify(|uses| *uses += 1).or_insert(1);
         if *uses > 1 {

@@ -24,7 +24,7 @@ use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Parts, Registry}
 use crate::{Error, Progress, Result};
 
 /// The largest registry that is read. A game of 500,000 packages has one of about 350 MB.
-const LARGEST_REGISTRY: u64 = u32::MAX as u64;
+const MAX_REGISTRY_BYTES: u64 = u32::MAX as u64;
 
 #[derive(Debug)]
 pub(super) struct Content {
@@ -294,7 +294,7 @@ fn read_registry(
     // The header comes first, so that a huge file of another kind is refused without being read.
     Version::identify(&file.read_start(Version::HEADER_BYTES)?).map_err(file.refused())?;
     progress.begin("Reading the registry", file.size)?;
-    let bytes = file.read_all(LARGEST_REGISTRY, progress)?;
+    let bytes = file.read_all(MAX_REGISTRY_BYTES, progress)?;
     progress.begin("Indexing packages", 0)?;
     Registry::load(&bytes, options.map_files).map(Arc::new).map_err(file.refused())
 }

@@ -1,6 +1,6 @@
 //! What the folders of a cook tell about it: that it went to the Zen server, was never made, or did not finish.
 
-use super::catalogue::Entry;
+use super::catalogue::FoundBuild;
 use super::discover::{Found, ZEN_MARKER};
 use super::layout::platform_folder;
 use super::{BuildInfo, BuildKind};
@@ -9,7 +9,7 @@ use crate::mount::{self, FileSystem, path};
 
 /// Marks the builds whose packages are in the Zen server, and warns of each such cook that left no
 /// build at all. The marker's content names hosts, so it is never read.
-pub(super) fn mark_zen_store(files: &FileSystem, found: &mut Found, builds: &mut [Entry]) {
+pub(super) fn mark_zen_store(files: &FileSystem, found: &mut Found, builds: &mut [FoundBuild]) {
     let has_marker = |folder: &str| files.has_file(&mount::join(folder, ZEN_MARKER));
     for (_, build) in builds.iter_mut().filter(|(_, build)| build.kind != BuildKind::Editor) {
         build.is_in_zen_store =
@@ -29,7 +29,7 @@ nor a registry here. Open a build that was staged with containers, or cook again
 
 /// A registry with no cooked file beside it is normal. It is suspect only where another platform of
 /// the same project has such files.
-pub(super) fn mark_leftovers(files: &FileSystem, builds: &mut [Entry]) {
+pub(super) fn mark_leftovers(files: &FileSystem, builds: &mut [FoundBuild]) {
     let is_cook = |build: &BuildInfo| build.kind == BuildKind::Cook;
     if builds.iter().filter(|(_, build)| is_cook(build)).count() < 2 {
         return;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::layout;
 use crate::mount::path::{self, has_extension};
-use crate::mount::{self, Entry, FileSystem};
+use crate::mount::{self, DirEntry, FileSystem};
 use crate::name::fold;
 use crate::problem::{self, Problem};
 use crate::registry::Registry;
@@ -14,7 +14,7 @@ use crate::{Progress, Result};
 pub(super) const DEVELOPMENT_REGISTRY: &str = "DevelopmentAssetRegistry.bin";
 
 /// A plugin's own cook lies about 10 deep.
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
 
 /// How likely a folder is to hold a build. Each sort has a limit of its own, so that the likely
 /// places are searched whatever fills the others.
@@ -66,11 +66,11 @@ pub(super) struct Found {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn has_content(entries: &[Entry]) -> bool {
+pub(super) fn has_content(entries: &[DirEntry]) -> bool {
     entries.iter().any(|entry| entry.is_folder && entry.name.eq_ignore_ascii_case("Content"))
 }
 
-pub(super) fn project_file(entries: &[Entry]) -> Option<&Entry> {
+pub(super) fn project_file(entries: &[DirEntry]) -> Option<&DirEntry> {
     entries.iter().find(|entry| !entry.is_folder && has_extension(&entry.name, "uproject"))
 }
 
@@ -83,7 +83,7 @@ pub(super) fn build_folder(registry: &str) -> &str {
     if in_metadata { above.next().unwrap_or_default() } else { folder }
 }
 
-pub(super) fn has_plugin_file(entries: &[Entry]) -> bool {
+pub(super) fn has_plugin_file(entries: &[DirEntry]) -> bool {
     entries.iter().any(|entry| !entry.is_folder && has_extension(&entry.name, "uplugin"))
 }
 
@@ -122,7 +122,7 @@ pub(super) fn search(files: &FileSystem, start: &str, progress: &Progress) -> Re
     let Search { mut found, too_deep, .. } = search;
     found.warnings.extend(too_deep.map(|folder| {
         format!(
-            "The search for builds stopped at its limit of {DEEPEST} folders deep, in {}. If a build is missing from the list, open its own folder",
+            "The search for builds stopped at its limit of {MAX_DEPTH} folders deep, in {}. If a build is missing from the list, open its own folder",
             files.describe(&folder)
         )
     }));
@@ -149,7 +149,13 @@ impl Search<'_> {
         self.queues.get_mut(&likelihood)?.pop_front()
     }
 
-    fn visit(&mut self, folder: &str, entries: Vec<Entry>, depth: usize, likelihood: Likelihood) {
+    fn visit(
+        &mut self,
+        folder: &str,
+        entries: Vec<DirEntry>,
+        depth: usize,
+        likelihood: Likelihood,
+    ) {
         let is_project = project_file(&entries).is_some() || has_plugin_file(&entries);
         if is_project && (depth == 0 || project_file(&entries).is_some()) {
             self.found.projects.push(folder.to_owned());
@@ -166,7 +172,7 @@ impl Search<'_> {
         let named_by_user = fold::is_any(own_name, &["Releases", "Plugins", "Mods"])
             || fold::is_any(parent, USUAL_IN_SAVED);
         let is_saved = own_name.eq_ignore_ascii_case("Saved");
-        for Entry { name, is_folder, link_target } in entries {
+        for DirEntry { name, is_folder, link_target } in entries {
             let path = mount::join(folder, &name);
             if !is_folder {
                 self.found.note_file(&name, path);
@@ -177,7 +183,7 @@ impl Search<'_> {
             if skipped || link_target.is_some_and(|target| !self.links.insert(target)) {
                 continue;
             }
-            if depth >= DEEPEST {
+            if depth >= MAX_DEPTH {
                 self.too_deep.get_or_insert_with(|| folder.to_owned());
                 continue;
             }
@@ -202,7 +208,7 @@ impl Search<'_> {
     fn visit_engine(&mut self, folder: &str, depth: usize, likelihood: Likelihood) {
         let entries = self.files.list(folder).unwrap_or_default();
         let is_engines =
-            |entry: &Entry| fold::is_any(&entry.name, &["Content", "Binaries", "Plugins"]);
+            |entry: &DirEntry| fold::is_any(&entry.name, &["Content", "Binaries", "Plugins"]);
         if project_file(&entries).is_some() || !entries.iter().any(is_engines) {
             // Someone's own folder has that name.
             self.enqueue(likelihood.max(Likelihood::Elsewhere), folder.to_owned(), depth);

@@ -101,7 +101,7 @@ pub(super) fn platform_folder(folder: &str) -> Option<&str> {
 }
 
 /// `Windows` for a game with `Manifest_UFSFiles_Win64.txt` beside it.
-fn platform_in_manifests(beside: &[mount::Entry]) -> Option<&str> {
+fn platform_in_manifests(beside: &[mount::DirEntry]) -> Option<&str> {
     let platform = beside.iter().find_map(|entry| {
         let name = fold::strip_suffix(fold::strip_prefix(&entry.name, "Manifest_")?, ".txt")?;
         let (_, platform) =

@@ -1,7 +1,7 @@
 //! Builds that are only folders of packages: uncooked content, and cooks that have no registry.
 
 use super::BuildKind;
-use super::catalogue::{Entry, entry};
+use super::catalogue::{FoundBuild, entry};
 use super::discover::{self, Found};
 use super::info::Storage;
 use super::layout::{Layout, platform_folder};
@@ -13,7 +13,12 @@ use crate::name::fold;
 const MAX_FOLDERS: usize = 500;
 
 /// Adds those that `builds` do not account for.
-pub(super) fn add(files: &FileSystem, start: &str, found: &mut Found, builds: &mut Vec<Entry>) {
+pub(super) fn add(
+    files: &FileSystem,
+    start: &str,
+    found: &mut Found,
+    builds: &mut Vec<FoundBuild>,
+) {
     // A cook that stopped early may have nothing but the engine's content, so that comes last.
     found.content_owners.sort_by_key(|folder| is_engine(folder));
     let is_beside_engine =
@@ -60,7 +65,7 @@ fn is_cooked(files: &FileSystem, package: &str) -> bool {
 }
 
 /// The build of a folder whose `Content` is cooked, unless it is a part of another.
-fn of_cooked_folder(files: &FileSystem, folder: &str, others: &[Entry]) -> Option<Entry> {
+fn of_cooked_folder(files: &FileSystem, folder: &str, others: &[FoundBuild]) -> Option<FoundBuild> {
     let platform = platform_folder(folder);
     let holds_it = |other: &str| match platform {
         Some(platform) => is_inside(other, platform),
@@ -84,7 +89,7 @@ fn of_cooked_folder(files: &FileSystem, folder: &str, others: &[Entry]) -> Optio
 }
 
 /// A project, a plugin, or any folder of packages, if it holds one.
-fn of_content(files: &FileSystem, folder: &str) -> Result<Option<Entry>, GaveUp> {
+fn of_content(files: &FileSystem, folder: &str) -> Result<Option<FoundBuild>, GaveUp> {
     let Ok(entries) = files.list(folder) else { return Ok(None) };
     let is_project = discover::project_file(&entries).is_some();
     let has_content = discover::has_content(&entries);

@@ -119,7 +119,7 @@ impl Project {
         Ok(Self::new(files, builds, of_search.chain(of_cooks).collect()))
     }
 
-    fn new(files: FileSystem, builds: Vec<catalogue::Entry>, warnings: Vec<Warning>) -> Self {
+    fn new(files: FileSystem, builds: Vec<catalogue::FoundBuild>, warnings: Vec<Warning>) -> Self {
         let builds = catalogue::ranked(builds);
         Self { name: project_name(&files, &builds[0]), files, builds, warnings }
     }

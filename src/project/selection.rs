@@ -2,7 +2,7 @@
 
 use super::layout::{is_server_or_client, platform_folder};
 use super::{BuildInfo, BuildKind, Project, discover};
-use crate::mount::{self, Entry, path};
+use crate::mount::{self, DirEntry, path};
 use crate::name::fold;
 use crate::{Error, Result};
 
@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// it. `all_kinds` are those of every build found.
 pub(super) fn is_own_path(
     start: &str,
-    entries: &[Entry],
+    entries: &[DirEntry],
     build: &BuildInfo,
     all_kinds: &[BuildKind],
 ) -> bool {

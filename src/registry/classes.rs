@@ -25,7 +25,7 @@ const ENGINE_CLASSES: &[(&str, &str)] = &[
     ("ActorComponent", "SceneComponent"),
 ];
 /// No real chain of classes is this long, so it is a loop.
-const LONGEST_CHAIN: usize = 64;
+const MAX_CHAIN_LENGTH: usize = 64;
 
 /// Classes go by lower-case short name.
 pub(crate) struct ClassTree<'a> {
@@ -90,7 +90,7 @@ impl<'a> ClassTree<'a> {
 
     fn chain<'s>(&'s self, class: &'s str) -> impl Iterator<Item = &'s str> {
         std::iter::successors(Some(class), |class| self.parents.get(*class).map(String::as_str))
-            .take(LONGEST_CHAIN)
+            .take(MAX_CHAIN_LENGTH)
     }
 
     /// Either may be a path or a short name.

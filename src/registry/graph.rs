@@ -40,7 +40,7 @@ pub(crate) struct Graph {
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum NodeSlot {
     Package(PackageId),
     Primary(PrimaryIndex),
     Chunk(i32),
@@ -50,7 +50,7 @@ enum Place {
 /// What each stored node turned out to be.
 pub(super) struct PlacedNodes<'a> {
     nodes: &'a Nodes<'a>,
-    places: Vec<Place>,
+    places: Vec<NodeSlot>,
     searchable_names: Vec<String>,
 }
 
@@ -71,15 +71,17 @@ impl<'a> PlacedNodes<'a> {
         let (mut places, mut searchable_names) = (Vec::with_capacity(nodes.len()), Vec::new());
         for node in 0..nodes.len() {
             places.push(match nodes.key(node)? {
-                NodeKey::Package(name) => Place::Package(packages.intern(names, name)),
+                NodeKey::Package(name) => NodeSlot::Package(packages.intern(names, name)),
                 NodeKey::Id { asset_type, name } => {
                     let id = PrimaryAssetId::new(&names.get(asset_type), &names.get(name));
-                    id.as_chunk()
-                        .map_or_else(|| Place::Primary(primaries.insert(id, None)), Place::Chunk)
+                    id.as_chunk().map_or_else(
+                        || NodeSlot::Primary(primaries.insert(id, None)),
+                        NodeSlot::Chunk,
+                    )
                 }
                 NodeKey::Searchable(parts) => {
                     searchable_names.push(searchable_name(parts, names));
-                    Place::Searchable(searchable_names.len() as u32 - 1)
+                    NodeSlot::Searchable(searchable_names.len() as u32 - 1)
                 }
             });
         }
@@ -87,13 +89,13 @@ impl<'a> PlacedNodes<'a> {
     }
 
     pub fn into_graph(self) -> Result<Graph> {
-        let package = |place| if let Place::Package(id) = place { Some(id.0) } else { None };
-        let primary = |place| if let Place::Primary(id) = place { Some(id.0) } else { None };
+        let package = |place| if let NodeSlot::Package(id) = place { Some(id.0) } else { None };
+        let primary = |place| if let NodeSlot::Primary(id) = place { Some(id.0) } else { None };
         let (references, managed) = rayon::join(
             || self.between(EdgeKind::Package, package, package),
             || self.between(EdgeKind::Manage, primary, package),
         );
-        let searchable = |place| if let Place::Searchable(id) = place { Some(id) } else { None };
+        let searchable = |place| if let NodeSlot::Searchable(id) = place { Some(id) } else { None };
         let names = self.between(EdgeKind::SearchableName, package, searchable)?;
         let (references, managed) = (references?, managed?);
 
@@ -101,10 +103,12 @@ impl<'a> PlacedNodes<'a> {
         let mut unplaced_edges = references.others.len() + names.others.len();
         for edge in managed.others {
             match edge {
-                (Place::Primary(parent), Place::Primary(child), flags) => {
+                (NodeSlot::Primary(parent), NodeSlot::Primary(child), flags) => {
                     children.push((parent.0, child.0, flags))
                 }
-                (Place::Chunk(chunk), Place::Primary(primary), _) => chunks.push((chunk, primary)),
+                (NodeSlot::Chunk(chunk), NodeSlot::Primary(primary), _) => {
+                    chunks.push((chunk, primary))
+                }
                 _ => unplaced_edges += 1,
             }
         }
@@ -129,8 +133,8 @@ impl<'a> PlacedNodes<'a> {
     fn between(
         &self,
         kind: EdgeKind,
-        source: impl Fn(Place) -> Option<u32>,
-        target: impl Fn(Place) -> Option<u32>,
+        source: impl Fn(NodeSlot) -> Option<u32>,
+        target: impl Fn(NodeSlot) -> Option<u32>,
     ) -> Result<Sorted> {
         let mut sources: Vec<(Option<u32>, u32)> = (0..self.nodes.len())
             .filter(|&node| self.nodes.has_edges(node, kind))
@@ -160,5 +164,5 @@ impl<'a> PlacedNodes<'a> {
 
 struct Sorted {
     adjacency: Adjacency,
-    others: Vec<(Place, Place, u8)>,
+    others: Vec<(NodeSlot, NodeSlot, u8)>,
 }

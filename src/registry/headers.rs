@@ -12,7 +12,7 @@ use crate::{Error, FormatError, Result};
 /// Most headers end within this, and then take one read.
 const FIRST_READ: u64 = 16 << 10;
 /// The largest header that is read. That of a huge map has some tens of MB.
-const LARGEST_HEADER: usize = 512 << 20;
+const MAX_HEADER_BYTES: usize = 512 << 20;
 
 /// The class of an asset whose header does not tell.
 pub(crate) const UNKNOWN_CLASS: &str = "Unknown";
@@ -66,9 +66,9 @@ fn header_bytes(file: &File<'_>, size_of: SizeReader) -> Result<Vec<u8>> {
     let start = file.read_range(0..FIRST_READ)?;
     match size_of(&start).map_err(file.refused())? {
         size if size <= start.len() => Ok(start),
-        size if size <= LARGEST_HEADER => file.read_start(size as u64),
+        size if size <= MAX_HEADER_BYTES => file.read_start(size as u64),
         size => Err(file.refused()(FormatError::refused(format!(
-            "its header has {size} bytes, and the limit is {LARGEST_HEADER}"
+            "its header has {size} bytes, and the limit is {MAX_HEADER_BYTES}"
         )))),
     }
 }

@@ -15,7 +15,7 @@ use crate::mount::File;
 use crate::name::{NameTable, PackageName, PrimaryAssetId, fold};
 
 /// The largest size that is believed: a petabyte. It keeps sums of real sizes far from overflow.
-pub(super) const LARGEST_PACKAGE: i64 = 1 << 50;
+pub(super) const MAX_PACKAGE_BYTES: i64 = 1 << 50;
 
 impl Registry {
     /// The name of the registry that a game ships with.
@@ -78,7 +78,8 @@ impl Registry {
                 let count = if records.is_empty() { 0 } else { packages.names.len() };
                 let (mut sizes, mut hashes) = (vec![NO_SIZE; count], vec![[0; 16]; count]);
                 // Old cooks also keep records under object paths, which name no package.
-                for record in records.iter().filter(|record| record.disk_size <= LARGEST_PACKAGE) {
+                for record in records.iter().filter(|record| record.disk_size <= MAX_PACKAGE_BYTES)
+                {
                     if let Some(package) = packages.find_name(&names, record.package) {
                         sizes[package.index()] = record.disk_size.max(-1);
                         hashes[package.index()] = record.cooked_hash;
@@ -207,7 +208,7 @@ impl TaggedFacts {
         };
         let size = |(asset, row)| {
             let size = value(row, &size_keys)?.parse().ok()?;
-            (0..=LARGEST_PACKAGE).contains(&size).then_some((asset, size))
+            (0..=MAX_PACKAGE_BYTES).contains(&size).then_some((asset, size))
         };
         Self {
             ids: rows.par_iter().enumerate().filter_map(id).collect(),

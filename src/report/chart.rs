@@ -9,8 +9,8 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::text;
 
-const MOST_BARS: usize = 12;
-const LONGEST_LABEL: usize = 34;
+const MAX_BARS: usize = 12;
+const MAX_LABEL_LENGTH: usize = 34;
 /// These are in the units of the SVG. A PNG has [`PNG_SCALE`] pixels for each.
 const WIDTH: i32 = 940;
 const ROW: i32 = 24;
@@ -35,7 +35,7 @@ impl Chart {
     fn size(&self, scale: i32) -> (u32, u32) {
         (
             (WIDTH * scale) as u32,
-            ((TITLE + ROW * self.bars.len().min(MOST_BARS) as i32 + 6) * scale) as u32,
+            ((TITLE + ROW * self.bars.len().min(MAX_BARS) as i32 + 6) * scale) as u32,
         )
     }
 
@@ -62,7 +62,7 @@ impl Chart {
         };
         area.fill(&WHITE)?;
         write(self.title, 19, HPos::Left, (4, TITLE / 2))?;
-        let bars = &self.bars[..self.bars.len().min(MOST_BARS)];
+        let bars = &self.bars[..self.bars.len().min(MAX_BARS)];
         let longest = bars.iter().map(|bar| bar.1.unsigned_abs()).max().unwrap_or(0).max(1);
         for ((label, length, value), top) in bars.iter().zip((TITLE..).step_by(ROW as usize)) {
             let end = LABELS
@@ -73,7 +73,7 @@ impl Chart {
                 [(LABELS * scale, (top + 3) * scale), (end * scale, (top + ROW - 3) * scale)];
             area.draw(&Rectangle::new(corners, if *length < 0 { LOSS } else { GAIN }.filled()))?;
             write(
-                &text::shortened(label, LONGEST_LABEL),
+                &text::shortened(label, MAX_LABEL_LENGTH),
                 16,
                 HPos::Right,
                 (LABELS - 8, top + ROW / 2),

@@ -9,7 +9,7 @@ use super::{Format, chunk_list, grid};
 use crate::audit::{Diff, Difference, Facet, NewReference, ReferenceKind, Shift};
 use crate::name::PackageName;
 
-const MOST_LISTED: usize = 15;
+const MAX_LISTED: usize = 15;
 
 /// Why a package was added.
 pub(crate) fn addition_text(Difference { reason, moved_from, .. }: &Difference) -> String {
@@ -50,14 +50,14 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
         ));
     }
     diff.notes.iter().for_each(|note| document.text(note));
-    for (title, shifts) in Facet::ALL
-        .map(|facet| (facet.title(), diff.shifts(facet)))
+    for (title, subtotals) in Facet::ALL
+        .map(|facet| (facet.title(), diff.subtotals(facet)))
         .into_iter()
         .filter(|own| !own.1.is_empty())
     {
         document.heading(level, format!("By {}", title.to_lowercase()));
         if title == "Folder" {
-            let bars = shifts.iter().filter_map(|own| {
+            let bars = subtotals.iter().filter_map(|own| {
                 Some((
                     own.name.clone(),
                     own.bytes_delta.filter(|&delta| delta != 0)?,
@@ -80,8 +80,8 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
         };
         document.table(
             [title, ">Packages", ">Change", ">Patch"],
-            shifts.iter().map(row),
-            MOST_LISTED,
+            subtotals.iter().map(row),
+            MAX_LISTED,
         );
     }
     for ((title, list), last) in lists
@@ -100,7 +100,7 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
             };
             [own.package.clone(), signed(own.bytes_delta()), size_or_dash(own.patch_bytes), note]
         };
-        document.table(["Package", ">Change", ">Patch", last], list.iter().map(row), MOST_LISTED);
+        document.table(["Package", ">Change", ">Patch", last], list.iter().map(row), MAX_LISTED);
     }
 }
 

@@ -11,9 +11,9 @@ use super::{Format, amount_text, grid};
 use crate::Build;
 use crate::audit::{Amount, Cause, Evidence, Finding, Status, Verdict};
 
-const MOST_EVIDENCE: usize = 10;
+const MAX_EVIDENCE: usize = 10;
 /// Of a budget's breaches, how many get their causes listed.
-const MOST_EXPLAINED: usize = 20;
+const MAX_EXPLAINED: usize = 20;
 
 pub(crate) fn finding_amount(finding: &Finding) -> String {
     amount_text(Amount { packages: finding.evidence.len(), bytes: finding.bytes })
@@ -36,7 +36,7 @@ pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Findi
         document.table(
             [">At stake", "Package", "Evidence"],
             finding.evidence.iter().map(row),
-            MOST_EVIDENCE,
+            MAX_EVIDENCE,
         );
     }
 }
@@ -88,7 +88,12 @@ pub fn write_findings(
 }
 
 pub(crate) fn status_word(status: Status) -> &'static str {
-    ["failed", "unknown", "unmatched", "passed"][status as usize]
+    match status {
+        Status::Failed => "failed",
+        Status::Unknown => "unknown",
+        Status::Unmatched => "unmatched",
+        Status::Passed => "passed",
+    }
 }
 
 /// Such as `+2.0 MB of 1.0 MB allowed`.
@@ -126,7 +131,7 @@ pub(super) fn describe_verdicts(
         |own: &Verdict| [status_word(own.status).to_owned(), own.rule.clone(), verdict_text(own)];
     let unpassed = verdicts.iter().filter(|own| own.status != Status::Passed).count();
     document.table(["Result", "Limit", "Found"], verdicts.iter().map(row), unpassed + 30);
-    for verdict in verdicts.iter().filter(|own| !own.causes.is_empty()).take(MOST_EXPLAINED) {
+    for verdict in verdicts.iter().filter(|own| !own.causes.is_empty()).take(MAX_EXPLAINED) {
         document.heading(level, format!("Behind {}", verdict.rule));
         let row = |own: &Cause| {
             [
@@ -152,8 +157,24 @@ pub fn write_verdicts(
 ) -> io::Result<()> {
     match format {
         Format::Json => {
-            let cause = |own: &Cause| json!({ "package": build.registry().name(own.package), "bytes": own.bytes, "chain": chain_json(build, &own.chain), "first_new": own.first_new });
-            let entry = |Verdict { rule, status, bytes, limit_bytes, note, causes }: &Verdict| json!({ "rule": rule, "status": status, "bytes": bytes, "limit_bytes": limit_bytes, "note": note, "causes": causes.iter().map(cause).collect::<Vec<_>>() });
+            let cause = |cause: &Cause| {
+                json!({
+                    "package": build.registry().name(cause.package),
+                    "bytes": cause.bytes,
+                    "chain": chain_json(build, &cause.chain),
+                    "first_new": cause.first_new,
+                })
+            };
+            let entry = |verdict: &Verdict| {
+                json!({
+                    "rule": verdict.rule,
+                    "status": verdict.status,
+                    "bytes": verdict.bytes,
+                    "limit_bytes": verdict.limit_bytes,
+                    "note": verdict.note,
+                    "causes": verdict.causes.iter().map(cause).collect::<Vec<_>>(),
+                })
+            };
             let passed = verdicts.iter().all(|own| own.status == Status::Passed);
             super::write_json(
                 out,

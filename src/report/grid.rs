@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::text;
 
 /// The most characters of one cell that are shown. JSON and CSV show all.
-const LONGEST_CELL: usize = 200;
+const MAX_CELL_LENGTH: usize = 200;
 
 /// `right` says for each column whether it is aligned to the right.
 pub(super) fn write(
@@ -16,7 +16,7 @@ pub(super) fn write(
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> io::Result<()> {
     let safe = |row: Vec<String>| {
-        row.iter().map(|cell| text::shortened(cell, LONGEST_CELL).into_owned()).collect()
+        row.iter().map(|cell| text::shortened(cell, MAX_CELL_LENGTH).into_owned()).collect()
     };
     let rows: Vec<Vec<String>> = rows.into_iter().map(safe).collect();
     let width = |column: usize| {

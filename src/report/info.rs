@@ -12,7 +12,7 @@ use crate::manage::Source;
 use crate::registry::Origin;
 use crate::{Build, BuildInfo, BuildKind, Project};
 
-const MOST_CLASSES: usize = 10;
+const MAX_CLASSES: usize = 10;
 
 #[derive(Serialize)]
 struct BuildEntry<'a> {
@@ -227,7 +227,7 @@ impl<'a> Info<'a> {
         section(
             ["Largest classes", "Packages", "Size"],
             true,
-            classes.into_iter().take(MOST_CLASSES).map(line).collect(),
+            classes.into_iter().take(MAX_CLASSES).map(line).collect(),
         )?;
         if self.chunks.len() > 1 {
             section(

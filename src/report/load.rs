@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::number::{self, counted, grouped};
 use super::{Format, grid};
 use crate::audit::Amount;
-use crate::audit::rehearsal::{Outcome, Rehearsal};
+use crate::audit::load_simulation::{LoadSimulation, Outcome};
 use crate::loader::{ActiveHandle, Holder, Residency, ResidentPackage};
 use crate::name::PackageName;
 
 /// How many packages the text lists. JSON and CSV list all.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 pub(crate) const ESTIMATE_NOTE: &str = "An estimate from the registry: no package was read.";
 
@@ -71,10 +71,10 @@ pub(crate) fn amount_text(Amount { packages, bytes }: Amount) -> String {
 
 pub(crate) fn write_load(
     out: &mut dyn Write,
-    rehearsal: &Rehearsal,
+    simulation: &LoadSimulation,
     format: Format,
 ) -> io::Result<()> {
-    let Rehearsal { is_estimate, outcomes, residency, .. } = rehearsal;
+    let LoadSimulation { is_estimate, outcomes, residency, .. } = simulation;
     let rows = residency.packages.iter().map(|package| Row {
         package: &package.name,
         bytes: package.bytes,
@@ -144,11 +144,11 @@ fn write_text(out: &mut dyn Write, outcomes: &[Outcome], residency: &Residency) 
     let packages = residency
         .packages
         .iter()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .map(|own| vec![size(own.bytes), own.name.clone(), holders_text(residency, own)]);
     let heading = grid::cells([
         "Size",
-        if residency.packages.len() > MOST_LISTED { "The largest" } else { "Package" },
+        if residency.packages.len() > MAX_LISTED { "The largest" } else { "Package" },
         "Held by",
     ]);
     grid::write(out, &[true, false, false], [heading].into_iter().chain(packages))

@@ -1,5 +1,6 @@
 //! Answers as text, CSV, JSON, Markdown, HTML and charts.
 
+mod build_report;
 mod chart;
 mod diff;
 mod document;
@@ -16,13 +17,13 @@ mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
-mod whole;
 mod why;
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub use build_report::Report;
 pub use diff::write_diff;
 pub(crate) use diff::{addition_text, patch_text};
 pub use files::write_files;
@@ -37,7 +38,6 @@ pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference}
 pub use rules::{write_explanation, write_ini_lines, write_rules};
 pub(crate) use table::{cell_text, column_name, column_title};
 pub use table::{write_groups, write_table};
-pub use whole::Report;
 pub(crate) use why::{
     UPPER_BOUND, absence_text, chain_text, holder_text, left_out_text, reason_text, saving_caveats,
     saving_text,

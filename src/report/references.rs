@@ -12,7 +12,7 @@ use crate::audit::{self, Node, Reference, ReferenceKind, Side};
 use crate::registry::{Implied, Origin};
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct ReferenceJson<'a> {
     name: Cow<'a, str>,
     kind: ReferenceKind,
     editor_only: bool,
@@ -31,8 +31,8 @@ struct Answer<'a> {
     known: bool,
     /// Whether they come from cooked headers, which leave soft references out.
     derived: bool,
-    dependencies: Vec<Entry<'a>>,
-    referencers: Vec<Entry<'a>>,
+    dependencies: Vec<ReferenceJson<'a>>,
+    referencers: Vec<ReferenceJson<'a>>,
 }
 
 /// Writes both sides of a node, to `depth` steps.
@@ -43,7 +43,7 @@ pub fn write_references(
     depth: usize,
     format: Format,
 ) -> io::Result<()> {
-    let entry = |Reference { node, via, kind, editor_only, implied, depth }| Entry {
+    let entry = |Reference { node, via, kind, editor_only, implied, depth }| ReferenceJson {
         name: node.full_name(build),
         kind,
         editor_only,
@@ -94,7 +94,7 @@ pub fn write_references(
                     grid::write(
                         out,
                         right,
-                        std::iter::once(heading).chain(entries.iter().map(Entry::line)),
+                        std::iter::once(heading).chain(entries.iter().map(ReferenceJson::line)),
                     )?;
                 }
             }
@@ -103,7 +103,7 @@ pub fn write_references(
     }
 }
 
-impl Entry<'_> {
+impl ReferenceJson<'_> {
     fn csv(&self, side: &str) -> Vec<String> {
         vec![
             side.to_owned(),

@@ -15,7 +15,7 @@ use crate::registry::PackageId;
 use crate::{Build, Progress};
 
 /// How many moved packages the text lists. JSON and CSV list all.
-const MOST_MOVED: usize = 20;
+const MAX_MOVED: usize = 20;
 
 #[derive(Serialize)]
 struct CrossChunk<'a> {
@@ -282,7 +282,7 @@ impl Answer<'_> {
 
         if self.what_if {
             writeln!(out, "\n{} moved", counted(self.moved.len(), "package"))?;
-            let lines = self.moved.iter().take(MOST_MOVED).map(|moved| {
+            let lines = self.moved.iter().take(MAX_MOVED).map(|moved| {
                 vec![
                     size(moved.bytes),
                     chunk_list(moved.before),
@@ -295,18 +295,18 @@ impl Answer<'_> {
                     "Size",
                     "From",
                     "To",
-                    if self.moved.len() > MOST_MOVED { "The largest" } else { "Package" },
+                    if self.moved.len() > MAX_MOVED { "The largest" } else { "Package" },
                 ])
             });
             grid::write(out, &[true, false, false, false], heading.into_iter().chain(lines))?;
         }
         if !self.new_cross_chunk.is_empty() {
             writeln!(out, "\n{}", cross_chunk_text(self.new_cross_chunk.len()))?;
-            let lines = self.new_cross_chunk.iter().take(MOST_MOVED);
+            let lines = self.new_cross_chunk.iter().take(MAX_MOVED);
             let lines = lines
                 .map(|one| vec![size(one.bytes), one.package.to_string(), one.note.to_owned()]);
             let title =
-                if self.new_cross_chunk.len() > MOST_MOVED { "The largest" } else { "Package" };
+                if self.new_cross_chunk.len() > MAX_MOVED { "The largest" } else { "Package" };
             grid::write(
                 out,
                 &[true, false, false],

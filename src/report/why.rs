@@ -12,7 +12,7 @@ use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
 use crate::manage::SettingLine;
 use crate::registry::{Implied, PackageId};
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 pub(crate) const UPPER_BOUND: &str =
     "This is an upper bound: code, or settings that were not read, can keep a package.";
@@ -145,7 +145,7 @@ pub fn write_why(
                 document.table(
                     ["Reference", "From", ">Retains"],
                     why.referencers.iter().map(line),
-                    MOST_LISTED,
+                    MAX_LISTED,
                 );
             }
             document.write_text(out)
@@ -245,13 +245,13 @@ pub fn write_saving(
                 .packages
                 .iter()
                 .map(|&own| [size_or_dash(registry.size(own)), registry.name(own).into_owned()]);
-            document.table([">Size", "Drops out"], dropped, MOST_LISTED);
+            document.table([">Size", "Drops out"], dropped, MAX_LISTED);
             if !saving.still_held.is_empty() {
                 document.heading(2, "What stays:");
                 let held = saving.still_held.iter().map(|held| {
                     [registry.name(held.package).into_owned(), holder_text(build, held)]
                 });
-                document.table(["Package", "Still held by"], held, MOST_LISTED);
+                document.table(["Package", "Still held by"], held, MAX_LISTED);
             }
             document.write_text(out)
         }

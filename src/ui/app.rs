@@ -14,7 +14,7 @@ use super::dialogs::Dialogs;
 use super::files::{FilesPlace, FilesView};
 use super::loader::LoaderView;
 use super::overview::OverviewView;
-use super::place::{History, Place, View};
+use super::place::{History, View, ViewState};
 use super::prefs::{Prefs, Store};
 use super::references::ReferencesView;
 use super::rules::{RulesView, WhatIfHistory};
@@ -35,11 +35,11 @@ pub(super) struct App {
     pub session: Option<Arc<Session>>,
     pub opening: Option<Opening>,
     /// File dialogs and exports, each of which may end in an action.
-    pub errands: Vec<Task<Option<Action>>>,
+    pub pending_tasks: Vec<Task<Option<Action>>>,
     pub extractions: Vec<(Progress, Task<Action>)>,
     /// They last as long as the window, and are never saved.
     pub keys: Vec<Key>,
-    pub place: Place,
+    pub place: ViewState,
     pub files: FilesPlace,
     pub rules: RulesView,
     pub what_if: WhatIfHistory,
@@ -71,11 +71,11 @@ pub(super) struct Views {
 }
 
 /// What every view of an open build draws from.
-pub(super) struct Shared<'a> {
+pub(super) struct ViewContext<'a> {
     pub session: &'a Session,
     pub workers: &'a Workers,
     pub prefs: &'a mut Prefs,
-    pub place: &'a mut Place,
+    pub place: &'a mut ViewState,
     pub files: &'a mut FilesPlace,
     pub what_if: &'a WhatIfHistory,
     pub picks: &'a Picks,
@@ -96,10 +96,10 @@ impl App {
             prefs,
             session: None,
             opening: None,
-            errands: Vec::new(),
+            pending_tasks: Vec::new(),
             extractions: Vec::new(),
             keys: launch.options.mounting.keys.clone(),
-            place: Place::default(),
+            place: ViewState::default(),
             files: FilesPlace::default(),
             rules: RulesView::default(),
             what_if: WhatIfHistory::default(),
@@ -129,7 +129,7 @@ impl App {
         app
     }
 
-    /// Shortcuts, the mouse's side buttons, dropped files and finished errands.
+    /// Shortcuts, the mouse's side buttons, dropped files and finished tasks.
     fn gather_input(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
         let typing = context.text_edit_focused();
         let blocked = self.dialogs.is_open();
@@ -179,7 +179,8 @@ impl App {
             };
             actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
         });
-        self.errands.retain(|errand| errand.poll().map(|action| actions.extend(action)).is_none());
+        self.pending_tasks
+            .retain(|task| task.poll().map(|action| actions.extend(action)).is_none());
         self.extractions
             .retain(|(_, task)| task.poll().map(|action| actions.push(action)).is_none());
     }
@@ -208,7 +209,7 @@ impl App {
             .map(|opening| &opening.progress)
             .or(extractions.first().map(|(progress, _)| progress))
             .or(loading.as_ref());
-        let shared = &mut Shared {
+        let shared = &mut ViewContext {
             session,
             workers,
             prefs,

@@ -7,12 +7,12 @@ use super::app::{App, Views};
 use super::dialogs;
 use super::files::FilesPlace;
 use super::forms::Form;
-use super::place::{History, Place, View, Visit};
+use super::place::{History, View, ViewState, Visit};
 use super::prefs::Recent;
 use super::session::{Carried, Opened, Opening, Request, Session, Target};
 use super::what_if::Leaving;
 use super::why::Cut;
-use crate::audit::graph::MOST_CENTRES;
+use crate::audit::graph::MAX_CENTRES;
 use crate::audit::{self, Node, Source};
 use crate::{Build, Error, OpenOptions};
 
@@ -57,7 +57,7 @@ impl App {
         answers.into_iter().for_each(|answer| self.files.console.answer(Ok(answer)));
         if kept_selection.is_none() {
             (self.place, self.history, self.files) =
-                (Place::default(), History::default(), FilesPlace::default());
+                (ViewState::default(), History::default(), FilesPlace::default());
             (self.rules, self.picks) = Default::default();
             // A what-if that comes with a project is from the command line's file.
             self.what_if.saved_in(session.options.what_if.clone().unwrap_or_default(), None);
@@ -107,7 +107,7 @@ impl App {
     }
 
     /// Changes the place so that Back undoes it.
-    pub fn go(&mut self, view: View, change: impl FnOnce(&mut Place)) {
+    pub fn go(&mut self, view: View, change: impl FnOnce(&mut ViewState)) {
         let before = self.visit();
         self.place.view = view;
         change(&mut self.place);
@@ -129,7 +129,7 @@ impl App {
         if is_quick {
             self.apply(context, work())
         } else {
-            self.errands.push(self.workers.start(move || Some(work())))
+            self.pending_tasks.push(self.workers.start(move || Some(work())))
         }
     }
 
@@ -168,10 +168,10 @@ impl App {
                 }));
             }
             Action::Command(Command::OpenFolder) => {
-                self.errands.push(self.workers.ask(dialogs::pick_folder))
+                self.pending_tasks.push(self.workers.ask(dialogs::pick_folder))
             }
             Action::Command(Command::OpenFile) => {
-                self.errands.push(self.workers.ask(dialogs::pick_file))
+                self.pending_tasks.push(self.workers.ask(dialogs::pick_file))
             }
             Action::Command(Command::OpenPath) => {
                 self.dialogs.form = Some(Form::OpenPath { path: String::new() })
@@ -180,7 +180,7 @@ impl App {
             Action::UseKeys(keys, retry) => self.use_keys(keys, retry.map(|request| *request)),
             Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
             Action::Browse(wanted) => {
-                self.errands.push(self.workers.ask(move || dialogs::browse(wanted)))
+                self.pending_tasks.push(self.workers.ask(move || dialogs::browse(wanted)))
             }
             Action::Browsed(path) => self
                 .dialogs
@@ -243,17 +243,17 @@ impl App {
                 .with_names(context, build, nodes, |names| Action::ListOnly(Source::Named(names))),
             Action::Centre(nodes) if !nodes.is_empty() => {
                 self.go(View::References, |place| {
-                    place.centre = names(build, nodes.iter().copied().take(MOST_CENTRES))
+                    place.centre = names(build, nodes.iter().copied().take(MAX_CENTRES))
                 });
                 self.selection.set(&nodes, self.selection.focus());
-                if nodes.len() > MOST_CENTRES {
+                if nodes.len() > MAX_CENTRES {
                     self.views
                         .status
-                        .say(format!("The graph shows the first {MOST_CENTRES} of the selection"));
+                        .say(format!("The graph shows the first {MAX_CENTRES} of the selection"));
                 }
             }
             Action::ShowMap(map) => self.go(View::SizeMap, |place| place.map = map),
-            Action::Cut(from, to) => self.errands.push(self.workers.start(move || {
+            Action::Cut(from, to) => self.pending_tasks.push(self.workers.start(move || {
                 Some(Cut::of(&session.build, from, to).map_or_else(
                     |error| Action::Fail(error.to_string()),
                     |cut| Action::ShowCut(Box::new(cut)),

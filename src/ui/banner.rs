@@ -4,7 +4,7 @@ use egui::{Align, Button, Color32, Label, Layout, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::place::View;
 use super::session::Session;
 use super::theme::{self, palette};
@@ -55,7 +55,7 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
 }
 
 /// It cannot be dismissed, since no figure under it is the cook's.
-fn what_if_strip(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn what_if_strip(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let build = &shared.session.build;
     let Some(edits) = build.management().what_if() else { return };
     let (accent, idle) = (
@@ -89,9 +89,9 @@ fn what_if_strip(ui: &mut Ui, shared: &mut Shared<'_>) {
 }
 
 impl Banner {
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         what_if_strip(ui, shared);
-        let Shared { session, actions, place, .. } = shared;
+        let ViewContext { session, actions, place, .. } = shared;
         let (warning, accent) = (palette(ui).warning, palette(ui).accent);
         let watch = self.watch.get_or_insert_with(|| Watch::start(ui.ctx(), &session.build));
         if let Some(file) = watch.changed().filter(|_| !self.is_change_dismissed) {

@@ -7,7 +7,7 @@ use egui::{Button, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::session::Session;
 use super::task::Latest;
 use super::widgets;
@@ -73,7 +73,7 @@ fn usual(session: &Session) -> Option<Choice> {
 }
 
 impl Baseline {
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let session = shared.session;
         let opened = self.opening.update(
             shared.workers,
@@ -114,7 +114,7 @@ impl Baseline {
         self.opened.as_ref()?.as_ref()?.as_ref().err().map(ToString::to_string)
     }
 
-    pub fn picker(&self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn picker(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let name = |info: &crate::BuildInfo| {
             text::shortened(&format!("{}  ·  {}", info.platform, info.kind_label()), 48)
                 .into_owned()

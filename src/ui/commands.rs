@@ -106,7 +106,8 @@ impl App {
             Command::ExportCsv | Command::ExportJson => {
                 let format = if command == Command::ExportCsv { Format::Csv } else { Format::Json };
                 let stem = format!("{}-{}", session.project.name(), build.info().id);
-                self.errands.push(self.workers.ask(move || dialogs::pick_export(&stem, format)));
+                self.pending_tasks
+                    .push(self.workers.ask(move || dialogs::pick_export(&stem, format)));
             }
             Command::CopyPaths if !selected.is_empty() => {
                 let lines: Vec<String> = selected
@@ -171,7 +172,7 @@ impl App {
         if !columns.contains(&Column::Package) {
             columns.push(Column::Package);
         }
-        self.errands.push(self.workers.start(move || {
+        self.pending_tasks.push(self.workers.start(move || {
             let build = &session.build;
             let written = audit::Table::new(build, &query).and_then(|table| {
                 session.project.refuse_as_output(&path)?;

@@ -4,7 +4,7 @@ use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::facts::{self, fact, section};
 use super::forms;
 use super::place::View;
@@ -36,7 +36,7 @@ const FIGURES: [Column; 9] = [
     Column::Chunks,
 ];
 /// Longer lists end in a count; the other views show all.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
 pub(super) struct DetailsPanel {
@@ -46,7 +46,7 @@ pub(super) struct DetailsPanel {
 }
 
 impl DetailsPanel {
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let focus = shared.selection.focus();
         let loaded = focus.and_then(|node| {
             self.loading.update(shared.workers, node, |&node| {
@@ -70,7 +70,7 @@ impl DetailsPanel {
 }
 
 /// A line that selects a node when it is clicked.
-pub(super) fn link(ui: &mut Ui, shared: &mut Shared<'_>, node: Node, note: &str) {
+pub(super) fn link(ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node, note: &str) {
     let build = &shared.session.build;
     ui.horizontal(|ui| {
         widgets::swatch(ui, palette(ui).node(build, node));
@@ -106,12 +106,12 @@ pub(super) fn link(ui: &mut Ui, shared: &mut Shared<'_>, node: Node, note: &str)
 }
 
 fn and_more(ui: &mut Ui, total: usize) {
-    if total > MOST_LISTED {
-        ui.weak(format!("and {} more", grouped((total - MOST_LISTED) as u64)));
+    if total > MAX_LISTED {
+        ui.weak(format!("and {} more", grouped((total - MAX_LISTED) as u64)));
     }
 }
 
-fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
+fn about_build(ui: &mut Ui, shared: &ViewContext<'_>) {
     let (build, summary) = (&shared.session.build, &shared.session.summary);
     facts::title(ui, &build.info().platform);
     ui.weak("Select an asset to see its details.");
@@ -183,7 +183,7 @@ fn about_build(ui: &mut Ui, shared: &Shared<'_>) {
         .for_each(|path| facts::path(ui, path));
 }
 
-fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut Shared<'_>) {
+fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut ViewContext<'_>) {
     let (build, node) = (&shared.session.build, details.node);
     facts::title(ui, &node.short_name(build));
     ui.horizontal(|ui| {
@@ -211,7 +211,7 @@ fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut S
             ui,
             if details.managers.is_empty() { "Managed by" } else { "Managed by, with priority" },
         );
-        for &manager in details.managers.iter().take(MOST_LISTED) {
+        for &manager in details.managers.iter().take(MAX_LISTED) {
             link(
                 ui,
                 shared,
@@ -239,7 +239,7 @@ fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut S
     }
 }
 
-fn shortcuts(ui: &mut Ui, node: Node, shared: &mut Shared<'_>) {
+fn shortcuts(ui: &mut Ui, node: Node, shared: &mut ViewContext<'_>) {
     let build = &shared.session.build;
     ui.horizontal_wrapped(|ui| {
         let references =
@@ -345,7 +345,7 @@ fn rules(ui: &mut Ui, build: &Build, primary: PrimaryIndex) {
     ui.label(RichText::new(note).small().weak());
 }
 
-fn bundle(ui: &mut Ui, shared: &mut Shared<'_>, index: usize, bundle: &BundleDetails) {
+fn bundle(ui: &mut Ui, shared: &mut ViewContext<'_>, index: usize, bundle: &BundleDetails) {
     let size =
         bundle.total.bytes.map(|bytes| format!(", {}", number::size(bytes))).unwrap_or_default();
     let title =
@@ -354,7 +354,7 @@ fn bundle(ui: &mut Ui, shared: &mut Shared<'_>, index: usize, bundle: &BundleDet
         .id_salt(("bundle", index))
         .default_open(true)
         .show_unindented(ui, |ui| {
-            for (path, package) in bundle.members.iter().take(MOST_LISTED) {
+            for (path, package) in bundle.members.iter().take(MAX_LISTED) {
                 match *package {
                     Some(package) => link(
                         ui,

@@ -96,7 +96,7 @@ impl App {
         path: PathBuf,
         save: impl FnOnce(&PathBuf) -> crate::Result<()> + Send + 'static,
     ) {
-        self.errands.push(self.workers.start(move || {
+        self.pending_tasks.push(self.workers.start(move || {
             Some(project.refuse_as_output(&path).and_then(|()| save(&path)).map_or_else(
                 |error| Action::Fail(error.to_string()),
                 |()| Action::Say(format!("Saved {}", path.display())),

@@ -12,7 +12,7 @@ pub(super) const HEADER_HEIGHT: f32 = 26.0;
 pub(super) const ROW_HEIGHT: f32 = 23.0;
 const CELL_MARGIN: f32 = 8.0;
 /// Columns are dropped from the right before a stretching one gets less than this.
-const LEAST_STRETCH: f32 = 150.0;
+const MIN_STRETCH: f32 = 150.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Heading {
@@ -141,10 +141,10 @@ fn spans(mut headings: &[Heading], mut left: f32, right: f32) -> Vec<(egui::Rang
         (right - left - fixed)
             / headings.iter().filter(|heading| heading.width.is_none()).count().max(1) as f32
     };
-    while headings.len() > 2 && stretch(headings) < LEAST_STRETCH {
+    while headings.len() > 2 && stretch(headings) < MIN_STRETCH {
         headings = &headings[..headings.len() - 1];
     }
-    let stretch = stretch(headings).max(LEAST_STRETCH);
+    let stretch = stretch(headings).max(MIN_STRETCH);
     let span = |heading: &Heading| {
         let start = left;
         left += heading.width.unwrap_or(stretch);

@@ -13,7 +13,7 @@ use crate::report::number::{self, counted};
 use crate::{Error, Progress};
 
 /// How many files that were not extracted are named.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 impl App {
     /// An edit that comes while others are being applied joins them.
@@ -111,11 +111,11 @@ impl App {
             let more = done
                 .failures
                 .len()
-                .checked_sub(MOST_NAMED + 1)
+                .checked_sub(MAX_NAMED + 1)
                 .map(|more| format!("{} more failed.", more + 1));
             let troubles: Vec<String> = kept
                 .into_iter()
-                .chain(done.failures.iter().take(MOST_NAMED).map(Error::to_string))
+                .chain(done.failures.iter().take(MAX_NAMED).map(Error::to_string))
                 .chain(more)
                 .collect();
             if troubles.is_empty() {

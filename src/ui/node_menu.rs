@@ -3,7 +3,7 @@
 use egui::Response;
 
 use super::action::Command;
-use super::app::Shared;
+use super::app::ViewContext;
 use super::place::View;
 use super::widgets::command_item;
 use crate::audit::Node;
@@ -11,7 +11,7 @@ use crate::audit::Node;
 /// How many selected nodes are looked at to decide whether any manages something.
 const SAMPLED: usize = 5_000;
 
-pub(super) fn selection_manages(shared: &Shared<'_>) -> bool {
+pub(super) fn selection_manages(shared: &ViewContext<'_>) -> bool {
     let (build, nodes) = (&shared.session.build, shared.selection.nodes());
     let manages = |node: &Node| {
         node.primary(build).is_some_and(|primary| build.management().managed(primary).len() > 0)
@@ -20,7 +20,7 @@ pub(super) fn selection_manages(shared: &Shared<'_>) -> bool {
 }
 
 /// Gives `response` the menu. A right click outside the selection selects `node` first.
-pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
+pub(super) fn attach(response: &Response, node: Node, shared: &mut ViewContext<'_>) {
     attach_with(response, node, shared, |_, _| {});
 }
 
@@ -28,8 +28,8 @@ pub(super) fn attach(response: &Response, node: Node, shared: &mut Shared<'_>) {
 pub(super) fn attach_with(
     response: &Response,
     node: Node,
-    shared: &mut Shared<'_>,
-    own_lines: impl FnOnce(&mut egui::Ui, &mut Shared<'_>),
+    shared: &mut ViewContext<'_>,
+    own_lines: impl FnOnce(&mut egui::Ui, &mut ViewContext<'_>),
 ) {
     if super::widgets::right_clicked(response) && !shared.selection.contains(node) {
         shared.selection.only(node);

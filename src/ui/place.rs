@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::size_map::MapPlace;
 use crate::audit::{GroupBy, Query, Source};
 
-const LONGEST_HISTORY: usize = 200;
+const MAX_HISTORY_LENGTH: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum View {
@@ -20,7 +20,7 @@ pub(super) enum View {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct ViewState {
     pub view: View,
     pub query: Query,
     /// Whether the rows are still those that a project opens with.
@@ -31,7 +31,7 @@ pub(super) struct Place {
     pub map: MapPlace,
 }
 
-impl Default for Place {
+impl Default for ViewState {
     fn default() -> Self {
         Self {
             view: View::Audit,
@@ -44,7 +44,7 @@ impl Default for Place {
     }
 }
 
-impl Place {
+impl ViewState {
     /// Rows that the user did not ask for give way, and so does "everything", to which nothing
     /// could be added.
     pub fn add(&mut self, source: Source) {
@@ -68,7 +68,7 @@ impl Place {
 /// A place, with the full name of what was selected there.
 #[derive(Clone, Debug)]
 pub(super) struct Visit {
-    pub place: Place,
+    pub place: ViewState,
     pub focus: Option<String>,
 }
 
@@ -81,7 +81,7 @@ pub(super) struct History {
 impl History {
     pub fn leave(&mut self, visit: Visit) {
         self.forward.clear();
-        if self.back.len() == LONGEST_HISTORY {
+        if self.back.len() == MAX_HISTORY_LENGTH {
             self.back.remove(0);
         }
         self.back.push(visit);

@@ -12,7 +12,7 @@ use crate::save;
 
 /// Raise it only with a migration: `tests/fixtures/settings-v1.json` must always open.
 const VERSION: u32 = 1;
-const MOST_RECENT: usize = 10;
+const MAX_RECENT: usize = 10;
 pub(super) const DEPTHS: std::ops::RangeInclusive<usize> = 0..=8;
 pub(super) const BREADTHS: std::ops::RangeInclusive<usize> = 1..=100;
 
@@ -119,7 +119,7 @@ impl Prefs {
         if recent.path.to_str().is_some() {
             self.recent.retain(|other| other.path != recent.path);
             self.recent.insert(0, recent);
-            self.recent.truncate(MOST_RECENT);
+            self.recent.truncate(MAX_RECENT);
         }
     }
 

@@ -10,7 +10,7 @@ use crate::name::{PackageName, PrimaryAssetId};
 use crate::report::number::grouped;
 
 /// `cookscope explain` lists them all.
-const MOST_LISTED: usize = 6;
+const MAX_LISTED: usize = 6;
 
 pub(super) fn show(ui: &mut Ui, Explanation { chunks, chunk_notes, cook_rules }: &Explanation) {
     if !chunks.is_empty() || !chunk_notes.is_empty() {
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, Explanation { chunks, chunk_notes, cook_rules }:
 
 fn list<T>(ui: &mut Ui, reasons: &[Reason<T>], name: impl Fn(&T) -> String) {
     let short = |id: &PrimaryAssetId| PackageName(id.name()).short_name().to_owned();
-    for reason in reasons.iter().take(MOST_LISTED) {
+    for reason in reasons.iter().take(MAX_LISTED) {
         let through = reason
             .through
             .as_ref()
@@ -56,7 +56,7 @@ fn list<T>(ui: &mut Ui, reasons: &[Reason<T>], name: impl Fn(&T) -> String) {
         ui.add(Label::new(foreign(&format!("{source}{overruled}")).small().weak()).wrap())
             .on_hover_text(foreign(&reason.source.to_string()));
     }
-    if reasons.len() > MOST_LISTED {
-        ui.weak(format!("and {} more", grouped((reasons.len() - MOST_LISTED) as u64)));
+    if reasons.len() > MAX_LISTED {
+        ui.weak(format!("and {} more", grouped((reasons.len() - MAX_LISTED) as u64)));
     }
 }

@@ -6,7 +6,7 @@ use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::task::Latest;
 use super::theme::palette;
 use super::widgets::{self, glyph};
@@ -19,7 +19,7 @@ use crate::report::number::{self, counted, grouped};
 const REMARK_TIME: Duration = Duration::from_secs(8);
 /// Work that ends sooner shows no spinner, which would only flicker.
 const SPINNER_DELAY: Duration = Duration::from_millis(200);
-const MOST_WARNINGS_SHOWN: usize = 200;
+const MAX_WARNINGS_SHOWN: usize = 200;
 
 #[derive(Default)]
 pub(super) struct StatusBar {
@@ -39,7 +39,7 @@ impl StatusBar {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        shared: &mut Shared<'_>,
+        shared: &mut ViewContext<'_>,
         counts: &str,
         running: Option<&Progress>,
     ) {
@@ -104,7 +104,7 @@ impl StatusBar {
     }
 }
 
-fn warnings(ui: &mut Ui, shared: &Shared<'_>) {
+fn warnings(ui: &mut Ui, shared: &ViewContext<'_>) {
     let warnings = shared.session.build.warnings();
     if warnings.is_empty() {
         return;
@@ -116,7 +116,7 @@ fn warnings(ui: &mut Ui, shared: &Shared<'_>) {
         |ui| {
             ui.set_width(520.0);
             ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                for (index, warning) in warnings.iter().take(MOST_WARNINGS_SHOWN).enumerate() {
+                for (index, warning) in warnings.iter().take(MAX_WARNINGS_SHOWN).enumerate() {
                     if index > 0 {
                         ui.separator();
                     }
@@ -126,7 +126,7 @@ fn warnings(ui: &mut Ui, shared: &Shared<'_>) {
                         ui.add(text.wrap().selectable(true))
                     });
                 }
-                if warnings.len() > MOST_WARNINGS_SHOWN {
+                if warnings.len() > MAX_WARNINGS_SHOWN {
                     ui.weak("`cookscope info` lists the rest.");
                 }
             });
@@ -134,7 +134,7 @@ fn warnings(ui: &mut Ui, shared: &Shared<'_>) {
     );
 }
 
-fn management(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn management(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let (management, current) = (shared.session.build.management(), &shared.session.options);
     let extras = [
         (current.all_maps, ", every map"),

@@ -13,7 +13,7 @@ use crate::manage::{Edits, Scan};
 use crate::report::{self, number::counted};
 
 /// A larger selection is not offered as the members of a new label.
-const MOST_PREFILLED: usize = 200;
+const MAX_PREFILLED: usize = 200;
 
 /// An action that waits for a word on the unsaved edits that it would drop.
 pub(super) struct Leaving {
@@ -78,7 +78,7 @@ impl App {
     }
 
     pub fn open_what_if(&mut self, path: PathBuf) {
-        self.errands.push(self.workers.start(move || {
+        self.pending_tasks.push(self.workers.start(move || {
             Some(match Edits::load_with_warnings(&path) {
                 Ok((edits, warnings)) => {
                     let apply =
@@ -115,7 +115,7 @@ impl App {
         next: Option<Box<Action>>,
     ) {
         let edits = self.what_if.current.clone();
-        self.errands.push(self.workers.start(move || {
+        self.pending_tasks.push(self.workers.start(move || {
             if let Err(error) =
                 session.project.refuse_as_output(&path).and_then(|()| edits.save(&path))
             {
@@ -156,7 +156,7 @@ impl App {
             Command::AddType => self.ask_for_type(String::new(), Scan::default()),
             Command::AddLabel => {
                 let selected = Some(self.selection.nodes())
-                    .filter(|nodes| nodes.len() <= MOST_PREFILLED)
+                    .filter(|nodes| nodes.len() <= MAX_PREFILLED)
                     .into_iter()
                     .flat_map(|nodes| nodes.iter());
                 let packages = selected

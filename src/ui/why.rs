@@ -7,7 +7,7 @@ use egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::action::Action;
-use super::app::Shared;
+use super::app::ViewContext;
 use super::details::link;
 use super::facts::section;
 use super::task::Latest;
@@ -24,8 +24,8 @@ use crate::{Build, Result};
 
 const MORE_CHAINS: usize = 8;
 /// A longer chain shows its two ends.
-const MOST_LINKS: usize = 14;
-const MOST_LISTED: usize = 7;
+const MAX_LINKS: usize = 14;
+const MAX_LISTED: usize = 7;
 
 struct Answer {
     /// For a single package.
@@ -75,9 +75,9 @@ fn note(ui: &mut Ui, text: &str) {
     ui.add(Label::new(foreign(text).small().weak()).wrap());
 }
 
-fn chain(ui: &mut Ui, shared: &mut Shared<'_>, links: &[Link]) {
+fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
     for (at, own) in links.iter().enumerate() {
-        if at < MOST_LINKS / 2 || at + MOST_LINKS / 2 >= links.len() {
+        if at < MAX_LINKS / 2 || at + MAX_LINKS / 2 >= links.len() {
             link(
                 ui,
                 shared,
@@ -87,14 +87,14 @@ fn chain(ui: &mut Ui, shared: &mut Shared<'_>, links: &[Link]) {
                     .or(own.kind.map(ReferenceKind::as_str))
                     .unwrap_or_default(),
             );
-        } else if at == MOST_LINKS / 2 {
-            ui.weak(format!("… {} more", grouped((links.len() - MOST_LINKS) as u64)));
+        } else if at == MAX_LINKS / 2 {
+            ui.weak(format!("… {} more", grouped((links.len() - MAX_LINKS) as u64)));
         }
     }
 }
 
 impl WhyPanel {
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let revision = shared.selection.revision();
         let key = (revision, self.expanded == Some(revision));
         let answered = self.asking.update(shared.workers, key, |&(_, has_all_chains)| {
@@ -105,7 +105,7 @@ impl WhyPanel {
         self.answer = answered.unwrap_or(self.answer.take());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let Some(Answer { why, path, count, saving, caveats, has_all_chains }) = &self.answer
         else {
             return;
@@ -201,12 +201,12 @@ impl Cut {
         let dropped = saving
             .packages
             .iter()
-            .take(MOST_LISTED)
+            .take(MAX_LISTED)
             .map(|&own| [name(own), size_or_dash(build.registry().size(own))]);
         let held = saving
             .still_held
             .iter()
-            .take(MOST_LISTED)
+            .take(MAX_LISTED)
             .map(|held| [name(held.package), holder_text(build, held)]);
         Ok(Self {
             reference: format!("{} › {}", name(from), name(to)),

@@ -12,7 +12,7 @@ use crate::Progress;
 use crate::report::text;
 
 /// The most characters of a build's text that one label lays out.
-const LONGEST_LABEL: usize = 400;
+const MAX_LABEL_LENGTH: usize = 400;
 
 pub(super) fn glyph(icon: Icon) -> String {
     char::from(icon).to_string()
@@ -20,7 +20,7 @@ pub(super) fn glyph(icon: Icon) -> String {
 
 /// Text from a build, safe to draw.
 pub(super) fn foreign(text: &str) -> RichText {
-    RichText::new(text::shortened(text, LONGEST_LABEL))
+    RichText::new(text::shortened(text, MAX_LABEL_LENGTH))
 }
 
 /// One line that is cut to fit, and then shows in full on hover.

@@ -14,7 +14,7 @@ use crate::{FormatError, Result};
 /// Raise it only with a migration: `tests/fixtures/budget-v1.toml` must always open.
 const VERSION: u32 = 1;
 /// Room for some 20,000 limits, each of which is a pass over the build.
-const LARGEST_FILE: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Limits on a build's sizes, and packages that it must or must not have.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -135,7 +135,7 @@ impl Budget {
     pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let parse = |bytes: &[u8]| Self::parse(&text::decode_file(bytes)?);
-        files.open(&inside)?.parse_document(LARGEST_FILE, parse)
+        files.open(&inside)?.parse_document(MAX_FILE_BYTES, parse)
     }
 
     /// Reads a budget from its text.

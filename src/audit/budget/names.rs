@@ -11,7 +11,7 @@ use crate::registry::PackageId;
 const WILDCARDS: [char; 2] = ['*', '?'];
 
 /// An entry, by what it is compared with. Each may hold wildcards.
-enum Entry<'a> {
+enum NamePattern<'a> {
     /// `Type:Name`, where a map's name may be its short one.
     Id(&'a str),
     /// A package, or a folder.
@@ -19,7 +19,7 @@ enum Entry<'a> {
     ShortName(&'a str),
 }
 
-impl<'a> Entry<'a> {
+impl<'a> NamePattern<'a> {
     fn of(text: &'a str) -> Self {
         let text = text.trim().trim_matches('"');
         if text.contains(':') && !text.starts_with('/') && !text.ends_with('\'') {
@@ -34,23 +34,24 @@ impl<'a> Entry<'a> {
 
 /// Whether only the tags of a registry can tell what it names.
 pub(super) fn needs_tags(text: &str) -> bool {
-    matches!(Entry::of(text), Entry::Id(id) if fold::strip_prefix(id, "Map:").is_none())
+    matches!(NamePattern::of(text), NamePattern::Id(id) if fold::strip_prefix(id, "Map:").is_none())
 }
 
 /// Why no package of any build could match an entry, if that is so.
 pub(super) fn why_never_matches(text: &str) -> Option<String> {
-    let (Entry::Id(name) | Entry::Path(name) | Entry::ShortName(name)) = Entry::of(text);
+    let (NamePattern::Id(name) | NamePattern::Path(name) | NamePattern::ShortName(name)) =
+        NamePattern::of(text);
     let object = ObjectPath::parse(text).asset;
     let is_other_file = text.contains(WILDCARDS)
         && !object.contains(WILDCARDS)
         && !fold::is_any(object, &["", "uasset"]);
-    let why = match Entry::of(text) {
+    let why = match NamePattern::of(text) {
         _ if name.is_empty() => "it names nothing",
         _ if name.contains('\\') => "a package's name has forward slashes, as in /Game/Maps",
         _ if name.contains(|c: char| c.is_control() || ",;|<>\"'“”‘’".contains(c)) => {
             "no name has such a character; give each name as an entry of its own"
         }
-        Entry::Id(id) => match id.split_once(':') {
+        NamePattern::Id(id) => match id.split_once(':') {
             Some((drive, rest))
                 if drive.len() == 1 && rest.starts_with('/') && !drive.contains(WILDCARDS) =>
             {
@@ -69,7 +70,7 @@ pub(super) fn why_never_matches(text: &str) -> Option<String> {
         _ if is_other_file => {
             "a pattern is compared with names of packages, which have no file extension"
         }
-        Entry::Path(path)
+        NamePattern::Path(path)
             if fold::strip_prefix(path.trim_start_matches('/'), "Content/").is_some() =>
         {
             return Some(format!(
@@ -77,14 +78,14 @@ pub(super) fn why_never_matches(text: &str) -> Option<String> {
                 &path.trim_start_matches('/')["Content/".len()..]
             ));
         }
-        Entry::Path(path) if !path.starts_with(['/', '*']) => {
+        NamePattern::Path(path) if !path.starts_with(['/', '*']) => {
             return Some(format!(
                 "a path starts with a slash and its root, as in /{}",
                 if fold::strip_prefix(path, "Game/").is_some() { path } else { "Game/Maps" }
             ));
         }
-        Entry::Path(path) if path.contains("//") => "it has two slashes in a row",
-        Entry::Path(path) if PackageName(path).is_native() => {
+        NamePattern::Path(path) if path.contains("//") => "it has two slashes in a row",
+        NamePattern::Path(path) if PackageName(path).is_native() => {
             "/Script is native code, which is not cooked"
         }
         _ => return None,
@@ -111,8 +112,8 @@ pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
         let packages = (0..registry.packages().len() as u32).into_par_iter().map(PackageId);
         packages.filter(|&package| is_named(package)).collect()
     };
-    match Entry::of(text) {
-        Entry::Id(text) => {
+    match NamePattern::of(text) {
+        NamePattern::Id(text) => {
             let (fits, id) = (test(text), PrimaryAssetId::parse(text));
             let (chunk, redirected) = (
                 id.as_ref().and_then(PrimaryAssetId::as_chunk),
@@ -126,7 +127,7 @@ pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
                     })
             })
         }
-        Entry::Path(path) => {
+        NamePattern::Path(path) => {
             let (fits, redirected) = (test(path), registry.find(management.redirected(path)));
             // A pattern that ends in `*` takes in all below a folder by itself.
             let depth = if path.ends_with('*') { 1 } else { usize::MAX };
@@ -135,7 +136,7 @@ pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
                     || crate::mount::ancestors(&registry.name(package)).take(depth).any(&fits)
             })
         }
-        Entry::ShortName(name) => {
+        NamePattern::ShortName(name) => {
             let (fits, fits_class) = (
                 test(name),
                 test(

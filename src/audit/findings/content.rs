@@ -10,15 +10,15 @@ use crate::name::{PackageName, fold};
 use crate::registry::{Origin, PackageId};
 
 /// Smaller copies are not worth a person's time.
-const LEAST_COPY: u64 = 16 << 10;
+const MIN_COPY_BYTES: u64 = 16 << 10;
 /// Two imports of one file differ by their names, which are in their headers.
 const HEADER_SLACK: u64 = 1 << 10;
 /// Nearly every project refers to a few small editor assets, such as the standard macros.
-const LEAST_EDITOR_CONTENT: u64 = 64 << 10;
-const LEAST_TEXTURE: u64 = 2 << 20;
-const MOST_PIXELS: u64 = 4096 * 4096;
+const MIN_EDITOR_CONTENT_BYTES: u64 = 64 << 10;
+const MIN_TEXTURE_BYTES: u64 = 2 << 20;
+const MAX_PIXELS: u64 = 4096 * 4096;
 /// The best block formats take 1 byte, and mipmaps add a third.
-const MOST_BYTES_PER_PIXEL: u64 = 3;
+const MAX_BYTES_PER_PIXEL: u64 = 3;
 
 pub(super) fn unwanted(build: &Build) -> Vec<Evidence> {
     let (registry, management) = (build.registry(), build.management());
@@ -40,7 +40,7 @@ pub(super) fn unwanted(build: &Build) -> Vec<Evidence> {
             "it is in a Developers folder"
         } else if Node::Package(package).class(build).is_some_and(|class| class.starts_with("EditorUtility"))
             // The engine ships some of its editor content by itself.
-            || ["/Engine/Editor", "/Engine/VREditor"].iter().any(|start| fold::strip_prefix(&name, start).is_some()) && registry.size(package) >= Some(LEAST_EDITOR_CONTENT) && !users().is_empty()
+            || ["/Engine/Editor", "/Engine/VREditor"].iter().any(|start| fold::strip_prefix(&name, start).is_some()) && registry.size(package) >= Some(MIN_EDITOR_CONTENT_BYTES) && !users().is_empty()
         {
             "it is editor content"
         } else {
@@ -65,7 +65,7 @@ pub(super) fn identical(build: &Build) -> Vec<Evidence> {
     let (registry, import_data) = (build.registry(), build.registry().tag_key("AssetImportData"));
     let mut alike: HashMap<_, Vec<(u64, PackageId)>> = HashMap::default();
     for (size, package) in cooked(build).filter_map(|package| {
-        Some((registry.size(package).filter(|&size| size >= LEAST_COPY)?, package))
+        Some((registry.size(package).filter(|&size| size >= MIN_COPY_BYTES)?, package))
     }) {
         let source = || {
             let tag = registry.tag(package, &import_data)?;
@@ -117,11 +117,11 @@ pub(super) fn textures(build: &Build) -> Vec<Evidence> {
         ["Dimensions", "CompressionSettings"].map(|key| registry.tag_key(key));
     let evidence = |package: PackageId| {
         let size = registry.size(package).filter(|&size| {
-            size >= LEAST_TEXTURE && Node::Package(package).class(build) == Some("Texture2D")
+            size >= MIN_TEXTURE_BYTES && Node::Package(package).class(build) == Some("Texture2D")
         })?;
         let sides = registry.tag(package, &dimensions).filter(|_| !is_engines(build, package))?;
         let pixels = (crate::audit::cell::tag_number(&sides)? as u64).max(1);
-        let note = if size / pixels >= MOST_BYTES_PER_PIXEL
+        let note = if size / pixels >= MAX_BYTES_PER_PIXEL
             && registry.size_origin() != Some(Origin::Source)
         {
             let setting = registry
@@ -131,7 +131,7 @@ pub(super) fn textures(build: &Build) -> Vec<Evidence> {
             format!("{sides} at {:.1} bytes a pixel{setting}", size as f64 / pixels as f64)
         } else {
             // The tag gives the source's size, which the cook may have scaled down.
-            (pixels > MOST_PIXELS && size >= pixels / 2)
+            (pixels > MAX_PIXELS && size >= pixels / 2)
                 .then(|| format!("{sides} is larger than 4096x4096"))?
         };
         Some(Evidence { package, bytes: Some(size), note })

@@ -10,8 +10,8 @@ use crate::name::PackageName;
 use crate::registry::{Origin, PackageId};
 
 /// A reference is heavy from this many bytes, and from this part of the build.
-const LEAST_HEAVY: (u64, u64) = (1 << 20, 20);
-const MOST_HEAVY: usize = 10;
+const MIN_HEAVY_BYTES: (u64, u64) = (1 << 20, 20);
+const MAX_HEAVY_REFERENCES: usize = 10;
 
 /// Only a whole game's cook tells: DLC leaves the game's packages out, and older registries do not
 /// mark the references that only the editor has.
@@ -61,7 +61,7 @@ pub(super) fn heavy(build: &Build) -> Vec<Evidence> {
     else {
         return Vec::new();
     };
-    let (retention, least) = (build.retention(), LEAST_HEAVY.0.max(total / LEAST_HEAVY.1));
+    let (retention, least) = (build.retention(), MIN_HEAVY_BYTES.0.max(total / MIN_HEAVY_BYTES.1));
     let is_heavy = |&package: &PackageId| {
         let name = registry.name(package);
         let is_part_of_map = PackageName(&name).is_generated() || name.ends_with("_BuiltData");
@@ -91,5 +91,5 @@ pub(super) fn heavy(build: &Build) -> Vec<Evidence> {
         let note = format!("only {} refers to it", short_name(build, retention.owner(package)?));
         Some(Evidence { package, bytes: Some(retention.bytes(package)), note })
     };
-    heavy.into_iter().take(MOST_HEAVY).filter_map(evidence).collect()
+    heavy.into_iter().take(MAX_HEAVY_REFERENCES).filter_map(evidence).collect()
 }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::Item;
 
 /// A tree with more leaves than this would push its first column off the screen.
-const MOST_LEAVES: usize = 16;
+const MAX_LEAVES: usize = 16;
 /// The extra space between the children of one item and those of the next, in a packed column.
 const BLOCK_GAP: f32 = 0.4;
 
@@ -23,7 +23,7 @@ pub(super) fn assign(
     for item in (first..items.len()).rev() {
         leaves[item] = span(&leaves, Some(item)).max(1);
     }
-    if span(&leaves, None) > MOST_LEAVES {
+    if span(&leaves, None) > MAX_LEAVES {
         return pack_columns(items, children);
     }
     // Each leaf gets a row of its own, and each parent stands level with the middle of its leaves.

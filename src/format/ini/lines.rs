@@ -6,13 +6,13 @@ use super::Value;
 use crate::name::fold;
 
 /// The most lines that one wrapped entry may span.
-const LONGEST_ENTRY: usize = 1000;
+const MAX_ENTRY_LENGTH: usize = 1000;
 /// After this many unreadable entries, the rest of a file is passed over.
-const MOST_PROBLEMS: usize = 1000;
+const MAX_PROBLEMS: usize = 1000;
 /// Blank lines and comments do not count.
-const MOST_LINES: usize = 250_000;
+const MAX_LINES: usize = 250_000;
 /// A list of 10,000 assets has half of this.
-const LARGEST_VALUE: usize = 2 << 20;
+const MAX_VALUE_BYTES: usize = 2 << 20;
 const OPERATORS: [char; 5] = ['+', '.', '-', '!', '@'];
 
 /// What a line does to its key's list of values.
@@ -62,7 +62,7 @@ pub(crate) fn is_listed(wanted: Wanted<'_>, section: &str, key: &str) -> bool {
 }
 
 /// A line that is neither blank nor a comment.
-struct Source<'a> {
+struct RawLine<'a> {
     text: &'a str,
     number: usize,
     /// How many more brackets it opens than it closes.
@@ -81,10 +81,10 @@ pub(crate) fn parse_where(text: &str, is_wanted: IsWanted<'_>) -> Vec<Result<Lin
         .map(str::trim)
         .zip(1..)
         .filter(|(line, _)| !line.is_empty() && !line.starts_with(';'));
-    let lines: Vec<Source<'_>> = numbered
+    let lines: Vec<RawLine<'_>> = numbered
         .by_ref()
-        .take(MOST_LINES)
-        .map(|(text, number)| Source { text, number, opens: open_brackets(text) })
+        .take(MAX_LINES)
+        .map(|(text, number)| RawLine { text, number, opens: open_brackets(text) })
         .collect();
     let (mut current, mut next) = (None::<Arc<str>>, 0);
     let mut read = |line: &str, number: usize, next: &mut usize| {
@@ -124,8 +124,8 @@ pub(crate) fn parse_where(text: &str, is_wanted: IsWanted<'_>) -> Vec<Result<Lin
 }
 
 fn parse_value(text: &str) -> Result<Value, String> {
-    if text.len() > LARGEST_VALUE {
-        return Err(format!("the value is longer than the limit of {LARGEST_VALUE} bytes"));
+    if text.len() > MAX_VALUE_BYTES {
+        return Err(format!("the value is longer than the limit of {MAX_VALUE_BYTES} bytes"));
     }
     Value::parse(text)
 }
@@ -134,7 +134,7 @@ fn too_long(number: usize) -> Result<Line, Problem> {
     Err(Problem {
         number,
         cause: format!(
-            "the file has more than the limit of {MOST_LINES} lines, so reading stops here"
+            "the file has more than the limit of {MAX_LINES} lines, so reading stops here"
         ),
     })
 }
@@ -146,9 +146,9 @@ fn up_to_the_limit(
     for entry in entries {
         problems += usize::from(entry.is_err());
         match entry {
-            Err(Problem { number, .. }) if problems > MOST_PROBLEMS => {
+            Err(Problem { number, .. }) if problems > MAX_PROBLEMS => {
                 let cause = format!(
-                    "more than {MOST_PROBLEMS} entries cannot be read, so reading stops here"
+                    "more than {MAX_PROBLEMS} entries cannot be read, so reading stops here"
                 );
                 found.push(Err(Problem { number, cause }));
                 break;
@@ -173,13 +173,13 @@ fn split_operator(line: &str) -> (Operator, &str) {
 
 /// Joins the lines of an entry whose brackets close further down, and says how many it took.
 /// An entry that never closes takes none, so that the lines after it still count.
-fn unwrap_entry(first: &str, following: &[Source<'_>]) -> (String, usize) {
+fn unwrap_entry(first: &str, following: &[RawLine<'_>]) -> (String, usize) {
     let mut open = open_brackets(first);
     if open > 0 {
         let may_continue =
-            |line: &&Source<'_>| !line.text.starts_with('[') && !line.text.starts_with(OPERATORS);
+            |line: &&RawLine<'_>| !line.text.starts_with('[') && !line.text.starts_with(OPERATORS);
         for (index, line) in
-            following.iter().take(LONGEST_ENTRY).take_while(may_continue).enumerate()
+            following.iter().take(MAX_ENTRY_LENGTH).take_while(may_continue).enumerate()
         {
             open += line.opens;
             if open <= 0 {
@@ -218,8 +218,8 @@ pub(crate) fn parse_cooked_settings(
             Err(cause) => Err(Problem { number, cause: format!("{key}: {cause}") }),
         })
     };
-    let beyond = text.lines().nth(MOST_LINES).map(|_| too_long(MOST_LINES + 1));
-    up_to_the_limit(text.lines().take(MOST_LINES).enumerate().filter_map(entry).chain(beyond))
+    let beyond = text.lines().nth(MAX_LINES).map(|_| too_long(MAX_LINES + 1));
+    up_to_the_limit(text.lines().take(MAX_LINES).enumerate().filter_map(entry).chain(beyond))
 }
 
 #[cfg(test)]

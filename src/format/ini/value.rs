@@ -1,7 +1,7 @@
 //! The engine's text form of a property: `(Field=Value,List=(A,"B"))`.
 
 /// Real settings nest three deep.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
@@ -71,8 +71,8 @@ fn parse_value(rest: &mut &str, depth: usize) -> Result<Value, String> {
 }
 
 fn parse_group(rest: &mut &str, depth: usize) -> Result<Value, String> {
-    if depth > DEEPEST {
-        return Err(format!("values nest more than {DEEPEST} deep"));
+    if depth > MAX_DEPTH {
+        return Err(format!("values nest more than {MAX_DEPTH} deep"));
     }
     let mut fields = Vec::new();
     loop {

@@ -1,10 +1,10 @@
 //! The tree that gives chunks their paths.
 
-use crate::format::{Allowance, Cursor, Result};
+use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::NameTable;
 
 pub(super) const NONE: u32 = u32::MAX;
-const LONGEST_PATH: usize = 2048;
+const MAX_PATH_LENGTH: usize = 2048;
 
 #[derive(Debug, Default)]
 pub(crate) struct Directory {
@@ -20,7 +20,8 @@ fn words<const N: usize>(entry: &[u8]) -> [u32; N] {
 impl Directory {
     /// `bytes` is decrypted, and lay at `offset`. A container may have none.
     pub fn read(bytes: &[u8], offset: u64, chunks: usize) -> Result<Self> {
-        let (mut directory, allowance) = (Self::default(), Allowance::for_size(bytes.len()));
+        let (mut directory, expansion_limit) =
+            (Self::default(), ExpansionLimit::for_size(bytes.len()));
         let mut places = vec![None; chunks];
         let mut folders = Vec::new();
         let mut strings = Vec::new();
@@ -35,7 +36,7 @@ impl Directory {
             let name = |index: u32| {
                 strings
                     .get(index as usize)
-                    .filter(|name| name.len() < LONGEST_PATH)
+                    .filter(|name| name.len() < MAX_PATH_LENGTH)
                     .ok_or_else(broken)
             };
             // Each entry is visited once in a sound tree, so running out of steps means a loop.
@@ -50,10 +51,10 @@ impl Directory {
                 } else {
                     format!("{}{}/", folders[parent], name(own_name)?)
                 };
-                if path.len() + directory.mount_point.len() > LONGEST_PATH {
+                if path.len() + directory.mount_point.len() > MAX_PATH_LENGTH {
                     return Err(broken());
                 }
-                allowance.spend(path.len())?;
+                expansion_limit.spend(path.len())?;
                 folders.push(path);
                 let own = folders.len() - 1;
                 open.extend(
@@ -64,7 +65,7 @@ impl Directory {
                 while file != NONE {
                     let [file_name, next, chunk] =
                         words(steps.next().and(files.get(file as usize)).ok_or_else(broken)?);
-                    allowance.spend(
+                    expansion_limit.spend(
                         directory.mount_point.len() + folders[own].len() + name(file_name)?.len(),
                     )?;
                     *places.get_mut(chunk as usize).ok_or_else(broken)? =

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::format::name_batch::{self, Batch};
 use crate::format::package::zen::mapped_name;
-use crate::format::{Allowance, Cursor, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
 use crate::name::NameTable;
 
 pub(super) const MAGIC: u32 = 0x496F_436E;
@@ -99,9 +99,10 @@ fn script_objects(
     names: &NameTable,
     stored_bytes: usize,
 ) -> Result<HashMap<u64, String>> {
-    let (mut objects, allowance) = (HashMap::default(), Allowance::for_size(stored_bytes));
+    let (mut objects, expansion_limit) =
+        (HashMap::default(), ExpansionLimit::for_size(stored_bytes));
     for _ in 0..cursor.count(32)? {
-        let name = mapped_name(&mut cursor, names, &allowance)?;
+        let name = mapped_name(&mut cursor, names, &expansion_limit)?;
         objects.insert(cursor.u64()?, name);
         let _outer_and_default_class = cursor.take(16)?;
     }

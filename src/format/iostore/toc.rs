@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::ChunkId;
-use crate::format::compression::{LARGEST_BLOCK, NONE};
+use crate::format::compression::{MAX_BLOCK_BYTES, NONE};
 use crate::format::crypto::{COUNTER_MODE, Iv};
 use crate::format::{Cursor, FormatError, Result, text};
 
@@ -21,7 +21,7 @@ pub(super) const SHORT_METADATA: u8 = 8;
 const SOURCE_HASHES: u8 = 9;
 pub(super) const CIPHER_CHOICE: u8 = 10;
 const NEWEST: u8 = 10;
-const MOST_PARTITIONS: usize = 10_000;
+const MAX_PARTITIONS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Block {
@@ -95,9 +95,9 @@ impl Toc {
         };
         let (chunks, block_count, block_size) = (word(24, 1), word(28, 1), word(44, 1) as u64);
         let partitions = word(52, PARTITIONS).max(1);
-        if !(1..=LARGEST_BLOCK).contains(&block_size)
+        if !(1..=MAX_BLOCK_BYTES).contains(&block_size)
             || word(32, 1) != 12
-            || partitions > MOST_PARTITIONS
+            || partitions > MAX_PARTITIONS
         {
             return Err(cursor.error(format!(
                 "{partitions} partitions with blocks of {block_size} bytes cannot be right"
@@ -122,7 +122,8 @@ impl Toc {
             .collect();
         if flags & SIGNED != 0 {
             let signature_bytes = cursor.count(2)?;
-            cursor.take(2 * signature_bytes + 20 * block_count)?;
+            let _signatures_and_block_hashes =
+                cursor.take(2 * signature_bytes + 20 * block_count)?;
         }
         let directory_offset = cursor.offset() as u64;
         let directory = section(&mut cursor, word(48, DIRECTORY_INDEX), 1)?;

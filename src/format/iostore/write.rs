@@ -9,7 +9,7 @@ use crate::format::compression;
 use crate::format::crypto::{COUNTER_MODE, Cipher, padded};
 use crate::format::package::zen;
 use crate::format::pak::write::Encryption;
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 use crate::name::ObjectPath;
 
 const BLOCK_SIZE: usize = 4096;

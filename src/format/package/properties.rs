@@ -6,7 +6,7 @@ use crate::format::{Cursor, Result};
 use crate::name::ObjectPath;
 
 /// Deeper structs are passed over. The ones that are read nest three deep.
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 
 /// Flags of a tag from [`since::TYPE_TREES`] on.
 const HAS_INDEX: u8 = 1;
@@ -111,19 +111,19 @@ impl Tables<'_> {
                     Property::Name(self.text(value)?)
                 }
                 ("StrProperty", _) => {
-                    self.allowance.spend(size)?;
+                    self.expansion_limit.spend(size)?;
                     Property::Name(value.string()?.decode().into_owned())
                 }
                 ("SoftObjectProperty" | "SoftClassProperty", _) => {
                     Property::SoftPath(self.soft_reference(value)?)
                 }
-                ("ArrayProperty", "StructProperty") if depth < DEEPEST => {
+                ("ArrayProperty", "StructProperty") if depth < MAX_DEPTH => {
                     match self.struct_array(value, item_struct, structs, depth)? {
                         Some(items) => items,
                         None => continue,
                     }
                 }
-                ("StructProperty", name) if structs.contains(&name) && depth < DEEPEST => {
+                ("StructProperty", name) if structs.contains(&name) && depth < MAX_DEPTH => {
                     Property::Struct(self.property_list(value, structs, depth + 1)?)
                 }
                 (
@@ -173,15 +173,18 @@ impl Tables<'_> {
         match tag.kind.as_str() {
             "BoolProperty" => tag.is_true = cursor.u8()? != 0,
             "StructProperty" => {
-                tag.inner = self.text(cursor).and_then(|name| cursor.take(16).map(|_| name))?
+                tag.inner =
+                    self.text(cursor).and_then(|name| cursor.take(16).map(|_struct_guid| name))?
             }
             "ByteProperty" | "EnumProperty" | "ArrayProperty" | "SetProperty"
             | "OptionalProperty" => tag.inner = self.text(cursor)?,
-            "MapProperty" => _ = cursor.take(16)?,
+            "MapProperty" => {
+                let _key_and_value_types = cursor.take(16)?;
+            }
             _ => {}
         }
         if self.summary.version >= since::PROPERTY_GUIDS && cursor.u8()? != 0 {
-            cursor.take(16)?;
+            let _property_guid = cursor.take(16)?;
         }
         if self.summary.version >= since::PROPERTY_EXTENSIONS {
             skip_extension(cursor)?;
@@ -198,9 +201,8 @@ impl Tables<'_> {
             waiting -= 1;
         }
         let (size, flags) = (cursor.count(0)?, cursor.u8()?);
-        cursor.take(
-            if flags & HAS_INDEX != 0 { 4 } else { 0 } + if flags & HAS_GUID != 0 { 16 } else { 0 },
-        )?;
+        let _array_index = cursor.take(if flags & HAS_INDEX != 0 { 4 } else { 0 })?;
+        let _property_guid = cursor.take(if flags & HAS_GUID != 0 { 16 } else { 0 })?;
         if flags & HAS_EXTENSION != 0 {
             skip_extension(cursor)?;
         }
@@ -236,7 +238,7 @@ impl Tables<'_> {
         });
         let path = listed.as_ref().map_err(Clone::clone)?.get(cursor.u32()? as usize);
         let path = path.ok_or_else(|| cursor.error("a soft path is not in the list"))?;
-        self.allowance.spend(path.len()).map(|()| path.clone())
+        self.expansion_limit.spend(path.len()).map(|()| path.clone())
     }
 
     fn soft_path(&self, cursor: &mut Cursor<'_>) -> Result<String> {
@@ -247,12 +249,13 @@ impl Tables<'_> {
             path = format!("{path}.{}", self.text(cursor)?);
         }
         let rest = cursor.string()?.decode();
-        self.allowance.spend(rest.len())?;
+        self.expansion_limit.spend(rest.len())?;
         Ok(if path.is_empty() { rest.into_owned() } else { path })
     }
 }
 
 fn skip_extension(cursor: &mut Cursor<'_>) -> Result<()> {
     let flags = cursor.u8()?;
-    cursor.take(if flags & HAS_OVERRIDES != 0 { 5 } else { 0 }).map(drop)
+    let _override_operation = cursor.take(if flags & HAS_OVERRIDES != 0 { 5 } else { 0 })?;
+    Ok(())
 }

@@ -97,16 +97,17 @@ fn start(bytes: &[u8]) -> Result<Start<'_>> {
             "package layout {legacy} is not among those that cookscope reads (-2 to -9)"
         )));
     }
-    cursor.take(if legacy == -4 { 0 } else { 4 })?;
+    let _ue3_version = cursor.take(if legacy == -4 { 0 } else { 4 })?;
     let ue4 = cursor.u32()?;
     let version = ue4.max(if legacy <= -8 { cursor.u32()? } else { 0 });
     let _licensee = cursor.u32()?;
     let hashed = version >= since::SAVED_HASH || version == 0 && legacy == -9;
-    let early_size = hashed.then(|| cursor.take(20).and_then(|_| cursor.count(0))).transpose()?;
+    let early_size =
+        hashed.then(|| cursor.take(20).and_then(|_saved_hash| cursor.count(0))).transpose()?;
     // A custom version is a number with a tag in the oldest layout, and with a GUID in the others.
     let custom_version_bytes = if legacy == -2 { 8 } else { 20 };
     for _ in 0..cursor.count(custom_version_bytes)? {
-        cursor.take(custom_version_bytes)?;
+        let _key_and_version = cursor.take(custom_version_bytes)?;
         if (-5..=-3).contains(&legacy) {
             let _friendly_name = cursor.string()?;
         }
@@ -167,23 +168,24 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     let soft_paths =
         if version >= since::SOFT_PATH_LIST { table(cursor)? } else { Table::default() };
     if is_editor && version >= since::LOCALIZATION_ID {
-        cursor.string()?;
+        let _localization_id = cursor.string()?;
     }
     let _gatherable_text = cursor.take(bytes_since(since::GATHERABLE_TEXT, 8))?;
     let (exports, imports) = (table(cursor)?, table(cursor)?);
-    cursor.take(bytes_since(since::CELLS, 16) + bytes_since(since::METADATA_OFFSET, 4))?;
+    let _cell_tables = cursor.take(bytes_since(since::CELLS, 16))?;
+    let _metadata_offset = cursor.take(bytes_since(since::METADATA_OFFSET, 4))?;
     let depends_offset = cursor.count(0)?;
     let soft_packages =
         if version >= since::SOFT_PACKAGE_LIST { table(cursor)? } else { Table::default() };
-    cursor.take(
-        bytes_since(since::SEARCHABLE_NAMES, 4) + 4 + bytes_since(since::TYPE_HIERARCHY, 8),
-    )?;
+    let _searchable_names_offset = cursor.take(bytes_since(since::SEARCHABLE_NAMES, 4))?;
+    let _thumbnail_offset = cursor.i32()?;
+    let _import_type_hierarchy = cursor.take(bytes_since(since::TYPE_HIERARCHY, 8))?;
     let editor_guids = bytes_since(
         since::PERSISTENT_GUID,
         if version < since::IMPORT_PACKAGE_NAME { 32 } else { 16 },
     );
-    cursor
-        .take(16 - bytes_since(since::SAVED_HASH, 16) + if is_editor { editor_guids } else { 0 })?;
+    let _package_guid = cursor.take(16 - bytes_since(since::SAVED_HASH, 16))?;
+    let _persistent_and_owner_guids = cursor.take(if is_editor { editor_guids } else { 0 })?;
     let _generations = cursor.list::<8>()?;
     if version < since::ENGINE_VERSION {
         let _changelist = cursor.i32()?;
@@ -196,9 +198,9 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     let (_compression, _compressed_chunks, _source) =
         (cursor.u32()?, cursor.list::<16>()?, cursor.u32()?);
     for _ in 0..cursor.count(4)? {
-        cursor.string()?;
+        let _additional_package_to_cook = cursor.string()?;
     }
-    cursor.take(if start.legacy > -7 { 4 } else { 0 })?;
+    let _texture_allocations = cursor.take(if start.legacy > -7 { 4 } else { 0 })?;
     let registry_offset = cursor.count(0)?;
     let _bulk_data_offset = cursor.i64()?;
     let _world_tile_offset = cursor.take(bytes_since(since::WORLD_TILE_OFFSET, 4))?;
@@ -207,13 +209,10 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     } else {
         let _chunk_id = cursor.take(bytes_since(since::CHUNK_ID, 4))?;
     }
-    let later = [
-        (since::PRELOAD, 8),
-        (since::EXPORT_NAME_COUNT, 4),
-        (since::PAYLOAD_TABLE, 8),
-        (since::DATA_RESOURCES, 4),
-    ];
-    cursor.take(later.into_iter().map(|(first, bytes)| bytes_since(first, bytes)).sum())?;
+    let _preload_table = cursor.take(bytes_since(since::PRELOAD, 8))?;
+    let _export_name_count = cursor.take(bytes_since(since::EXPORT_NAME_COUNT, 4))?;
+    let _payload_table_offset = cursor.take(bytes_since(since::PAYLOAD_TABLE, 8))?;
+    let _data_resource_offset = cursor.take(bytes_since(since::DATA_RESOURCES, 4))?;
     Ok(Summary {
         version,
         guessed: start.version == 0,

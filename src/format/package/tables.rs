@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 
 use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
 use super::{Dependency, Header, HeaderAsset, Properties};
-use crate::format::{Allowance, Cursor, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
 use crate::name::{Name, NameTable, ObjectPath};
 
 /// The engine's own limit.
-const LONGEST_NAME: usize = 4 * 1024;
+const MAX_NAME_LENGTH: usize = 4 * 1024;
 
 struct Import {
     outer: i32,
@@ -19,7 +19,7 @@ pub(super) struct Tables<'a> {
     bytes: &'a [u8],
     pub summary: &'a Summary,
     pub names: NameTable,
-    pub allowance: Allowance,
+    pub expansion_limit: ExpansionLimit,
     /// The list that soft references in properties point into, read when the first one is.
     pub soft_paths: OnceCell<Result<Vec<String>>>,
 }
@@ -64,7 +64,7 @@ impl<'a> Tables<'a> {
         let mut tables = Self {
             bytes,
             summary,
-            allowance: Allowance::for_size(bytes.len()),
+            expansion_limit: ExpansionLimit::for_size(bytes.len()),
             soft_paths: OnceCell::new(),
             names: NameTable::with_capacity(
                 summary.names.count.min(bytes.len() / 8),
@@ -74,11 +74,11 @@ impl<'a> Tables<'a> {
         let mut cursor = tables.cursor("name table", summary.names.offset)?;
         for _ in 0..summary.names.count {
             let name = cursor.string()?.decode();
-            if name.len() > LONGEST_NAME {
+            if name.len() > MAX_NAME_LENGTH {
                 return Err(cursor.error("a name is too long"));
             }
             tables.names.push(&name);
-            cursor.take(tables.bytes_since(since::NAME_HASHES, 4))?;
+            let _hashes = cursor.take(tables.bytes_since(since::NAME_HASHES, 4))?;
         }
         Ok(tables)
     }
@@ -105,7 +105,7 @@ impl<'a> Tables<'a> {
                 self.names.len()
             )));
         }
-        self.allowance.spend(self.names.bytes_of(name)).map(|()| name)
+        self.expansion_limit.spend(self.names.bytes_of(name)).map(|()| name)
     }
 
     fn header(&self) -> Result<Header> {
@@ -159,9 +159,9 @@ impl<'a> Tables<'a> {
             return Err(cursor.error("the imports do not end where the exports start"));
         }
         let read = |_| {
-            cursor.take(16)?;
+            let _class_package_and_name = cursor.take(16)?;
             let import = Import { outer: cursor.i32()?, name: self.name(&mut cursor)? };
-            cursor.take(width - 28).map(|_| import)
+            cursor.take(width - 28).map(|_package_name_and_optional_flag| import)
         };
         (0..count).map(read).collect()
     }
@@ -173,7 +173,7 @@ impl<'a> Tables<'a> {
         let mut assets = Vec::new();
         for _ in 0..exports.count {
             let class = cursor.i32()?;
-            cursor.take(4 + self.bytes_since(since::TEMPLATE, 4))?;
+            let _super_and_template = cursor.take(4 + self.bytes_since(since::TEMPLATE, 4))?;
             let (outer, name) = (cursor.i32()?, self.name(&mut cursor)?);
             let guid = 16 - self.bytes_since(since::NO_EXPORT_GUID, 16);
             let wide = self.bytes_since(since::WIDE_EXPORT_SIZES, 4);
@@ -188,17 +188,16 @@ impl<'a> Tables<'a> {
             } else {
                 0
             };
-            cursor.take(
-                self.bytes_since(since::OPTIONAL_IMPORTS, 4)
-                    + self.bytes_since(since::PRELOAD, 20)
-                    + properties,
-            )?;
+            let _generates_public_hash =
+                cursor.take(self.bytes_since(since::OPTIONAL_IMPORTS, 4))?;
+            let _preload_dependencies = cursor.take(self.bytes_since(since::PRELOAD, 20))?;
+            let _property_start_and_end = cursor.take(properties)?;
             if let Some(class) = usize::try_from(!class)
                 .ok()
                 .and_then(|class| imports.get(class))
                 .filter(|_| outer == 0)
             {
-                self.allowance.spend(self.names.bytes_of(class.name))?;
+                self.expansion_limit.spend(self.names.bytes_of(class.name))?;
                 assets.push((
                     is_asset,
                     HeaderAsset {

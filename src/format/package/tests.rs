@@ -2,7 +2,7 @@
 
 use super::summary::{COOKED, MAGIC};
 use super::*;
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 
 const NAMES: [&str; 6] =
     ["/Script/Engine", "Package", "Class", "ParticleSystem", "/Game/M_Dust", "P_Dust"];

@@ -2,7 +2,7 @@
 
 use super::summary::{COOKED, MAGIC, UNVERSIONED_PROPERTIES};
 use super::{Dependency, HeaderAsset};
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 use crate::name::ObjectPath;
 
 const UE4_VERSION: u32 = 522;

@@ -2,7 +2,7 @@
 
 use super::HeaderAsset;
 use super::write::{FIXED_NAMES, header_with};
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 use crate::name::{ObjectPath, PackageName};
 
 const IS_TRUE: u8 = 16;

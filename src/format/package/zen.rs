@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::format::iostore::package_id;
 use crate::format::name_batch::Batch;
-use crate::format::{Allowance, Cursor, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
 use crate::name::{Name, NameTable};
 
 const EXPORT_BYTES: usize = 72;
@@ -31,7 +31,7 @@ pub(crate) fn script_index(path: &str) -> u64 {
 pub(in crate::format) fn mapped_name(
     cursor: &mut Cursor<'_>,
     names: &NameTable,
-    allowance: &Allowance,
+    expansion_limit: &ExpansionLimit,
 ) -> Result<String> {
     let name = Name { index: cursor.u32()? & ((1 << 30) - 1), number: cursor.u32()? };
     if name.index as usize >= names.len() {
@@ -41,7 +41,7 @@ pub(in crate::format) fn mapped_name(
             names.len()
         )));
     }
-    allowance.spend(names.bytes_of(name))?;
+    expansion_limit.spend(names.bytes_of(name))?;
     Ok(names.get(name).into_owned())
 }
 
@@ -67,13 +67,15 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
     let mut cursor = Cursor::new(bytes, "package header");
     let (has_versions, _size) = (cursor.bool()?, cursor.u32()?);
     let mut own_name = cursor.clone();
-    cursor.take(24)?;
+    let _name = cursor.take(8)?;
+    let (_package_flags, _original_header_size) = (cursor.u32()?, cursor.u32()?);
+    let (_export_hashes_offset, _import_map_offset) = (cursor.i32()?, cursor.i32()?);
     let (export_map, after_exports, _graph) = (cursor.count(0)?, cursor.count(0)?, cursor.u32()?);
     let imports_at =
         lists_imports.then(|| cursor.u32().and_then(|_| cursor.count(0))).transpose()?;
     if has_versions {
-        cursor.take(16)?;
-        cursor.list::<20>()?;
+        let _zen_ue4_ue5_and_licensee_versions = cursor.take(16)?;
+        let _custom_versions = cursor.list::<20>()?;
     }
     // Cells are listed between the exports and their bundles.
     let first_cells = has_cells
@@ -81,12 +83,12 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
         .transpose()?
         .map(|offsets| u64::from_le_bytes(offsets) as u32 as usize);
     let names = Batch::locate(&mut cursor)?.decode();
-    let allowance = Allowance::for_size(bytes.len());
-    let package = mapped_name(&mut own_name, &names, &allowance)?;
+    let expansion_limit = ExpansionLimit::for_size(bytes.len());
+    let package = mapped_name(&mut own_name, &names, &expansion_limit)?;
 
     let end =
         first_cells.filter(|&at| at >= export_map).unwrap_or(after_exports).min(after_exports);
-    let exports = top_level_exports(&mut cursor, export_map..end, &names, &allowance)?;
+    let exports = top_level_exports(&mut cursor, export_map..end, &names, &expansion_limit)?;
     let mut imports = Vec::new();
     if let Some(offset) = imports_at {
         cursor.seek(offset)?;
@@ -103,7 +105,7 @@ pub(super) fn top_level_exports(
     cursor: &mut Cursor<'_>,
     range: Range<usize>,
     names: &NameTable,
-    allowance: &Allowance,
+    expansion_limit: &ExpansionLimit,
 ) -> Result<Vec<(String, u64)>> {
     let mut exports = Vec::new();
     for start in range.step_by(EXPORT_BYTES) {
@@ -112,7 +114,7 @@ pub(super) fn top_level_exports(
         let mut name = cursor.clone();
         let (_name, outer, class) = (cursor.u64()?, cursor.u64()?, cursor.u64()?);
         if outer == NULL_OBJECT {
-            exports.push((mapped_name(&mut name, names, allowance)?, class));
+            exports.push((mapped_name(&mut name, names, expansion_limit)?, class));
         }
     }
     Ok(exports)

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::zen::{ZenHeader, mapped_name, top_level_exports};
 use crate::format::iostore::package_id;
 use crate::format::name_batch;
-use crate::format::{Allowance, Cursor, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
 use crate::name::NameTable;
 
 pub(super) const SUMMARY_BYTES: usize = 64;
@@ -56,13 +56,13 @@ pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
     let mut own_name = cursor.clone();
     cursor.seek(summary.names_offset)?;
     let names = name_batch::read_interleaved(cursor.take(summary.names_size)?)?;
-    let allowance = Allowance::for_size(bytes.len());
-    let package = mapped_name(&mut own_name, &names, &allowance)?;
+    let expansion_limit = ExpansionLimit::for_size(bytes.len());
+    let package = mapped_name(&mut own_name, &names, &expansion_limit)?;
     if package_id(&package) != id {
         return Err(no_known_layout());
     }
     let export_map = summary.export_map_offset..summary.export_bundles_offset;
-    let exports = top_level_exports(&mut cursor, export_map, &names, &allowance)?;
+    let exports = top_level_exports(&mut cursor, export_map, &names, &expansion_limit)?;
 
     cursor.seek(summary.graph_offset)?;
     let mut imported = HashSet::default();

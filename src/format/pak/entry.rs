@@ -11,7 +11,7 @@ pub(super) const EXPLICIT_BLOCK_SIZE: u32 = 63;
 
 /// What the index says of a file. Its blocks are listed in the [`Record`] at `offset`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct PakEntry {
     pub offset: u64,
     pub stored_size: u64,
     pub size: u64,
@@ -26,7 +26,7 @@ pub(crate) struct Entry {
 /// An entry in full, as it stands before its data and in older indexes.
 #[derive(Debug)]
 pub(crate) struct Record<'a> {
-    pub entry: Entry,
+    pub entry: PakEntry,
     /// The SHA-1 of the stored bytes.
     pub hash: [u8; 20],
     blocks: &'a [[u8; 16]],
@@ -56,7 +56,7 @@ impl<'a> Record<'a> {
             (flags, block_size) = (cursor.u8()?, cursor.u32()?);
         }
         let (encrypted, deleted) = (flags & ENCRYPTED != 0, flags & DELETED != 0);
-        let entry = Entry {
+        let entry = PakEntry {
             offset,
             stored_size,
             size,
@@ -78,7 +78,7 @@ impl<'a> Record<'a> {
     }
 }
 
-impl Entry {
+impl PakEntry {
     pub(super) const DELETED: Self = Self {
         offset: 0,
         stored_size: 0,

@@ -1,20 +1,20 @@
 //! A pak's index in its three forms: a list of records, a directory map, and a flat directory.
 
-use super::{Entry, Footer, IndexPart, Record, Version};
-use crate::format::{Allowance, Cursor, FormatError, Result};
+use super::{Footer, IndexPart, PakEntry, Record, Version};
+use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
 use crate::name::NameTable;
 
 pub(super) const FLAT_MAGIC: [u8; 4] = *b"QDFP";
 /// Locations that name no entry, which is how newer indexes store a delete record.
 pub(super) const NO_ENTRY: [i32; 2] = [i32::MIN, i32::MAX];
-const LONGEST_FOLDER: usize = 1024;
+const MAX_FOLDER_LENGTH: usize = 1024;
 
 /// Paths below the mount point, and the entry of each.
 #[derive(Debug)]
 pub(crate) struct Files {
     pub paths: NameTable,
-    pub entries: Vec<Entry>,
-    allowance: Allowance,
+    pub entries: Vec<PakEntry>,
+    expansion_limit: ExpansionLimit,
 }
 
 /// The part of the index that the footer points to.
@@ -28,7 +28,7 @@ pub(crate) struct PrimaryIndex<'a> {
     file_count: usize,
     /// In older indexes the list of records; in newer ones the packed entries.
     entries: Cursor<'a>,
-    plain: Vec<Entry>,
+    plain: Vec<PakEntry>,
 }
 
 impl<'a> PrimaryIndex<'a> {
@@ -36,9 +36,9 @@ impl<'a> PrimaryIndex<'a> {
         let (version, counter_mode) = (footer.version, footer.ivs.is_some());
         let mut cursor = Cursor::at(bytes, "index", footer.index.offset);
         let mount_point = cursor.string()?.decode().into_owned();
-        if mount_point.len() > LONGEST_FOLDER {
+        if mount_point.len() > MAX_FOLDER_LENGTH {
             return Err(
-                cursor.error(format!("the mount point is longer than {LONGEST_FOLDER} bytes"))
+                cursor.error(format!("the mount point is longer than {MAX_FOLDER_LENGTH} bytes"))
             );
         }
         let file_count = cursor.count(0)?;
@@ -75,8 +75,8 @@ impl<'a> PrimaryIndex<'a> {
 
     /// `directory` is the decrypted content of [`Self::directory`].
     pub fn files(&self, directory: Option<&[u8]>) -> Result<Files> {
-        let allowance = Allowance::for_size(directory.map_or(0, <[u8]>::len));
-        let mut files = Files { paths: NameTable::default(), entries: Vec::new(), allowance };
+        let expansion_limit = ExpansionLimit::for_size(directory.map_or(0, <[u8]>::len));
+        let mut files = Files { paths: NameTable::default(), entries: Vec::new(), expansion_limit };
         match directory
             .zip(self.directory)
             .map(|(bytes, part)| Cursor::at(bytes, "directory index", part.offset))
@@ -115,18 +115,18 @@ impl<'a> PrimaryIndex<'a> {
         location: i32,
         cursor: &Cursor<'_>,
     ) -> Result<()> {
-        if folder.len() > LONGEST_FOLDER {
+        if folder.len() > MAX_FOLDER_LENGTH {
             return Err(
-                cursor.error(format!("a folder's path is longer than {LONGEST_FOLDER} bytes"))
+                cursor.error(format!("a folder's path is longer than {MAX_FOLDER_LENGTH} bytes"))
             );
         }
-        files.allowance.spend(self.mount_point.len() + folder.len() + name.len())?;
+        files.expansion_limit.spend(self.mount_point.len() + folder.len() + name.len())?;
         files.entries.push(match usize::try_from(location) {
-            _ if NO_ENTRY.contains(&location) => Entry::DELETED,
+            _ if NO_ENTRY.contains(&location) => PakEntry::DELETED,
             Ok(offset) => {
                 let mut packed = self.entries.clone();
                 packed.seek(offset)?;
-                Entry::read_packed(&mut packed, self.counter_mode)?
+                PakEntry::read_packed(&mut packed, self.counter_mode)?
             }
             Err(_) => *self
                 .plain
@@ -169,7 +169,7 @@ impl<'a> PrimaryIndex<'a> {
             (cursor.elements::<4>(folders + 1)?, cursor.elements::<4>(file_count + 1)?);
         let locations = cursor.elements::<4>(file_count)?;
         let mut folder_blob = cursor.clone();
-        cursor.take(folder_bytes)?;
+        let _folders_read_through_the_copy = cursor.take(folder_bytes)?;
         let names = cursor.take(name_bytes)?;
 
         let span = |pair: &[[u8; 4]]| {
@@ -183,7 +183,7 @@ impl<'a> PrimaryIndex<'a> {
         }
         let mut folder = Vec::new();
         for members in first_files.windows(2).map(span) {
-            folder.truncate(folder_blob.count(0)?.min(LONGEST_FOLDER));
+            folder.truncate(folder_blob.count(0)?.min(MAX_FOLDER_LENGTH));
             folder.extend(folder_blob.list::<1>()?.as_flattened());
             let folder = String::from_utf8_lossy(&folder);
             for file in members {

@@ -5,7 +5,7 @@ mod footer;
 mod index;
 pub(crate) mod write;
 
-pub(crate) use entry::{Entry, Record};
+pub(crate) use entry::{PakEntry, Record};
 pub(crate) use footer::{Footer, IndexPart};
 pub(crate) use index::{Files, PrimaryIndex};
 

@@ -9,10 +9,10 @@ use sha1::{Digest, Sha1};
 use super::entry::{DELETED, ENCRYPTED, EXPLICIT_BLOCK_SIZE};
 use super::footer::{FLAGGED_METHODS, MAGIC, METHOD_NAME_BYTES};
 use super::index::{FLAT_MAGIC, NO_ENTRY};
-use super::{Entry, Version};
+use super::{PakEntry, Version};
 use crate::format::compression;
 use crate::format::crypto::{COUNTER_MODE, Cipher, Iv, Key, padded};
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 
 pub(crate) const BLOCK_SIZE: usize = 64 << 10;
 
@@ -37,7 +37,7 @@ pub(crate) struct PakWriter {
     pub hashes_index: bool,
     bytes: Vec<u8>,
     /// Each path with its entry and its full record.
-    files: Vec<(String, Entry, Vec<u8>)>,
+    files: Vec<(String, PakEntry, Vec<u8>)>,
     /// Blocks that were compressed before, by a checksum of their content.
     known_blocks: HashMap<blake3::Hash, Vec<u8>>,
 }
@@ -108,7 +108,7 @@ impl PakWriter {
             self.bytes.resize(self.bytes.len().next_multiple_of(self.alignment), 0);
         }
         let size = content.len() as u64;
-        let entry = Entry {
+        let entry = PakEntry {
             offset: self.base + self.bytes.len() as u64,
             stored_size: if method == 0 { size } else { payload.len() as u64 },
             size,
@@ -132,13 +132,13 @@ impl PakWriter {
     pub fn delete(&mut self, path: &str) -> &mut Self {
         self.files.push((
             path.to_owned(),
-            Entry::DELETED,
-            self.record(&Entry::DELETED, [0; 20], &[]),
+            PakEntry::DELETED,
+            self.record(&PakEntry::DELETED, [0; 20], &[]),
         ));
         self
     }
 
-    fn record(&self, entry: &Entry, hash: [u8; 20], blocks: &[(u64, u64)]) -> Vec<u8> {
+    fn record(&self, entry: &PakEntry, hash: [u8; 20], blocks: &[(u64, u64)]) -> Vec<u8> {
         let (version, mut out) = (self.version, Vec::new());
         out.u64(entry.offset).u64(entry.stored_size).u64(entry.size);
         match version.method_slots() {
@@ -265,7 +265,7 @@ impl PakWriter {
 }
 
 /// Returns the entry's location.
-fn pack(out: &mut Vec<u8>, entry: &Entry) -> i32 {
+fn pack(out: &mut Vec<u8>, entry: &PakEntry) -> i32 {
     let location = out.len() as i32;
     let is_narrow = |number: u64| u32::try_from(number).is_ok();
     let widths = [entry.stored_size, entry.size, entry.offset]

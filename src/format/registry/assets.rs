@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use super::reader::Reader;
 use super::tags::InlineTags;
 use super::{TagRange, TagStore, Version};
-use crate::format::{Allowance, Result};
+use crate::format::{ExpansionLimit, Result};
 use crate::name::{Name, NameTable};
 
 /// Five names, the tag handle, two counts and the flags.
-const SMALLEST_ROW: usize = 36;
+const MIN_ROW_BYTES: usize = 36;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AssetRow {
@@ -75,19 +75,20 @@ impl Assets {
         &self,
         names: &NameTable,
         tags: &TagStore,
-        allowance: &Allowance,
+        expansion_limit: &ExpansionLimit,
     ) -> Result<()> {
         for row in &self.rows {
             let own = [row.package, row.name, self.classes[row.class as usize]];
             let pairs = tags
                 .pairs(row.tags)
                 .map(|(key, value)| 1 + names.bytes_of(key) + tags.bytes_of(value, names));
-            allowance.spend(own.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum())?;
+            expansion_limit
+                .spend(own.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum())?;
         }
         self.bundles.iter().try_for_each(|bundle| {
             let paths =
                 bundle.paths.iter().flat_map(|path| [Some(path.first), path.asset]).flatten();
-            allowance.spend(paths.chain([bundle.name]).map(|name| names.bytes_of(name)).sum())
+            expansion_limit.spend(paths.chain([bundle.name]).map(|name| names.bytes_of(name)).sum())
         })
     }
 }
@@ -119,7 +120,7 @@ impl<T: Copy + Eq + Hash> Distinct<T> {
 
 pub(super) fn read(reader: &mut Reader<'_>, mut tags: Tags<'_>, has_outer: bool) -> Result<Assets> {
     reader.section = "asset table";
-    let count = reader.count(SMALLEST_ROW)?;
+    let count = reader.count(MIN_ROW_BYTES)?;
     let (mut rows, mut bundles) = (Vec::with_capacity(count), Vec::new());
     let (mut classes, mut chunk_lists) = (Distinct::new(), Distinct::new());
     for asset in 0..count as u32 {

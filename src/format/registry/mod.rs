@@ -20,7 +20,7 @@ pub(crate) use tags::{TagRange, TagStore};
 pub(crate) use version::Version;
 
 use super::name_batch::Batch;
-use super::{Allowance, Cursor, Result};
+use super::{Cursor, ExpansionLimit, Result};
 use crate::name::NameTable;
 
 /// A registry file as it is stored. Edge lists are left in the file until they are visited.
@@ -39,7 +39,7 @@ pub(crate) struct RegistryFile<'a> {
 pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
     let version = Version::identify(file)?;
     let mut cursor = Cursor::new(file, "header");
-    cursor.take(version::MAGIC.len() + 4)?;
+    let _magic_and_version = cursor.take(version::MAGIC.len() + 4)?;
     let filtered = (version >= Version::FILTERED_FLAG).then(|| cursor.bool()).transpose()?;
 
     let mut end = file.len();
@@ -65,15 +65,15 @@ pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
         (names, (tags, assets, reader))
     };
 
-    let (rest, allowance) = rayon::join(
+    let (rest, expansion_limit) = rayon::join(
         || read_graph_and_records(reader),
         || {
-            let allowance = Allowance::for_size(file.len());
-            assets.spell_out(&names, &tags, &allowance).map(|()| allowance)
+            let expansion_limit = ExpansionLimit::for_size(file.len());
+            assets.spell_out(&names, &tags, &expansion_limit).map(|()| expansion_limit)
         },
     );
     let (nodes, records, read_up_to) = rest?;
-    nodes.spell_out(&names, &allowance?)?;
+    nodes.spell_out(&names, &expansion_limit?)?;
     let trailing_bytes = end.saturating_sub(read_up_to);
     Ok(RegistryFile { version, names, tags, assets, nodes, records, trailing_bytes })
 }

@@ -2,7 +2,7 @@
 
 use super::Version;
 use super::reader::Reader;
-use crate::format::{Allowance, Result};
+use crate::format::{ExpansionLimit, Result};
 use crate::name::{Name, NameTable};
 
 /// The flags of an edge, the same for every version. Those of repeated edges can be joined by `|`.
@@ -76,6 +76,23 @@ pub(crate) enum EdgeKind {
     Manage,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct EdgeCounts {
+    package: usize,
+    searchable_name: usize,
+    manage: usize,
+}
+
+impl EdgeCounts {
+    fn of(&mut self, kind: EdgeKind) -> &mut usize {
+        match kind {
+            EdgeKind::Package => &mut self.package,
+            EdgeKind::SearchableName => &mut self.searchable_name,
+            EdgeKind::Manage => &mut self.manage,
+        }
+    }
+}
+
 /// What a node stands for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum NodeKey {
@@ -101,7 +118,7 @@ struct Node {
 pub(crate) struct Nodes<'a> {
     reader: Reader<'a>,
     nodes: Vec<Node>,
-    edge_counts: [usize; 3],
+    edge_counts: EdgeCounts,
 }
 
 #[derive(Clone, Copy)]
@@ -142,8 +159,11 @@ impl<'a> EdgeList<'a> {
 impl<'a> Nodes<'a> {
     pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self> {
         let count = reader.count(17)?;
-        let mut graph =
-            Self { reader: reader.clone(), nodes: Vec::with_capacity(count), edge_counts: [0; 3] };
+        let mut graph = Self {
+            reader: reader.clone(),
+            nodes: Vec::with_capacity(count),
+            edge_counts: EdgeCounts::default(),
+        };
         for _ in 0..count {
             let offset = u32::try_from(reader.offset())
                 .map_err(|_| reader.error("the graph is too large"))?;
@@ -151,7 +171,7 @@ impl<'a> Nodes<'a> {
             read_key(reader)?;
             read_lists(reader, |list| {
                 kinds |= u8::from(!list.targets.is_empty()) << list.kind as u8;
-                graph.edge_counts[list.kind as usize] += list.targets.len();
+                *graph.edge_counts.of(list.kind) += list.targets.len();
                 Ok(())
             })?;
             graph.nodes.push(Node { offset, kinds });
@@ -160,14 +180,19 @@ impl<'a> Nodes<'a> {
     }
 
     /// Counts all the text that the nodes stand for.
-    pub(super) fn spell_out(&self, names: &NameTable, allowance: &Allowance) -> Result<()> {
+    pub(super) fn spell_out(
+        &self,
+        names: &NameTable,
+        expansion_limit: &ExpansionLimit,
+    ) -> Result<()> {
         (0..self.len()).try_for_each(|node| {
             let parts = match self.key(node)? {
                 NodeKey::Package(name) => [Some(name), None, None],
                 NodeKey::Id { asset_type, name } => [Some(asset_type), Some(name), None],
                 NodeKey::Searchable(parts) => parts,
             };
-            allowance.spend(parts.into_iter().flatten().map(|name| names.bytes_of(name)).sum())
+            expansion_limit
+                .spend(parts.into_iter().flatten().map(|name| names.bytes_of(name)).sum())
         })
     }
 
@@ -177,7 +202,8 @@ impl<'a> Nodes<'a> {
 
     /// How many edges of a kind are stored, repeats included.
     pub fn edge_count(&self, kind: EdgeKind) -> usize {
-        self.edge_counts[kind as usize]
+        let mut counts = self.edge_counts;
+        *counts.of(kind)
     }
 
     pub fn has_edges(&self, node: usize, kind: EdgeKind) -> bool {

@@ -6,7 +6,7 @@ use crate::format::Result;
 use crate::name::Name;
 
 /// A name, the size and the source identity.
-const SMALLEST_RECORD: usize = 28;
+const MIN_RECORD_BYTES: usize = 28;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Record {
@@ -28,7 +28,7 @@ pub(super) fn file_version_bytes(version: Version) -> usize {
 
 pub(super) fn read(reader: &mut Reader<'_>) -> Result<Vec<Record>> {
     reader.section = "package records";
-    let count = reader.count(SMALLEST_RECORD)?;
+    let count = reader.count(MIN_RECORD_BYTES)?;
     let mut records = Vec::with_capacity(count);
     for _ in 0..count {
         records.push(read_record(reader)?);
@@ -40,14 +40,14 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<Vec<Record>> {
 fn read_record(reader: &mut Reader<'_>) -> Result<Record> {
     let version = reader.version;
     let (package, disk_size) = (reader.name()?, reader.i64()?);
-    reader.take(source_identity_bytes(version))?;
+    let _source_identity = reader.take(source_identity_bytes(version))?;
     let has_hash = version >= Version::COOKED_HASH && reader.bool()?;
     let cooked_hash = if has_hash { reader.array()? } else { [0; 16] };
     if version >= Version::CHUNK_HASHES {
         let _chunk_hashes = reader.list::<32>()?;
     }
     if version >= Version::PACKAGE_VERSIONS {
-        reader.take(file_version_bytes(version))?;
+        let _file_versions = reader.take(file_version_bytes(version))?;
         let _custom_versions = reader.list::<20>()?;
     }
     if version >= Version::IMPORTED_CLASSES {

@@ -53,7 +53,7 @@ struct Inner {
 
 struct Dictionary {
     registry: Arc<Registry>,
-    entries: BTreeMap<PrimaryAssetId, Entry>,
+    entries: BTreeMap<PrimaryAssetId, RegisteredAsset>,
     /// By package name in lower case.
     by_package: HashMap<String, PrimaryAssetId>,
     scanned_types: Vec<String>,
@@ -62,7 +62,7 @@ struct Dictionary {
     hooks: Option<Arc<dyn StartupHooks>>,
 }
 
-enum Entry {
+enum RegisteredAsset {
     OnDisk(AssetData),
     Dynamic(SoftObjectPath, BundleData),
 }
@@ -83,7 +83,7 @@ pub trait StartupHooks: Send + Sync + 'static {
     fn pre_begin_play(&self, _assets: &AssetManager) {}
 }
 
-impl Entry {
+impl RegisteredAsset {
     fn path(&self) -> SoftObjectPath {
         match self {
             Self::OnDisk(data) => data.path(),
@@ -105,7 +105,7 @@ impl Entry {
 
 impl Dictionary {
     /// A redirect is tried only for an id that is not known.
-    fn find(&self, id: &PrimaryAssetId) -> Option<(&PrimaryAssetId, &Entry)> {
+    fn find(&self, id: &PrimaryAssetId) -> Option<(&PrimaryAssetId, &RegisteredAsset)> {
         self.entries
             .get_key_value(id)
             .or_else(|| self.entries.get_key_value(&self.redirects.id(id)?))
@@ -115,7 +115,7 @@ impl Dictionary {
         path.moved_to(self.redirects.package(path.package()))
     }
 
-    fn at_path(&self, path: &SoftObjectPath) -> Option<(&PrimaryAssetId, &Entry)> {
+    fn at_path(&self, path: &SoftObjectPath) -> Option<(&PrimaryAssetId, &RegisteredAsset)> {
         let known = |package: &str| self.by_package.get(&package.to_ascii_lowercase());
         let id = known(path.package()).or_else(|| known(self.redirects.package(path.package())))?;
         self.entries.get_key_value(id)
@@ -124,7 +124,7 @@ impl Dictionary {
     fn of_type<'a>(
         &'a self,
         asset_type: &'a str,
-    ) -> impl Iterator<Item = (&'a PrimaryAssetId, &'a Entry)> {
+    ) -> impl Iterator<Item = (&'a PrimaryAssetId, &'a RegisteredAsset)> {
         self.entries
             .range(PrimaryAssetId::new(asset_type, "")..)
             .take_while(move |(id, _)| id.is_a(asset_type))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AssetData, AssetManager, BundleData, Dictionary, Entry};
+use super::{AssetData, AssetManager, BundleData, Dictionary, RegisteredAsset};
 use crate::loader::SoftObjectPath;
 use crate::manage::{FileKind, Management, Scan, Settings, SettingsFile};
 use crate::name::{PackageName, PrimaryAssetId, fold};
@@ -10,8 +10,8 @@ use crate::registry::{AssetFilter, Registry};
 use crate::{Error, Result};
 
 impl Dictionary {
-    fn insert(&mut self, id: PrimaryAssetId, entry: Entry) {
-        let key = |entry: &Entry| entry.path().package().to_ascii_lowercase();
+    fn insert(&mut self, id: PrimaryAssetId, entry: RegisteredAsset) {
+        let key = |entry: &RegisteredAsset| entry.path().package().to_ascii_lowercase();
         if let Some(old) =
             self.entries.get(&id).map(key).filter(|old| self.by_package.get(old) == Some(&id))
         {
@@ -37,7 +37,7 @@ impl Dictionary {
             let path = data.path();
             let is_excluded =
                 |folder: &String| !folder.is_empty() && fold::contains(path.package(), folder);
-            match self.entries.get(&id).map(Entry::path) {
+            match self.entries.get(&id).map(RegisteredAsset::path) {
                 _ if excluded.iter().any(is_excluded) => {}
                 Some(first) if !first.package().eq_ignore_ascii_case(path.package()) => {
                     problems
@@ -46,7 +46,7 @@ impl Dictionary {
                 // The first type that finds an asset without an id keeps it.
                 _ if self.at_path(&path).is_some_and(|(other, _)| *other != id) => {}
                 _ => {
-                    self.insert(id, Entry::OnDisk(data));
+                    self.insert(id, RegisteredAsset::OnDisk(data));
                     count += 1;
                 }
             }
@@ -120,7 +120,7 @@ impl AssetManager {
             {
                 let id = management.id(primary);
                 known.note_scanned(id.asset_type());
-                known.insert(id.clone(), Entry::OnDisk(AssetData::new(&registry, asset)));
+                known.insert(id.clone(), RegisteredAsset::OnDisk(AssetData::new(&registry, asset)));
             }
         }
     }
@@ -139,7 +139,7 @@ impl AssetManager {
                 "its type is scanned from disk; give a dynamic asset a type of its own".to_owned();
             return Err(Error::Refused { path: id.to_string(), cause });
         }
-        known.insert(id, Entry::Dynamic(path, bundles));
+        known.insert(id, RegisteredAsset::Dynamic(path, bundles));
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use sha1::{Digest, Sha1};
 
 use super::manifest::{self, Manifest, ManifestFile, PARTIAL};
 use crate::loader::lock;
-use crate::mount::{FileSystem, LARGEST_TEXT};
+use crate::mount::{FileSystem, MAX_TEXT_BYTES};
 use crate::name::fold;
 use crate::{Error, Progress, Result, save};
 
@@ -29,7 +29,7 @@ pub(super) struct Cache {
 fn read_manifest(path: &Path) -> Result<Manifest> {
     let (files, inside) = FileSystem::around(path);
     let file = files.open(&inside)?;
-    Manifest::parse(&file.read_all(LARGEST_TEXT, &Progress::default())?).map_err(file.refused())
+    Manifest::parse(&file.read_all(MAX_TEXT_BYTES, &Progress::default())?).map_err(file.refused())
 }
 
 pub(super) fn size_of(path: &Path) -> Option<u64> {

@@ -13,10 +13,10 @@ use ureq::http::{Response, StatusCode, Uri};
 use super::cache::{self, Cache, cannot_write};
 use super::{DownloadOptions, Manifest, ManifestFile};
 use crate::loader::lock;
-use crate::mount::LARGEST_TEXT;
+use crate::mount::MAX_TEXT_BYTES;
 use crate::{Error, Result};
 
-const LONGEST_DELAY: u32 = 12;
+const MAX_DELAY: u32 = 12;
 const NOT_IN_URLS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
 
@@ -101,7 +101,7 @@ impl Client {
         let shown = path.split('?').next().unwrap_or(path);
         let (mut failures, mut cause) = (0, "no server is set".to_owned());
         for base in self.options.base_urls.iter().cycle() {
-            stop.pause(self.options.retry_delay * failures.min(LONGEST_DELAY))?;
+            stop.pause(self.options.retry_delay * failures.min(MAX_DELAY))?;
             let url = format!(
                 "{}/{}",
                 base.trim().trim_end_matches('/'),
@@ -132,7 +132,7 @@ impl Client {
             let bytes = response
                 .into_body()
                 .with_config()
-                .limit(LARGEST_TEXT)
+                .limit(MAX_TEXT_BYTES)
                 .read_to_vec()
                 .map_err(passing)?;
             let manifest = Manifest::parse(&bytes).map_err(passing)?;

@@ -99,14 +99,43 @@ fn five_types_are_scanned_by_specific_asset_folder_base_class_and_blueprint_pare
             "\n \n+PrimaryAssetTypesToScan=(PrimaryAssetType=\"{name}\", \nAssetBaseClass=/Script/{class}, \nbHasBlueprintClasses={blueprints}, bIsEditorOnly={editor}, \n{rest}) \n\n"
         )
     };
-    let mut cook = Cook::new(&[
-        "!PrimaryAssetTypesToScan=ClearArray ".to_owned(),
-        entry("FortGameData", "FortniteGame.FortGameData", "False", "False", "SpecificAssets=(\"/Game/Balance/DefaultGameData.DefaultGameData\"), \nRules=(Priority=1000,CookRule=AlwaysCook,ChunkId=0)"),
-        entry("Weapon", "FortniteGame.FortWeaponItemDefinition", "False", "False", "Directories=((Path=\"/Game/Items/Weapons\"),(Path=\"/Game/Abilities/Player\")), \nRules=(Priority=2,CookRule=AlwaysCook,ChunkId=0)"),
-        entry("Map", "Engine.World", "False", "True", "Directories=((Path=\"/Game/Maps\"))"),
-        entry("FortZoneTheme", "FortniteGame.FortZoneTheme", "True", "False", "Directories=((Path=\"/Game/World/ZoneThemes\")), \nRules=(Priority=0)"),
-        entry("PrimaryAssetLabel", "Engine.PrimaryAssetLabel", "False", "False", "Directories=((Path=\"/Game/Labels\"))"),
-    ].concat());
+    let mut cook = Cook::new(
+        &[
+            "!PrimaryAssetTypesToScan=ClearArray ".to_owned(),
+            entry(
+                "FortGameData",
+                "FortniteGame.FortGameData",
+                "False",
+                "False",
+                "SpecificAssets=(\"/Game/Balance/DefaultGameData.DefaultGameData\"), \
+            \nRules=(Priority=1000,CookRule=AlwaysCook,ChunkId=0)",
+            ),
+            entry(
+                "Weapon",
+                "FortniteGame.FortWeaponItemDefinition",
+                "False",
+                "False",
+                "Directories=((Path=\"/Game/Items/Weapons\"),(Path=\"/Game/Abilities/Player\")), \
+            \nRules=(Priority=2,CookRule=AlwaysCook,ChunkId=0)",
+            ),
+            entry("Map", "Engine.World", "False", "True", "Directories=((Path=\"/Game/Maps\"))"),
+            entry(
+                "FortZoneTheme",
+                "FortniteGame.FortZoneTheme",
+                "True",
+                "False",
+                "Directories=((Path=\"/Game/World/ZoneThemes\")), \nRules=(Priority=0)",
+            ),
+            entry(
+                "PrimaryAssetLabel",
+                "Engine.PrimaryAssetLabel",
+                "False",
+                "False",
+                "Directories=((Path=\"/Game/Labels\"))",
+            ),
+        ]
+        .concat(),
+    );
     cook.add("/Game/Balance/DefaultGameData", "FortGameData", KB).add(
         "/Game/Balance/OtherGameData",
         "FortGameData",

@@ -101,11 +101,24 @@ fn exported_lines_are_the_engines_form_and_appended_to_the_project_give_the_same
     let what_if = with_edits(&cook, &edits);
     let lines = ini_of(&what_if);
     for expected in [
-        r#"+PrimaryAssetTypesToScan=(PrimaryAssetType="SharedArt",AssetBaseClass="/Script/Engine.Texture",bHasBlueprintClasses=False,bIsEditorOnly=False,Directories=((Path="/Game/Art")),SpecificAssets=("/Game/Weapons/T_Rifle.T_Rifle"),Rules=(Priority=50,ChunkId=3,bApplyRecursively=False,CookRule=AlwaysCook))"#,
-        r#"-PrimaryAssetTypesToScan=(PrimaryAssetType="Map",AssetBaseClass=/Script/Engine.World,bHasBlueprintClasses=False,bIsEditorOnly=True,Directories=((Path="/Game/Maps")),SpecificAssets=,Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=Unknown))"#,
+        concat!(
+            r#"+PrimaryAssetTypesToScan=(PrimaryAssetType="SharedArt",AssetBaseClass="/Script/Engine.Texture","#,
+            r#"bHasBlueprintClasses=False,bIsEditorOnly=False,Directories=((Path="/Game/Art")),"#,
+            r#"SpecificAssets=("/Game/Weapons/T_Rifle.T_Rifle"),"#,
+            r#"Rules=(Priority=50,ChunkId=3,bApplyRecursively=False,CookRule=AlwaysCook))"#,
+        ),
+        concat!(
+            r#"-PrimaryAssetTypesToScan=(PrimaryAssetType="Map",AssetBaseClass=/Script/Engine.World,"#,
+            r#"bHasBlueprintClasses=False,bIsEditorOnly=True,Directories=((Path="/Game/Maps")),"#,
+            r#"SpecificAssets=,"#,
+            r#"Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=Unknown))"#,
+        ),
         r#"-PrimaryAssetRules=(PrimaryAssetId="Map:/Game/Maps/Arena",Rules=(Priority=4))"#,
         r#"+PrimaryAssetRules=(PrimaryAssetId="Map:/Game/Maps/Arena",Rules=(Priority=4,ChunkId=9,bApplyRecursively=True,CookRule=Unknown))"#,
-        r#".CustomPrimaryAssetRules=(PrimaryAssetType="Map",FilterDirectory=(Path="/Game/Maps/Docks."),FilterString="",Rules=(Priority=3,ChunkId=2,bApplyRecursively=True,CookRule=ProductionNeverCook))"#,
+        concat!(
+            r#".CustomPrimaryAssetRules=(PrimaryAssetType="Map",FilterDirectory=(Path="/Game/Maps/Docks."),FilterString="","#,
+            r#"Rules=(Priority=3,ChunkId=2,bApplyRecursively=True,CookRule=ProductionNeverCook))"#,
+        ),
     ] {
         assert!(lines.lines().any(|line| line == expected), "{expected}\n{lines}");
     }

@@ -14,7 +14,7 @@ use crate::mount::path;
 use crate::{Error, Progress, Result};
 
 /// The largest `.utoc` that is read. That of a 100 GB container has about 100 MB.
-const LARGEST_TOC: u64 = 2 << 30;
+const MAX_TOC_BYTES: u64 = 2 << 30;
 
 #[derive(Debug)]
 pub(super) struct IoStore {
@@ -29,7 +29,7 @@ pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result
     let file = files.open(toc_path)?;
     Toc::identify(&file.read_start(256)?).map_err(file.refused())?;
     let toc =
-        Toc::read(&file.read_all(LARGEST_TOC, &Progress::default())?).map_err(file.refused())?;
+        Toc::read(&file.read_all(MAX_TOC_BYTES, &Progress::default())?).map_err(file.refused())?;
 
     let lock = Lock::new(keys);
     let read_directory = |key: Option<&Key>| {

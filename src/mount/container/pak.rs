@@ -10,12 +10,12 @@ use super::{Body, Container, Facts, Sink};
 use crate::format::Cursor;
 use crate::format::compression::NONE;
 use crate::format::crypto::{Cipher, Key};
-use crate::format::pak::{Entry, Files, Footer, IndexPart, PrimaryIndex, Record, Version};
+use crate::format::pak::{Files, Footer, IndexPart, PakEntry, PrimaryIndex, Record, Version};
 use crate::mount::disk::Handle;
 use crate::{FormatError, Result};
 
 /// The largest part of an index that is read. That of 500,000 files has about 30 MB.
-const LARGEST_INDEX: u64 = 1 << 30;
+const MAX_INDEX_BYTES: u64 = 1 << 30;
 /// How many files are looked at to test a key, where the index cannot.
 const PROBES: usize = 64;
 /// Which of the footer's IVs each part of the index uses.
@@ -26,7 +26,7 @@ const DIRECTORY_IV: usize = 2;
 pub(super) struct Pak {
     pub file: Handle,
     pub footer: Footer,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PakEntry>,
     pub index_parts: Vec<IndexPart>,
     pub has_encryption: bool,
     lock: Lock,
@@ -57,7 +57,7 @@ pub(super) fn open(file: Handle, keys: &Keyring) -> Result<Container> {
         .collect();
     pak.has_encryption = pak.footer.index_encrypted || entries.iter().any(|entry| entry.encrypted);
     // Sizes are summed and shown before any data is read, so they must be possible.
-    let is_possible = |entry: &Entry| {
+    let is_possible = |entry: &PakEntry| {
         entry.offset.saturating_add(entry.stored_size) <= pak.file.size && entry.size < 1 << 50
     };
     if let Some(at) = entries.iter().position(|entry| !entry.deleted && !is_possible(entry)) {
@@ -77,9 +77,9 @@ impl Pak {
     fn index_part(&self, part: IndexPart, iv: usize) -> Result<Vec<u8>> {
         let damaged =
             |cause: String| self.file.refused()(FormatError::damaged("index", part.offset, cause));
-        if part.size > LARGEST_INDEX {
+        if part.size > MAX_INDEX_BYTES {
             return Err(damaged(format!(
-                "it has {} bytes, and the limit is {LARGEST_INDEX}",
+                "it has {} bytes, and the limit is {MAX_INDEX_BYTES}",
                 part.size
             )));
         }
@@ -101,7 +101,7 @@ impl Pak {
         Ok(bytes)
     }
 
-    fn method(&self, entry: &Entry) -> &str {
+    fn method(&self, entry: &PakEntry) -> &str {
         self.footer
             .methods
             .get(usize::from(entry.method))
@@ -111,7 +111,7 @@ impl Pak {
 
     pub fn facts(&self, file: usize) -> Facts<'_> {
         let entry = &self.entries[file];
-        let Entry { size, stored_size, encrypted, .. } = *entry;
+        let PakEntry { size, stored_size, encrypted, .. } = *entry;
         Facts {
             size,
             stored_size,
@@ -145,7 +145,7 @@ impl Pak {
     /// The blocks that hold a range, from the record that stands before the data, and its hash.
     fn plan<'a>(
         &'a self,
-        entry: &Entry,
+        entry: &PakEntry,
         range: Range<u64>,
         key: Option<Key>,
         name: &'a dyn Fn() -> String,

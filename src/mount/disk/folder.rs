@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Entry, Handle, Source};
+use super::{DirEntry, Handle, Source};
 
 #[derive(Debug)]
 pub(crate) struct FolderSource {
@@ -54,7 +54,7 @@ impl Source for FolderSource {
         Ok(Handle::on_disk(path, &metadata))
     }
 
-    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &str) -> io::Result<Vec<DirEntry>> {
         let folder = self.locate(folder);
         // A link back to a folder above would make the tree endless, so it is not shown as a folder.
         let leads_onward = |target: &PathBuf| {
@@ -66,7 +66,7 @@ impl Source for FolderSource {
             let link_target = kind.is_symlink().then(|| fs::canonicalize(entry.path()).ok());
             let link_target = link_target.flatten().filter(leads_onward);
             let name = entry.file_name().to_string_lossy().into_owned();
-            Ok(Entry { name, is_folder: kind.is_dir() || link_target.is_some(), link_target })
+            Ok(DirEntry { name, is_folder: kind.is_dir() || link_target.is_some(), link_target })
         };
         fs::read_dir(&folder)?.map(describe).collect()
     }

@@ -17,13 +17,13 @@ const READ_STEP: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Handle {
-    place: Place,
+    place: Location,
     pub size: u64,
     pub modified: Option<SystemTime>,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Location {
     Disk(PathBuf),
     Memory(String, Bytes),
 }
@@ -36,29 +36,33 @@ pub(crate) struct Reader<'a> {
 
 impl Handle {
     pub(super) fn on_disk(path: PathBuf, metadata: &Metadata) -> Self {
-        Self { place: Place::Disk(path), size: metadata.len(), modified: metadata.modified().ok() }
+        Self {
+            place: Location::Disk(path),
+            size: metadata.len(),
+            modified: metadata.modified().ok(),
+        }
     }
 
     pub(super) fn in_memory(name: String, bytes: Bytes) -> Self {
-        Self { size: bytes.len() as u64, place: Place::Memory(name, bytes), modified: None }
+        Self { size: bytes.len() as u64, place: Location::Memory(name, bytes), modified: None }
     }
 
     /// The path as a user knows it.
     pub fn name(&self) -> String {
         match &self.place {
-            Place::Disk(path) => path.display().to_string(),
-            Place::Memory(name, _) => name.clone(),
+            Location::Disk(path) => path.display().to_string(),
+            Location::Memory(name, _) => name.clone(),
         }
     }
 
     /// Where it is, unless that is in memory.
     pub(super) fn disk_path(&self) -> Option<&Path> {
-        if let Place::Disk(path) = &self.place { Some(path) } else { None }
+        if let Location::Disk(path) = &self.place { Some(path) } else { None }
     }
 
     /// Whether it is gone, or has another size or date than when it was found.
     pub fn has_changed(&self) -> bool {
-        let Place::Disk(path) = &self.place else { return false };
+        let Location::Disk(path) = &self.place else { return false };
         !path
             .metadata()
             .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.size, self.modified))
@@ -82,7 +86,7 @@ impl Handle {
     /// file afterwards can change it. It fails if the file changes before the copy is made.
     pub fn read_all(&self, limit: u64, progress: &Progress) -> Result<Bytes> {
         let size = super::super::file::within_limit(self.size, limit, || self.name())?;
-        if let Place::Memory(_, bytes) = &self.place {
+        if let Location::Memory(_, bytes) = &self.place {
             return Ok(bytes.clone());
         }
         let mut buffer =
@@ -111,10 +115,10 @@ impl Handle {
     pub fn is_same(&self, other: &Self) -> bool {
         (self.size, self.modified) == (other.size, other.modified)
             && match (&self.place, &other.place) {
-                (Place::Disk(a), Place::Disk(b)) => {
+                (Location::Disk(a), Location::Disk(b)) => {
                     a == b || same_file::is_same_file(a, b).unwrap_or(false)
                 }
-                (Place::Memory(a, first), Place::Memory(b, second)) => {
+                (Location::Memory(a, first), Location::Memory(b, second)) => {
                     a == b && first.as_ptr() == second.as_ptr()
                 }
                 _ => false,
@@ -158,10 +162,10 @@ impl Reader<'_> {
 
     fn fill(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         let mut attempt = || match (&self.handle.place, &mut self.file) {
-            (Place::Memory(_, bytes), _) => {
+            (Location::Memory(_, bytes), _) => {
                 bytes.get(offset as usize..).unwrap_or_default().read_exact(buffer)
             }
-            (Place::Disk(path), slot) => {
+            (Location::Disk(path), slot) => {
                 let file = match slot {
                     Some(file) => file,
                     None => slot.insert(File::open(path)?),

@@ -5,7 +5,7 @@ use std::io;
 
 use bytes::Bytes;
 
-use super::{Entry, Handle, Source};
+use super::{DirEntry, Handle, Source};
 
 #[derive(Debug)]
 pub(crate) struct MemorySource {
@@ -35,20 +35,20 @@ impl Source for MemorySource {
         Ok(Handle::in_memory(self.describe(path), bytes.clone()))
     }
 
-    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &str) -> io::Result<Vec<DirEntry>> {
         let prefix = super::join(&folder.to_ascii_lowercase(), "");
         let inside =
             self.files.range(prefix.clone()..).take_while(|(key, _)| key.starts_with(&prefix));
         let entries = inside.map(|(_, (path, _))| {
             let rest = &path[prefix.len()..];
             let folder = rest.split_once('/').map(|(name, _)| name);
-            Entry {
+            DirEntry {
                 name: folder.unwrap_or(rest).to_owned(),
                 is_folder: folder.is_some(),
                 link_target: None,
             }
         });
-        let mut entries: Vec<Entry> = entries.collect();
+        let mut entries: Vec<DirEntry> = entries.collect();
         entries.dedup_by(|a, b| a.name.eq_ignore_ascii_case(&b.name));
         Ok(entries)
     }

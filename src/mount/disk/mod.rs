@@ -17,16 +17,16 @@ use rayon::prelude::*;
 use folder::FolderSource;
 pub(crate) use handle::{Handle, Reader};
 pub(crate) use memory::MemorySource;
-pub(crate) use source::{Entry, Source};
+pub(crate) use source::{DirEntry, Source};
 
 use crate::format::text;
 use crate::name::fold;
 use crate::{Error, Progress, Result};
 
 /// The largest settings file or descriptor that is read. Real ones stay below 2 MiB.
-pub(crate) const LARGEST_TEXT: u64 = 16 << 20;
+pub(crate) const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// How many folders deep a walk goes.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 /// How many folders of content are searched for a first package.
 const MAX_SEARCHED_FOLDERS: usize = 50_000;
 
@@ -105,7 +105,7 @@ impl FileSystem {
     }
 
     /// What a folder holds, sorted by name. A missing folder holds nothing.
-    pub fn list(&self, folder: &str) -> Result<Vec<Entry>> {
+    pub fn list(&self, folder: &str) -> Result<Vec<DirEntry>> {
         let mut entries = match self.source.list(folder) {
             Err(error) if is_absent(&error) => Vec::new(),
             listed => {
@@ -121,19 +121,19 @@ impl FileSystem {
     pub fn walk(
         &self,
         folder: &str,
-        enter: impl Fn(&[Entry]) -> bool + Sync,
+        enter: impl Fn(&[DirEntry]) -> bool + Sync,
         progress: &Progress,
     ) -> Result<(Vec<String>, Vec<Error>)> {
         let (mut level, mut links) = (vec![folder.to_owned()], HashSet::new());
         let (mut files, mut problems) = (Vec::new(), Vec::new());
-        for _ in 0..DEEPEST {
+        for _ in 0..MAX_DEPTH {
             let list = |folder: String| progress.advance(0).map(|()| (self.list(&folder), folder));
             for (entries, folder) in
                 std::mem::take(&mut level).into_par_iter().map(list).collect::<Result<Vec<_>>>()?
             {
                 let entries = entries.map_err(|error| problems.push(error)).unwrap_or_default();
                 let goes_on = enter(&entries);
-                for Entry { name, is_folder, link_target } in entries {
+                for DirEntry { name, is_folder, link_target } in entries {
                     if !is_folder {
                         files.push(join(&folder, &name));
                     } else if goes_on
@@ -147,7 +147,7 @@ impl FileSystem {
         }
         let too_deep = |folder: &String| Error::Read {
             path: self.describe(folder),
-            source: io::Error::other(format!("it lies more than {DEEPEST} folders deep")),
+            source: io::Error::other(format!("it lies more than {MAX_DEPTH} folders deep")),
         };
         problems.extend(level.iter().map(too_deep));
         Ok((files, problems))
@@ -182,7 +182,7 @@ impl FileSystem {
     /// A text file, decoded from whichever encoding it was saved in.
     pub fn read_text(&self, path: &str) -> Result<String> {
         let file = self.open(path)?;
-        text::decode_file(&file.read_all(LARGEST_TEXT, &Progress::default())?)
+        text::decode_file(&file.read_all(MAX_TEXT_BYTES, &Progress::default())?)
             .map_err(file.refused())
     }
 }

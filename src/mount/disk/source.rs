@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::Handle;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct DirEntry {
     pub name: String,
     pub is_folder: bool,
     /// For a link to a folder, where it really is. Searches use it to avoid loops.
@@ -22,5 +22,5 @@ pub(crate) trait Source: Debug + Send + Sync {
     fn open(&self, path: &str) -> io::Result<Handle>;
 
     /// The entries directly in a folder, in any order.
-    fn list(&self, folder: &str) -> io::Result<Vec<Entry>>;
+    fn list(&self, folder: &str) -> io::Result<Vec<DirEntry>>;
 }

@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use crate::FormatError;
 
 /// For the file, and for each section once that is unpacked.
-pub(super) const LARGEST: usize = u32::MAX as usize;
+pub(super) const MAX_BYTES: usize = u32::MAX as usize;
 /// How many times its packed size a section may have. Real ones have less than 30.
-const MOST_GROWTH: usize = 200;
+const MAX_GROWTH: usize = 200;
 /// How far the start of a section may run ahead of that. It has 8 zeros for each name.
 const HEAD_START: u64 = 96 << 20;
 /// How much is packed or unpacked between two looks at the growth.
@@ -35,7 +35,7 @@ pub(super) fn decode<T: DeserializeOwned>(
     let decoded = match bytes.len() {
         ..=0xF_FFFF => within::<T, { 1 << 23 }>(bytes),
         0x10_0000..=0xFF_FFFF => within::<T, { 1 << 27 }>(bytes),
-        _ => within::<T, LARGEST>(bytes),
+        _ => within::<T, MAX_BYTES>(bytes),
     };
     let (value, length) = decoded
         .map_err(|error| FormatError::refused(format!("the snapshot is damaged ({error})")))?;
@@ -43,12 +43,12 @@ pub(super) fn decode<T: DeserializeOwned>(
 }
 
 fn unpack_limit(packed: &[u8]) -> usize {
-    packed.len().saturating_mul(MOST_GROWTH).clamp(16 << 20, LARGEST)
+    packed.len().saturating_mul(MAX_GROWTH).clamp(16 << 20, MAX_BYTES)
 }
 
 /// Lets a file that would pass the limit be refused long before it has.
 fn is_on_course(packed: u64, unpacked: u64) -> bool {
-    unpacked <= HEAD_START + packed * MOST_GROWTH as u64
+    unpacked <= HEAD_START + packed * MAX_GROWTH as u64
 }
 
 /// A body that packs better than the reader allows is stored as it is.
@@ -81,7 +81,7 @@ pub(super) fn unpack(packed: &[u8]) -> std::result::Result<Vec<u8>, FormatError>
         }
     }
     Err(FormatError::refused(format!(
-        "it unpacks to more than the limit of {MOST_GROWTH} times its size"
+        "it unpacks to more than the limit of {MAX_GROWTH} times its size"
     )))
 }
 

@@ -16,7 +16,7 @@ use std::time::{Duration, SystemTime};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use encoding::{LARGEST, encode, pack};
+use encoding::{MAX_BYTES, encode, pack};
 use sections::Sections;
 #[cfg(test)]
 pub(crate) use version_1::unseal as unseal_version_1;
@@ -26,9 +26,9 @@ use super::info::Storage;
 use super::layout::Layout;
 use super::shipped::{ContainerTotals, Stored};
 use super::{Build, BuildInfo, BuildKind, Gaps, Warning, WarningKind};
-use crate::manage::{GameFeaturesImage, Inputs, InputsImage};
+use crate::manage::{Inputs, StoredGameFeatures, StoredInputs};
 use crate::mount::{ByteSplit, FileSystem, MountEngine, path};
-use crate::registry::{Image, LoadSizes, PackageId, Parts, Registry};
+use crate::registry::{LoadSizes, PackageId, Parts, Registry, StoredRegistry};
 use crate::{Error, FormatError, Progress, Result, save};
 
 pub(crate) const EXTENSION: &str = "cookscope";
@@ -78,7 +78,7 @@ type Containers = ([u64; 5], Option<BTreeMap<i32, u64>>);
 
 /// All but the head, from a file of any version.
 struct Contents {
-    registry: Image,
+    registry: StoredRegistry,
     inputs: Inputs,
     /// By package, or empty: the bytes of all its copies, and of the winning one.
     shipped: Vec<Option<(u64, u64)>>,
@@ -98,8 +98,8 @@ impl Contents {
         Ok(Self {
             registry: sections.read("registry")?,
             inputs: Inputs {
-                game_features: sections.read::<GameFeaturesImage>("game_features")?.into(),
-                ..sections.read::<InputsImage>("inputs")?.into()
+                game_features: sections.read::<StoredGameFeatures>("game_features")?.into(),
+                ..sections.read::<StoredInputs>("inputs")?.into()
             },
             shipped: sections.read("shipped")?,
             without_bulk: sections.read("without_bulk")?,
@@ -163,7 +163,7 @@ pub(super) fn describe(
     let start = handle.read_start(MAX_HEAD_BYTES)?;
     let head: Head = match after_version(&start).map_err(handle.refused())? {
         (1, _) => {
-            let whole = handle.read_all(LARGEST as u64, progress)?;
+            let whole = handle.read_all(MAX_BYTES as u64, progress)?;
             after_version(&whole).and_then(|(_, rest)| Ok(version_1::head(rest)?.0))
         }
         (_, rest) => Sections::first(rest).and_then(|first| first.read("head")),
@@ -198,8 +198,8 @@ pub(super) fn read(
     let file = files.open(file)?;
     progress.begin("Reading the snapshot", file.size)?;
     let Contents { registry, inputs, shipped, without_bulk, containers, left_out, notes } =
-        Contents::read(&file.read_all(LARGEST as u64, progress)?).map_err(file.refused())?;
-    let mut registry = Registry::from_image(registry).map_err(file.refused())?;
+        Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
+    let mut registry = Registry::from_stored(registry).map_err(file.refused())?;
     if !notes.is_as_stored {
         registry.imply(&Parts::of(&registry), Vec::new());
     }
@@ -290,16 +290,16 @@ impl Build {
             content.left_out.iter().map(|(package, rule)| (package.0, rule)).collect();
         let parts = vec![
             encode(&head)?,
-            encode(&self.registry().image())?,
-            encode(&self.management().inputs_image())?,
-            encode(&self.management().game_features_image())?,
+            encode(&self.registry().to_stored())?,
+            encode(&self.management().stored_inputs())?,
+            encode(&self.management().stored_game_features())?,
             encode(&shipped.collect::<Vec<_>>())?,
             encode(&with_files.map(|package| content.load_sizes.own(package)).collect::<Vec<_>>())?,
             encode(&containers)?,
             encode(&Vec::from_iter(left_out))?,
             encode(&notes)?,
         ];
-        let fits = parts.iter().all(|part| part.len() < LARGEST);
+        let fits = parts.iter().all(|part| part.len() < MAX_BYTES);
         fits.then_some(parts).ok_or_else(|| io::ErrorKind::FileTooLarge.into())
     }
 }

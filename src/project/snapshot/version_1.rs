@@ -6,13 +6,13 @@ use serde::Deserialize;
 use super::encoding::{decode, unpack};
 use super::{Contents, Head, Notes, damaged};
 use crate::FormatError;
-use crate::manage::InputsImage;
-use crate::registry::Image;
+use crate::manage::StoredInputs;
+use crate::registry::StoredRegistry;
 
 #[derive(Deserialize)]
 struct Body {
-    registry: Image,
-    inputs: InputsImage,
+    registry: StoredRegistry,
+    inputs: StoredInputs,
     /// By package, or empty: shipped bytes, those of the winning copy, and its size without bulk data.
     stored: Vec<[Option<u64>; 3]>,
     byte_split: Option<[u64; 5]>,

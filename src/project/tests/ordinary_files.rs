@@ -6,7 +6,7 @@ use crate::fixture::{Cook, Files, cooked, warnings};
 use crate::format::iostore::{package_id, write::TocWriter};
 use crate::format::package::{write, zen};
 use crate::format::pak::{self, write::Encryption, write::PakWriter};
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 use crate::mount::MountOptions;
 
 const PAKS: &str = "Game/Content/Paks";

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, Ui};
 
 use crate::audit::Node;
 use crate::ui::action::Command;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::scroll::Scroll;
 use crate::ui::selection::Selection;
 use crate::ui::widgets;
@@ -50,7 +50,7 @@ impl Cursor {
         ui: &Ui,
         rows: &[Node],
         scroll: &Scroll,
-        shared: &mut Shared<'_>,
+        shared: &mut ViewContext<'_>,
     ) -> Option<usize> {
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         let modifiers = ui.input(|input| input.modifiers);

@@ -16,7 +16,7 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::widgets;
@@ -139,7 +139,7 @@ impl AuditView {
         self.search.wants_focus = true;
     }
 
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let key = (
             shared.place.query.clone(),
             shared.prefs.shown_columns(),
@@ -193,11 +193,11 @@ impl AuditView {
         }
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         self.toolbar.show(ui, shared, self.listing.as_ref());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let entered = self.search.show(ui, shared, self.listing.as_ref());
         let Some(listing) = &self.listing else {
             return;
@@ -243,7 +243,11 @@ impl AuditView {
     }
 }
 
-fn explain_emptiness(ui: &mut Ui, shared: &mut Shared<'_>, Listing { query, table, .. }: &Listing) {
+fn explain_emptiness(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    Listing { query, table, .. }: &Listing,
+) {
     if query.sources.is_empty() {
         let hint = "Add a primary asset type to audit from the top down, or an asset class to audit from the bottom up.";
         widgets::empty_state(ui, "The table is empty", hint, |ui| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Listing;
 use crate::audit::{Column, Ranking};
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::task::Task;
 
 /// A smaller table sorts by any column within a frame or two.
@@ -22,7 +22,7 @@ impl Rankings {
     }
 
     /// Keeps one for each column that is shown, and makes them one after another.
-    pub fn update(&mut self, shared: &Shared<'_>, listing: &Listing) {
+    pub fn update(&mut self, shared: &ViewContext<'_>, listing: &Listing) {
         if let Some(ranking) = self.running.as_ref().and_then(Task::poll) {
             self.made.push(Arc::new(ranking));
             self.running = None;

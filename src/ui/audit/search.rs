@@ -9,12 +9,12 @@ use crate::name::PackageName;
 use crate::report::number::{counted, grouped};
 use crate::report::text;
 use crate::ui::action::Action;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets::{self, glyph};
 
 /// Earlier steps are summed up, so that the chips never push the table away.
-const MOST_CHIPS: usize = 8;
+const MAX_CHIPS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -28,7 +28,7 @@ impl Search {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        shared: &mut Shared<'_>,
+        shared: &mut ViewContext<'_>,
         listing: Option<&Listing>,
     ) -> bool {
         let strip = Frame::NONE.inner_margin(Margin::symmetric(theme::GUTTER, 7)).show(ui, |ui| {
@@ -116,9 +116,9 @@ fn describe(source: &Source) -> String {
     }
 }
 
-fn chips(ui: &mut Ui, shared: &mut Shared<'_>, listing: Option<&Listing>) {
+fn chips(ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
     let query = &mut shared.place.query;
-    let earlier = query.sources.len().saturating_sub(MOST_CHIPS);
+    let earlier = query.sources.len().saturating_sub(MAX_CHIPS);
     if earlier > 0 {
         ui.weak(counted(earlier, "earlier step"));
     }

@@ -17,7 +17,7 @@ use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::report::number::{Unit, grouped};
 use crate::report::{cell_text, column_title};
 use crate::ui::action::{Action, Command};
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::node_menu;
 use crate::ui::scroll::{BAR_WIDTH, Scroll};
 use crate::ui::theme::palette;
@@ -25,7 +25,7 @@ use crate::ui::widgets::{self, glyph};
 
 const HEADER_HEIGHT: f32 = 28.0;
 const ROW_HEIGHT: f32 = 23.0;
-const MOST_REMEMBERED: usize = 1000;
+const MAX_REMEMBERED: usize = 1000;
 const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
 
 fn usual_width(column: &Column) -> f32 {
@@ -49,7 +49,7 @@ fn usual_width(column: &Column) -> f32 {
 /// Returns the lines that are visible.
 pub(super) fn show(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     listing: &Listing,
     scroll: &mut Scroll,
     cursor: &mut Cursor,
@@ -86,7 +86,7 @@ pub(super) fn show(
 
 fn grid(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     listing: &Listing,
     visible: Range<usize>,
     cursor: &mut Cursor,
@@ -152,7 +152,7 @@ fn grid(
 
 fn heading(
     row: &mut TableRow<'_, '_>,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     listing: &Listing,
     column: &Column,
 ) {
@@ -210,7 +210,7 @@ fn heading(
 
 fn draw_row(
     mut row: TableRow<'_, '_>,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     listing: &Listing,
     index: usize,
     cursor: &mut Cursor,
@@ -242,7 +242,7 @@ fn cell_of<'a>(build: &'a Build, node: Node, cells: &Cells, listing: &Listing) -
     }
     let cell = cells.get(build, node);
     if matches!(cell, Cell::Ids(_)) {
-        if drawn.len() > MOST_REMEMBERED {
+        if drawn.len() > MAX_REMEMBERED {
             drawn.clear();
         }
         drawn.insert(node, widgets::foreign(&cell.plain()).text().to_owned());

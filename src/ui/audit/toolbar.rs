@@ -10,7 +10,7 @@ use crate::audit::{Column, GroupBy, Query, Source};
 use crate::report::column_title;
 use crate::report::number::{self, counted, grouped};
 use crate::ui::action::{Action, Command};
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::node_menu;
 use crate::ui::task::Latest;
 use crate::ui::theme::palette;
@@ -51,7 +51,7 @@ fn choice(
     }
 }
 
-fn grouping(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn grouping(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let button =
         dropdown(ui, Icon::ListTree, shared.place.group_by.map_or("Group", GroupBy::title));
     widgets::popup(
@@ -72,7 +72,7 @@ fn grouping(ui: &mut Ui, shared: &mut Shared<'_>) {
 }
 
 impl Toolbar {
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>, listing: Option<&Listing>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
         let fits = ui.available_width() >= ONE_LINE_WIDTH;
         ui.horizontal_wrapped(|ui| {
             self.adders(ui, shared);
@@ -113,7 +113,7 @@ impl Toolbar {
         });
     }
 
-    fn adders(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    fn adders(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let (session, palette) = (shared.session, palette(ui));
         let button = dropdown(ui, Icon::Plus, "Add Primary Asset Type")
             .on_hover_text("Audit from the top down: maps, weapons, labels");
@@ -149,7 +149,7 @@ impl Toolbar {
         shared.actions.extend(self.picker.show(&button, "Search chunks", chunks).map(Action::Add));
     }
 
-    fn columns(&mut self, ui: &mut Ui, shared: &mut Shared<'_>, listing: Option<&Listing>) {
+    fn columns(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
         let Self { picker, counting_tags, tags } = self;
         let shown = shared.prefs.shown_columns();
         let choices = || {

@@ -7,7 +7,7 @@ use crate::audit::{Diff, Facet, Node};
 use crate::name::PackageName;
 use crate::report::number::{signed, size_or_dash};
 use crate::report::{addition_text, chunk_list};
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::list::{self, Heading};
 use crate::ui::node_menu;
 use crate::ui::scroll::Scroll;
@@ -21,7 +21,7 @@ fn sizes() -> [Heading; 2] {
     ]
 }
 
-pub(super) fn shifts(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, scroll: &mut Scroll) {
+pub(super) fn subtotals(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, scroll: &mut Scroll) {
     egui::Frame::NONE.inner_margin(egui::Margin::symmetric(theme::GUTTER, 4)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -37,7 +37,7 @@ pub(super) fn shifts(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, scroll
             }
         });
     });
-    let shifts = diff.shifts(narrowing.facet);
+    let subtotals = diff.subtotals(narrowing.facet);
     let headings = [
         &[Heading::stretching(
             narrowing.facet.title(),
@@ -46,19 +46,19 @@ pub(super) fn shifts(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, scroll
         &sizes(),
     ]
     .concat();
-    let largest = shifts.iter().filter_map(|own| own.patch_bytes).max().unwrap_or(0).max(1);
-    list::show(ui, "shifts", &headings, shifts.len(), scroll, |row, index| {
-        let (shift, is_picked) =
-            (&shifts[index], narrowing.group.as_ref() == Some(&shifts[index].name));
+    let largest = subtotals.iter().filter_map(|own| own.patch_bytes).max().unwrap_or(0).max(1);
+    list::show(ui, "subtotals", &headings, subtotals.len(), scroll, |row, index| {
+        let (subtotal, is_picked) =
+            (&subtotals[index], narrowing.group.as_ref() == Some(&subtotals[index].name));
         row.highlight(is_picked);
-        row.text(foreign(&shift.name));
-        row.text(signed(shift.bytes_delta));
+        row.text(foreign(&subtotal.name));
+        row.text(signed(subtotal.bytes_delta));
         row.measure(
-            size_or_dash(shift.patch_bytes),
-            shift.patch_bytes.unwrap_or(0) as f64 / largest as f64,
+            size_or_dash(subtotal.patch_bytes),
+            subtotal.patch_bytes.unwrap_or(0) as f64 / largest as f64,
         );
         if row.response.clicked() {
-            narrowing.group = (!is_picked).then(|| shift.name.clone());
+            narrowing.group = (!is_picked).then(|| subtotal.name.clone());
             row.response.ctx.request_repaint();
         }
     });
@@ -66,7 +66,7 @@ pub(super) fn shifts(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, scroll
 
 pub(super) fn packages(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     diff: &Diff,
     rows: &[(usize, usize)],
     scroll: &mut Scroll,

@@ -6,7 +6,7 @@ use egui::{Align, Button, Layout, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::action::Command;
-use super::app::Shared;
+use super::app::ViewContext;
 use super::baseline::Baseline;
 use super::scroll::Scroll;
 use super::task::Latest;
@@ -43,7 +43,7 @@ fn by_kind(diff: &Diff) -> [&[Difference]; 4] {
 }
 
 impl CompareView {
-    pub fn update(&mut self, shared: &Shared<'_>, baseline: &Baseline) {
+    pub fn update(&mut self, shared: &ViewContext<'_>, baseline: &Baseline) {
         let compared = self.comparing.update(shared.workers, baseline.revision, |_| {
             let (old, new) = (baseline.build().cloned(), shared.session.build.clone());
             move || old.map(|old| Diff::of(&old, &new))
@@ -74,7 +74,7 @@ impl CompareView {
         self.rows.as_ref().map(|(_, rows)| counted(rows.len(), "difference")).unwrap_or_default()
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>, baseline: &Baseline) {
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, baseline: &Baseline) {
         ui.horizontal(|ui| {
             baseline.picker(ui, shared);
             ui.add_space(8.0);
@@ -101,7 +101,7 @@ impl CompareView {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>, baseline: &Baseline) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, baseline: &Baseline) {
         let mut offer = |ui: &mut Ui| {
             [Command::OtherBaseline, Command::SaveSnapshot]
                 .into_iter()
@@ -142,14 +142,14 @@ impl CompareView {
         });
         let ([groups, packages], room) = (&mut self.scrolls, ui.available_size());
         let panel = if room.x < SIDE_BY_SIDE {
-            Panel::top("shifts above").exact_size((room.y * 0.4).max(135.0))
+            Panel::top("subtotals above").exact_size((room.y * 0.4).max(135.0))
         } else {
-            Panel::left("shifts").exact_size((room.x * 0.35).clamp(335.0, 420.0))
+            Panel::left("subtotals").exact_size((room.x * 0.35).clamp(335.0, 420.0))
         };
         panel
             .frame(theme::canvas(ui))
             .resizable(false)
-            .show(ui, |ui| lists::shifts(ui, diff, &mut self.narrowing, groups));
+            .show(ui, |ui| lists::subtotals(ui, diff, &mut self.narrowing, groups));
         lists::packages(ui, shared, diff, rows, packages);
     }
 }

@@ -9,7 +9,7 @@ use crate::ui::session::MountEdit;
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets;
 
-const MOST_LINES: usize = 2_000;
+const MAX_LINES: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Voice {
@@ -38,7 +38,7 @@ impl Console {
         let (voice, answer) =
             outcome.map_or_else(|error| (Voice::Error, error), |answer| (Voice::Answer, answer));
         self.lines.extend(answer.lines().map(|line| (voice, line.to_owned())));
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
     pub fn show(&mut self, ui: &mut Ui, engine: &MountEngine, actions: &mut Vec<Action>) {

@@ -6,14 +6,14 @@ use super::model::Model;
 use crate::mount::ByteSplit;
 use crate::report::number::{self, grouped};
 use crate::ui::action::Action;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::list::{self, Heading};
 use crate::ui::scroll::Scroll;
 use crate::ui::session::MountEdit;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, foreign};
 
-pub(super) fn show(ui: &mut Ui, shared: &mut Shared<'_>, model: &Model, scroll: &mut Scroll) {
+pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, scroll: &mut Scroll) {
     let headings = [
         Heading::stretching(
             "Container",

@@ -8,15 +8,15 @@ use super::tree::package_of;
 use crate::mount::{ByteSplit, File, ListedFile, path};
 use crate::report::number::{self, counted, grouped};
 use crate::ui::action::Command;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::facts::{self, fact, section, title};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, foreign};
 
 /// A game can have hundreds of plugins; `cookscope mounts` lists them all.
-const MOST_ROOTS: usize = 40;
+const MAX_ROOTS: usize = 40;
 
-pub(super) fn show(ui: &mut Ui, shared: &mut Shared<'_>, model: &Model, tree: &Tree) {
+pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, tree: &Tree) {
     let item = shared.files.picked.as_deref().and_then(|picked| tree.find(picked));
     let container = model
         .containers
@@ -46,7 +46,7 @@ fn bytes(ui: &mut Ui, split: ByteSplit) {
     size(ui, "In all", split.total());
 }
 
-fn about_mounts(ui: &mut Ui, shared: &Shared<'_>, model: &Model) {
+fn about_mounts(ui: &mut Ui, shared: &ViewContext<'_>, model: &Model) {
     let engine = shared.session.build.mounts();
     title(ui, &counted(engine.mounts().len(), "mount"));
     ui.weak("Select a container or a file to see its details.");
@@ -54,10 +54,10 @@ fn about_mounts(ui: &mut Ui, shared: &Shared<'_>, model: &Model) {
         bytes(ui, model.split);
     }
     section(ui, "Root paths");
-    for (root, folder) in engine.roots().iter().take(MOST_ROOTS) {
+    for (root, folder) in engine.roots().iter().take(MAX_ROOTS) {
         fact(ui, root, folder.unwrap_or("native code"));
     }
-    if let Some(more) = engine.roots().iter().count().checked_sub(MOST_ROOTS + 1) {
+    if let Some(more) = engine.roots().iter().count().checked_sub(MAX_ROOTS + 1) {
         ui.weak(format!("and {} more", more + 1));
     }
 }
@@ -90,7 +90,7 @@ fn about_container(
     }
 }
 
-fn about_item(ui: &mut Ui, shared: &mut Shared<'_>, tree: &Tree, item: Item) {
+fn about_item(ui: &mut Ui, shared: &mut ViewContext<'_>, tree: &Tree, item: Item) {
     let (full, sizes) = (tree.path(item), tree.sizes(item));
     title(ui, path::file_name(full.trim_end_matches('/')));
     facts::path(ui, &full);

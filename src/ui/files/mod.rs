@@ -16,7 +16,7 @@ pub(super) use console::Console;
 use model::{Model, Tree};
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::scroll::Scroll;
 use super::session::MountEdit;
 use super::task::Latest;
@@ -27,7 +27,7 @@ use crate::mount::{Listing, MountPolicy};
 use crate::report::number::{self, counted};
 
 /// More containers than this scroll.
-const MOST_CONTAINER_ROWS: usize = 7;
+const MAX_CONTAINER_ROWS: usize = 7;
 
 /// What the user has done in the view. It goes by name, so that it outlasts a change of mounts.
 #[derive(Default)]
@@ -71,7 +71,7 @@ impl FilesPlace {
 }
 
 impl FilesView {
-    pub fn update(&mut self, shared: &mut Shared<'_>) {
+    pub fn update(&mut self, shared: &mut ViewContext<'_>) {
         let build = shared.session.build.clone();
         let arrived = self
             .modelling
@@ -114,7 +114,7 @@ impl FilesView {
         Some(tree.extraction(place.picked.as_deref().and_then(|picked| tree.find(picked))))
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         ui.horizontal(|ui| {
             let (width, hint) =
                 ((ui.available_width() - 590.0).clamp(120.0, 340.0), "Search paths, or try  *.ini");
@@ -150,7 +150,7 @@ impl FilesView {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         if shared.files.console.is_open {
             let panel = Panel::bottom("console")
                 .frame(theme::bar(ui, 6))
@@ -169,8 +169,7 @@ impl FilesView {
             .round()
             .max(1.0) as usize;
         let height = list::HEADER_HEIGHT
-            + list::ROW_HEIGHT
-                * model.containers.len().min(MOST_CONTAINER_ROWS).min(fitting) as f32
+            + list::ROW_HEIGHT * model.containers.len().min(MAX_CONTAINER_ROWS).min(fitting) as f32
             + 3.0;
         Panel::top("containers")
             .frame(theme::canvas(ui))
@@ -183,7 +182,7 @@ impl FilesView {
         }
     }
 
-    pub fn details(&self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         facts::panel(ui, |ui| {
             if let (Some(model), Some(tree)) = (&self.model, &self.tree) {
                 details::show(ui, shared, model, tree);
@@ -192,7 +191,7 @@ impl FilesView {
     }
 }
 
-fn policy_menu(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn policy_menu(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let choices = [
         (
             MountPolicy::Engine,
@@ -228,7 +227,7 @@ fn policy_menu(ui: &mut Ui, shared: &mut Shared<'_>) {
     );
 }
 
-fn explain_emptiness(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn explain_emptiness(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let mounts = shared.session.build.mounts();
     let is_locked = !mounts.locked().is_empty();
     let reason = if is_locked {
@@ -251,7 +250,7 @@ fn explain_emptiness(ui: &mut Ui, shared: &mut Shared<'_>) {
     });
 }
 
-fn explain_no_files(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn explain_no_files(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let place = &mut *shared.files;
     let is_narrowed = !place.search.trim().is_empty() || place.container.is_some();
     let reason = match place.search.trim() {

@@ -9,7 +9,7 @@ use crate::audit::Node;
 use crate::mount::{File, ListedFile, Mount, path};
 use crate::report::number::{counted, grouped};
 use crate::ui::action::Command;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::list::{self, Heading};
 use crate::ui::scroll::Scroll;
 use crate::ui::theme::palette;
@@ -17,7 +17,7 @@ use crate::ui::widgets::{self, command_item, foreign, glyph};
 
 const INDENT: f32 = 14.0;
 /// Deeper rows are indented no further, so that their names stay in sight.
-const DEEPEST_INDENT: usize = 12;
+const MAX_INDENT: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Row {
@@ -65,7 +65,7 @@ pub(super) fn position(tree: &Tree, rows: &[Row], picked: Option<&str>) -> Optio
 
 pub(super) fn show(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     tree: &Tree,
     rows: &mut Vec<Row>,
     scroll: &mut Scroll,
@@ -109,7 +109,7 @@ pub(super) fn show(
         row.highlight(picked == Some(item));
         row.cell(|ui| {
             ui.allocate_exact_size(
-                egui::vec2(INDENT * depth.min(DEEPEST_INDENT) as f32, 1.0),
+                egui::vec2(INDENT * depth.min(MAX_INDENT) as f32, 1.0),
                 Sense::hover(),
             );
             let icon = match item {
@@ -186,7 +186,7 @@ fn holders(row: &mut list::Row<'_>, file: ListedFile<'_>) {
 }
 
 /// The package that a file belongs to, if the registry has it.
-pub(super) fn package_of(shared: &Shared<'_>, tree: &Tree, item: Item) -> Option<Node> {
+pub(super) fn package_of(shared: &ViewContext<'_>, tree: &Tree, item: Item) -> Option<Node> {
     let (build, file) = (&shared.session.build, tree.path(item));
     let name =
         build.mounts().roots().package_name(&file).filter(|_| path::is_package_part(&file))?;

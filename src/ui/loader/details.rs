@@ -5,12 +5,12 @@ use egui::{Label, Panel, ScrollArea, Ui};
 use super::Picture;
 use crate::name::PackageName;
 use crate::report::handle_name;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::widgets::{self, foreign};
 
-const MOST_HOLDERS: usize = 20;
+const MAX_HOLDERS: usize = 20;
 
-pub(super) fn show(ui: &mut Ui, shared: &Shared<'_>, picture: &Picture) {
+pub(super) fn show(ui: &mut Ui, shared: &ViewContext<'_>, picture: &Picture) {
     let Some(&at) = shared.selection.focus().and_then(|focus| picture.places.get(&focus)) else {
         return;
     };
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, shared: &Shared<'_>, picture: &Picture) {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.add_space(10.0);
                 widgets::caption(ui, "In memory, held by");
-                for holder in package.holders.iter().take(MOST_HOLDERS) {
+                for holder in package.holders.iter().take(MAX_HOLDERS) {
                     widgets::line(
                         ui,
                         foreign(
@@ -47,8 +47,8 @@ pub(super) fn show(ui: &mut Ui, shared: &Shared<'_>, picture: &Picture) {
                     };
                     ui.add(Label::new(foreign(&way).small().weak()).wrap());
                 }
-                if package.holders.len() > MOST_HOLDERS {
-                    ui.weak(format!("and {} more", package.holders.len() - MOST_HOLDERS));
+                if package.holders.len() > MAX_HOLDERS {
+                    ui.weak(format!("and {} more", package.holders.len() - MAX_HOLDERS));
                 }
                 if let Some(container) = &package.container {
                     widgets::line(ui, foreign(&format!("Read from {container}")).small().weak());

@@ -9,7 +9,7 @@ use crate::name::{PackageName, fold};
 use crate::report::number::{Unit, counted, grouped};
 use crate::report::{handle_name, holders_text};
 use crate::ui::action::Command;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::list::{self, Heading, Row};
 use crate::ui::node_menu;
 use crate::ui::scroll::Scroll;
@@ -26,7 +26,7 @@ fn size(row: &mut Row<'_>, bytes: Option<u64>, largest: Option<u64>, unit: Unit)
 
 pub(super) fn assets(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     picture: &Picture,
     search: &str,
     scroll: &mut Scroll,
@@ -88,7 +88,12 @@ pub(super) fn assets(
     });
 }
 
-pub(super) fn handles(ui: &mut Ui, shared: &Shared<'_>, picture: &Picture, scroll: &mut Scroll) {
+pub(super) fn handles(
+    ui: &mut Ui,
+    shared: &ViewContext<'_>,
+    picture: &Picture,
+    scroll: &mut Scroll,
+) {
     let (handles, unit) = (&picture.residency.handles, shared.prefs.unit);
     let headings = [
         Heading::stretching(
@@ -119,7 +124,7 @@ pub(super) fn handles(ui: &mut Ui, shared: &Shared<'_>, picture: &Picture, scrol
 
 pub(super) fn resident(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     picture: &Picture,
     scroll: &mut Scroll,
 ) {

@@ -12,14 +12,14 @@ use egui::{Panel, RichText, Ui};
 use foldhash::HashMap;
 use lucide_icons::Icon;
 
-use super::app::Shared;
+use super::app::ViewContext;
 use super::scroll::Scroll;
 use super::task::Task;
 use super::theme::{self, palette};
 use super::widgets::{self, foreign, glyph};
 use super::{action::Command, list};
 use crate::audit::Node;
-use crate::audit::rehearsal::{self, Outcome, Rehearsal, Step};
+use crate::audit::load_simulation::{self, LoadSimulation, Outcome, Step};
 use crate::loader::Residency;
 use crate::name::PrimaryAssetId;
 use crate::registry::PackageId;
@@ -34,7 +34,7 @@ struct Catalogue {
     has_package_data: bool,
 }
 
-/// The rehearsal after its last step. It stays on screen while the next one runs.
+/// The simulation after its last step. It stays on screen while the next one runs.
 struct Picture {
     catalogue: Arc<Catalogue>,
     is_estimate: bool,
@@ -47,8 +47,8 @@ struct Picture {
 }
 
 impl Picture {
-    fn of(rehearsal: &Rehearsal, build: &Build, catalogue: Arc<Catalogue>) -> Self {
-        let Rehearsal { is_estimate, outcomes, residency, is_new, .. } = rehearsal;
+    fn of(simulation: &LoadSimulation, build: &Build, catalogue: Arc<Catalogue>) -> Self {
+        let LoadSimulation { is_estimate, outcomes, residency, is_new, .. } = simulation;
         let listed = residency.packages.iter().zip(0..);
         Self {
             catalogue,
@@ -56,7 +56,7 @@ impl Picture {
             outcomes: outcomes.clone(),
             residency: residency.clone(),
             is_new: is_new.clone(),
-            states: rehearsal.states(build),
+            states: simulation.states(build),
             places: listed
                 .filter_map(|(own, at)| {
                     Some((Node::Package(build.registry().find(&own.name)?), at))
@@ -66,12 +66,12 @@ impl Picture {
     }
 }
 
-type Work = (Progress, Task<Result<(Rehearsal, Picture)>>);
+type Work = (Progress, Task<Result<(LoadSimulation, Picture)>>);
 
 #[derive(Default)]
 pub(super) struct LoaderView {
     /// A task has it while a step runs.
-    rehearsal: Option<Rehearsal>,
+    simulation: Option<LoadSimulation>,
     running: Option<Work>,
     steps: VecDeque<Step>,
     picture: Option<Picture>,
@@ -121,7 +121,7 @@ impl LoaderView {
     /// Starts afresh, on the registry or on the packages.
     fn set_estimate(&mut self, estimate: bool) {
         self.cancel();
-        (self.wants_estimate, self.rehearsal, self.running, self.picture) =
+        (self.wants_estimate, self.simulation, self.running, self.picture) =
             (estimate, None, None, None);
     }
 
@@ -130,35 +130,38 @@ impl LoaderView {
         if let Some(outcome) = self.running.as_ref().and_then(|(_, task)| task.poll()) {
             self.running = None;
             match outcome {
-                Ok((rehearsal, picture)) => {
-                    (self.rehearsal, self.picture) = (Some(rehearsal), Some(picture))
+                Ok((simulation, picture)) => {
+                    (self.simulation, self.picture) = (Some(simulation), Some(picture))
                 }
                 Err(error) => self.failure = Some(error.to_string()),
             }
         }
     }
 
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let is_due = self.picture.is_none() || !self.steps.is_empty();
         if !is_due || self.running.is_some() || self.failure.is_some() {
             return;
         }
         let (build, progress, estimate) =
             (shared.session.build.clone(), Progress::default(), self.wants_estimate);
-        let (rehearsal, step, watched) =
-            (self.rehearsal.take(), self.steps.pop_front(), progress.clone());
+        let (simulation, step, watched) =
+            (self.simulation.take(), self.steps.pop_front(), progress.clone());
         let catalogue = self.picture.as_ref().map(|picture| picture.catalogue.clone());
         let work = move || {
-            let mut rehearsal = rehearsal.map_or_else(|| Rehearsal::new(&build, estimate), Ok)?;
-            step.map_or(Ok(()), |step| rehearsal.run(&build, &step, &watched))?;
+            let mut simulation =
+                simulation.map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?;
+            step.map_or(Ok(()), |step| simulation.run(&build, &step, &watched))?;
             let catalogue = catalogue.unwrap_or_else(|| {
-                let assets = rehearsal::primary_assets(&build);
-                let bundles =
-                    rehearsal::bundle_names(&build, assets.iter().map(|&(_, package)| package));
+                let assets = load_simulation::primary_assets(&build);
+                let bundles = load_simulation::bundle_names(
+                    &build,
+                    assets.iter().map(|&(_, package)| package),
+                );
                 Arc::new(Catalogue { assets, bundles, has_package_data: build.has_package_data() })
             });
-            let picture = Picture::of(&rehearsal, &build, catalogue);
-            Ok((rehearsal, picture))
+            let picture = Picture::of(&simulation, &build, catalogue);
+            Ok((simulation, picture))
         };
         self.running = Some((progress, shared.workers.start(work)));
     }
@@ -180,7 +183,7 @@ impl LoaderView {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         if let Some(failure) = &self.failure {
             return widgets::empty_state(ui, "Nothing can be loaded", failure, |ui| {
                 widgets::command_button(ui, Command::OpenFile, true, shared.actions)
@@ -224,7 +227,7 @@ impl LoaderView {
     }
 
     /// What holds the selected package, above its usual details.
-    pub fn details(&self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         self.picture.iter().for_each(|picture| details::show(ui, shared, picture));
     }
 }

@@ -5,15 +5,15 @@ use egui::{
     pos2, vec2,
 };
 
-use crate::audit::rehearsal::Outcome;
+use crate::audit::load_simulation::Outcome;
 use crate::report::amount_text;
 use crate::report::number::{self, size_or_dash};
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets::{self, foreign};
 
 /// Earlier steps leave the picture before one gets less than this.
-const LEAST_WIDTH: f32 = 76.0;
-const FEWEST_COLUMNS: usize = 3;
+const MIN_WIDTH: f32 = 76.0;
+const MIN_COLUMNS: usize = 3;
 const HEADING: f32 = 44.0;
 const LABELS: f32 = 22.0;
 
@@ -21,9 +21,9 @@ pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome]) {
     let (space, palette) =
         (ui.available_rect_before_wrap().shrink2(vec2(f32::from(theme::GUTTER), 0.0)), palette(ui));
     let plot = space.with_min_y(space.top() + HEADING).with_max_y(space.bottom() - LABELS);
-    let first = outcomes.len().saturating_sub(((plot.width() / LEAST_WIDTH) as usize).max(1));
+    let first = outcomes.len().saturating_sub(((plot.width() / MIN_WIDTH) as usize).max(1));
     let shown = &outcomes[first..];
-    let width = plot.width() / shown.len().max(FEWEST_COLUMNS) as f32;
+    let width = plot.width() / shown.len().max(MIN_COLUMNS) as f32;
     let highest = shown.iter().filter_map(|outcome| outcome.peak_bytes).max();
     let height = |bytes: Option<u64>| {
         plot.bottom()

@@ -7,12 +7,12 @@ use super::{LoaderView, packages};
 use crate::audit::Node;
 use crate::report::text;
 use crate::ui::action::Command;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::widgets::{self, command_button};
 
 /// With more bundles, or longer names, they go into a menu.
-const MOST_SWITCHES: usize = 4;
-const LONGEST_SWITCH: usize = 12;
+const MAX_SWITCHES: usize = 4;
+const MAX_SWITCH_LENGTH: usize = 12;
 
 fn switches(ui: &mut Ui, names: &[String], ticked: &mut Vec<String>) {
     for name in names {
@@ -31,7 +31,7 @@ fn switches(ui: &mut Ui, names: &[String], ticked: &mut Vec<String>) {
 }
 
 impl LoaderView {
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         ui.horizontal(|ui| {
             let is_wide = ui.available_width() > 1150.0;
             widgets::search_field(
@@ -47,8 +47,8 @@ impl LoaderView {
             if names.is_empty() {
                 ui.weak("No bundles")
                     .on_hover_text("No cooked primary asset of this build has one.");
-            } else if names.len() <= if is_wide { MOST_SWITCHES } else { 2 }
-                && names.iter().all(|name| name.len() <= LONGEST_SWITCH)
+            } else if names.len() <= if is_wide { MAX_SWITCHES } else { 2 }
+                && names.iter().all(|name| name.len() <= MAX_SWITCH_LENGTH)
             {
                 ui.weak("Bundles");
                 switches(ui, names, &mut self.bundles);

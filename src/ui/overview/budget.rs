@@ -9,14 +9,14 @@ use crate::Result;
 use crate::audit::{Budget, Node, Status, Verdict};
 use crate::report::{chain_text, outcome_text, status_word, verdict_text};
 use crate::ui::action::Action;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::baseline::Baseline;
 use crate::ui::facts;
 use crate::ui::task::Latest;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, foreign, glyph};
 
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
 pub(super) struct BudgetPanel {
@@ -30,7 +30,7 @@ pub(super) struct BudgetPanel {
 type Checked = (Vec<Verdict>, Vec<String>);
 
 impl BudgetPanel {
-    pub fn update(&mut self, shared: &Shared<'_>, baseline: &Baseline) {
+    pub fn update(&mut self, shared: &ViewContext<'_>, baseline: &Baseline) {
         let Some(file) = shared.picks.budget.clone().filter(|_| !baseline.is_opening()) else {
             return;
         };
@@ -54,7 +54,7 @@ impl BudgetPanel {
         };
     }
 
-    pub fn show(&self, ui: &mut Ui, shared: &mut Shared<'_>, baseline: &Baseline) {
+    pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>, baseline: &Baseline) {
         let (Some(file), Some(verdicts), palette) =
             (&shared.picks.budget, &self.verdicts, palette(ui))
         else {
@@ -87,7 +87,7 @@ impl BudgetPanel {
         self.warnings
             .iter()
             .for_each(|warning| wrapped(ui, foreign(warning).color(palette.warning)));
-        for verdict in verdicts.iter().flatten().take(MOST_LISTED) {
+        for verdict in verdicts.iter().flatten().take(MAX_LISTED) {
             let (icon, colour) = match verdict.status {
                 Status::Passed => (Icon::Check, palette.weak),
                 Status::Failed => (Icon::X, palette.error),
@@ -116,7 +116,7 @@ impl BudgetPanel {
         if let Some(count) = verdicts
             .as_ref()
             .ok()
-            .and_then(|all| all.len().checked_sub(MOST_LISTED))
+            .and_then(|all| all.len().checked_sub(MAX_LISTED))
             .filter(|&count| count > 0)
         {
             ui.weak(format!("and {count} more, which the report lists"));

@@ -9,7 +9,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::baseline::Baseline;
 use super::place::View;
 use super::task::Latest;
@@ -21,8 +21,8 @@ use crate::audit::{Finding, Missing, Node};
 use crate::report::number::{counted, grouped, size_or_dash};
 use crate::report::{finding_amount, shipped_caveat, shipped_explanation, shipped_size};
 
-const MOST_SHARES: usize = 7;
-const MOST_EVIDENCE: usize = 3;
+const MAX_SHARES: usize = 7;
+const MAX_EVIDENCE: usize = 3;
 const LINE_HEIGHT: f32 = 21.0;
 /// A narrower view has one column.
 const TWO_COLUMNS: f32 = 760.0;
@@ -72,7 +72,7 @@ fn line(
 
 fn package_line(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     node: Node,
     note: &str,
     bytes: Option<u64>,
@@ -96,7 +96,7 @@ fn package_line(
 }
 
 impl OverviewView {
-    pub fn update(&mut self, shared: &Shared<'_>, baseline: &mut Baseline) {
+    pub fn update(&mut self, shared: &ViewContext<'_>, baseline: &mut Baseline) {
         let loaded = self.loading.update(shared.workers, (), |()| {
             let build = shared.session.build.clone();
             move || Overview::of(&build)
@@ -113,7 +113,7 @@ impl OverviewView {
             .unwrap_or_default()
     }
 
-    pub fn toolbar(ui: &mut Ui, shared: &mut Shared<'_>, baseline: &Baseline) {
+    pub fn toolbar(ui: &mut Ui, shared: &mut ViewContext<'_>, baseline: &Baseline) {
         ui.horizontal(|ui| {
             command_button(ui, Command::CheckBudget, true, shared.actions);
             ui.add_space(8.0);
@@ -126,7 +126,7 @@ impl OverviewView {
         });
     }
 
-    pub fn show(&self, ui: &mut Ui, shared: &mut Shared<'_>, baseline: &Baseline) {
+    pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>, baseline: &Baseline) {
         let Some(overview) = &self.overview else {
             return widgets::empty_state(ui, "Looking the build over", "", |ui| drop(ui.spinner()));
         };
@@ -159,7 +159,7 @@ impl OverviewView {
     }
 }
 
-fn findings(ui: &mut Ui, shared: &mut Shared<'_>, findings: &[Finding]) {
+fn findings(ui: &mut Ui, shared: &mut ViewContext<'_>, findings: &[Finding]) {
     facts::section(ui, "Findings, by the bytes at stake");
     if findings.is_empty() {
         ui.weak(if shared.session.build.registry().has_graph() {
@@ -194,13 +194,13 @@ fn findings(ui: &mut Ui, shared: &mut Shared<'_>, findings: &[Finding]) {
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.add(Label::new(RichText::new(finding.kind.fix()).small().weak()).wrap())
         });
-        for own in finding.evidence.iter().take(MOST_EVIDENCE) {
+        for own in finding.evidence.iter().take(MAX_EVIDENCE) {
             package_line(ui, shared, Node::Package(own.package), &own.note, own.bytes, None);
         }
     }
 }
 
-fn sizes(ui: &mut Ui, shared: &mut Shared<'_>, overview: &Overview) {
+fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
     let build = shared.session.build.clone();
     for (title, shares) in [
         ("By class", &overview.classes),
@@ -213,20 +213,20 @@ fn sizes(ui: &mut Ui, shared: &mut Shared<'_>, overview: &Overview) {
         facts::section(ui, title);
         let mut largest: Vec<&Share> = shares.iter().collect();
         largest.sort_by_key(|share| {
-            std::cmp::Reverse(share.amount.bytes.filter(|_| shares.len() > MOST_SHARES))
+            std::cmp::Reverse(share.amount.bytes.filter(|_| shares.len() > MAX_SHARES))
         });
         let most = shares.iter().filter_map(|share| share.amount.bytes).max();
-        for Share { name, amount, rows } in largest.into_iter().take(MOST_SHARES) {
+        for Share { name, amount, rows } in largest.into_iter().take(MAX_SHARES) {
             let colour = (title == "By class").then(|| palette(ui).class(name));
             let response = line(ui, colour, [name, ""], amount.bytes, most)
                 .on_hover_text(counted(amount.packages, "package"));
             shared.actions.extend(response.clicked().then(|| Action::ListOnly(rows.clone())));
         }
-        if shares.len() > MOST_SHARES {
+        if shares.len() > MAX_SHARES {
             ui.label(
                 RichText::new(format!(
                     "and {} more in the Size Map",
-                    grouped((shares.len() - MOST_SHARES) as u64)
+                    grouped((shares.len() - MAX_SHARES) as u64)
                 ))
                 .small()
                 .weak(),
@@ -235,7 +235,7 @@ fn sizes(ui: &mut Ui, shared: &mut Shared<'_>, overview: &Overview) {
     }
     if let Some(&first) = overview.largest.first() {
         facts::section(ui, "Largest assets");
-        for &package in overview.largest.iter().take(MOST_SHARES) {
+        for &package in overview.largest.iter().take(MAX_SHARES) {
             package_line(
                 ui,
                 shared,

@@ -11,21 +11,21 @@ use crate::registry::Implied;
 use crate::registry::PackageId;
 use crate::report::number::{self, grouped};
 use crate::ui::action::{Action, Command};
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::theme::{self, palette};
 use crate::ui::{node_menu, widgets};
 
 /// How many nodes one click on "N more" adds.
 const EXPANSION: usize = 25;
 /// With more edges than this, those that lead far off the screen are left out.
-const MOST_EDGES: usize = 400;
+const MAX_EDGES: usize = 400;
 /// With more secondary edges than this, they show only for the node under the pointer.
-const MOST_SECONDARY_EDGES: usize = 60;
+const MAX_SECONDARY_EDGES: usize = 60;
 
 /// Returns the group that the user wants more of, and how many more.
 pub(super) fn show(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     request: &Request,
     graph: &Graph,
     camera: &mut Camera,
@@ -110,10 +110,10 @@ fn far_end(graph: &Graph, link: &Link) -> usize {
 }
 
 fn draw_links(ui: &Ui, graph: &Graph, rects: &[Rect], zoom: f32, is_lit: impl Fn(usize) -> bool) {
-    let reach = if graph.links.len() <= MOST_EDGES { f32::INFINITY } else { 120.0 };
+    let reach = if graph.links.len() <= MAX_EDGES { f32::INFINITY } else { 120.0 };
     let near_screen = ui.clip_rect().y_range().expand(reach);
     let few_secondary =
-        graph.links.iter().filter(|link| link.secondary).count() <= MOST_SECONDARY_EDGES;
+        graph.links.iter().filter(|link| link.secondary).count() <= MAX_SECONDARY_EDGES;
     for link in graph
         .links
         .iter()
@@ -230,7 +230,7 @@ fn handle_node(
     response: &Response,
     node: Node,
     reference: Option<(PackageId, PackageId)>,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
 ) {
     if response.clicked() {
         if widgets::is_double_click(response, node) {
@@ -262,7 +262,7 @@ fn handle_more(
     response: Response,
     group: Group,
     hidden: &[Node],
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
 ) -> Option<(Group, usize)> {
     let mut more = response.clicked().then_some(EXPANSION);
     widgets::context_menu(&response, |ui| {
@@ -279,7 +279,7 @@ fn handle_more(
 
 fn handle_keys(
     ui: &Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     graph: &Graph,
     camera: &mut Camera,
 ) -> Option<(Group, usize)> {

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use crate::audit::{self, Node};
 use crate::ui::action::Action;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::task::Task;
 use crate::ui::theme::{self, palette};
 use crate::ui::widgets::{self, glyph};
@@ -20,7 +20,7 @@ pub(super) struct Finder {
 }
 
 impl Finder {
-    pub fn field(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn field(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let edit = TextEdit::singleline(&mut self.wanted)
             .hint_text("Go to a name, path or Type:Name")
             .prefix(RichText::new(glyph(Icon::Search)).weak());
@@ -50,12 +50,12 @@ impl Finder {
         }
     }
 
-    fn find(&mut self, shared: &Shared<'_>, name: String) {
+    fn find(&mut self, shared: &ViewContext<'_>, name: String) {
         let build = shared.session.build.clone();
         self.finding = Some(shared.workers.start(move || audit::find(&build, &name)));
     }
 
-    pub fn choices(&mut self, ui: &mut Ui, shared: &Shared<'_>) {
+    pub fn choices(&mut self, ui: &mut Ui, shared: &ViewContext<'_>) {
         let Some((message, names)) = &self.miss else { return };
         let mut picked = None;
         ui.horizontal_wrapped(|ui| {

@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::action::{Action, Command};
-use super::app::Shared;
+use super::app::ViewContext;
 use super::place::View;
 use super::task::Latest;
 use super::widgets;
@@ -33,7 +33,7 @@ pub(super) struct ReferencesView {
 }
 
 impl ReferencesView {
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let build = &shared.session.build;
         if self.centre.0 != shared.place.centre {
             let nodes = shared
@@ -97,14 +97,14 @@ impl ReferencesView {
             .join(", ")
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let graph =
             self.shown.as_ref().map(|(_, graph)| graph).filter(|graph| !graph.items.is_empty());
         self.toolbar.show(ui, shared, graph, &mut self.camera);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
-        let to_table = |ui: &mut Ui, shared: &mut Shared<'_>| {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let to_table = |ui: &mut Ui, shared: &mut ViewContext<'_>| {
             if widgets::button(ui, Icon::Table, "Go to the table", true).clicked() {
                 shared.actions.push(Action::Show(View::Audit));
             }

@@ -9,7 +9,7 @@ use super::paint;
 use crate::audit::graph::Graph;
 use crate::audit::{Node, ReferenceKind};
 use crate::ui::action::Action;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::prefs::{BREADTHS, DEPTHS};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, glyph};
@@ -23,7 +23,7 @@ impl Toolbar {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        shared: &mut Shared<'_>,
+        shared: &mut ViewContext<'_>,
         graph: Option<&Graph>,
         camera: &mut Camera,
     ) {
@@ -59,7 +59,7 @@ impl Toolbar {
     }
 }
 
-fn switches(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn switches(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let kinds = &mut shared.prefs.reference_kinds;
     for (on, label, sample, help) in [
         (
@@ -120,7 +120,7 @@ fn switches(ui: &mut Ui, shared: &mut Shared<'_>) {
     }
 }
 
-fn limits(ui: &mut Ui, shared: &mut Shared<'_>) {
+fn limits(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let [referencers, dependencies] = &mut shared.prefs.reference_depths;
     for (value, range, label, help) in [
         (referencers, DEPTHS, "Referencer depth", "How many steps to follow to the left"),
@@ -174,7 +174,7 @@ fn zoom_buttons(ui: &mut Ui, enabled: bool, camera: &mut Camera) {
     }
 }
 
-fn audit_menu(ui: &mut Ui, shared: &mut Shared<'_>, graph: Option<&Graph>) {
+fn audit_menu(ui: &mut Ui, shared: &mut ViewContext<'_>, graph: Option<&Graph>) {
     let button = ui
         .add_enabled_ui(graph.is_some(), |ui| widgets::dropdown(ui, Icon::Table, "Audit these"))
         .inner;

@@ -10,7 +10,7 @@ use crate::audit::{self, Amount, Change, FindingKind, Moved, Node, Source};
 use crate::report::number::{self, counted, grouped, size_or_dash as size};
 use crate::report::{agreement_text, chunk_list, cross_chunk_text, difference};
 use crate::ui::action::Action;
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::list::{self, Heading};
 use crate::ui::node_menu;
 use crate::ui::scroll::Scroll;
@@ -19,16 +19,24 @@ use crate::ui::widgets::{self, foreign, glyph};
 
 pub(super) fn show(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     model: &Model,
     [chunks, moved]: [&mut Scroll; 2],
 ) {
     Panel::bottom("agreement").frame(theme::bar(ui, 2)).show(ui, |ui| {
         let (agreement, palette) = (model.effect.agreement, palette(ui));
-        let (icon, colour) = if agreement.is_some_and(|agreement| agreement.is_exact()) { (Icon::Check, palette.weak) } else { (Icon::Info, palette.warning) };
+        let (icon, colour) = if agreement.is_some_and(|agreement| agreement.is_exact()) {
+            (Icon::Check, palette.weak)
+        } else {
+            (Icon::Info, palette.warning)
+        };
         ui.horizontal(|ui| {
             ui.colored_label(colour, glyph(icon));
-            widgets::line(ui, RichText::new(agreement_text(agreement)).weak()).on_hover_text("Before and after are both computed, so only the edits' effect shows. The cooker also knows what is loaded at startup, what game code changes, and packages that it pruned.");
+            widgets::line(ui, RichText::new(agreement_text(agreement)).weak()).on_hover_text(
+                "Before and after are both computed, so only the edits' effect shows. \
+                 The cooker also knows what is loaded at startup, \
+                 what game code changes, and packages that it pruned.",
+            );
         });
     });
     if !model.effect.new_cross_chunk.is_empty() {
@@ -46,7 +54,7 @@ pub(super) fn show(
     }
 }
 
-fn new_cross_chunk(ui: &mut Ui, shared: &mut Shared<'_>, Model { build, effect, .. }: &Model) {
+fn new_cross_chunk(ui: &mut Ui, shared: &mut ViewContext<'_>, Model { build, effect, .. }: &Model) {
     let crossing = &effect.new_cross_chunk;
     ui.horizontal(|ui| {
         ui.colored_label(palette(ui).warning, glyph(Icon::TriangleAlert));
@@ -69,7 +77,12 @@ fn new_cross_chunk(ui: &mut Ui, shared: &mut Shared<'_>, Model { build, effect, 
     });
 }
 
-fn totals(ui: &mut Ui, shared: &mut Shared<'_>, Model { effect, .. }: &Model, scroll: &mut Scroll) {
+fn totals(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    Model { effect, .. }: &Model,
+    scroll: &mut Scroll,
+) {
     let others = [
         (
             "Duplicated",
@@ -137,7 +150,7 @@ fn totals(ui: &mut Ui, shared: &mut Shared<'_>, Model { effect, .. }: &Model, sc
 
 fn moves(
     ui: &mut Ui,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     Model { build, effect, .. }: &Model,
     scroll: &mut Scroll,
 ) {

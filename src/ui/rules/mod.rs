@@ -12,7 +12,7 @@ use egui::{Align, Layout, Panel, Ui};
 use foldhash::HashSet;
 
 use super::action::Command;
-use super::app::Shared;
+use super::app::ViewContext;
 use super::scroll::Scroll;
 use super::task::Latest;
 use super::theme;
@@ -69,7 +69,7 @@ pub(super) struct RulesView {
 }
 
 impl RulesView {
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let build = shared.session.build.clone();
         if let Some(model) =
             self.modelling.update(shared.workers, Identity(Arc::downgrade(&build)), |_| {
@@ -103,7 +103,7 @@ impl RulesView {
             .unwrap_or_default()
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let (history, can_edit) = (shared.what_if, self.model.is_some());
         ui.horizontal(|ui| {
             let width = (ui.available_width() - 740.0).clamp(110.0, 280.0);
@@ -141,7 +141,7 @@ impl RulesView {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         if !shared.session.build.registry().has_graph() {
             return widgets::empty_state(
                 ui,
@@ -166,7 +166,7 @@ impl RulesView {
     }
 
     /// Returns false where the usual details of the selection should show.
-    pub fn details(&self, ui: &mut Ui, shared: &Shared<'_>) -> bool {
+    pub fn details(&self, ui: &mut Ui, shared: &ViewContext<'_>) -> bool {
         let is_own = shared.selection.focus().is_none();
         if is_own {
             let picked = self

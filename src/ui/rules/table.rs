@@ -14,7 +14,7 @@ use crate::name::{PackageName, PrimaryAssetId, fold};
 use crate::report::number::{Unit, grouped};
 use crate::report::{column_title, difference};
 use crate::ui::action::{Action, Command};
-use crate::ui::app::Shared;
+use crate::ui::app::ViewContext;
 use crate::ui::list::{self, Heading, Row};
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, command_item, foreign, glyph};
@@ -52,7 +52,7 @@ fn lines<'a>(model: &'a Model, view: &RulesView) -> Vec<Line<'a>> {
     lines
 }
 
-pub(super) fn show(ui: &mut Ui, shared: &mut Shared<'_>, model: &Model, view: &mut RulesView) {
+pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, view: &mut RulesView) {
     let unit = shared.prefs.unit;
     let headings = [
         Heading::stretching(
@@ -154,7 +154,7 @@ fn skip_rules(row: &mut Row<'_>, why: &str, help: &str) -> RuleEdit {
 
 fn type_line(
     row: &mut Row<'_>,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     view: &mut RulesView,
     own: &TypeRow,
     is_open: bool,
@@ -197,7 +197,7 @@ fn type_line(
 }
 
 /// The asset in the open build, which may be newer than the one that is drawn.
-fn node(shared: &Shared<'_>, id: &PrimaryAssetId) -> Option<Node> {
+fn node(shared: &ViewContext<'_>, id: &PrimaryAssetId) -> Option<Node> {
     let build: &Arc<_> = &shared.session.build;
     audit::by_full_name(build, id.as_str())
         .map(|primary| primary.package(build).map_or(primary, Node::Package))
@@ -205,7 +205,7 @@ fn node(shared: &Shared<'_>, id: &PrimaryAssetId) -> Option<Node> {
 
 fn asset_line(
     row: &mut Row<'_>,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     view: &mut RulesView,
     (of_type, own): (&TypeRow, &AssetRow),
     cook_rules: &[CookRule],
@@ -215,8 +215,14 @@ fn asset_line(
     row.cell(|ui| {
         ui.add_space(20.0);
         widgets::line(ui, if own.registered { foreign(name) } else { foreign(name).weak() });
-        if [&own.sources.priority, &own.sources.chunk, &own.sources.recursive].contains(&&RuleSource::Inferred) {
-            ui.label(RichText::new("inferred").small().weak()).on_hover_text("The label asset was not found. Its members, chunk and recursion are inferred from the cook; its priority and cook rule are assumed.");
+        if [&own.sources.priority, &own.sources.chunk, &own.sources.recursive]
+            .contains(&&RuleSource::Inferred)
+        {
+            ui.label(RichText::new("inferred").small().weak()).on_hover_text(
+                "The label asset was not found. \
+                 Its members, chunk and recursion are inferred from the cook; \
+                 its priority and cook rule are assumed.",
+            );
         }
     });
     row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, own.id.as_str()));
@@ -239,7 +245,7 @@ fn asset_line(
     )
 }
 
-fn menu(row: &Row<'_>, shared: &mut Shared<'_>, line: Line<'_>) {
+fn menu(row: &Row<'_>, shared: &mut ViewContext<'_>, line: Line<'_>) {
     widgets::context_menu(&row.response, |ui| {
         let mut without: Edits = shared.what_if.current.clone();
         match line {

@@ -6,8 +6,8 @@ use crate::audit::size_tree::SizeTree;
 
 pub(super) const HEADER: f32 = 19.0;
 /// Smaller tiles are drawn as one. This also bounds their number.
-const LEAST_AREA: f32 = 110.0;
-const DEEPEST: usize = 7;
+const MIN_AREA: f32 = 110.0;
+const MAX_DEPTH: usize = 7;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
@@ -65,7 +65,7 @@ pub(super) fn tiles(tree: &SizeTree, root: usize, space: Rect) -> Vec<Tile> {
         );
         let areas =
             children.iter().map(|&child| (tree.branches[child].bytes as f64 * scale) as f32);
-        let mut areas: Vec<f32> = areas.take_while(|&area| area >= LEAST_AREA).collect();
+        let mut areas: Vec<f32> = areas.take_while(|&area| area >= MIN_AREA).collect();
         let (shown, rest) = (areas.len(), space.area() - areas.iter().sum::<f32>());
         areas.extend((shown < children.len() && rest > 1.0).then_some(rest));
         for (at, rect) in squarify(&areas, space).into_iter().enumerate() {
@@ -77,7 +77,7 @@ pub(super) fn tiles(tree: &SizeTree, root: usize, space: Rect) -> Vec<Tile> {
                 });
                 continue;
             };
-            let has_room = depth < DEEPEST && rect.width() > 72.0 && rect.height() > 3.0 * HEADER;
+            let has_room = depth < MAX_DEPTH && rect.width() > 72.0 && rect.height() > 3.0 * HEADER;
             let shape = if has_room && !tree.children(branch).is_empty() {
                 Shape::Frame
             } else {

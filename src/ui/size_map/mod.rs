@@ -11,7 +11,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::action::Action;
-use super::app::Shared;
+use super::app::ViewContext;
 use super::node_menu;
 use super::task::Latest;
 use super::theme::{self, palette};
@@ -25,7 +25,7 @@ use crate::report::{amount_text, text};
 use layout::{HEADER, Shape, Tile};
 
 /// Of a longer way down, only the ends are shown.
-const MOST_CRUMBS: usize = 6;
+const MAX_CRUMBS: usize = 6;
 
 /// What the map shows. It goes by names, so it fits any build.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,7 +66,7 @@ fn amount(tree: &SizeTree, branch: usize) -> String {
     })
 }
 
-fn zoom_to(shared: &mut Shared<'_>, tree: &SizeTree, branch: usize) {
+fn zoom_to(shared: &mut ViewContext<'_>, tree: &SizeTree, branch: usize) {
     let zoom = tree.way_to(branch)[1..]
         .iter()
         .map(|&own| tree.name(&shared.session.build, own).into_owned())
@@ -75,7 +75,7 @@ fn zoom_to(shared: &mut Shared<'_>, tree: &SizeTree, branch: usize) {
 }
 
 impl SizeMapView {
-    pub fn update(&mut self, shared: &Shared<'_>) {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
         let (MapPlace { by, measure, zoom }, build) =
             (shared.place.map.clone(), &shared.session.build);
         let built = self.building.update(shared.workers, (by, measure), |_| {
@@ -110,7 +110,7 @@ impl SizeMapView {
             .unwrap_or_default()
     }
 
-    pub fn toolbar(&self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn toolbar(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let place = shared.place.map.clone();
         ui.horizontal(|ui| {
             ui.weak("By");
@@ -144,7 +144,7 @@ impl SizeMapView {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let (Some(tree), Some(&(_, root))) = (&self.tree, self.root.as_ref()) else {
             return widgets::empty_state(ui, "Measuring", "", |ui| drop(ui.spinner()));
         };
@@ -195,12 +195,12 @@ impl SizeMapView {
     }
 }
 
-fn crumbs(ui: &mut Ui, shared: &mut Shared<'_>, tree: &SizeTree, root: usize) {
+fn crumbs(ui: &mut Ui, shared: &mut ViewContext<'_>, tree: &SizeTree, root: usize) {
     let way = tree.way_to(root);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (at, &branch) in
-            way.iter().enumerate().filter(|(at, _)| *at == 0 || at + MOST_CRUMBS > way.len())
+            way.iter().enumerate().filter(|(at, _)| *at == 0 || at + MAX_CRUMBS > way.len())
         {
             if at > 0 {
                 ui.weak(glyph(Icon::ChevronRight));
@@ -233,7 +233,7 @@ fn label(build: &Build, tree: &SizeTree, tile: &Tile) -> (String, String) {
     }
 }
 
-fn draw(ui: &Ui, shared: &Shared<'_>, tree: &SizeTree, tile: &Tile) {
+fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
     let (build, palette, rect, branch) =
         (&shared.session.build, palette(ui), tile.rect.shrink(0.75), &tree.branches[tile.branch]);
     let colour =
@@ -280,7 +280,7 @@ fn draw(ui: &Ui, shared: &Shared<'_>, tree: &SizeTree, tile: &Tile) {
 
 fn handle(
     response: Response,
-    shared: &mut Shared<'_>,
+    shared: &mut ViewContext<'_>,
     tree: &SizeTree,
     hovered: Option<Tile>,
     menu_branch: usize,
@@ -310,7 +310,7 @@ fn handle(
             let way: Vec<_> = tree.way_to(tile.branch)[1..]
                 .iter()
                 .rev()
-                .take(MOST_CRUMBS)
+                .take(MAX_CRUMBS)
                 .rev()
                 .map(|&own| tree.name(&build, own))
                 .collect();

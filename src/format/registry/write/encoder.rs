@@ -6,9 +6,9 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::format::name_batch::WIDE;
-use crate::format::put::Put;
 use crate::format::registry::Version;
 use crate::format::registry::reader::NUMBERED;
+use crate::format::write_le::WriteLe;
 use crate::name::{Name, NameTable, split_number};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ pub(super) struct Encoder<'a> {
     pub names: &'a mut Names,
 }
 
-impl Put for Encoder<'_> {
+impl WriteLe for Encoder<'_> {
     fn buffer(&mut self) -> &mut Vec<u8> {
         self.bytes
     }

@@ -10,7 +10,7 @@ use tags::TagWriter;
 
 use super::nodes::{PACKAGE_CODE_BITS, manage_code_bits};
 use super::{Version, edge, records, version};
-use crate::format::put::Put;
+use crate::format::write_le::WriteLe;
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 
 /// Everything that a registry holds, spelt out.

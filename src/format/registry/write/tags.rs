@@ -1,9 +1,9 @@
 //! Writes the tag store, with every value as a string.
 
 use super::encoder::{Encoder, Names};
-use crate::format::put::{Put, utf16_bytes};
 use crate::format::registry::Version;
 use crate::format::registry::tags::{ALIGNMENT, CLOSING, OPENING, kind};
+use crate::format::write_le::{WriteLe, utf16_bytes};
 use crate::name::Name;
 
 #[derive(Default)]

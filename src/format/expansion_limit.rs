@@ -10,16 +10,16 @@ use super::{FormatError, Result};
 /// How many times its own size a file may spell out. Real ones stay below 3.
 const GROWTH: usize = 64;
 /// What any file may spell out, however small it is.
-const LEAST: usize = 1 << 20;
+const MIN_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
-pub(super) struct Allowance {
+pub(super) struct ExpansionLimit {
     left: Cell<usize>,
 }
 
-impl Allowance {
+impl ExpansionLimit {
     pub fn for_size(bytes: usize) -> Self {
-        Self { left: Cell::new(bytes.saturating_mul(GROWTH).saturating_add(LEAST)) }
+        Self { left: Cell::new(bytes.saturating_mul(GROWTH).saturating_add(MIN_BYTES)) }
     }
 
     /// Counts a text. An empty one counts a little too, since it still takes time.

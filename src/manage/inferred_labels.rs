@@ -10,13 +10,13 @@ use crate::format::registry::Version;
 use crate::name::PrimaryAssetId;
 use crate::registry::{PackageId, PrimaryIndex, Registry, edge};
 
-pub(super) struct LabelEvidence<'a> {
+pub(super) struct LabelInference<'a> {
     registry: &'a Registry,
     /// The chunks with a recorded edge to each primary asset.
     chunks: HashMap<PrimaryIndex, Vec<i32>>,
 }
 
-impl<'a> LabelEvidence<'a> {
+impl<'a> LabelInference<'a> {
     pub fn new(registry: &'a Registry) -> Self {
         let mut chunks: HashMap<_, Vec<_>> = HashMap::default();
         for &(chunk, primary) in &registry.graph.recorded.chunks {

@@ -15,7 +15,7 @@ const LEFT_OUT_TAGS: &[&str] = &["FiBData", "FiB", "ActorMetaData"];
 const ORIGINS: [Origin; 3] = [Origin::Recorded, Origin::Derived, Origin::Source];
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Image {
+pub(crate) struct StoredRegistry {
     version: u32,
     is_from_file: bool,
     /// Of sizes and of references, as places in [`ORIGINS`].
@@ -81,7 +81,7 @@ impl Rows {
 }
 
 impl Registry {
-    pub(crate) fn image(&self) -> Image {
+    pub(crate) fn to_stored(&self) -> StoredRegistry {
         let mut assets = Writer::new(super::merge::MERGED_VERSION, false);
         for mut asset in self.packages().flat_map(|package| self.asset_drafts(package)) {
             asset.tags.retain(|(key, _)| !fold::is_any(key, LEFT_OUT_TAGS));
@@ -91,7 +91,7 @@ impl Registry {
         let others = (self.main_asset.len()..packages)
             .map(|at| self.name(PackageId(at as u32)).into_owned());
         let id = |primary| self.primaries.id(primary);
-        Image {
+        StoredRegistry {
             version: self.version.0,
             is_from_file: self.is_from_file,
             origins: [self.size_origin, self.reference_origin]
@@ -123,13 +123,13 @@ impl Registry {
         }
     }
 
-    pub(crate) fn from_image(image: Image) -> Result<Self> {
-        let mut registry = Self::load(&image.assets.into(), false)?;
-        for name in &image.other_packages {
+    pub(crate) fn from_stored(stored: StoredRegistry) -> Result<Self> {
+        let mut registry = Self::load(&stored.assets.into(), false)?;
+        for name in &stored.other_packages {
             registry.find(name).map_or(Ok(()), |_| Err(broken("names")))?;
             registry.add_package(name);
         }
-        for (at, (asset_type, name)) in image.primary_ids.iter().enumerate() {
+        for (at, (asset_type, name)) in stored.primary_ids.iter().enumerate() {
             if registry.primaries.insert(PrimaryAssetId::new(asset_type, name), None).index() != at
             {
                 return Err(broken("primary asset ids"));
@@ -137,43 +137,43 @@ impl Registry {
         }
         let (packages, ids) = (registry.package_limit(), registry.primaries.len());
         let [Some(&size_origin), Some(&reference_origin)] =
-            image.origins.map(|at| ORIGINS.get(usize::from(at)))
+            stored.origins.map(|at| ORIGINS.get(usize::from(at)))
         else {
             return Err(broken("origins"));
         };
-        if image.chunks.iter().any(|&(_, primary)| primary as usize >= ids) {
+        if stored.chunks.iter().any(|&(_, primary)| primary as usize >= ids) {
             return Err(broken("chunks"));
         }
-        let [references, names, managed, children] = image.edges;
+        let [references, names, managed, children] = stored.edges;
         let recorded = ManageGraph {
             packages: managed.restore(ids, packages)?,
             children: children.restore(ids, ids)?,
-            chunks: image
+            chunks: stored
                 .chunks
                 .into_iter()
                 .map(|(chunk, primary)| (chunk, PrimaryIndex(primary)))
                 .collect(),
         };
         let graph = Graph {
-            node_count: image.node_count as usize,
+            node_count: stored.node_count as usize,
             references: references.restore(packages, packages)?,
-            name_references: names.restore(packages, image.searchable_names.len())?,
-            searchable_names: image.searchable_names,
+            name_references: names.restore(packages, stored.searchable_names.len())?,
+            searchable_names: stored.searchable_names,
             recorded: Arc::new(recorded),
             unplaced_edges: 0,
         };
         Ok(Self {
-            version: Version(image.version),
-            is_from_file: image.is_from_file,
+            version: Version(stored.version),
+            is_from_file: stored.is_from_file,
             size_origin,
             reference_origin,
-            sizes: image
+            sizes: stored
                 .sizes
                 .into_iter()
-                .map(|size| size.min(super::load::LARGEST_PACKAGE))
+                .map(|size| size.min(super::load::MAX_PACKAGE_BYTES))
                 .collect(),
-            cooked_hashes: image.cooked_hashes,
-            derived: image.derived,
+            cooked_hashes: stored.cooked_hashes,
+            derived: stored.derived,
             graph,
             ..registry
         })

@@ -6,7 +6,7 @@ pub(crate) fn utf16_bytes(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-pub(crate) trait Put {
+pub(crate) trait WriteLe {
     fn buffer(&mut self) -> &mut Vec<u8>;
 
     fn raw(&mut self, bytes: &[u8]) -> &mut Self {
@@ -64,7 +64,7 @@ pub(crate) trait Put {
     }
 }
 
-impl Put for Vec<u8> {
+impl WriteLe for Vec<u8> {
     fn buffer(&mut self) -> &mut Vec<u8> {
         self
     }

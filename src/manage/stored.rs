@@ -14,7 +14,7 @@ use crate::mount::path;
 use crate::name::{PrimaryAssetId, fold};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct InputsImage {
+pub(crate) struct StoredInputs {
     /// The file's name, what [`SettingsFile::essence`] keeps of it, and its place in [`KINDS`].
     files: Vec<(String, String, u8)>,
     labels: Vec<Label>,
@@ -35,7 +35,7 @@ const KINDS: [FileKind; 5] =
     [FileKind::Main, FileKind::Later, FileKind::CookedList, FileKind::Engine, FileKind::Other];
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct GameFeaturesImage(Vec<Feature>);
+pub(crate) struct StoredGameFeatures(Vec<Feature>);
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Feature {
@@ -95,7 +95,7 @@ fn file_name(shown: &str) -> String {
 }
 
 impl Management {
-    pub(crate) fn inputs_image(&self) -> InputsImage {
+    pub(crate) fn stored_inputs(&self) -> StoredInputs {
         let Inputs { files, label_assets, all_maps, .. } = &self.inputs;
         let file = |own: &SettingsFile| {
             (
@@ -115,10 +115,10 @@ impl Management {
             })
             .collect();
         labels.sort_by(|a, b| a.name.cmp(&b.name));
-        InputsImage { files: files.iter().map(file).collect(), labels, all_maps: *all_maps }
+        StoredInputs { files: files.iter().map(file).collect(), labels, all_maps: *all_maps }
     }
 
-    pub(crate) fn game_features_image(&self) -> GameFeaturesImage {
+    pub(crate) fn stored_game_features(&self) -> StoredGameFeatures {
         let scanned = |FeatureType { name, scan, is_editor_only, rules }| {
             let Scan { base_class, blueprints, directories, specific_assets } = scan;
             let rules = StoredRules::from(rules);
@@ -137,12 +137,12 @@ impl Management {
             package,
             types: types.into_iter().map(scanned).collect(),
         };
-        GameFeaturesImage(self.inputs.game_features.iter().cloned().map(feature).collect())
+        StoredGameFeatures(self.inputs.game_features.iter().cloned().map(feature).collect())
     }
 }
 
-impl From<GameFeaturesImage> for Arc<[GameFeature]> {
-    fn from(GameFeaturesImage(features): GameFeaturesImage) -> Self {
+impl From<StoredGameFeatures> for Arc<[GameFeature]> {
+    fn from(StoredGameFeatures(features): StoredGameFeatures) -> Self {
         let scanned = |stored: ScannedType| {
             let ScannedType { name, base_class, blueprints, directories, specific_assets, .. } =
                 stored;
@@ -163,8 +163,8 @@ impl From<GameFeaturesImage> for Arc<[GameFeature]> {
     }
 }
 
-impl From<InputsImage> for Inputs {
-    fn from(InputsImage { files, labels, all_maps }: InputsImage) -> Self {
+impl From<StoredInputs> for Inputs {
+    fn from(StoredInputs { files, labels, all_maps }: StoredInputs) -> Self {
         let file = |(path, text, kind): (String, _, u8)| {
             let kind = match KINDS.get(usize::from(kind)).cloned().unwrap_or(FileKind::Later) {
                 // Version 1 does not tell the engine's files from the game's.

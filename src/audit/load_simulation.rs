@@ -19,7 +19,7 @@ use crate::{Build, Error, Progress, Result};
 const PLAIN: &str = "Package";
 const POLL: Duration = Duration::from_millis(50);
 /// Longer lists of names end in a count.
-const MOST_NAMED: usize = 2;
+const MAX_NAMED: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -43,7 +43,7 @@ pub(crate) struct Outcome {
     pub warnings: Vec<String>,
 }
 
-pub(crate) struct Rehearsal {
+pub(crate) struct LoadSimulation {
     assets: AssetManager,
     pub is_estimate: bool,
     pub outcomes: Vec<Outcome>,
@@ -84,7 +84,7 @@ fn amount<'a>(packages: impl Iterator<Item = &'a loader::ResidentPackage> + Clon
 impl Step {
     fn words(&self, build: &Build) -> String {
         let named = |packages: &[PackageId]| match packages.len() {
-            ..=MOST_NAMED => packages
+            ..=MAX_NAMED => packages
                 .iter()
                 .map(|&own| PackageName(&build.registry().name(own)).short_name().to_owned())
                 .collect::<Vec<_>>()
@@ -106,7 +106,7 @@ impl Step {
     }
 }
 
-impl Rehearsal {
+impl LoadSimulation {
     /// It is an estimate from the registry on request, or where the build has no package data.
     pub fn new(build: &Build, estimate: bool) -> Result<Self> {
         let is_estimate = estimate || !build.has_package_data();

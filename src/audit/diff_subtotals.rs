@@ -35,7 +35,12 @@ impl Facet {
     pub const ALL: [Self; 4] = [Self::Folder, Self::Class, Self::Chunk, Self::Reference];
 
     pub fn title(self) -> &'static str {
-        ["Folder", "Class", "Chunk", "New reference"][self as usize]
+        match self {
+            Self::Folder => "Folder",
+            Self::Class => "Class",
+            Self::Chunk => "Chunk",
+            Self::Reference => "New reference",
+        }
     }
 }
 
@@ -68,7 +73,7 @@ impl Difference {
 }
 
 impl Diff {
-    pub(crate) fn shifts(&self, facet: Facet) -> &[Shift] {
+    pub(crate) fn subtotals(&self, facet: Facet) -> &[Shift] {
         [&self.folders, &self.classes, &self.chunks, &self.references][facet as usize]
     }
 
@@ -87,16 +92,16 @@ impl Diff {
                 weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.package, &b.package))
             });
         }
-        let mut shifts: [BTreeMap<String, Shift>; 4] = Default::default();
+        let mut subtotals: [BTreeMap<String, Shift>; 4] = Default::default();
         let mut add = |facet: Facet, name: &str, delta: i64, patch: u64| {
-            let shift = shifts[facet as usize]
+            let subtotal = subtotals[facet as usize]
                 .entry(name.to_ascii_lowercase())
                 .or_insert_with(|| Shift { name: name.to_owned(), ..Shift::default() });
-            shift.packages += 1;
-            shift.bytes_delta =
-                has_sizes.then(|| shift.bytes_delta.unwrap_or(0).saturating_add(delta));
-            shift.patch_bytes =
-                has_sizes.then(|| shift.patch_bytes.unwrap_or(0).saturating_add(patch));
+            subtotal.packages += 1;
+            subtotal.bytes_delta =
+                has_sizes.then(|| subtotal.bytes_delta.unwrap_or(0).saturating_add(delta));
+            subtotal.patch_bytes =
+                has_sizes.then(|| subtotal.patch_bytes.unwrap_or(0).saturating_add(patch));
         };
         let changed: foldhash::HashSet<&str> =
             self.changed.iter().map(|own| own.package.as_str()).collect();
@@ -130,15 +135,15 @@ impl Diff {
         }
         self.patch_bytes = has_sizes
             .then(|| self.all().filter_map(|own| own.patch_bytes).fold(0, u64::saturating_add));
-        [self.folders, self.classes, self.chunks, self.references] = shifts.map(|shifts| {
-            let mut shifts: Vec<Shift> = shifts.into_values().collect();
-            shifts.sort_by_key(|shift| {
+        [self.folders, self.classes, self.chunks, self.references] = subtotals.map(|subtotals| {
+            let mut subtotals: Vec<Shift> = subtotals.into_values().collect();
+            subtotals.sort_by_key(|subtotal| {
                 Reverse((
-                    shift.patch_bytes.max(shift.bytes_delta.map(i64::unsigned_abs)),
-                    shift.packages,
+                    subtotal.patch_bytes.max(subtotal.bytes_delta.map(i64::unsigned_abs)),
+                    subtotal.packages,
                 ))
             });
-            shifts
+            subtotals
         });
     }
 }

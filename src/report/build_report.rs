@@ -11,7 +11,7 @@ use crate::audit::overview::{Overview, Share};
 use crate::audit::{Budget, Diff, Node, Summary, Verdict};
 use crate::{Build, Result, save};
 
-const MOST_SHARES: usize = 12;
+const MAX_SHARES: usize = 12;
 
 /// A report that is ready to be written.
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl Report {
             document.table(
                 ["Warning"],
                 build.warnings().iter().map(|own| [own.to_string()]),
-                MOST_SHARES,
+                MAX_SHARES,
             );
         }
         Self(document)
@@ -133,7 +133,7 @@ fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
         let row = |own: &Share| {
             [own.name.clone(), grouped(own.amount.packages as u64), size_or_dash(own.amount.bytes)]
         };
-        document.table([key, ">Packages", ">Size"], shares.iter().map(row), MOST_SHARES);
+        document.table([key, ">Packages", ">Size"], shares.iter().map(row), MAX_SHARES);
     }
     if !overview.largest.is_empty() {
         document.heading(2, "Largest assets");
