@@ -15,6 +15,9 @@ const LAYERS: [&str; 15] = [
 const FROM_PROJECT: [&str; 7] =
     ["Build", "BuildInfo", "BuildKind", "OpenOptions", "Project", "Warning", "WarningKind"];
 
+/// The same for the folders of `src/ui/`.
+const WINDOW_LAYERS: [&str; 4] = ["kit", "state", "views", "shell"];
+
 fn layer(name: &str) -> Option<usize> {
     let folder = if FROM_PROJECT.contains(&name) { "project" } else { name };
     LAYERS.iter().position(|layer| *layer == folder)
@@ -56,6 +59,34 @@ fn no_folder_imports_from_a_later_layer() {
         for file in product_files(&folder) {
             let later = later_layers(name, &fs::read_to_string(&file).unwrap().replace('\r', ""));
             assert!(later.is_empty(), "{} imports from {later:?}", file.display());
+        }
+    }
+}
+
+/// Views are private to `ui/views/`, so the compiler keeps the shell from naming one.
+#[test]
+fn the_window_has_four_layers_and_no_view_imports_another() {
+    let ui = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui");
+    let folders = fs::read_dir(ui.join("views")).unwrap().map(|entry| entry.unwrap().path());
+    let views: Vec<PathBuf> = folders.filter(|path| path.is_dir()).collect();
+    assert!(views.len() > 1);
+    for (at, layer) in WINDOW_LAYERS.into_iter().enumerate() {
+        for file in product_files(&ui.join(layer)) {
+            let mut forbidden: Vec<String> =
+                WINDOW_LAYERS[at + 1..].iter().map(|later| format!("ui::{later}")).collect();
+            // These two forms would hide an import from this test.
+            forbidden.extend(["crate::ui::{", "super::super"].map(str::to_owned));
+            if layer == "kit" {
+                forbidden
+                    .extend(["crate::audit", "crate::registry", "crate::Build"].map(str::to_owned));
+            }
+            for other in views.iter().filter(|view| layer == "views" && !file.starts_with(view)) {
+                let name = other.file_name().unwrap().to_str().unwrap();
+                forbidden.extend([format!("views::{name}"), format!("super::{name}::")]);
+            }
+            let source = fs::read_to_string(&file).unwrap();
+            let found = forbidden.iter().find(|path| source.contains(path.as_str()));
+            assert_eq!(found, None, "in {}", file.display());
         }
     }
 }

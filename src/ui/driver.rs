@@ -5,24 +5,15 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, RawInput, Rect, ViewportId, pos2, vec2};
 
-use super::Launch;
-use super::action::{Action, Command};
-use super::app::App;
-use super::baseline::Choice;
-use super::place::View;
-use super::prefs::Store;
 use crate::audit::{Column, GroupBy, Query, Source};
+use crate::ui::Launch;
+use crate::ui::shell::app::App;
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::picks::Choice;
+use crate::ui::state::place::ViewId;
+use crate::ui::state::prefs::Store;
+use crate::ui::views::VIEWS;
 
-const VIEWS: [View; 8] = [
-    View::Audit,
-    View::References,
-    View::SizeMap,
-    View::Overview,
-    View::Rules,
-    View::Files,
-    View::Loader,
-    View::Compare,
-];
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 /// The whole window at its first size, up to the triangles that a graphics card would get.
@@ -117,13 +108,13 @@ impl Window {
     }
 
     /// In the order that [`Self::show`] counts in.
-    pub fn view_names() -> [String; VIEWS.len()] {
-        VIEWS.map(|view| format!("{view:?}"))
+    pub fn view_names() -> Vec<String> {
+        VIEWS.iter().map(|view| view.id.0.to_owned()).collect()
     }
 
     /// Switches to a view, and waits for its content.
     pub fn show(&mut self, view: usize) {
-        self.apply(Action::Show(VIEWS[view]));
+        self.apply(Action::Show(VIEWS[view].id));
     }
 
     /// The times of [`Self::settle`] for this table of all rows.
@@ -137,7 +128,7 @@ impl Window {
 
     /// What the status bar says of the rows.
     pub fn rows(&self) -> String {
-        self.app.views.audit.status()
+        self.app.views.get(ViewId::AUDIT).status()
     }
 
     /// The full name of the row that has the focus.

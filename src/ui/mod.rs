@@ -1,45 +1,15 @@
 //! The window. Widgets draw and emit actions; the library does all the arithmetic.
+//!
+//! It has four layers, each of which uses only those before it: `kit`, `state`, `views` and `shell`.
 
-mod action;
-mod app;
-mod apply;
-mod audit;
-mod banner;
-mod baseline;
-mod commands;
-mod compare;
-mod details;
-mod dialogs;
 #[cfg(feature = "bench")]
 pub(crate) mod driver;
-mod facts;
-mod files;
-mod forms;
-mod insight;
-mod list;
-mod loader;
-mod mounting;
-mod node_menu;
-mod overview;
-mod place;
-mod prefs;
-mod reasons;
-mod references;
-mod rules;
-mod scroll;
-mod selection;
-mod session;
-mod size_map;
-mod status_bar;
-mod task;
+mod kit;
+mod shell;
+mod state;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod top_bar;
-mod watch;
-mod what_if;
-mod why;
-mod widgets;
+mod views;
 
 use std::path::PathBuf;
 
@@ -72,10 +42,11 @@ pub(crate) fn run(launch: Launch) -> eframe::Result {
         .with_inner_size(FIRST_SIZE)
         .with_min_inner_size([900.0, 540.0])
         .with_drag_and_drop(true);
-    let store =
-        prefs::Store::at(eframe::storage_dir(TITLE).map(|folder| folder.join("settings.json")));
+    let store = state::prefs::Store::at(
+        eframe::storage_dir(TITLE).map(|folder| folder.join("settings.json")),
+    );
     let create = |context: &eframe::CreationContext<'_>| {
-        Ok(Box::new(app::App::new(&context.egui_ctx, store, launch)) as Box<dyn eframe::App>)
+        Ok(Box::new(shell::app::App::new(&context.egui_ctx, store, launch)) as Box<dyn eframe::App>)
     };
     eframe::run_native(
         TITLE,

@@ -5,7 +5,7 @@ use egui::{Key, Modifiers};
 use super::Window;
 use crate::fixture::{self, Cook, KB};
 use crate::report::Format;
-use crate::ui::action::Action;
+use crate::ui::state::action::Action;
 
 #[test]
 fn maps_are_audited_from_the_top_down() {
@@ -198,9 +198,9 @@ fn quick_clicks_on_two_rows_are_no_double_click_but_a_third_on_the_second_is() {
         window.harness.step();
         window.harness.state().place.view
     };
-    use crate::ui::place::View;
+    use crate::ui::state::place::ViewId;
     assert_eq!(
         [rows[0], rows[1], rows[1]].map(&mut click),
-        [View::Audit, View::Audit, View::References]
+        [ViewId::AUDIT, ViewId::AUDIT, ViewId::REFERENCES]
     );
 }

@@ -15,10 +15,10 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
-use super::Launch;
-use super::app::App;
-use super::prefs::Store;
 use crate::fixture::{self, Cook};
+use crate::ui::Launch;
+use crate::ui::shell::app::App;
+use crate::ui::state::prefs::Store;
 
 struct Window {
     harness: Harness<'static, App>,

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 
 use super::Window;
 use crate::fixture::{self, Cook, HARD, KB};
-use crate::ui::prefs::Store;
+use crate::ui::state::prefs::Store;
 
 #[test]
 fn one_click_treats_every_map_as_a_primary_asset() {

@@ -6,7 +6,7 @@ use super::Window;
 use crate::fixture::{self, Cook};
 use crate::manage::Edits;
 use crate::name::PrimaryAssetId;
-use crate::ui::action::{Action, Command};
+use crate::ui::state::action::{Action, Command};
 
 /// Arena in chunk 1 and Docks in chunk 2 share M_Stone (10) and T_Stone (400).
 fn chunked() -> Cook {

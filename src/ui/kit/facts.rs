@@ -1,0 +1,56 @@
+//! The building blocks of a details panel.
+
+use egui::{Align, Label, Layout, Response, ScrollArea, Ui, vec2};
+
+use super::theme;
+use super::widgets::{self, foreign};
+
+const ROW_HEIGHT: f32 = 19.0;
+
+pub(crate) fn panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    // The bar gets room of its own, or it would cover the values.
+    ui.spacing_mut().scroll.floating_allocated_width = ui.spacing().scroll.bar_width;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+        ui.add_space(10.0);
+        content(ui);
+        ui.add_space(10.0);
+    });
+}
+
+pub(crate) fn title(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(foreign(text).size(theme::TITLE_SIZE).strong()).wrap());
+}
+
+/// Small print that can be selected and copied.
+pub(crate) fn path(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(foreign(text).small().weak()).wrap().selectable(true));
+}
+
+pub(crate) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.separator();
+    widgets::caption(ui, title);
+}
+
+/// A name on the left and a value on the right. The value may take most of the width.
+pub(crate) fn fact(ui: &mut Ui, name: &str, value: &str) -> Response {
+    let row = ui.horizontal(|ui| {
+        let width = ui.available_width();
+        let most = if value.len() > 12 { width * 0.48 } else { width * 0.7 };
+        ui.allocate_ui_with_layout(
+            vec2(most, ROW_HEIGHT),
+            Layout::left_to_right(Align::Center),
+            |ui| widgets::line(ui, foreign(name).weak()),
+        );
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::line(ui, foreign(value))
+        });
+    });
+    row.response
+}
+
+/// A remark in small print, which may quote text from a build.
+pub(crate) fn note(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(foreign(text).small().weak()).wrap());
+}

@@ -1,0 +1,200 @@
+//! Small widgets that several views use.
+
+use egui::{
+    Align, Button, Color32, Label, Layout, Popup, PopupCloseBehavior, Response, RichText, Sense,
+    Ui, Vec2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::theme::{self, palette};
+use crate::Progress;
+use crate::report::text;
+
+/// The most characters of a build's text that one label lays out.
+const MAX_LABEL_LENGTH: usize = 400;
+
+pub(crate) fn glyph(icon: Icon) -> String {
+    char::from(icon).to_string()
+}
+
+/// Text from a build, safe to draw.
+pub(crate) fn foreign(text: &str) -> RichText {
+    RichText::new(text::shortened(text, MAX_LABEL_LENGTH))
+}
+
+/// One line that is cut to fit, and then shows in full on hover.
+pub(crate) fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
+    ui.add(Label::new(text.into()).truncate())
+}
+
+pub(crate) fn button(ui: &mut Ui, icon: Icon, label: &str, enabled: bool) -> Response {
+    ui.add_enabled(enabled, Button::new((glyph(icon), label))).accessible_name(label)
+}
+
+/// A button that opens a [`popup`].
+pub(crate) fn dropdown(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    let arrow = RichText::new(glyph(Icon::ChevronDown)).small().weak();
+    ui.add(Button::new((glyph(icon), label, arrow))).accessible_name(label)
+}
+
+/// A menu under `button` that stays open while its content is used.
+pub(crate) fn popup(button: &Response, content: impl FnOnce(&mut Ui)) {
+    Popup::menu(button)
+        .style(theme::menu)
+        .gap(4.0)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(content);
+}
+
+/// A right click on it, or on a widget that lies inside it.
+pub(crate) fn right_clicked(response: &Response) -> bool {
+    response.secondary_clicked()
+        || response.contains_pointer()
+            && response.ctx.input(|input| input.pointer.secondary_clicked())
+}
+
+pub(crate) fn context_menu(response: &Response, content: impl FnOnce(&mut Ui)) {
+    let mut menu = Popup::context_menu(response).style(theme::menu);
+    if right_clicked(response) {
+        menu = menu.open_memory(egui::SetOpenCommand::Bool(true));
+    }
+    menu.show(content);
+}
+
+/// The box of a switch that is drawn as a button.
+pub(crate) fn tick(ui: &Ui, on: bool) -> RichText {
+    if on {
+        RichText::new(glyph(Icon::SquareCheck)).color(palette(ui).accent)
+    } else {
+        RichText::new(glyph(Icon::Square)).weak()
+    }
+}
+
+/// A text field whose outline shows even while it lacks the keyboard.
+pub(crate) fn field(ui: &mut Ui, edit: egui::TextEdit<'_>, name: &str) -> Response {
+    let (outline, usual) = (palette(ui).hovered, ui.style().clone());
+    let visuals = ui.visuals_mut();
+    (visuals.widgets.inactive.bg_stroke.color, visuals.widgets.hovered.bg_stroke.color) =
+        (outline, outline);
+    visuals.selection.stroke.color = visuals.hyperlink_color;
+    let response = ui.add(edit).accessible_name(name);
+    ui.set_style(usual);
+    response
+}
+
+/// It takes the keyboard, and clears `wants_focus`, if that is set.
+pub(crate) fn search_field(
+    ui: &mut Ui,
+    text: &mut String,
+    hint: &str,
+    width: f32,
+    wants_focus: &mut bool,
+) -> Response {
+    let edit = egui::TextEdit::singleline(text)
+        .hint_text(hint)
+        .prefix(RichText::new(glyph(Icon::Search)).weak());
+    let response =
+        field(ui, edit.margin(egui::Margin::symmetric(8, 4)).desired_width(width), "Search");
+    if std::mem::take(wants_focus) {
+        response.request_focus();
+    }
+    response
+}
+
+/// The colour mark of a class.
+pub(crate) fn swatch(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(9.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2, colour);
+}
+
+/// The faint bar behind a number in a cell. `share` is from 0 to 1.
+pub(crate) fn bar_behind(ui: &Ui, share: f64) {
+    let space = ui.max_rect().expand2(vec2(4.0, -3.0));
+    let length = space.width() * share as f32;
+    if length >= 2.0 {
+        ui.painter().rect_filled(space.with_min_x(space.right() - length), 2, palette(ui).bar());
+    }
+}
+
+/// A large number under its name.
+pub(crate) fn figure(ui: &mut Ui, name: &str, value: &str) -> Response {
+    let figure = ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        caption(ui, name);
+        ui.label(RichText::new(value).size(theme::TITLE_SIZE + 3.0).strong())
+    });
+    ui.add_space(26.0);
+    figure.inner
+}
+
+/// A small heading over a group.
+pub(crate) fn caption(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.6).weak());
+}
+
+pub(crate) fn progress_bar(ui: &mut Ui, progress: &Progress, width: f32) {
+    // The track has the colour of a text field, which is that of the canvas.
+    ui.visuals_mut().extreme_bg_color = palette(ui).hovered;
+    match progress.fraction() {
+        Some(done) => ui.add(
+            egui::ProgressBar::new(done)
+                .desired_width(width)
+                .desired_height(6.0)
+                .fill(palette(ui).accent),
+        ),
+        None => ui.spinner(),
+    };
+    ui.ctx().request_repaint_after_secs(0.05);
+}
+
+/// Fills an empty view with why it is empty, and what to do next.
+pub(crate) fn empty_state(
+    ui: &mut Ui,
+    title: &str,
+    reason: &str,
+    next_steps: impl FnOnce(&mut Ui),
+) {
+    let space = ui.available_rect_before_wrap();
+    let column = egui::Rect::from_min_size(
+        space.center_top() + vec2(-230.0, space.height() * 0.25),
+        vec2(460.0, space.height() * 0.75),
+    );
+    ui.scope_builder(
+        egui::UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)),
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 9.0;
+            ui.label(RichText::new(title).size(theme::TITLE_SIZE).strong());
+            ui.label(foreign(reason).weak());
+            next_steps(ui);
+        },
+    );
+}
+
+/// Whether no field, menu or dialog has the keyboard.
+pub(crate) fn keyboard_is_free(context: &egui::Context) -> bool {
+    !Popup::is_any_open(context)
+        && context.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+}
+
+/// Gives the keyboard back to the view.
+pub(crate) fn release_keyboard(context: &egui::Context) {
+    if let Some(focused) = context.memory(|memory| memory.focused()) {
+        context.memory_mut(|memory| memory.surrender_focus(focused));
+    }
+}
+
+pub(crate) fn copy_requested(ui: &Ui) -> bool {
+    ui.input(|input| input.events.contains(&egui::Event::Copy))
+}
+
+/// Call it for each click, with what was clicked. egui calls any two quick clicks a double click, even
+/// on different rows, and calls one that comes soon after another click a triple one.
+pub(crate) fn is_double_click<T>(response: &Response, on: T) -> bool
+where
+    T: Copy + PartialEq + Send + Sync + 'static,
+{
+    let before = response.ctx.data_mut(|data| {
+        data.get_temp_mut_or_default::<Option<_>>(egui::Id::unique("last click")).replace(on)
+    });
+    before == Some(on) && (response.double_clicked() || response.triple_clicked())
+}

@@ -1,0 +1,290 @@
+//! The window's state, and the order in which its parts are drawn.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::{CentralPanel, Panel, PointerButton, Ui};
+
+use super::banner::Banner;
+use super::details::DetailsPanel;
+use super::dialogs::Dialogs;
+use super::status_bar::StatusBar;
+use super::top_bar;
+use crate::Progress;
+use crate::mount::{self, Key};
+use crate::name::fold;
+use crate::ui::Launch;
+use crate::ui::kit::task::{Task, Workers};
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets;
+use crate::ui::state::action::{Action, Command, SHORTCUTS};
+use crate::ui::state::baseline::Baseline;
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::files_place::FilesPlace;
+use crate::ui::state::picks::Picks;
+use crate::ui::state::place::{History, ViewId, ViewState};
+use crate::ui::state::prefs::{Prefs, Store};
+use crate::ui::state::selection::Selection;
+use crate::ui::state::session::{MountEdit, Opening, Request, Session, Target};
+use crate::ui::state::what_if_history::WhatIfHistory;
+use crate::ui::views::{Details, Views};
+
+pub(crate) struct App {
+    pub workers: Workers,
+    pub store: Store,
+    pub prefs: Prefs,
+    pub session: Option<Arc<Session>>,
+    pub opening: Option<Opening>,
+    /// File dialogs and exports, each of which may end in an action.
+    pub pending_tasks: Vec<Task<Option<Action>>>,
+    pub extractions: Vec<(Progress, Task<Action>)>,
+    /// They last as long as the window, and are never saved.
+    pub keys: Vec<Key>,
+    pub place: ViewState,
+    pub files: FilesPlace,
+    pub what_if: WhatIfHistory,
+    pub picks: Picks,
+    pub history: History,
+    pub selection: Selection,
+    pub views: Views,
+    pub(super) panels: Panels,
+    pub(super) dialogs: Dialogs,
+    /// Set once nothing is left to ask before the window closes.
+    pub is_closing: bool,
+    /// Whether the last frame ended with the keyboard free.
+    keyboard_was_free: bool,
+}
+
+/// The shell's parts that hold answers about one build, and are thrown away with it.
+#[derive(Default)]
+pub(super) struct Panels {
+    pub baseline: Baseline,
+    pub details: DetailsPanel,
+    pub status: StatusBar,
+    pub banner: Banner,
+}
+
+impl App {
+    pub fn new(context: &egui::Context, mut store: Store, launch: Launch) -> Self {
+        theme::install(context);
+        let (prefs, problem) = store.load();
+        theme::choose(context, prefs.theme);
+        let mut app = Self {
+            workers: Workers::new(context),
+            store,
+            prefs,
+            session: None,
+            opening: None,
+            pending_tasks: Vec::new(),
+            extractions: Vec::new(),
+            keys: launch.options.mounting.keys.clone(),
+            place: ViewState::default(),
+            files: FilesPlace::default(),
+            what_if: WhatIfHistory::default(),
+            picks: Picks::default(),
+            history: History::default(),
+            selection: Selection::default(),
+            views: Views::default(),
+            panels: Panels::default(),
+            dialogs: Dialogs::default(),
+            is_closing: false,
+            keyboard_was_free: false,
+        };
+        app.dialogs.failures.extend(problem);
+        let Launch { path, platform, mut options } = launch;
+        let request = match app.prefs.recent.first().filter(|_| path.is_none()) {
+            Some(last) => {
+                options.all_maps |=
+                    last.all_maps && options.management != crate::manage::Mode::Recorded;
+                Request::Resume(Target {
+                    path: Some(last.path.clone()),
+                    build: platform.or(Some(last.build.clone())),
+                    options,
+                })
+            }
+            None => Request::Project(Target { path, build: platform, options }),
+        };
+        app.open(request);
+        app
+    }
+
+    /// Shortcuts, the mouse's side buttons, dropped files and finished tasks.
+    fn gather_input(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
+        let typing = context.text_edit_focused();
+        let blocked = self.dialogs.is_open();
+        context.input_mut(|input| {
+            // In a text field, Alt with a key moves by words or types a letter, and undo is for the text.
+            let is_for_text = |command, keys: &egui::KeyboardShortcut| {
+                keys.modifiers.alt || matches!(command, Command::Undo | Command::Redo)
+            };
+            let usable = SHORTCUTS
+                .iter()
+                .filter(|(command, keys)| !(blocked || typing && is_for_text(*command, keys)));
+            actions.extend(
+                usable
+                    .filter(|(_, keys)| input.consume_shortcut(keys))
+                    .map(|&(command, _)| command.into()),
+            );
+            for (button, command) in
+                [(PointerButton::Extra1, Command::Back), (PointerButton::Extra2, Command::Forward)]
+            {
+                actions.extend(input.pointer.button_pressed(button).then(|| command.into()));
+            }
+            // In the Files view a dropped container joins the others, and in Compare a build is the baseline.
+            let dropped = |path: &Path| match &*path.to_string_lossy() {
+                file if mount::path::is_container(file) && self.place.view == ViewId::FILES => {
+                    Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None))
+                }
+                file if fold::is_any(
+                    mount::path::file_name(file),
+                    &["Crypto.json", "DefaultCrypto.ini"],
+                ) =>
+                {
+                    Key::from_file(path).map_or_else(
+                        |error| Action::Fail(error.to_string()),
+                        |keys| Action::UseKeys(keys, None),
+                    )
+                }
+                file if mount::path::has_extension(file, "json") => {
+                    Action::OpenWhatIf(path.to_owned())
+                }
+                file if mount::path::has_extension(file, "toml") => {
+                    Action::CheckBudget(path.to_owned())
+                }
+                _ if self.place.view == ViewId::COMPARE => {
+                    Action::SetBaseline(crate::ui::state::picks::Choice::Path(path.to_owned()))
+                }
+                _ => Action::Open(path.to_owned()),
+            };
+            actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
+        });
+        self.pending_tasks
+            .retain(|task| task.poll().map(|action| actions.extend(action)).is_none());
+        self.extractions
+            .retain(|(_, task)| task.poll().map(|action| actions.push(action)).is_none());
+    }
+
+    fn show_build(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+        // The key that closes a menu or leaves a field must not reach the view as well.
+        let has_keyboard = self.keyboard_was_free && widgets::keyboard_is_free(ui.ctx());
+        let Self {
+            workers,
+            prefs,
+            place,
+            files,
+            panels,
+            what_if,
+            picks,
+            selection,
+            views,
+            opening,
+            extractions,
+            ..
+        } = self;
+        let loading = views.poll();
+        let view = views.get_mut(place.view);
+        if view.needs_baseline() {
+            panels.baseline.update(session, workers, picks);
+        }
+        let running = opening
+            .as_ref()
+            .map(|opening| &opening.progress)
+            .or(extractions.first().map(|(progress, _)| progress))
+            .or(loading.as_ref());
+        let shared = &mut ViewContext {
+            session,
+            workers,
+            prefs,
+            place,
+            files,
+            what_if,
+            picks,
+            baseline: &panels.baseline,
+            selection,
+            actions,
+            has_keyboard,
+        };
+        view.update(shared);
+        let counts = view.status();
+        Panel::bottom("status")
+            .frame(theme::bar(ui, 3))
+            .show(ui, |ui| panels.status.show(ui, shared, &counts, running));
+        panels.banner.show(ui, shared);
+        Panel::top("tools").frame(theme::bar(ui, 6)).show(ui, |ui| view.toolbar(ui, shared));
+        if shared.prefs.details_open {
+            let widths = 240.0..=(ui.available_width() / 2.0).max(240.0);
+            let panel = Panel::right("details")
+                .frame(theme::bar(ui, 0))
+                .default_size(shared.prefs.details_width)
+                .size_range(widths);
+            shared.prefs.details_width = panel
+                .show(ui, |ui| match view.details(ui, shared) {
+                    Details::Usual => panels.details.show(ui, shared),
+                    Details::Replaced => {}
+                })
+                .response
+                .rect
+                .width()
+                .round();
+        }
+        CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| view.show(ui, shared));
+    }
+
+    fn show_welcome(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match &self.opening {
+            Some(opening) => widgets::empty_state(ui, "Opening", opening.progress.stage(), |ui| {
+                widgets::progress_bar(ui, &opening.progress, 260.0);
+                command_button(ui, Command::Cancel, true, actions);
+            }),
+            None => {
+                let hint = "Open an Unreal project or a packaged game, or drop its folder onto this window.";
+                widgets::empty_state(ui, "No project is open", hint, |ui| {
+                    for command in [Command::OpenFolder, Command::OpenPath, Command::OpenSample] {
+                        command_button(ui, command, true, actions);
+                    }
+                });
+            }
+        });
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui) {
+        let context = ui.ctx().clone();
+        let mut actions = Vec::new();
+        self.finish_opening();
+        self.gather_input(&context, &mut actions);
+        Panel::top("top")
+            .frame(theme::bar(ui, 6))
+            .show(ui, |ui| top_bar::show(ui, self, &mut actions));
+        match self.session.clone() {
+            Some(session) => self.show_build(ui, &session, &mut actions),
+            None => self.show_welcome(ui, &mut actions),
+        }
+        self.dialogs.show(&context, &mut actions);
+        self.keyboard_was_free = widgets::keyboard_is_free(&context);
+        for action in actions {
+            self.apply(&context, action);
+            context.request_repaint();
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// This runs even while the window is minimized.
+    fn logic(&mut self, context: &egui::Context, _frame: &mut eframe::Frame) {
+        self.intercept_closing(context);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.draw(ui);
+    }
+
+    fn save(&mut self, _storage: &mut dyn eframe::Storage) {
+        self.save_prefs();
+    }
+
+    /// The layout is in our own versioned file. eframe keeps only the window's place and size.
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,275 @@
+//! Carries out actions. Whatever changes the place or the build starts here.
+
+use std::sync::Arc;
+
+use super::app::App;
+use super::dialogs;
+use super::forms::Form;
+use super::what_if::Leaving;
+use crate::audit::graph::MAX_CENTRES;
+use crate::audit::{self, Node, Source};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::cut::Cut;
+use crate::ui::state::files_place::FilesPlace;
+use crate::ui::state::place::{History, ViewId, ViewState, Visit};
+use crate::ui::state::prefs::Recent;
+use crate::ui::state::session::{Carried, Opened, Opening, Request, Session, Target};
+use crate::{Build, Error, OpenOptions};
+
+const NAMED_AT_ONCE: usize = 10_000;
+
+pub(super) fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc<[String]> {
+    nodes.into_iter().map(|node| node.full_name(build).into_owned()).collect()
+}
+
+impl App {
+    pub fn open(&mut self, request: Request) {
+        let carried = Carried {
+            selection: self.selection.nodes().clone(),
+            keys: self.keys.clone(),
+            what_if: self.what_if.as_option(),
+        };
+        self.opening = Some(Opening::start(&self.workers, request, carried));
+    }
+
+    pub fn finish_opening(&mut self) {
+        let Some((outcome, request)) = self
+            .opening
+            .as_ref()
+            .and_then(|opening| Some((opening.task.poll()?, opening.request.clone())))
+        else {
+            return;
+        };
+        self.opening = None;
+        match outcome {
+            Ok(opened) => self.adopt(opened, request),
+            Err(Error::Cancelled) => {}
+            Err(error) => self.report_failure(&error, request, error.to_string()),
+        }
+        self.show_true_what_if();
+    }
+
+    fn adopt(
+        &mut self,
+        Opened { session, kept_selection, setback, answers }: Opened,
+        request: Request,
+    ) {
+        answers.into_iter().for_each(|answer| self.files.console.answer(Ok(answer)));
+        let is_same_project = kept_selection.is_some();
+        if !is_same_project {
+            (self.place, self.history, self.files) =
+                (ViewState::default(), History::default(), FilesPlace::default());
+            self.picks = Default::default();
+            // A what-if that comes with a project is from the command line's file.
+            self.what_if.saved_in(session.options.what_if.clone().unwrap_or_default(), None);
+            // Containers without packages have nothing to audit.
+            if session.summary.packages == 0 && session.build.mounts().has_containers() {
+                self.place.view = ViewId::FILES;
+            }
+        }
+        if self.place.untouched {
+            self.place.query.sources = vec![session.first_rows.clone()];
+        }
+        let focus = self.focus_name().and_then(|name| audit::by_full_name(&session.build, &name));
+        self.selection.set(&kept_selection.unwrap_or_default(), focus);
+        let stale =
+            (std::mem::take(&mut self.panels), self.views.renew(is_same_project, self.place.view));
+        if let Some(error) = setback {
+            let message = format!(
+                "{error}\n\nShowing {} ({}) instead.",
+                session.project.name(),
+                session.build.info().id
+            );
+            self.report_failure(&error, request, message);
+        }
+        if let Some(path) = session.path.clone() {
+            let (name, build) =
+                (session.project.name().to_owned(), session.build.info().id.clone());
+            self.prefs.remember(Recent { path, name, build, all_maps: session.options.all_maps });
+            self.save_prefs();
+        }
+        // Freeing a large build takes long enough to drop frames.
+        let old = self.session.replace(Arc::new(session));
+        self.workers.start(move || drop((old, stale)));
+    }
+
+    pub fn save_prefs(&mut self) {
+        if let Err(error) = self.store.save(&self.prefs) {
+            self.panels.status.say(format!("Settings were not saved: {error}"));
+        }
+    }
+
+    pub fn focus_name(&self) -> Option<String> {
+        Some(self.selection.focus()?.full_name(&self.session.as_ref()?.build).into_owned())
+    }
+
+    pub fn visit(&self) -> Visit {
+        Visit { place: self.place.clone(), focus: self.focus_name() }
+    }
+
+    /// Changes the place so that Back undoes it.
+    pub fn go(&mut self, view: ViewId, change: impl FnOnce(&mut ViewState)) {
+        let before = self.visit();
+        self.place.view = view;
+        change(&mut self.place);
+        if self.place != before.place {
+            self.history.leave(before);
+        }
+    }
+
+    /// Carries out an action that needs the names of some rows. Many are named in the background.
+    pub fn with_names(
+        &mut self,
+        context: &egui::Context,
+        build: &Arc<Build>,
+        nodes: Arc<[Node]>,
+        action: fn(Arc<[String]>) -> Action,
+    ) {
+        let (is_quick, build) = (nodes.len() <= NAMED_AT_ONCE, build.clone());
+        let work = move || action(names(&build, nodes.iter().copied()));
+        if is_quick {
+            self.apply(context, work())
+        } else {
+            self.pending_tasks.push(self.workers.start(move || Some(work())))
+        }
+    }
+
+    pub fn apply(&mut self, context: &egui::Context, action: Action) {
+        let drops_edits =
+            matches!(action, Action::Open(_) | Action::Command(Command::OpenSample) | Action::Quit);
+        match action {
+            Action::DiscardingEdits(action) => self.carry_out(context, *action),
+            _ if drops_edits && self.what_if.is_unsaved() => {
+                self.dialogs.leaving =
+                    Some(Leaving { edits: self.what_if.current.len(), next: action })
+            }
+            _ => self.carry_out(context, action),
+        }
+    }
+
+    fn carry_out(&mut self, context: &egui::Context, action: Action) {
+        match action {
+            Action::Quit => {
+                self.is_closing = true;
+                context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+            Action::Several(actions) => {
+                actions.into_iter().for_each(|action| self.apply(context, action))
+            }
+            Action::Open(path) => {
+                let known = self.prefs.recent.iter().find(|recent| recent.path == path);
+                let options = OpenOptions {
+                    all_maps: known.is_some_and(|recent| recent.all_maps),
+                    ..OpenOptions::default()
+                };
+                self.open(Request::Project(Target {
+                    build: known.map(|recent| recent.build.clone()),
+                    path: Some(path),
+                    options,
+                }));
+            }
+            Action::Command(Command::OpenFolder) => {
+                self.pending_tasks.push(self.workers.ask(dialogs::pick_folder))
+            }
+            Action::Command(Command::OpenFile) => {
+                self.pending_tasks.push(self.workers.ask(dialogs::pick_file))
+            }
+            Action::Command(Command::OpenPath) => {
+                self.dialogs.form = Some(Form::OpenPath { path: String::new() })
+            }
+            Action::Command(Command::AddKey) => self.ask_for_key(),
+            Action::UseKeys(keys, retry) => self.use_keys(keys, retry.map(|request| *request)),
+            Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
+            Action::Browse(wanted) => {
+                self.pending_tasks.push(self.workers.ask(move || dialogs::browse(wanted)))
+            }
+            Action::Browsed(path) => self
+                .dialogs
+                .form
+                .iter_mut()
+                .for_each(|form| form.set_path(path.display().to_string())),
+            Action::Command(Command::OpenSample) => self.open(Request::Project(Target::default())),
+            Action::Command(Command::Cancel) => {
+                self.opening = None;
+                self.show_true_what_if();
+                self.extractions.iter().for_each(|(progress, _)| progress.cancel());
+                self.views.cancel();
+            }
+            Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
+            Action::Say(remark) => self.panels.status.say(remark),
+            Action::Fail(message) => self.dialogs.failures.push(message),
+            other => {
+                if let Some(session) = self.session.clone() {
+                    self.apply_to_build(context, session, other);
+                }
+            }
+        }
+    }
+
+    fn apply_to_build(&mut self, context: &egui::Context, session: Arc<Session>, action: Action) {
+        let build = &session.build.clone();
+        match action {
+            Action::Command(command) => {
+                if let Some(action) = self.run(context, session, command) {
+                    self.apply(context, action);
+                }
+            }
+            Action::SwitchBuild(info) => self.open(Request::Build(session, info)),
+            Action::EditMounts(edit) => self.edit_mounts(session, edit),
+            Action::SetOptions(options) => self.open(Request::Options(session, *options)),
+            Action::SetEdits(edits) => self.set_edits(session, edits),
+            Action::ScanType(name, scan) => self.ask_for_type(name, scan),
+            Action::SaveWhatIf(path, next) => self.save_what_if(session, path, next),
+            Action::AskWhereToSaveWhatIf(next) => self.ask_where_to_save_what_if(&session, next),
+            Action::WhatIfIsInFile(edits, path) => self.what_if.saved_in(edits, Some(path)),
+            Action::OpenWhatIf(path) => self.open_what_if(path),
+            Action::ListOnly(source) => self.go(ViewId::AUDIT, |place| place.replace([source])),
+            Action::Show(ViewId::REFERENCES)
+                if self.selection.focus().is_some() && self.place.view != ViewId::REFERENCES =>
+            {
+                self.apply(context, Command::ViewReferences.into());
+            }
+            Action::Show(view) => self.go(view, |_| {}),
+            Action::Add(source) => self.go(ViewId::AUDIT, |place| place.add(source)),
+            Action::DropSource(source) => self.go(ViewId::AUDIT, |place| {
+                place.query.sources.retain(|other| *other != source);
+                place.untouched = false;
+            }),
+            Action::SortBy(column) => {
+                let query = &mut self.place.query;
+                query.reverse = query.sort == column && !query.reverse;
+                query.sort = column;
+            }
+            Action::Audit(nodes) => self
+                .with_names(context, build, nodes, |names| Action::ListOnly(Source::Named(names))),
+            Action::Centre(nodes) if !nodes.is_empty() => {
+                self.go(ViewId::REFERENCES, |place| {
+                    place.centre = names(build, nodes.iter().copied().take(MAX_CENTRES))
+                });
+                self.selection.set(&nodes, self.selection.focus());
+                if nodes.len() > MAX_CENTRES {
+                    self.panels
+                        .status
+                        .say(format!("The graph shows the first {MAX_CENTRES} of the selection"));
+                }
+            }
+            Action::ShowMap(map) => self.go(ViewId::SIZE_MAP, |place| place.map = map),
+            Action::Cut(from, to) => self.pending_tasks.push(self.workers.start(move || {
+                Some(Cut::of(&session.build, from, to).map_or_else(
+                    |error| Action::Fail(error.to_string()),
+                    |cut| Action::ShowCut(Box::new(cut)),
+                ))
+            })),
+            Action::ShowCut(cut) => self.dialogs.cut = Some(cut),
+            Action::SetBaseline(choice) => self.picks.baseline = Some(choice),
+            Action::CheckBudget(path) => {
+                (self.picks.budget, self.picks.checks) = (Some(path), self.picks.checks + 1);
+                self.go(ViewId::OVERVIEW, |_| {});
+            }
+            Action::SaveSnapshot(path) => self.save_snapshot(session, path),
+            Action::SaveReport(path, with_charts) => self.save_report(session, path, with_charts),
+            Action::Export(path, format) => self.export(session, path, format),
+            _ => {}
+        }
+    }
+}

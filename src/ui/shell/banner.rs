@@ -1,0 +1,193 @@
+//! The strip that says why a build's figures are limited, and offers the way out.
+
+use egui::{Align, Button, Color32, Label, Layout, Panel, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::watch::Watch;
+use crate::manage::{Edits, Source};
+use crate::mount::path;
+use crate::report::number::counted;
+use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::widgets::{self, glyph};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::place::ViewId;
+use crate::ui::state::session::Session;
+use crate::{BuildKind, OpenOptions, Warning, WarningKind};
+
+#[derive(Default)]
+pub(super) struct Banner {
+    /// How many were dismissed. Each makes way for the next.
+    dismissed: usize,
+    watch: Option<Watch>,
+    is_change_dismissed: bool,
+}
+
+enum Topic<'a> {
+    Locked(usize),
+    UnreadSettings,
+    Warning(&'a Warning),
+    AllMaps,
+}
+
+/// The most pressing first.
+fn topics(session: &Session) -> Vec<Topic<'_>> {
+    let build = &session.build;
+    let first =
+        |kind| build.warnings().iter().find(|warning| warning.kind() == kind).map(Topic::Warning);
+    let is_computed = build.management().source() == Source::Computed;
+    let is_unfinished = !build.gaps().packages.is_empty();
+    let topics = [
+        Some(build.mounts().locked_count()).filter(|&count| count > 0).map(Topic::Locked),
+        // This says why there is nothing better to show than the editor's files.
+        first(WarningKind::UnlistedCook).filter(|_| build.info().kind == BuildKind::Editor),
+        // A cook that never happened or never ended makes all else beside the point.
+        first(WarningKind::Stale).filter(|_| is_unfinished),
+        (!build.gaps().settings.is_empty()).then_some(Topic::UnreadSettings),
+        first(WarningKind::MissingData),
+        first(WarningKind::UnmanagedMaps),
+        (session.options.all_maps && is_computed).then_some(Topic::AllMaps),
+        first(WarningKind::Stale).filter(|_| !is_unfinished),
+        first(WarningKind::UnreadCells),
+        first(WarningKind::Derived),
+    ];
+    topics.into_iter().flatten().collect()
+}
+
+/// It cannot be dismissed, since no figure under it is the cook's.
+fn what_if_strip(ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    let build = &shared.session.build;
+    let Some(edits) = build.management().what_if() else { return };
+    let (accent, idle) = (
+        palette(ui).accent,
+        build.management().problems().iter().find(|problem| problem.starts_with(Edits::IDLE)),
+    );
+    Panel::top("what-if").frame(theme::bar(ui, 4).fill(palette(ui).selected)).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(glyph(Icon::FlaskConical)).color(accent));
+            ui.strong(format!("What-if: {}", counted(edits.len(), "edit")));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if shared.place.view != ViewId::RULES {
+                    command_button(ui, Command::ResetRules, true, shared.actions);
+                    shared.actions.extend(
+                        widgets::button(ui, Icon::SlidersHorizontal, "Edit", true)
+                            .clicked()
+                            .then_some(Action::Show(ViewId::RULES)),
+                    );
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match idle {
+                    Some(problem) => {
+                        widgets::line(ui, widgets::foreign(problem).color(palette(ui).warning))
+                    }
+                    None => {
+                        widgets::line(ui, "Every view shows the result. The project is unchanged.")
+                    }
+                });
+            });
+        });
+    });
+}
+
+impl Banner {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        what_if_strip(ui, shared);
+        let ViewContext { session, actions, place, .. } = shared;
+        let (warning, accent) = (palette(ui).warning, palette(ui).accent);
+        let watch = self.watch.get_or_insert_with(|| Watch::start(ui.ctx(), &session.build));
+        if let Some(file) = watch.changed().filter(|_| !self.is_change_dismissed) {
+            let message = format!(
+                "{} has changed on disk. These figures are from before.",
+                path::file_name(file)
+            );
+            self.is_change_dismissed = strip(ui, Icon::RefreshCw, warning, &message, |ui| {
+                command_button(ui, Command::Reload, true, actions)
+            });
+            return;
+        }
+        let Some(topic) = topics(session).into_iter().nth(self.dismissed) else { return };
+        let is_dismissed = match topic {
+            Topic::Locked(count) => {
+                let message = format!(
+                    "Not mounted for lack of the right key: {}.",
+                    counted(count, "encrypted container")
+                );
+                strip(ui, Icon::KeyRound, warning, &message, |ui| {
+                    command_button(ui, Command::AddKey, true, actions)
+                })
+            }
+            // The rest is about the audit's figures.
+            _ if place.view == ViewId::FILES => false,
+            Topic::UnreadSettings => {
+                let message = "Some settings could not be read, so the engine's defaults stand in for them. The warnings say why.";
+                strip(ui, Icon::TriangleAlert, warning, message, |ui| {
+                    if session
+                        .build
+                        .mounts()
+                        .mounts()
+                        .iter()
+                        .any(|mount| mount.encryption().is_some())
+                    {
+                        command_button(ui, Command::AddKey, true, actions)
+                    }
+                })
+            }
+            Topic::Warning(about) if about.kind() == WarningKind::Derived => {
+                strip(ui, Icon::Info, accent, &about.to_string(), |_| {})
+            }
+            Topic::Warning(about) => {
+                strip(ui, Icon::TriangleAlert, warning, &about.to_string(), |ui| {
+                    match about.kind() {
+                        WarningKind::UnmanagedMaps => {
+                            command_button(ui, Command::AllMaps, true, actions)
+                        }
+                        WarningKind::MissingData if !session.build.info().is_development => {
+                            command_button(ui, Command::OpenFile, true, actions)
+                        }
+                        _ => {}
+                    }
+                })
+            }
+            Topic::AllMaps => {
+                let message = "Every map is treated as a primary asset. Disk KB and Total Usage are computed from the references, not recorded by the cook.";
+                strip(ui, Icon::Info, accent, message, |ui| {
+                    if widgets::button(ui, Icon::Undo2, "Use the project's settings", true)
+                        .clicked()
+                    {
+                        actions.push(Action::SetOptions(
+                            OpenOptions { all_maps: false, ..session.options.clone() }.into(),
+                        ));
+                    }
+                })
+            }
+        };
+        self.dismissed += usize::from(is_dismissed);
+    }
+}
+
+/// Returns whether it was dismissed.
+fn strip(
+    ui: &mut Ui,
+    icon: Icon,
+    colour: Color32,
+    message: &str,
+    way_out: impl FnOnce(&mut Ui),
+) -> bool {
+    let mut is_dismissed = false;
+    Panel::top("banner").frame(theme::bar(ui, 7).fill(palette(ui).tinted(colour))).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(glyph(icon)).color(colour).size(theme::TITLE_SIZE));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let close = ui
+                    .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
+                    .accessible_name("Dismiss");
+                is_dismissed = close.on_hover_text("Dismiss").clicked();
+                way_out(ui);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(widgets::foreign(message)).wrap())
+                });
+            });
+        });
+    });
+    is_dismissed
+}

@@ -1,0 +1,41 @@
+//! The dialog that shows a [`Cut`].
+
+use egui::{RichText, Ui};
+use lucide_icons::Icon;
+
+use crate::audit;
+use crate::report::number::grouped;
+use crate::ui::kit::facts::{note, section};
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::state::action::Action;
+use crate::ui::state::cut::Cut;
+
+impl Cut {
+    /// Returns whether it should close.
+    pub fn show(&self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 19.0);
+        widgets::line(ui, foreign(&self.reference).weak());
+        ui.label(RichText::new(&self.outcome[0]).strong());
+        self.outcome[1..].iter().for_each(|sentence| note(ui, sentence));
+        for (heading, lines, count) in self.lists.iter().filter(|list| list.2 > 0) {
+            section(ui, heading);
+            lines
+                .iter()
+                .for_each(|[name, value]| drop(crate::ui::kit::facts::fact(ui, name, value)));
+            if *count > lines.len() {
+                ui.weak(format!("and {} more", grouped((count - lines.len()) as u64)));
+            }
+        }
+        ui.add_space(10.0);
+        let buttons = ui.horizontal(|ui| {
+            let lists =
+                widgets::button(ui, Icon::Table, "Audit what drops out", !self.dropped.is_empty())
+                    .clicked();
+            actions.extend(
+                lists.then(|| Action::ListOnly(audit::Source::Named(self.dropped.clone()))),
+            );
+            ui.button("Close").clicked() || lists
+        });
+        buttons.inner
+    }
+}

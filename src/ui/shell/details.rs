@@ -1,0 +1,346 @@
+//! The details panel: all about the selected node, or about the build when nothing is selected.
+
+use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::node_link::link;
+use super::why::WhyPanel;
+use crate::audit::details::{BundleDetails, Details};
+use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
+use crate::manage::{self, RuleSource};
+use crate::name::ObjectPath;
+use crate::registry::{Origin, PrimaryIndex};
+use crate::report::number::{self, Unit, counted, grouped};
+use crate::report::{
+    cell_text, column_name, left_out_amount, left_out_text, shipped_caveat, shipped_explanation,
+    shipped_size,
+};
+use crate::ui::kit::facts::{self, fact, section};
+use crate::ui::kit::form_fields;
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::{FAMILIES, palette};
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_icon;
+use crate::ui::state::context::ViewContext;
+use crate::{Build, BuildKind};
+
+const FIGURES: [Column; 9] = [
+    Column::DiskBytes,
+    Column::ExclusiveDiskBytes,
+    Column::ShippedBytes,
+    Column::RetainedBytes,
+    Column::LoadBytes,
+    Column::TotalUsage,
+    Column::ManagedPackages,
+    Column::CookRule,
+    Column::Chunks,
+];
+/// Longer lists end in a count; the other views show all.
+const MAX_LISTED: usize = 12;
+
+#[derive(Default)]
+pub(super) struct DetailsPanel {
+    loading: Latest<Node, Details>,
+    shown: Option<Details>,
+    why: WhyPanel,
+}
+
+impl DetailsPanel {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let focus = shared.selection.focus();
+        let loaded = focus.and_then(|node| {
+            self.loading.update(shared.workers, node, |&node| {
+                let build = shared.session.build.clone();
+                move || {
+                    // Reading a figure for the first time works it out for the whole build.
+                    FIGURES
+                        .iter()
+                        .for_each(|column| drop(Cells::new(&build, column).get(&build, node)));
+                    Details::of(&build, node)
+                }
+            })
+        });
+        self.shown = loaded.or(self.shown.take());
+        self.why.update(shared);
+        facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
+            Some(details) => about_node(ui, details, &mut self.why, shared),
+            None => about_build(ui, shared),
+        });
+    }
+}
+
+fn and_more(ui: &mut Ui, total: usize) {
+    if total > MAX_LISTED {
+        ui.weak(format!("and {} more", grouped((total - MAX_LISTED) as u64)));
+    }
+}
+
+fn about_build(ui: &mut Ui, shared: &ViewContext<'_>) {
+    let (build, summary) = (&shared.session.build, &shared.session.summary);
+    facts::title(ui, &build.info().platform);
+    ui.weak("Select an asset to see its details.");
+    section(ui, "This build");
+    let known = |text: String| if build.registry().has_graph() { text } else { "—".to_owned() };
+    let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
+    let derived = |name: &str, origin| {
+        if origin == Some(Origin::Derived) { format!("{name}, derived") } else { name.to_owned() }
+    };
+    let is_source = build.info().kind == BuildKind::Editor || summary.sizes == Some(Origin::Source);
+    fact(
+        ui,
+        &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
+        &size(summary.total_disk_bytes),
+    );
+    fact(ui, "Shipped size", &size(shipped_size(summary)))
+        .on_hover_text(foreign(&shipped_explanation(summary)));
+    if let Some(caveat) = shipped_caveat(summary) {
+        ui.with_layout(Layout::top_down(Align::Max), |ui| form_fields::note(ui, &caveat));
+    }
+    fact(
+        ui,
+        if is_source { "Packages" } else { "Cooked packages" },
+        &grouped(summary.cooked_packages as u64),
+    );
+    if summary.sizes == Some(Origin::Recorded) {
+        fact(ui, "Not cooked", &grouped((summary.packages - summary.cooked_packages) as u64));
+    }
+    if let Some(amount) = left_out_amount(summary) {
+        fact(ui, "Cooked, not staged", &grouped(summary.left_out_packages as u64))
+            .on_hover_text(amount);
+    }
+    fact(
+        ui,
+        &derived("Hard references", summary.references),
+        &known(grouped(summary.edges.hard as u64)),
+    );
+    fact(
+        ui,
+        "Soft references",
+        &if summary.references == Some(Origin::Derived) {
+            "—".to_owned()
+        } else {
+            known(grouped(summary.edges.soft as u64))
+        },
+    );
+    if summary.implied_references > 0 {
+        fact(ui, "Implied references", &grouped(summary.implied_references as u64))
+            .on_hover_text("To World Partition cells, external actors, what those place, and localized copies. The registry does not store them.");
+    }
+    fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
+    let chunks = Some(shared.session.chunks.len() as u64).filter(|&count| count > 0);
+    fact(ui, "Chunks", &chunks.map_or_else(|| "—".to_owned(), grouped));
+    section(ui, "Colours");
+    ui.columns(2, |columns| {
+        for (index, family) in FAMILIES.iter().enumerate() {
+            columns[index % 2].horizontal(|ui| {
+                widgets::swatch(ui, palette(ui).family(family));
+                widgets::line(ui, family.name);
+            });
+        }
+    });
+    section(ui, "Read from");
+    let folder = (!build.info().has_registry_file).then_some(&build.info().path);
+    folder
+        .into_iter()
+        .chain(build.registry_files())
+        .chain(build.settings_files())
+        .for_each(|path| facts::path(ui, path));
+}
+
+fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut ViewContext<'_>) {
+    let (build, node) = (&shared.session.build, details.node);
+    facts::title(ui, &node.short_name(build));
+    ui.horizontal(|ui| {
+        widgets::swatch(ui, palette(ui).node(build, node));
+        widgets::line(ui, foreign(&node.kind_label(build)));
+    });
+    facts::path(ui, &node.full_name(build));
+    ui.add_space(4.0);
+    shortcuts(ui, node, shared);
+
+    if let Node::Chunk(chunk) = node {
+        let total = build.management().chunk_totals().get(&chunk).copied().unwrap_or_default();
+        section(ui, "Figures");
+        fact(ui, "Packages", &grouped(total.count as u64));
+        fact(ui, "Disk", &total.bytes.map_or_else(|| "—".to_owned(), number::size));
+    } else if node.class(build).is_some() || node.primary(build).is_some() {
+        figures(ui, build, details);
+    }
+    why.show(ui, shared);
+    if let Some(primary) = node.primary(build) {
+        rules(ui, build, primary);
+    }
+    if node.class(build).is_some() && build.registry().has_graph() {
+        section(
+            ui,
+            if details.managers.is_empty() { "Managed by" } else { "Managed by, with priority" },
+        );
+        for &manager in details.managers.iter().take(MAX_LISTED) {
+            link(
+                ui,
+                shared,
+                Node::Primary(manager),
+                &build.management().rules(manager).priority.to_string(),
+            );
+        }
+        and_more(ui, details.managers.len());
+        if details.managers.is_empty() {
+            ui.weak("No primary asset. That does not make it unused: code and settings can load it too.");
+        }
+    }
+    crate::ui::shell::reasons::show(ui, &details.explanation);
+    if !details.bundles.is_empty() {
+        section(ui, "Bundles");
+        details
+            .bundles
+            .iter()
+            .enumerate()
+            .for_each(|(index, members)| bundle(ui, shared, index, members));
+    }
+    if !details.tags.is_empty() {
+        section(ui, "Tags");
+        details.tags.iter().for_each(|(key, value)| drop(fact(ui, key, value)));
+    }
+}
+
+fn shortcuts(ui: &mut Ui, node: Node, shared: &mut ViewContext<'_>) {
+    let build = &shared.session.build;
+    ui.horizontal_wrapped(|ui| {
+        let references =
+            widgets::button(ui, Icon::GitFork, "View References", build.registry().has_graph());
+        shared.actions.extend(
+            references
+                .on_hover_text(Command::ViewReferences.look().tooltip)
+                .clicked()
+                .then(|| Command::ViewReferences.into()),
+        );
+        for command in [Command::ViewManagement, Command::AuditManaged, Command::CopyPaths] {
+            let enabled = match command {
+                Command::AuditManaged => crate::ui::state::node_menu::selection_manages(shared),
+                Command::ViewManagement => build.registry().has_graph(),
+                _ => true,
+            };
+            command_icon(ui, command, enabled, shared.actions);
+        }
+        if let Node::Chunk(chunk) = node
+            && widgets::button(ui, Icon::Plus, "Add to the table", true).clicked()
+        {
+            shared.actions.push(Action::Add(Source::Chunk(chunk)));
+        }
+    });
+}
+
+fn figures(ui: &mut Ui, build: &Build, details: &Details) {
+    section(ui, "Figures");
+    for column in &FIGURES {
+        let cell = Cells::new(build, column).get(build, details.node);
+        let (value, help) = match cell {
+            Cell::Blank | Cell::Chunks([]) => continue,
+            Cell::Bytes(bytes) => {
+                (number::size(bytes), format!("{} bytes. {}", grouped(bytes), column.help()))
+            }
+            Cell::Unknown(missing) => {
+                (cell_text(&cell, Unit::Kilobytes), missing.explanation().to_owned())
+            }
+            _ => (cell_text(&cell, Unit::Kilobytes), column.help().to_owned()),
+        };
+        // Beside counts, "Chunks 0" would read as "none".
+        let name =
+            if *column == Column::Chunks { "In chunk".into() } else { column_name(build, column) };
+        fact(ui, &name, &value).on_hover_text(help);
+    }
+    if build.registry().has_graph() && matches!(details.node, Node::Package(_)) {
+        for (name, count) in
+            ["Referencers", "Dependencies"].into_iter().zip(details.reference_counts)
+        {
+            fact(ui, name, &grouped(count as u64)).on_hover_text(
+                "Packages, by hard and soft references that exist in the cooked game.",
+            );
+        }
+    }
+    if build.registry().size_origin() != Some(Origin::Source)
+        && details.node.package(build).is_some_and(|package| build.registry().is_derived(package))
+    {
+        ui.label(
+            RichText::new("Derived from the package's own files, which list hard references only.")
+                .small()
+                .weak(),
+        );
+    }
+    if let Some(sentence) =
+        details.node.package(build).and_then(|package| left_out_text(build, package))
+    {
+        ui.add(Label::new(foreign(&sentence).small().weak()).wrap());
+    }
+    if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
+        ui.label(
+            RichText::new(Missing::NotCooked.explanation()).small().color(palette(ui).warning),
+        );
+    }
+}
+
+fn rules(ui: &mut Ui, build: &Build, primary: PrimaryIndex) {
+    let management = build.management();
+    let (id, rules) = (management.id(primary), management.rules(primary));
+    section(ui, "Primary asset");
+    fact(ui, "Type", id.asset_type());
+    fact(ui, "Name", id.name());
+    let note = if management.source() == manage::Source::Unavailable {
+        return;
+    } else if management.managed(primary).len() == 0 {
+        "It manages nothing here. As a rule that means that it lies outside the folders scanned for its type."
+    } else {
+        let sources = management.rule_sources(primary);
+        let mut rule = |name: &str, value: &str, source: &RuleSource| {
+            drop(fact(ui, name, value).on_hover_text(foreign(&format!("Set by: {source}"))))
+        };
+        rule("Priority", &grouped(rules.priority.into()), &sources.priority);
+        rule(
+            "Chunk rule",
+            &rules.chunk.map_or_else(|| "not set".to_owned(), |chunk| chunk.to_string()),
+            &sources.chunk,
+        );
+        rule("Recursive", if rules.recursive { "yes" } else { "no" }, &sources.recursive);
+        if sources.priority != RuleSource::Inferred {
+            return;
+        }
+        "The label asset was not found. Chunk and recursion are inferred from the cook, and the default priority is assumed."
+    };
+    ui.label(RichText::new(note).small().weak());
+}
+
+fn bundle(ui: &mut Ui, shared: &mut ViewContext<'_>, index: usize, bundle: &BundleDetails) {
+    let size =
+        bundle.total.bytes.map(|bytes| format!(", {}", number::size(bytes))).unwrap_or_default();
+    let title =
+        foreign(&format!("{}: {}{size}", bundle.name, counted(bundle.members.len(), "asset")));
+    let header = CollapsingHeader::new(title)
+        .id_salt(("bundle", index))
+        .default_open(true)
+        .show_unindented(ui, |ui| {
+            for (path, package) in bundle.members.iter().take(MAX_LISTED) {
+                match *package {
+                    Some(package) => link(
+                        ui,
+                        shared,
+                        Node::Package(package),
+                        &shared
+                            .session
+                            .build
+                            .registry()
+                            .size(package)
+                            .map(number::size)
+                            .unwrap_or_default(),
+                    ),
+                    None => {
+                        drop(fact(ui, ObjectPath::parse(path).short_name(), "not in this cook"))
+                    }
+                }
+            }
+            and_more(ui, bundle.members.len());
+        });
+    header.header_response.on_hover_text(
+        "The size is that of the listed packages alone, without what they refer to.",
+    );
+}

@@ -1,0 +1,236 @@
+//! The modal dialogs that ask for something: a path, a container, a key, a folder, a type, a label.
+
+use egui::{Button, Key, Label, Modifiers, Ui};
+
+use super::insight::Purpose;
+use super::rule_forms::{LabelForm, TypeForm};
+use crate::mount::Overwrite;
+use crate::ui::kit::form_fields::{field, first_field, note};
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::state::action::{Action, Browsing};
+use crate::ui::state::extraction::Extraction;
+use crate::ui::state::session::{MountEdit, Request};
+
+pub(super) enum Form {
+    OpenPath {
+        path: String,
+    },
+    Mount {
+        path: String,
+        priority: String,
+        mount_point: String,
+    },
+    Extract {
+        what: Extraction,
+        path: String,
+        replace: bool,
+    },
+    File {
+        purpose: Purpose,
+        path: String,
+        with_charts: bool,
+    },
+    /// With what to do once it is saved.
+    SaveWhatIf {
+        path: String,
+        next: Option<Box<Action>>,
+    },
+    Type(Box<TypeForm>),
+    Label(Box<LabelForm>),
+    /// The key lives only here and in the open project. `retry` is what failed for lack of it.
+    Key {
+        reason: String,
+        typed: String,
+        retry: Option<Box<Request>>,
+    },
+}
+
+/// Explorer's "Copy as path" adds quotes.
+fn unquoted(path: &str) -> &str {
+    path.trim().trim_matches('"')
+}
+
+fn path_field(
+    ui: &mut Ui,
+    path: &mut String,
+    hint: &str,
+    browse: Action,
+    actions: &mut Vec<Action>,
+) {
+    ui.horizontal(|ui| {
+        first_field(ui, field(path, hint).desired_width(ui.available_width() - 84.0), "Path");
+        actions.extend(ui.button("Browse…").clicked().then_some(browse));
+    });
+}
+
+impl Form {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::OpenPath { .. } => "Open Path",
+            Self::Mount { .. } => "Mount a container",
+            Self::Extract { .. } => "Extract files",
+            Self::Key { .. } => "Encryption key",
+            Self::File { purpose, .. } => purpose.words()[0],
+            Self::SaveWhatIf { .. } => "Save the what-if",
+            Self::Type(_) => "Primary asset type",
+            Self::Label(_) => "New label",
+        }
+    }
+
+    pub fn set_path(&mut self, chosen: String) {
+        if let Self::OpenPath { path }
+        | Self::Mount { path, .. }
+        | Self::Extract { path, .. }
+        | Self::SaveWhatIf { path, .. }
+        | Self::Key { typed: path, .. }
+        | Self::File { path, .. } = self
+        {
+            *path = chosen;
+        }
+    }
+
+    /// Returns whether it should close.
+    pub fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+        let entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        let (verb, action) = self.fields(ui, actions);
+        let buttons = ui.horizontal(|ui| {
+            let confirmed = (ui.add_enabled(action.is_some(), Button::new(verb)).clicked()
+                || entered)
+                && action.is_some();
+            actions.extend(action.filter(|_| confirmed));
+            ui.button("Cancel").clicked() || confirmed
+        });
+        buttons.inner
+    }
+
+    /// The word on its button, and what that would do if the fields are complete.
+    fn fields(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> (&'static str, Option<Action>) {
+        let given = |path: &str| {
+            Some(unquoted(path)).filter(|path| !path.is_empty()).map(std::path::PathBuf::from)
+        };
+
+        match self {
+            Self::OpenPath { path } => {
+                first_field(
+                    ui,
+                    field(
+                        path,
+                        "A project, a packaged game, a cooked or release folder, a registry or a container",
+                    ),
+                    "Path",
+                );
+                ("Open", given(path).map(Action::Open))
+            }
+            Self::Mount { path, priority, mount_point } => {
+                path_field(
+                    ui,
+                    path,
+                    "A .pak or .utoc",
+                    Action::Browse(Browsing::Container),
+                    actions,
+                );
+                ui.horizontal(|ui| {
+                    ui.label("Priority");
+                    widgets::field(
+                        ui,
+                        field(priority, "by its folder").desired_width(104.0),
+                        "Priority",
+                    );
+                    ui.label("Mount point");
+                    widgets::field(ui, field(mount_point, "its own"), "Mount point");
+                });
+                let priority = Some(priority.trim())
+                    .filter(|text| !text.is_empty())
+                    .map(str::parse)
+                    .transpose();
+                if priority.is_err() {
+                    ui.colored_label(palette(ui).error, "A priority is a whole number.");
+                }
+                note(
+                    ui,
+                    "The higher order wins a file. A game's own paks have 3 or 4, a container from elsewhere 0, and a name that ends in _P adds a patch bonus.",
+                );
+                let mount_point =
+                    Some(mount_point.trim().to_owned()).filter(|text| !text.is_empty());
+                (
+                    "Mount",
+                    given(path).zip(priority.ok()).map(|(path, priority)| {
+                        Action::EditMounts(MountEdit::Mount(path, priority, mount_point))
+                    }),
+                )
+            }
+            Self::Extract { what, path, replace } => {
+                ui.add(Label::new(foreign(&what.description)).wrap());
+                path_field(
+                    ui,
+                    path,
+                    "The folder to write into",
+                    Action::Browse(Browsing::Folder),
+                    actions,
+                );
+                ui.checkbox(replace, "Replace files that are there already");
+                let overwrite = if *replace { Overwrite::Replace } else { Overwrite::Never };
+                (
+                    "Extract",
+                    given(path).map(|folder| Action::Extract(what.clone(), folder, overwrite)),
+                )
+            }
+            Self::File { purpose, path, with_charts } => {
+                let is_new = matches!(purpose, Purpose::Snapshot | Purpose::Report);
+                let wanted = if is_new {
+                    Browsing::NewFile(crate::mount::path::file_name(path).to_owned())
+                } else {
+                    Browsing::AnyFile
+                };
+                path_field(ui, path, "Path", Action::Browse(wanted), actions);
+                if *purpose == Purpose::Report {
+                    ui.checkbox(
+                        with_charts,
+                        "Also write the charts as SVG and PNG, in a folder beside it",
+                    );
+                }
+                note(ui, purpose.words()[2]);
+                (purpose.words()[1], given(path).map(|path| purpose.action(path, *with_charts)))
+            }
+            Self::SaveWhatIf { path, next } => {
+                let wanted = Browsing::NewFile(crate::mount::path::file_name(path).to_owned());
+                path_field(ui, path, "Path", Action::Browse(wanted), actions);
+                note(
+                    ui,
+                    "Load it here later, or give it to a command with --what-if. A file of that name is replaced.",
+                );
+                ("Save", given(path).map(|path| Action::SaveWhatIf(path, next.clone())))
+            }
+            Self::Type(form) => ("Apply", form.fields(ui)),
+            Self::Label(form) => ("Add", form.fields(ui)),
+            Self::Key { reason, typed, retry } => {
+                ui.add(Label::new(foreign(reason)).wrap());
+                ui.horizontal(|ui| {
+                    let hint = "64 hex digits, base64, or the path of a Crypto.json";
+                    first_field(
+                        ui,
+                        field(typed, hint)
+                            .password(true)
+                            .desired_width(ui.available_width() - 84.0),
+                        "Key",
+                    );
+                    actions.extend(
+                        ui.button("Browse…").clicked().then_some(Action::Browse(Browsing::AnyFile)),
+                    );
+                });
+                let keys = crate::mount::Key::from_text_or_file(typed);
+                match &keys {
+                    Err(error) if !typed.is_empty() => {
+                        let text = foreign(&format!("Not a key yet: {error}."))
+                            .small()
+                            .color(palette(ui).warning);
+                        ui.add(Label::new(text).wrap());
+                    }
+                    _ => note(ui, "It is kept until the window closes, and is never saved."),
+                }
+                ("Use key", keys.ok().map(|keys| Action::UseKeys(keys, retry.clone())))
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The frame around the views: bars, banners, details and dialogs. It carries out the actions, and
+//! knows a view only by its id and the [`View`](super::views::View) trait.
+
+pub(super) mod app;
+mod apply;
+mod banner;
+mod commands;
+mod cut_dialog;
+mod details;
+mod dialogs;
+mod forms;
+mod insight;
+mod mounting;
+mod node_link;
+mod reasons;
+mod rule_forms;
+mod status_bar;
+mod top_bar;
+mod watch;
+mod what_if;
+mod why;

@@ -1,0 +1,46 @@
+//! A line in the details that selects another node.
+
+use egui::{Align, Label, Layout, Ui};
+
+use crate::audit::Node;
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::place::ViewId;
+
+/// A line that selects a node when it is clicked.
+pub(super) fn link(ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node, note: &str) {
+    let build = &shared.session.build;
+    ui.horizontal(|ui| {
+        widgets::swatch(ui, palette(ui).node(build, node));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.weak(note);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let name = match node {
+                    Node::Primary(primary) => format!(
+                        "{}: {}",
+                        build.management().id(primary).asset_type(),
+                        node.short_name(build)
+                    ),
+                    _ => node.short_name(build).into_owned(),
+                };
+                let label = Label::new(foreign(&name).color(palette(ui).accent))
+                    .truncate()
+                    .sense(egui::Sense::click())
+                    .show_tooltip_when_elided(false);
+                if ui
+                    .add(label)
+                    .on_hover_cursor(egui::CursorIcon::PointingHand)
+                    .on_hover_text(foreign(&node.full_name(build)))
+                    .clicked()
+                {
+                    match shared.place.view {
+                        ViewId::REFERENCES => shared.actions.push(Action::Centre([node].into())),
+                        _ => shared.selection.only(node.package(build).map_or(node, Node::Package)),
+                    }
+                }
+            });
+        });
+    });
+}

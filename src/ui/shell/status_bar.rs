@@ -1,0 +1,199 @@
+//! The status bar: counts, the size of the selection, progress, the management source and warnings.
+
+use std::time::{Duration, Instant};
+
+use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
+use lucide_icons::Icon;
+
+use crate::Progress;
+use crate::audit::details;
+use crate::manage::{Mode, Source};
+use crate::registry::Total;
+use crate::report::number::{self, counted, grouped};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, glyph};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+
+const REMARK_TIME: Duration = Duration::from_secs(8);
+/// Work that ends sooner shows no spinner, which would only flicker.
+const SPINNER_DELAY: Duration = Duration::from_millis(200);
+const MAX_WARNINGS_SHOWN: usize = 200;
+
+#[derive(Default)]
+pub(super) struct StatusBar {
+    measuring: Latest<u64, (usize, Total)>,
+    /// How many nodes were selected, and their packages.
+    footprint: (usize, Total),
+    remark: Option<(String, Instant)>,
+    busy_since: Option<Instant>,
+}
+
+impl StatusBar {
+    pub fn say(&mut self, remark: String) {
+        self.remark = Some((remark, Instant::now()));
+    }
+
+    /// `counts` is what the current view says about itself.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        shared: &mut ViewContext<'_>,
+        counts: &str,
+        running: Option<&Progress>,
+    ) {
+        let measured = self.measuring.update(shared.workers, shared.selection.revision(), |_| {
+            let (build, nodes) = (shared.session.build.clone(), shared.selection.nodes().clone());
+            move || (nodes.len(), details::footprint(&build, &nodes))
+        });
+        self.footprint = measured.unwrap_or(self.footprint);
+        ui.horizontal(|ui| {
+            ui.label(counts);
+            self.selection(ui);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                warnings(ui, shared);
+                management(ui, shared);
+                match running {
+                    Some(progress) => {
+                        command_button(ui, Command::Cancel, true, shared.actions);
+                        widgets::progress_bar(ui, progress, 140.0);
+                        widgets::line(ui, progress.stage());
+                    }
+                    None => self.activity(ui, shared.workers.is_busy()),
+                }
+            });
+        });
+    }
+
+    fn selection(&self, ui: &mut Ui) {
+        let (selected, Total { count, bytes }) = self.footprint;
+        if selected > 0 {
+            let size = bytes.map_or_else(
+                || if count == 0 { "not cooked" } else { "size unknown" }.to_owned(),
+                number::size,
+            );
+            let packages = if count == selected || count == 0 {
+                String::new()
+            } else {
+                format!(" in {}", counted(count, "package"))
+            };
+            ui.separator();
+            ui.label(format!("{} selected: {size}{packages}", grouped(selected as u64)))
+                .on_hover_text(
+                    "The selection with all that it manages. A shared package is counted once.",
+                );
+        }
+    }
+
+    fn activity(&mut self, ui: &mut Ui, busy: bool) {
+        self.busy_since = busy.then(|| self.busy_since.unwrap_or_else(Instant::now));
+        match self.busy_since.map(|since| SPINNER_DELAY.checked_sub(since.elapsed())) {
+            Some(Some(wait)) => ui.ctx().request_repaint_after(wait),
+            Some(None) => _ = ui.spinner(),
+            None => {}
+        }
+        if let Some((remark, left)) = self
+            .remark
+            .as_ref()
+            .and_then(|(remark, since)| Some((remark, REMARK_TIME.checked_sub(since.elapsed())?)))
+        {
+            widgets::line(ui, widgets::foreign(remark).color(palette(ui).accent));
+            ui.ctx().request_repaint_after(left);
+        }
+    }
+}
+
+fn warnings(ui: &mut Ui, shared: &ViewContext<'_>) {
+    let warnings = shared.session.build.warnings();
+    if warnings.is_empty() {
+        return;
+    }
+    let [icon, label] = [glyph(Icon::TriangleAlert), counted(warnings.len(), "warning")]
+        .map(|text| RichText::new(text).color(palette(ui).warning));
+    widgets::popup(
+        &ui.add(Button::new((icon, label)).frame_when_inactive(false)).accessible_name("Warnings"),
+        |ui| {
+            ui.set_width(520.0);
+            ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                for (index, warning) in warnings.iter().take(MAX_WARNINGS_SHOWN).enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    let text = Label::new(widgets::foreign(&warning.to_string()));
+                    // A menu's own layout would stretch each wrapped line to the full width.
+                    ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                        ui.add(text.wrap().selectable(true))
+                    });
+                }
+                if warnings.len() > MAX_WARNINGS_SHOWN {
+                    ui.weak("`cookscope info` lists the rest.");
+                }
+            });
+        },
+    );
+}
+
+fn management(ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    let (management, current) = (shared.session.build.management(), &shared.session.options);
+    let extras = [
+        (current.all_maps, ", every map"),
+        (management.what_if().is_some(), ", what-if"),
+        (management.what_if().is_none() && management.chunks_are_predicted(), ", chunks predicted"),
+    ];
+    let extras: String = extras
+        .iter()
+        .filter(|extra| extra.0 && management.source() == Source::Computed)
+        .map(|extra| extra.1)
+        .collect();
+    let label = format!("Management: {}{extras}", management.source().as_str());
+    let button = ui
+        .add(Button::new((glyph(Icon::Workflow), &label)).frame_when_inactive(false))
+        .accessible_name(&label);
+    widgets::popup(&button.on_hover_text("Where the management graph comes from"), |ui| {
+        ui.set_width(330.0);
+        if management.source() == Source::Unavailable {
+            ui.add(Label::new(crate::audit::Missing::Graph.explanation()).wrap());
+            return;
+        }
+        if management.what_if().is_some() {
+            ui.add(
+                Label::new(
+                    "A what-if is always computed. Reset it to see what the cooker recorded.",
+                )
+                .wrap(),
+            );
+            ui.separator();
+        }
+        let mut options = current.clone();
+        for (mode, label, help) in [
+            (
+                Mode::Auto,
+                "Automatic",
+                "Recorded if the cook has any manage edges, otherwise computed.",
+            ),
+            (Mode::Recorded, "Recorded", "The manage edges that the cooker wrote."),
+            (
+                Mode::Computed,
+                "Computed",
+                "Rebuilt from today's settings and labels, with chunks predicted.",
+            ),
+        ] {
+            ui.radio_value(&mut options.management, mode, label);
+            ui.add(Label::new(RichText::new(help).small().weak()).wrap());
+        }
+        ui.separator();
+        let look = Command::AllMaps.look();
+        if ui.checkbox(&mut options.all_maps, look.label).on_hover_text(look.tooltip).changed()
+            && options.all_maps
+        {
+            shared.actions.push(Command::AllMaps.into());
+            ui.close();
+        } else if options != *current {
+            options.all_maps &= options.management != Mode::Recorded;
+            shared.actions.push(Action::SetOptions(options.into()));
+            ui.close();
+        }
+    });
+}

@@ -1,0 +1,177 @@
+//! Why the selection ships and what cutting it saves, in the details panel; and what cutting one
+//! reference does, in a dialog.
+
+use std::sync::Arc;
+
+use egui::{Label, RichText, Ui};
+
+use super::node_link::link;
+use crate::Build;
+use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why};
+use crate::mount::path;
+use crate::registry::{Implied, PackageId};
+use crate::report::number::grouped;
+use crate::report::{
+    UPPER_BOUND, absence_text, chain_text, reason_text, saving_caveats, saving_text,
+};
+use crate::ui::kit::facts::{note, section};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::palette;
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+
+const MORE_CHAINS: usize = 8;
+/// A longer chain shows its two ends.
+const MAX_LINKS: usize = 14;
+
+struct Answer {
+    /// For a single package.
+    why: Option<Why>,
+    /// For two: from one to the other, or else back.
+    path: Option<Option<Vec<Link>>>,
+    count: usize,
+    saving: Saving,
+    caveats: Vec<String>,
+    has_all_chains: bool,
+}
+
+#[derive(Default)]
+pub(super) struct WhyPanel {
+    asking: Latest<(u64, bool), Option<Answer>>,
+    answer: Option<Answer>,
+    /// The selection for which more chains were asked.
+    expanded: Option<u64>,
+}
+
+fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Answer> {
+    let packages: Vec<PackageId> = selection
+        .iter()
+        .filter(|node| !node.is_native(build))
+        .filter_map(|node| node.package(build))
+        .collect();
+    let (why, path) = match packages[..] {
+        [] => return None,
+        [only] => {
+            (Some(audit::why(build, only, if has_all_chains { MORE_CHAINS } else { 1 })), None)
+        }
+        [a, b] => (None, Some(audit::path(build, a, b).or_else(|| audit::path(build, b, a)))),
+        _ => (None, None),
+    };
+    let saving = Saving::of(build, &packages).ok()?;
+    Some(Answer {
+        why,
+        path,
+        count: packages.len(),
+        caveats: saving_caveats(build, &saving),
+        saving,
+        has_all_chains,
+    })
+}
+
+fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
+    for (at, own) in links.iter().enumerate() {
+        if at < MAX_LINKS / 2 || at + MAX_LINKS / 2 >= links.len() {
+            link(
+                ui,
+                shared,
+                Node::Package(own.package),
+                own.implied
+                    .map(Implied::label)
+                    .or(own.kind.map(ReferenceKind::as_str))
+                    .unwrap_or_default(),
+            );
+        } else if at == MAX_LINKS / 2 {
+            ui.weak(format!("… {} more", grouped((links.len() - MAX_LINKS) as u64)));
+        }
+    }
+}
+
+impl WhyPanel {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let revision = shared.selection.revision();
+        let key = (revision, self.expanded == Some(revision));
+        let answered = self.asking.update(shared.workers, key, |&(_, has_all_chains)| {
+            let (build, selection) =
+                (shared.session.build.clone(), shared.selection.nodes().clone());
+            move || answer(&build, &selection, has_all_chains)
+        });
+        self.answer = answered.unwrap_or(self.answer.take());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let Some(Answer { why, path, count, saving, caveats, has_all_chains }) = &self.answer
+        else {
+            return;
+        };
+        let build = shared.session.build.clone();
+        match (why, path) {
+            (Some(why), _) if why.chain.is_empty() => {
+                section(ui, "Why it is missing");
+                note(ui, absence_text(why));
+                chain(ui, shared, &why.referencers);
+                return;
+            }
+            (Some(why), _) => {
+                let is_staged =
+                    why.chain.last().is_none_or(|own| build.left_out_by(own.package).is_none());
+                section(ui, if is_staged { "Why it ships" } else { "Why it is cooked" });
+                chain(ui, shared, &why.chain);
+                note(
+                    ui,
+                    &format!(
+                        "{} is a root: {}.",
+                        Node::Package(why.chain[0].package).short_name(&build),
+                        reason_text(&build, why, |file| path::file_name(path::without_container(
+                            file
+                        )))
+                    ),
+                );
+                if *has_all_chains {
+                    why.others.iter().for_each(|other| {
+                        note(ui, &format!("Also: {}", chain_text(&build, other, None)))
+                    });
+                } else if !why.others.is_empty() && ui.small_button("Other chains").clicked() {
+                    self.expanded = Some(shared.selection.revision());
+                    ui.ctx().request_repaint();
+                }
+            }
+            (None, Some(path)) => {
+                section(ui, "Path between the two");
+                match path {
+                    Some(links) => chain(ui, shared, links),
+                    None => note(ui, "Neither leads to the other in the game."),
+                }
+            }
+            (None, None) => {}
+        }
+        if *count > 1 || saving.packages.len() > 1 || !saving.uncertain.is_empty() {
+            section(
+                ui,
+                &if *count > 1 {
+                    format!("If these {} are cut", grouped(*count as u64))
+                } else {
+                    "If it is cut".to_owned()
+                },
+            );
+            let label = Label::new(RichText::new(saving_text(saving)).color(palette(ui).accent))
+                .wrap()
+                .sense(egui::Sense::click());
+            if ui
+                .add(label)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .on_hover_text(format!("Click to list them. {UPPER_BOUND}"))
+                .clicked()
+            {
+                shared.actions.push(Action::Audit(nodes(&saving.packages)));
+            }
+            caveats.iter().for_each(|sentence| note(ui, sentence));
+            if caveats.is_empty() {
+                note(ui, "At most; code can keep some.");
+            }
+        }
+    }
+}
+
+fn nodes(packages: &[PackageId]) -> Arc<[Node]> {
+    packages.iter().copied().map(Node::Package).collect()
+}

@@ -1,0 +1,56 @@
+//! What cutting a reference does, in words.
+
+use std::sync::Arc;
+
+use crate::audit::{Node, Saving};
+use crate::registry::PackageId;
+use crate::report::number::size_or_dash;
+use crate::report::{UPPER_BOUND, holder_text, saving_caveats, saving_text};
+use crate::{Build, Result};
+
+const MAX_LISTED: usize = 7;
+
+/// What cutting a reference does, in words, since it may outlast its build.
+#[derive(Clone, Debug)]
+pub(crate) struct Cut {
+    pub reference: String,
+    pub outcome: Vec<String>,
+    /// Each with a heading, its first lines, and its length.
+    pub lists: [(&'static str, Vec<[String; 2]>, usize); 2],
+    pub dropped: Arc<[String]>,
+}
+
+impl Cut {
+    pub fn of(build: &Build, from: PackageId, to: PackageId) -> Result<Self> {
+        let (saving, name) = (Saving::of_reference(build, from, to)?, |own| {
+            Node::Package(own).short_name(build).into_owned()
+        });
+        let dropped = saving
+            .packages
+            .iter()
+            .take(MAX_LISTED)
+            .map(|&own| [name(own), size_or_dash(build.registry().size(own))]);
+        let held = saving
+            .still_held
+            .iter()
+            .take(MAX_LISTED)
+            .map(|held| [name(held.package), holder_text(build, held)]);
+        Ok(Self {
+            reference: format!("{} › {}", name(from), name(to)),
+            outcome: [saving_text(&saving)]
+                .into_iter()
+                .chain(saving_caveats(build, &saving))
+                .chain((!saving.packages.is_empty()).then(|| UPPER_BOUND.to_owned()))
+                .collect(),
+            lists: [
+                ("Drops out", dropped.collect(), saving.packages.len()),
+                ("Stays, held by", held.collect(), saving.still_held.len()),
+            ],
+            dropped: saving
+                .packages
+                .iter()
+                .map(|&own| build.registry().name(own).into_owned())
+                .collect(),
+        })
+    }
+}

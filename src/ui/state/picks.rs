@@ -1,0 +1,40 @@
+//! The baseline and the budget that the user has picked.
+
+use std::path::PathBuf;
+
+use crate::Build;
+use crate::audit::{Budget, Verdict};
+
+/// It goes by name, and so outlasts a reload.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    /// One of the open project's builds.
+    Build(String),
+    /// Another project, or a snapshot.
+    Path(PathBuf),
+}
+
+/// What the user has picked for the open project.
+#[derive(Debug, Default)]
+pub(crate) struct Picks {
+    pub baseline: Option<Choice>,
+    pub budget: Option<PathBuf>,
+    /// Counts up each time that the budget is to be read again.
+    pub checks: usize,
+}
+
+impl Picks {
+    /// The way to check a budget with the baseline as it is picked now. One of the project's builds was
+    /// picked by its name, so it may be for another platform.
+    pub fn checker(&self) -> fn(&Budget, &Build, Option<&Build>) -> Vec<Verdict> {
+        match self.baseline {
+            Some(Choice::Build(_)) => |budget, build, old| {
+                old.map_or_else(
+                    || budget.check(build, None),
+                    |old| budget.check_across_platforms(build, old),
+                )
+            },
+            _ => Budget::check,
+        }
+    }
+}

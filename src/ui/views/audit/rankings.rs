@@ -1,0 +1,41 @@
+//! Ranks a large table's text columns in the background, so that a click on a heading sorts at once.
+
+use std::sync::Arc;
+
+use super::Listing;
+use crate::audit::{Column, Ranking};
+use crate::ui::kit::task::Task;
+use crate::ui::state::context::ViewContext;
+
+/// A smaller table sorts by any column within a frame or two.
+const LARGE: usize = 100_000;
+
+#[derive(Default)]
+pub(super) struct Rankings {
+    made: Vec<Arc<Ranking>>,
+    running: Option<Task<Ranking>>,
+}
+
+impl Rankings {
+    pub fn of(&self, column: &Column) -> Option<Arc<Ranking>> {
+        self.made.iter().find(|own| own.column == *column).cloned()
+    }
+
+    /// Keeps one for each column that is shown, and makes them one after another.
+    pub fn update(&mut self, shared: &ViewContext<'_>, listing: &Listing) {
+        if let Some(ranking) = self.running.as_ref().and_then(Task::poll) {
+            self.made.push(Arc::new(ranking));
+            self.running = None;
+        }
+        let shown = || listing.content.columns.iter().map(|(cells, _)| &cells.column);
+        self.made.retain(|own| shown().any(|column| *column == own.column));
+        if self.running.is_none() && listing.table.unfiltered >= LARGE {
+            let due =
+                shown().find(|column| Ranking::is_worthwhile(column) && self.of(column).is_none());
+            self.running = due.cloned().map(|column| {
+                let build = shared.session.build.clone();
+                shared.workers.start(move || Ranking::new(&build, column))
+            });
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! Draws the table's header and its visible rows.
+
+use std::ops::{Range, RangeInclusive};
+
+use egui::style::ScrollStyle;
+use egui::{
+    Align, Id, Label, Layout, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+};
+use egui_extras::{TableBuilder, TableRow};
+use lucide_icons::Icon;
+
+use super::Listing;
+use super::cursor::Cursor;
+use super::groups::{self, Line};
+use crate::Build;
+use crate::audit::{Cell, Cells, Column, Node, Shape};
+use crate::report::number::{Unit, grouped};
+use crate::report::{cell_text, column_title};
+use crate::ui::kit::scroll::{BAR_WIDTH, Scroll};
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, glyph};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::node_menu;
+
+const HEADER_HEIGHT: f32 = 28.0;
+const ROW_HEIGHT: f32 = 23.0;
+const MAX_REMEMBERED: usize = 1000;
+const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
+
+fn usual_width(column: &Column) -> f32 {
+    match column {
+        Column::Name => 186.0,
+        Column::Class => 108.0,
+        Column::DiskBytes | Column::ShippedBytes | Column::LoadBytes => 84.0,
+        Column::ExclusiveDiskBytes => 132.0,
+        Column::TotalUsage => 82.0,
+        Column::RetainedBytes => 98.0,
+        Column::PrimaryType => 88.0,
+        Column::CookRule | Column::CookedIn => 104.0,
+        Column::ManagedPackages => 74.0,
+        Column::Chunks => 52.0,
+        Column::Tag(tag) => (tag.len() as f32 * 7.0 + 22.0).clamp(84.0, 200.0),
+        Column::Path | Column::PrimaryName => 190.0,
+        _ => 300.0,
+    }
+}
+
+/// Returns the lines that are visible.
+pub(super) fn show(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    listing: &Listing,
+    scroll: &mut Scroll,
+    cursor: &mut Cursor,
+    unfolded: &mut Vec<String>,
+) -> Range<usize> {
+    let space = ui.available_rect_before_wrap();
+    ui.painter().rect_filled(space.with_max_y(space.top() + HEADER_HEIGHT), 0, palette(ui).panel);
+    let body =
+        space.with_min_y(space.top() + HEADER_HEIGHT + 1.0).with_max_y(space.bottom() - BAR_WIDTH);
+    let visible = scroll.update(ui, body, ROW_HEIGHT, listing.rows().len() + listing.groups.len());
+
+    let mut ui =
+        ui.new_child(UiBuilder::new().max_rect(space.with_max_x(space.right() - BAR_WIDTH)));
+    ui.set_clip_rect(ui.max_rect());
+    let style = ui.style().clone();
+    // The bar below is made to look like our own at the right.
+    ui.spacing_mut().scroll = ScrollStyle {
+        bar_width: 6.0,
+        bar_inner_margin: 3.0,
+        bar_outer_margin: 3.0,
+        foreground_color: true,
+        ..ScrollStyle::solid()
+    };
+    ui.visuals_mut().widgets.inactive.fg_stroke.color = palette(&ui).weak.gamma_multiply(0.5);
+    ScrollArea::horizontal().auto_shrink(false).show(&mut ui, |ui| {
+        // The last row is cut off, and must not make the scroll area taller.
+        let mut inner = ui.new_child(UiBuilder::new().style(style));
+        inner.set_clip_rect(ui.clip_rect().with_max_y(body.bottom()));
+        grid(&mut inner, shared, listing, visible.clone(), cursor, unfolded);
+        ui.allocate_space(egui::vec2(inner.min_rect().width(), 0.0));
+    });
+    visible
+}
+
+fn grid(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    listing: &Listing,
+    visible: Range<usize>,
+    cursor: &mut Cursor,
+    unfolded: &mut Vec<String>,
+) {
+    let keys: Vec<String> =
+        listing.content.columns.iter().map(|(cells, _)| cells.column.key().into_owned()).collect();
+    let last_keys = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(Id::unique("audit columns")), keys.clone())
+    });
+    let mut table =
+        TableBuilder::new(ui).id_salt("audit").vscroll(false).striped(false).resizable(true);
+    table = table.sense(Sense::CLICK).cell_layout(Layout::left_to_right(Align::Center));
+    // egui_extras remembers widths by position. Ours go by column, and win when the set changes.
+    if last_keys != keys {
+        table.reset();
+    }
+    for ((cells, _), key) in listing.content.columns.iter().zip(&keys) {
+        let width = shared
+            .prefs
+            .column_widths
+            .get(key)
+            .copied()
+            .unwrap_or_else(|| usual_width(&cells.column));
+        table = table.column(
+            egui_extras::Column::initial(width.clamp(*WIDTHS.start(), *WIDTHS.end()))
+                .range(WIDTHS)
+                .clip(true),
+        );
+    }
+    let table = table.header(HEADER_HEIGHT, |mut row| {
+        listing
+            .content
+            .columns
+            .iter()
+            .for_each(|(cells, _)| heading(&mut row, shared, listing, &cells.column))
+    });
+    table.body(|mut body| {
+        shared
+            .prefs
+            .column_widths
+            .extend(keys.into_iter().zip(body.widths().iter().map(|width| width.round())));
+        for line in visible {
+            body.row(ROW_HEIGHT, |row| match listing.groups.line(line) {
+                Line::Row(index) => draw_row(row, shared, listing, index, cursor),
+                Line::Heading(group, is_open) => {
+                    if groups::draw_heading(
+                        row,
+                        &listing.content.columns,
+                        group,
+                        is_open,
+                        shared.prefs.unit,
+                    ) {
+                        unfolded.retain(|name| *name != group.name);
+                        unfolded.extend((!is_open).then(|| group.name.clone()));
+                        shared.actions.push(Action::Show(crate::ui::state::place::ViewId::AUDIT));
+                    }
+                }
+            });
+        }
+    });
+}
+
+fn heading(
+    row: &mut TableRow<'_, '_>,
+    shared: &mut ViewContext<'_>,
+    listing: &Listing,
+    column: &Column,
+) {
+    let title = column_title(&shared.session.build, column, shared.prefs.unit);
+    let sorted = listing.query.sort == *column;
+    let (_, response) = row.col(|ui| {
+        let palette = palette(ui);
+        let layout = if column.shape() == Shape::Text {
+            Layout::left_to_right
+        } else {
+            Layout::right_to_left
+        };
+        ui.with_layout(layout(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let text =
+                widgets::foreign(&title).color(if sorted { palette.accent } else { palette.weak });
+            ui.add(Label::new(text).truncate().show_tooltip_when_elided(false));
+            if sorted {
+                ui.label(
+                    RichText::new(glyph(if listing.table.descending {
+                        Icon::ArrowDown
+                    } else {
+                        Icon::ArrowUp
+                    }))
+                    .small()
+                    .color(palette.accent),
+                );
+            }
+        });
+    });
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Sort by {title}")));
+    if response.clicked() {
+        shared.actions.push(Action::SortBy(column.clone()));
+    }
+    widgets::context_menu(&response, |ui| {
+        if widgets::button(ui, Icon::EyeOff, "Hide this column", *column != Column::Name).clicked()
+        {
+            shared.prefs.show_column(column, false);
+        }
+    });
+    response.on_hover_ui(|ui| {
+        ui.label(widgets::foreign(&title).strong());
+        ui.label(column.help());
+        if *column == Column::Chunks {
+            let predicted = shared.session.build.management().chunks_are_predicted();
+            ui.label(if predicted {
+                "These are predicted from the settings."
+            } else {
+                "These are the chunks that the cooker recorded."
+            });
+        }
+        ui.label(RichText::new("Click to sort. Right-click to hide.").small().weak());
+    });
+}
+
+fn draw_row(
+    mut row: TableRow<'_, '_>,
+    shared: &mut ViewContext<'_>,
+    listing: &Listing,
+    index: usize,
+    cursor: &mut Cursor,
+) {
+    let (rows, build) = (listing.rows(), &shared.session.build);
+    let node = rows[index];
+    row.set_selected(shared.selection.contains(node));
+    for (cells, largest) in &listing.content.columns {
+        row.col(|ui| draw_cell(ui, build, node, (cells, *largest), listing, shared.prefs.unit));
+    }
+    let response = row.response();
+    let modifiers = response.ctx.input(|input| input.modifiers);
+    if response.clicked() {
+        cursor.click(index, rows, modifiers, shared.selection);
+        shared.actions.extend(
+            (widgets::is_double_click(&response, node) && modifiers.is_none())
+                .then(|| Command::ViewReferences.into()),
+        );
+        widgets::release_keyboard(&response.ctx);
+    }
+    node_menu::attach(&response, node, shared);
+}
+
+/// A Managers cell can list thousands of ids, so its text is kept from frame to frame.
+fn cell_of<'a>(build: &'a Build, node: Node, cells: &Cells, listing: &Listing) -> Cell<'a> {
+    let mut drawn = listing.managers.borrow_mut();
+    if let Some(text) = drawn.get(&node).filter(|_| cells.column == Column::Managers) {
+        return Cell::Text(text.clone().into());
+    }
+    let cell = cells.get(build, node);
+    if matches!(cell, Cell::Ids(_)) {
+        if drawn.len() > MAX_REMEMBERED {
+            drawn.clear();
+        }
+        drawn.insert(node, widgets::foreign(&cell.plain()).text().to_owned());
+    }
+    cell
+}
+
+fn draw_cell(
+    ui: &mut Ui,
+    build: &Build,
+    node: Node,
+    (cells, largest): (&Cells, u64),
+    listing: &Listing,
+    unit: Unit,
+) {
+    if !ui.is_rect_visible(ui.max_rect()) {
+        return;
+    }
+    if !cells.is_ready(build, node) {
+        return drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak("…")));
+    }
+    let (palette, cell) = (palette(ui), cell_of(build, node, cells, listing));
+    let is_faint = matches!(cell, Cell::Unknown(_))
+        || node.is_uncooked(build)
+        || matches!(cells.column, Column::Class | Column::Path);
+    let text = widgets::foreign(&cell_text(&cell, unit)).color(if is_faint {
+        palette.weak
+    } else {
+        palette.text
+    });
+    if cells.column == Column::Name {
+        widgets::swatch(ui, palette.node(build, node));
+    }
+    if let Some(number) = cell.number() {
+        widgets::bar_behind(ui, number as f64 / largest.max(number).max(1) as f64);
+    }
+    let layout = if cells.column.shape() == Shape::Text {
+        Layout::left_to_right
+    } else {
+        Layout::right_to_left
+    };
+    let label = ui.with_layout(layout(Align::Center), |ui| widgets::line(ui, text)).inner;
+    match cell {
+        Cell::Unknown(missing) => _ = label.on_hover_text(missing.explanation()),
+        Cell::Bytes(bytes) => {
+            _ = label.on_hover_ui(|ui| _ = ui.label(format!("{} bytes", grouped(bytes))))
+        }
+        _ => {}
+    }
+}

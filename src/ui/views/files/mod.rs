@@ -1,0 +1,245 @@
+//! The Files view: the containers in order, the tree of all that they hold, and a console.
+
+mod containers;
+mod details;
+mod model;
+mod tree;
+
+use std::sync::Arc;
+
+use egui::{Align, Button, Layout, Panel, RichText, Ui};
+use lucide_icons::Icon;
+
+use model::{Model, Tree};
+
+use super::{Details, View};
+use crate::OpenOptions;
+use crate::mount::MountPolicy;
+use crate::report::number::{self, counted};
+use crate::ui::kit::facts;
+use crate::ui::kit::list;
+use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets::{self, glyph};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::extraction::Extraction;
+use crate::ui::state::files_place::FilesPlace;
+use crate::ui::state::session::MountEdit;
+
+/// More containers than this scroll.
+const MAX_CONTAINER_ROWS: usize = 7;
+
+#[derive(Default)]
+pub(super) struct FilesView {
+    modelling: Latest<(), Arc<Model>>,
+    model: Option<Arc<Model>>,
+    growing: Latest<(String, Option<String>), Tree>,
+    tree: Option<Tree>,
+    rows: Vec<tree::Row>,
+    scrolls: [Scroll; 2],
+    wants_search: bool,
+}
+
+impl View for FilesView {
+    fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let build = shared.session.build.clone();
+        let arrived = self
+            .modelling
+            .update(shared.workers, (), |()| move || Arc::new(Model::new(build.mounts())));
+        self.model = arrived.or(self.model.take());
+        let Some(model) = self.model.clone() else { return };
+        let key = (shared.files.search.trim().to_owned(), shared.files.container.clone());
+        let grown = self.growing.update(shared.workers, key, |key| {
+            let (search, container) = key.clone();
+            move || Tree::new(&model, &search, container.as_deref())
+        });
+        if let Some(tree) = grown {
+            self.rows = tree::rows(&tree, &shared.files.toggled);
+            self.scrolls[1].restart(tree::position(
+                &tree,
+                &self.rows,
+                shared.files.picked.as_deref(),
+            ));
+            self.tree = Some(tree);
+        }
+    }
+
+    fn status(&self) -> String {
+        let sizes = self.tree.as_ref().map(|tree| tree.folders[0].sizes);
+        sizes
+            .map(|sizes| {
+                format!(
+                    "{}: {}, shipped as {}",
+                    counted(sizes.files, "file"),
+                    number::size(sizes.size),
+                    number::size(sizes.shipped)
+                )
+            })
+            .unwrap_or_default()
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        ui.horizontal(|ui| {
+            let (width, hint) =
+                ((ui.available_width() - 590.0).clamp(120.0, 340.0), "Search paths, or try  *.ini");
+            let search = widgets::search_field(
+                ui,
+                &mut shared.files.search,
+                hint,
+                width,
+                &mut self.wants_search,
+            );
+            if search.changed() {
+                shared.files.toggled.clear();
+                ui.ctx().request_repaint();
+            }
+            command_button(ui, Command::Mount, true, shared.actions);
+            command_button(ui, Command::Extract, !self.rows.is_empty(), shared.actions);
+            command_button(ui, Command::AddKey, true, shared.actions);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let console = ui
+                    .add(Button::selectable(
+                        shared.files.console.is_open,
+                        (glyph(Icon::Terminal), "Console"),
+                    ))
+                    .accessible_name("Console");
+                if console
+                    .on_hover_text("Mount, Unmount and PakList, as in the engine's console")
+                    .clicked()
+                {
+                    shared.files.console.toggle();
+                }
+                policy_menu(ui, shared);
+            });
+        });
+    }
+
+    fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        if shared.files.console.is_open {
+            let panel = Panel::bottom("console")
+                .frame(theme::bar(ui, 6))
+                .resizable(true)
+                .default_size(150.0)
+                .size_range(90.0..=400.0);
+            panel.show(ui, |ui| {
+                shared.files.console.show(ui, shared.session.build.mounts(), shared.actions)
+            });
+        }
+        let Some(model) = self.model.clone() else { return };
+        if model.containers.is_empty() {
+            return explain_emptiness(ui, shared);
+        }
+        let fitting = ((ui.available_height() * 0.42 - list::HEADER_HEIGHT) / list::ROW_HEIGHT)
+            .round()
+            .max(1.0) as usize;
+        let height = list::HEADER_HEIGHT
+            + list::ROW_HEIGHT * model.containers.len().min(MAX_CONTAINER_ROWS).min(fitting) as f32
+            + 3.0;
+        Panel::top("containers")
+            .frame(theme::canvas(ui))
+            .exact_size(height)
+            .show(ui, |ui| containers::show(ui, shared, &model, &mut self.scrolls[0]));
+        match &self.tree {
+            Some(_) if self.rows.is_empty() => explain_no_files(ui, shared),
+            Some(tree) => tree::show(ui, shared, tree, &mut self.rows, &mut self.scrolls[1]),
+            None => {}
+        }
+    }
+
+    fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+        facts::panel(ui, |ui| {
+            if let (Some(model), Some(tree)) = (&self.model, &self.tree) {
+                details::show(ui, shared, model, tree);
+            }
+        });
+        Details::Replaced
+    }
+
+    fn focus_search(&mut self) -> bool {
+        self.wants_search = true;
+        true
+    }
+
+    /// The picked file or folder, or else all that is shown.
+    fn extraction(&self, place: &FilesPlace) -> Option<Extraction> {
+        let tree = self.tree.as_ref()?;
+        Some(tree.extraction(place.picked.as_deref().and_then(|picked| tree.find(picked))))
+    }
+}
+
+fn policy_menu(ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    let choices = [
+        (
+            MountPolicy::Engine,
+            "Engine order",
+            "What ships. A patch gets +100, or more with a number in its name. At equal order the earlier pak wins.",
+        ),
+        (
+            MountPolicy::Article,
+            "Article order",
+            "As Epic's article \"Loading Content at Runtime\" has it. A patch gets +1000 at startup. At equal order the later mount wins.",
+        ),
+    ];
+    let current = shared.session.options.mounting.policy;
+    let button = widgets::dropdown(
+        ui,
+        Icon::ArrowDownWideNarrow,
+        choices[usize::from(current != MountPolicy::Engine)].1,
+    );
+    widgets::popup(
+        &button.on_hover_text("The rules for patches and ties. A change mounts everything anew"),
+        |ui| {
+            ui.set_width(320.0);
+            for (policy, label, help) in choices {
+                if ui.radio(current == policy, label).clicked() {
+                    let mut options: OpenOptions = shared.session.options.clone();
+                    options.mounting.policy = policy;
+                    shared.actions.push(Action::SetOptions(options.into()));
+                    ui.close();
+                }
+                ui.add(egui::Label::new(RichText::new(help).small().weak()).wrap());
+            }
+        },
+    );
+}
+
+fn explain_emptiness(ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    let mounts = shared.session.build.mounts();
+    let is_locked = !mounts.locked().is_empty();
+    let reason = if is_locked {
+        "This build's containers are encrypted."
+    } else {
+        "This build has not been staged into paks or IoStore containers. Stage or package it, or mount one from elsewhere."
+    };
+    widgets::empty_state(ui, "Nothing is mounted", reason, |ui| {
+        command_button(
+            ui,
+            if is_locked { Command::AddKey } else { Command::Mount },
+            true,
+            shared.actions,
+        );
+        if shared.session.has_unlisted_files
+            && widgets::button(ui, Icon::FolderTree, "List the loose cooked files", true).clicked()
+        {
+            shared.actions.push(Action::EditMounts(MountEdit::ListLooseFiles));
+        }
+    });
+}
+
+fn explain_no_files(ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    let place = &mut *shared.files;
+    let is_narrowed = !place.search.trim().is_empty() || place.container.is_some();
+    let reason = match place.search.trim() {
+        "" if is_narrowed => "This container is empty. That is usual for the .pak beside a .utoc.",
+        "" => "The mounted containers are empty. Tick one above to mount it again.",
+        _ => "No path matches the search.",
+    };
+    widgets::empty_state(ui, "No files", reason, |ui| {
+        if is_narrowed && widgets::button(ui, Icon::X, "Show all files", true).clicked() {
+            place.look_for(String::new());
+        }
+    });
+}

@@ -1,0 +1,289 @@
+//! The Loader view: load primary assets with bundles, and see what is in memory and why.
+
+mod details;
+mod lists;
+mod timeline;
+mod toolbar;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use egui::{Panel, RichText, Ui};
+use foldhash::HashMap;
+use lucide_icons::Icon;
+
+use super::{Details, View};
+use crate::audit::Node;
+use crate::audit::load_simulation::{self, LoadSimulation, Outcome, Step};
+use crate::loader::Residency;
+use crate::name::PrimaryAssetId;
+use crate::registry::PackageId;
+use crate::report::number::counted;
+use crate::report::{ESTIMATE_NOTE, amount_text};
+use crate::ui::kit::list;
+use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::task::Task;
+use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::Command;
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::{Build, Progress, Result};
+
+/// What can be loaded. It does not change.
+struct Catalogue {
+    assets: Vec<(PrimaryAssetId, PackageId)>,
+    bundles: Vec<String>,
+    has_package_data: bool,
+}
+
+/// The simulation after its last step. It stays on screen while the next one runs.
+struct Picture {
+    catalogue: Arc<Catalogue>,
+    is_estimate: bool,
+    outcomes: Vec<Outcome>,
+    residency: Residency,
+    is_new: Vec<bool>,
+    states: HashMap<Node, Vec<String>>,
+    /// The place of each resident package that the registry lists.
+    places: HashMap<Node, usize>,
+}
+
+impl Picture {
+    fn of(simulation: &LoadSimulation, build: &Build, catalogue: Arc<Catalogue>) -> Self {
+        let LoadSimulation { is_estimate, outcomes, residency, is_new, .. } = simulation;
+        let listed = residency.packages.iter().zip(0..);
+        Self {
+            catalogue,
+            is_estimate: *is_estimate,
+            outcomes: outcomes.clone(),
+            residency: residency.clone(),
+            is_new: is_new.clone(),
+            states: simulation.states(build),
+            places: listed
+                .filter_map(|(own, at)| {
+                    Some((Node::Package(build.registry().find(&own.name)?), at))
+                })
+                .collect(),
+        }
+    }
+}
+
+type Work = (Progress, Task<Result<(LoadSimulation, Picture)>>);
+
+#[derive(Default)]
+pub(super) struct LoaderView {
+    /// A task has it while a step runs.
+    simulation: Option<LoadSimulation>,
+    running: Option<Work>,
+    steps: VecDeque<Step>,
+    picture: Option<Picture>,
+    failure: Option<String>,
+    wants_estimate: bool,
+    bundles: Vec<String>,
+    search: String,
+    wants_search: bool,
+    scrolls: [Scroll; 3],
+}
+
+impl Drop for LoaderView {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+fn packages(build: &Build, nodes: &[Node]) -> Vec<PackageId> {
+    nodes
+        .iter()
+        .filter(|node| !node.is_native(build))
+        .filter_map(|node| node.package(build))
+        .collect()
+}
+
+impl LoaderView {
+    fn progress(&self) -> Option<&Progress> {
+        self.running.as_ref().map(|(progress, _)| progress)
+    }
+
+    /// Starts afresh, on the registry or on the packages.
+    fn set_estimate(&mut self, estimate: bool) {
+        self.cancel();
+        (self.wants_estimate, self.simulation, self.running, self.picture) =
+            (estimate, None, None, None);
+    }
+}
+
+impl View for LoaderView {
+    fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let is_due = self.picture.is_none() || !self.steps.is_empty();
+        if !is_due || self.running.is_some() || self.failure.is_some() {
+            return;
+        }
+        let (build, progress, estimate) =
+            (shared.session.build.clone(), Progress::default(), self.wants_estimate);
+        let (simulation, step, watched) =
+            (self.simulation.take(), self.steps.pop_front(), progress.clone());
+        let catalogue = self.picture.as_ref().map(|picture| picture.catalogue.clone());
+        let work = move || {
+            let mut simulation =
+                simulation.map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?;
+            step.map_or(Ok(()), |step| simulation.run(&build, &step, &watched))?;
+            let catalogue = catalogue.unwrap_or_else(|| {
+                let assets = load_simulation::primary_assets(&build);
+                let bundles = load_simulation::bundle_names(
+                    &build,
+                    assets.iter().map(|&(_, package)| package),
+                );
+                Arc::new(Catalogue { assets, bundles, has_package_data: build.has_package_data() })
+            });
+            let picture = Picture::of(&simulation, &build, catalogue);
+            Ok((simulation, picture))
+        };
+        self.running = Some((progress, shared.workers.start(work)));
+    }
+
+    fn status(&self) -> String {
+        match self
+            .picture
+            .as_ref()
+            .and_then(|picture| Some((picture.is_estimate, picture.outcomes.last()?)))
+        {
+            Some((is_estimate, last)) if last.resident.packages > 0 => {
+                format!(
+                    "Resident{}: {}",
+                    if is_estimate { ", estimated" } else { "" },
+                    amount_text(last.resident)
+                )
+            }
+            _ => "Nothing is resident".to_owned(),
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        self.show_toolbar(ui, shared)
+    }
+
+    fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        if let Some(failure) = &self.failure {
+            return widgets::empty_state(ui, "Nothing can be loaded", failure, |ui| {
+                command_button(ui, Command::OpenFile, true, shared.actions)
+            });
+        }
+        let Some(picture) = &self.picture else {
+            return widgets::empty_state(ui, "Looking for primary assets", "", |ui| {
+                drop(ui.spinner())
+            });
+        };
+        notes(ui, picture);
+        let ([assets, handles, resident], search) = (&mut self.scrolls, self.search.trim());
+        let width = (ui.available_width() * 0.36).clamp(250.0, 400.0);
+        Panel::left("loadable")
+            .frame(theme::canvas(ui))
+            .resizable(false)
+            .exact_size(width)
+            .show(ui, |ui| lists::assets(ui, shared, picture, search, assets));
+        if picture.outcomes.is_empty() {
+            let hint = "Select primary assets at the left, tick their bundles above, and press Load. Any asset that is selected in another view can be loaded too.";
+            return widgets::empty_state(ui, "Nothing is loaded", hint, |_| {});
+        }
+        let height = (ui.available_height() * 0.3).clamp(96.0, 190.0);
+        Panel::top("timeline")
+            .frame(theme::canvas(ui))
+            .resizable(false)
+            .exact_size(height)
+            .show(ui, |ui| timeline::show(ui, &picture.outcomes));
+        let most = (ui.available_height() * 0.35 / list::ROW_HEIGHT).max(2.0) as usize - 1;
+        let height = list::HEADER_HEIGHT
+            + list::ROW_HEIGHT * picture.residency.handles.len().min(most) as f32
+            + 4.0;
+        if !picture.residency.handles.is_empty() {
+            Panel::top("handles")
+                .frame(theme::canvas(ui))
+                .resizable(false)
+                .exact_size(height)
+                .show(ui, |ui| lists::handles(ui, shared, picture, handles));
+        }
+        lists::resident(ui, shared, picture, resident);
+    }
+
+    /// What holds the selected package.
+    fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+        self.picture.iter().for_each(|picture| details::show(ui, shared, picture));
+        Details::Usual
+    }
+
+    fn focus_search(&mut self) -> bool {
+        self.wants_search = true;
+        true
+    }
+
+    fn run_command(&mut self, command: Command, build: &Build, selection: &[Node]) {
+        let chosen = Some(packages(build, selection)).filter(|chosen| !chosen.is_empty());
+        self.steps.extend(match command {
+            Command::Load => chosen.map(|chosen| Step::Load(chosen, self.bundles.clone())),
+            Command::Unload => chosen.map(Step::Unload),
+            Command::ChangeState => Some(Step::Change(self.bundles.clone())),
+            _ => Some(Step::UnloadAll),
+        });
+    }
+
+    fn poll(&mut self) -> Option<Progress> {
+        if let Some(outcome) = self.running.as_ref().and_then(|(_, task)| task.poll()) {
+            self.running = None;
+            match outcome {
+                Ok((simulation, picture)) => {
+                    (self.simulation, self.picture) = (Some(simulation), Some(picture))
+                }
+                Err(error) => self.failure = Some(error.to_string()),
+            }
+        }
+        self.progress().cloned()
+    }
+
+    fn cancel(&mut self) {
+        self.steps.clear();
+        self.progress().inspect(|progress| progress.cancel());
+    }
+}
+
+/// Says that it is an estimate, and what went wrong in the last step.
+fn notes(ui: &mut Ui, picture: &Picture) {
+    let warnings = picture.outcomes.last().map_or(&[][..], |last| &last.warnings);
+    if let Some(first) = warnings.first() {
+        Panel::bottom("load warnings").frame(theme::bar(ui, 3)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.colored_label(palette(ui).warning, glyph(Icon::TriangleAlert));
+                if warnings.len() > 1 {
+                    widgets::popup(&ui.button(counted(warnings.len(), "warning")), |ui| {
+                        ui.set_width(620.0);
+                        let height = ui.text_style_height(&egui::TextStyle::Body);
+                        egui::ScrollArea::vertical().max_height(320.0).show_rows(
+                            ui,
+                            height,
+                            warnings.len(),
+                            |ui, rows| {
+                                warnings[rows]
+                                    .iter()
+                                    .for_each(|warning| drop(widgets::line(ui, foreign(warning))))
+                            },
+                        );
+                    });
+                }
+                widgets::line(ui, foreign(first));
+            });
+        });
+    }
+    if picture.is_estimate {
+        let why = if picture.catalogue.has_package_data {
+            ""
+        } else {
+            " This build has no package data; open a staged or packaged one to load for real."
+        };
+        Panel::bottom("estimate").frame(theme::bar(ui, 3)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.colored_label(palette(ui).accent, glyph(Icon::Info));
+                widgets::line(ui, RichText::new(format!("{ESTIMATE_NOTE}{why}")).weak());
+            });
+        });
+    }
+}

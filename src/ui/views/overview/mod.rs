@@ -1,0 +1,270 @@
+//! The Overview: totals, where the bytes are, the findings, and a budget. Every line leads to its rows.
+
+mod budget;
+
+use egui::{
+    Align, Label, Layout, Response, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+    vec2,
+};
+use lucide_icons::Icon;
+
+use super::View;
+use crate::audit::overview::{Overview, Share};
+use crate::audit::{Finding, Missing, Node};
+use crate::report::number::{counted, grouped, size_or_dash};
+use crate::report::{finding_amount, shipped_caveat, shipped_explanation, shipped_size};
+use crate::ui::kit::facts;
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::node_menu;
+use crate::ui::state::place::ViewId;
+
+const MAX_SHARES: usize = 7;
+const MAX_EVIDENCE: usize = 3;
+const LINE_HEIGHT: f32 = 21.0;
+/// A narrower view has one column.
+const TWO_COLUMNS: f32 = 760.0;
+
+#[derive(Default)]
+pub(super) struct OverviewView {
+    loading: Latest<(), Overview>,
+    overview: Option<Overview>,
+    budget: budget::BudgetPanel,
+}
+
+/// A clickable line with a name, a fainter note, and a size over a bar.
+fn line(
+    ui: &mut Ui,
+    colour: Option<egui::Color32>,
+    [name, note]: [&str; 2],
+    bytes: Option<u64>,
+    largest: Option<u64>,
+) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), LINE_HEIGHT), Sense::CLICK);
+    if response.contains_pointer() {
+        ui.painter().rect_filled(rect.expand2(vec2(4.0, 0.0)), 3, palette(ui).raised);
+    }
+    let (left, right) = rect.split_left_right_at_x(
+        rect.right() - if note.is_empty() { rect.width() * 0.45 } else { 74.0 },
+    );
+    let mut cell = ui.new_child(
+        UiBuilder::new()
+            .max_rect(right.shrink2(vec2(4.0, 0.0)))
+            .layout(Layout::right_to_left(Align::Center)),
+    );
+    widgets::bar_behind(
+        &cell,
+        largest.map_or(0.0, |largest| bytes.unwrap_or(0) as f64 / largest.max(1) as f64),
+    );
+    cell.label(size_or_dash(bytes));
+    let mut cell =
+        ui.new_child(UiBuilder::new().max_rect(left).layout(Layout::left_to_right(Align::Center)));
+    cell.set_clip_rect(left.intersect(ui.clip_rect()));
+    colour.into_iter().for_each(|colour| widgets::swatch(&mut cell, colour));
+    widgets::line(&mut cell, foreign(name));
+    widgets::line(&mut cell, foreign(note).weak());
+    response.widget_info(|| WidgetInfo::labeled(Role::Link, true, name));
+    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+fn package_line(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    node: Node,
+    note: &str,
+    bytes: Option<u64>,
+    largest: Option<u64>,
+) {
+    let build = &shared.session.build;
+    let response = line(
+        ui,
+        Some(palette(ui).node(build, node)),
+        [&node.short_name(build), note],
+        bytes,
+        largest,
+    );
+    if response.clicked() {
+        shared.selection.only(node);
+        shared.actions.extend(
+            widgets::is_double_click(&response, node).then(|| Action::Audit([node].into())),
+        );
+    }
+    node_menu::attach(&response, node, shared);
+}
+
+impl View for OverviewView {
+    fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let baseline = shared.baseline;
+        let loaded = self.loading.update(shared.workers, (), |()| {
+            let build = shared.session.build.clone();
+            move || Overview::of(&build)
+        });
+        self.overview = loaded.or(self.overview.take());
+        self.budget.update(shared, baseline);
+    }
+
+    fn status(&self) -> String {
+        self.overview
+            .as_ref()
+            .map(|overview| counted(overview.findings.len(), "finding"))
+            .unwrap_or_default()
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let baseline = shared.baseline;
+        ui.horizontal(|ui| {
+            command_button(ui, Command::CheckBudget, true, shared.actions);
+            ui.add_space(8.0);
+            baseline.picker(ui, shared.session, shared.actions);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                [Command::SaveReport, Command::SaveSnapshot]
+                    .into_iter()
+                    .for_each(|command| command_button(ui, command, true, shared.actions));
+            });
+        });
+    }
+
+    fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let baseline = shared.baseline;
+        let Some(overview) = &self.overview else {
+            return widgets::empty_state(ui, "Looking the build over", "", |ui| drop(ui.spinner()));
+        };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            egui::Frame::NONE.inner_margin(egui::Margin::symmetric(16, 12)).show(ui, |ui| {
+                let summary = &shared.session.summary;
+                ui.horizontal_wrapped(|ui| {
+                    widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes));
+                    let title = shipped_caveat(summary)
+                        .map_or("Shipped size".to_owned(), |caveat| {
+                            format!("Shipped size, {caveat}")
+                        });
+                    widgets::figure(ui, &title, &size_or_dash(shipped_size(summary)))
+                        .on_hover_text(widgets::foreign(&shipped_explanation(summary)));
+                    widgets::figure(ui, "Packages", &grouped(summary.cooked_packages as u64));
+                });
+                let count = if ui.available_width() >= TWO_COLUMNS { 2 } else { 1 };
+                ui.spacing_mut().item_spacing.x = 26.0;
+                ui.columns(count, |columns| {
+                    columns.iter_mut().for_each(|column| {
+                        (column.spacing_mut().item_spacing, column.spacing_mut().interact_size.y) =
+                            (vec2(6.0, 2.0), LINE_HEIGHT);
+                    });
+                    self.budget.show(&mut columns[0], shared, baseline);
+                    findings(&mut columns[0], shared, &overview.findings);
+                    sizes(&mut columns[count - 1], shared, overview);
+                });
+            });
+        });
+    }
+
+    fn needs_baseline(&self) -> bool {
+        true
+    }
+}
+
+fn findings(ui: &mut Ui, shared: &mut ViewContext<'_>, findings: &[Finding]) {
+    facts::section(ui, "Findings, by the bytes at stake");
+    if findings.is_empty() {
+        ui.weak(if shared.session.build.registry().has_graph() {
+            "Nothing stands out."
+        } else {
+            Missing::Graph.explanation()
+        });
+    }
+    for finding in findings {
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let all = ui.add(
+                    egui::Button::new((widgets::glyph(Icon::Table), finding_amount(finding)))
+                        .frame_when_inactive(false),
+                );
+                if all
+                    .accessible_name(format!("Audit: {}", finding.kind.title()))
+                    .on_hover_text("List them in the table")
+                    .clicked()
+                {
+                    let packages: Vec<_> = finding.evidence.iter().map(|own| own.package).collect();
+                    shared.actions.push(Action::Audit(
+                        crate::audit::rows_for(&shared.session.build, &packages).into(),
+                    ));
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    widgets::line(ui, RichText::new(finding.kind.title()).strong())
+                });
+            });
+        });
+        ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            ui.add(Label::new(RichText::new(finding.kind.fix()).small().weak()).wrap())
+        });
+        for own in finding.evidence.iter().take(MAX_EVIDENCE) {
+            package_line(ui, shared, Node::Package(own.package), &own.note, own.bytes, None);
+        }
+    }
+}
+
+fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
+    let build = shared.session.build.clone();
+    for (title, shares) in [
+        ("By class", &overview.classes),
+        ("By folder", &overview.folders),
+        ("By chunk", &overview.chunks),
+    ] {
+        if shares.len() < 2 {
+            continue;
+        }
+        facts::section(ui, title);
+        let mut largest: Vec<&Share> = shares.iter().collect();
+        largest.sort_by_key(|share| {
+            std::cmp::Reverse(share.amount.bytes.filter(|_| shares.len() > MAX_SHARES))
+        });
+        let most = shares.iter().filter_map(|share| share.amount.bytes).max();
+        for Share { name, amount, rows } in largest.into_iter().take(MAX_SHARES) {
+            let colour = (title == "By class").then(|| palette(ui).class(name));
+            let response = line(ui, colour, [name, ""], amount.bytes, most)
+                .on_hover_text(counted(amount.packages, "package"));
+            shared.actions.extend(response.clicked().then(|| Action::ListOnly(rows.clone())));
+        }
+        if shares.len() > MAX_SHARES {
+            ui.label(
+                RichText::new(format!(
+                    "and {} more in the Size Map",
+                    grouped((shares.len() - MAX_SHARES) as u64)
+                ))
+                .small()
+                .weak(),
+            );
+        }
+    }
+    if let Some(&first) = overview.largest.first() {
+        facts::section(ui, "Largest assets");
+        for &package in overview.largest.iter().take(MAX_SHARES) {
+            package_line(
+                ui,
+                shared,
+                Node::Package(package),
+                "",
+                build.registry().size(package),
+                build.registry().size(first),
+            );
+        }
+    }
+    if let Some(parts) = overview.byte_split.map(|split| split.parts()) {
+        facts::section(ui, "Container bytes");
+        for ((name, bytes), colour) in parts.into_iter().zip(palette(ui).byte_split()) {
+            let response = line(
+                ui,
+                Some(colour),
+                [name, ""],
+                Some(bytes),
+                parts.iter().map(|part| part.1).max(),
+            );
+            shared.actions.extend(response.clicked().then_some(Action::Show(ViewId::FILES)));
+        }
+    }
+}

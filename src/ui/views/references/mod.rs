@@ -1,0 +1,140 @@
+//! The References view: referencers on the left, the selection in the middle, dependencies on the right.
+
+mod camera;
+mod canvas;
+mod finder;
+mod paint;
+mod toolbar;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use foldhash::HashMap;
+use lucide_icons::Icon;
+
+use super::View;
+use crate::audit::graph::{Graph, Group, Request};
+use crate::audit::{self, Missing, Node};
+use crate::report::number::{counted, grouped};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::widgets;
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::place::ViewId;
+
+#[derive(Default)]
+pub(super) struct ReferencesView {
+    loading: Latest<Request, (Request, Graph)>,
+    shown: Option<(Request, Graph)>,
+    /// The names in the middle, and the nodes that this build has for them.
+    centre: (Arc<[String]>, Vec<Node>),
+    expanded: HashMap<Group, usize>,
+    camera: camera::Camera,
+    toolbar: toolbar::Toolbar,
+}
+
+impl ReferencesView {
+    fn graph(&self) -> Option<&Graph> {
+        self.shown.as_ref().map(|(_, graph)| graph).filter(|graph| !graph.items.is_empty())
+    }
+}
+
+impl View for ReferencesView {
+    fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let build = &shared.session.build;
+        if self.centre.0 != shared.place.centre {
+            let nodes = shared
+                .place
+                .centre
+                .iter()
+                .filter_map(|name| audit::by_full_name(build, name))
+                .collect();
+            self.centre = (shared.place.centre.clone(), nodes);
+            self.expanded.clear();
+        }
+        let request = Request {
+            centre: self.centre.1.clone(),
+            kinds: shared.prefs.reference_kinds,
+            depths: shared.prefs.reference_depths,
+            breadth: shared.prefs.reference_breadth,
+            expanded: self.expanded.clone(),
+            with_chain: true,
+        };
+        let arrived = self.loading.update(shared.workers, request, |request| {
+            let (build, request) = (build.clone(), request.clone());
+            move || {
+                let graph = Graph::new(&build, &request);
+                (request, graph)
+            }
+        });
+        if let Some((request, graph)) = arrived {
+            match &self.shown {
+                Some((old, old_graph))
+                    if old.centre == request.centre && old.expanded != request.expanded =>
+                {
+                    self.camera.follow_expansion(old_graph, &graph);
+                }
+                _ => self.camera.fit_readably(),
+            }
+            self.shown = Some((request, graph));
+        }
+    }
+
+    fn status(&self) -> String {
+        let Some((request, graph)) = self.shown.as_ref().filter(|_| self.graph().is_some()) else {
+            return String::new();
+        };
+        let [referencers, dependencies] =
+            [0, 1].map(|side| (request.depths[side] > 0).then_some(graph.direct[side].len()));
+        let dependencies = dependencies.map(|count| {
+            format!(
+                "{} {}",
+                grouped(count as u64),
+                if count == 1 { "dependency" } else { "dependencies" }
+            )
+        });
+        [referencers.map(|count| counted(count, "referencer")), dependencies]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let graph =
+            self.shown.as_ref().map(|(_, graph)| graph).filter(|graph| !graph.items.is_empty());
+        self.toolbar.show(ui, shared, graph, &mut self.camera);
+    }
+
+    fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let to_table = |ui: &mut Ui, shared: &mut ViewContext<'_>| {
+            if widgets::button(ui, Icon::Table, "Go to the table", true).clicked() {
+                shared.actions.push(Action::Show(ViewId::AUDIT));
+            }
+        };
+        if !shared.session.build.registry().has_graph() {
+            widgets::empty_state(
+                ui,
+                "References are unknown",
+                Missing::Graph.explanation(),
+                |ui| {
+                    command_button(ui, Command::OpenFile, true, shared.actions);
+                },
+            );
+        } else if self.centre.0.is_empty() {
+            let hint = "Double-click a row of the table, or find an asset by name above.";
+            widgets::empty_state(ui, "Nothing is selected", hint, |ui| to_table(ui, shared));
+        } else if self.centre.1.is_empty() {
+            let reason =
+                format!("{} is not in {}.", self.centre.0[0], shared.session.build.info().id);
+            widgets::empty_state(ui, "Not in this build", &reason, |ui| to_table(ui, shared));
+        } else if let Some((request, graph)) =
+            self.shown.as_ref().filter(|(_, graph)| !graph.items.is_empty())
+            && let Some((group, more)) = canvas::show(ui, shared, request, graph, &mut self.camera)
+        {
+            *self.expanded.entry(group).or_default() += more;
+            ui.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! What the rules give: chunk sizes before and after, the cooks, and the packages that moved.
+
+use std::sync::Arc;
+
+use egui::{Align, Layout, Panel, RichText, Role, Ui, WidgetInfo};
+use lucide_icons::Icon;
+
+use super::Model;
+use crate::audit::{self, Amount, Change, FindingKind, Moved, Node, Source};
+use crate::report::number::{self, counted, grouped, size_or_dash as size};
+use crate::report::{agreement_text, chunk_list, cross_chunk_text, difference};
+use crate::ui::kit::list::{self, Heading};
+use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::node_menu;
+
+pub(super) fn show(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    model: &Model,
+    [chunks, moved]: [&mut Scroll; 2],
+) {
+    Panel::bottom("agreement").frame(theme::bar(ui, 2)).show(ui, |ui| {
+        let (agreement, palette) = (model.effect.agreement, palette(ui));
+        let (icon, colour) = if agreement.is_some_and(|agreement| agreement.is_exact()) {
+            (Icon::Check, palette.weak)
+        } else {
+            (Icon::Info, palette.warning)
+        };
+        ui.horizontal(|ui| {
+            ui.colored_label(colour, glyph(icon));
+            widgets::line(ui, RichText::new(agreement_text(agreement)).weak()).on_hover_text(
+                "Before and after are both computed, so only the edits' effect shows. \
+                 The cooker also knows what is loaded at startup, \
+                 what game code changes, and packages that it pruned.",
+            );
+        });
+    });
+    if !model.effect.new_cross_chunk.is_empty() {
+        let frame = theme::bar(ui, 3).fill(palette(ui).tinted(palette(ui).warning));
+        Panel::top("cross-chunk").frame(frame).show(ui, |ui| new_cross_chunk(ui, shared, model));
+    }
+    let width = (ui.available_width() / 2.0).max(470.0);
+    Panel::left("chunks")
+        .frame(theme::canvas(ui))
+        .resizable(false)
+        .exact_size(width)
+        .show(ui, |ui| totals(ui, shared, model, chunks));
+    if ui.available_width() > 200.0 {
+        moves(ui, shared, model, moved);
+    }
+}
+
+fn new_cross_chunk(ui: &mut Ui, shared: &mut ViewContext<'_>, Model { build, effect, .. }: &Model) {
+    let crossing = &effect.new_cross_chunk;
+    ui.horizontal(|ui| {
+        ui.colored_label(palette(ui).warning, glyph(Icon::TriangleAlert));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if widgets::button(ui, Icon::Table, "List them", true).clicked() {
+                let names =
+                    crossing.iter().map(|one| build.registry().name(one.package).into_owned());
+                shared.actions.push(Action::ListOnly(Source::Named(names.collect())));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let largest = Node::Package(crossing[0].package).short_name(build);
+                let help = format!(
+                    "The largest is {largest}: {}. {}",
+                    crossing[0].note,
+                    FindingKind::CrossChunk.fix()
+                );
+                widgets::line(ui, cross_chunk_text(crossing.len())).on_hover_text(foreign(&help));
+            });
+        });
+    });
+}
+
+fn totals(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    Model { effect, .. }: &Model,
+    scroll: &mut Scroll,
+) {
+    let others = [
+        (
+            "Duplicated",
+            effect.duplicated,
+            "Packages in more than one chunk, and the bytes of all copies but the first.",
+        ),
+        (
+            "Needed across chunks",
+            effect.cross_chunk,
+            "Packages that a hard reference loads from a chunk which may not be installed.",
+        ),
+        (
+            "Development cook",
+            effect.development,
+            "What such a cook would include. An estimate: what this cook holds for no known reason is taken to stay.",
+        ),
+        ("Production cook", effect.production, "The same, with bOnlyCookProductionAssets."),
+    ];
+    let chunks = effect.chunks.iter().map(|(&chunk, &change)| {
+        (format!("Chunk {chunk}"), change, Some(chunk), "Click to list its packages.")
+    });
+    let lines: Vec<(String, Change<Amount>, Option<i32>, &str)> = chunks
+        .chain(others.map(|(name, change, help)| (name.to_owned(), change, None, help)))
+        .collect();
+    let headings = [
+        Heading::stretching("Result", "Cooked sizes, before compression."),
+        Heading::number("Before", 76.0, "As computed from the project."),
+        Heading::number("After", 76.0, "With the what-if."),
+        Heading::number("Change", 84.0, ""),
+        Heading::number("Packages", 76.0, "With the what-if."),
+    ];
+    let largest = effect
+        .chunks
+        .values()
+        .flat_map(|change| [change.before.bytes, change.after.bytes])
+        .flatten()
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    list::show(ui, "totals", &headings, lines.len(), scroll, |row, index| {
+        let (name, Change { before, after }, chunk, help) = &lines[index];
+        row.highlight(false);
+        row.cell(|ui| drop(widgets::line(ui, name).on_hover_text(*help)));
+        for side in [before, after] {
+            row.measure(
+                size(side.bytes),
+                chunk.and(side.bytes).unwrap_or(0) as f64 / largest as f64,
+            );
+        }
+        row.cell(|ui| {
+            drop(widgets::line(
+                ui,
+                RichText::new(difference(before.bytes, after.bytes, number::size))
+                    .color(palette(ui).accent),
+            ))
+        });
+        row.text(RichText::new(grouped(after.packages as u64)).weak());
+        shared.actions.extend(
+            chunk
+                .filter(|_| row.response.clicked())
+                .map(|chunk| Action::ListOnly(Source::Chunk(chunk))),
+        );
+    });
+}
+
+fn moves(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    Model { build, effect, .. }: &Model,
+    scroll: &mut Scroll,
+) {
+    let moved = &effect.moved;
+    let headings = [
+        Heading::stretching(
+            format!("{} moved", counted(moved.len(), "package")),
+            "The largest first. Click one to see why it is where it is.",
+        ),
+        Heading::number("Size", 78.0, "Its own cooked bytes."),
+        Heading::text("Chunks", 150.0, "Before and after."),
+    ];
+    let space = ui.available_rect_before_wrap();
+    list::show(ui, "moved", &headings, moved.len(), scroll, |row, index| {
+        let Moved { package, before, after } = &moved[index];
+        let own = Node::Package(*package);
+        let node = if Arc::ptr_eq(build, &shared.session.build) {
+            Some(own)
+        } else {
+            audit::by_full_name(&shared.session.build, &own.full_name(build))
+        };
+        row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
+        row.cell(|ui| {
+            widgets::swatch(ui, palette(ui).node(build, own));
+            widgets::line(ui, foreign(&own.short_name(build)));
+        });
+        row.text(size(build.registry().size(*package)));
+        row.text(format!(
+            "{}  {}  {}",
+            chunk_list(before),
+            glyph(Icon::ArrowRight),
+            chunk_list(after)
+        ));
+        row.response.widget_info(|| {
+            WidgetInfo::labeled(Role::ListItem, true, format!("Moved {}", own.short_name(build)))
+        });
+        if let Some(node) = node {
+            if row.response.clicked() {
+                shared.selection.only(node);
+            }
+            node_menu::attach(&row.response, node, shared);
+        }
+    });
+    let corner = |ui: &mut Ui, layout| {
+        ui.new_child(
+            egui::UiBuilder::new().max_rect(space.shrink2(egui::vec2(14.0, 2.0))).layout(layout),
+        )
+    };
+    if moved.is_empty() {
+        let hint = if build.management().what_if().is_some() {
+            "These edits move no package to another chunk."
+        } else {
+            "Click a priority, chunk or cook rule above to change it."
+        };
+        corner(ui, Layout::centered_and_justified(egui::Direction::TopDown)).weak(hint);
+    } else {
+        let mut ui = corner(ui, Layout::right_to_left(Align::Min));
+        ui.spacing_mut().interact_size.y = 20.0;
+        ui.spacing_mut().button_padding.y = 2.0;
+        let button = ui
+            .add(egui::Button::new(glyph(Icon::Table)).frame_when_inactive(false))
+            .accessible_name("Audit the moved packages");
+        if button.on_hover_text("List these in the Audit view").clicked() {
+            shared.actions.push(Action::ListOnly(Source::Named(
+                moved
+                    .iter()
+                    .map(|moved| build.registry().name(moved.package).into_owned())
+                    .collect(),
+            )));
+        }
+    }
+}

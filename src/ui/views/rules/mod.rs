@@ -1,0 +1,184 @@
+//! The Rules view: edit priorities, chunks and cook rules, and see what that would change.
+
+mod cells;
+mod details;
+mod effect;
+mod table;
+
+use std::sync::{Arc, Weak};
+
+use egui::{Align, Layout, Panel, Ui};
+use foldhash::HashSet;
+
+use super::{Details, Garbage, View};
+use crate::audit::rule_list::{self, TypeRow};
+use crate::audit::{Effect, Missing};
+use crate::report::number::counted;
+use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets;
+use crate::ui::state::action::Command;
+use crate::ui::state::command_widgets::{command_button, command_icon};
+use crate::ui::state::context::ViewContext;
+use crate::{Build, Progress};
+
+/// What the view draws, with the build that its ids belong to.
+struct Model {
+    build: Arc<Build>,
+    types: Vec<TypeRow>,
+    effect: Effect,
+}
+
+impl Model {
+    /// `None` for a build without references.
+    fn new(build: Arc<Build>) -> Option<Self> {
+        let (management, progress) = (build.management(), Progress::default());
+        let (effect, before) =
+            (Effect::of(&build, &progress).ok()?, management.baseline(&progress).ok()?);
+        let types = rule_list::types(
+            &build,
+            before,
+            if management.what_if().is_some() { management } else { before },
+        );
+        Some(Self { build, types, effect })
+    }
+}
+
+/// Tells one build from the next without keeping it alive.
+struct Identity(Weak<Build>);
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+/// It outlasts each build, since every edit makes a new one. The last answer stays until the next is ready.
+#[derive(Default)]
+pub(super) struct RulesView {
+    modelling: Latest<Identity, Option<Model>>,
+    model: Option<Model>,
+    search: String,
+    wants_search: bool,
+    /// Types that are not folded as they start.
+    toggled: HashSet<String>,
+    picked_type: Option<String>,
+    typing: Option<cells::Typing>,
+    scrolls: [Scroll; 3],
+}
+
+impl View for RulesView {
+    fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let build = shared.session.build.clone();
+        if let Some(model) =
+            self.modelling.update(shared.workers, Identity(Arc::downgrade(&build)), |_| {
+                move || Model::new(build)
+            })
+        {
+            let old = std::mem::replace(&mut self.model, model);
+            shared.workers.start(move || drop(old));
+        }
+        if shared.selection.focus().is_some() {
+            self.picked_type = None;
+        }
+    }
+
+    fn status(&self) -> String {
+        let assets = |model: &Model| model.types.iter().map(|row| row.assets.len()).sum();
+        self.model
+            .as_ref()
+            .map(|model| {
+                format!(
+                    "{}, {}",
+                    counted(model.types.len(), "type"),
+                    counted(assets(model), "primary asset")
+                )
+            })
+            .unwrap_or_default()
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let (history, can_edit) = (shared.what_if, self.model.is_some());
+        ui.horizontal(|ui| {
+            let width = (ui.available_width() - 740.0).clamp(110.0, 280.0);
+            let search = widgets::search_field(
+                ui,
+                &mut self.search,
+                "Search types and assets",
+                width,
+                &mut self.wants_search,
+            );
+            if search.changed() {
+                self.toggled.clear();
+            }
+            command_button(ui, Command::AddType, can_edit, shared.actions);
+            command_button(ui, Command::AddLabel, can_edit, shared.actions);
+            ui.add_space(8.0);
+            command_icon(ui, Command::Undo, !history.undo.is_empty(), shared.actions);
+            command_icon(ui, Command::Redo, !history.redo.is_empty(), shared.actions);
+            command_button(ui, Command::ResetRules, !history.current.is_empty(), shared.actions);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                command_button(
+                    ui,
+                    Command::CopyIni,
+                    shared.session.build.management().what_if().is_some(),
+                    shared.actions,
+                );
+                command_button(
+                    ui,
+                    Command::SaveWhatIf,
+                    !history.current.is_empty(),
+                    shared.actions,
+                );
+                command_button(ui, Command::OpenWhatIf, can_edit, shared.actions);
+            });
+        });
+    }
+
+    fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        if !shared.session.build.registry().has_graph() {
+            return widgets::empty_state(
+                ui,
+                "Rules cannot be worked out",
+                Missing::Graph.explanation(),
+                |ui| command_button(ui, Command::OpenFile, true, shared.actions),
+            );
+        }
+        let Some(model) = self.model.take() else {
+            return widgets::empty_state(ui, "Working out the rules", "", |ui| drop(ui.spinner()));
+        };
+        let most = (ui.available_height() - 110.0).max(100.0);
+        let panel = Panel::bottom("effect")
+            .frame(theme::canvas(ui))
+            .resizable(true)
+            .default_size((ui.available_height() * 0.45).min(290.0))
+            .size_range(100.0..=most);
+        let [_, chunks, moved] = &mut self.scrolls;
+        panel.show(ui, |ui| effect::show(ui, shared, &model, [chunks, moved]));
+        table::show(ui, shared, &model, self);
+        self.model = Some(model);
+    }
+
+    fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+        if shared.selection.focus().is_some() {
+            return Details::Usual;
+        }
+        let mut types = self.model.iter().flat_map(|model| &model.types);
+        details::show(ui, types.find(|row| Some(&row.name) == self.picked_type.as_ref()));
+        Details::Replaced
+    }
+
+    fn focus_search(&mut self) -> bool {
+        self.wants_search = true;
+        true
+    }
+
+    fn outlasts_build(&self) -> bool {
+        true
+    }
+
+    fn forget_build(&mut self) -> Garbage {
+        Box::new((self.model.take(), std::mem::take(&mut self.modelling)))
+    }
+}

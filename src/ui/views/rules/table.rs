@@ -1,0 +1,281 @@
+//! The list of types and their primary assets, each with its rules.
+
+use std::sync::Arc;
+
+use egui::{RichText, Role, Ui, WidgetInfo};
+use lucide_icons::Icon;
+
+use super::cells::{self, Subject};
+use super::{Model, RulesView};
+use crate::audit::rule_list::{AssetRow, TypeRow};
+use crate::audit::{self, Change, Column, Node};
+use crate::manage::{CookRule, Edits, RuleEdit, RuleSource};
+use crate::name::{PackageName, PrimaryAssetId, fold};
+use crate::report::number::{Unit, grouped};
+use crate::report::{column_title, difference};
+use crate::ui::kit::list::{self, Heading, Row};
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_item;
+use crate::ui::state::context::ViewContext;
+
+/// In a project with no more primary assets than this, every type starts unfolded.
+const FEW_ASSETS: usize = 12;
+
+#[derive(Clone, Copy)]
+enum Line<'a> {
+    /// With whether it is unfolded.
+    Type(&'a TypeRow, bool),
+    Asset(&'a TypeRow, &'a AssetRow),
+}
+
+fn lines<'a>(model: &'a Model, view: &RulesView) -> Vec<Line<'a>> {
+    let search = view.search.trim();
+    let starts_open = !search.is_empty()
+        || model.types.iter().map(|row| row.assets.len()).sum::<usize>() <= FEW_ASSETS;
+    let mut lines = Vec::new();
+    for row in &model.types {
+        let mut assets =
+            row.assets.iter().filter(|asset| fold::contains(asset.id.as_str(), search)).peekable();
+        if assets.peek().is_some() || fold::contains(&row.name, search) {
+            let is_open = starts_open != view.toggled.contains(&row.name);
+            lines.push(Line::Type(row, is_open));
+            lines.extend(
+                is_open
+                    .then_some(assets)
+                    .into_iter()
+                    .flatten()
+                    .map(|asset| Line::Asset(row, asset)),
+            );
+        }
+    }
+    lines
+}
+
+pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, view: &mut RulesView) {
+    let unit = shared.prefs.unit;
+    let headings = [
+        Heading::stretching(
+            "Types and primary assets",
+            "An asset has its type's rules, except where it has its own. Faint values are inherited or defaults.",
+        ),
+        Heading::number(
+            "Priority",
+            78.0,
+            "Higher priorities claim shared packages first, and lower ones then do not manage those.",
+        ),
+        Heading::number(
+            "Chunk",
+            78.0,
+            "The chunk for all that it manages. A package in chunk 0 is in no other.",
+        ),
+        Heading::text(
+            "Cook Rule",
+            170.0,
+            "Whether it must or must not be cooked, in development and in production builds.",
+        ),
+        Heading::text("Recursive", 84.0, "Whether it also manages what its own packages refer to."),
+        Heading::number(
+            column_title(&model.build, &Column::DiskBytes, unit),
+            96.0,
+            "All that it manages, as computed. For a type, each package counts once.",
+        ),
+        Heading::number("Change", 88.0, "What the what-if adds or takes away."),
+    ];
+    let lines = lines(model, view);
+    if lines.is_empty() {
+        return widgets::empty_state(
+            ui,
+            "No match",
+            "No type or primary asset matches the search.",
+            |_| {},
+        );
+    }
+    let has_all = model.build.management().has_new_cook_rules();
+    let cook_rules: Vec<CookRule> = CookRule::ALL
+        .into_iter()
+        .filter(|&rule| has_all || rule != CookRule::DevelopmentAlwaysProductionUnknownCook)
+        .collect();
+    let largest = model.types.iter().filter_map(|row| row.disk_bytes.after).max().unwrap_or(0);
+    let mut scroll = std::mem::take(&mut view.scrolls[0]);
+    list::show(ui, "rules", &headings, lines.len(), &mut scroll, |row, index| {
+        let (edit, disk_bytes) = match lines[index] {
+            Line::Type(own, is_open) => {
+                (type_line(row, shared, view, own, is_open, &cook_rules), own.disk_bytes)
+            }
+            Line::Asset(of_type, own) => {
+                (asset_line(row, shared, view, (of_type, own), &cook_rules), own.disk_bytes)
+            }
+        };
+        sizes(row, disk_bytes, largest, unit);
+        if edit != RuleEdit::default() {
+            let mut edits = shared.what_if.current.clone();
+            let rules = match lines[index] {
+                Line::Type(own, _) => edits.asset_type(&own.name),
+                Line::Asset(_, own) => edits.asset(&own.id),
+            };
+            *rules = edit.after(*rules);
+            shared.actions.push(Action::SetEdits(edits));
+        }
+        menu(row, shared, lines[index]);
+    });
+    view.scrolls[0] = scroll;
+}
+
+fn sizes(
+    row: &mut Row<'_>,
+    Change { before, after }: Change<Option<u64>>,
+    largest: u64,
+    unit: Unit,
+) {
+    row.measure(
+        after.map_or_else(|| RichText::new("—").weak(), |bytes| unit.format(bytes).into()),
+        after.unwrap_or(0) as f64 / largest.max(1) as f64,
+    );
+    // What manages nothing on one side gains or loses all that it has on the other.
+    row.cell(|ui| {
+        drop(widgets::line(
+            ui,
+            RichText::new(difference(before.or(Some(0)), after.or(Some(0)), |bytes| {
+                unit.format(bytes)
+            }))
+            .color(palette(ui).accent),
+        ))
+    });
+}
+
+fn skip_rules(row: &mut Row<'_>, why: &str, help: &str) -> RuleEdit {
+    row.cell(|_| {});
+    row.cell(|_| {});
+    row.cell(|ui| drop(widgets::line(ui, RichText::new(why).weak()).on_hover_text(help)));
+    row.cell(|_| {});
+    RuleEdit::default()
+}
+
+fn type_line(
+    row: &mut Row<'_>,
+    shared: &mut ViewContext<'_>,
+    view: &mut RulesView,
+    own: &TypeRow,
+    is_open: bool,
+    cook_rules: &[CookRule],
+) -> RuleEdit {
+    row.highlight(view.picked_type.as_ref() == Some(&own.name));
+    row.cell(|ui| {
+        ui.weak(glyph(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }));
+        widgets::line(ui, foreign(&own.name).strong());
+        ui.weak(grouped(own.assets.len() as u64));
+    });
+    row.response
+        .widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("Type {}", own.name)));
+    if row.response.clicked() {
+        if !view.toggled.remove(&own.name) {
+            view.toggled.insert(own.name.clone());
+        }
+        view.picked_type = Some(own.name.clone());
+        shared.selection.clear();
+        row.response.ctx.request_repaint();
+    }
+    match &own.settings {
+        Some(settings) => cells::rules(
+            row,
+            &Subject {
+                name: &own.name,
+                rules: settings.rules,
+                sources: &settings.sources,
+                inherited: None,
+                cook_rules,
+            },
+            &mut view.typing,
+        ),
+        None => skip_rules(
+            row,
+            "not in the settings",
+            "Assets carry ids of this type, but the settings do not scan for it. Use Add Type to try that.",
+        ),
+    }
+}
+
+/// The asset in the open build, which may be newer than the one that is drawn.
+fn node(shared: &ViewContext<'_>, id: &PrimaryAssetId) -> Option<Node> {
+    let build: &Arc<_> = &shared.session.build;
+    audit::by_full_name(build, id.as_str())
+        .map(|primary| primary.package(build).map_or(primary, Node::Package))
+}
+
+fn asset_line(
+    row: &mut Row<'_>,
+    shared: &mut ViewContext<'_>,
+    view: &mut RulesView,
+    (of_type, own): (&TypeRow, &AssetRow),
+    cook_rules: &[CookRule],
+) -> RuleEdit {
+    let (name, node) = (PackageName(own.id.name()).short_name(), node(shared, &own.id));
+    row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
+    row.cell(|ui| {
+        ui.add_space(20.0);
+        widgets::line(ui, if own.registered { foreign(name) } else { foreign(name).weak() });
+        if [&own.sources.priority, &own.sources.chunk, &own.sources.recursive]
+            .contains(&&RuleSource::Inferred)
+        {
+            ui.label(RichText::new("inferred").small().weak()).on_hover_text(
+                "The label asset was not found. \
+                 Its members, chunk and recursion are inferred from the cook; \
+                 its priority and cook rule are assumed.",
+            );
+        }
+    });
+    row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, own.id.as_str()));
+    if row.response.clicked() || widgets::right_clicked(&row.response) {
+        shared.selection.set(node.as_slice(), None);
+        row.response.ctx.request_repaint();
+    }
+    if !own.registered {
+        return skip_rules(
+            row,
+            "not scanned",
+            "It is outside the folders that are scanned for its type, so it manages nothing.",
+        );
+    }
+    let inherited = of_type.settings.as_ref().map(|settings| (settings.rules, &settings.sources));
+    cells::rules(
+        row,
+        &Subject { name, rules: own.rules, sources: &own.sources, inherited, cook_rules },
+        &mut view.typing,
+    )
+}
+
+fn menu(row: &Row<'_>, shared: &mut ViewContext<'_>, line: Line<'_>) {
+    widgets::context_menu(&row.response, |ui| {
+        let mut without: Edits = shared.what_if.current.clone();
+        match line {
+            Line::Type(own, _) => {
+                without.types.retain(|edit| !edit.name.eq_ignore_ascii_case(&own.name));
+                if widgets::button(ui, Icon::FolderSearch, "Change Folders…", true).clicked() {
+                    let scan = own
+                        .settings
+                        .as_ref()
+                        .map(|settings| settings.scan.clone())
+                        .unwrap_or_default();
+                    shared.actions.push(Action::ScanType(own.name.clone(), scan));
+                    ui.close();
+                }
+            }
+            Line::Asset(_, own) => {
+                without.assets.retain(|edit| edit.id != own.id);
+                without.labels.retain(|edit| {
+                    !(own.id.is_a(PrimaryAssetId::LABEL)
+                        && edit.name.eq_ignore_ascii_case(own.id.name()))
+                });
+                command_item(ui, Command::AuditManaged, true, shared.actions);
+                command_item(ui, Command::ViewManagement, true, shared.actions);
+            }
+        }
+        ui.separator();
+        if widgets::button(ui, Icon::Undo2, "Revert", without != shared.what_if.current).clicked() {
+            shared.actions.push(Action::SetEdits(without));
+            ui.close();
+        }
+    });
+}

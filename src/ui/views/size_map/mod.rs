@@ -1,0 +1,317 @@
+//! The Size Map view: a build's bytes as a treemap.
+
+mod layout;
+
+use std::sync::Arc;
+
+use egui::{
+    Align, Align2, Button, FontId, Layout, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo,
+    vec2,
+};
+use lucide_icons::Icon;
+
+use super::View;
+use crate::Build;
+use crate::audit::size_tree::SizeTree;
+use crate::audit::{Amount, GroupBy, Measure, Missing, Node};
+use crate::report::number::{self, grouped};
+use crate::report::{amount_text, text};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::map_place::MapPlace;
+use crate::ui::state::node_menu;
+use layout::{HEADER, Shape, Tile};
+
+/// Of a longer way down, only the ends are shown.
+const MAX_CRUMBS: usize = 6;
+
+#[derive(Default)]
+pub(super) struct SizeMapView {
+    building: Latest<(GroupBy, Measure), SizeTree>,
+    tree: Option<SizeTree>,
+    /// The branch that these names lead to.
+    root: Option<(Arc<[String]>, usize)>,
+    tiles: Option<((usize, Rect), Vec<Tile>)>,
+    menu_branch: usize,
+}
+
+fn amount(tree: &SizeTree, branch: usize) -> String {
+    amount_text(Amount {
+        packages: tree.branches[branch].packages,
+        bytes: Some(tree.branches[branch].bytes),
+    })
+}
+
+fn zoom_to(shared: &mut ViewContext<'_>, tree: &SizeTree, branch: usize) {
+    let zoom = tree.way_to(branch)[1..]
+        .iter()
+        .map(|&own| tree.name(&shared.session.build, own).into_owned())
+        .collect();
+    shared.actions.push(Action::ShowMap(MapPlace { zoom, ..shared.place.map.clone() }));
+}
+
+impl SizeMapView {
+    fn shown(&self) -> Option<(&SizeTree, usize)> {
+        Some((self.tree.as_ref()?, self.root.as_ref()?.1))
+    }
+}
+
+impl View for SizeMapView {
+    fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let (MapPlace { by, measure, zoom }, build) =
+            (shared.place.map.clone(), &shared.session.build);
+        let built = self.building.update(shared.workers, (by, measure), |_| {
+            let build = build.clone();
+            move || SizeTree::new(&build, by, measure)
+        });
+        if built.is_some() {
+            (self.tree, self.root, self.tiles, self.menu_branch) = (built, None, None, 0);
+        }
+        if let Some(tree) = self
+            .tree
+            .as_ref()
+            .filter(|_| self.root.as_ref().is_none_or(|(known, _)| *known != zoom))
+        {
+            let step = |at: usize, name: &String| {
+                let mut groups =
+                    tree.children(at).iter().copied().filter(|&own| !tree.children(own).is_empty());
+                groups.find(|&own| tree.name(build, own) == *name).unwrap_or(at)
+            };
+            self.root = Some((zoom.clone(), zoom.iter().fold(0, step)));
+        }
+    }
+
+    fn status(&self) -> String {
+        self.shown()
+            .filter(|(tree, _)| tree.branches[0].bytes > 0)
+            .map(|(tree, root)| amount(tree, root))
+            .unwrap_or_default()
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let place = shared.place.map.clone();
+        ui.horizontal(|ui| {
+            ui.weak("By");
+            for by in GroupBy::ALL {
+                let button = ui
+                    .add(Button::selectable(place.by == by, by.title()))
+                    .accessible_name(format!("By {}", by.title()));
+                shared.actions.extend(button.on_hover_text(by.help()).clicked().then(|| {
+                    Action::ShowMap(MapPlace { by, zoom: Arc::default(), ..place.clone() })
+                }));
+            }
+            ui.add_space(14.0);
+            ui.weak("Size");
+            for (measure, label) in [(Measure::Cooked, "Cooked"), (Measure::Shipped, "Shipped")] {
+                let button = ui.add(Button::selectable(place.measure == measure, label));
+                shared.actions.extend(
+                    button
+                        .clicked()
+                        .then(|| Action::ShowMap(MapPlace { measure, ..place.clone() })),
+                );
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if let Some((tree, root)) = self.shown()
+                    && widgets::button(ui, Icon::Table, "Audit these", true)
+                        .on_hover_text("List what the map shows in the table")
+                        .clicked()
+                {
+                    shared.actions.push(Action::Audit(tree.packages_below(root).into()));
+                }
+            });
+        });
+    }
+
+    fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let (Some(tree), Some(&(_, root))) = (&self.tree, self.root.as_ref()) else {
+            return widgets::empty_state(ui, "Measuring", "", |ui| drop(ui.spinner()));
+        };
+        if tree.branches[0].bytes == 0 {
+            let missing = if shared.place.map.measure == Measure::Shipped {
+                Missing::Containers
+            } else {
+                Missing::Sizes
+            };
+            let reason = if shared.place.map.measure.is_known(&shared.session.build) {
+                "No package of this build has such a size."
+            } else {
+                missing.explanation()
+            };
+            return widgets::empty_state(ui, "There are no sizes to draw", reason, |_| {});
+        }
+        egui::Frame::NONE
+            .inner_margin(egui::Margin::symmetric(theme::GUTTER, 4))
+            .show(ui, |ui| crumbs(ui, shared, tree, root));
+        let space = ui.available_rect_before_wrap().shrink2(vec2(8.0, 0.0));
+        let response = ui.allocate_rect(space.with_max_y(space.bottom() - 8.0), Sense::CLICK);
+        let key = (root, response.rect);
+        self.tiles.take_if(|(known, _)| *known != key);
+        let (_, tiles) =
+            self.tiles.get_or_insert_with(|| (key, layout::tiles(tree, root, response.rect)));
+        let hovered = response
+            .hover_pos()
+            .and_then(|at| tiles.iter().rfind(|tile| tile.rect.contains(at)))
+            .copied();
+        tiles.iter().for_each(|tile| draw(ui, shared, tree, tile));
+        if let Some(tile) = hovered {
+            ui.painter().rect_stroke(
+                tile.rect,
+                2,
+                (1.0, palette(ui).strong),
+                egui::StrokeKind::Inside,
+            );
+            self.menu_branch =
+                if response.secondary_clicked() { tile.branch } else { self.menu_branch };
+        }
+        if shared.has_keyboard
+            && root > 0
+            && ui.input(|input| input.key_pressed(egui::Key::Backspace))
+        {
+            zoom_to(shared, tree, tree.branches[root].parent);
+        }
+        handle(response, shared, tree, hovered, self.menu_branch);
+    }
+}
+
+fn crumbs(ui: &mut Ui, shared: &mut ViewContext<'_>, tree: &SizeTree, root: usize) {
+    let way = tree.way_to(root);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (at, &branch) in
+            way.iter().enumerate().filter(|(at, _)| *at == 0 || at + MAX_CRUMBS > way.len())
+        {
+            if at > 0 {
+                ui.weak(glyph(Icon::ChevronRight));
+            }
+            let name = text::shortened(&tree.name(&shared.session.build, branch), 28).into_owned();
+            if ui
+                .add(Button::new(&name).frame_when_inactive(false))
+                .accessible_name(format!("Up to {name}"))
+                .clicked()
+            {
+                zoom_to(shared, tree, branch);
+            }
+        }
+        ui.add_space(10.0);
+        widgets::line(ui, RichText::new("Click a group to zoom in. Colours are classes.").weak());
+    });
+}
+
+fn is_leaf(tree: &SizeTree, branch: usize) -> bool {
+    tree.children(branch).is_empty()
+}
+
+fn label(build: &Build, tree: &SizeTree, tile: &Tile) -> (String, String) {
+    match tile.shape {
+        Shape::Rest(count) => (format!("{} smaller", grouped(count as u64)), String::new()),
+        _ => (
+            text::shortened(&tree.name(build, tile.branch), 60).into_owned(),
+            number::size(tree.branches[tile.branch].bytes),
+        ),
+    }
+}
+
+fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
+    let (build, palette, rect, branch) =
+        (&shared.session.build, palette(ui), tile.rect.shrink(0.75), &tree.branches[tile.branch]);
+    let colour =
+        branch.largest.map_or(palette.weak, |package| palette.node(build, Node::Package(package)));
+    let fill = match tile.shape {
+        Shape::Frame => palette.panel,
+        Shape::Rest(_) => palette.raised,
+        // A group takes the colour of its largest package, more faintly.
+        Shape::Solid => {
+            palette.canvas.lerp_to_gamma(colour, if is_leaf(tree, tile.branch) { 0.5 } else { 0.3 })
+        }
+    };
+    let is_selected = tile.shape == Shape::Solid
+        && branch.package.is_some_and(|package| shared.selection.contains(Node::Package(package)));
+    let outline = if is_selected {
+        (2.0, palette.strong)
+    } else {
+        (f32::from(tile.shape == Shape::Frame), palette.hovered)
+    };
+    ui.painter().rect(rect, 2, fill, outline, egui::StrokeKind::Inside);
+    if rect.width() < 44.0 || rect.height() < 17.0 {
+        return;
+    }
+    let ((name, size), font) =
+        (label(build, tree, tile), FontId::proportional(theme::SMALL_SIZE + 0.5));
+    let mut job = egui::text::LayoutJob::single_section(
+        name.clone(),
+        egui::TextFormat::simple(font.clone(), palette.strong),
+    );
+    if tile.shape == Shape::Frame {
+        job.append(&size, 6.0, egui::TextFormat::simple(font.clone(), palette.weak));
+    } else if rect.height() > 34.0 && rect.width() > 56.0 {
+        ui.painter().text(rect.min + vec2(5.0, 17.0), Align2::LEFT_TOP, size, font, palette.text);
+    }
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - 8.0);
+    ui.painter().galley(rect.min + vec2(5.0, 2.0), ui.painter().layout_job(job), palette.text);
+    let heading = ui.interact(
+        rect.with_max_y(rect.top() + HEADER - 4.0),
+        ui.scope_id().with((tile.branch, tile.shape == Shape::Solid, rect.top() as i32)),
+        Sense::hover(),
+    );
+    heading.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Tile {name}")));
+}
+
+fn handle(
+    response: Response,
+    shared: &mut ViewContext<'_>,
+    tree: &SizeTree,
+    hovered: Option<Tile>,
+    menu_branch: usize,
+) {
+    let build = shared.session.build.clone();
+    if let Some(tile) = hovered.filter(|_| response.clicked()) {
+        tree.branches[tile.branch]
+            .package
+            .into_iter()
+            .for_each(|package| shared.selection.only(Node::Package(package)));
+        if !is_leaf(tree, tile.branch) {
+            zoom_to(shared, tree, tile.branch);
+        }
+    }
+    match tree.branches[menu_branch].package.filter(|_| is_leaf(tree, menu_branch)) {
+        Some(package) => node_menu::attach(&response, Node::Package(package), shared),
+        None => widgets::context_menu(&response, |ui| {
+            shared.actions.extend(
+                widgets::button(ui, Icon::Table, "Audit these", true)
+                    .clicked()
+                    .then(|| Action::Audit(tree.packages_below(menu_branch).into())),
+            );
+        }),
+    }
+    if let Some(tile) = hovered {
+        response.on_hover_ui_at_pointer(|ui| {
+            let way: Vec<_> = tree.way_to(tile.branch)[1..]
+                .iter()
+                .rev()
+                .take(MAX_CRUMBS)
+                .rev()
+                .map(|&own| tree.name(&build, own))
+                .collect();
+            ui.label(foreign(&label(&build, tree, &tile).0).strong());
+            ui.label(foreign(&way.join(" › ")).small().weak());
+            match tree.branches[tile.branch]
+                .package
+                .filter(|_| is_leaf(tree, tile.branch))
+                .map(Node::Package)
+            {
+                Some(node) => ui.label(foreign(&format!(
+                    "{}, {}",
+                    node.kind_label(&build),
+                    label(&build, tree, &tile).1
+                ))),
+                None if matches!(tile.shape, Shape::Rest(_)) => {
+                    ui.label("Too small to draw. Audit these lists them.")
+                }
+                None => ui.label(amount(tree, tile.branch)),
+            };
+        });
+    }
+}
