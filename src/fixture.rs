@@ -120,7 +120,7 @@ impl Cook {
 
     pub fn files(&self, platform: &str) -> Vec<(String, Vec<u8>)> {
         let own = [
-            ("Game.uproject".to_owned(), Vec::new()),
+            ("Game.uproject".to_owned(), b"{}".to_vec()),
             ("Config/DefaultGame.ini".to_owned(), self.ini.clone().into()),
             (
                 format!("Saved/Cooked/{platform}/Game/Metadata/DevelopmentAssetRegistry.bin"),
