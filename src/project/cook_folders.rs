@@ -3,11 +3,12 @@
 use super::catalogue::FoundBuild;
 use super::discover::{Found, ZEN_MARKER};
 use super::layout::platform_folder;
+use super::loose_builds::is_inside;
 use super::{BuildInfo, BuildKind};
 use crate::format::ini;
 use crate::mount::{self, FileSystem, path};
 
-/// Marks the builds whose packages are in the Zen server, and warns of each such cook that left no
+/// Marks the builds whose packages are in the Zen server, and keeps in `found` only the cooks that left no
 /// build at all. The marker's content names hosts, so it is never read.
 pub(super) fn mark_zen_store(files: &FileSystem, found: &mut Found, builds: &mut [FoundBuild]) {
     let has_marker = |folder: &str| files.has_file(&mount::join(folder, ZEN_MARKER));
@@ -15,12 +16,9 @@ pub(super) fn mark_zen_store(files: &FileSystem, found: &mut Found, builds: &mut
         build.is_in_zen_store =
             has_marker(platform_folder(&build.folder).unwrap_or(path::folder(&build.folder)));
     }
-    let holds_build = |folder: &&String| {
-        builds
-            .iter()
-            .any(|(_, build)| mount::ancestors(&build.folder).any(|above| above == *folder))
-    };
-    found.zen_folders.retain(|folder| !holds_build(&folder));
+    let holds_build =
+        |folder: &str| builds.iter().any(|(_, build)| is_inside(&build.folder, folder));
+    found.zen_folders.retain(|folder| !holds_build(folder));
 }
 
 /// Why a folder with a Zen marker has nothing to open.

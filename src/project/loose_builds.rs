@@ -55,7 +55,7 @@ fn is_engine(folder: &str) -> bool {
     path::file_name(folder).eq_ignore_ascii_case("Engine")
 }
 
-fn is_inside(folder: &str, outer: &str) -> bool {
+pub(super) fn is_inside(folder: &str, outer: &str) -> bool {
     mount::ancestors(folder).any(|above| above == outer)
 }
 

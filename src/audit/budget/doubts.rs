@@ -41,7 +41,6 @@ impl<'a> Doubts<'a> {
                 }),
             );
         }
-        causes.dedup();
         let whole = match causes.first() {
             _ if cooked().next().is_none() => Some("the build has no cooked package".to_owned()),
             Some(first) => Some(format!("the build was not read whole ({first})")),

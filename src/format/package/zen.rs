@@ -58,9 +58,11 @@ pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
     let mut fitting = layouts
         .into_iter()
         .filter_map(|(lists_imports, has_cells)| read_as(bytes, lists_imports, has_cells).ok());
-    fitting
-        .find(|header| package_id(&header.package) == id)
-        .ok_or_else(|| FormatError::refused("no known package layout fits it"))
+    fitting.find(|header| package_id(&header.package) == id).ok_or_else(no_known_layout)
+}
+
+pub(super) fn no_known_layout() -> FormatError {
+    FormatError::refused("no known package layout fits it")
 }
 
 fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHeader> {

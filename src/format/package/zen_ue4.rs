@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::zen::{ZenHeader, mapped_name, top_level_exports};
+use super::zen::{ZenHeader, mapped_name, no_known_layout, top_level_exports};
 use crate::format::iostore::package_id;
 use crate::format::name_batch;
-use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::NameTable;
 
 pub(super) const SUMMARY_BYTES: usize = 64;
@@ -38,10 +38,6 @@ fn summary(bytes: &[u8]) -> Result<Summary> {
         graph_offset: cursor.count(0)?,
         graph_size: cursor.count(0)?,
     })
-}
-
-fn no_known_layout() -> FormatError {
-    FormatError::refused("no known package layout fits it")
 }
 
 /// How many bytes of a package chunk its header takes.

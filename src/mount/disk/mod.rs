@@ -179,7 +179,7 @@ impl FileSystem {
         if open.is_empty() { Ok(None) } else { Err(GaveUp) }
     }
 
-    /// A text file, decoded from whichever encoding it was saved in.
+    /// A text file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read_text(&self, path: &str) -> Result<String> {
         let file = self.open(path)?;
         text::decode_file(&file.read_all(MAX_TEXT_BYTES, &Progress::default())?)

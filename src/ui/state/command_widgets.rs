@@ -1,6 +1,6 @@
 //! Buttons and menu items that run a [`Command`].
 
-use egui::{Button, Response, Ui};
+use egui::{Align, Button, Layout, Response, Ui};
 
 use super::action::{Action, Command};
 use crate::ui::kit::widgets::{button, glyph};
@@ -48,4 +48,13 @@ pub(crate) fn command_item(
     if emit(ui.add_enabled(enabled, item), command, actions).clicked() {
         ui.close();
     }
+}
+
+/// Save Snapshot and Save Report, at the right end of a toolbar.
+pub(crate) fn save_buttons(ui: &mut Ui, actions: &mut Vec<Action>) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        for command in [Command::SaveReport, Command::SaveSnapshot] {
+            command_button(ui, command, true, actions);
+        }
+    });
 }

@@ -2,7 +2,7 @@
 
 mod lists;
 
-use egui::{Align, Button, Layout, Panel, RichText, Ui};
+use egui::{Button, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::View;
@@ -14,7 +14,7 @@ use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::command_widgets::{command_button, save_buttons};
 use crate::ui::state::context::ViewContext;
 
 const KINDS: [&str; 4] = ["Added", "Removed", "Changed", "Moved"];
@@ -95,11 +95,7 @@ impl View for CompareView {
                 }
             }
             if ui.available_width() > 290.0 {
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    [Command::SaveReport, Command::SaveSnapshot]
-                        .into_iter()
-                        .for_each(|command| command_button(ui, command, true, shared.actions));
-                });
+                save_buttons(ui, shared.actions);
             }
         });
     }

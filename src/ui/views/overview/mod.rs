@@ -18,7 +18,7 @@ use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::command_widgets::{command_button, save_buttons};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::node_menu;
 use crate::ui::state::place::ViewId;
@@ -121,11 +121,7 @@ impl View for OverviewView {
             command_button(ui, Command::CheckBudget, true, shared.actions);
             ui.add_space(8.0);
             baseline.picker(ui, shared.session, shared.actions);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                [Command::SaveReport, Command::SaveSnapshot]
-                    .into_iter()
-                    .for_each(|command| command_button(ui, command, true, shared.actions));
-            });
+            save_buttons(ui, shared.actions);
         });
     }
 
