@@ -119,7 +119,7 @@ impl Cook {
     }
 
     pub fn files(&self, platform: &str) -> Vec<(String, Vec<u8>)> {
-        let own = [
+        let standard_files = [
             ("Game.uproject".to_owned(), b"{}".to_vec()),
             ("Config/DefaultGame.ini".to_owned(), self.ini.clone().into()),
             (
@@ -127,7 +127,7 @@ impl Cook {
                 self.bytes(),
             ),
         ];
-        [&own[..], &self.other_files].concat()
+        [&standard_files[..], &self.other_files].concat()
     }
 
     pub fn open_with(&self, options: &OpenOptions) -> Build {
@@ -215,13 +215,13 @@ pub fn shooter() -> Cook {
     cook.edges("SM_Wall", HARD, "M_Stone").edges("M_Stone", HARD, "T_Stone T_Noise");
     cook.edges("Docks", HARD, "M_Stone").edges("Docks", SOFT, "T_Water");
     cook.edges("Menu", HARD, "T_Logo T_Noise").edges("Rifle", SOFT, "T_Rifle");
-    for (id, own, reached) in [
+    for (id, standard_files, reached) in [
         ("Map:/Game/Maps/Arena", "Arena", "SM_Wall M_Stone T_Stone T_Noise"),
         ("Map:/Game/Maps/Docks", "Docks", "M_Stone T_Stone T_Noise T_Water"),
         ("Map:/Game/Maps/Menu", "Menu", "T_Logo T_Noise"),
         ("Weapon:Rifle", "Rifle", "T_Rifle"),
     ] {
-        cook.edges(id, edge::DIRECT, own).edges(id, 0, reached);
+        cook.edges(id, edge::DIRECT, standard_files).edges(id, 0, reached);
     }
     cook
 }

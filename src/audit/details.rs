@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Kinds, Node, Side, references::neighbours};
+use super::links::references::neighbours;
+use super::{Kinds, Node, Side};
 use crate::Build;
 use crate::manage::Explanation;
 use crate::name::{ObjectPath, fold};

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
 
 use super::{Amount, Missing, Node};
 use crate::loader::{
@@ -31,7 +30,7 @@ pub(crate) enum Step {
     UnloadAll,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Outcome {
     /// The step, in words.
     pub step: String,
@@ -55,12 +54,13 @@ pub(crate) struct LoadSimulation {
 /// The cooked primary assets, by type and name.
 pub(crate) fn primary_assets(build: &Build) -> Vec<(PrimaryAssetId, PackageId)> {
     let management = build.management();
-    let own = management
+    let primaries = management
         .primary_assets()
         .filter_map(|primary| Some((management.id(primary).clone(), management.package(primary)?)));
-    let mut own: Vec<_> = own.filter(|&(_, package)| build.registry().is_cooked(package)).collect();
-    own.sort_unstable();
-    own
+    let mut primaries: Vec<_> =
+        primaries.filter(|&(_, package)| build.registry().is_cooked(package)).collect();
+    primaries.sort_unstable();
+    primaries
 }
 
 /// The names of the bundles that these have, the most common first.
@@ -86,7 +86,9 @@ impl Step {
         let named = |packages: &[PackageId]| match packages.len() {
             ..=MAX_NAMED => packages
                 .iter()
-                .map(|&own| PackageName(&build.registry().name(own)).short_name().to_owned())
+                .map(|&package| {
+                    PackageName(&build.registry().name(package)).short_name().to_owned()
+                })
                 .collect::<Vec<_>>()
                 .join(", "),
             count => format!("{count} assets"),
@@ -159,7 +161,7 @@ impl LoadSimulation {
     /// Cancelling leaves the assets that had not finished as they were, and is noted like any outcome.
     pub fn run(&mut self, build: &Build, step: &Step, progress: &Progress) -> Result<()> {
         let ids = |packages: &[PackageId]| {
-            packages.iter().map(|&own| self.id(build, own)).collect::<Result<Vec<_>>>()
+            packages.iter().map(|&package| self.id(build, package)).collect::<Result<Vec<_>>>()
         };
         let loaded = self.assets.with_bundle_state(&BundleQuery::default());
         let warnings = match step {
@@ -175,16 +177,16 @@ impl LoadSimulation {
 
         let (before, after) = (&self.residency.packages, streamable.residency());
         let [old, new] = [before, &after.packages]
-            .map(|packages| packages.iter().map(|own| &own.name).collect::<HashSet<_>>());
+            .map(|packages| packages.iter().map(|resident| &resident.name).collect::<HashSet<_>>());
         self.outcomes.push(Outcome {
             step: step.words(build),
-            loaded: amount(after.packages.iter().filter(|own| !old.contains(&own.name))),
-            freed: amount(before.iter().filter(|own| !new.contains(&own.name))),
+            loaded: amount(after.packages.iter().filter(|resident| !old.contains(&resident.name))),
+            freed: amount(before.iter().filter(|resident| !new.contains(&resident.name))),
             peak_bytes: after.bytes().and(self.residency.bytes()).map(|_| peak_bytes),
             resident: amount(after.packages.iter()),
             warnings,
         });
-        self.is_new = after.packages.iter().map(|own| !old.contains(&own.name)).collect();
+        self.is_new = after.packages.iter().map(|resident| !old.contains(&resident.name)).collect();
         self.residency = after;
         Ok(())
     }
@@ -227,7 +229,7 @@ impl LoadSimulation {
         let has = |id, bundle| {
             self.assets
                 .bundles(id)
-                .is_some_and(|own| own.names().any(|name| fold::is_any(name, &[bundle])))
+                .is_some_and(|bundles| bundles.names().any(|name| fold::is_any(name, &[bundle])))
         };
         let idle = bundles.iter().filter(|&&bundle| !ids.iter().any(|id| has(id, bundle)));
         let all = self.assets.streamable().combine(&handles, LoadOptions::new());

@@ -82,7 +82,7 @@ struct Package {
 impl Package {
     fn new(number: u32, dice: &mut fastrand::Rng) -> Self {
         let (district, layer) =
-            (number / DISTRICT, LAYERS.partition_point(|own| own.end <= number % DISTRICT));
+            (number / DISTRICT, LAYERS.partition_point(|range| range.end <= number % DISTRICT));
         let Layer { class, prefix, usual_bytes, references, .. } = LAYERS[layer];
         let mut targets = BTreeSet::new();
         for (to, count) in references.into_iter().enumerate() {
@@ -148,7 +148,8 @@ impl Package {
 fn managed(packages: &[Package]) -> Vec<(u32, BTreeSet<u32>)> {
     let (mut managed, mut taken) = (Vec::new(), vec![false; packages.len()]);
     for layer in [ITEMS, MAPS] {
-        for root in (0..packages.len() as u32).filter(|&own| packages[own as usize].layer == layer)
+        for root in
+            (0..packages.len() as u32).filter(|&number| packages[number as usize].layer == layer)
         {
             let (mut reached, mut open) = (BTreeSet::from([root]), vec![root]);
             while let Some(from) = open.pop() {
@@ -157,7 +158,10 @@ fn managed(packages: &[Package]) -> Vec<(u32, BTreeSet<u32>)> {
             }
             managed.push((root, reached));
         }
-        managed.iter().flat_map(|own| &own.1).for_each(|&package| taken[package as usize] = true);
+        managed
+            .iter()
+            .flat_map(|entry| &entry.1)
+            .for_each(|&package| taken[package as usize] = true);
     }
     managed
 }
@@ -187,20 +191,20 @@ pub fn write_project(folder: &Path, count: u32) -> Result<()> {
     }
     let (mut largest, mut manage_edges) = (Largest::default(), 0);
     for (root, reached) in managed(&packages) {
-        let (own, disk_bytes) = (
+        let (root_index, disk_bytes) = (
             &packages[root as usize],
-            reached.iter().map(|&own| packages[own as usize].size).sum(),
+            reached.iter().map(|&reached_one| packages[reached_one as usize].size).sum(),
         );
-        if own.layer == ITEMS && disk_bytes > largest.disk_bytes {
-            largest = Largest { package: own.name.clone(), disk_bytes };
+        if root_index.layer == ITEMS && disk_bytes > largest.disk_bytes {
+            largest = Largest { package: root_index.name.clone(), disk_bytes };
         }
         manage_edges += reached.len();
         let edges = reached.into_iter().map(|to| (to, if to == root { edge::DIRECT } else { 0 }));
-        if let Some(id) = own.id() {
+        if let Some(id) = root_index.id() {
             writer.node(&NodeDraft::Id(id), &[Vec::new(), Vec::new(), edges.collect()]);
         }
     }
-    let references = packages.iter().map(|own| own.references.len()).sum();
+    let references = packages.iter().map(|package| package.references.len()).sum();
     let facts = Facts {
         registry: REGISTRY.to_owned(),
         packages: packages.len(),

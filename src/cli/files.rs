@@ -1,10 +1,12 @@
 //! The commands that look at a build's files, and need no registry.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::args::{Extract, Ls};
+use clap::Args;
+
 use super::opened::{Opener, any_build};
+use super::options::Target;
 use super::{Failure, terminal};
 use crate::Error;
 use crate::mount::{Extracted, MountEngine, Overwrite};
@@ -13,6 +15,31 @@ use crate::report::{self, number};
 
 /// How many causes for which files were not extracted are named.
 const MAX_NAMED: usize = 20;
+
+#[derive(Debug, Args)]
+pub(super) struct Ls {
+    #[command(flatten)]
+    pub target: Target,
+    /// Only paths that hold this text, or that match it if it has * or ?
+    pub pattern: Option<String>,
+    /// Also list the copies that are overridden or deleted
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Extract {
+    #[command(flatten)]
+    pub target: Target,
+    /// Only paths that hold this text, or that match it if it has * or ?
+    pub pattern: Option<String>,
+    /// The folder to write into
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Replace files that are there already
+    #[arg(long)]
+    pub overwrite: bool,
+}
 
 fn mount(path: &Path, opener: &Opener<'_>) -> Result<MountEngine, Failure> {
     let (_, engine) = opener.with_build(path, any_build, |project, info, options, progress| {

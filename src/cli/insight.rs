@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::args::Target;
 use super::opened::Opener;
+use super::options::Target;
 use super::{Failure, terminal};
 use crate::audit::{self, Budget, Diff, Saving, Status, Verdict, Why};
 use crate::registry::PackageId;
@@ -57,6 +57,9 @@ pub(super) enum Insight {
         /// The file to write, such as baseline.cookscope
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        /// What to call the build, such as a changelist or a version
+        #[arg(long, value_name = "TEXT")]
+        label: Option<String>,
     },
     /// Check a build against a budget, and exit with 1 unless every limit is known to hold
     Check {
@@ -128,12 +131,12 @@ impl OldPlatform {
 impl Baseline {
     fn open(
         &self,
-        own: &Path,
+        build_path: &Path,
         new: &Build,
         find: FindBuild,
         opener: &Opener<'_>,
     ) -> Result<Option<Build>, Failure> {
-        let path = self.baseline.as_deref().or(self.old_platform.name.as_ref().map(|_| own));
+        let path = self.baseline.as_deref().or(self.old_platform.name.as_ref().map(|_| build_path));
         path.map(|path| self.old_platform.open(path, new, find, opener)).transpose()
     }
 
@@ -199,10 +202,14 @@ pub(super) fn run(
         Insight::Snapshot { .. } if opener.shared.what_if.is_some() => {
             return Err("a snapshot keeps no what-if; give --what-if when you open it".into());
         }
-        Insight::Snapshot { target, out: file } => {
+        Insight::Snapshot { target, out: file, label } => {
             let (project, build) = opener.open(&target.path)?;
             opener.prepare_to_write(file)?;
-            build.save_snapshot(project.name(), file)?;
+            build.save_labelled_snapshot(
+                project.name(),
+                label.as_deref().or(build.info().label()),
+                file,
+            )?;
             terminal::say("note", &format!("wrote {}", file.display()));
         }
         Insight::Check { target, budget, baseline } => {
@@ -223,7 +230,7 @@ pub(super) fn run(
                 report::write_verdicts(out, build, &verdicts, format).and_then(|()| out.flush());
             verdicts
                 .iter()
-                .all(|own| own.status == Status::Passed)
+                .all(|verdict| verdict.status == Status::Passed)
                 .then_some(())
                 .ok_or(Failure::Breach)?;
             written?;

@@ -83,7 +83,7 @@ pub(super) fn run(
         .outcomes
         .iter()
         .flat_map(|outcome| &outcome.warnings)
-        .filter(|&own| said.insert(own))
+        .filter(|&warning| said.insert(warning))
     {
         terminal::say("warning", warning);
     }

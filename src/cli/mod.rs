@@ -1,11 +1,15 @@
 //! The command line.
 
 mod args;
+mod audit;
 mod commands;
+mod failure;
 mod files;
 mod insight;
 mod load;
 mod opened;
+mod options;
+mod rules;
 mod terminal;
 
 use std::io;
@@ -14,27 +18,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::Arguments;
+use failure::Failure;
 
 /// The exit status for bad usage or unreadable input.
 const TROUBLE: u8 = 2;
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Library(#[from] crate::Error),
-    #[error("cannot write the answer: {0}")]
-    Output(#[from] io::Error),
-    #[error("{0}")]
-    Message(String),
-    #[error("the budget does not hold")]
-    Breach,
-}
-
-impl From<&str> for Failure {
-    fn from(message: &str) -> Self {
-        Self::Message(message.to_owned())
-    }
-}
 
 /// Runs the program with this process's arguments.
 pub fn main() -> ExitCode {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use super::args::CommonOptions;
+use super::options::CommonOptions;
 use super::{Failure, terminal};
 use crate::mount::Handle;
 use crate::{Build, BuildInfo, OpenOptions, Progress, Project, WarningKind, save};

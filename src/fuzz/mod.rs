@@ -141,7 +141,7 @@ pub fn ini(bytes: &[u8]) -> bool {
 
 /// A snapshot's sections, or the head and body of version 1, before they are packed and get their checksums.
 pub fn snapshot(bytes: &[u8]) -> bool {
-    let mut sections = parts::<9>(bytes).to_vec();
+    let mut sections = parts::<10>(bytes).to_vec();
     sections.truncate(1 + memchr::memmem::find_iter(bytes, SEPARATOR).count());
     project::seal_snapshot(&sections).is_ok_and(|file| probe::snapshot(&file))
 }
@@ -170,7 +170,9 @@ pub fn document(bytes: &[u8]) -> bool {
 /// A download manifest, or what a user types: a search, a name, a key or a console command.
 pub fn text(bytes: &[u8]) -> bool {
     #[cfg(feature = "download")]
-    if crate::loader::download::Manifest::parse(bytes).is_ok_and(|own| !own.files.is_empty()) {
+    if crate::loader::download::Manifest::parse(bytes)
+        .is_ok_and(|manifest| !manifest.files.is_empty())
+    {
         return true;
     }
     let Ok(text) = str::from_utf8(bytes) else { return false };

@@ -4,7 +4,7 @@ use std::io::sink;
 
 use super::{SHOOTER, options};
 use crate::audit::details::Details;
-use crate::audit::size_tree::SizeTree;
+use crate::audit::totals::size_tree::SizeTree;
 use crate::audit::{self, Budget, Column, Effect, GroupBy, Measure, Query, Saving, Source, Table};
 use crate::fixture::Files;
 use crate::manage::{Edits, Mode};
@@ -78,7 +78,7 @@ fn figures(build: &Build) {
     report::write_table(&mut sink(), build, table.rows(), &columns, Format::Table).unwrap();
     for by in GroupBy::ALL {
         audit::group(build, table.rows(), by);
-        SizeTree::new(build, by, Measure::Cooked);
+        SizeTree::new(build, by, Measure::COOKED);
     }
     for &row in table.rows().iter().take(SOME) {
         Details::of(build, row);

@@ -31,7 +31,7 @@ pub(super) fn pak() -> Seeds {
     let pak = |(version, method, encryption): (u32, &'static str, Option<Encryption>)| {
         let mut writer = PakWriter::new(Version::new(version), method);
         // A hash would turn every change to the index away before it is parsed.
-        writer.hashes_index = encryption.as_ref().is_some_and(|own| own.index);
+        writer.hashes_index = encryption.as_ref().is_some_and(|encryption| encryption.index);
         writer.encryption = encryption;
         writer.add("Game/Content/A.uasset", &content(method));
         if matches!(method, "Zlib" | "Zstd") {

@@ -1,14 +1,13 @@
 //! One opened build: its registry, its settings applied, and its warnings.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::content::Content;
 use super::settings_files::{self, ConfigFolder};
-use super::{BuildInfo, BuildKind, Gaps, Warning, WarningKind, warning};
+use super::{BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind, warning};
 use crate::format::registry::Version;
-use crate::manage::{Edits, FileKind, GameHooks, Management, Mode};
-use crate::mount::{FileSystem, Handle, Mount, MountEngine, MountOptions};
+use crate::manage::{FileKind, Management};
+use crate::mount::{FileSystem, Handle, Mount, MountEngine};
 use crate::registry::{Origin, PackageId, Registry, Retention};
 use crate::{Progress, Result, problem};
 
@@ -16,30 +15,6 @@ use crate::{Progress, Result, problem};
 const ENGINE_ROOTS: &str = "Engine ACLPlugin AppleARKit ARUtilities AudioWidgets Bridge CameraCalibrationCore ControlRig \
 ControlRigSpline DatasmithContent DeformerGraph HairStrands Interchange InterchangeAssets Landmass MediaCompositing MediaPlate \
 MeshModelingToolset MovieRenderPipeline Niagara NNEDenoiser OculusVR OpenXR Paper2D PCG SpeedTreeImporter SunPosition Water";
-
-/// How to open a build.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OpenOptions {
-    /// A file to use in place of the project's `Config/DefaultGame.ini`.
-    pub ini: Option<PathBuf>,
-    /// Where the management graph comes from.
-    pub management: Mode,
-    /// Treats every map as a primary asset, wherever it lies. Management is then computed.
-    pub all_maps: bool,
-    /// Edits to lay over the project's rules. Management is then computed, and chunks predicted.
-    pub what_if: Option<Edits>,
-    /// What the game's own Asset Manager does beyond its settings.
-    pub hooks: GameHooks,
-    /// Keeps the whole registry file in memory, instead of copying its tags out and freeing the rest.
-    /// That opens faster and holds more memory. Either way the file is read, and not mapped, so a
-    /// cook can replace it while the build is open.
-    pub map_files: bool,
-    /// Keys, and the rules for mounting.
-    pub mounting: MountOptions,
-    /// Containers to mount after the build's own, as a game mounts what it has downloaded.
-    pub extra_containers: Vec<PathBuf>,
-}
 
 /// An opened build. It is immutable, and can be shared between threads.
 #[derive(Debug)]
@@ -51,6 +26,7 @@ pub struct Build {
     warnings: Vec<Warning>,
     gaps: Gaps,
     retention: OnceLock<Retention>,
+    lacks_some_sizes: OnceLock<bool>,
 }
 
 impl Build {
@@ -117,6 +93,7 @@ impl Build {
             warnings,
             gaps,
             retention: OnceLock::new(),
+            lacks_some_sizes: OnceLock::new(),
         })
     }
 
@@ -140,6 +117,22 @@ impl Build {
         &self.gaps
     }
 
+    /// Whether the cooked size of any package that takes room in it is unknown.
+    pub(crate) fn lacks_some_sizes(&self) -> bool {
+        let lacks_size =
+            |package| self.registry().size(package).is_none() && !self.takes_no_room(package);
+        *self.lacks_some_sizes.get_or_init(|| self.registry().packages().any(lacks_size))
+    }
+
+    pub(crate) fn is_snapshot(&self) -> bool {
+        self.info.kind == BuildKind::Snapshot
+    }
+
+    /// A figure's values by package, if it is a snapshot that holds them.
+    pub(crate) fn stored_figure(&self, key: &str) -> Option<&[Value]> {
+        self.content.stored_figures.get(key).map(Vec::as_slice)
+    }
+
     /// Its roots, those that its settings name included, and what each package keeps in it.
     pub(crate) fn retention(&self) -> &Retention {
         self.retention
@@ -160,8 +153,8 @@ impl Build {
     pub(crate) fn is_engine_content(&self, package: PackageId) -> bool {
         let name = self.registry().name(package);
         let root = name.split('/').nth(1).unwrap_or_default();
-        let is_there = |(own, folder): (&str, Option<&str>)| {
-            own.trim_matches('/').eq_ignore_ascii_case(root)
+        let is_there = |(mounted_root, folder): (&str, Option<&str>)| {
+            mounted_root.trim_matches('/').eq_ignore_ascii_case(root)
                 && folder.is_some_and(|folder| folder.starts_with("Engine/"))
         };
         root != "Game"

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::discover::{self, Found};
+use super::folders::{self, platform_folder};
+use super::found_build::{FoundBuild, entry};
 use super::info::Storage;
 use super::layout::Layout;
-use super::{BuildInfo, BuildKind, cook_folders, loose_builds, selection};
+use super::{BuildInfo, BuildKind, cook_folders, loose_builds};
 use crate::format::registry::Version;
-use crate::mount::{self, FileSystem, path};
+use crate::mount::{self, DirEntry, FileSystem, path};
 use crate::name::fold;
-
-pub(super) type FoundBuild = (Layout, BuildInfo);
 
 /// The builds under `start`, in no order. What could not be made a build is added to the warnings.
 pub(super) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<FoundBuild> {
@@ -19,27 +19,29 @@ pub(super) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<
         registries.map(|registry| of_registry(files, registry, true)).collect();
     for ((folder, is_installed), containers) in groups(start, std::mem::take(&mut found.containers))
     {
-        let (layout, own) = of_containers(files, &folder, is_installed, containers);
+        let (layout, of_folder) = of_containers(files, &folder, is_installed, containers);
         let mut is_claimed = false;
         for (_, build) in
             builds.iter_mut().filter(|(_, build)| build.has_registry_file && build.containers == 0)
         {
-            let was_staged_from = (build.kind, own.kind) == (BuildKind::Cook, BuildKind::Staged)
-                || (build.kind, own.kind, &build.variant)
-                    == (BuildKind::Dlc, BuildKind::Dlc, &own.variant);
+            let was_staged_from = (build.kind, of_folder.kind)
+                == (BuildKind::Cook, BuildKind::Staged)
+                || (build.kind, of_folder.kind, &build.variant)
+                    == (BuildKind::Dlc, BuildKind::Dlc, &of_folder.variant);
             if build.folder == folder
                 || was_staged_from
-                    && build.platform.eq_ignore_ascii_case(&own.platform)
+                    && build.platform.eq_ignore_ascii_case(&of_folder.platform)
                     && is_same_project(&build.folder, &folder)
             {
-                is_claimed |= build.folder == folder || own.kind == BuildKind::Dlc;
-                (build.containers, build.storage) = (own.containers, own.storage.clone());
+                is_claimed |= build.folder == folder || of_folder.kind == BuildKind::Dlc;
+                (build.containers, build.storage) =
+                    (of_folder.containers, of_folder.storage.clone());
                 if let Storage::Game { with_dlc, .. } = &mut build.storage {
                     *with_dlc = build.folder == folder;
                 }
             }
         }
-        builds.extend((!is_claimed).then_some((layout, own)));
+        builds.extend((!is_claimed).then_some((layout, of_folder)));
     }
     loose_builds::add(files, start, found, &mut builds);
     cook_folders::mark_zen_store(files, found, &mut builds);
@@ -47,9 +49,41 @@ pub(super) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<
     let opened = files.list(start).unwrap_or_default();
     let all_kinds: Vec<BuildKind> = builds.iter().map(|(_, build)| build.kind).collect();
     for (_, build) in &mut builds {
-        build.is_named_by_path = selection::is_own_path(start, &opened, build, &all_kinds);
+        build.is_named_by_path = is_own_path(start, &opened, build, &all_kinds);
     }
     builds
+}
+
+/// Whether the folder `start`, which holds `entries`, is the own folder of a build that was found in
+/// it. `all_kinds` are those of every build found.
+fn is_own_path(
+    start: &str,
+    entries: &[DirEntry],
+    build: &BuildInfo,
+    all_kinds: &[BuildKind],
+) -> bool {
+    let is_below = |name: &str| {
+        mount::ancestors(start).any(|above| path::file_name(above).eq_ignore_ascii_case(name))
+    };
+    let (is_project, is_plugin) =
+        (folders::project_file(entries).is_some(), folders::has_plugin_file(entries));
+    let is_alone = !is_project && all_kinds.iter().all(|&kind| kind == build.kind);
+    match build.kind {
+        BuildKind::Release => {
+            mount::ancestors(start)
+                .any(|above| path::file_name(path::folder(above)).eq_ignore_ascii_case("Releases"))
+                && !is_project
+        }
+        BuildKind::Dlc => {
+            is_plugin
+                || !is_project && build.variant.as_deref().is_some_and(is_below)
+                || is_alone && platform_folder(&build.folder).is_none()
+        }
+        BuildKind::Editor => !is_project && !is_plugin && build.folder == start,
+        BuildKind::EditorCook => is_below("EditorCooked"),
+        BuildKind::Containers => is_alone,
+        _ => build.folder == start,
+    }
 }
 
 /// A plugin can be cooked in its own folder and staged in the project's, or the other way round.
@@ -86,10 +120,10 @@ fn groups(start: &str, containers: Vec<String>) -> BTreeMap<(String, bool), Vec<
         let owner = owner
             .map(|folder| if named(folder, &["Saved"]) { path::folder(folder) } else { folder });
         // Chunk installs keep each chunk in a folder of its own.
-        let own = above()
+        let outside_chunks = above()
             .find(|folder| fold::strip_prefix(path::file_name(folder), "pakchunk").is_none());
         let key = owner.map_or_else(
-            || (paks.or(own).unwrap_or(start).to_owned(), false),
+            || (paks.or(outside_chunks).unwrap_or(start).to_owned(), false),
             |owner| (owner.to_owned(), true),
         );
         groups.entry(key).or_default().push(file);
@@ -114,22 +148,12 @@ fn groups(start: &str, containers: Vec<String>) -> BTreeMap<(String, bool), Vec<
     groups
 }
 
-pub(super) fn entry(
-    layout: Layout,
-    files: &FileSystem,
-    folder: &str,
-    storage: Storage,
-) -> FoundBuild {
-    let info = BuildInfo::new(&layout, files.describe(folder), folder, storage);
-    (layout, info)
-}
-
 /// A registry that was named by itself is shown without the files around it.
 pub(super) fn of_registry(files: &FileSystem, registry: String, with_files: bool) -> FoundBuild {
     let folder = discover::build_folder(&registry);
     let layout = Layout::of_folder(files, folder);
     let has_content =
-        with_files && files.list(folder).is_ok_and(|entries| discover::has_content(&entries));
+        with_files && files.list(folder).is_ok_and(|entries| folders::has_content(&entries));
     let storage = if has_content {
         Storage::Cooked { place: layout.place.clone() }
     } else {

@@ -1,18 +1,19 @@
 //! What a build holds: its registry, completed from its mounted packages and measured against them.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::info::Storage;
 use super::settings_files::ConfigFolder;
-use super::shipped::{ContainerTotals, Disagreement, Stored};
 use super::source_assets::SourceAssets;
 use super::source_project::SourceProject;
 use super::staging_rules::{self, LeftOut};
+use super::stored_sizes::{ContainerTotals, Disagreement, Stored};
 use super::{
-    BuildInfo, BuildKind, Gaps, OpenOptions, Warning, WarningKind, cell_headers, cook_folders,
-    mounting, warning,
+    BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind, cell_headers,
+    cook_folders, mounting, warning,
 };
 use crate::format::registry::Version;
 use crate::manage::Inputs;
@@ -44,6 +45,8 @@ pub(super) struct Content {
     pub source_project: SourceProject,
     pub warnings: Vec<Warning>,
     pub gaps: Gaps,
+    /// For a snapshot, the values of each figure that it stores, by key.
+    pub stored_figures: BTreeMap<String, Vec<Value>>,
 }
 
 impl Content {
@@ -54,29 +57,28 @@ impl Content {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Self> {
-        if let Storage::Snapshot { file, .. } = &info.storage {
-            return super::snapshot::read(files, file, mounts, progress);
-        }
         let own_file = info.registry.as_ref().map(|path| files.open(path)).transpose()?;
-        let own =
+        let from_file =
             own_file.as_ref().map(|file| read_registry(file, options, progress)).transpose()?;
-        let lists_all_packages = own.as_ref().is_some_and(|own| own.has_sizes());
-        let is_whole = lists_all_packages && own.as_ref().is_some_and(|own| own.has_graph());
-        if !is_whole && mounts.has_unlisted_files() {
+        let lists_all_packages = from_file.as_ref().is_some_and(|from_file| from_file.has_sizes());
+        let registry_is_complete =
+            lists_all_packages && from_file.as_ref().is_some_and(|from_file| from_file.has_graph());
+        if !registry_is_complete && mounts.has_unlisted_files() {
             mounts.list_loose_files(progress)?;
         }
 
         let mut errors = Vec::new();
         let (mut registry_files, mut parts) =
-            mounted_registries(&mounts, own.is_some(), &mut errors, progress)?;
+            mounted_registries(&mounts, from_file.is_some(), &mut errors, progress)?;
         // The build's own file knows the most, so it goes over the others.
-        registry_files.splice(0..0, own.as_ref().map(|_| info.path.clone()));
-        parts.extend(own);
-        let has_loose_plugins = is_whole && matches!(info.storage, Storage::Cooked { .. });
+        registry_files.splice(0..0, from_file.as_ref().map(|_| info.path.clone()));
+        parts.extend(from_file);
+        let has_loose_plugins =
+            registry_is_complete && matches!(info.storage, Storage::Cooked { .. });
         assume_roots(&mut mounts, &parts, has_loose_plugins, progress)?;
 
         let stored = &StoredPackages::of(&mounts);
-        let wanted = |package: &StoredPackage| !is_whole || package.is_manual;
+        let wanted = |package: &StoredPackage| !registry_is_complete || package.is_manual;
         let mut completed =
             Derivation { engine: &mounts, stored, wanted: &wanted, with_figures: true }
                 .run(parts, progress)?;
@@ -153,16 +155,19 @@ impl Content {
         warnings.extend(unread.map(|message| Warning::new(WarningKind::Files, message)));
 
         let in_containers = |(package, copy): (PackageId, &Option<&StoredPackage>)| {
-            let own = copy
-                .and_then(|own| Some(Stored { shipped: own.shipped?, winning: own.winning_bytes }));
-            own.or_else(|| {
+            let staged = copy.and_then(|staged| {
+                Some(Stored { shipped: staged.shipped?, winning: staged.winning_bytes })
+            });
+            staged.or_else(|| {
                 (left_out.contains_key(&package) && mounts.has_containers()).then(Stored::default)
             })
         };
-        let whole = |package: &&StoredPackage| stored.header(package).is_some();
+        let has_header = |package: &&StoredPackage| stored.header(package).is_some();
         let without_bulk = matched
             .iter()
-            .map(|package| package.filter(whole).map(|package| package.size - package.bulk_size))
+            .map(|package| {
+                package.filter(has_header).map(|package| package.size - package.bulk_size)
+            })
             .collect();
         Ok(Self {
             load_sizes: Arc::new(LoadSizes::new(registry.clone(), without_bulk)),
@@ -177,6 +182,7 @@ impl Content {
             source_project,
             warnings,
             gaps,
+            stored_figures: BTreeMap::new(),
         })
     }
 }

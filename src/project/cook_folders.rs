@@ -1,9 +1,8 @@
 //! What the folders of a cook tell about it: that it went to the Zen server, was never made, or did not finish.
 
-use super::catalogue::FoundBuild;
 use super::discover::{Found, ZEN_MARKER};
-use super::layout::platform_folder;
-use super::loose_builds::is_inside;
+use super::folders::{is_inside, platform_folder};
+use super::found_build::FoundBuild;
 use super::{BuildInfo, BuildKind};
 use crate::format::ini;
 use crate::mount::{self, FileSystem, path};

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::PathBuf;
 
-use super::layout;
-use crate::mount::path::{self, has_extension};
-use crate::mount::{self, DirEntry, FileSystem};
+use super::folders::{has_content, has_plugin_file, platform_folder, project_file};
+use crate::mount::{self, DirEntry, FileSystem, path};
 use crate::name::fold;
 use crate::problem::{self, Problem};
 use crate::registry::Registry;
@@ -66,14 +65,6 @@ pub(super) struct Found {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn has_content(entries: &[DirEntry]) -> bool {
-    entries.iter().any(|entry| entry.is_folder && entry.name.eq_ignore_ascii_case("Content"))
-}
-
-pub(super) fn project_file(entries: &[DirEntry]) -> Option<&DirEntry> {
-    entries.iter().find(|entry| !entry.is_folder && has_extension(&entry.name, "uproject"))
-}
-
 /// The folder of the build that a registry describes: its own, or the one above `Metadata`.
 pub(super) fn build_folder(registry: &str) -> &str {
     let mut above = mount::ancestors(registry).skip(1);
@@ -81,10 +72,6 @@ pub(super) fn build_folder(registry: &str) -> &str {
     let in_metadata =
         folder.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("Metadata"));
     if in_metadata { above.next().unwrap_or_default() } else { folder }
-}
-
-pub(super) fn has_plugin_file(entries: &[DirEntry]) -> bool {
-    entries.iter().any(|entry| !entry.is_folder && has_extension(&entry.name, "uplugin"))
 }
 
 pub(super) fn search(files: &FileSystem, start: &str, progress: &Progress) -> Result<Found> {
@@ -187,7 +174,7 @@ impl Search<'_> {
                 self.too_deep.get_or_insert_with(|| folder.to_owned());
                 continue;
             }
-            let own = match &name {
+            let by_name = match &name {
                 name if is_saved && fold::is_any(name, CLUTTER_IN_SAVED) => Likelihood::Clutter,
                 name if is_saved && !fold::is_any(name, USUAL_IN_SAVED) => Likelihood::Elsewhere,
                 name if is_project && !fold::is_any(name, USUAL_IN_PROJECT) => {
@@ -200,7 +187,7 @@ impl Search<'_> {
                 }
                 _ => Likelihood::Usual,
             };
-            self.enqueue(likelihood.max(own), path, depth + 1);
+            self.enqueue(likelihood.max(by_name), path, depth + 1);
         }
     }
 
@@ -220,7 +207,7 @@ impl Search<'_> {
 
     /// A store installs a whole game, with its `Engine`, inside a folder called `Content`.
     fn games_in_content(&self, folder: &str) -> Vec<String> {
-        if layout::platform_folder(folder).is_some() {
+        if platform_folder(folder).is_some() {
             return Vec::new();
         }
         let content = mount::join(folder, "Content");

@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
-use super::BuildKind;
 use super::layout::Layout;
+use super::{BuildKind, Headline};
 use crate::format::registry::Version;
 
 /// A build that was found but not yet opened.
@@ -35,6 +35,8 @@ pub struct BuildInfo {
     /// Whether it is only a registry in the folder of a platform that was never cooked, beside a
     /// platform that was. Unreal Engine 4 leaves those behind.
     pub is_leftover: bool,
+    /// For a snapshot, its label and totals. It is empty for other builds and for older snapshots.
+    pub(crate) headline: Box<Headline>,
     /// Whether the path that was opened is this build's own, and not a project's that happens to have it.
     pub(super) is_named_by_path: bool,
     /// Whether it is a registry file that was given by name, and is shown as it is stored.
@@ -94,6 +96,7 @@ impl BuildInfo {
             containers: 0,
             modified: None,
             is_leftover: false,
+            headline: Box::default(),
             is_named_by_path: true,
             is_bare_registry: false,
             is_in_zen_store: false,
@@ -107,6 +110,11 @@ impl BuildInfo {
             folder: folder.to_owned(),
             storage,
         }
+    }
+
+    /// What a snapshot was called when it was written, such as a changelist.
+    pub fn label(&self) -> Option<&str> {
+        self.headline.label.as_deref()
     }
 
     pub(super) fn is_unreadable(&self) -> bool {
@@ -159,6 +167,7 @@ impl BuildInfo {
     }
 
     pub(crate) fn description(&self) -> String {
-        format!("{}, {}", self.kind_label(), self.content_label())
+        let label = self.label().map(|label| format!(" labelled \"{label}\"")).unwrap_or_default();
+        format!("{}{label}, {}", self.kind_label(), self.content_label())
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::discover;
+use super::folders::{self, platform_folder};
 use crate::mount::{self, FileSystem, path};
 use crate::name::fold;
 
@@ -92,12 +92,6 @@ pub(super) fn is_server_or_client(platform: &str) -> bool {
 pub(crate) fn is_same_platform(a: &str, b: &str) -> bool {
     let [a, b] = [a, b].map(|name| fold::strip_suffix(name, "NoEditor").unwrap_or(name));
     a.eq_ignore_ascii_case(b) || a == UNKNOWN || b == UNKNOWN
-}
-
-/// The folder at or above `folder` that the engine made for one platform's cook or staged build.
-pub(super) fn platform_folder(folder: &str) -> Option<&str> {
-    let is_output = |name: &str| fold::is_any(name, &["Cooked", "StagedBuilds", "EditorCooked"]);
-    mount::ancestors(folder).find(|above| is_output(path::file_name(path::folder(above))))
 }
 
 /// `Windows` for a game with `Manifest_UFSFiles_Win64.txt` beside it.
@@ -269,8 +263,8 @@ fn is_game(files: &FileSystem, folder: &str) -> bool {
     let entries = files.list(folder).unwrap_or_default();
     let is_beside_engine =
         !folder.is_empty() && files.has_folder(&mount::join(path::folder(folder), "Engine"));
-    !discover::has_plugin_file(&entries)
-        && (discover::project_file(&entries).is_some() || is_beside_engine)
+    !folders::has_plugin_file(&entries)
+        && (folders::project_file(&entries).is_some() || is_beside_engine)
 }
 
 /// Whether the containers in a folder's `Content/Paks` are a plugin's. The names of the folders above
@@ -283,7 +277,7 @@ fn is_plugin(files: &FileSystem, folder: &str, containers: &[String]) -> bool {
         owners.any(|plugins| files.has_folder(&mount::join(path::folder(plugins), "Content/Paks")))
     };
     !is_game(files, folder)
-        && (discover::has_plugin_file(&files.list(folder).unwrap_or_default())
+        && (folders::has_plugin_file(&files.list(folder).unwrap_or_default())
             || containers.iter().all(|file| platform_subfolder(file).is_some())
             || lies_in_game())
 }

@@ -1,10 +1,11 @@
 //! Builds that are only folders of packages: uncooked content, and cooks that have no registry.
 
 use super::BuildKind;
-use super::catalogue::{FoundBuild, entry};
-use super::discover::{self, Found};
+use super::discover::Found;
+use super::folders::{self, is_inside, platform_folder};
+use super::found_build::{FoundBuild, entry};
 use super::info::Storage;
-use super::layout::{Layout, platform_folder};
+use super::layout::Layout;
 use crate::format::package;
 use crate::mount::{self, FileSystem, GaveUp, path};
 use crate::name::fold;
@@ -55,10 +56,6 @@ fn is_engine(folder: &str) -> bool {
     path::file_name(folder).eq_ignore_ascii_case("Engine")
 }
 
-pub(super) fn is_inside(folder: &str, outer: &str) -> bool {
-    mount::ancestors(folder).any(|above| above == outer)
-}
-
 fn is_cooked(files: &FileSystem, package: &str) -> bool {
     let start = files.open(package).and_then(|file| file.read_start(64 << 10));
     start.is_ok_and(|start| package::is_cooked(&start))
@@ -91,8 +88,8 @@ fn of_cooked_folder(files: &FileSystem, folder: &str, others: &[FoundBuild]) -> 
 /// A project, a plugin, or any folder of packages, if it holds one.
 fn of_content(files: &FileSystem, folder: &str) -> Result<Option<FoundBuild>, GaveUp> {
     let Ok(entries) = files.list(folder) else { return Ok(None) };
-    let is_project = discover::project_file(&entries).is_some();
-    let has_content = discover::has_content(&entries);
+    let is_project = folders::project_file(&entries).is_some();
+    let has_content = folders::has_content(&entries);
     let content = if has_content { mount::join(folder, "Content") } else { folder.to_owned() };
     let sample = match is_project {
         true => ["Content", "Plugins"]
@@ -131,9 +128,7 @@ fn place_in_game(files: &FileSystem, folder: &str) -> String {
     let top = match described {
         Some(descriptor) => format!("Game/Plugins/{}", path::stem(&descriptor.name)),
         None if is_cooked_plugin => format!("Game/Plugins/{}", path::file_name(owner)),
-        None if is_engine(owner) && discover::project_file(&beside).is_none() => {
-            "Engine".to_owned()
-        }
+        None if is_engine(owner) && folders::project_file(&beside).is_none() => "Engine".to_owned(),
         None => "Game".to_owned(),
     };
     format!("{top}/Content{}", &folder[content.len()..])

@@ -6,12 +6,16 @@ mod cell_headers;
 mod content;
 mod cook_folders;
 mod discover;
+mod folders;
+mod found_build;
 mod gaps;
+mod headline;
 mod info;
 mod layout;
 mod loading;
 mod loose_builds;
 mod mounting;
+mod options;
 mod selection;
 mod settings_files;
 mod shipped;
@@ -19,24 +23,30 @@ mod snapshot;
 mod source_assets;
 mod source_project;
 mod staging_rules;
+mod stored_sizes;
 #[cfg(test)]
 mod tests;
+mod value;
 mod warning;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use build::{Build, OpenOptions};
+pub use build::Build;
 use content::Content;
 pub(crate) use gaps::Gaps;
+pub(crate) use headline::Headline;
 pub use info::BuildInfo;
 pub use layout::BuildKind;
 pub(crate) use layout::is_same_platform;
+pub use options::OpenOptions;
 pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
 #[cfg(any(test, fuzzing))]
 pub(crate) use snapshot::seal as seal_snapshot;
 #[cfg(test)]
 pub(crate) use snapshot::unseal_version_1;
+pub use value::Missing;
+pub(crate) use value::Value;
 pub use warning::{Warning, WarningKind};
 
 use crate::mount::{self, FileSystem, MountEngine, path};
@@ -119,7 +129,11 @@ impl Project {
         Ok(Self::new(files, builds, of_search.chain(of_cooks).collect()))
     }
 
-    fn new(files: FileSystem, builds: Vec<catalogue::FoundBuild>, warnings: Vec<Warning>) -> Self {
+    fn new(
+        files: FileSystem,
+        builds: Vec<found_build::FoundBuild>,
+        warnings: Vec<Warning>,
+    ) -> Self {
         let builds = catalogue::ranked(builds);
         Self { name: project_name(&files, &builds[0]), files, builds, warnings }
     }
@@ -176,7 +190,12 @@ impl Project {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Build> {
-        let content = Arc::new(Content::read(&self.files, build, mounts, options, progress)?);
+        let content = Arc::new(match &build.storage {
+            info::Storage::Snapshot { file, .. } => {
+                snapshot::read(&self.files, file, mounts, progress)?
+            }
+            _ => Content::read(&self.files, build, mounts, options, progress)?,
+        });
         Build::assemble(&self.files, build, content, &self.warnings, options, progress)
     }
 

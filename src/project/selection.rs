@@ -1,42 +1,9 @@
 //! Picks one of a project's builds by name: leniently to show it, and strictly to check it.
 
-use super::layout::{is_server_or_client, platform_folder};
-use super::{BuildInfo, BuildKind, Project, discover};
-use crate::mount::{self, DirEntry, path};
+use super::layout::is_server_or_client;
+use super::{BuildInfo, BuildKind, Project};
 use crate::name::fold;
 use crate::{Error, Result};
-
-/// Whether the folder `start`, which holds `entries`, is the own folder of a build that was found in
-/// it. `all_kinds` are those of every build found.
-pub(super) fn is_own_path(
-    start: &str,
-    entries: &[DirEntry],
-    build: &BuildInfo,
-    all_kinds: &[BuildKind],
-) -> bool {
-    let is_below = |name: &str| {
-        mount::ancestors(start).any(|above| path::file_name(above).eq_ignore_ascii_case(name))
-    };
-    let (is_project, is_plugin) =
-        (discover::project_file(entries).is_some(), discover::has_plugin_file(entries));
-    let is_alone = !is_project && all_kinds.iter().all(|&kind| kind == build.kind);
-    match build.kind {
-        BuildKind::Release => {
-            mount::ancestors(start)
-                .any(|above| path::file_name(path::folder(above)).eq_ignore_ascii_case("Releases"))
-                && !is_project
-        }
-        BuildKind::Dlc => {
-            is_plugin
-                || !is_project && build.variant.as_deref().is_some_and(is_below)
-                || is_alone && platform_folder(&build.folder).is_none()
-        }
-        BuildKind::Editor => !is_project && !is_plugin && build.folder == start,
-        BuildKind::EditorCook => is_below("EditorCooked"),
-        BuildKind::Containers => is_alone,
-        _ => build.folder == start,
-    }
-}
 
 /// Whether it can be meant where no more than a platform is named. A release, a DLC or the editor's
 /// content would otherwise stand in for a cook that failed.

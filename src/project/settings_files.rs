@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::BuildInfo;
-use super::discover::project_file;
+use super::folders::GAME_INI;
+use super::folders::project_file;
 use super::layout::settings_platform;
 use super::source_project::SourceProject;
 use crate::manage::{FileKind, SettingsFile};
@@ -12,7 +13,6 @@ use crate::name::fold;
 use crate::problem::Problem;
 use crate::{Error, Progress, Result};
 
-pub(super) const GAME_INI: &str = "Config/DefaultGame.ini";
 const COOKED_LIST: &str = "Metadata/CookedIniVersion.txt";
 /// The starts of the names, after `Default`, of files that have no part in the running game or are read apart.
 const NOT_OTHER_FILES: &[&str] =
@@ -76,11 +76,11 @@ impl<'a> ConfigFolder<'a> {
             return Ok(found);
         }
         for plugin in plugins.plugins().iter().filter(|plugin| plugin.enabled) {
-            let own = format!("Default{}.ini", plugin.name);
+            let plugin_ini = format!("Default{}.ini", plugin.name);
             for (name, kind) in [
                 ("Game.ini", FileKind::Later),
                 ("Engine.ini", FileKind::Engine),
-                (&own, FileKind::Other),
+                (&plugin_ini, FileKind::Other),
             ] {
                 let file =
                     text_in(plugins, &format!("{}/Config/{name}", plugin.folder), kind.clone());

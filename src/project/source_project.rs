@@ -1,8 +1,8 @@
 //! The uncooked project above a build: its content folders and its plugins.
 
 use super::BuildInfo;
-use super::discover::project_file;
-use super::settings_files::GAME_INI;
+use super::folders::GAME_INI;
+use super::folders::project_file;
 use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};
 use crate::name::fold;
 use crate::{Progress, Result};
@@ -39,11 +39,11 @@ impl SourceProject {
                     &MountOptions::default(),
                 );
                 project.load_plugins(false, progress)?;
-                let own = project
+                let project_plugins = project
                     .plugins()
                     .iter()
                     .filter_map(|plugin| Some((plugin, plugin.folder.strip_prefix("Game/")?)));
-                folders.extend(own.map(|(plugin, folder)| {
+                folders.extend(project_plugins.map(|(plugin, folder)| {
                     (format!("/{}/", plugin.name), mount::join(above, &format!("{folder}/Content")))
                 }));
                 folders.push(("/Game/".to_owned(), mount::join(above, "Content")));

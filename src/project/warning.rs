@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::discover::DEVELOPMENT_REGISTRY;
-use super::shipped::Disagreement;
+use super::stored_sizes::Disagreement;
 use super::{BuildInfo, BuildKind};
 use crate::manage::{Management, Source};
 use crate::name::{PackageName, PrimaryAssetId};

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::chart::Chart;
 use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
-use super::{diff, findings, info};
-use crate::audit::overview::{Overview, Share};
+use super::{diff, findings, shipped};
+use crate::audit::totals::overview::{Overview, Share};
 use crate::audit::{Budget, Diff, Node, Summary, Verdict};
 use crate::{Build, Result, save};
 
@@ -47,7 +47,8 @@ impl Report {
         document.text(format!("Build: {}{date}.", info.description()));
         let summary = &Summary::of(build);
         let size = |bytes: Option<u64>| bytes.map_or("unknown".to_owned(), number::size);
-        let (cooked, shipped) = (size(summary.total_disk_bytes), info::shipped_text(summary, size));
+        let (cooked, shipped) =
+            (size(summary.total_disk_bytes), shipped::shipped_text(summary, size));
         document.text(format!(
             "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.",
             grouped(summary.cooked_packages as u64)
@@ -67,7 +68,7 @@ impl Report {
             document.heading(2, "What limits these figures");
             document.table(
                 ["Warning"],
-                build.warnings().iter().map(|own| [own.to_string()]),
+                build.warnings().iter().map(|warning| [warning.to_string()]),
                 MAX_SHARES,
             );
         }
@@ -96,15 +97,15 @@ impl Report {
     /// Markdown for a name that ends in `.md`, and HTML otherwise. Charts are also written to `charts`.
     pub(crate) fn save(&self, path: &Path, charts: Option<&Path>) -> Result<()> {
         charts.map_or(Ok(()), |folder| self.save_charts(folder))?;
-        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let address = charts.map(whole).map(|charts| {
-            let below = whole(path).parent().and_then(|beside| {
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let address = charts.map(absolute).map(|charts| {
+            let below = absolute(path).parent().and_then(|beside| {
                 charts.strip_prefix(beside).ok().map(|below| Path::new(".").join(below))
             });
             below.unwrap_or(charts).to_string_lossy().replace('\\', "/")
         });
-        let is_markdown = path.extension().is_some_and(|own| {
-            own.eq_ignore_ascii_case("md") || own.eq_ignore_ascii_case("markdown")
+        let is_markdown = path.extension().is_some_and(|extension| {
+            extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
         });
         save::save(path, |out| {
             if is_markdown {
@@ -123,26 +124,33 @@ fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
         ("Folder", "folders", "Cooked size by folder", &overview.folders),
         ("Chunk", "chunks", "Cooked size by chunk", &overview.chunks),
     ];
-    for (key, name, title, shares) in sections.into_iter().filter(|own| own.3.len() > 1) {
+    for (key, name, title, shares) in sections.into_iter().filter(|section| section.3.len() > 1) {
         document.heading(2, format!("By {}", key.to_lowercase()));
         document.chart(Chart {
             name,
             title,
-            bars: shares.iter().filter_map(|own| Some(bar(&own.name, own.amount.bytes?))).collect(),
+            bars: shares
+                .iter()
+                .filter_map(|share| Some(bar(&share.name, share.amount.bytes?)))
+                .collect(),
         });
-        let row = |own: &Share| {
-            [own.name.clone(), grouped(own.amount.packages as u64), size_or_dash(own.amount.bytes)]
+        let row = |share: &Share| {
+            [
+                share.name.clone(),
+                grouped(share.amount.packages as u64),
+                size_or_dash(share.amount.bytes),
+            ]
         };
         document.table([key, ">Packages", ">Size"], shares.iter().map(row), MAX_SHARES);
     }
     if !overview.largest.is_empty() {
         document.heading(2, "Largest assets");
-        let row = |&own: &_| {
-            let class = Node::Package(own).class(build).unwrap_or_default().to_owned();
+        let row = |&package: &_| {
+            let class = Node::Package(package).class(build).unwrap_or_default().to_owned();
             [
-                build.registry().name(own).into_owned(),
+                build.registry().name(package).into_owned(),
                 class,
-                size_or_dash(build.registry().size(own)),
+                size_or_dash(build.registry().size(package)),
             ]
         };
         document.table(["Package", "Class", ">Size"], overview.largest.iter().map(row), usize::MAX);

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::chart::Chart;
+use super::diff_json::DiffJson;
 use super::document::Document;
 use super::number::{self, grouped, plain, signed, size_or_dash};
-use super::{Format, chunk_list, grid};
+use super::{Answer, Format, chunk_list, grid};
 use crate::audit::{Diff, Difference, Facet, NewReference, ReferenceKind, Shift};
 use crate::name::PackageName;
 
@@ -53,15 +54,15 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
     for (title, subtotals) in Facet::ALL
         .map(|facet| (facet.title(), diff.subtotals(facet)))
         .into_iter()
-        .filter(|own| !own.1.is_empty())
+        .filter(|titled| !titled.1.is_empty())
     {
         document.heading(level, format!("By {}", title.to_lowercase()));
         if title == "Folder" {
-            let bars = subtotals.iter().filter_map(|own| {
+            let bars = subtotals.iter().filter_map(|subtotal| {
                 Some((
-                    own.name.clone(),
-                    own.bytes_delta.filter(|&delta| delta != 0)?,
-                    signed(own.bytes_delta),
+                    subtotal.name.clone(),
+                    subtotal.bytes_delta.filter(|&delta| delta != 0)?,
+                    signed(subtotal.bytes_delta),
                 ))
             });
             document.chart(Chart {
@@ -70,12 +71,12 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
                 bars: bars.collect(),
             });
         }
-        let row = |own: &Shift| {
+        let row = |subtotal: &Shift| {
             [
-                own.name.clone(),
-                grouped(own.packages as u64),
-                signed(own.bytes_delta),
-                size_or_dash(own.patch_bytes),
+                subtotal.name.clone(),
+                grouped(subtotal.packages as u64),
+                signed(subtotal.bytes_delta),
+                size_or_dash(subtotal.patch_bytes),
             ]
         };
         document.table(
@@ -87,18 +88,27 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
     for ((title, list), last) in lists
         .into_iter()
         .zip(["New reference", "Class", "Class", "Chunks"])
-        .filter(|(own, _)| !own.1.is_empty())
+        .filter(|(titled, _)| !titled.1.is_empty())
     {
         document.heading(level, title);
-        let row = |own: &Difference| {
+        let row = |difference: &Difference| {
             let note = match last {
-                "Class" => own.class.clone(),
+                "Class" => difference.class.clone(),
                 "Chunks" => {
-                    format!("{} to {}", chunk_list(&own.old_chunks), chunk_list(&own.new_chunks))
+                    format!(
+                        "{} to {}",
+                        chunk_list(&difference.old_chunks),
+                        chunk_list(&difference.new_chunks)
+                    )
                 }
-                _ => addition_text(own),
+                _ => addition_text(difference),
             };
-            [own.package.clone(), signed(own.bytes_delta()), size_or_dash(own.patch_bytes), note]
+            [
+                difference.package.clone(),
+                signed(difference.bytes_delta()),
+                size_or_dash(difference.patch_bytes),
+                note,
+            ]
         };
         document.table(["Package", ">Change", ">Patch", last], list.iter().map(row), MAX_LISTED);
     }
@@ -106,56 +116,72 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
 
 /// Writes a [`Diff`]. CSV has a line for each package of its four lists.
 pub fn write_diff(out: &mut dyn Write, diff: &Diff, format: Format) -> io::Result<()> {
-    match format {
-        Format::Json => super::write_json(out, diff),
-        Format::Csv => {
-            let lists = [
-                ("added", &diff.added),
-                ("removed", &diff.removed),
-                ("changed", &diff.changed),
-                ("moved", &diff.moved),
-            ];
-            let chunks =
-                |list: &[i32]| if list.is_empty() { String::new() } else { chunk_list(list) };
-            let rows = lists
-                .into_iter()
-                .flat_map(|(change, list)| list.iter().map(move |own| (change, own)))
-                .map(|(change, own)| {
-                    let [from, to] =
-                        own.reason.as_ref().map_or(["", ""], |reason| [&reason.from, &reason.to]);
-                    let [old, new, patch] =
-                        [own.old_bytes, own.new_bytes, own.patch_bytes].map(plain);
-                    grid::cells([
-                        change,
-                        &own.package,
-                        &own.class,
-                        &old,
-                        &new,
-                        &patch,
-                        &chunks(&own.old_chunks),
-                        &chunks(&own.new_chunks),
-                        from,
-                        to,
-                    ])
-                });
-            let heading = [
-                "change",
-                "package",
-                "class",
-                "old_bytes",
-                "new_bytes",
-                "patch_bytes",
-                "old_chunks",
-                "new_chunks",
-                "reason_from",
-                "reason_to",
-            ];
-            super::write_csv(out, [grid::cells(heading)].into_iter().chain(rows))
-        }
-        Format::Table => {
-            let mut document = Document::default();
-            describe(&mut document, diff, 2);
-            document.write_text(out)
-        }
+    DiffAnswer { diff }.write(out, format)
+}
+
+struct DiffAnswer<'a> {
+    diff: &'a Diff,
+}
+
+impl Answer for DiffAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let diff = self.diff;
+
+        let mut document = Document::default();
+        describe(&mut document, diff, 2);
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let diff = self.diff;
+
+        let lists = [
+            ("added", &diff.added),
+            ("removed", &diff.removed),
+            ("changed", &diff.changed),
+            ("moved", &diff.moved),
+        ];
+        let chunks = |list: &[i32]| if list.is_empty() { String::new() } else { chunk_list(list) };
+        let rows = lists
+            .into_iter()
+            .flat_map(|(change, list)| list.iter().map(move |difference| (change, difference)))
+            .map(|(change, difference)| {
+                let [from, to] = difference
+                    .reason
+                    .as_ref()
+                    .map_or(["", ""], |reason| [&reason.from, &reason.to]);
+                let [old, new, patch] =
+                    [difference.old_bytes, difference.new_bytes, difference.patch_bytes].map(plain);
+                grid::cells([
+                    change,
+                    &difference.package,
+                    &difference.class,
+                    &old,
+                    &new,
+                    &patch,
+                    &chunks(&difference.old_chunks),
+                    &chunks(&difference.new_chunks),
+                    from,
+                    to,
+                ])
+            });
+        let heading = [
+            "change",
+            "package",
+            "class",
+            "old_bytes",
+            "new_bytes",
+            "patch_bytes",
+            "old_chunks",
+            "new_chunks",
+            "reason_from",
+            "reason_to",
+        ];
+        super::write_csv(out, [grid::cells(heading)].into_iter().chain(rows))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let diff = self.diff;
+        super::write_json(out, &DiffJson::from(diff))
     }
 }

@@ -64,10 +64,10 @@ impl Document {
         most: usize,
     ) {
         let (count, heading) =
-            (rows.len(), grid::cells(headings.map(|own| own.trim_start_matches('>'))));
+            (rows.len(), grid::cells(headings.map(|title| title.trim_start_matches('>'))));
         if count > 0 {
             let rows = [heading].into_iter().chain(rows.take(most).map(Vec::from)).collect();
-            self.0.push(Block::Table(headings.map(|own| own.starts_with('>')).into(), rows));
+            self.0.push(Block::Table(headings.map(|title| title.starts_with('>')).into(), rows));
         }
         if count > most {
             self.text(format!("And {} more.", grouped((count - most) as u64)));
@@ -166,11 +166,11 @@ impl Document {
                     for (row, tag) in
                         rows.iter().zip(["th"].into_iter().chain(std::iter::repeat("td")))
                     {
-                        let cell = |(own, &right): (&String, &bool)| {
+                        let cell = |(content, &right): (&String, &bool)| {
                             format!(
                                 "<{tag}{}>{}</{tag}>",
                                 if right { " class=\"n\"" } else { "" },
-                                html(own)
+                                html(content)
                             )
                         };
                         writeln!(

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Format, number, text};
+use super::{Answer, Format, number, text};
 use crate::mount::{File, ListedFile, Mount};
 
 /// How many lines are formatted at a time, on all cores.
@@ -58,44 +58,64 @@ pub fn write_files(
     all: bool,
     format: Format,
 ) -> io::Result<()> {
-    let all_rows = || files.iter().flat_map(|&file| rows(file, all));
-    match format {
-        Format::Table => write_text(out, files, all),
-        Format::Json => super::write_json_lines(out, all_rows()),
-        Format::Csv => {
-            let heading = [
-                "path",
-                "container",
-                "size",
-                "stored_size",
-                "method",
-                "disk_bytes",
-                "encrypted",
-                "chunk_id",
-                "wins",
-            ];
-            let fields = |row: Row<'_>| {
-                let [size, stored_size, disk_bytes] =
-                    [row.size, row.stored_size, row.disk_bytes].map(|bytes| bytes.to_string());
-                let (path, chunk_id) =
-                    (row.path.unwrap_or_default(), row.chunk_id.unwrap_or_default());
-                vec![
-                    path,
-                    row.container.to_owned(),
-                    size,
-                    stored_size,
-                    row.method.to_owned(),
-                    disk_bytes,
-                    row.encrypted.to_string(),
-                    chunk_id,
-                    row.wins.to_string(),
-                ]
-            };
-            super::write_csv(
-                out,
-                std::iter::once(heading.map(str::to_owned).to_vec()).chain(all_rows().map(fields)),
-            )
-        }
+    FilesAnswer { files, all }.write(out, format)
+}
+
+struct FilesAnswer<'a> {
+    files: &'a [ListedFile<'a>],
+    all: bool,
+}
+
+impl Answer for FilesAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let files = self.files;
+        let all = self.all;
+        write_text(out, files, all)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let files = self.files;
+        let all = self.all;
+        let all_rows = || files.iter().flat_map(|&file| rows(file, all));
+
+        let heading = [
+            "path",
+            "container",
+            "size",
+            "stored_size",
+            "method",
+            "disk_bytes",
+            "encrypted",
+            "chunk_id",
+            "wins",
+        ];
+        let fields = |row: Row<'_>| {
+            let [size, stored_size, disk_bytes] =
+                [row.size, row.stored_size, row.disk_bytes].map(|bytes| bytes.to_string());
+            let (path, chunk_id) = (row.path.unwrap_or_default(), row.chunk_id.unwrap_or_default());
+            vec![
+                path,
+                row.container.to_owned(),
+                size,
+                stored_size,
+                row.method.to_owned(),
+                disk_bytes,
+                row.encrypted.to_string(),
+                chunk_id,
+                row.wins.to_string(),
+            ]
+        };
+        super::write_csv(
+            out,
+            std::iter::once(heading.map(str::to_owned).to_vec()).chain(all_rows().map(fields)),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let files = self.files;
+        let all = self.all;
+        let all_rows = || files.iter().flat_map(|&file| rows(file, all));
+        super::write_json_lines(out, all_rows())
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::document::Document;
 use super::number::{self, counted, plain, signed, size_or_dash};
 use super::why::{chain_json, chain_text};
-use super::{Format, amount_text, grid};
+use super::{Answer, Format, amount_text, grid};
 use crate::Build;
 use crate::audit::{Amount, Cause, Evidence, Finding, Status, Verdict};
 
@@ -26,11 +26,11 @@ pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Findi
     for finding in findings {
         document.heading(level, format!("{}: {}", finding.kind.title(), finding_amount(finding)));
         document.text(finding.kind.fix());
-        let row = |own: &Evidence| {
+        let row = |evidence: &Evidence| {
             [
-                size_or_dash(own.bytes),
-                build.registry().name(own.package).into_owned(),
-                own.note.clone(),
+                size_or_dash(evidence.bytes),
+                build.registry().name(evidence.package).into_owned(),
+                evidence.note.clone(),
             ]
         };
         document.table(
@@ -48,42 +48,59 @@ pub fn write_findings(
     findings: &[Finding],
     format: Format,
 ) -> io::Result<()> {
-    let name = |own: &Evidence| build.registry().name(own.package);
-    match format {
-        Format::Json => {
-            let entry = |Finding { kind, bytes, evidence }: &Finding| {
-                let evidence: Vec<_> = evidence
-                    .iter()
-                    .map(
-                        |own| json!({ "package": name(own), "bytes": own.bytes, "note": own.note }),
-                    )
-                    .collect();
-                json!({ "kind": kind, "title": kind.title(), "bytes": bytes, "fix": kind.fix(), "evidence": evidence })
-            };
-            super::write_json(out, &findings.iter().map(entry).collect::<Vec<_>>())
-        }
-        Format::Csv => {
-            let all = findings
+    FindingsAnswer { build, findings }.write(out, format)
+}
+
+struct FindingsAnswer<'a> {
+    build: &'a Build,
+    findings: &'a [Finding],
+}
+
+impl Answer for FindingsAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let findings = self.findings;
+
+        let mut document = Document::default();
+        describe(&mut document, build, findings, 2);
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let findings = self.findings;
+        let name = |evidence: &Evidence| build.registry().name(evidence.package);
+
+        let all = findings
+            .iter()
+            .flat_map(|finding| finding.evidence.iter().map(|evidence| (finding.kind, evidence)));
+        let rows = all.map(|(kind, evidence)| {
+            grid::cells([
+                json!(kind).as_str().unwrap_or_default(),
+                &name(evidence),
+                &plain(evidence.bytes),
+                &evidence.note,
+            ])
+        });
+        super::write_csv(
+            out,
+            [grid::cells(["kind", "package", "bytes", "note"])].into_iter().chain(rows),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let findings = self.findings;
+        let name = |evidence: &Evidence| build.registry().name(evidence.package);
+
+        let entry = |Finding { kind, bytes, evidence }: &Finding| {
+            let evidence: Vec<_> = evidence
                 .iter()
-                .flat_map(|finding| finding.evidence.iter().map(|own| (finding.kind, own)));
-            let rows = all.map(|(kind, own)| {
-                grid::cells([
-                    json!(kind).as_str().unwrap_or_default(),
-                    &name(own),
-                    &plain(own.bytes),
-                    &own.note,
-                ])
-            });
-            super::write_csv(
-                out,
-                [grid::cells(["kind", "package", "bytes", "note"])].into_iter().chain(rows),
-            )
-        }
-        Format::Table => {
-            let mut document = Document::default();
-            describe(&mut document, build, findings, 2);
-            document.write_text(out)
-        }
+                .map(|evidence| json!({ "package": name(evidence), "bytes": evidence.bytes, "note": evidence.note }))
+                .collect();
+            json!({ "kind": kind, "title": kind.title(), "bytes": bytes, "fix": kind.fix(), "evidence": evidence })
+        };
+        super::write_json(out, &findings.iter().map(entry).collect::<Vec<_>>())
     }
 }
 
@@ -108,7 +125,7 @@ pub(crate) fn verdict_text(Verdict { rule, bytes, limit_bytes, note, .. }: &Verd
 }
 
 pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
-    let count = |status| verdicts.iter().filter(|own| own.status == status).count();
+    let count = |status| verdicts.iter().filter(|verdict| verdict.status == status).count();
     let (all, unpassed) =
         (counted(verdicts.len(), "limit"), verdicts.len() - count(Status::Passed));
     match unpassed {
@@ -127,17 +144,19 @@ pub(super) fn describe_verdicts(
     level: usize,
 ) {
     document.text(format!("{}.", outcome_text(verdicts)));
-    let row =
-        |own: &Verdict| [status_word(own.status).to_owned(), own.rule.clone(), verdict_text(own)];
-    let unpassed = verdicts.iter().filter(|own| own.status != Status::Passed).count();
+    let row = |verdict: &Verdict| {
+        [status_word(verdict.status).to_owned(), verdict.rule.clone(), verdict_text(verdict)]
+    };
+    let unpassed = verdicts.iter().filter(|verdict| verdict.status != Status::Passed).count();
     document.table(["Result", "Limit", "Found"], verdicts.iter().map(row), unpassed + 30);
-    for verdict in verdicts.iter().filter(|own| !own.causes.is_empty()).take(MAX_EXPLAINED) {
+    for verdict in verdicts.iter().filter(|verdict| !verdict.causes.is_empty()).take(MAX_EXPLAINED)
+    {
         document.heading(level, format!("Behind {}", verdict.rule));
-        let row = |own: &Cause| {
+        let row = |cause: &Cause| {
             [
-                size_or_dash(own.bytes),
-                build.registry().name(own.package).into_owned(),
-                chain_text(build, &own.chain, own.first_new),
+                size_or_dash(cause.bytes),
+                build.registry().name(cause.package).into_owned(),
+                chain_text(build, &cause.chain, cause.first_new),
             ]
         };
         document.table(
@@ -155,54 +174,71 @@ pub fn write_verdicts(
     verdicts: &[Verdict],
     format: Format,
 ) -> io::Result<()> {
-    match format {
-        Format::Json => {
-            let cause = |cause: &Cause| {
-                json!({
-                    "package": build.registry().name(cause.package),
-                    "bytes": cause.bytes,
-                    "chain": chain_json(build, &cause.chain),
-                    "first_new": cause.first_new,
-                })
-            };
-            let entry = |verdict: &Verdict| {
-                json!({
-                    "rule": verdict.rule,
-                    "status": verdict.status,
-                    "bytes": verdict.bytes,
-                    "limit_bytes": verdict.limit_bytes,
-                    "note": verdict.note,
-                    "causes": verdict.causes.iter().map(cause).collect::<Vec<_>>(),
-                })
-            };
-            let passed = verdicts.iter().all(|own| own.status == Status::Passed);
-            super::write_json(
-                out,
-                &json!({ "build": build.info().id, "path": build.info().path, "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
-            )
-        }
-        Format::Csv => {
-            let row = |own: &Verdict| {
-                grid::cells([
-                    &own.rule,
-                    status_word(own.status),
-                    &plain(own.bytes),
-                    &plain(own.limit_bytes),
-                    own.note.as_deref().unwrap_or_default(),
-                ])
-            };
-            super::write_csv(
-                out,
-                [grid::cells(["rule", "status", "bytes", "limit_bytes", "note"])]
-                    .into_iter()
-                    .chain(verdicts.iter().map(row)),
-            )
-        }
-        Format::Table => {
-            let mut document = Document::default();
-            document.text(format!("Build: {} ({}).", build.info().id, build.info().kind_label()));
-            describe_verdicts(&mut document, build, verdicts, 2);
-            document.write_text(out)
-        }
+    VerdictsAnswer { build, verdicts }.write(out, format)
+}
+
+struct VerdictsAnswer<'a> {
+    build: &'a Build,
+    verdicts: &'a [Verdict],
+}
+
+impl Answer for VerdictsAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let verdicts = self.verdicts;
+
+        let mut document = Document::default();
+        document.text(format!("Build: {} ({}).", build.info().id, build.info().kind_label()));
+        describe_verdicts(&mut document, build, verdicts, 2);
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let verdicts = self.verdicts;
+
+        let row = |verdict: &Verdict| {
+            grid::cells([
+                &verdict.rule,
+                status_word(verdict.status),
+                &plain(verdict.bytes),
+                &plain(verdict.limit_bytes),
+                verdict.note.as_deref().unwrap_or_default(),
+            ])
+        };
+        super::write_csv(
+            out,
+            [grid::cells(["rule", "status", "bytes", "limit_bytes", "note"])]
+                .into_iter()
+                .chain(verdicts.iter().map(row)),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let verdicts = self.verdicts;
+
+        let cause = |cause: &Cause| {
+            json!({
+                "package": build.registry().name(cause.package),
+                "bytes": cause.bytes,
+                "chain": chain_json(build, &cause.chain),
+                "first_new": cause.first_new,
+            })
+        };
+        let entry = |verdict: &Verdict| {
+            json!({
+                "rule": verdict.rule,
+                "status": verdict.status,
+                "bytes": verdict.bytes,
+                "limit_bytes": verdict.limit_bytes,
+                "note": verdict.note,
+                "causes": verdict.causes.iter().map(cause).collect::<Vec<_>>(),
+            })
+        };
+        let passed = verdicts.iter().all(|verdict| verdict.status == Status::Passed);
+        super::write_json(
+            out,
+            &json!({ "build": build.info().id, "path": build.info().path, "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
+        )
     }
 }

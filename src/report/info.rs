@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use super::number::{self, grouped};
-use super::{Format, grid};
-use crate::audit::{Amount, Summary, facets};
+use super::shipped::{left_out_amount, shipped_text};
+use super::{Answer, Format, grid};
+use crate::audit::{Summary, table::facets};
 use crate::manage::Source;
 use crate::registry::Origin;
 use crate::{Build, BuildInfo, BuildKind, Project};
@@ -26,10 +28,15 @@ struct BuildEntry<'a> {
     path: &'a str,
     containers: usize,
     leftover: bool,
+    /// These two are a snapshot's, from its head.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    totals: BTreeMap<&'a str, u64>,
 }
 
 #[derive(Serialize)]
-struct Info<'a> {
+struct InfoJson<'a> {
     project: &'a str,
     platforms: Vec<&'a str>,
     builds: Vec<BuildEntry<'a>>,
@@ -39,7 +46,7 @@ struct Info<'a> {
     what_if: bool,
     registry_files: &'a [String],
     settings_files: &'a [String],
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "summary_json")]
     summary: Summary,
     primary_types: BTreeMap<String, usize>,
     chunks: Vec<ChunkEntry>,
@@ -53,6 +60,28 @@ struct ChunkEntry {
     disk_bytes: Option<u64>,
 }
 
+fn summary_json<S: Serializer>(summary: &Summary, to: S) -> Result<S::Ok, S::Error> {
+    let mut map = to.serialize_map(None)?;
+    map.serialize_entry("registry_version", &summary.registry_version)?;
+    map.serialize_entry("sizes", &summary.sizes)?;
+    map.serialize_entry("references", &summary.references)?;
+    map.serialize_entry("assets", &summary.assets)?;
+    map.serialize_entry("packages", &summary.packages)?;
+    map.serialize_entry("cooked_packages", &summary.cooked_packages)?;
+    map.serialize_entry("dependency_nodes", &summary.dependency_nodes)?;
+    map.serialize_entry("edges", &summary.edges)?;
+    map.serialize_entry("implied_references", &summary.implied_references)?;
+    map.serialize_entry("total_disk_bytes", &summary.total_disk_bytes)?;
+    map.serialize_entry("total_shipped_bytes", &summary.total_shipped_bytes)?;
+    map.serialize_entry("shipped_packages", &summary.shipped_packages)?;
+    map.serialize_entry("total_container_bytes", &summary.total_container_bytes)?;
+    map.serialize_entry("container_gaps", &summary.container_gaps)?;
+    map.serialize_entry("left_out_packages", &summary.left_out_packages)?;
+    map.serialize_entry("left_out_bytes", &summary.left_out_bytes)?;
+    map.serialize_entry("classes", &summary.classes)?;
+    map.end()
+}
+
 /// Writes the builds of `project` and a summary of `build`. CSV has the summary's figures only.
 pub fn write_info(
     out: &mut dyn Write,
@@ -60,18 +89,33 @@ pub fn write_info(
     build: &Build,
     format: Format,
 ) -> io::Result<()> {
-    let info = Info::new(project, build);
-    match format {
-        Format::Json => super::write_json(out, &info),
-        Format::Csv => super::write_csv(
+    InfoAnswer { project, build, info: InfoJson::new(project, build) }.write(out, format)
+}
+
+struct InfoAnswer<'a> {
+    project: &'a Project,
+    build: &'a Build,
+    info: InfoJson<'a>,
+}
+
+impl Answer for InfoAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.info.write_text(out, self.project, self.build)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_csv(
             out,
-            info.figures().into_iter().map(|(key, value)| vec![key.to_owned(), value]),
-        ),
-        Format::Table => info.write_text(out, project, build),
+            self.info.figures().into_iter().map(|(key, value)| vec![key.to_owned(), value]),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_json(out, &self.info)
     }
 }
 
-impl<'a> Info<'a> {
+impl<'a> InfoJson<'a> {
     fn new(project: &'a Project, build: &'a Build) -> Self {
         let mut platforms = Vec::new();
         for BuildInfo { platform, .. } in project.builds() {
@@ -88,6 +132,13 @@ impl<'a> Info<'a> {
             path: &info.path,
             containers: info.containers,
             leftover: info.is_leftover,
+            label: info.label(),
+            totals: info
+                .headline
+                .totals
+                .iter()
+                .map(|(key, bytes)| (key.as_str(), *bytes))
+                .collect(),
         };
         let chunk = |(chunk, facet): (i32, facets::Facet)| ChunkEntry {
             chunk,
@@ -249,58 +300,4 @@ impl<'a> Info<'a> {
             project.builds().iter().map(listed).collect(),
         )
     }
-}
-
-/// A build's shipped size. Of a snapshot of version 1, only that of its packages is known.
-pub(crate) fn shipped_size(summary: &Summary) -> Option<u64> {
-    summary.total_container_bytes.or(summary.total_shipped_bytes)
-}
-
-/// What must follow the shipped size where it is not that of the whole build.
-pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
-    let shipped = summary.shipped_packages?;
-    let expected = summary.cooked_packages - summary.left_out_packages;
-    let [part, whole] = [shipped, expected].map(|own| grouped(own as u64));
-    let caveats = [
-        summary.total_container_bytes.is_none().then(|| "packages only".to_owned()),
-        (shipped < expected).then(|| format!("with {part} of {whole} packages")),
-        (shipped >= expected && !summary.container_gaps.is_empty())
-            .then(|| "from incomplete containers".to_owned()),
-    ];
-    caveats.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"))
-}
-
-/// What the shipped size is made of, and why it may be too low.
-pub(crate) fn shipped_explanation(summary: &Summary) -> String {
-    let what = match (summary.total_container_bytes, summary.total_shipped_bytes) {
-        (Some(_), Some(packages)) => format!(
-            "All that the containers take, with shaders and other files. Packages take {} of it.",
-            number::size(packages)
-        ),
-        (None, Some(_)) => "The packages' own bytes in the containers. This older snapshot has no figure with shaders and other files.".to_owned(),
-        (_, None) => return crate::audit::Missing::Containers.explanation().to_owned(),
-    };
-    match &summary.container_gaps[..] {
-        [] => what,
-        gaps => format!("{what} It may be too low ({}).", gaps.join("; ")),
-    }
-}
-
-/// The shipped size, followed by its caveat and by the part of it that is packages.
-pub(super) fn shipped_text(summary: &Summary, size: impl Fn(Option<u64>) -> String) -> String {
-    let packages = summary.total_container_bytes.and(summary.total_shipped_bytes);
-    format!(
-        "{}{}{}",
-        size(shipped_size(summary)),
-        shipped_caveat(summary).map(|caveat| format!(", {caveat}")).unwrap_or_default(),
-        packages
-            .map(|bytes| format!("; packages take {}", number::size(bytes)))
-            .unwrap_or_default()
-    )
-}
-
-/// How much staging leaves out, if anything.
-pub(crate) fn left_out_amount(summary: &Summary) -> Option<String> {
-    let amount = Amount { packages: summary.left_out_packages, bytes: summary.left_out_bytes };
-    (amount.packages > 0).then(|| format!("{} that staging leaves out", super::amount_text(amount)))
 }

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::number::{self, counted, grouped};
-use super::{Format, grid};
+use super::{Answer, Format, grid};
 use crate::audit::Amount;
 use crate::audit::load_simulation::{LoadSimulation, Outcome};
-use crate::loader::{ActiveHandle, Holder, Residency, ResidentPackage};
+use crate::loader::{Holder, LoadState, Residency, ResidentPackage};
 use crate::name::PackageName;
 
 /// How many packages the text lists. JSON and CSV list all.
@@ -17,11 +17,30 @@ const MAX_LISTED: usize = 20;
 pub(crate) const ESTIMATE_NOTE: &str = "An estimate from the registry: no package was read.";
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct LoadJson<'a> {
     estimate: bool,
-    steps: &'a [Outcome],
-    handles: &'a [ActiveHandle],
+    steps: Vec<StepJson<'a>>,
+    handles: Vec<HandleJson<'a>>,
     packages: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct StepJson<'a> {
+    step: &'a str,
+    loaded: Amount,
+    freed: Amount,
+    peak_bytes: Option<u64>,
+    resident: Amount,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct HandleJson<'a> {
+    name: &'a str,
+    state: LoadState,
+    packages: usize,
+    bytes: Option<u64>,
+    exclusive_bytes: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +66,7 @@ fn held_by<'a>(residency: &'a Residency, holder: &Holder) -> HeldBy<'a> {
 
 /// `Map:/Game/Maps/Harbor (Menu)` as `Harbor (Menu)`.
 pub(crate) fn handle_name(name: &str) -> &str {
-    PackageName(name.split_once(':').map_or(name, |(_, own)| own)).short_name()
+    PackageName(name.split_once(':').map_or(name, |(_, asset)| asset)).short_name()
 }
 
 /// Such as `DA_Warden (Game), via BP_Warden, and 2 more`.
@@ -74,43 +93,69 @@ pub(crate) fn write_load(
     simulation: &LoadSimulation,
     format: Format,
 ) -> io::Result<()> {
-    let LoadSimulation { is_estimate, outcomes, residency, .. } = simulation;
-    let rows = residency.packages.iter().map(|package| Row {
+    simulation.write(out, format)
+}
+
+fn rows(residency: &Residency) -> impl Iterator<Item = Row<'_>> {
+    residency.packages.iter().map(|package| Row {
         package: &package.name,
         bytes: package.bytes,
         container: package.container.as_deref(),
         held_by: package.holders.iter().map(|holder| held_by(residency, holder)).collect(),
-    });
-    match format {
-        Format::Json => super::write_json(
+    })
+}
+
+impl Answer for LoadSimulation {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_text(out, &self.outcomes, &self.residency)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let line = |row: Row<'_>| {
+            let handles: Vec<&str> =
+                row.held_by.iter().filter_map(|holder| holder.handle).collect();
+            let bytes = row.bytes.map(|bytes| bytes.to_string()).unwrap_or_default();
+            grid::cells([
+                row.package,
+                &bytes,
+                row.container.unwrap_or_default(),
+                &handles.join("; "),
+            ])
+        };
+        super::write_csv(
             out,
-            &Answer {
-                estimate: *is_estimate,
-                steps: outcomes,
-                handles: &residency.handles,
-                packages: rows.collect(),
+            [grid::cells(["package", "bytes", "container", "held_by"])]
+                .into_iter()
+                .chain(rows(&self.residency).map(line)),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let steps = self.outcomes.iter().map(|outcome| StepJson {
+            step: &outcome.step,
+            loaded: outcome.loaded,
+            freed: outcome.freed,
+            peak_bytes: outcome.peak_bytes,
+            resident: outcome.resident,
+            warnings: &outcome.warnings,
+        });
+        let handles = self.residency.handles.iter().map(|handle| HandleJson {
+            name: &handle.name,
+            state: handle.state,
+            packages: handle.packages,
+            bytes: handle.bytes,
+            exclusive_bytes: handle.exclusive_bytes,
+        });
+        let packages = rows(&self.residency).collect();
+        super::write_json(
+            out,
+            &LoadJson {
+                estimate: self.is_estimate,
+                steps: steps.collect(),
+                handles: handles.collect(),
+                packages,
             },
-        ),
-        Format::Csv => {
-            let line = |row: Row<'_>| {
-                let handles: Vec<&str> =
-                    row.held_by.iter().filter_map(|holder| holder.handle).collect();
-                let bytes = row.bytes.map(|bytes| bytes.to_string()).unwrap_or_default();
-                grid::cells([
-                    row.package,
-                    &bytes,
-                    row.container.unwrap_or_default(),
-                    &handles.join("; "),
-                ])
-            };
-            super::write_csv(
-                out,
-                [grid::cells(["package", "bytes", "container", "held_by"])]
-                    .into_iter()
-                    .chain(rows.map(line)),
-            )
-        }
-        Format::Table => write_text(out, outcomes, residency),
+        )
     }
 }
 
@@ -129,23 +174,21 @@ fn write_text(out: &mut dyn Write, outcomes: &[Outcome], residency: &Residency) 
     }
 
     writeln!(out)?;
-    let handles = residency.handles.iter().map(|own| {
+    let handles = residency.handles.iter().map(|handle| {
         vec![
-            own.name.clone(),
-            size(own.bytes),
-            size(own.exclusive_bytes),
-            grouped(own.packages as u64),
+            handle.name.clone(),
+            size(handle.bytes),
+            size(handle.exclusive_bytes),
+            grouped(handle.packages as u64),
         ]
     });
     let heading = grid::cells(["Handle", "Holds", "Alone", "Packages"]);
     grid::write(out, &[false, true, true, true], [heading].into_iter().chain(handles))?;
 
     writeln!(out)?;
-    let packages = residency
-        .packages
-        .iter()
-        .take(MAX_LISTED)
-        .map(|own| vec![size(own.bytes), own.name.clone(), holders_text(residency, own)]);
+    let packages = residency.packages.iter().take(MAX_LISTED).map(|package| {
+        vec![size(package.bytes), package.name.clone(), holders_text(residency, package)]
+    });
     let heading = grid::cells([
         "Size",
         if residency.packages.len() > MAX_LISTED { "The largest" } else { "Package" },

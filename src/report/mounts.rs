@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::number::{self, grouped};
-use super::{Format, grid};
+use super::{Answer, Format, grid};
 use crate::mount::{ByteSplit, ContainerKind, Encryption, Mount, MountEngine, MountPolicy};
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct MountsAnswer<'a> {
     project: &'a str,
     policy: MountPolicy,
     containers: Vec<Container<'a>>,
@@ -97,7 +97,7 @@ pub fn write_mounts(out: &mut dyn Write, engine: &MountEngine, format: Format) -
         enabled: plugin.enabled,
         loaded: plugin.loaded,
     });
-    let answer = Answer {
+    let answer = MountsAnswer {
         project: engine.project(),
         policy: engine.policy(),
         bytes: containers.iter().map(|container| container.bytes).sum(),
@@ -107,36 +107,10 @@ pub fn write_mounts(out: &mut dyn Write, engine: &MountEngine, format: Format) -
         plugins: plugins.collect(),
         warnings: engine.warnings(),
     };
-    match format {
-        Format::Json => super::write_json(out, &answer),
-        Format::Table => answer.write_text(out),
-        Format::Csv => {
-            let heading = "order container format compression encryption files mount_point packages shaders other indexes padding disk_bytes";
-            let row = |container: &Container<'_>| {
-                let sizes = container
-                    .bytes
-                    .parts()
-                    .map(|(_, bytes)| Some(bytes))
-                    .into_iter()
-                    .chain([container.disk_bytes]);
-                let sizes =
-                    sizes.map(|bytes| bytes.map(|bytes| bytes.to_string()).unwrap_or_default());
-                container
-                    .cells(container.path, container.files.to_string())
-                    .into_iter()
-                    .chain(sizes)
-                    .collect()
-            };
-            super::write_csv(
-                out,
-                std::iter::once(heading.split(' ').map(str::to_owned).collect())
-                    .chain(answer.containers.iter().map(row)),
-            )
-        }
-    }
+    answer.write(out, format)
 }
 
-impl Answer<'_> {
+impl Answer for MountsAnswer<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let heading = |titles: &[&str]| {
             std::iter::once(titles.iter().map(|&title| title.to_owned()).collect::<Vec<_>>())
@@ -191,5 +165,32 @@ impl Answer<'_> {
             vec![root.root.to_owned(), root.folder.unwrap_or("native code").to_owned()]
         });
         grid::write(out, &[false; 2], heading(&["Root", "Folder"]).chain(roots))
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let heading = "order container format compression encryption files mount_point packages shaders other indexes padding disk_bytes";
+        let row = |container: &Container<'_>| {
+            let sizes = container
+                .bytes
+                .parts()
+                .map(|(_, bytes)| Some(bytes))
+                .into_iter()
+                .chain([container.disk_bytes]);
+            let sizes = sizes.map(|bytes| bytes.map(|bytes| bytes.to_string()).unwrap_or_default());
+            container
+                .cells(container.path, container.files.to_string())
+                .into_iter()
+                .chain(sizes)
+                .collect()
+        };
+        super::write_csv(
+            out,
+            std::iter::once(heading.split(' ').map(str::to_owned).collect())
+                .chain(self.containers.iter().map(row)),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_json(out, self)
     }
 }

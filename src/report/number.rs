@@ -4,6 +4,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::project::Value;
+
 /// The one unit of a size column. A KB is 1,024 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Unit {
@@ -78,6 +80,18 @@ pub(super) fn plain(number: Option<impl ToString>) -> String {
 
 pub(crate) fn size_or_dash(bytes: Option<u64>) -> String {
     bytes.map_or_else(|| "—".to_owned(), size)
+}
+
+/// Stands before a sum to which some packages could add nothing, because their size is unknown.
+pub(crate) const AT_LEAST: &str = "≥ ";
+
+/// A sum in the words of `size`, marked if it is partial, and a dash if it is unknown.
+pub(crate) fn sum(sum: Option<Value>, size: impl Fn(u64) -> String) -> String {
+    match sum {
+        Some(Value::Known(bytes)) => size(bytes),
+        Some(Value::AtLeast(bytes, _)) => format!("{AT_LEAST}{}", size(bytes)),
+        _ => "—".to_owned(),
+    }
 }
 
 /// In the user's time zone, to the minute.

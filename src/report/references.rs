@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::number::{self, Unit};
-use super::{Format, grid, text};
+use super::{Answer, Format, grid, text};
 use crate::Build;
 use crate::audit::{self, Node, Reference, ReferenceKind, Side};
 use crate::registry::{Implied, Origin};
@@ -25,7 +25,7 @@ struct ReferenceJson<'a> {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct ReferencesAnswer<'a> {
     asset: Cow<'a, str>,
     /// False when the registry has no references, so that empty lists mean "unknown".
     known: bool,
@@ -33,6 +33,8 @@ struct Answer<'a> {
     derived: bool,
     dependencies: Vec<ReferenceJson<'a>>,
     referencers: Vec<ReferenceJson<'a>>,
+    #[serde(skip)]
+    depth: usize,
 }
 
 /// Writes both sides of a node, to `depth` steps.
@@ -55,7 +57,7 @@ pub fn write_references(
         via: via.full_name(build),
     };
     let side = |side| audit::references(build, node, side, depth).into_iter().map(entry).collect();
-    let answer = Answer {
+    let answer = ReferencesAnswer {
         asset: node.full_name(build),
         known: build.registry().has_graph(),
         derived: build.registry().reference_origin() == Some(Origin::Derived)
@@ -63,43 +65,50 @@ pub fn write_references(
                 && node.package(build).is_some_and(|package| build.registry().is_derived(package)),
         dependencies: side(Side::Dependencies),
         referencers: side(Side::Referencers),
+        depth,
     };
-    match format {
-        Format::Json => super::write_json(out, &answer),
-        Format::Csv => {
-            let heading =
-                ["side", "name", "kind", "editor_only", "native", "class", "bytes", "depth", "via"];
-            let sides = [("referencer", &answer.referencers), ("dependency", &answer.dependencies)];
-            let rows = sides
-                .into_iter()
-                .flat_map(|(side, entries)| entries.iter().map(move |entry| entry.csv(side)));
-            super::write_csv(out, std::iter::once(heading.map(str::to_owned).to_vec()).chain(rows))
-        }
-        Format::Table => {
-            writeln!(out, "{}", text::printable(&answer.asset))?;
-            for (title, entries) in
-                [("Referencers", &answer.referencers), ("Dependencies", &answer.dependencies)]
-            {
-                let count = if answer.known {
-                    number::grouped(entries.len() as u64)
-                } else {
-                    "unknown".to_owned()
-                };
-                writeln!(out, "\n{title}: {count}")?;
-                if !entries.is_empty() {
-                    let heading =
-                        ["Kind", "KB", "Class", "Name", "Depth", "Via"].map(str::to_owned).to_vec();
-                    let right =
-                        &[false, true, false, false, true, false][..if depth > 1 { 6 } else { 4 }];
-                    grid::write(
-                        out,
-                        right,
-                        std::iter::once(heading).chain(entries.iter().map(ReferenceJson::line)),
-                    )?;
-                }
+    answer.write(out, format)
+}
+
+impl Answer for ReferencesAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", text::printable(&self.asset))?;
+        for (title, entries) in
+            [("Referencers", &self.referencers), ("Dependencies", &self.dependencies)]
+        {
+            let count = if self.known {
+                number::grouped(entries.len() as u64)
+            } else {
+                "unknown".to_owned()
+            };
+            writeln!(out, "\n{title}: {count}")?;
+            if !entries.is_empty() {
+                let heading =
+                    ["Kind", "KB", "Class", "Name", "Depth", "Via"].map(str::to_owned).to_vec();
+                let right =
+                    &[false, true, false, false, true, false][..if self.depth > 1 { 6 } else { 4 }];
+                grid::write(
+                    out,
+                    right,
+                    std::iter::once(heading).chain(entries.iter().map(ReferenceJson::line)),
+                )?;
             }
-            Ok(())
         }
+        Ok(())
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let heading =
+            ["side", "name", "kind", "editor_only", "native", "class", "bytes", "depth", "via"];
+        let sides = [("referencer", &self.referencers), ("dependency", &self.dependencies)];
+        let rows = sides
+            .into_iter()
+            .flat_map(|(side, entries)| entries.iter().map(move |entry| entry.csv(side)));
+        super::write_csv(out, std::iter::once(heading.map(str::to_owned).to_vec()).chain(rows))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_json(out, self)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Writes a build's rules, what its what-if changes, and why a package has its chunks.
+//! Writes a build's rules, and what its what-if changes.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::grid::cells;
 use super::number::{self, counted, grouped, size_or_dash as size};
-use super::{Format, grid, text};
-use crate::audit::rule_list::{self, TypeRow};
+use super::rules_json::types_json;
+use super::{Answer, Format, grid, text};
+use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::audit::{Agreement, Amount, Change, Effect};
-use crate::manage::{CookRule, Explanation, IniLines, Management, Rules};
-use crate::registry::PackageId;
+use crate::manage::{CookRule, IniLines, Management, Rules};
 use crate::{Build, Progress};
 
 /// How many moved packages the text lists. JSON and CSV list all.
@@ -25,8 +25,9 @@ struct CrossChunk<'a> {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct RulesAnswer<'a> {
     what_if: bool,
+    #[serde(serialize_with = "types_json")]
     types: Vec<TypeRow>,
     chunks: Vec<Chunk>,
     duplicated: Change<Amount>,
@@ -158,7 +159,7 @@ pub fn write_rules(
         before: &moved.before,
         after: &moved.after,
     });
-    let answer = Answer {
+    let answer = RulesAnswer {
         what_if: management.what_if().is_some(),
         types: rule_list::types(
             build,
@@ -184,32 +185,38 @@ pub fn write_rules(
         ini: management.ini_lines(),
         label_steps: management.label_steps(),
     };
-    match format {
-        Format::Json => super::write_json(out, &answer),
-        Format::Csv => {
-            let row = |moved: &Moved<'_>| {
-                vec![
-                    moved.package.to_string(),
-                    moved.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
-                    chunk_list(moved.before),
-                    chunk_list(moved.after),
-                ]
-            };
-            super::write_csv(
-                out,
-                std::iter::once(cells(["package", "bytes", "before", "after"]))
-                    .chain(answer.moved.iter().map(row)),
-            )
-        }
-        Format::Table => {
-            answer.write_text(out)?;
-            writeln!(out, "\n{}", agreement_text(effect.agreement))
-        }
+    answer.write(out, format)
+}
+
+impl Answer for RulesAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_tables(out)?;
+        writeln!(out, "\n{}", agreement_text(self.baseline))
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let row = |moved: &Moved<'_>| {
+            vec![
+                moved.package.to_string(),
+                moved.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+                chunk_list(moved.before),
+                chunk_list(moved.after),
+            ]
+        };
+        super::write_csv(
+            out,
+            std::iter::once(cells(["package", "bytes", "before", "after"]))
+                .chain(self.moved.iter().map(row)),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_json(out, self)
     }
 }
 
-impl Answer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+impl RulesAnswer<'_> {
+    fn write_tables(&self, out: &mut dyn Write) -> io::Result<()> {
         let rules = |rules: Rules| {
             [
                 rules.priority.to_string(),
@@ -218,15 +225,17 @@ impl Answer<'_> {
                 if rules.recursive { "yes" } else { "no" }.to_owned(),
             ]
         };
-        let line =
-            |name: String, own: Option<Rules>, Change { before, after }: Change<Option<u64>>| {
-                let own = own.map_or_else(|| ["", "", "not scanned", ""].map(str::to_owned), rules);
-                [name]
-                    .into_iter()
-                    .chain(own)
-                    .chain([size(after), difference(before, after, number::size)])
-                    .collect::<Vec<_>>()
-            };
+        let line = |name: String,
+                    shown_rules: Option<Rules>,
+                    Change { before, after }: Change<Option<u64>>| {
+            let shown_rules =
+                shown_rules.map_or_else(|| ["", "", "not scanned", ""].map(str::to_owned), rules);
+            [name]
+                .into_iter()
+                .chain(shown_rules)
+                .chain([size(after), difference(before, after, number::size)])
+                .collect::<Vec<_>>()
+        };
         let mut rows = vec![cells([
             "Type, and assets with rules of their own",
             "Priority",
@@ -243,9 +252,9 @@ impl Answer<'_> {
                 of_type,
                 row.disk_bytes,
             ));
-            let own =
+            let with_rules =
                 row.assets.iter().filter(|asset| asset.registered && Some(asset.rules) != of_type);
-            rows.extend(own.map(|asset| {
+            rows.extend(with_rules.map(|asset| {
                 line(format!("  {}", asset.id.name()), Some(asset.rules), asset.disk_bytes)
             }));
         }
@@ -323,85 +332,4 @@ pub(crate) fn cross_chunk_text(packages: usize) -> String {
         "With these edits, hard references load {} from a chunk that may not be installed.",
         counted(packages, "more package")
     )
-}
-
-/// Writes why a package is in its chunks and has its cook rule.
-pub fn write_explanation(
-    out: &mut dyn Write,
-    build: &Build,
-    package: PackageId,
-    format: Format,
-) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Answer<'a> {
-        package: Cow<'a, str>,
-        chunks: &'a [i32],
-        cook_rule: Option<CookRule>,
-        reasons: &'a Explanation,
-    }
-    let management = build.management();
-    let reasons = &management.explain(package);
-    let answer = Answer {
-        package: build.registry().name(package),
-        chunks: management.chunks(package),
-        cook_rule: management.cook_rule(package),
-        reasons,
-    };
-    let chunks = reasons.chunks.iter().map(|reason| {
-        [
-            format!("chunk {}", reason.rule),
-            reason.who(),
-            reason.source.to_string(),
-            reason.overruled.clone().unwrap_or_default(),
-        ]
-    });
-    let rules = reasons.cook_rules.iter().map(|reason| {
-        [
-            reason.rule.name().to_owned(),
-            format!("{} (priority {})", reason.who(), reason.priority),
-            reason.source.to_string(),
-            reason.overruled.clone().unwrap_or_default(),
-        ]
-    });
-    let line = |out: &mut dyn Write, [rule, who, source, overruled]: [String; 4]| {
-        let overruled =
-            if overruled.is_empty() { overruled } else { format!("; does not count: {overruled}") };
-        writeln!(
-            out,
-            "  {}\n      {}",
-            text::printable(&format!("{rule} from {who}{overruled}")),
-            text::printable(&source)
-        )
-    };
-    match format {
-        Format::Json => super::write_json(out, &answer),
-        Format::Csv => super::write_csv(
-            out,
-            std::iter::once(cells(["rule", "manager", "source", "overruled"]))
-                .chain(chunks.chain(rules).map(Vec::from)),
-        ),
-        Format::Table => {
-            let how = if management.chunks_are_predicted() { "predicted" } else { "recorded" };
-            writeln!(
-                out,
-                "{}\n\nChunks, {how}: {}",
-                text::printable(&answer.package),
-                if answer.chunks.is_empty() {
-                    "none".to_owned()
-                } else {
-                    chunk_list(answer.chunks)
-                }
-            )?;
-            reasons.chunk_notes.iter().try_for_each(|note| writeln!(out, "  {note}."))?;
-            chunks.into_iter().try_for_each(|reason| line(out, reason))?;
-            writeln!(
-                out,
-                "\nCook rule: {}",
-                answer
-                    .cook_rule
-                    .map_or("none, so it is cooked if something needs it", CookRule::name)
-            )?;
-            rules.into_iter().try_for_each(|reason| line(out, reason))
-        }
-    }
 }

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::number::{self, Unit};
-use super::{Format, grid};
+use super::number::{self, AT_LEAST, Unit};
+use super::{Answer, Format, grid};
 use crate::Build;
-use crate::audit::{Cell, Cells, Column, Group, Node, Shape};
+use crate::audit::{Cell, Cells, Column, Missing, Node, Shape};
 use crate::registry::Origin;
 
 /// A column's title. Sizes of uncooked files are not called Disk.
@@ -37,6 +37,22 @@ pub(crate) fn cell_text(cell: &Cell<'_>, unit: Unit) -> String {
     }
 }
 
+/// The same for a row, with a mark before a figure that is only partly known.
+fn shown_text(build: &Build, cells: &Cells, row: Node, unit: Unit) -> String {
+    match cells.value(build, row).filter(|value| value.is_partial()) {
+        Some(_) => format!("{AT_LEAST}{}", cell_text(&cells.get(build, row), unit)),
+        None => cell_text(&cells.get(build, row), unit),
+    }
+}
+
+/// Why a sum is marked as partial.
+pub(crate) fn partial_explanation(missing: Missing) -> String {
+    format!(
+        "At least this much: it is unknown for some of the packages. For one of them: {}",
+        missing.explanation()
+    )
+}
+
 /// Writes these columns of some [rows](crate::audit::Table::rows). JSON is an array of objects.
 pub fn write_table(
     out: &mut dyn Write,
@@ -47,65 +63,58 @@ pub fn write_table(
 ) -> io::Result<()> {
     let cells: Vec<Cells> = columns.iter().map(|column| Cells::new(build, column)).collect();
     cells.iter().for_each(|cells| cells.prepare(build, rows));
-    let lines = |heading: &dyn Fn(&Column) -> String, text: fn(&Cell<'_>) -> String| {
-        let cells = &cells;
-        let body = rows
-            .iter()
-            .map(move |&row| cells.iter().map(|cells| text(&cells.get(build, row))).collect());
-        std::iter::once(columns.iter().map(heading).collect::<Vec<_>>()).chain(body)
-    };
-    match format {
-        Format::Table => {
-            let right: Vec<bool> =
-                columns.iter().map(|column| column.shape() != Shape::Text).collect();
-            let lines = lines(&|column| column_title(build, column, Unit::Kilobytes), |cell| {
-                cell_text(cell, Unit::Kilobytes)
-            });
-            grid::write(out, &right, lines)
-        }
-        Format::Csv => super::write_csv(
-            out,
-            lines(&|column| column.key().into_owned(), |cell| cell.plain().into_owned()),
-        ),
-        Format::Json => {
-            let keys: Vec<_> = columns.iter().map(Column::key).collect();
-            super::write_json_lines(
-                out,
-                rows.iter().map(|&row| JsonRow { build, row, keys: &keys, cells: &cells }),
-            )
-        }
+    TableAnswer { build, rows, cells }.write(out, format)
+}
+
+struct TableAnswer<'a> {
+    build: &'a Build,
+    rows: &'a [Node],
+    cells: Vec<Cells>,
+}
+
+impl TableAnswer<'_> {
+    fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.cells.iter().map(|cells| &cells.column)
+    }
+
+    fn lines(
+        &self,
+        heading: impl Fn(&Column) -> String,
+        text: impl Fn(&Cells, Node) -> String,
+    ) -> impl Iterator<Item = Vec<String>> {
+        let line = move |&row| self.cells.iter().map(|cells| text(cells, row)).collect();
+        [self.columns().map(heading).collect()].into_iter().chain(self.rows.iter().map(line))
     }
 }
 
-/// Writes the subtotals of some groups.
-pub fn write_groups(out: &mut dyn Write, groups: &[Group], format: Format) -> io::Result<()> {
-    let lines = |heading, size: fn(Option<u64>) -> String| {
-        let line = move |own: &Group| {
-            vec![
-                own.name.clone(),
-                own.total.packages.to_string(),
-                size(own.total.bytes),
-                size(own.shipped_bytes),
-            ]
-        };
-        [grid::cells(heading)].into_iter().chain(groups.iter().map(line))
-    };
-    match format {
-        Format::Table => {
-            let size = |bytes: Option<u64>| {
-                bytes.map_or("—".to_owned(), |bytes| Unit::Kilobytes.format(bytes))
-            };
-            grid::write(
-                out,
-                &[false, true, true, true],
-                lines(["Group", "Packages", "Exclusive Disk KB", "Shipped KB"], size),
-            )
-        }
-        Format::Csv => super::write_csv(
-            out,
-            lines(["name", "packages", "bytes", "shipped_bytes"], number::plain),
-        ),
-        Format::Json => super::write_json_lines(out, groups.iter()),
+impl Answer for TableAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (build, unit) = (self.build, Unit::Kilobytes);
+        let right: Vec<bool> = self.columns().map(|column| column.shape() != Shape::Text).collect();
+        let lines = self.lines(
+            |column| column_title(build, column, unit),
+            |cells, row| shown_text(build, cells, row, unit),
+        );
+        grid::write(out, &right, lines)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let lines = self.lines(
+            |column| column.key().into_owned(),
+            |cells, row| cells.get(self.build, row).plain().into_owned(),
+        );
+        super::write_csv(out, lines)
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let keys: Vec<_> = self.columns().map(Column::key).collect();
+        let rows = self.rows.iter().map(|&row| JsonRow {
+            build: self.build,
+            row,
+            keys: &keys,
+            cells: &self.cells,
+        });
+        super::write_json_lines(out, rows)
     }
 }
 

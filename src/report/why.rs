@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::number::{self, counted, size_or_dash};
-use super::{Format, amount_text, grid};
+use super::{Answer, Format, amount_text, grid};
 use crate::Build;
 use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
 use crate::manage::SettingLine;
@@ -84,72 +84,101 @@ pub fn write_why(
     why: &Why,
     format: Format,
 ) -> io::Result<()> {
-    let (registry, chains) = (build.registry(), || [&why.chain].into_iter().chain(&why.others));
-    let kind = |link: &Link| link.kind.map_or("", ReferenceKind::as_str).to_owned();
-    match format {
-        Format::Json => super::write_json(
+    WhyAnswer { build, package, why }.write(out, format)
+}
+
+struct WhyAnswer<'a> {
+    build: &'a Build,
+    package: PackageId,
+    why: &'a Why,
+}
+
+impl Answer for WhyAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let package = self.package;
+        let why = self.why;
+        let registry = build.registry();
+        let chains = || [&why.chain].into_iter().chain(&why.others);
+
+        let mut document = Document::default();
+        let line = |link: &Link| {
+            [
+                link_text(link),
+                registry.name(link.package).into_owned(),
+                size_or_dash(build.retained_bytes(link.package)),
+            ]
+        };
+        for (chain, at) in chains().filter(|chain| !chain.is_empty()).zip(0..) {
+            if at > 0 {
+                document.heading(2, "Also:");
+            }
+            document.table(
+                ["Reference", "Package", ">Retains"],
+                chain.iter().map(line),
+                usize::MAX,
+            );
+            if at == 0 && build.retention().is_root(chain[0].package) {
+                document.text(format!(
+                    "The first is a root: {}.",
+                    reason_text(build, why, |path| path)
+                ));
+            }
+        }
+        left_out_text(build, package).into_iter().for_each(|sentence| document.text(sentence));
+        if why.chain.is_empty() {
+            document.text(if registry.ships(package) {
+                "No chain of the game's references leads there."
+            } else {
+                absence_text(why)
+            });
+            document.table(
+                ["Reference", "From", ">Retains"],
+                why.referencers.iter().map(line),
+                MAX_LISTED,
+            );
+        }
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let why = self.why;
+        let registry = build.registry();
+        let chains = || [&why.chain].into_iter().chain(&why.others);
+
+        let links = chains()
+            .zip(1..)
+            .flat_map(|(chain, number)| chain.iter().map(move |link| (number, link)));
+        let rows = links.map(|(number, link)| {
+            vec![
+                format!("{number}"),
+                registry.name(link.package).into_owned(),
+                link.kind.map_or("", ReferenceKind::as_str).to_owned(),
+            ]
+        });
+        super::write_csv(out, [grid::cells(["chain", "name", "kind"])].into_iter().chain(rows))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let package = self.package;
+        let why = self.why;
+        let registry = build.registry();
+        super::write_json(
             out,
             &json!({
                 "package": registry.name(package),
                 "cooked": registry.ships(package),
                 "retained_bytes": build.retained_bytes(package),
                 "chain": chain_json(build, &why.chain),
-                "managers": why.managers.iter().map(|&own| build.management().id(own)).collect::<Vec<_>>(),
+                "managers": why.managers.iter().map(|&manager| build.management().id(manager)).collect::<Vec<_>>(),
                 "settings": why.settings,
                 "left_out_by": build.left_out_by(package),
                 "others": why.others.iter().map(|chain| chain_json(build, chain)).collect::<Vec<_>>(),
                 "referencers": chain_json(build, &why.referencers),
             }),
-        ),
-        Format::Csv => {
-            let links = chains()
-                .zip(1..)
-                .flat_map(|(chain, number)| chain.iter().map(move |link| (number, link)));
-            let rows = links.map(|(number, link)| {
-                vec![format!("{number}"), registry.name(link.package).into_owned(), kind(link)]
-            });
-            super::write_csv(out, [grid::cells(["chain", "name", "kind"])].into_iter().chain(rows))
-        }
-        Format::Table => {
-            let mut document = Document::default();
-            let line = |link: &Link| {
-                [
-                    link_text(link),
-                    registry.name(link.package).into_owned(),
-                    size_or_dash(build.retained_bytes(link.package)),
-                ]
-            };
-            for (chain, at) in chains().filter(|chain| !chain.is_empty()).zip(0..) {
-                if at > 0 {
-                    document.heading(2, "Also:");
-                }
-                document.table(
-                    ["Reference", "Package", ">Retains"],
-                    chain.iter().map(line),
-                    usize::MAX,
-                );
-                if at == 0 && build.retention().is_root(chain[0].package) {
-                    document.text(format!(
-                        "The first is a root: {}.",
-                        reason_text(build, why, |path| path)
-                    ));
-                }
-            }
-            left_out_text(build, package).into_iter().for_each(|sentence| document.text(sentence));
-            if why.chain.is_empty() {
-                document.text(if registry.ships(package) {
-                    "No chain of the game's references leads there."
-                } else {
-                    absence_text(why)
-                });
-                document.table(
-                    ["Reference", "From", ">Retains"],
-                    why.referencers.iter().map(line),
-                    MAX_LISTED,
-                );
-            }
-            document.write_text(out)
-        }
+        )
     }
 }
 
@@ -191,7 +220,7 @@ pub(crate) fn saving_caveats(build: &Build, saving: &Saving) -> Vec<String> {
 }
 
 pub(crate) fn holder_text(build: &Build, Held { package, by }: &Held) -> String {
-    match by.iter().map(|&own| Node::Package(own).short_name(build)).min() {
+    match by.iter().map(|&holder| Node::Package(holder).short_name(build)).min() {
         None => match build.management().settings_naming(*package).first() {
             Some(setting) => format!("{} in the settings", setting.key),
             None => "it is a root".to_owned(),
@@ -208,52 +237,72 @@ pub fn write_saving(
     saving: &Saving,
     format: Format,
 ) -> io::Result<()> {
-    let registry = build.registry();
-    let names =
-        |packages: &[PackageId]| packages.iter().map(|&own| registry.name(own)).collect::<Vec<_>>();
-    match format {
-        Format::Json => super::write_json(
+    SavingAnswer { build, saving }.write(out, format)
+}
+
+struct SavingAnswer<'a> {
+    build: &'a Build,
+    saving: &'a Saving,
+}
+
+impl Answer for SavingAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let saving = self.saving;
+        let registry = build.registry();
+
+        let mut document = Document::default();
+        document.text(match saving.packages.is_empty() {
+            true => format!("{}.", saving_text(saving)),
+            false => format!("{}. {UPPER_BOUND}", saving_text(saving)),
+        });
+        saving_caveats(build, saving).into_iter().for_each(|sentence| document.text(sentence));
+        let dropped = saving.packages.iter().map(|&package| {
+            [size_or_dash(registry.size(package)), registry.name(package).into_owned()]
+        });
+        document.table([">Size", "Drops out"], dropped, MAX_LISTED);
+        if !saving.still_held.is_empty() {
+            document.heading(2, "What stays:");
+            let held = saving
+                .still_held
+                .iter()
+                .map(|held| [registry.name(held.package).into_owned(), holder_text(build, held)]);
+            document.table(["Package", "Still held by"], held, MAX_LISTED);
+        }
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let saving = self.saving;
+        let registry = build.registry();
+
+        let row = |&package: &PackageId| {
+            vec![registry.name(package).into_owned(), number::plain(registry.size(package))]
+        };
+        super::write_csv(
+            out,
+            [grid::cells(["package", "bytes"])].into_iter().chain(saving.packages.iter().map(row)),
+        )
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let build = self.build;
+        let saving = self.saving;
+        let names = |packages: &[PackageId]| {
+            packages.iter().map(|&package| build.registry().name(package)).collect::<Vec<_>>()
+        };
+        let registry = build.registry();
+        super::write_json(
             out,
             &json!({
                 "bytes": saving.total.bytes,
                 "shipped_bytes": saving.shipped_bytes,
-                "dropped": saving.packages.iter().map(|&own| json!({ "package": registry.name(own), "bytes": registry.size(own) })).collect::<Vec<_>>(),
+                "dropped": saving.packages.iter().map(|&package| json!({ "package": registry.name(package), "bytes": registry.size(package) })).collect::<Vec<_>>(),
                 "always_cooked": names(&saving.always_cooked),
                 "uncertain": names(&saving.uncertain),
                 "still_held": saving.still_held.iter().map(|held| json!({ "package": registry.name(held.package), "by": names(&held.by) })).collect::<Vec<_>>(),
             }),
-        ),
-        Format::Csv => {
-            let row = |&own: &PackageId| {
-                vec![registry.name(own).into_owned(), number::plain(registry.size(own))]
-            };
-            super::write_csv(
-                out,
-                [grid::cells(["package", "bytes"])]
-                    .into_iter()
-                    .chain(saving.packages.iter().map(row)),
-            )
-        }
-        Format::Table => {
-            let mut document = Document::default();
-            document.text(match saving.packages.is_empty() {
-                true => format!("{}.", saving_text(saving)),
-                false => format!("{}. {UPPER_BOUND}", saving_text(saving)),
-            });
-            saving_caveats(build, saving).into_iter().for_each(|sentence| document.text(sentence));
-            let dropped = saving
-                .packages
-                .iter()
-                .map(|&own| [size_or_dash(registry.size(own)), registry.name(own).into_owned()]);
-            document.table([">Size", "Drops out"], dropped, MAX_LISTED);
-            if !saving.still_held.is_empty() {
-                document.heading(2, "What stays:");
-                let held = saving.still_held.iter().map(|held| {
-                    [registry.name(held.package).into_owned(), holder_text(build, held)]
-                });
-                document.table(["Package", "Still held by"], held, MAX_LISTED);
-            }
-            document.write_text(out)
-        }
+        )
     }
 }

@@ -135,7 +135,7 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
 }
 
 fn header(library: &Library, asset: &Asset) -> Vec<u8> {
-    let own = HeaderAsset {
+    let main_asset = HeaderAsset {
         name: PackageName(&asset.package).short_name().to_owned(),
         class: asset.class.clone(),
         tags: Vec::new(),
@@ -147,7 +147,7 @@ fn header(library: &Library, asset: &Asset) -> Vec<u8> {
     };
     package::write::header(
         &asset.package,
-        &own,
+        &main_asset,
         &asset.references.iter().map(dependency).collect::<Vec<_>>(),
         true,
     )

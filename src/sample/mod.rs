@@ -45,12 +45,12 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
         .map(|(library, platform, is_dlc)| cook::cook(library, platform, is_dlc))
         .collect::<Result<_>>()?;
 
-    let own = [
+    let project_files = [
         (format!("{NAME}.uproject"), PROJECT_FILE),
         ("Config/DefaultGame.ini".to_owned(), GAME_INI),
         (format!("Plugins/{DLC}/{DLC}.uplugin"), DLC_FILE),
     ];
-    let mut files = Vec::from(own.map(|(path, text)| (path, text.into())));
+    let mut files = Vec::from(project_files.map(|(path, text)| (path, text.into())));
     let folder = |platform: &cook::Platform| format!("Saved/Cooked/{}/{NAME}", platform.name);
     files.extend(cooks[0].files(&folder(windows)));
     files.extend(cooks[1].files(&folder(android)));

@@ -120,13 +120,16 @@ pub(super) fn stage(launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(Stri
     ));
 
     let plugin = format!("{NAME}/Plugins/{DLC}");
-    let own = pak(
+    let plugin_pak = pak(
         filler,
         dlc.packages.iter(),
         &[(format!("{plugin}/AssetRegistry.bin"), &dlc.runtime)],
         &format!("{plugin}/"),
     );
-    files.push((format!("{STAGED}/{plugin}/Content/Paks/Windows/{DLC}{NAME}-Windows.pak"), own));
+    files.push((
+        format!("{STAGED}/{plugin}/Content/Paks/Windows/{DLC}{NAME}-Windows.pak"),
+        plugin_pak,
+    ));
     files.push((format!("{STAGED}/{plugin}/{DLC}.uplugin"), DLC_FILE.into()));
     files
 }

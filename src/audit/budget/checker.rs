@@ -55,11 +55,11 @@ struct Reading {
 
 impl Reading {
     fn of(build: &Build, doubts: &Doubts<'_>, scope: &Scope, measure: Measure) -> Self {
-        let (members, is_whole) =
+        let (members, is_containers) =
             (scope.members(build, measure), scope.is_whole_containers(measure));
         Self {
-            container_bytes: scope.container_bytes(build).filter(|_| is_whole),
-            lacks_containers: is_whole && build.container_bytes().is_none(),
+            container_bytes: scope.container_bytes(build).filter(|_| is_containers),
+            lacks_containers: is_containers && build.container_bytes().is_none(),
             doubt: doubts.about(scope, &members),
             members,
         }
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         let is_new = |link: &Link| {
             let name = self.build.registry().name(link.package);
             self.old_build().is_some_and(|old| {
-                old.registry().find(&name).is_none_or(|own| !old.registry().ships(own))
+                old.registry().find(&name).is_none_or(|package| !old.registry().ships(package))
             })
         };
         let cause = |(package, bytes)| {
@@ -135,8 +135,11 @@ impl<'a> Checker<'a> {
 
     fn unmatched(&self, scope: &Scope) -> String {
         let registry = self.build.registry();
-        let folders =
-            || registry.packages().map(|own| PackageName(&registry.name(own)).folder().to_owned());
+        let folders = || {
+            registry
+                .packages()
+                .map(|package| PackageName(&registry.name(package)).folder().to_owned())
+        };
         match scope {
             Scope::Primary(_) => "it manages no cooked package".to_owned(),
             Scope::Class(class) => format!(
@@ -155,7 +158,7 @@ impl<'a> Checker<'a> {
     pub fn sizes(&self, name: String, scope: &Scope, limit: Limit) -> Vec<Verdict> {
         let now = Reading::of(self.build, &self.doubts, scope, self.measure);
         let Some(bytes) = now.bytes() else {
-            return vec![match (&self.doubts.whole, self.measure.is_known(self.build)) {
+            return vec![match (&self.doubts.about_all, self.measure.is_known(self.build)) {
                 (_, false) => verdict(name, Status::Unknown, no_sizes("build", self.measure)),
                 (None, _) if now.members.is_empty() => {
                     verdict(name, Status::Unmatched, self.unmatched(scope))
@@ -237,12 +240,13 @@ impl<'a> Checker<'a> {
         let untagged: Vec<PrimaryAssetId> = untagged_maps
             .map(|map| PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)))
             .collect();
-        let all = || management.primary_assets().map(|own| management.id(own)).chain(&untagged);
+        let all =
+            || management.primary_assets().map(|primary| management.id(primary)).chain(&untagged);
         // Every cook has a map of the engine's, which a limit on the game's maps is not about.
         let is_engines = |id: &PrimaryAssetId| {
             Scope::Primary(id.clone())
                 .unregistered_package(self.build)
-                .is_some_and(|own| self.build.is_engine_content(own))
+                .is_some_and(|package| self.build.is_engine_content(package))
         };
         let matches = |id: &&PrimaryAssetId| {
             (matcher.matches(id.asset_type())
@@ -256,8 +260,8 @@ impl<'a> Checker<'a> {
             .flat_map(|&id| self.sizes(id.to_string(), &Scope::Primary(id.clone()), limit))
             .collect();
         // What is left unmatched was not cooked, and so takes no bytes.
-        if verdicts.iter().any(|own| own.status != Status::Unmatched) {
-            verdicts.retain(|own| own.status != Status::Unmatched);
+        if verdicts.iter().any(|verdict| verdict.status != Status::Unmatched) {
+            verdicts.retain(|verdict| verdict.status != Status::Unmatched);
         }
         if ids.is_empty() {
             let known = all().flat_map(|id| [id.to_string(), id.asset_type().to_owned()]);
@@ -274,8 +278,11 @@ impl<'a> Checker<'a> {
         let (named, rule) = (names::matching(self.build, entry), format!("forbidden {entry}"));
         let cooked =
             named.iter().copied().filter(|&package| self.build.registry().is_cooked(package));
-        let cooked: Vec<Member> =
-            cooked.map(|own| (own, self.measure.of(self.build, own))).collect();
+        let cooked: Vec<Member> = cooked
+            .map(|package| {
+                (package, self.measure.figure().reader(self.build).of_package(package).number())
+            })
+            .collect();
         if cooked.is_empty() {
             let note = if named.is_empty() { "it names nothing in this build" } else { "" };
             return passed_unless(rule, self.doubts.about_names(names::needs_tags(entry)), note);
@@ -292,7 +299,7 @@ impl<'a> Checker<'a> {
         let left_out: Option<Vec<&str>> =
             cooked.iter().map(|&package| self.build.left_out_by(package)).collect();
         match (left_out.as_deref(), self.doubts.about_names(names::needs_tags(entry))) {
-            (None, _) => passed_unless(rule, self.doubts.whole.clone(), ""),
+            (None, _) => passed_unless(rule, self.doubts.about_all.clone(), ""),
             (Some([by, ..]), _) => {
                 verdict(rule, Status::Failed, format!("cooked, but staging leaves it out, by {by}"))
             }
@@ -301,7 +308,7 @@ impl<'a> Checker<'a> {
                 let known = registry
                     .packages()
                     .filter(is_cooked)
-                    .map(|own| registry.name(own).into_owned());
+                    .map(|package| registry.name(package).into_owned());
                 verdict(rule, Status::Failed, format!("not cooked{}", hint(entry, known)))
             }
         }
@@ -309,8 +316,5 @@ impl<'a> Checker<'a> {
 }
 
 fn no_sizes(whose: &str, measure: Measure) -> String {
-    format!(
-        "the {whose} has no {} sizes",
-        if measure == Measure::Cooked { "cooked" } else { "shipped" }
-    )
+    format!("the {whose} has no {} sizes", measure.name())
 }

@@ -16,7 +16,7 @@ pub(super) struct Doubts<'a> {
     build: &'a Build,
     measure: Measure,
     /// About every figure.
-    pub whole: Option<String>,
+    pub about_all: Option<String>,
     has_unnamed: bool,
     has_unknown_class: bool,
     /// The maps of which some cells, or what those refer to, are not counted.
@@ -27,7 +27,7 @@ impl<'a> Doubts<'a> {
     pub fn of(build: &'a Build, measure: Measure) -> Self {
         let (registry, gaps) = (build.registry(), build.gaps());
         let cooked = || registry.packages().filter(|&package| registry.is_cooked(package));
-        let of_containers = gaps.containers.iter().filter(|_| measure == Measure::Shipped);
+        let of_containers = gaps.containers.iter().filter(|_| measure == Measure::SHIPPED);
         let mut causes: Vec<String> = gaps.packages.iter().chain(of_containers).cloned().collect();
         // Where the files give the sizes, a listed package without one is in a container that is not here.
         let lacks_files = |&package: &PackageId| {
@@ -41,7 +41,7 @@ impl<'a> Doubts<'a> {
                 }),
             );
         }
-        let whole = match causes.first() {
+        let about_all = match causes.first() {
             _ if cooked().next().is_none() => Some("the build has no cooked package".to_owned()),
             Some(first) => Some(format!("the build was not read whole ({first})")),
             None => None,
@@ -50,7 +50,7 @@ impl<'a> Doubts<'a> {
         Self {
             build,
             measure,
-            whole,
+            about_all,
             has_unnamed: is_derived
                 && cooked().any(|package| registry.name(package).starts_with(Registry::UNNAMED)),
             has_unknown_class: registry.class_names().iter().any(|class| class == UNKNOWN_CLASS),
@@ -70,23 +70,20 @@ impl<'a> Doubts<'a> {
             }
             _ => None,
         };
-        self.whole.clone().or(why.map(str::to_owned))
+        self.about_all.clone().or(why.map(str::to_owned))
     }
 
     /// About the size of one part of the build.
     pub fn about(&self, scope: &Scope, members: &[Member]) -> Option<String> {
         let (registry, management, gaps) =
             (self.build.registry(), self.build.management(), self.build.gaps());
-        let lacks_size = |(package, bytes): &&Member| {
-            bytes.is_none()
-                && registry.size(*package) != Some(0)
-                && self.build.left_out_by(*package).is_none()
-        };
+        let lacks_size =
+            |(package, bytes): &&Member| bytes.is_none() && !self.build.takes_no_room(*package);
         let sizeless = members.iter().filter(lacks_size).count();
         let first = |gaps: &[String]| gaps.first().cloned();
         let why = match scope {
             _ if sizeless > 0 => Some(match self.measure {
-                Measure::Shipped => format!("the build's containers lack {sizeless} of its packages"),
+                measure if measure == Measure::SHIPPED => format!("the build's containers lack {sizeless} of its packages"),
                 _ => format!("the size of {sizeless} of its packages is unknown"),
             }),
             Scope::Total => None,
@@ -103,7 +100,7 @@ impl<'a> Doubts<'a> {
                 _ => first(&gaps.headers).or_else(|| first(&gaps.settings).filter(|_| management.source() != Source::Recorded)),
             },
         };
-        self.whole.clone().or(why)
+        self.about_all.clone().or(why)
     }
 }
 
@@ -154,7 +151,7 @@ pub(super) fn about_baseline(
             "one of the two builds is a DLC and the other a whole game".to_owned()
         }
         _ if !any_platform && is_other_dlc => format!("the baseline is another DLC, {}", before.id),
-        _ if measure == Measure::Cooked && origins[0] != origins[1] && !origins.contains(&None) => {
+        _ if measure == Measure::COOKED && origins[0] != origins[1] && !origins.contains(&None) => {
             "the two builds measure cooked sizes in different ways".to_owned()
         }
         _ => return None,
@@ -165,12 +162,15 @@ pub(super) fn about_baseline(
 fn is_same_build(old: &Build, new: &Build, measure: Measure) -> bool {
     let files = |build: &Build| -> Vec<Handle> {
         // A snapshot has all its sizes, and a registry the cooked ones.
-        let own = build
+        let size_source = build
             .registry_file()
-            .filter(|_| measure == Measure::Cooked || !build.mounts().has_containers());
-        let counted =
-            build.mounts().mounts().iter().filter(|mount| own.is_none() || mount.is_manual());
-        counted.filter_map(Mount::index_file).chain(own).cloned().collect()
+            .filter(|_| measure == Measure::COOKED || !build.mounts().has_containers());
+        let counted = build
+            .mounts()
+            .mounts()
+            .iter()
+            .filter(|mount| size_source.is_none() || mount.is_manual());
+        counted.filter_map(Mount::index_file).chain(size_source).cloned().collect()
     };
     let [before, after] = [old, new].map(files);
     let is_same_folder =

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::audit::{Measure, filter};
+use crate::audit::{Measure, table::filter};
 use crate::format::text;
 use crate::mount::FileSystem;
 use crate::{FormatError, Result};
@@ -103,12 +103,12 @@ impl<'de> Deserialize<'de> for Limit {
                         .trim()
                         .parse()
                         .ok()
-                        .filter(|own: &f64| own.is_finite() && *own >= 0.0)
+                        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
                 };
                 let growth = growth.map(|text| {
                     percent(&text).map_or_else(
                         || size(&text).map(Growth::Bytes),
-                        |own| Ok(Growth::Percent(own)),
+                        |number| Ok(Growth::Percent(number)),
                     )
                 });
                 let limit = Limit {
@@ -156,7 +156,7 @@ impl Budget {
         if let Some(version) = toml::from_str::<Versioned>(text)
             .map_err(refused)?
             .budget_version
-            .filter(|&own| own != VERSION)
+            .filter(|&version| version != VERSION)
         {
             return Err(FormatError::refused(format!(
                 "it has budget version {version}, and this cookscope reads version {VERSION}"

@@ -147,8 +147,10 @@ pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
             );
             all_where(&|package| {
                 let name = registry.name(package);
-                let own = PackageName(&name).short_name();
-                fits(own) || fits_class(own) || fits(&Node::Package(package).short_name(build))
+                let short_name = PackageName(&name).short_name();
+                fits(short_name)
+                    || fits_class(short_name)
+                    || fits(&Node::Package(package).short_name(build))
             })
         }
     }

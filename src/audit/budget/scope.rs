@@ -25,9 +25,11 @@ impl Scope {
         let (registry, management) = (build.registry(), build.management());
         let candidates: Vec<PackageId> = match (self, self.unregistered_package(build)) {
             (Self::Primary(id), Some(package)) => would_manage(build, management.find(id), package),
-            (Self::Primary(id), None) => {
-                management.find(id).into_iter().flat_map(|own| management.managed(own)).collect()
-            }
+            (Self::Primary(id), None) => management
+                .find(id)
+                .into_iter()
+                .flat_map(|primary| management.managed(primary))
+                .collect(),
             _ => registry.packages().collect(),
         };
         let holds = |&package: &PackageId| match self {
@@ -41,12 +43,15 @@ impl Scope {
             }
             Self::Folder(folder) => PackageName(&registry.name(package)).is_under(folder),
         };
-        let size = if matches!(self, Self::Chunk(_)) { Measure::per_chunk } else { Measure::of };
-        candidates
-            .into_iter()
-            .filter(holds)
-            .map(|package| (package, size(measure, build, package)))
-            .collect()
+        let sizes = measure.reader(build);
+        let size = |package| {
+            let copies =
+                if matches!(self, Self::Chunk(_)) { measure.copies(build, package) } else { 1 };
+            // A package that the figure does not apply to has none of its bytes.
+            let size = sizes.of_package(package);
+            size.missing().is_none().then(|| size.number().unwrap_or(0) / copies)
+        };
+        candidates.into_iter().filter(holds).map(|package| (package, size(package))).collect()
     }
 
     /// The cooked package of a primary asset that manages nothing, as a map outside `/Game/Maps` does not.
@@ -63,7 +68,7 @@ impl Scope {
 
     /// Whether its shipped size is that of whole containers, with their shaders and other files.
     pub fn is_whole_containers(&self, measure: Measure) -> bool {
-        measure == Measure::Shipped && matches!(self, Self::Total | Self::Chunk(_))
+        measure == Measure::SHIPPED && matches!(self, Self::Total | Self::Chunk(_))
     }
 
     pub fn container_bytes(&self, build: &Build) -> Option<u64> {

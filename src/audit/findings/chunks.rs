@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Evidence, cooked, named};
 use crate::Build;
-use crate::audit::group::chunk_name;
+use crate::audit::totals::group::chunk_name;
 use crate::manage::Management;
 use crate::registry::PackageId;
 
@@ -28,7 +28,7 @@ pub(in crate::audit) fn crossing(build: &Build, management: &Management) -> Vec<
     let registry = build.registry();
     let parents = &management.settings().chunk_parents;
     let sees = |chunk: i32, holders: &[i32]| {
-        let line = std::iter::successors(Some(chunk), |own| parents.get(own).copied())
+        let line = std::iter::successors(Some(chunk), |child| parents.get(child).copied())
             .take(parents.len() + 1);
         line.chain([0]).any(|installed| holders.contains(&installed))
     };

@@ -120,7 +120,7 @@ pub(super) fn textures(build: &Build) -> Vec<Evidence> {
             size >= MIN_TEXTURE_BYTES && Node::Package(package).class(build) == Some("Texture2D")
         })?;
         let sides = registry.tag(package, &dimensions).filter(|_| !is_engines(build, package))?;
-        let pixels = (crate::audit::cell::tag_number(&sides)? as u64).max(1);
+        let pixels = (crate::audit::table::cell::tag_number(&sides)? as u64).max(1);
         let note = if size / pixels >= MAX_BYTES_PER_PIXEL
             && registry.size_origin() != Some(Origin::Source)
         {

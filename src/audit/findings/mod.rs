@@ -112,12 +112,12 @@ pub fn findings(build: &Build) -> Vec<Finding> {
         (FindingKind::HeavyReferences, references::heavy(build)),
     ];
     let finding = |(kind, mut evidence): (_, Vec<Evidence>)| {
-        evidence.sort_by_cached_key(|own| {
-            (Reverse(own.bytes), build.registry().name(own.package).to_ascii_lowercase())
+        evidence.sort_by_cached_key(|item| {
+            (Reverse(item.bytes), build.registry().name(item.package).to_ascii_lowercase())
         });
         Finding {
             kind,
-            bytes: evidence.iter().filter_map(|own| own.bytes).reduce(u64::saturating_add),
+            bytes: evidence.iter().filter_map(|item| item.bytes).reduce(u64::saturating_add),
             evidence,
         }
     };

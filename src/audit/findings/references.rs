@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Evidence, cooked, is_engines, named, short_name};
 use crate::Build;
-use crate::audit::{Node, ReferenceKind, why::kind_of};
+use crate::audit::{Node, ReferenceKind, links::why::kind_of};
 use crate::format::registry::Version;
 use crate::name::PackageName;
 use crate::registry::{Origin, PackageId};
@@ -30,10 +30,10 @@ pub(super) fn not_cooked(build: &Build) -> Vec<Evidence> {
             || PackageName(&name).is_under("/Temp")
             || name.contains("/__External")
             || is_engines(build, package);
-        let own =
+        let candidates =
             registry.needed_by(package).filter(|&from| !is_excused && !is_engines(build, from));
         // A label lists editor-only assets on purpose.
-        let from: Vec<PackageId> = own
+        let from: Vec<PackageId> = candidates
             .filter(|&from| Node::Package(from).class(build) != Some("PrimaryAssetLabel"))
             .collect();
         let is_hard =

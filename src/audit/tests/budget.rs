@@ -8,9 +8,9 @@ fn check(text: &str, build: &Build, baseline: Option<&Build>) -> Vec<Verdict> {
 }
 
 fn outcome(verdicts: &[Verdict]) -> Vec<String> {
-    let line = |own: &Verdict| {
-        let found = own.bytes.map(|bytes| format!(" {}", bytes / KB)).unwrap_or_default();
-        format!("{:?} {}{found}", own.status, own.rule)
+    let line = |verdict: &Verdict| {
+        let found = verdict.bytes.map(|bytes| format!(" {}", bytes / KB)).unwrap_or_default();
+        format!("{:?} {}{found}", verdict.status, verdict.rule)
     };
     verdicts.iter().map(line).collect()
 }
@@ -53,7 +53,7 @@ fn growth_is_blamed_on_the_new_reference_and_not_on_the_largest_package() {
     assert_eq!(outcome(&verdicts), ["Failed growth of total 100"]);
     let cause = &verdicts[0].causes[0];
     assert_eq!(
-        short_names(&build, cause.chain.iter().map(|own| Node::Package(own.package))),
+        short_names(&build, cause.chain.iter().map(|link| Node::Package(link.package))),
         "Menu M_Boss T_Boss"
     );
     assert_eq!(cause.first_new, Some(1));

@@ -8,7 +8,9 @@ fn between(old: &Cook, new: &Cook) -> Diff {
 }
 
 fn listed(all: &[Difference]) -> Vec<(&str, u64)> {
-    all.iter().map(|own| (own.package.as_str(), own.patch_bytes.unwrap() / 1024)).collect()
+    all.iter()
+        .map(|difference| (difference.package.as_str(), difference.patch_bytes.unwrap() / 1024))
+        .collect()
 }
 
 #[test]

@@ -7,14 +7,14 @@ const MB: i64 = 1024 * KB;
 
 fn found(cook: &Cook, kind: FindingKind) -> Vec<String> {
     let build = cook.open(Mode::Auto);
-    let line = |own: Evidence| {
-        let size = own.bytes.map_or("?".to_owned(), |bytes| (bytes / 1024).to_string());
-        format!("{} {size}: {}", Node::Package(own.package).short_name(&build), own.note)
+    let line = |item: Evidence| {
+        let size = item.bytes.map_or("?".to_owned(), |bytes| (bytes / 1024).to_string());
+        format!("{} {size}: {}", Node::Package(item.package).short_name(&build), item.note)
     };
     findings(&build)
         .into_iter()
-        .filter(|own| own.kind == kind)
-        .flat_map(|own| own.evidence)
+        .filter(|finding| finding.kind == kind)
+        .flat_map(|finding| finding.evidence)
         .map(line)
         .collect()
 }
@@ -89,7 +89,12 @@ fn imports_of_one_file_are_identical_unless_they_cook_differently() {
         found(&cook, FindingKind::Identical),
         ["T_B 500: imported from the same file as /Game/T_A"]
     );
-    cook.draft.records.iter_mut().rev().take(2).for_each(|own| own.cooked_hash = Some([7; 16]));
+    cook.draft
+        .records
+        .iter_mut()
+        .rev()
+        .take(2)
+        .for_each(|record| record.cooked_hash = Some([7; 16]));
     assert_eq!(
         found(&cook, FindingKind::Identical)[1],
         "SM_Right 90: the same cooked hash as /Game/SM_Left"
@@ -114,7 +119,8 @@ fn textures_are_judged_by_their_cooked_bytes() {
             "Raw 4096: 1024x1024 at 4.0 bytes a pixel"
         ]
     );
-    let kinds: Vec<_> = findings(&cook.open(Mode::Auto)).iter().map(|own| own.kind).collect();
+    let kinds: Vec<_> =
+        findings(&cook.open(Mode::Auto)).iter().map(|finding| finding.kind).collect();
     assert_eq!(kinds, [FindingKind::Textures, FindingKind::Duplicated]);
 }
 

@@ -2,13 +2,14 @@
 
 mod budget;
 mod diff;
+mod figures;
 mod findings;
 mod gate;
 mod implied;
 mod properties;
 mod retention;
 
-use super::graph::{Content, Graph, Group, Request};
+use super::links::graph::{Content, Graph, Group, Request};
 use super::*;
 use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell, names_of, short_names};
 use crate::format::registry::write::AssetDraft;
@@ -441,7 +442,7 @@ fn a_ranking_or_a_limit_gives_the_order_that_a_plain_sort_does() {
     let build = fixture::shooter().open(Mode::Auto);
     for (sort, reverse) in Column::built_in()
         .chain([Column::Tag("Dimensions".into())])
-        .flat_map(|own| [(own.clone(), false), (own, true)])
+        .flat_map(|column| [(column.clone(), false), (column, true)])
     {
         let query = Query {
             sort: sort.clone(),

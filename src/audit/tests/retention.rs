@@ -10,7 +10,7 @@ fn name(number: usize) -> String {
 }
 
 fn link(cook: &mut Cook, from: usize, to: usize, flags: u8) {
-    let [from, to] = [from, to].map(|own| NodeDraft::Package(name(own)));
+    let [from, to] = [from, to].map(|number| NodeDraft::Package(name(number)));
     cook.draft.edges.push(EdgeDraft { from, to, flags });
 }
 
@@ -42,8 +42,12 @@ impl Model {
             .map(|_| if random.u8(..10) == 0 { -1 } else { random.i64(0..999) })
             .collect();
         let is_primary: Vec<bool> = (0..count).map(|_| random.u8(..9) == 0).collect();
-        for own in 0..count {
-            cook.add(&name(own), if is_primary[own] { "World" } else { "Material" }, sizes[own]);
+        for number in 0..count {
+            cook.add(
+                &name(number),
+                if is_primary[number] { "World" } else { "Material" },
+                sizes[number],
+            );
         }
         let pairs =
             (0..random.usize(1..3 * count)).map(|_| (random.usize(..count), random.usize(..count)));
@@ -59,13 +63,16 @@ impl Model {
     }
 
     fn cooked(&self) -> impl Iterator<Item = usize> {
-        (0..self.sizes.len()).filter(|&own| self.sizes[own] >= 0)
+        (0..self.sizes.len()).filter(|&number| self.sizes[number] >= 0)
     }
 
     /// The steps to each package from the nearest start.
     fn distances(&self, starts: &[usize], removed: &[usize]) -> Vec<Option<usize>> {
         let mut steps = vec![None; self.sizes.len()];
-        starts.iter().filter(|own| !removed.contains(own)).for_each(|&own| steps[own] = Some(0));
+        starts
+            .iter()
+            .filter(|number| !removed.contains(number))
+            .for_each(|&number| steps[number] = Some(0));
         for step in 0..self.sizes.len() {
             for &(from, to) in &self.edges {
                 if steps[from] == Some(step) && steps[to].is_none() && !removed.contains(&to) {
@@ -77,16 +84,21 @@ impl Model {
     }
 
     fn roots(&self) -> Vec<usize> {
-        let reach: Vec<_> = (0..self.sizes.len()).map(|own| self.distances(&[own], &[])).collect();
-        let is_source = |own: usize| {
-            self.cooked().all(|other| reach[other][own].is_none() || reach[own][other].is_some())
+        let reach: Vec<_> =
+            (0..self.sizes.len()).map(|number| self.distances(&[number], &[])).collect();
+        let is_source = |number: usize| {
+            self.cooked()
+                .all(|other| reach[other][number].is_none() || reach[number][other].is_some())
         };
-        self.cooked().filter(|&own| self.is_primary[own] || is_source(own)).collect()
+        self.cooked().filter(|&number| self.is_primary[number] || is_source(number)).collect()
     }
 
     fn saved(&self, roots: &[usize], removed: &[usize]) -> u64 {
         let steps = self.distances(roots, removed);
-        self.cooked().filter(|&own| steps[own].is_none()).map(|own| self.sizes[own] as u64).sum()
+        self.cooked()
+            .filter(|&number| steps[number].is_none())
+            .map(|number| self.sizes[number] as u64)
+            .sum()
     }
 }
 
@@ -95,18 +107,19 @@ fn retained_sizes_savings_and_chains_match_brute_force() {
     let mut owners = 0;
     for seed in 0..400 {
         let (model, build) = Model::new(seed);
-        let (roots, id) = (model.roots(), |own| build.registry().find(&name(own)).unwrap());
+        let (roots, id) = (model.roots(), |number| build.registry().find(&name(number)).unwrap());
         let steps = model.distances(&roots, &[]);
-        for (own, &steps) in steps.iter().enumerate() {
-            let expected = (model.sizes[own] >= 0).then(|| model.saved(&roots, &[own]));
-            assert_eq!(build.retained_bytes(id(own)), expected, "seed {seed}, package {own}");
-            let links = why(&build, id(own), 0).chain.len();
-            assert_eq!(links.checked_sub(1), steps, "seed {seed}, chain to {own}");
-            owners += usize::from(expected > Some(model.sizes[own] as u64));
+        for (number, &steps) in steps.iter().enumerate() {
+            let expected = (model.sizes[number] >= 0).then(|| model.saved(&roots, &[number]));
+            assert_eq!(build.retained_bytes(id(number)), expected, "seed {seed}, package {number}");
+            let links = why(&build, id(number), 0).chain.len();
+            assert_eq!(links.checked_sub(1), steps, "seed {seed}, chain to {number}");
+            owners += usize::from(expected > Some(model.sizes[number] as u64));
         }
         let some: Vec<usize> = model.cooked().step_by(3).collect();
         if !some.is_empty() {
-            let saving = Saving::of(&build, &some.iter().map(|&own| id(own)).collect::<Vec<_>>());
+            let saving =
+                Saving::of(&build, &some.iter().map(|&number| id(number)).collect::<Vec<_>>());
             assert_eq!(
                 saving.unwrap().total.bytes,
                 Some(model.saved(&roots, &some)),
@@ -121,18 +134,18 @@ fn retained_sizes_savings_and_chains_match_brute_force() {
 fn a_chain_a_million_deep_retains_its_known_sums() {
     const DEPTH: usize = 1_000_000;
     let mut cook = Cook::new("");
-    for own in 0..DEPTH {
-        cook.add(&name(own), if own == 0 { "World" } else { "Material" }, own as i64 + 1);
+    for number in 0..DEPTH {
+        cook.add(&name(number), if number == 0 { "World" } else { "Material" }, number as i64 + 1);
     }
-    (1..DEPTH).for_each(|own| link(&mut cook, own - 1, own, HARD));
+    (1..DEPTH).for_each(|number| link(&mut cook, number - 1, number, HARD));
     // The way back makes the dominator search walk the whole depth too.
     link(&mut cook, DEPTH - 1, 1, SOFT);
     let build = cook.open(Mode::Recorded);
     let (registry, triangle) = (build.registry(), |last: u64| last * (last + 1) / 2);
     assert_eq!(registry.packages().len(), DEPTH);
-    for own in registry.packages() {
-        let before = registry.size(own).unwrap() - 1;
-        assert_eq!(build.retained_bytes(own), Some(triangle(DEPTH as u64) - triangle(before)));
+    for package in registry.packages() {
+        let before = registry.size(package).unwrap() - 1;
+        assert_eq!(build.retained_bytes(package), Some(triangle(DEPTH as u64) - triangle(before)));
     }
     assert_eq!(why(&build, registry.find(&name(DEPTH - 1)).unwrap(), 0).chain.len(), DEPTH);
 }
@@ -158,7 +171,7 @@ fn why_gives_the_shortest_chain_then_one_for_each_other_referencer() {
     let answer = why(&build, package(&build, "M_Stone"), 5);
     assert_eq!(chain(&build, &answer.chain), "Docks M_Stone");
     assert_eq!(
-        answer.others.iter().map(|own| chain(&build, own)).collect::<Vec<_>>(),
+        answer.others.iter().map(|links| chain(&build, links)).collect::<Vec<_>>(),
         ["Arena SM_Wall M_Stone"]
     );
     assert_eq!(build.management().id(answer.managers[0]).as_str(), "Map:/Game/Maps/Docks");
@@ -218,9 +231,9 @@ fn every_grouping_adds_up_to_the_build() {
     let rows = Table::new(&build, &Query::new([Source::All])).unwrap().rows().to_vec();
     let largest = GroupBy::ALL.map(|by| {
         let groups = group(&build, &rows, by);
-        assert_eq!(groups.iter().filter_map(|own| own.total.bytes).sum::<u64>(), 2152 * 1024);
+        assert_eq!(groups.iter().filter_map(|group| group.total.bytes).sum::<u64>(), 2152 * 1024);
         let copies = if by == GroupBy::Chunk { 410 } else { 0 };
-        let tree = size_tree::SizeTree::new(&build, by, Measure::Cooked);
+        let tree = totals::size_tree::SizeTree::new(&build, by, Measure::COOKED);
         assert_eq!(tree.branches[0].bytes, (2152 + copies) * 1024, "{by:?}");
         format!("{} {}", groups[0].name, groups[0].total.bytes.unwrap() / 1024)
     });
@@ -242,12 +255,15 @@ fn a_partition_of_the_whole_build_groups_any_of_its_rows() {
     let query = Query { filter: "class:Texture2D".into(), ..Query::new([Source::All]) };
     let mut rows = Table::new(&build, &query).unwrap().rows().to_vec();
     rows.push(Node::Chunk(1));
-    let by_folder = Partition::of_all(&build, GroupBy::Folder).groups(&build, &rows);
+    let by_folder = Partition::of_all(&build, GroupBy::Folder).groups(&build, &rows, &[]);
     assert_eq!(
-        Vec::from_iter(by_folder.iter().map(|own| (own.name.as_str(), own.rows.len()))),
+        Vec::from_iter(by_folder.iter().map(|group| (group.name.as_str(), group.rows.len()))),
         [("/Game/Art", 4), ("/Game/Weapons", 1), ("/Engine/Art", 1), ("Unknown", 1)]
     );
     for by in GroupBy::ALL {
-        assert_eq!(Partition::of_all(&build, by).groups(&build, &rows), group(&build, &rows, by));
+        assert_eq!(
+            Partition::of_all(&build, by).groups(&build, &rows, &[]),
+            group(&build, &rows, by)
+        );
     }
 }

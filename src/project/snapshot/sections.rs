@@ -10,17 +10,24 @@ use std::io::{self, Write};
 use serde::de::DeserializeOwned;
 
 use super::encoding::{decode, unpack};
-use super::{MAGIC, VERSION, damaged};
 use crate::FormatError;
 
+pub(super) const MAGIC: &[u8; 8] = b"CKSCSNAP";
+pub(super) const VERSION: u32 = 2;
 const END: &str = "end";
+
+pub(super) fn damaged() -> FormatError {
+    FormatError::refused(
+        "the snapshot is damaged or cut short: it does not match its checksum. Make it again",
+    )
+}
 
 fn hash(name: &[u8], content: &[u8]) -> blake3::Hash {
     blake3::Hasher::new().update(name).update(content).finalize()
 }
 
 /// Writes a whole file from sections that are packed already.
-pub(super) fn write(out: &mut dyn Write, sections: &[(&str, Vec<u8>)]) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, sections: &[(String, Vec<u8>)]) -> io::Result<()> {
     out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
     for (name, content) in sections
         .iter()
@@ -69,11 +76,19 @@ impl<'a> Sections<'a> {
         }
     }
 
-    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T, FormatError> {
+    pub fn unpacked(&self, name: &str) -> Result<Vec<u8>, FormatError> {
         let found = self.0.iter().find(|(known, _)| *known == name.as_bytes());
         let (_, content) = found.ok_or_else(|| {
             FormatError::refused(format!("the snapshot lacks its section \"{name}\""))
         })?;
-        Ok(decode(&unpack(content)?)?.0)
+        unpack(content)
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T, FormatError> {
+        Ok(decode(&self.unpacked(name)?)?.0)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter_map(|(name, _)| str::from_utf8(name).ok())
     }
 }

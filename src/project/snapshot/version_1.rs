@@ -1,10 +1,12 @@
 //! Reads a snapshot of version 1: after the magic and the version, the BLAKE3 hash of all that follows,
-//! a [`Head`], and one [`Body`] compressed with zlib. These structs never change.
+//! an [`Identity`], and one [`Body`] compressed with zlib. These structs never change.
 
 use serde::Deserialize;
 
+use super::contents::{Contents, Notes};
 use super::encoding::{decode, unpack};
-use super::{Contents, Head, Notes, damaged};
+use super::head::Identity;
+use super::sections::damaged;
 use crate::FormatError;
 use crate::manage::StoredInputs;
 use crate::registry::StoredRegistry;
@@ -21,7 +23,7 @@ struct Body {
 }
 
 /// The head and the packed body, from what follows the version.
-pub(super) fn head(bytes: &[u8]) -> Result<(Head, &[u8]), FormatError> {
+pub(super) fn head(bytes: &[u8]) -> Result<(Identity, &[u8]), FormatError> {
     let hashed =
         bytes.split_first_chunk::<32>().filter(|(hash, rest)| blake3::hash(rest) == **hash);
     decode(hashed.ok_or_else(damaged)?.1)
@@ -40,11 +42,12 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
     Ok(Contents {
         registry,
         inputs: inputs.into(),
-        shipped: stored.iter().map(|own| own[0].zip(own[1])).collect(),
-        without_bulk: stored.iter().map(|own| own[2]).collect(),
+        shipped: stored.iter().map(|sizes| sizes[0].zip(sizes[1])).collect(),
+        without_bulk: stored.iter().map(|sizes| sizes[2]).collect(),
         containers: byte_split.map(|split| (split, None)),
         left_out: Vec::new(),
         notes,
+        figures: Default::default(),
     })
 }
 
@@ -52,7 +55,8 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
 #[cfg(any(test, fuzzing))]
 pub(super) fn seal(head: &[u8], body: &[u8]) -> std::io::Result<Vec<u8>> {
     let rest = [head, &super::encoding::pack(body)?].concat();
-    Ok([super::MAGIC, &1_u32.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest].concat())
+    Ok([super::sections::MAGIC, &1_u32.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest]
+        .concat())
 }
 
 /// The encoded head and body of a sound file.

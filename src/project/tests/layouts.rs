@@ -113,14 +113,14 @@ fn a_cook_without_a_registry_is_one_build_with_real_names() {
 
 #[test]
 fn the_packages_stand_in_for_a_registry_that_is_too_old_but_not_for_a_damaged_one() {
-    let (path, whole) = ("Saved/Cooked/Windows/Game/AssetRegistry.bin", runtime_registry());
+    let (path, intact) = ("Saved/Cooked/Windows/Game/AssetRegistry.bin", runtime_registry());
     let with = |registry: &[u8]| {
         vec![file(path, registry), cooked("Saved/Cooked/Windows/Game/Content/A.uasset")]
     };
     let outcome = |project: Project| {
         project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default())
     };
-    let version_1 = [&whole[..16], &1_u32.to_le_bytes(), &whole[20..]].concat();
+    let version_1 = [&intact[..16], &1_u32.to_le_bytes(), &intact[20..]].concat();
     for old in [version_1, b"\x89\0\0\0\x22\0\0\0/Engine/EngineFonts/Roboto.Roboto\0".to_vec()] {
         let build = outcome(in_memory(with(&old))).unwrap();
         assert_eq!(packages(&build), ["/Game/A"]);
@@ -134,7 +134,7 @@ fn the_packages_stand_in_for_a_registry_that_is_too_old_but_not_for_a_damaged_on
                 .is_err()
         );
     }
-    for damaged in [&whole[..whole.len() / 2], &[0; 500], &[]] {
+    for damaged in [&intact[..intact.len() / 2], &[0; 500], &[]] {
         assert!(outcome(in_memory(with(damaged))).is_err());
     }
 }

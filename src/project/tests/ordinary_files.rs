@@ -1,7 +1,7 @@
 //! Files that real builds have: fonts, optional segments, Unreal Engine 4's IoStore, encrypted settings.
 
 use super::*;
-use crate::audit::facets;
+use crate::audit::table::facets;
 use crate::fixture::{Cook, Files, cooked, warnings};
 use crate::format::iostore::{package_id, write::TocWriter};
 use crate::format::package::{write, zen};

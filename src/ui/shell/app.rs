@@ -9,7 +9,6 @@ use super::banner::Banner;
 use super::details::DetailsPanel;
 use super::dialogs::Dialogs;
 use super::status_bar::StatusBar;
-use super::top_bar;
 use crate::Progress;
 use crate::mount::{self, Key};
 use crate::name::fold;
@@ -255,7 +254,7 @@ impl App {
         self.gather_input(&context, &mut actions);
         Panel::top("top")
             .frame(theme::bar(ui, 6))
-            .show(ui, |ui| top_bar::show(ui, self, &mut actions));
+            .show(ui, |ui| self.show_top_bar(ui, &mut actions));
         match self.session.clone() {
             Some(session) => self.show_build(ui, &session, &mut actions),
             None => self.show_welcome(ui, &mut actions),

@@ -6,14 +6,16 @@ use lucide_icons::Icon;
 use super::node_link::link;
 use super::why::WhyPanel;
 use crate::audit::details::{BundleDetails, Details};
+use crate::audit::figure::FIGURES;
 use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
 use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
+use crate::project::Value;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
 use crate::report::{
-    cell_text, column_name, left_out_amount, left_out_text, shipped_caveat, shipped_explanation,
-    shipped_size,
+    cell_text, column_name, left_out_amount, left_out_text, partial_explanation, shipped_caveat,
+    shipped_explanation, shipped_size,
 };
 use crate::ui::kit::facts::{self, fact, section};
 use crate::ui::kit::form_fields;
@@ -25,17 +27,6 @@ use crate::ui::state::command_widgets::command_icon;
 use crate::ui::state::context::ViewContext;
 use crate::{Build, BuildKind};
 
-const FIGURES: [Column; 9] = [
-    Column::DiskBytes,
-    Column::ExclusiveDiskBytes,
-    Column::ShippedBytes,
-    Column::RetainedBytes,
-    Column::LoadBytes,
-    Column::TotalUsage,
-    Column::ManagedPackages,
-    Column::CookRule,
-    Column::Chunks,
-];
 /// Longer lists end in a count; the other views show all.
 const MAX_LISTED: usize = 12;
 
@@ -54,9 +45,8 @@ impl DetailsPanel {
                 let build = shared.session.build.clone();
                 move || {
                     // Reading a figure for the first time works it out for the whole build.
-                    FIGURES
-                        .iter()
-                        .for_each(|column| drop(Cells::new(&build, column).get(&build, node)));
+                    listed_columns()
+                        .for_each(|column| drop(Cells::new(&build, &column).get(&build, node)));
                     Details::of(&build, node)
                 }
             })
@@ -68,6 +58,11 @@ impl DetailsPanel {
             None => about_build(ui, shared),
         });
     }
+}
+
+/// The columns that the panel lists for a node.
+fn listed_columns() -> impl Iterator<Item = Column> {
+    FIGURES.iter().map(|figure| Column::of_figure(figure)).chain([Column::CookRule, Column::Chunks])
 }
 
 fn and_more(ui: &mut Ui, total: usize) {
@@ -233,9 +228,13 @@ fn shortcuts(ui: &mut Ui, node: Node, shared: &mut ViewContext<'_>) {
 
 fn figures(ui: &mut Ui, build: &Build, details: &Details) {
     section(ui, "Figures");
-    for column in &FIGURES {
-        let cell = Cells::new(build, column).get(build, details.node);
+    for column in listed_columns() {
+        let (column, cells) = (&column, Cells::new(build, &column));
+        let (cell, value) = (cells.get(build, details.node), cells.value(build, details.node));
         let (value, help) = match cell {
+            Cell::Bytes(_) if let Some(Value::AtLeast(_, missing)) = value => {
+                (number::sum(value, number::size), partial_explanation(missing))
+            }
             Cell::Blank | Cell::Chunks([]) => continue,
             Cell::Bytes(bytes) => {
                 (number::size(bytes), format!("{} bytes. {}", grouped(bytes), column.help()))

@@ -78,7 +78,7 @@ pub(super) struct Dialogs {
     /// The ini lines that were just put on the clipboard.
     pub copied: Option<String>,
     pub cut: Option<Box<crate::ui::state::cut::Cut>>,
-    pub leaving: Option<crate::ui::shell::what_if::Leaving>,
+    pub leaving: Option<super::leaving::Leaving>,
 }
 
 impl Dialogs {

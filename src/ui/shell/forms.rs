@@ -2,7 +2,7 @@
 
 use egui::{Button, Key, Label, Modifiers, Ui};
 
-use super::insight::Purpose;
+use super::file_purpose::Purpose;
 use super::rule_forms::{LabelForm, TypeForm};
 use crate::mount::Overwrite;
 use crate::ui::kit::form_fields::{field, first_field, note};

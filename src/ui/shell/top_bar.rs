@@ -21,31 +21,33 @@ const PLATFORM_WIDTH: f32 = 310.0;
 const TABS_WIDTH: f32 = 87.5 * VIEWS.len() as f32;
 const NAMES_WIDTH: f32 = 70.0 * VIEWS.len() as f32;
 
-pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
-    ui.horizontal(|ui| {
-        widgets::popup(&widgets::dropdown(ui, Icon::FolderOpen, "Open"), |ui| {
-            open_menu(ui, app, actions)
-        });
-        if let Some(session) = &app.session {
-            command_icon(ui, Command::Back, !app.history.back.is_empty(), actions);
-            command_icon(ui, Command::Forward, !app.history.forward.is_empty(), actions);
-            project_name(ui, session);
-            ui.add_space(14.0);
-            tabs(ui, app.place.view, actions);
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let options = ui
-                .add(Button::new(glyph(Icon::Settings2)).frame_when_inactive(false))
-                .accessible_name("Options");
-            widgets::popup(&options.on_hover_text("Theme and units"), |ui| {
-                options_menu(ui, &mut app.prefs)
+impl App {
+    pub fn show_top_bar(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        ui.horizontal(|ui| {
+            widgets::popup(&widgets::dropdown(ui, Icon::FolderOpen, "Open"), |ui| {
+                open_menu(ui, self, actions)
             });
-            if let Some(session) = &app.session {
-                command_icon(ui, Command::ToggleDetails, true, actions);
-                platform_selector(ui, session, actions);
+            if let Some(session) = &self.session {
+                command_icon(ui, Command::Back, !self.history.back.is_empty(), actions);
+                command_icon(ui, Command::Forward, !self.history.forward.is_empty(), actions);
+                project_name(ui, session);
+                ui.add_space(14.0);
+                tabs(ui, self.place.view, actions);
             }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let options = ui
+                    .add(Button::new(glyph(Icon::Settings2)).frame_when_inactive(false))
+                    .accessible_name("Options");
+                widgets::popup(&options.on_hover_text("Theme and units"), |ui| {
+                    options_menu(ui, &mut self.prefs)
+                });
+                if let Some(session) = &self.session {
+                    command_icon(ui, Command::ToggleDetails, true, actions);
+                    platform_selector(ui, session, actions);
+                }
+            });
         });
-    });
+    }
 }
 
 /// With less room the tabs lose their icons, and then all but the open one their names instead.

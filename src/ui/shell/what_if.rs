@@ -8,46 +8,12 @@ use super::dialogs;
 use super::forms::Form;
 use super::rule_forms::{LabelForm, TypeForm};
 use crate::manage::{Edits, Scan};
-use crate::report::{self, number::counted};
+use crate::report;
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::session::{Request, Session};
 
 /// A larger selection is not offered as the members of a new label.
 const MAX_PREFILLED: usize = 200;
-
-/// An action that waits for a word on the unsaved edits that it would drop.
-pub(super) struct Leaving {
-    pub edits: usize,
-    pub next: Action,
-}
-
-impl Leaving {
-    /// Returns whether it should close.
-    pub fn show(&self, ui: &mut egui::Ui, actions: &mut Vec<Action>) -> bool {
-        let what = if matches!(self.next, Action::Quit) {
-            "Closing the window"
-        } else {
-            "Opening another project"
-        };
-        ui.label(format!(
-            "{what} drops the what-if, which has {} and is not saved.",
-            counted(self.edits, "edit")
-        ));
-        let next = || Box::new(self.next.clone());
-        let buttons = ui.horizontal(|ui| {
-            let saves = ui
-                .button("Save first…")
-                .clicked()
-                .then(|| Action::AskWhereToSaveWhatIf(Some(next())));
-            let discards = ui.button("Discard").clicked().then(|| Action::DiscardingEdits(next()));
-            let answer = saves.or(discards);
-            let is_answered = ui.button("Cancel").clicked() || answer.is_some();
-            actions.extend(answer);
-            is_answered
-        });
-        buttons.inner
-    }
-}
 
 impl App {
     pub fn set_edits(&mut self, session: Arc<Session>, edits: Edits) {

@@ -69,15 +69,15 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
 }
 
 fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
-    for (at, own) in links.iter().enumerate() {
+    for (at, step) in links.iter().enumerate() {
         if at < MAX_LINKS / 2 || at + MAX_LINKS / 2 >= links.len() {
             link(
                 ui,
                 shared,
-                Node::Package(own.package),
-                own.implied
+                Node::Package(step.package),
+                step.implied
                     .map(Implied::label)
-                    .or(own.kind.map(ReferenceKind::as_str))
+                    .or(step.kind.map(ReferenceKind::as_str))
                     .unwrap_or_default(),
             );
         } else if at == MAX_LINKS / 2 {
@@ -113,7 +113,7 @@ impl WhyPanel {
             }
             (Some(why), _) => {
                 let is_staged =
-                    why.chain.last().is_none_or(|own| build.left_out_by(own.package).is_none());
+                    why.chain.last().is_none_or(|step| build.left_out_by(step.package).is_none());
                 section(ui, if is_staged { "Why it ships" } else { "Why it is cooked" });
                 chain(ui, shared, &why.chain);
                 note(

@@ -25,15 +25,15 @@ pub(crate) struct Baseline {
 
 /// The newest other release for the same platform.
 fn usual(session: &Session) -> Option<Choice> {
-    let own = session.build.info();
+    let current = session.build.info();
     let releases = session
         .project
         .builds()
         .iter()
-        .filter(|other| other.kind == BuildKind::Release && other.platform == own.platform);
+        .filter(|other| other.kind == BuildKind::Release && other.platform == current.platform);
     let earlier = releases
-        .skip_while(|other| own.kind == BuildKind::Release && other.id != own.id)
-        .find(|other| other.id != own.id);
+        .skip_while(|other| current.kind == BuildKind::Release && other.id != current.id)
+        .find(|other| other.id != current.id);
     earlier.map(|other| Choice::Build(other.id.clone()))
 }
 
@@ -43,7 +43,7 @@ impl Baseline {
             workers,
             picks.baseline.clone().or_else(|| usual(session)),
             |choice| {
-                let (choice, own, info) =
+                let (choice, current, info) =
                     (choice.clone(), session.project.clone(), session.build.info().clone());
                 let (options, progress) = (
                     OpenOptions {
@@ -54,7 +54,9 @@ impl Baseline {
                     Progress::default(),
                 );
                 let open = move |choice| match choice {
-                    Choice::Build(id) => own.open(own.find_build(&id)?, &options, &progress),
+                    Choice::Build(id) => {
+                        current.open(current.find_build(&id)?, &options, &progress)
+                    }
                     Choice::Path(path) => Project::discover(path, &progress).and_then(|other| {
                         other.open(other.counterpart(&info), &options, &progress)
                     }),

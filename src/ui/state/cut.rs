@@ -22,14 +22,14 @@ pub(crate) struct Cut {
 
 impl Cut {
     pub fn of(build: &Build, from: PackageId, to: PackageId) -> Result<Self> {
-        let (saving, name) = (Saving::of_reference(build, from, to)?, |own| {
-            Node::Package(own).short_name(build).into_owned()
+        let (saving, name) = (Saving::of_reference(build, from, to)?, |package| {
+            Node::Package(package).short_name(build).into_owned()
         });
         let dropped = saving
             .packages
             .iter()
             .take(MAX_LISTED)
-            .map(|&own| [name(own), size_or_dash(build.registry().size(own))]);
+            .map(|&package| [name(package), size_or_dash(build.registry().size(package))]);
         let held = saving
             .still_held
             .iter()
@@ -49,7 +49,7 @@ impl Cut {
             dropped: saving
                 .packages
                 .iter()
-                .map(|&own| build.registry().name(own).into_owned())
+                .map(|&package| build.registry().name(package).into_owned())
                 .collect(),
         })
     }

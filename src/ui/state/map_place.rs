@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Build;
-use crate::audit::size_tree;
+use crate::audit::totals::size_tree;
 use crate::audit::{GroupBy, Measure};
 use crate::registry::PackageId;
 

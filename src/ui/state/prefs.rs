@@ -47,21 +47,13 @@ pub(crate) struct Recent {
 
 impl Default for Prefs {
     fn default() -> Self {
-        let hidden = [
-            Column::LoadBytes,
-            Column::ManagedPackages,
-            Column::CookedIn,
-            Column::PrimaryId,
-            Column::Package,
-            Column::Managers,
-        ];
         Self {
             version: VERSION,
             recent: Vec::new(),
             theme: Theme::System,
             unit: Unit::Kilobytes,
             columns: Column::built_in()
-                .filter(|column| !hidden.contains(column))
+                .filter(Column::is_shown_at_first)
                 .map(|column| column.key().into_owned())
                 .collect(),
             column_widths: BTreeMap::new(),

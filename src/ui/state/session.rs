@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::audit::facets::{self, Facet};
+use crate::audit::table::facets::{self, Facet};
 use crate::audit::{self, Node, Source, Summary};
 use crate::manage::Edits;
 use crate::mount::{Key, MountEngine};
@@ -36,7 +36,9 @@ impl Session {
         let management = build.management();
         let is_worth_showing = |primary| {
             management.managed(primary).len() > 1
-                && management.package(primary).is_some_and(|own| build.registry().is_cooked(own))
+                && management
+                    .package(primary)
+                    .is_some_and(|package| build.registry().is_cooked(package))
         };
         Self {
             first_rows: if management.primary_assets().any(is_worth_showing) {

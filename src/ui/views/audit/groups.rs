@@ -4,8 +4,9 @@ use egui::{Align, Layout, RichText, Role, WidgetInfo};
 use egui_extras::TableRow;
 use lucide_icons::Icon;
 
-use crate::audit::{Cells, Column, Group, Node};
-use crate::report::number::{Unit, counted};
+use crate::audit::{Cells, Column, Group, Measure, Node};
+use crate::report::number::{self, Unit, counted};
+use crate::report::partial_explanation;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 
 /// A line of the table.
@@ -64,17 +65,21 @@ pub(super) fn draw_heading(
 ) -> bool {
     for (cells, _) in columns {
         row.col(|ui| {
-            let size = |bytes: Option<u64>| {
-                RichText::new(bytes.map_or("—".to_owned(), |bytes| unit.format(bytes))).strong()
-            };
-            let mut right = |text: RichText| {
-                drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let measure =
+                Measure::all().find(|measure| Column::of_figure(measure.figure()) == cells.column);
+            if let Some(measure) = measure {
+                let sum = group.sum(measure);
+                let text = RichText::new(number::sum(sum, |bytes| unit.format(bytes))).strong();
+                let label = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     widgets::line(ui, text)
-                }))
-            };
+                });
+                if let Some(missing) =
+                    sum.filter(|sum| sum.is_partial()).and_then(|sum| sum.missing())
+                {
+                    label.inner.on_hover_text(partial_explanation(missing));
+                }
+            }
             match cells.column {
-                Column::ExclusiveDiskBytes => right(size(group.total.bytes)),
-                Column::ShippedBytes => right(size(group.shipped_bytes)),
                 Column::Class => drop(ui.weak(counted(group.total.packages, "row"))),
                 Column::Name => {
                     ui.weak(glyph(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }));

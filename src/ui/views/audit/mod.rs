@@ -16,7 +16,9 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::View;
-use crate::audit::{Cells, Column, GroupBy, Node, Partition, Query, Ranking, Source, Table};
+use crate::audit::{
+    Cells, Column, GroupBy, Measure, Node, Partition, Query, Ranking, Source, Table,
+};
 use crate::report::number::{counted, grouped};
 use crate::ui::kit::scroll::Scroll;
 use crate::ui::kit::task::Latest;
@@ -62,12 +64,14 @@ impl Listing {
         self.unfolded.as_deref().unwrap_or(self.table.rows())
     }
 
-    /// Its content, if that is what this question needs. Load KB is known for more rows after a sort by it.
+    /// Its content, if that is what this question needs. A slow figure is known for more
+    /// rows after a sort by it.
     fn content_for(&self, (query, columns, _): &Question) -> Option<Content> {
         let resorted =
             Query { sort: query.sort.clone(), reverse: query.reverse, ..self.query.clone() };
         let has_columns = self.content.columns.iter().map(|(cells, _)| &cells.column).eq(columns);
-        let learns_more = query.sort == Column::LoadBytes && self.query.sort != query.sort;
+        let learns_more = query.sort.figure().is_some_and(|figure| figure.slow.is_some())
+            && self.query.sort != query.sort;
         (resorted == *query && has_columns && !learns_more).then(|| self.content.clone())
     }
 
@@ -102,8 +106,11 @@ impl Listing {
         });
         let (groups, unfolded) = grouping
             .zip(partition.as_ref())
-            .map(|((_, unfolded), (_, own))| {
-                Groups::new(own.groups(build, table.rows()), &unfolded)
+            .map(|((_, unfolded), (_, partition))| {
+                let is_shown =
+                    |measure: &Measure| columns.contains(&Column::of_figure(measure.figure()));
+                let shown = Vec::from_iter(Measure::all().filter(is_shown));
+                Groups::new(partition.groups(build, table.rows(), &shown), &unfolded)
             })
             .unzip();
         let mut listing = Self {

@@ -18,7 +18,7 @@ pub(super) struct Rankings {
 
 impl Rankings {
     pub fn of(&self, column: &Column) -> Option<Arc<Ranking>> {
-        self.made.iter().find(|own| own.column == *column).cloned()
+        self.made.iter().find(|ranking| ranking.column == *column).cloned()
     }
 
     /// Keeps one for each column that is shown, and makes them one after another.
@@ -28,7 +28,7 @@ impl Rankings {
             self.running = None;
         }
         let shown = || listing.content.columns.iter().map(|(cells, _)| &cells.column);
-        self.made.retain(|own| shown().any(|column| *column == own.column));
+        self.made.retain(|ranking| shown().any(|column| *column == ranking.column));
         if self.running.is_none() && listing.table.unfiltered >= LARGE {
             let due =
                 shown().find(|column| Ranking::is_worthwhile(column) && self.of(column).is_none());

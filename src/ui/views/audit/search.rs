@@ -4,7 +4,7 @@ use egui::{Button, Frame, Grid, Key, Margin, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::Listing;
-use crate::audit::{FILTER_SYNTAX, Source};
+use crate::audit::{Source, search_examples};
 use crate::name::PackageName;
 use crate::report::number::{counted, grouped};
 use crate::report::text;
@@ -90,9 +90,9 @@ impl Search {
 fn syntax_help(ui: &mut Ui) {
     widgets::caption(ui, "Every term must hold");
     Grid::new("syntax").spacing([18.0, 0.0]).show(ui, |ui| {
-        for (term, meaning) in FILTER_SYNTAX {
-            ui.label(RichText::new(*term).monospace().color(palette(ui).accent));
-            ui.label(*meaning);
+        for (term, meaning) in search_examples() {
+            ui.label(RichText::new(term).monospace().color(palette(ui).accent));
+            ui.label(meaning);
             ui.end_row();
         }
     });

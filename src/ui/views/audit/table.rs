@@ -14,8 +14,8 @@ use super::cursor::Cursor;
 use super::groups::{self, Line};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
-use crate::report::number::{Unit, grouped};
-use crate::report::{cell_text, column_title};
+use crate::report::number::{AT_LEAST, Unit, grouped};
+use crate::report::{cell_text, column_title, partial_explanation};
 use crate::ui::kit::scroll::{BAR_WIDTH, Scroll};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, glyph};
@@ -27,24 +27,6 @@ const HEADER_HEIGHT: f32 = 28.0;
 const ROW_HEIGHT: f32 = 23.0;
 const MAX_REMEMBERED: usize = 1000;
 const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
-
-fn usual_width(column: &Column) -> f32 {
-    match column {
-        Column::Name => 186.0,
-        Column::Class => 108.0,
-        Column::DiskBytes | Column::ShippedBytes | Column::LoadBytes => 84.0,
-        Column::ExclusiveDiskBytes => 132.0,
-        Column::TotalUsage => 82.0,
-        Column::RetainedBytes => 98.0,
-        Column::PrimaryType => 88.0,
-        Column::CookRule | Column::CookedIn => 104.0,
-        Column::ManagedPackages => 74.0,
-        Column::Chunks => 52.0,
-        Column::Tag(tag) => (tag.len() as f32 * 7.0 + 22.0).clamp(84.0, 200.0),
-        Column::Path | Column::PrimaryName => 190.0,
-        _ => 300.0,
-    }
-}
 
 /// Returns the lines that are visible.
 pub(super) fn show(
@@ -110,7 +92,7 @@ fn grid(
             .column_widths
             .get(key)
             .copied()
-            .unwrap_or_else(|| usual_width(&cells.column));
+            .unwrap_or_else(|| cells.column.usual_width());
         table = table.column(
             egui_extras::Column::initial(width.clamp(*WIDTHS.start(), *WIDTHS.end()))
                 .range(WIDTHS)
@@ -268,7 +250,9 @@ fn draw_cell(
     let is_faint = matches!(cell, Cell::Unknown(_))
         || node.is_uncooked(build)
         || matches!(cells.column, Column::Class | Column::Path);
-    let text = widgets::foreign(&cell_text(&cell, unit)).color(if is_faint {
+    let partial = cells.value(build, node).filter(|value| value.is_partial());
+    let mark = if partial.is_some() { AT_LEAST } else { "" };
+    let text = widgets::foreign(&format!("{mark}{}", cell_text(&cell, unit))).color(if is_faint {
         palette.weak
     } else {
         palette.text
@@ -285,6 +269,9 @@ fn draw_cell(
         Layout::right_to_left
     };
     let label = ui.with_layout(layout(Align::Center), |ui| widgets::line(ui, text)).inner;
+    if let Some(missing) = partial.and_then(|value| value.missing()) {
+        return drop(label.on_hover_text(partial_explanation(missing)));
+    }
     match cell {
         Cell::Unknown(missing) => _ = label.on_hover_text(missing.explanation()),
         Cell::Bytes(bytes) => {

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::Listing;
 use super::picker::{Choice, Picker};
-use crate::audit::facets::Facet;
+use crate::audit::table::facets::Facet;
 use crate::audit::{Column, GroupBy, Query, Source};
 use crate::report::column_title;
 use crate::report::number::{self, counted, grouped};

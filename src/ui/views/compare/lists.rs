@@ -46,7 +46,8 @@ pub(super) fn subtotals(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, scr
         &sizes(),
     ]
     .concat();
-    let largest = subtotals.iter().filter_map(|own| own.patch_bytes).max().unwrap_or(0).max(1);
+    let largest =
+        subtotals.iter().filter_map(|subtotal| subtotal.patch_bytes).max().unwrap_or(0).max(1);
     list::show(ui, "subtotals", &headings, subtotals.len(), scroll, |row, index| {
         let (subtotal, is_picked) =
             (&subtotals[index], narrowing.group.as_ref() == Some(&subtotals[index].name));
@@ -80,25 +81,29 @@ pub(super) fn packages(
     let (lists, build) = (by_kind(diff), shared.session.build.clone());
     let largest = rows.first().map_or(1, |&(kind, at)| lists[kind][at].weight().max(1));
     list::show(ui, "differences", &headings, rows.len(), scroll, |row, index| {
-        let (kind, own) = (KINDS[rows[index].0], &lists[rows[index].0][rows[index].1]);
+        let (kind, difference) = (KINDS[rows[index].0], &lists[rows[index].0][rows[index].1]);
         let (name, node) = (
-            PackageName(&own.package).short_name(),
-            build.registry().find(&own.package).map(Node::Package),
+            PackageName(&difference.package).short_name(),
+            build.registry().find(&difference.package).map(Node::Package),
         );
         row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
         row.cell(|ui| {
-            widgets::swatch(ui, palette(ui).class(&own.class));
-            widgets::line(ui, foreign(name)).on_hover_text(foreign(&own.package));
+            widgets::swatch(ui, palette(ui).class(&difference.class));
+            widgets::line(ui, foreign(name)).on_hover_text(foreign(&difference.package));
         });
-        row.text(signed(own.bytes_delta()));
+        row.text(signed(difference.bytes_delta()));
         row.measure(
-            size_or_dash(own.patch_bytes),
-            own.patch_bytes.unwrap_or(0) as f64 / largest as f64,
+            size_or_dash(difference.patch_bytes),
+            difference.patch_bytes.unwrap_or(0) as f64 / largest as f64,
         );
         let more = match rows[index].0 {
-            0 => addition_text(own),
+            0 => addition_text(difference),
             3 => {
-                format!("chunk {} to {}", chunk_list(&own.old_chunks), chunk_list(&own.new_chunks))
+                format!(
+                    "chunk {} to {}",
+                    chunk_list(&difference.old_chunks),
+                    chunk_list(&difference.new_chunks)
+                )
             }
             _ => String::new(),
         };

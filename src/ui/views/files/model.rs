@@ -64,7 +64,7 @@ pub(super) struct Tree {
     /// Of everything, or of one container alone.
     pub listing: Arc<Listing>,
     /// Of everything, to say what overrides a file of one container.
-    whole: Arc<Listing>,
+    unfiltered: Arc<Listing>,
     /// In each, the largest come first.
     pub folders: Vec<Folder>,
     pub is_search: bool,
@@ -83,7 +83,7 @@ impl Tree {
             folder.folders.sort_by_key(|&inner| Reverse(shipped[inner]));
             folder.files.sort_by_cached_key(|&file| Reverse(Sizes::of(listing.get(file)).shipped));
         });
-        Self { listing, whole: model.listing.clone(), folders, is_search: !search.is_empty() }
+        Self { listing, unfiltered: model.listing.clone(), folders, is_search: !search.is_empty() }
     }
 
     pub fn path(&self, item: Item) -> String {
@@ -102,11 +102,11 @@ impl Tree {
 
     /// A file with its copies in every mounted container.
     pub fn everywhere(&self, file: usize) -> ListedFile<'_> {
-        let own = self.listing.get(file);
-        Some(&self.whole)
-            .filter(|whole| !Arc::ptr_eq(whole, &self.listing))
-            .and_then(|whole| Some(whole.get(whole.position(own)?)))
-            .unwrap_or(own)
+        let listed = self.listing.get(file);
+        Some(&self.unfiltered)
+            .filter(|unfiltered| !Arc::ptr_eq(unfiltered, &self.listing))
+            .and_then(|unfiltered| Some(unfiltered.get(unfiltered.position(listed)?)))
+            .unwrap_or(listed)
     }
 
     pub fn find(&self, path: &str) -> Option<Item> {

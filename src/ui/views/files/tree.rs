@@ -102,7 +102,7 @@ pub(super) fn show(
     let picked = shared.files.picked.as_deref().and_then(|picked| tree.find(picked));
     let (mut pick, mut toggle) =
         if shared.has_keyboard { keys(ui, rows, picked, scroll) } else { (None, None) };
-    let whole = tree.folders[0].sizes;
+    let total = tree.folders[0].sizes;
     list::show(ui, "files", &headings, rows.len(), scroll, |row, index| {
         let Row { item, depth, is_open } = rows[index];
         let (full, sizes) = (tree.path(item), tree.sizes(item));
@@ -123,9 +123,9 @@ pub(super) fn show(
         });
         row.measure(
             if sizes.files == 0 { "—".to_owned() } else { unit.format(sizes.size) },
-            sizes.size as f64 / whole.size.max(1) as f64,
+            sizes.size as f64 / total.size.max(1) as f64,
         );
-        row.measure(unit.format(sizes.shipped), sizes.shipped as f64 / whole.shipped.max(1) as f64);
+        row.measure(unit.format(sizes.shipped), sizes.shipped as f64 / total.shipped.max(1) as f64);
         match item {
             Item::Folder(_) => row.text(foreign(&counted(sizes.files, "file")).weak()),
             Item::File(file) => holders(row, tree.everywhere(file)),

@@ -61,8 +61,8 @@ impl Picture {
             is_new: is_new.clone(),
             states: simulation.states(build),
             places: listed
-                .filter_map(|(own, at)| {
-                    Some((Node::Package(build.registry().find(&own.name)?), at))
+                .filter_map(|(candidate, at)| {
+                    Some((Node::Package(build.registry().find(&candidate.name)?), at))
                 })
                 .collect(),
         }

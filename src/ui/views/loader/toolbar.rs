@@ -74,7 +74,7 @@ impl LoaderView {
             let focus = packages(build, shared.selection.focus().as_slice());
             let is_loaded = |node: &Node| {
                 node.package(build)
-                    .is_some_and(|own| picture.states.contains_key(&Node::Package(own)))
+                    .is_some_and(|package| picture.states.contains_key(&Node::Package(package)))
             };
             let can_unload = has_any && (selected.len() > 100 || selected.iter().any(is_loaded));
             command_button(ui, Command::Load, !focus.is_empty(), shared.actions);

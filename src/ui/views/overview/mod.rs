@@ -9,7 +9,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::View;
-use crate::audit::overview::{Overview, Share};
+use crate::audit::totals::overview::{Overview, Share};
 use crate::audit::{Finding, Missing, Node};
 use crate::report::number::{counted, grouped, size_or_dash};
 use crate::report::{finding_amount, shipped_caveat, shipped_explanation, shipped_size};
@@ -185,7 +185,8 @@ fn findings(ui: &mut Ui, shared: &mut ViewContext<'_>, findings: &[Finding]) {
                     .on_hover_text("List them in the table")
                     .clicked()
                 {
-                    let packages: Vec<_> = finding.evidence.iter().map(|own| own.package).collect();
+                    let packages: Vec<_> =
+                        finding.evidence.iter().map(|evidence| evidence.package).collect();
                     shared.actions.push(Action::Audit(
                         crate::audit::rows_for(&shared.session.build, &packages).into(),
                     ));
@@ -198,8 +199,15 @@ fn findings(ui: &mut Ui, shared: &mut ViewContext<'_>, findings: &[Finding]) {
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.add(Label::new(RichText::new(finding.kind.fix()).small().weak()).wrap())
         });
-        for own in finding.evidence.iter().take(MAX_EVIDENCE) {
-            package_line(ui, shared, Node::Package(own.package), &own.note, own.bytes, None);
+        for evidence in finding.evidence.iter().take(MAX_EVIDENCE) {
+            package_line(
+                ui,
+                shared,
+                Node::Package(evidence.package),
+                &evidence.note,
+                evidence.bytes,
+                None,
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Pos2, Rect, Response, Ui, Vec2, pos2, vec2};
 
-use crate::audit::graph::{Content, Graph, Item};
+use crate::audit::links::graph::{Content, Graph, Item};
 
 pub(super) const NODE_SIZE: Vec2 = vec2(236.0, 40.0);
 const PITCH: Vec2 = vec2(330.0, 47.0);

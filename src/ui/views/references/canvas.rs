@@ -6,7 +6,7 @@ use super::camera::{Camera, place};
 use super::paint::{self, Card};
 use crate::Build;
 use crate::audit::Node;
-use crate::audit::graph::{Content, Graph, Group, Item, Link, Request};
+use crate::audit::links::graph::{Content, Graph, Group, Item, Link, Request};
 use crate::registry::Implied;
 use crate::registry::PackageId;
 use crate::report::number::{self, grouped};

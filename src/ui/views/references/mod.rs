@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::View;
-use crate::audit::graph::{Graph, Group, Request};
+use crate::audit::links::graph::{Graph, Group, Request};
 use crate::audit::{self, Missing, Node};
 use crate::report::number::{counted, grouped};
 use crate::ui::kit::task::Latest;

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::camera::Camera;
 use super::finder::Finder;
 use super::paint;
-use crate::audit::graph::Graph;
+use crate::audit::links::graph::Graph;
 use crate::audit::{Node, ReferenceKind};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, glyph};

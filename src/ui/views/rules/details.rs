@@ -2,7 +2,7 @@
 
 use egui::{Label, Ui};
 
-use crate::audit::rule_list::TypeRow;
+use crate::audit::rules::rule_list::TypeRow;
 use crate::manage::RuleSource;
 use crate::name::ObjectPath;
 use crate::report::number::grouped;

@@ -166,16 +166,16 @@ fn moves(
     let space = ui.available_rect_before_wrap();
     list::show(ui, "moved", &headings, moved.len(), scroll, |row, index| {
         let Moved { package, before, after } = &moved[index];
-        let own = Node::Package(*package);
+        let moved_node = Node::Package(*package);
         let node = if Arc::ptr_eq(build, &shared.session.build) {
-            Some(own)
+            Some(moved_node)
         } else {
-            audit::by_full_name(&shared.session.build, &own.full_name(build))
+            audit::by_full_name(&shared.session.build, &moved_node.full_name(build))
         };
         row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
         row.cell(|ui| {
-            widgets::swatch(ui, palette(ui).node(build, own));
-            widgets::line(ui, foreign(&own.short_name(build)));
+            widgets::swatch(ui, palette(ui).node(build, moved_node));
+            widgets::line(ui, foreign(&moved_node.short_name(build)));
         });
         row.text(size(build.registry().size(*package)));
         row.text(format!(
@@ -185,7 +185,11 @@ fn moves(
             chunk_list(after)
         ));
         row.response.widget_info(|| {
-            WidgetInfo::labeled(Role::ListItem, true, format!("Moved {}", own.short_name(build)))
+            WidgetInfo::labeled(
+                Role::ListItem,
+                true,
+                format!("Moved {}", moved_node.short_name(build)),
+            )
         });
         if let Some(node) = node {
             if row.response.clicked() {

@@ -11,7 +11,7 @@ use egui::{Align, Layout, Panel, Ui};
 use foldhash::HashSet;
 
 use super::{Details, Garbage, View};
-use crate::audit::rule_list::{self, TypeRow};
+use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::audit::{Effect, Missing};
 use crate::report::number::counted;
 use crate::ui::kit::scroll::Scroll;

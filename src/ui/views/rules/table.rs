@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::cells::{self, Subject};
 use super::{Model, RulesView};
-use crate::audit::rule_list::{AssetRow, TypeRow};
+use crate::audit::rules::rule_list::{AssetRow, TypeRow};
 use crate::audit::{self, Change, Column, Node};
 use crate::manage::{CookRule, Edits, RuleEdit, RuleSource};
 use crate::name::{PackageName, PrimaryAssetId, fold};
@@ -101,19 +101,19 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, vie
     let mut scroll = std::mem::take(&mut view.scrolls[0]);
     list::show(ui, "rules", &headings, lines.len(), &mut scroll, |row, index| {
         let (edit, disk_bytes) = match lines[index] {
-            Line::Type(own, is_open) => {
-                (type_line(row, shared, view, own, is_open, &cook_rules), own.disk_bytes)
+            Line::Type(listed, is_open) => {
+                (type_line(row, shared, view, listed, is_open, &cook_rules), listed.disk_bytes)
             }
-            Line::Asset(of_type, own) => {
-                (asset_line(row, shared, view, (of_type, own), &cook_rules), own.disk_bytes)
+            Line::Asset(of_type, listed) => {
+                (asset_line(row, shared, view, (of_type, listed), &cook_rules), listed.disk_bytes)
             }
         };
         sizes(row, disk_bytes, largest, unit);
         if edit != RuleEdit::default() {
             let mut edits = shared.what_if.current.clone();
             let rules = match lines[index] {
-                Line::Type(own, _) => edits.asset_type(&own.name),
-                Line::Asset(_, own) => edits.asset(&own.id),
+                Line::Type(listed, _) => edits.asset_type(&listed.name),
+                Line::Asset(_, listed) => edits.asset(&listed.id),
             };
             *rules = edit.after(*rules);
             shared.actions.push(Action::SetEdits(edits));
@@ -157,31 +157,31 @@ fn type_line(
     row: &mut Row<'_>,
     shared: &mut ViewContext<'_>,
     view: &mut RulesView,
-    own: &TypeRow,
+    listed: &TypeRow,
     is_open: bool,
     cook_rules: &[CookRule],
 ) -> RuleEdit {
-    row.highlight(view.picked_type.as_ref() == Some(&own.name));
+    row.highlight(view.picked_type.as_ref() == Some(&listed.name));
     row.cell(|ui| {
         ui.weak(glyph(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }));
-        widgets::line(ui, foreign(&own.name).strong());
-        ui.weak(grouped(own.assets.len() as u64));
+        widgets::line(ui, foreign(&listed.name).strong());
+        ui.weak(grouped(listed.assets.len() as u64));
     });
     row.response
-        .widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("Type {}", own.name)));
+        .widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("Type {}", listed.name)));
     if row.response.clicked() {
-        if !view.toggled.remove(&own.name) {
-            view.toggled.insert(own.name.clone());
+        if !view.toggled.remove(&listed.name) {
+            view.toggled.insert(listed.name.clone());
         }
-        view.picked_type = Some(own.name.clone());
+        view.picked_type = Some(listed.name.clone());
         shared.selection.clear();
         row.response.ctx.request_repaint();
     }
-    match &own.settings {
+    match &listed.settings {
         Some(settings) => cells::rules(
             row,
             &Subject {
-                name: &own.name,
+                name: &listed.name,
                 rules: settings.rules,
                 sources: &settings.sources,
                 inherited: None,
@@ -208,15 +208,15 @@ fn asset_line(
     row: &mut Row<'_>,
     shared: &mut ViewContext<'_>,
     view: &mut RulesView,
-    (of_type, own): (&TypeRow, &AssetRow),
+    (of_type, listed): (&TypeRow, &AssetRow),
     cook_rules: &[CookRule],
 ) -> RuleEdit {
-    let (name, node) = (PackageName(own.id.name()).short_name(), node(shared, &own.id));
+    let (name, node) = (PackageName(listed.id.name()).short_name(), node(shared, &listed.id));
     row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
     row.cell(|ui| {
         ui.add_space(20.0);
-        widgets::line(ui, if own.registered { foreign(name) } else { foreign(name).weak() });
-        if [&own.sources.priority, &own.sources.chunk, &own.sources.recursive]
+        widgets::line(ui, if listed.registered { foreign(name) } else { foreign(name).weak() });
+        if [&listed.sources.priority, &listed.sources.chunk, &listed.sources.recursive]
             .contains(&&RuleSource::Inferred)
         {
             ui.label(RichText::new("inferred").small().weak()).on_hover_text(
@@ -226,12 +226,12 @@ fn asset_line(
             );
         }
     });
-    row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, own.id.as_str()));
+    row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, listed.id.as_str()));
     if row.response.clicked() || widgets::right_clicked(&row.response) {
         shared.selection.set(node.as_slice(), None);
         row.response.ctx.request_repaint();
     }
-    if !own.registered {
+    if !listed.registered {
         return skip_rules(
             row,
             "not scanned",
@@ -241,7 +241,7 @@ fn asset_line(
     let inherited = of_type.settings.as_ref().map(|settings| (settings.rules, &settings.sources));
     cells::rules(
         row,
-        &Subject { name, rules: own.rules, sources: &own.sources, inherited, cook_rules },
+        &Subject { name, rules: listed.rules, sources: &listed.sources, inherited, cook_rules },
         &mut view.typing,
     )
 }
@@ -250,23 +250,23 @@ fn menu(row: &Row<'_>, shared: &mut ViewContext<'_>, line: Line<'_>) {
     widgets::context_menu(&row.response, |ui| {
         let mut without: Edits = shared.what_if.current.clone();
         match line {
-            Line::Type(own, _) => {
-                without.types.retain(|edit| !edit.name.eq_ignore_ascii_case(&own.name));
+            Line::Type(listed, _) => {
+                without.types.retain(|edit| !edit.name.eq_ignore_ascii_case(&listed.name));
                 if widgets::button(ui, Icon::FolderSearch, "Change Folders…", true).clicked() {
-                    let scan = own
+                    let scan = listed
                         .settings
                         .as_ref()
                         .map(|settings| settings.scan.clone())
                         .unwrap_or_default();
-                    shared.actions.push(Action::ScanType(own.name.clone(), scan));
+                    shared.actions.push(Action::ScanType(listed.name.clone(), scan));
                     ui.close();
                 }
             }
-            Line::Asset(_, own) => {
-                without.assets.retain(|edit| edit.id != own.id);
+            Line::Asset(_, listed) => {
+                without.assets.retain(|edit| edit.id != listed.id);
                 without.labels.retain(|edit| {
-                    !(own.id.is_a(PrimaryAssetId::LABEL)
-                        && edit.name.eq_ignore_ascii_case(own.id.name()))
+                    !(listed.id.is_a(PrimaryAssetId::LABEL)
+                        && edit.name.eq_ignore_ascii_case(listed.id.name()))
                 });
                 command_item(ui, Command::AuditManaged, true, shared.actions);
                 command_item(ui, Command::ViewManagement, true, shared.actions);

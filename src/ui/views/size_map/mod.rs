@@ -12,7 +12,7 @@ use lucide_icons::Icon;
 
 use super::View;
 use crate::Build;
-use crate::audit::size_tree::SizeTree;
+use crate::audit::totals::size_tree::SizeTree;
 use crate::audit::{Amount, GroupBy, Measure, Missing, Node};
 use crate::report::number::{self, grouped};
 use crate::report::{amount_text, text};
@@ -39,16 +39,15 @@ pub(super) struct SizeMapView {
 }
 
 fn amount(tree: &SizeTree, branch: usize) -> String {
-    amount_text(Amount {
-        packages: tree.branches[branch].packages,
-        bytes: Some(tree.branches[branch].bytes),
-    })
+    let branch = &tree.branches[branch];
+    let amount = amount_text(Amount { packages: branch.packages, bytes: Some(branch.bytes) });
+    if branch.is_partial { format!("{amount}, and more whose size is unknown") } else { amount }
 }
 
 fn zoom_to(shared: &mut ViewContext<'_>, tree: &SizeTree, branch: usize) {
     let zoom = tree.way_to(branch)[1..]
         .iter()
-        .map(|&own| tree.name(&shared.session.build, own).into_owned())
+        .map(|&step| tree.name(&shared.session.build, step).into_owned())
         .collect();
     shared.actions.push(Action::ShowMap(MapPlace { zoom, ..shared.place.map.clone() }));
 }
@@ -76,9 +75,12 @@ impl View for SizeMapView {
             .filter(|_| self.root.as_ref().is_none_or(|(known, _)| *known != zoom))
         {
             let step = |at: usize, name: &String| {
-                let mut groups =
-                    tree.children(at).iter().copied().filter(|&own| !tree.children(own).is_empty());
-                groups.find(|&own| tree.name(build, own) == *name).unwrap_or(at)
+                let mut groups = tree
+                    .children(at)
+                    .iter()
+                    .copied()
+                    .filter(|&child| !tree.children(child).is_empty());
+                groups.find(|&child| tree.name(build, child) == *name).unwrap_or(at)
             };
             self.root = Some((zoom.clone(), zoom.iter().fold(0, step)));
         }
@@ -105,8 +107,8 @@ impl View for SizeMapView {
             }
             ui.add_space(14.0);
             ui.weak("Size");
-            for (measure, label) in [(Measure::Cooked, "Cooked"), (Measure::Shipped, "Shipped")] {
-                let button = ui.add(Button::selectable(place.measure == measure, label));
+            for measure in Measure::all() {
+                let button = ui.add(Button::selectable(place.measure == measure, measure.title()));
                 shared.actions.extend(
                     button
                         .clicked()
@@ -130,16 +132,9 @@ impl View for SizeMapView {
             return widgets::empty_state(ui, "Measuring", "", |ui| drop(ui.spinner()));
         };
         if tree.branches[0].bytes == 0 {
-            let missing = if shared.place.map.measure == Measure::Shipped {
-                Missing::Containers
-            } else {
-                Missing::Sizes
-            };
-            let reason = if shared.place.map.measure.is_known(&shared.session.build) {
-                "No package of this build has such a size."
-            } else {
-                missing.explanation()
-            };
+            let lacking = shared.place.map.measure.figure().reader(&shared.session.build).lacking;
+            let reason =
+                lacking.map_or("No package of this build has such a size.", Missing::explanation);
             return widgets::empty_state(ui, "There are no sizes to draw", reason, |_| {});
         }
         egui::Frame::NONE
@@ -293,7 +288,7 @@ fn handle(
                 .rev()
                 .take(MAX_CRUMBS)
                 .rev()
-                .map(|&own| tree.name(&build, own))
+                .map(|&step| tree.name(&build, step))
                 .collect();
             ui.label(foreign(&label(&build, tree, &tile).0).strong());
             ui.label(foreign(&way.join(" › ")).small().weak());

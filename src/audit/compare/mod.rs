@@ -1,0 +1,4 @@
+//! Compares two builds.
+
+pub(super) mod diff;
+pub(super) mod subtotals;

@@ -1,0 +1,166 @@
+//! The subtotals of a [`Diff`].
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::audit::{Diff, Difference, totals::group};
+use crate::name::{PackageName, fold};
+
+/// How one folder, class or chunk differs, or what one new reference brings.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Shift {
+    /// Which one.
+    pub name: String,
+    /// How many of its packages differ.
+    pub packages: usize,
+    /// By how much it grew; `None` without sizes.
+    pub bytes_delta: Option<i64>,
+    /// Its part of the patch.
+    pub patch_bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Facet {
+    #[default]
+    Folder,
+    Class,
+    Chunk,
+    Reference,
+}
+
+impl Facet {
+    pub const ALL: [Self; 4] = [Self::Folder, Self::Class, Self::Chunk, Self::Reference];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Folder => "Folder",
+            Self::Class => "Class",
+            Self::Chunk => "Chunk",
+            Self::Reference => "New reference",
+        }
+    }
+}
+
+impl Difference {
+    fn reference_name(&self) -> Option<String> {
+        let reason = self.reason.as_ref()?;
+        Some([&reason.from, &reason.to].map(|name| PackageName(name).short_name()).join(" › "))
+    }
+
+    /// Whether it counts towards the [`Shift`] of this name.
+    pub(crate) fn is_in(&self, facet: Facet, name: &str) -> bool {
+        match facet {
+            Facet::Folder => group::top_folder(&self.package).eq_ignore_ascii_case(name),
+            Facet::Class => self.class.eq_ignore_ascii_case(name),
+            Facet::Chunk => self
+                .old_chunks
+                .iter()
+                .chain(&self.new_chunks)
+                .any(|&chunk| group::chunk_name(&[chunk]) == name),
+            Facet::Reference => {
+                self.reference_name().is_some_and(|reference| reference.eq_ignore_ascii_case(name))
+            }
+        }
+    }
+
+    /// Its part of the patch, or for a removed one its size.
+    pub(crate) fn weight(&self) -> u64 {
+        if self.new_bytes.is_some() { self.patch_bytes } else { self.old_bytes }.unwrap_or(0)
+    }
+}
+
+impl Diff {
+    pub(crate) fn subtotals(&self, facet: Facet) -> &[Shift] {
+        match facet {
+            Facet::Folder => &self.folders,
+            Facet::Class => &self.classes,
+            Facet::Chunk => &self.chunks,
+            Facet::Reference => &self.references,
+        }
+    }
+
+    /// Each package that differs, once.
+    fn all(&self) -> impl Iterator<Item = &Difference> {
+        let changed: foldhash::HashSet<&str> =
+            self.changed.iter().map(|difference| difference.package.as_str()).collect();
+        let moved = self
+            .moved
+            .iter()
+            .filter(move |difference| !changed.contains(difference.package.as_str()));
+        self.added.iter().chain(&self.removed).chain(&self.changed).chain(moved)
+    }
+
+    pub(in crate::audit) fn sum_up(&mut self, has_sizes: bool) {
+        for list in [&mut self.added, &mut self.removed, &mut self.changed, &mut self.moved] {
+            let weight =
+                |difference: &Difference| Reverse(difference.new_bytes.max(difference.old_bytes));
+            list.sort_by(|a, b| {
+                weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.package, &b.package))
+            });
+        }
+        let mut subtotals: BTreeMap<Facet, BTreeMap<String, Shift>> = BTreeMap::new();
+        let mut add = |facet: Facet, name: &str, delta: i64, patch: u64| {
+            let subtotal = subtotals
+                .entry(facet)
+                .or_default()
+                .entry(name.to_ascii_lowercase())
+                .or_insert_with(|| Shift { name: name.to_owned(), ..Shift::default() });
+            subtotal.packages += 1;
+            subtotal.bytes_delta =
+                has_sizes.then(|| subtotal.bytes_delta.unwrap_or(0).saturating_add(delta));
+            subtotal.patch_bytes =
+                has_sizes.then(|| subtotal.patch_bytes.unwrap_or(0).saturating_add(patch));
+        };
+        let changed: foldhash::HashSet<&str> =
+            self.changed.iter().map(|difference| difference.package.as_str()).collect();
+        for difference in self.all() {
+            let (delta, patch) =
+                (difference.bytes_delta().unwrap_or(0), difference.patch_bytes.unwrap_or(0));
+            add(Facet::Class, &difference.class, delta, patch);
+            difference.reference_name().inspect(|name| add(Facet::Reference, name, delta, patch));
+            add(Facet::Folder, group::top_folder(&difference.package), delta, patch);
+            let is_patched = |chunk: &i32| {
+                difference.new_chunks.contains(chunk)
+                    && (changed.contains(&*difference.package)
+                        || !difference.old_chunks.contains(chunk))
+            };
+            let copies =
+                difference.new_chunks.iter().filter(|chunk| is_patched(chunk)).count().max(1)
+                    as u64;
+            for chunk in std::collections::BTreeSet::from_iter(
+                difference.old_chunks.iter().chain(&difference.new_chunks),
+            ) {
+                let [old, new] = [
+                    (&difference.old_chunks, difference.old_bytes),
+                    (&difference.new_chunks, difference.new_bytes),
+                ]
+                .map(|(chunks, bytes)| {
+                    bytes.filter(|_| chunks.contains(chunk)).unwrap_or(0).cast_signed()
+                });
+                add(
+                    Facet::Chunk,
+                    &group::chunk_name(&[*chunk]),
+                    new - old,
+                    if is_patched(chunk) { patch / copies } else { 0 },
+                );
+            }
+        }
+        self.patch_bytes = has_sizes.then(|| {
+            self.all().filter_map(|difference| difference.patch_bytes).fold(0, u64::saturating_add)
+        });
+        [self.folders, self.classes, self.chunks, self.references] = Facet::ALL.map(|facet| {
+            let mut subtotals: Vec<Shift> =
+                subtotals.remove(&facet).unwrap_or_default().into_values().collect();
+            subtotals.sort_by_key(|subtotal| {
+                Reverse((
+                    subtotal.patch_bytes.max(subtotal.bytes_delta.map(i64::unsigned_abs)),
+                    subtotal.packages,
+                ))
+            });
+            subtotals
+        });
+    }
+}

@@ -1,0 +1,62 @@
+//! The cooked size of a package, and of all that a primary asset manages.
+
+use super::definition::{AddsUp, Figure, Need};
+use crate::Build;
+use crate::project::{Missing, Value};
+use crate::registry::{Origin, PackageId, PrimaryIndex};
+
+pub(crate) static DISK: Figure = Figure {
+    key: "disk_bytes",
+    title: "Disk",
+    help: "For a primary asset, the cooked size of every package that it manages. For any other \
+         asset, its own size. A shared package counts in full for each of its managers, so the \
+         column does not add up to the size of the build.",
+    search_name: Some("size"),
+    is_shown_at_first: true,
+    needs: &[Need::Sizes],
+    of_package: cooked_size,
+    of_primary: Some(managed_size),
+    ..Figure::USUAL
+};
+
+pub(crate) static EXCLUSIVE_DISK: Figure = Figure {
+    key: "exclusive_disk_bytes",
+    title: "Exclusive Disk",
+    help: "The cooked size of this package alone, with its bulk data and before compression.",
+    search_name: Some("exclusive"),
+    width: 132.0,
+    is_shown_at_first: true,
+    needs: &[Need::Sizes],
+    of_package: cooked_size,
+    adds_up: Some(AddsUp { name: "cooked", title: "Cooked", covers_all_copies: false }),
+    ..Figure::USUAL
+};
+
+fn cooked_size(build: &Build, package: PackageId) -> Value {
+    Value::known_or(build.registry().size(package), || why_no_size(build, package))
+}
+
+/// `None` for a primary asset that manages nothing, whose row has the size of its own package.
+fn managed_size(build: &Build, primary: PrimaryIndex) -> Option<Value> {
+    let (management, managed) = (build.management(), build.management().managed(primary));
+    Some(match management.managed_bytes(primary) {
+        _ if managed.len() == 0 => return None,
+        None => Value::Unknown(
+            management
+                .package(primary)
+                .map_or(Missing::Pruned, |package| why_no_size(build, package)),
+        ),
+        // The total is kept, so the packages are gone through only where it could be partial.
+        Some(_) if build.lacks_some_sizes() => EXCLUSIVE_DISK.reader(build).sum(managed),
+        Some(bytes) => Value::Known(bytes),
+    })
+}
+
+pub(super) fn why_no_size(build: &Build, package: PackageId) -> Missing {
+    match build.registry().size_origin() {
+        None => Missing::Sizes,
+        _ if !build.registry().is_cooked(package) => Missing::NotCooked,
+        Some(Origin::Recorded) => Missing::Record,
+        Some(_) => Missing::NotShipped,
+    }
+}

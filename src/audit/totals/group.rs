@@ -1,0 +1,236 @@
+//! Puts packages into groups that do not overlap, so that their subtotals add up.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::str::FromStr;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::audit::{Amount, Measure, Node};
+use crate::name::{PackageName, rank};
+use crate::project::Value;
+use crate::registry::PackageId;
+use crate::{Build, Error};
+
+/// What to group packages by. It parses from its [key](Self::key).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GroupBy {
+    /// The folder that a package is in.
+    #[default]
+    Folder,
+    /// The class of its main asset.
+    Class,
+    /// Its chunks. `1+2` is a group of its own.
+    Chunk,
+    /// The one primary asset that manages it. Shared and unmanaged packages are groups of their own.
+    PrimaryAsset,
+    /// The topmost package that retains it.
+    Owner,
+}
+
+impl GroupBy {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Folder, Self::Class, Self::Chunk, Self::PrimaryAsset, Self::Owner];
+
+    /// `folder`, `class`, `chunk`, `primary` or `owner`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Folder => "folder",
+            Self::Class => "class",
+            Self::Chunk => "chunk",
+            Self::PrimaryAsset => "primary",
+            Self::Owner => "owner",
+        }
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Folder => "Folder",
+            Self::Class => "Class",
+            Self::Chunk => "Chunk",
+            Self::PrimaryAsset => "Primary Asset",
+            Self::Owner => "Owner",
+        }
+    }
+
+    pub(crate) fn help(self) -> &'static str {
+        match self {
+            Self::Folder => "By content folder.",
+            Self::Class => "By the class of each package's main asset.",
+            Self::Chunk => "By the chunks that hold each package.",
+            Self::PrimaryAsset => {
+                "By the primary asset that alone manages a package. What several manage stands apart."
+            }
+            Self::Owner => {
+                "By what retains each package: remove an owner, and all that it owns leaves the build."
+            }
+        }
+    }
+}
+
+impl FromStr for GroupBy {
+    type Err = Error;
+
+    fn from_str(key: &str) -> Result<Self, Error> {
+        Self::ALL.into_iter().find(|by| by.key().eq_ignore_ascii_case(key.trim())).ok_or_else(
+            || Error::NotFound {
+                what: "grouping",
+                name: key.to_owned(),
+                suggestions: Self::ALL.map(|by| by.key().to_owned()).into(),
+            },
+        )
+    }
+}
+
+/// Some rows, with their subtotals.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// Such as a folder or a class.
+    pub name: String,
+    /// The rows, in the order in which they came.
+    #[serde(skip)]
+    pub rows: Vec<Node>,
+    /// Their number and their own cooked bytes.
+    #[serde(flatten)]
+    pub total: Amount,
+    /// Their bytes in containers; `None` if none of them is in any.
+    pub shipped_bytes: Option<u64>,
+    /// The subtotal of each figure that adds up. A slow one is here only if it was asked for.
+    #[serde(skip)]
+    pub(crate) sums: Vec<(Measure, Value)>,
+}
+
+impl Group {
+    pub(crate) fn sum(&self, measure: Measure) -> Option<Value> {
+        self.sums.iter().find(|(summed, _)| *summed == measure).map(|(_, sum)| *sum)
+    }
+}
+
+pub(in crate::audit) const SHARED: &str = "Shared by several";
+pub(in crate::audit) const UNMANAGED: &str = "Not managed";
+pub(in crate::audit) const UNKNOWN: &str = "Unknown";
+
+pub(in crate::audit) fn chunk_name(chunks: &[i32]) -> String {
+    match chunks {
+        [] => "No chunk".to_owned(),
+        _ => format!("Chunk {}", chunks.iter().map(i32::to_string).collect::<Vec<_>>().join("+")),
+    }
+}
+
+pub(in crate::audit) fn manager_name(build: &Build, package: PackageId) -> &str {
+    let mut managers = build.management().managers(package);
+    match (managers.next(), managers.len()) {
+        _ if !build.registry().has_graph() => UNKNOWN,
+        (Some(only), 0) => build.management().id(only).as_str(),
+        (Some(_), _) => SHARED,
+        (None, _) => UNMANAGED,
+    }
+}
+
+/// Such as `/Game/Heroes` for all that lies below that.
+pub(in crate::audit) fn top_folder(package: &str) -> &str {
+    let folder = PackageName(package).folder();
+    folder.match_indices('/').nth(2).map_or(folder, |(at, _)| &folder[..at])
+}
+
+/// Groups rows, the largest group first.
+pub fn group(build: &Build, rows: &[Node], by: GroupBy) -> Vec<Group> {
+    // Packages are named in the order of their ids, in which neighbours mostly share a group.
+    let mut is_listed = vec![false; build.registry().package_limit()];
+    rows.iter()
+        .filter_map(|row| row.package(build))
+        .for_each(|package| is_listed[package.index()] = true);
+    let listed = (0..).map(PackageId).zip(is_listed).filter(|entry| entry.1).map(|entry| entry.0);
+    Partition::new(build, &Vec::from_iter(listed), by).groups(build, rows, &[])
+}
+
+/// Which group each of some packages is in. It serves any rows among them, in any order.
+pub(crate) struct Partition {
+    /// In alphabetical order.
+    names: Vec<String>,
+    /// For each package, an index into `names`.
+    group_of: Vec<u32>,
+    /// The group of rows that have no package.
+    unknown: u32,
+}
+
+impl Partition {
+    pub fn of_all(build: &Build, by: GroupBy) -> Self {
+        let all = (0..build.registry().package_limit() as u32).map(PackageId);
+        Self::new(build, &Vec::from_iter(all), by)
+    }
+
+    pub(in crate::audit) fn new(build: &Build, packages: &[PackageId], by: GroupBy) -> Self {
+        let registry = build.registry();
+        let mut tops = Vec::new();
+        if by == GroupBy::Owner && registry.has_graph() {
+            tops.extend(registry.packages());
+            for &package in &build.retention().order {
+                tops[package.index()] =
+                    tops[build.retention().owner(package).unwrap_or(package).index()];
+            }
+        }
+        Self::by_name(build, packages, |package| match by {
+            GroupBy::Folder => registry.folder(package).into(),
+            GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
+            GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
+            GroupBy::PrimaryAsset => manager_name(build, package).into(),
+            GroupBy::Owner => {
+                tops.get(package.index()).map_or(UNKNOWN.into(), |&top| registry.name(top))
+            }
+        })
+    }
+
+    /// Of names that differ only in case, the first package's is kept.
+    pub(in crate::audit) fn by_name<'a>(
+        build: &'a Build,
+        packages: &[PackageId],
+        name: impl Fn(PackageId) -> Cow<'a, str> + Sync,
+    ) -> Self {
+        let all: Vec<_> =
+            packages.par_iter().map(|&package| name(package)).chain([UNKNOWN.into()]).collect();
+        let ranks = rank::of_texts(&all);
+        let mut names = vec![None; ranks.iter().max().map_or(0, |&last| last as usize + 1)];
+        for (name, &rank) in all.into_iter().zip(&ranks) {
+            names[rank as usize].get_or_insert_with(|| name.into_owned());
+        }
+        let unknown = ranks[packages.len()];
+        let mut group_of = vec![unknown; build.registry().package_limit()];
+        packages.iter().zip(ranks).for_each(|(package, rank)| group_of[package.index()] = rank);
+        let names = names.into_iter().map(Option::unwrap_or_default).collect();
+        Self { names, group_of, unknown }
+    }
+
+    /// The largest first, and equal ones by name. Of the slow figures, only the `wanted` are summed.
+    pub fn groups(&self, build: &Build, rows: &[Node], wanted: &[Measure]) -> Vec<Group> {
+        let measures =
+            Measure::all().filter(|measure| measure.is_always_read() || wanted.contains(measure));
+        let readers = Vec::from_iter(measures.map(|measure| (measure, measure.reader(build))));
+        let mut members = vec![Vec::new(); self.names.len()];
+        for &row in rows {
+            let group =
+                row.package(build).map_or(self.unknown, |package| self.group_of[package.index()]);
+            members[group as usize].push(row);
+        }
+        let summed = |(rows, name): (Vec<Node>, &String)| {
+            let packages = || rows.iter().filter_map(|row| row.package(build));
+            let sums = readers
+                .iter()
+                .map(|(measure, reader)| (*measure, reader.sum(packages())))
+                .collect();
+            let total = Amount { packages: rows.len(), bytes: None };
+            let mut group = Group { name: name.clone(), rows, total, shipped_bytes: None, sums };
+            [group.total.bytes, group.shipped_bytes] =
+                [Measure::COOKED, Measure::SHIPPED].map(|measure| group.sum(measure)?.number());
+            group
+        };
+        let named = members.into_par_iter().zip(&self.names);
+        let mut groups: Vec<Group> =
+            named.filter(|members| !members.0.is_empty()).map(summed).collect();
+        groups.sort_by_cached_key(|group| Reverse((group.total.bytes, group.total.packages)));
+        groups
+    }
+}

@@ -1,0 +1,222 @@
+//! A build's bytes as a tree, for the size map.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::group::{self, GroupBy};
+use crate::Build;
+use crate::audit::figure::Reader;
+use crate::audit::{Measure, Node};
+use crate::name::{PackageName, PrimaryAssetId};
+use crate::project::Value;
+use crate::registry::PackageId;
+
+#[derive(Debug)]
+pub(crate) struct Branch {
+    /// Empty where it is named after its package.
+    name: Box<str>,
+    /// For a leaf and for an owner.
+    pub package: Option<PackageId>,
+    pub parent: usize,
+    pub bytes: u64,
+    pub packages: usize,
+    /// Whether the size of a package below it is unknown, so that it has at least these bytes.
+    pub is_partial: bool,
+    /// The package of its largest leaf.
+    pub largest: Option<PackageId>,
+    children: Range<usize>,
+}
+
+/// Branch 0 is the whole, and each comes after its parent. Packages without bytes are left out.
+#[derive(Debug)]
+pub(crate) struct SizeTree {
+    pub branches: Vec<Branch>,
+    /// All but the first, by parent and then the largest first.
+    sorted: Vec<usize>,
+}
+
+struct Builder {
+    branches: Vec<Branch>,
+    named: HashMap<(usize, String), usize>,
+}
+
+impl Builder {
+    fn push(
+        &mut self,
+        parent: usize,
+        name: &str,
+        package: Option<PackageId>,
+        size: Value,
+    ) -> usize {
+        let bytes = size.number().unwrap_or(0);
+        let (largest, packages) = (package.filter(|_| bytes > 0), usize::from(bytes > 0));
+        self.branches.push(Branch {
+            name: name.into(),
+            package,
+            parent,
+            bytes,
+            packages,
+            is_partial: size.missing().is_some(),
+            largest,
+            children: 0..0,
+        });
+        self.branches.len() - 1
+    }
+
+    fn below<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> usize {
+        names.into_iter().fold(0, |parent, name| {
+            let key = (parent, name.to_ascii_lowercase());
+            self.named.get(&key).copied().unwrap_or_else(|| {
+                let branch = self.push(parent, name, None, Value::Blank);
+                *self.named.entry(key).or_insert(branch)
+            })
+        })
+    }
+
+    fn add_owners(&mut self, build: &Build, sizes: Reader<'_>) {
+        let (registry, retention) = (build.registry(), build.retention());
+        let (mut owns, mut branch) =
+            (vec![false; registry.packages().len()], vec![0; registry.packages().len()]);
+        retention
+            .order
+            .iter()
+            .filter_map(|&package| retention.owner(package))
+            .for_each(|owner| owns[owner.index()] = true);
+        for &package in &retention.order {
+            let mut parent = match retention.owner(package) {
+                Some(owner) => branch[owner.index()],
+                None if retention.is_root(package) => 0,
+                None => self.below([group::SHARED]),
+            };
+            if owns[package.index()] {
+                parent = self.push(parent, "", Some(package), Value::Blank);
+                branch[package.index()] = parent;
+            }
+            self.push(parent, "", Some(package), sizes.term(package));
+        }
+    }
+
+    fn add(
+        &mut self,
+        build: &Build,
+        by: GroupBy,
+        measure: Measure,
+        package: PackageId,
+        size: Value,
+    ) {
+        let (name, class) = (
+            build.registry().name(package),
+            Node::Package(package).class(build).unwrap_or_default(),
+        );
+        let parent = match by {
+            GroupBy::Folder => self.below(PackageName(&name).folder().split('/').skip(1)),
+            GroupBy::Class => self.below([class, group::top_folder(&name)]),
+            GroupBy::Chunk if !build.management().chunks(package).is_empty() => {
+                for &chunk in build.management().chunks(package) {
+                    let parent =
+                        self.below([&*group::chunk_name(&[chunk]), group::top_folder(&name)]);
+                    let each = size.number().map(|bytes| bytes / measure.copies(build, package));
+                    self.push(parent, "", Some(package), each.map_or(size, Value::Known));
+                }
+                return;
+            }
+            GroupBy::Chunk => self.below([&*group::chunk_name(&[]), group::top_folder(&name)]),
+            GroupBy::PrimaryAsset | GroupBy::Owner => {
+                let manager = group::manager_name(build, package);
+                match PrimaryAssetId::parse(manager) {
+                    Some(id) => self.below([id.asset_type(), PackageName(id.name()).short_name()]),
+                    None => self.below([manager, group::top_folder(&name)]),
+                }
+            }
+        };
+        self.push(parent, "", Some(package), size);
+    }
+}
+
+/// The names of the branches that lead to a cooked package in the tree by owner, with its own.
+pub(crate) fn owner_names(build: &Build, package: PackageId) -> Vec<String> {
+    let retention = build.retention();
+    let way: Vec<_> = std::iter::successors(Some(package), |&step| retention.owner(step)).collect();
+    let shared =
+        way.last().filter(|&&top| !retention.is_root(top)).map(|_| group::SHARED.to_owned());
+    let names = way.iter().rev().map(|&step| Node::Package(step).short_name(build).into_owned());
+    shared.into_iter().chain(names).collect()
+}
+
+impl SizeTree {
+    /// By chunk, a package counts in each of its chunks.
+    pub fn new(build: &Build, by: GroupBy, measure: Measure) -> Self {
+        let (registry, mut builder) =
+            (build.registry(), Builder { branches: Vec::new(), named: HashMap::default() });
+        builder.push(0, "All", None, Value::Blank);
+        let sizes = measure.reader(build);
+        if by == GroupBy::Owner && registry.has_graph() {
+            builder.add_owners(build, sizes);
+        } else if sizes.lacking.is_none() {
+            let sized = registry.packages().map(|package| (package, sizes.term(package)));
+            sized
+                .filter(|(_, size)| *size != Value::Blank)
+                .for_each(|(package, size)| builder.add(build, by, measure, package, size));
+        }
+        let mut branches = builder.branches;
+        let mut largest: Vec<u64> = branches.iter().map(|branch| branch.bytes).collect();
+        for branch in (1..branches.len()).rev() {
+            let Branch { parent, bytes, packages, is_partial, largest: package, .. } =
+                branches[branch];
+            branches[parent].bytes = branches[parent].bytes.saturating_add(bytes);
+            branches[parent].packages += packages;
+            branches[parent].is_partial |= is_partial;
+            if largest[branch] > largest[parent] {
+                (largest[parent], branches[parent].largest) = (largest[branch], package);
+            }
+        }
+        let mut sorted: Vec<usize> =
+            (1..branches.len()).filter(|&branch| branches[branch].bytes > 0).collect();
+        sorted.sort_by_cached_key(|&branch| {
+            (branches[branch].parent, Reverse(branches[branch].bytes))
+        });
+        for (at, &branch) in sorted.iter().enumerate() {
+            let parent = branches[branch].parent;
+            let children = &mut branches[parent].children;
+            *children = if Range::is_empty(children) { at } else { children.start }..at + 1;
+        }
+        Self { branches, sorted }
+    }
+
+    /// The largest first.
+    pub fn children(&self, branch: usize) -> &[usize] {
+        &self.sorted[self.branches[branch].children.clone()]
+    }
+
+    pub fn name<'a>(&'a self, build: &'a Build, branch: usize) -> Cow<'a, str> {
+        let Branch { name, package, .. } = &self.branches[branch];
+        package.map_or(Cow::Borrowed(name), |package| Node::Package(package).short_name(build))
+    }
+
+    /// From the whole down to this one.
+    pub fn way_to(&self, branch: usize) -> Vec<usize> {
+        let mut way: Vec<usize> = std::iter::successors(Some(branch), |&branch| {
+            (branch > 0).then(|| self.branches[branch].parent)
+        })
+        .collect();
+        way.reverse();
+        way
+    }
+
+    pub fn packages_below(&self, branch: usize) -> Vec<Node> {
+        let (mut open, mut found) = (vec![branch], Vec::new());
+        while let Some(branch) = open.pop() {
+            open.extend(self.children(branch));
+            found.extend(
+                self.branches[branch]
+                    .package
+                    .filter(|_| self.children(branch).is_empty())
+                    .map(Node::Package),
+            );
+        }
+        found
+    }
+}

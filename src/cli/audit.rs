@@ -1,0 +1,199 @@
+//! The commands that list packages: `audit` and `refs`.
+
+use std::io::Write;
+
+use clap::Args;
+
+use super::opened::Opener;
+use super::options::Target;
+use super::{Failure, terminal};
+use crate::Build;
+use crate::audit::{self, Cells, Column, Query, Source, Table, search_examples};
+use crate::report::{self, Format, number};
+
+const DEFAULT_COLUMNS: &[Column] = &[
+    Column::Name,
+    Column::Class,
+    Column::DiskBytes,
+    Column::ExclusiveDiskBytes,
+    Column::TotalUsage,
+    Column::Chunks,
+];
+const JSON_COLUMNS: &[Column] = &[
+    Column::Package,
+    Column::Name,
+    Column::Class,
+    Column::PrimaryId,
+    Column::DiskBytes,
+    Column::ExclusiveDiskBytes,
+    Column::ShippedBytes,
+    Column::RetainedBytes,
+    Column::TotalUsage,
+    Column::ManagedPackages,
+    Column::CookRule,
+    Column::Chunks,
+    Column::Managers,
+];
+
+#[derive(Debug, Args)]
+pub(super) struct Audit {
+    #[command(flatten)]
+    pub target: Target,
+    /// Add the primary assets of a type, such as Map
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    pub types: Vec<String>,
+    /// Add the assets of a class, such as Texture2D
+    #[arg(long = "class", value_name = "CLASS", value_delimiter = ',')]
+    pub classes: Vec<String>,
+    /// Add the packages in a chunk
+    #[arg(long = "chunk", value_name = "N", value_delimiter = ',')]
+    pub chunks: Vec<i32>,
+    /// Add the packages that a primary asset manages
+    #[arg(long, value_name = "ID")]
+    pub managed_by: Vec<String>,
+    /// Keep the rows that match a search (see below)
+    #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
+    pub filter: Vec<String>,
+    /// The columns to write, by key (see below)
+    #[arg(long, value_name = "KEY,...", value_delimiter = ',')]
+    pub columns: Vec<Column>,
+    /// The column to sort by; numbers sort largest first
+    #[arg(long, value_name = "KEY", default_value = "disk_bytes")]
+    pub sort: Column,
+    /// Write the subtotals of the rows by folder, class, chunk, primary or owner
+    #[arg(long, value_name = "KEY", conflicts_with = "columns")]
+    pub group_by: Option<crate::audit::GroupBy>,
+    /// Turn the order around
+    #[arg(long)]
+    pub reverse: bool,
+    /// Write only the first N rows
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Also list uncooked packages, and primary assets whose package was pruned
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Refs {
+    #[command(flatten)]
+    pub target: Target,
+    /// A package, an object path, Type:Name or a unique short name, in any letter case
+    pub asset: String,
+    /// How many steps to follow on each side
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub depth: u32,
+}
+
+pub(super) fn help() -> String {
+    let keys: Vec<_> = Column::built_in().map(|column| column.key()).collect();
+    let terms: String =
+        search_examples().iter().map(|(term, meaning)| format!("\n  {term:24}{meaning}")).collect();
+    format!(
+        "--type, --class, --chunk and --managed-by add up. With none, every cooked package is listed.\n\n\
+         Column keys: {}, tag:NAME\n\nSearch terms, all of which must hold:{terms}",
+        keys.join(", ")
+    )
+}
+
+pub(super) fn refs(
+    out: &mut dyn Write,
+    Refs { target, asset, depth }: &Refs,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let (_, build) = opener.open(&target.path)?;
+    let node = audit::find(&build, asset)?;
+    Ok(report::write_references(out, &build, node, *depth as usize, opener.shared.format())?)
+}
+
+pub(super) fn run(
+    out: &mut dyn Write,
+    arguments: &Audit,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let (build, format) = (&opener.open(&arguments.target.path)?.1, opener.shared.format());
+    let mut sources: Vec<Source> = arguments.types.iter().cloned().map(Source::Type).collect();
+    sources.extend(arguments.classes.iter().cloned().map(Source::Class));
+    sources.extend(arguments.chunks.iter().copied().map(Source::Chunk));
+    for name in &arguments.managed_by {
+        let node = audit::find(build, name)?;
+        if node.primary(build).is_none() {
+            return Err(Failure::Message(format!(
+                "{} is not a primary asset, so it manages nothing",
+                node.full_name(build)
+            )));
+        }
+        sources.push(Source::ManagedBy([node.full_name(build).into_owned()].into()));
+    }
+    let picked = !sources.is_empty();
+    let query = Query {
+        filter: arguments.filter.join(" "),
+        sort: arguments.sort.clone(),
+        reverse: arguments.reverse,
+        include_uncooked: arguments.all,
+        limit: arguments.limit.filter(|_| arguments.group_by.is_none()),
+        ..Query::new(if picked { sources } else { vec![Source::All] })
+    };
+    let table = Table::new(build, &query)?;
+    let columns = columns(build, arguments, format);
+
+    table.unmatched().iter().for_each(|sentence| terminal::say("warning", sentence));
+    for column in columns
+        .iter()
+        .filter(|&column| *column != query.sort && Cells::new(build, column).is_unknown_tag())
+    {
+        terminal::say("warning", &format!("This build has no tag {}.", column.title()));
+    }
+    if table.hidden_uncooked() > 0 && (picked || table.rows().is_empty()) {
+        terminal::say(
+            "note",
+            &format!(
+                "left out as not cooked: {}; --all lists them",
+                number::counted(table.hidden_uncooked(), "row")
+            ),
+        );
+    }
+    if build.management().source() == crate::manage::Source::Computed
+        && build.management().graph.edge_count() > 0
+    {
+        let chunks = if build.management().chunks_are_predicted() {
+            ", and chunks are predicted"
+        } else {
+            ""
+        };
+        let what_if = if build.management().what_if().is_some() { " and the what-if" } else { "" };
+        terminal::say(
+            "note",
+            &format!("management is computed from the settings{what_if}{chunks}"),
+        );
+    }
+    if let Some(by) = arguments.group_by {
+        let groups = audit::group(build, table.rows(), by);
+        return Ok(report::write_groups(
+            out,
+            &groups[..groups.len().min(arguments.limit.unwrap_or(usize::MAX))],
+            format,
+        )?);
+    }
+    Ok(report::write_table(out, build, table.rows(), &columns, format)?)
+}
+
+fn columns(build: &Build, arguments: &Audit, format: Format) -> Vec<Column> {
+    let wanted = match (&arguments.columns[..], format) {
+        ([], Format::Json) => [JSON_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+        // A table for people gains Shipped KB where there is any. CSV keeps its shape for programs.
+        ([], Format::Table) if build.has_shipped_sizes() => [
+            &DEFAULT_COLUMNS[..4],
+            &[Column::ShippedBytes],
+            &DEFAULT_COLUMNS[4..],
+            std::slice::from_ref(&arguments.sort),
+        ]
+        .concat(),
+        ([], _) => [DEFAULT_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+        // A program needs to know which package a row is.
+        (chosen, Format::Json) => [&[Column::Package], chosen].concat(),
+        (chosen, _) => chosen.to_vec(),
+    };
+    let first_use = |(at, column): &(usize, &Column)| !wanted[..*at].contains(column);
+    wanted.iter().enumerate().filter(first_use).map(|(_, column)| column.clone()).collect()
+}

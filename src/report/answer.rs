@@ -1,0 +1,76 @@
+//! The trait that every command's answer implements, and the one place that picks a format.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::text;
+
+/// How to write an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned columns for people, with sizes in KB.
+    #[default]
+    Table,
+    /// For programs. Sizes are in bytes, and an unknown value is `null`.
+    Json,
+    /// For spreadsheets. Sizes are in bytes, and an unknown value is empty.
+    Csv,
+}
+
+/// What a command has found, in each [`Format`]. `tests/golden.rs` holds the outputs for the sample.
+pub(super) trait Answer {
+    /// For people, usually through a [`Document`](super::document::Document).
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// A heading and rows, through [`write_csv`].
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// Programs rely on its keys. Spell them out in a type of the answer's own, so that a change to
+    /// a working type cannot rename one.
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        match format {
+            Format::Table => self.write_text(out),
+            Format::Csv => self.write_csv(out),
+            Format::Json => self.write_json(out),
+        }
+    }
+}
+
+pub(super) fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// An array with one item on each line, which keeps it small, and easy to search and compare.
+pub(super) fn write_json_lines(
+    out: &mut dyn Write,
+    items: impl Iterator<Item = impl Serialize>,
+) -> io::Result<()> {
+    let mut before = "[";
+    for item in items {
+        write!(out, "{}\n  ", std::mem::replace(&mut before, ","))?;
+        serde_json::to_writer(&mut *out, &item)?;
+    }
+    writeln!(out, "{}]", if before == "[" { before } else { "\n" })
+}
+
+/// Writes rows in which no field can act as a formula.
+pub(super) fn write_csv(
+    out: &mut dyn Write,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    // The crate's own conversion would hide the kind of error, and a closed pipe must be seen as one.
+    let as_io = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    for row in rows {
+        writer.write_record(row.iter().map(|field| text::for_spreadsheet(field))).map_err(as_io)?;
+    }
+    writer.flush()
+}

@@ -1,0 +1,91 @@
+//! Writes the subtotals of groups: one column for each figure that adds up.
+
+use std::io::{self, Write};
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::number::{self, Unit};
+use super::{Answer, Format, grid};
+use crate::audit::{Group, Measure};
+
+/// Writes the subtotals of some groups.
+pub fn write_groups(out: &mut dyn Write, groups: &[Group], format: Format) -> io::Result<()> {
+    GroupsAnswer(groups).write(out, format)
+}
+
+struct GroupsAnswer<'a>(&'a [Group]);
+
+/// The cooked size has the key `bytes` here, as in every other total.
+fn key(measure: Measure) -> &'static str {
+    if measure == Measure::COOKED { "bytes" } else { measure.figure().key }
+}
+
+impl GroupsAnswer<'_> {
+    /// The figures that the groups have a subtotal of.
+    fn measures(&self) -> Vec<Measure> {
+        let is_summed = |&measure: &Measure| {
+            self.0.first().map_or(measure.is_always_read(), |group| group.sum(measure).is_some())
+        };
+        Measure::all().filter(is_summed).collect()
+    }
+
+    fn lines(
+        &self,
+        first: [&str; 2],
+        heading: fn(Measure) -> String,
+        text: fn(&Group, Measure) -> String,
+    ) -> impl Iterator<Item = Vec<String>> {
+        let measures = self.measures();
+        let heading =
+            grid::cells(first).into_iter().chain(measures.iter().copied().map(heading)).collect();
+        let line = move |group: &Group| {
+            let sums = measures.iter().map(|&measure| text(group, measure));
+            [group.name.clone(), group.total.packages.to_string()].into_iter().chain(sums).collect()
+        };
+        [heading].into_iter().chain(self.0.iter().map(line))
+    }
+}
+
+impl Answer for GroupsAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let right: Vec<bool> = (0..2 + self.measures().len()).map(|column| column > 0).collect();
+        let lines = self.lines(
+            ["Group", "Packages"],
+            |measure| format!("{} KB", measure.figure().title),
+            |group, measure| number::sum(group.sum(measure), |bytes| Unit::Kilobytes.format(bytes)),
+        );
+        grid::write(out, &right, lines)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let lines = self.lines(
+            ["name", "packages"],
+            |measure| key(measure).to_owned(),
+            |group, measure| number::plain(group.sum(measure).and_then(|sum| sum.number())),
+        );
+        super::write_csv(out, lines)
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        super::write_json_lines(out, self.0.iter().map(GroupJson))
+    }
+}
+
+struct GroupJson<'a>(&'a Group);
+
+impl Serialize for GroupJson<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (mut map, mut partial) = (to.serialize_map(None)?, Vec::new());
+        map.serialize_entry("name", &self.0.name)?;
+        map.serialize_entry("packages", &self.0.total.packages)?;
+        for (measure, sum) in &self.0.sums {
+            map.serialize_entry(key(*measure), &sum.number())?;
+            partial.extend(sum.is_partial().then(|| key(*measure)));
+        }
+        if !partial.is_empty() {
+            map.serialize_entry("partial", &partial)?;
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,58 @@
+//! Words for a build's shipped size, and for what limits it.
+
+use super::number::{self, grouped};
+use crate::audit::{Amount, Summary};
+
+/// A build's shipped size. Of a snapshot of version 1, only that of its packages is known.
+pub(crate) fn shipped_size(summary: &Summary) -> Option<u64> {
+    summary.total_container_bytes.or(summary.total_shipped_bytes)
+}
+
+/// What must follow the shipped size where it is not that of the whole build.
+pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
+    let shipped = summary.shipped_packages?;
+    let expected = summary.cooked_packages - summary.left_out_packages;
+    let [part, all] = [shipped, expected].map(|count| grouped(count as u64));
+    let caveats = [
+        summary.total_container_bytes.is_none().then(|| "packages only".to_owned()),
+        (shipped < expected).then(|| format!("with {part} of {all} packages")),
+        (shipped >= expected && !summary.container_gaps.is_empty())
+            .then(|| "from incomplete containers".to_owned()),
+    ];
+    caveats.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"))
+}
+
+/// What the shipped size is made of, and why it may be too low.
+pub(crate) fn shipped_explanation(summary: &Summary) -> String {
+    let what = match (summary.total_container_bytes, summary.total_shipped_bytes) {
+        (Some(_), Some(packages)) => format!(
+            "All that the containers take, with shaders and other files. Packages take {} of it.",
+            number::size(packages)
+        ),
+        (None, Some(_)) => "The packages' own bytes in the containers. This older snapshot has no figure with shaders and other files.".to_owned(),
+        (_, None) => return crate::audit::Missing::Containers.explanation().to_owned(),
+    };
+    match &summary.container_gaps[..] {
+        [] => what,
+        gaps => format!("{what} It may be too low ({}).", gaps.join("; ")),
+    }
+}
+
+/// The shipped size, followed by its caveat and by the part of it that is packages.
+pub(super) fn shipped_text(summary: &Summary, size: impl Fn(Option<u64>) -> String) -> String {
+    let packages = summary.total_container_bytes.and(summary.total_shipped_bytes);
+    format!(
+        "{}{}{}",
+        size(shipped_size(summary)),
+        shipped_caveat(summary).map(|caveat| format!(", {caveat}")).unwrap_or_default(),
+        packages
+            .map(|bytes| format!("; packages take {}", number::size(bytes)))
+            .unwrap_or_default()
+    )
+}
+
+/// How much staging leaves out, if anything.
+pub(crate) fn left_out_amount(summary: &Summary) -> Option<String> {
+    let amount = Amount { packages: summary.left_out_packages, bytes: summary.left_out_bytes };
+    (amount.packages > 0).then(|| format!("{} that staging leaves out", super::amount_text(amount)))
+}
