@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{CookTarget, Edits};
+use super::rules::CookTarget;
+use super::what_if::edits::Edits;
 use crate::registry::{PackageId, Registry};
 
 /// What a game's code does beyond its settings. Each method does nothing unless it is overridden.

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::fixture::KB;
-use crate::registry::PackageId;
+use crate::name::PrimaryAssetId;
+use crate::registry::{PackageId, Registry};
 
 const FROZEN: &str = include_str!("../../../tests/fixtures/what-if-v1.json");
 

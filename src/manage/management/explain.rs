@@ -6,8 +6,10 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::chunks::ChunkTree;
-use super::{CookRule, CookTarget, Management, RuleSource, Source};
+use super::{Management, Source};
+use crate::manage::cook::chunks::ChunkTree;
+use crate::manage::rules::source::RuleSource;
+use crate::manage::rules::{CookRule, CookTarget};
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{PackageId, PrimaryIndex, edge};
 

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::game_features::FeatureType;
-use super::{
-    CookRule, FileKind, GameFeature, Inputs, LabelAsset, Management, Members, PartialRules, Scan,
-    SettingsFile,
-};
+use super::Management;
+use crate::manage::graph::labels::LabelAsset;
+use crate::manage::graph::plan::Inputs;
+use crate::manage::rules::{CookRule, PartialRules};
+use crate::manage::settings::Scan;
+use crate::manage::settings::file::{FileKind, SettingsFile};
+use crate::manage::settings::game_features::{FeatureType, GameFeature};
+use crate::manage::what_if::edits::Members;
 use crate::mount::path;
 use crate::name::{PrimaryAssetId, fold};
 

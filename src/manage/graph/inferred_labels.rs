@@ -5,12 +5,14 @@
 
 use foldhash::HashMap;
 
-use super::{PartialRules, Redirects, scan};
 use crate::format::registry::Version;
+use crate::manage::rules::PartialRules;
+use crate::manage::settings::redirects::Redirects;
+use crate::manage::settings::scan;
 use crate::name::PrimaryAssetId;
 use crate::registry::{PackageId, PrimaryIndex, Registry, edge};
 
-pub(super) struct LabelInference<'a> {
+pub(crate) struct LabelInference<'a> {
     registry: &'a Registry,
     /// The chunks with a recorded edge to each primary asset.
     chunks: HashMap<PrimaryIndex, Vec<i32>>,

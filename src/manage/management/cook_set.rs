@@ -1,41 +1,11 @@
 //! The packages that a development or a production cook would include.
 
-use serde::Serialize;
-
-use super::{CookRequests, CookRule, Management, Source};
+use super::{Management, Source};
+use crate::manage::hooks::CookRequests;
+use crate::manage::rules::{CookRule, CookTarget};
+use crate::manage::settings::scan;
 use crate::name::PackageName;
 use crate::registry::{Origin, PackageId, edge};
-
-/// The two kinds of cook that cook rules tell apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CookTarget {
-    /// The usual cook.
-    #[default]
-    Development,
-    /// A cook with `bOnlyCookProductionAssets`.
-    Production,
-}
-
-impl CookRule {
-    /// Whether it forces a package into this cook or keeps it out; `None` if it leaves that open.
-    pub fn decides(self, target: CookTarget) -> Option<bool> {
-        match (self, target) {
-            (Self::AlwaysCook, _)
-            | (
-                Self::DevelopmentAlwaysProductionNeverCook
-                | Self::DevelopmentAlwaysProductionUnknownCook,
-                CookTarget::Development,
-            ) => Some(true),
-            (Self::NeverCook, _)
-            | (
-                Self::ProductionNeverCook | Self::DevelopmentAlwaysProductionNeverCook,
-                CookTarget::Production,
-            ) => Some(false),
-            _ => None,
-        }
-    }
-}
 
 impl Management {
     /// Whether such a cook would include a package; `None` if management is unknown.
@@ -169,7 +139,7 @@ impl Management {
             .packages()
             .map(|package| registry.is_cooked(package) && !explained[package.index()])
             .collect();
-        let maps = super::scan::maps(registry).filter(|map| unexplained[map.index()]);
+        let maps = scan::maps(registry).filter(|map| unexplained[map.index()]);
         registry
             .graph
             .references

@@ -3,11 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use super::RuleSource;
-use super::named_assets::NamedAsset;
-use super::settings::{CHUNK_TREE, MANAGER, PACKAGING, WANTED};
+use super::keys::{CHUNK_TREE, MANAGER, PACKAGING, WANTED};
 use crate::format::ini::{self, IsWanted, Line, Problem};
-use crate::name::fold;
+use crate::manage::rules::source::RuleSource;
 
 const GAME_MAPS: &str = "/Script/EngineSettings.GameMapsSettings";
 
@@ -54,7 +52,7 @@ impl SettingsFile {
     }
 
     /// The entries that pass a test, from the sections that the engine reads in this file.
-    pub(super) fn entries(&self, is_wanted: IsWanted<'_>) -> Vec<Result<Line, Problem>> {
+    pub(crate) fn entries(&self, is_wanted: IsWanted<'_>) -> Vec<Result<Line, Problem>> {
         let is_read = |section: &str, key: &str| {
             is_wanted(section, key) && self.other_home(section).is_none()
         };
@@ -65,12 +63,12 @@ impl SettingsFile {
     }
 
     /// The entries that the Asset Manager's rules come from.
-    pub(super) fn rule_entries(&self) -> Vec<Result<Line, Problem>> {
+    pub(crate) fn rule_entries(&self) -> Vec<Result<Line, Problem>> {
         self.entries(&|section, key| ini::is_listed(WANTED, section, key))
     }
 
     /// A warning for each section whose entries would change the figures, if they stood in the right file.
-    pub(super) fn misplaced_sections(&self) -> Vec<String> {
+    pub(crate) fn misplaced_sections(&self) -> Vec<String> {
         let warnings = RefCell::new(BTreeSet::new());
         ini::parse_where(&self.text, &|section, key| {
             let matters =
@@ -84,39 +82,5 @@ impl SettingsFile {
             false
         });
         warnings.into_inner().into_iter().collect()
-    }
-
-    /// Only the entries that are read, each on its old line, and of those in `named` only their
-    /// assets. The rest of a file can hold secrets.
-    pub(super) fn essence(&self, named: &[NamedAsset]) -> String {
-        let original: Vec<&str> = self.text.lines().collect();
-        let named: Vec<_> = named.iter().filter(|asset| asset.setting.file == self.path).collect();
-        let header = |line: &&str| {
-            let Some(name) = line.trim_start().strip_prefix('[') else { return String::new() };
-            let name = name.split(']').next().unwrap_or(name).trim();
-            let is_kept = WANTED.iter().any(|(section, _)| section.eq_ignore_ascii_case(name))
-                || named.iter().any(|asset| fold::is_any(name, &[&asset.section]));
-            format!("[{}]", if is_kept { name } else { "" })
-        };
-        let mut kept: Vec<String> = original.iter().map(header).collect();
-        for assets in named.chunk_by(|a, b| a.setting.line == b.setting.line) {
-            let NamedAsset { section, setting, .. } = assets[0];
-            let paths: Vec<String> =
-                assets.iter().map(|asset| format!("\"{}\"", asset.path)).collect();
-            let start = match self.kind {
-                FileKind::CookedList => format!("Game:{section}:{}:1", setting.key),
-                _ => format!(".{}", setting.key),
-            };
-            // In a snapshot two files can have one name, so the line may be the other's.
-            if let Some(line) = kept.get_mut(setting.line - 1) {
-                *line = format!("{start}=({})", paths.join(","));
-            }
-        }
-        for line in self.rule_entries().into_iter().flatten() {
-            let own = original[line.number - 1];
-            kept[line.number - 1] =
-                format!("{}={}", own.split('=').next().unwrap_or(own), line.text);
-        }
-        kept.join("\n").trim_end().to_owned()
     }
 }

@@ -1,11 +1,11 @@
 //! Turns edits into the ini lines that make them. A what-if is applied through these same lines.
 
-use super::cook_rules::TWO_DECISIONS;
-use super::scan::{self, custom_rule_for};
-use super::settings::{self, AssetType, MANAGER, PACKAGING};
-use super::{
-    AssetEdit, CookRule, Edits, PartialRules, RuleEdit, RuleSource, Scan, Settings, TypeEdit,
-};
+use super::edits::{AssetEdit, Edits, RuleEdit, TypeEdit};
+use crate::manage::rules::source::RuleSource;
+use crate::manage::rules::{CookRule, PartialRules, TWO_DECISIONS};
+use crate::manage::settings::keys::{ASSET_RULES, CUSTOM_RULES, MANAGER, PACKAGING, TYPES};
+use crate::manage::settings::scan::custom_rule_for;
+use crate::manage::settings::{AssetType, Scan, Settings, Written, scan};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::Registry;
 
@@ -22,7 +22,7 @@ pub struct IniLines {
 }
 
 #[derive(Default)]
-pub(super) struct Export {
+pub(crate) struct Export {
     pub files: Vec<IniLines>,
     /// Edits that were passed over, and why.
     pub problems: Vec<String>,
@@ -38,7 +38,7 @@ struct Writer<'a> {
 
 /// `with_all_maps` says that the edits were tried with every map treated as a primary asset. The
 /// lines then register those maps too, or the project would not give what was shown.
-pub(super) fn lines(
+pub(crate) fn lines(
     edits: &Edits,
     with_all_maps: bool,
     settings: &Settings,
@@ -111,7 +111,7 @@ impl Writer<'_> {
         &mut files[at]
     }
 
-    fn replace(&mut self, key: &str, old: &[&settings::Written], new: &str) {
+    fn replace(&mut self, key: &str, old: &[&Written], new: &str) {
         let text = &mut self.file(old.last().map(|old| &old.source)).text;
         if text.is_empty() {
             text.push_str(&format!("[{MANAGER}]\n"));
@@ -202,7 +202,7 @@ impl Writer<'_> {
             list(scan.specific_assets.iter().map(|path| quoted(&object_path(path))).collect()),
             self.rules(rules.over(old.map(|old| old.rules).unwrap_or_default())),
         );
-        self.replace(settings::TYPES, old.map(|old| &old.written).as_slice(), &entry);
+        self.replace(TYPES, old.map(|old| &old.written).as_slice(), &entry);
     }
 
     fn asset(&mut self, AssetEdit { id, rules }: &AssetEdit) {
@@ -232,7 +232,7 @@ impl Writer<'_> {
             );
             let text = &mut self.file(Some(&custom.written.source)).text;
             let section = if text.is_empty() { format!("[{MANAGER}]\n") } else { String::new() };
-            return text.push_str(&format!("{section}.{}={entry}\n", settings::CUSTOM_RULES));
+            return text.push_str(&format!("{section}.{}={entry}\n", CUSTOM_RULES));
         }
         let old = settings.asset_rules.get(id).map_or(&[][..], Vec::as_slice);
         let entry = format!(
@@ -240,10 +240,6 @@ impl Writer<'_> {
             quoted(id.as_str()),
             self.rules(rules.over(old.last().map(|old| old.0).unwrap_or_default()))
         );
-        self.replace(
-            settings::ASSET_RULES,
-            &old.iter().map(|old| &old.1).collect::<Vec<_>>(),
-            &entry,
-        );
+        self.replace(ASSET_RULES, &old.iter().map(|old| &old.1).collect::<Vec<_>>(), &entry);
     }
 }

@@ -4,12 +4,19 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::export::{self, IniLines};
-use super::labels::{self, Label, LabelAssets};
-use super::named_assets::NamedAssets;
-use super::scan::{self, Registration};
-use super::source::Layer;
-use super::{Edits, FileKind, GameFeature, GameHooks, RuleSource, Rules, Settings, SettingsFile};
+use super::labels::{Label, LabelAssets};
+use super::registration::Registration;
+use super::{labels, registration};
+use crate::manage::hooks::GameHooks;
+use crate::manage::rules::Rules;
+use crate::manage::rules::source::{Layer, RuleSource};
+use crate::manage::settings::file::{FileKind, SettingsFile};
+use crate::manage::settings::game_features::GameFeature;
+use crate::manage::settings::named_assets::NamedAssets;
+use crate::manage::settings::{Settings, scan};
+use crate::manage::what_if::edits::Edits;
+use crate::manage::what_if::export;
+use crate::manage::what_if::export::IniLines;
 use crate::name::{self, PrimaryAssetId};
 use crate::registry::{Primaries, PrimaryIndex, Registry};
 
@@ -28,7 +35,7 @@ pub(crate) struct Inputs {
 
 /// Which primary assets there are, and by which rules.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     pub settings: Settings,
     pub named: NamedAssets,
     pub labels: HashMap<PrimaryIndex, Label>,
@@ -96,7 +103,7 @@ impl Plan {
                 .insert(PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)), Some(map));
         }
         if may_guess {
-            scan::guess_ids(registry, &mut primaries, &settings);
+            registration::guess_ids(registry, &mut primaries, &settings);
         }
         let mut labels = labels::of_project(registry, &primaries, &inputs.label_assets);
         for (edits, source) in layers() {
@@ -107,8 +114,8 @@ impl Plan {
             );
         }
         let mut registered =
-            scan::register(registry, &primaries, &settings, &labels, &mut problems);
-        scan::register_maps(registry, &primaries, &maps, &mut registered);
+            registration::register(registry, &primaries, &settings, &labels, &mut problems);
+        registration::register_maps(registry, &primaries, &maps, &mut registered);
         let named = match registry.is_as_stored() {
             true => NamedAssets::default(),
             false => NamedAssets::read(&inputs.files, &settings.redirects, registry),

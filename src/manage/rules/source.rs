@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Management, PartialRules, Rules};
-use crate::registry::PrimaryIndex;
+use super::{PartialRules, Rules};
 
 /// Where a rule comes from. It prints as a few words for a user.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,7 +29,7 @@ pub enum RuleSource {
     },
     /// A label whose asset was not found. The cook shows its chunk and recursion, and no more.
     Inferred,
-    /// The game's [`Hooks`](super::Hooks).
+    /// The game's [`Hooks`](crate::manage::Hooks).
     Hook,
     /// The what-if.
     WhatIf,
@@ -72,11 +71,11 @@ pub struct RuleSources {
 }
 
 /// Rules as one place wrote them.
-pub(super) type Layer<'a> = (PartialRules, &'a RuleSource);
+pub(crate) type Layer<'a> = (PartialRules, &'a RuleSource);
 
 impl RuleSources {
     /// `layers` come with the one that wins first.
-    fn of(layers: [Option<Layer<'_>>; 2]) -> Self {
+    pub(crate) fn of(layers: [Option<Layer<'_>>; 2]) -> Self {
         let first = |is_set: fn(&PartialRules) -> bool| {
             layers
                 .iter()
@@ -93,7 +92,7 @@ impl RuleSources {
     }
 
     /// An edit rewrites a whole entry, but a rule that it leaves as it was keeps its source.
-    fn edited(self, now: Rules, before: Option<(Rules, Self)>) -> Self {
+    pub(crate) fn edited(self, now: Rules, before: Option<(Rules, Self)>) -> Self {
         let Some((before, sources)) = before else { return self };
         let pick = |own: RuleSource, old: RuleSource, is_same: bool| match own {
             RuleSource::WhatIf if is_same => old,
@@ -106,29 +105,5 @@ impl RuleSources {
             recursive: pick(self.recursive, sources.recursive, now.recursive == before.recursive),
             cook_rule: pick(self.cook_rule, sources.cook_rule, now.cook_rule == before.cook_rule),
         }
-    }
-}
-
-impl Management {
-    /// Where each of a primary asset's rules was written.
-    pub fn rule_sources(&self, primary: PrimaryIndex) -> RuleSources {
-        let before = self.before_what_if().and_then(|baseline| {
-            let same = baseline.primaries.find(self.id(primary))?;
-            Some((baseline.rules(same), baseline.rule_sources(same)))
-        });
-        RuleSources::of(self.plan.layers(&self.registry, &self.primaries, primary))
-            .edited(self.rules(primary), before)
-    }
-
-    /// The rules of a type that the settings list, and where each was written.
-    pub fn type_rules(&self, name: &str) -> Option<(Rules, RuleSources)> {
-        let known = self.plan.settings.asset_type(name)?;
-        let rules = PartialRules::default().over(known.rules);
-        let before = self.before_what_if().and_then(|baseline| baseline.type_rules(name));
-        Some((
-            rules,
-            RuleSources::of([None, Some((known.rules, &known.written.source))])
-                .edited(rules, before),
-        ))
     }
 }

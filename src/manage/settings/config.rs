@@ -10,7 +10,7 @@ use crate::problem::Problem;
 
 /// Where a value was written.
 #[derive(Clone, Debug)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     pub file: Arc<str>,
     pub line: usize,
 }
@@ -22,7 +22,7 @@ impl fmt::Display for Origin {
 }
 
 #[derive(Debug)]
-pub(super) struct Item {
+pub(crate) struct Item {
     pub section: Arc<str>,
     pub key: String,
     pub value: Value,
@@ -41,7 +41,7 @@ struct List {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Config {
+pub(crate) struct Config {
     /// By section and key, in lower case.
     lists: HashMap<[String; 2], List>,
     pub problems: Vec<Problem>,

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Rules, inherit};
+use super::inherit;
+use crate::manage::rules::Rules;
 use crate::name::PackageName;
 use crate::registry::{ManageGraph, PackageId, Registry};
 
 /// Which chunk is installed before which. Chunk 0 comes before all.
 #[derive(Clone, Debug)]
-pub(super) struct ChunkTree {
+pub(crate) struct ChunkTree {
     pub parents: BTreeMap<i32, i32>,
 }
 
@@ -41,7 +42,7 @@ impl ChunkTree {
 
 /// Chunks by package, with equal lists shared.
 #[derive(Debug)]
-pub(super) struct PredictedChunks {
+pub(crate) struct PredictedChunks {
     lists: Vec<Vec<i32>>,
     by_package: Vec<u32>,
 }

@@ -1,54 +1,33 @@
 //! The Asset Manager's settings, read from ini files laid over the engine's defaults.
 
+mod config;
+pub(super) mod file;
+pub(super) mod game_features;
+pub(super) mod keys;
+pub(super) mod named_assets;
+mod redact;
+pub(super) mod redirects;
+pub(super) mod scan;
+mod typos;
+
 use std::collections::{BTreeMap, HashMap};
 
-use super::config::{Config, Item};
-use super::{
-    CookRule, CookTarget, FileKind, PartialRules, Redirects, RuleSource, Scan, SettingsFile, typos,
-};
+use serde::{Deserialize, Serialize};
+
+use super::rules::source::RuleSource;
+use super::rules::{CookRule, CookTarget, PartialRules};
 use crate::format::ini::{self, Value};
 use crate::name::{ObjectPath, PrimaryAssetId, fold};
 use crate::problem::{self, Problem};
 use crate::registry::Registry;
-
-pub(super) const MANAGER: &str = "/Script/Engine.AssetManagerSettings";
-pub(super) const PACKAGING: &str = "/Script/UnrealEd.ProjectPackagingSettings";
-pub(super) const CHUNK_TREE: &str = "/Script/UnrealEd.ChunkDependencyInfo";
-
-pub(super) const TYPES: &str = "PrimaryAssetTypesToScan";
-pub(super) const ASSET_RULES: &str = "PrimaryAssetRules";
-pub(super) const CUSTOM_RULES: &str = "CustomPrimaryAssetRules";
-const EXCLUDED: &str = "DirectoriesToExclude";
-const GUESS: &str = "bShouldGuessTypeAndNameInEditor";
-const ONLY_PRODUCTION: &str = "bOnlyCookProductionAssets";
-const ID_REDIRECTS: &str = "PrimaryAssetIdRedirects";
-const TYPE_REDIRECTS: &str = "PrimaryAssetTypeRedirects";
-const PATH_REDIRECTS: &str = "AssetPathRedirects";
-const GENERATE_CHUNKS: &str = "bGenerateChunks";
-const GENERATE_NO_CHUNKS: &str = "bGenerateNoChunks";
-pub(super) const MAPS_TO_COOK: &str = "MapsToCook";
-pub(super) const ALWAYS_COOKED: &str = "DirectoriesToAlwaysCook";
-const NEVER_COOKED: &str = "DirectoriesToNeverCook";
-const CHUNK_PARENTS: &str = "DependencyArray";
-
-pub(super) const WANTED: ini::Wanted<'_> = &[
-    (
-        MANAGER,
-        &[
-            TYPES,
-            EXCLUDED,
-            ASSET_RULES,
-            CUSTOM_RULES,
-            GUESS,
-            ONLY_PRODUCTION,
-            ID_REDIRECTS,
-            TYPE_REDIRECTS,
-            PATH_REDIRECTS,
-        ],
-    ),
-    (PACKAGING, &[GENERATE_CHUNKS, GENERATE_NO_CHUNKS, MAPS_TO_COOK, ALWAYS_COOKED, NEVER_COOKED]),
-    (CHUNK_TREE, &[CHUNK_PARENTS]),
-];
+use config::{Config, Item};
+use file::{FileKind, SettingsFile};
+use keys::{
+    ALWAYS_COOKED, ASSET_RULES, CHUNK_PARENTS, CHUNK_TREE, CUSTOM_RULES, EXCLUDED, GENERATE_CHUNKS,
+    GENERATE_NO_CHUNKS, GUESS, ID_REDIRECTS, MANAGER, MAPS_TO_COOK, NEVER_COOKED, ONLY_PRODUCTION,
+    PACKAGING, PATH_REDIRECTS, TYPE_REDIRECTS, TYPES, WANTED,
+};
+use redirects::Redirects;
 
 const DEFAULTS_NAME: &str = "the engine's defaults";
 /// The two types that every project starts with, spelt so that a `-` line removes them in the engine.
@@ -67,6 +46,21 @@ const ENGINE_DEFAULTS: &str = r#"[/Script/Engine.AssetManagerSettings]
 pub(crate) struct Written {
     pub source: RuleSource,
     pub text: String,
+}
+
+/// Where the assets of a type are looked for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Scan {
+    /// Such as `/Script/Engine.Texture2D`. Subclasses count.
+    pub base_class: String,
+    /// Whether the assets are Blueprints of that class, and not instances of it.
+    pub blueprints: bool,
+    /// Folders such as `/Game/Weapons`, with their subfolders.
+    pub directories: Vec<String>,
+    /// Packages or object paths outside those folders.
+    pub specific_assets: Vec<String>,
 }
 
 /// A primary asset type, and where its assets are looked for.
@@ -289,7 +283,7 @@ fn rules(entry: &Value) -> Parsed<PartialRules> {
 }
 
 /// Older projects give these folders from `Content`.
-pub(super) fn content_folder(value: &Value) -> Option<String> {
+pub(crate) fn content_folder(value: &Value) -> Option<String> {
     let folder = directory(value);
     (!folder.is_empty())
         .then(|| if folder.starts_with('/') { folder } else { format!("/Game/{folder}") })

@@ -1,9 +1,10 @@
 //! The primary asset types that a Game Feature plugin asks the Asset Manager to scan for.
 
-use super::settings::{AssetType, Written};
-use super::{PartialRules, RuleSource, Scan, Settings};
+use super::{AssetType, Scan, Settings, Written};
 use crate::FormatError;
 use crate::format::package::{self, Properties, Property};
+use crate::manage::rules::PartialRules;
+use crate::manage::rules::source::RuleSource;
 use crate::name::PackageName;
 
 /// The type of a feature's own data asset.
@@ -13,13 +14,13 @@ const DATA_TYPE: &str = "GameFeatureData";
 #[derive(Clone, Debug)]
 pub(crate) struct GameFeature {
     /// As shown to a user.
-    pub(super) file: String,
-    pub(super) package: String,
-    pub(super) types: Vec<FeatureType>,
+    pub(crate) file: String,
+    pub(crate) package: String,
+    pub(crate) types: Vec<FeatureType>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct FeatureType {
+pub(crate) struct FeatureType {
     pub name: String,
     pub scan: Scan,
     pub is_editor_only: bool,
@@ -70,7 +71,7 @@ impl GameFeature {
 
 impl Settings {
     /// A type that the project lists keeps its rules, and is looked for in the feature's folders too.
-    pub(super) fn add_game_feature(&mut self, feature: &GameFeature) {
+    pub(crate) fn add_game_feature(&mut self, feature: &GameFeature) {
         let data = FeatureType {
             name: DATA_TYPE.to_owned(),
             scan: Scan { specific_assets: vec![feature.package.clone()], ..Scan::default() },

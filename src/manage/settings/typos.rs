@@ -29,7 +29,7 @@ const OTHER_FIELDS: &[&str] = &[
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
 
 /// What is wrong with an entry, one sentence for each slip.
-pub(super) fn in_entry(entry: &Value) -> Vec<String> {
+pub(crate) fn in_entry(entry: &Value) -> Vec<String> {
     let mut found = Vec::new();
     search(entry, false, &mut found);
     found.dedup();

@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::chunks::{ChunkTree, PredictedChunks};
-use super::plan::{Inputs, Plan};
-use super::{Cache, Edits, Management, Mode, Source, walk};
+use super::{Cache, Management, Mode, Source};
+use crate::manage::cook::chunks::{ChunkTree, PredictedChunks};
+use crate::manage::graph::plan::{Inputs, Plan};
+use crate::manage::graph::walk;
+use crate::manage::what_if::edits::Edits;
 use crate::registry::Registry;
 use crate::{Progress, Result};
 

@@ -7,8 +7,10 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::config::Config;
-use super::settings::{ALWAYS_COOKED, MANAGER, MAPS_TO_COOK, PACKAGING, content_folder};
-use super::{Management, Redirects, SettingsFile, scan};
+use super::file::SettingsFile;
+use super::keys::{ALWAYS_COOKED, MANAGER, MAPS_TO_COOK, PACKAGING};
+use super::redirects::Redirects;
+use super::{content_folder, scan};
 use crate::format::ini::Value;
 use crate::name::{ObjectPath, PackageName, fold};
 use crate::registry::{PackageId, Registry};
@@ -49,7 +51,7 @@ impl fmt::Display for SettingLine {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct NamedAsset {
+pub(crate) struct NamedAsset {
     /// A package, a folder under `DirectoriesToAlwaysCook`, or a map's short name under `MapsToCook`.
     pub path: String,
     pub section: Arc<str>,
@@ -57,12 +59,12 @@ pub(super) struct NamedAsset {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct NamedAssets {
+pub(crate) struct NamedAssets {
     /// By file and line.
     pub all: Vec<NamedAsset>,
     /// Places in `all`.
-    by_package: HashMap<PackageId, Vec<usize>>,
-    folders: Vec<usize>,
+    pub by_package: HashMap<PackageId, Vec<usize>>,
+    pub folders: Vec<usize>,
 }
 
 fn is_request(name: &str) -> bool {
@@ -184,34 +186,14 @@ impl NamedAssets {
     }
 
     /// A cell, an external actor or a localized copy is cooked with its owner, and not by its folder.
-    fn folders_with(&self, registry: &Registry, package: PackageId) -> impl Iterator<Item = usize> {
+    pub fn folders_with(
+        &self,
+        registry: &Registry,
+        package: PackageId,
+    ) -> impl Iterator<Item = usize> {
         self.folders.iter().copied().filter(move |&folder| {
             PackageName(&registry.name(package)).is_under(&self.all[folder].path)
                 && registry.whole_of(package).is_none()
         })
-    }
-}
-
-impl Management {
-    /// The lines of the settings that name a package or its folder, those that name the package first.
-    pub fn settings_naming(&self, package: PackageId) -> Vec<SettingLine> {
-        let named = &self.plan.named;
-        let own = named.by_package.get(&package).into_iter().flatten().copied();
-        let places = own.chain(named.folders_with(&self.registry, package));
-        places.map(|place| named.all[place].setting.clone()).collect()
-    }
-
-    /// The cooked packages that settings name, ascending.
-    pub(crate) fn named_packages(&self) -> Vec<PackageId> {
-        let (registry, named) = (&*self.registry, &self.plan.named);
-        let searched =
-            registry.packages().take(if named.folders.is_empty() { 0 } else { usize::MAX });
-        let in_folders =
-            searched.filter(|&package| named.folders_with(registry, package).next().is_some());
-        let all = named.by_package.keys().copied().chain(in_folders);
-        let mut packages: Vec<PackageId> = all.filter(|&package| registry.ships(package)).collect();
-        packages.sort_unstable();
-        packages.dedup();
-        packages
     }
 }

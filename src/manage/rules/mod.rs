@@ -1,8 +1,14 @@
 //! The rules of a primary asset: priority, chunk, recursion and cook rule.
 
+pub(super) mod source;
+
 use serde::Serialize;
 
 use crate::format::package::{Properties, Property};
+use crate::format::registry::Version;
+
+/// From this version on, development and production are decided apart.
+pub(crate) const TWO_DECISIONS: Version = Version(17);
 
 /// Whether a package must or must not be cooked, in development and in production builds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -45,6 +51,24 @@ impl CookRule {
     /// The name in the editor's Cook Rule column, such as `Always`.
     pub fn label(self) -> &'static str {
         self.name().trim_end_matches("Cook")
+    }
+
+    /// Whether it forces a package into this cook or keeps it out; `None` if it leaves that open.
+    pub fn decides(self, target: CookTarget) -> Option<bool> {
+        match (self, target) {
+            (Self::AlwaysCook, _)
+            | (
+                Self::DevelopmentAlwaysProductionNeverCook
+                | Self::DevelopmentAlwaysProductionUnknownCook,
+                CookTarget::Development,
+            ) => Some(true),
+            (Self::NeverCook, _)
+            | (
+                Self::ProductionNeverCook | Self::DevelopmentAlwaysProductionNeverCook,
+                CookTarget::Production,
+            ) => Some(false),
+            _ => None,
+        }
     }
 
     /// Reads an ini name, old or new, in any letter case.
@@ -108,4 +132,15 @@ impl PartialRules {
             cook_rule: self.cook_rule.or(base.cook_rule),
         }
     }
+}
+
+/// The two kinds of cook that cook rules tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CookTarget {
+    /// The usual cook.
+    #[default]
+    Development,
+    /// A cook with `bOnlyCookProductionAssets`.
+    Production,
 }

@@ -3,24 +3,14 @@
 use foldhash::HashMap;
 
 use super::labels::Label;
-use super::settings::{AssetType, CustomRule};
-use super::{Redirects, Scan, Settings};
-use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
+use crate::manage::settings::Settings;
+use crate::manage::settings::scan::{is_in_scan, is_scanned};
+use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{ClassTree, PackageId, Primaries, PrimaryIndex, Registry};
-
-/// The maps of a build. World Partition cells and localized copies are parts of their map, not maps of their own.
-pub(super) fn maps(registry: &Registry) -> impl Iterator<Item = PackageId> {
-    let world = registry.class_names().iter().position(|class| class.eq_ignore_ascii_case("World"));
-    registry.packages().filter(move |&package| {
-        registry.main_asset(package).map(|asset| asset.class_index()) == world
-            && !PackageName(&registry.name(package)).is_generated()
-            && registry.whole_of(package).is_none()
-    })
-}
 
 /// How a primary asset takes part in management. Only registered ones do.
 #[derive(Clone, Debug)]
-pub(super) struct Registration {
+pub(crate) struct Registration {
     /// `None` for a label that is not in the registry.
     pub package: Option<PackageId>,
     /// Packages that count as its own too.
@@ -35,7 +25,7 @@ impl Registration {
 
 /// Registers `maps` wherever they lie. Each also gets its World Partition cells, even in a registry
 /// that is shown as stored, since the point is to learn what the map costs.
-pub(super) fn register_maps(
+pub(crate) fn register_maps(
     registry: &Registry,
     primaries: &Primaries,
     maps: &[PackageId],
@@ -54,28 +44,9 @@ pub(super) fn register_maps(
     }
 }
 
-/// Whether the settings or a Game Feature look for a type where this package lies.
-pub(super) fn is_scanned(settings: &Settings, known: &AssetType, package: &str) -> bool {
-    known.scans().any(|scan| is_in_scan(settings, scan, package))
-}
-
-pub(super) fn is_in_scan(settings: &Settings, scan: &Scan, package: &str) -> bool {
-    let is_named = |asset: &String| ObjectPath::parse(asset).package.eq_ignore_ascii_case(package);
-    let is_inside = |directory: &String| PackageName(package).is_under(directory);
-    (scan.directories.iter().any(is_inside) || scan.specific_assets.iter().any(is_named))
-        && !is_excluded(settings, package)
-        // Generated packages appear during the cook, after the scan.
-        && !PackageName(package).is_generated()
-}
-
-pub(super) fn is_excluded(settings: &Settings, package: &str) -> bool {
-    let mut excluded = settings.excluded_directories.iter();
-    excluded.any(|directory| !directory.is_empty() && fold::contains(package, directory))
-}
-
 /// Gives an id to each asset without one that a type's scan finds, as the editor does. The first
 /// type that finds it wins.
-pub(super) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings: &Settings) {
+pub(crate) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings: &Settings) {
     let types = || {
         settings
             .types
@@ -126,7 +97,7 @@ pub(super) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings
 
 /// What the settings register, by primary asset. An id in the tags is trusted for its class, since
 /// the editor writes one only where the class fits.
-pub(super) fn register(
+pub(crate) fn register(
     registry: &Registry,
     primaries: &Primaries,
     settings: &Settings,
@@ -163,42 +134,4 @@ pub(super) fn register(
         }
     }
     registered
-}
-
-/// The packages in a primary asset's bundles.
-pub(super) fn bundle_members(
-    registry: &Registry,
-    package: PackageId,
-    redirects: &Redirects,
-) -> Vec<PackageId> {
-    let bundles = registry.bundles(package);
-    let names = bundles
-        .iter()
-        .flat_map(|bundle| &bundle.paths)
-        .map(|path| redirects.package(ObjectPath::parse(path).package));
-    names
-        .filter(|name| !PackageName(name).is_native())
-        .filter_map(|name| registry.find(name))
-        .collect()
-}
-
-/// The last custom rule that matches, which discards any rule for the asset itself.
-pub(super) fn custom_rule_for<'a>(
-    registry: &Registry,
-    settings: &'a Settings,
-    id: &PrimaryAssetId,
-    package: Option<PackageId>,
-) -> Option<&'a CustomRule> {
-    let path = |package| {
-        format!(
-            "{}.{}",
-            registry.name(package),
-            registry.main_asset(package).map(|asset| asset.name()).unwrap_or_default()
-        )
-    };
-    let matches = |directory: &str| {
-        directory.is_empty()
-            || package.is_some_and(|package| fold::contains(&path(package), directory))
-    };
-    settings.custom_rules.iter().rfind(|rule| id.is_a(&rule.asset_type) && matches(&rule.directory))
 }

@@ -3,7 +3,7 @@
 use crate::registry::ManageGraph;
 
 /// For each primary asset, the greatest of its own value and those of all its ancestors.
-pub(super) fn greatest<T: Copy + Ord>(graph: &ManageGraph, own: &[Option<T>]) -> Vec<Option<T>> {
+pub(crate) fn greatest<T: Copy + Ord>(graph: &ManageGraph, own: &[Option<T>]) -> Vec<Option<T>> {
     let mut givers: Vec<usize> = (0..own.len()).filter(|&primary| own[primary].is_some()).collect();
     givers.sort_by_key(|&primary| std::cmp::Reverse(own[primary]));
     // The greatest value goes first, so whatever already has one is final, with all below it.
@@ -21,7 +21,7 @@ pub(super) fn greatest<T: Copy + Ord>(graph: &ManageGraph, own: &[Option<T>]) ->
 }
 
 /// For each primary asset, its own value and those of all its ancestors, ascending and distinct.
-pub(super) fn all<T: Copy + Ord>(graph: &ManageGraph, own: &[Option<T>]) -> Vec<Vec<T>> {
+pub(crate) fn all<T: Copy + Ord>(graph: &ManageGraph, own: &[Option<T>]) -> Vec<Vec<T>> {
     let mut givers: Vec<(T, u32)> =
         own.iter().zip(0..).filter_map(|(value, primary)| Some(((*value)?, primary))).collect();
     givers.sort_unstable();

@@ -2,15 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{CookRule, CookTarget, Rules, inherit};
-use crate::format::registry::Version;
+use super::inherit;
+use crate::manage::rules::{CookRule, CookTarget, Rules, TWO_DECISIONS};
 use crate::registry::{ManageGraph, Registry, edge};
 
-/// From this version on, development and production are decided apart.
-pub(super) const TWO_DECISIONS: Version = Version(17);
-
 /// By package. Empty when no primary asset has a cook rule.
-pub(super) fn compute(
+pub(crate) fn compute(
     registry: &Registry,
     graph: &ManageGraph,
     rules: &[Rules],

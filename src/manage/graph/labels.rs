@@ -3,9 +3,11 @@
 use foldhash::HashMap;
 
 use super::inferred_labels::LabelInference;
-use super::{Edits, Members, PartialRules, RuleSource};
 use crate::FormatError;
 use crate::format::package::{self, Property};
+use crate::manage::rules::PartialRules;
+use crate::manage::rules::source::RuleSource;
+use crate::manage::what_if::edits::{Edits, Members};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::{PackageId, Primaries, PrimaryIndex, Registry, edge};
 
@@ -16,9 +18,9 @@ const NEW_LABEL: PartialRules =
 #[derive(Clone, Debug)]
 pub(crate) struct LabelAsset {
     /// As shown to a user.
-    pub(super) file: String,
-    pub(super) rules: PartialRules,
-    pub(super) members: Members,
+    pub(crate) file: String,
+    pub(crate) rules: PartialRules,
+    pub(crate) members: Members,
 }
 
 pub(crate) type LabelAssets = HashMap<PrimaryAssetId, LabelAsset>;
@@ -43,7 +45,7 @@ impl LabelAsset {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Label {
+pub(crate) struct Label {
     pub rules: PartialRules,
     pub source: RuleSource,
     /// `None` where they are those of its bundles in the registry.
@@ -71,7 +73,7 @@ fn packages_of(registry: &Registry, Members { directory, assets }: &Members) -> 
         .collect()
 }
 
-pub(super) fn of_project(
+pub(crate) fn of_project(
     registry: &Registry,
     primaries: &Primaries,
     assets: &LabelAssets,
@@ -131,7 +133,7 @@ pub(super) fn of_project(
 }
 
 /// Returns why any edit was passed over.
-pub(super) fn edit(
+pub(crate) fn edit(
     registry: &Registry,
     primaries: &mut Primaries,
     labels: &mut HashMap<PrimaryIndex, Label>,

@@ -1,6 +1,7 @@
 //! Words the edits to labels as steps in the editor, since no ini line can make them.
 
-use super::{LabelEdit, Management, Members, RuleEdit};
+use super::Management;
+use crate::manage::what_if::edits::{LabelEdit, Members, RuleEdit};
 use crate::name::{PackageName, PrimaryAssetId};
 
 impl Management {

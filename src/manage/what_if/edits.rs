@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{CookRule, PartialRules};
 use crate::format::descriptor;
+use crate::manage::rules::{CookRule, PartialRules};
+use crate::manage::settings::Scan;
 use crate::mount::{FileSystem, MAX_TEXT_BYTES};
 use crate::name::PrimaryAssetId;
 use crate::{FormatError, Result, save};
@@ -72,21 +73,6 @@ pub struct TypeEdit {
     /// The rules of all its assets.
     #[serde(default)]
     pub rules: RuleEdit,
-}
-
-/// Where the assets of a type are looked for.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-#[non_exhaustive]
-pub struct Scan {
-    /// Such as `/Script/Engine.Texture2D`. Subclasses count.
-    pub base_class: String,
-    /// Whether the assets are Blueprints of that class, and not instances of it.
-    pub blueprints: bool,
-    /// Folders such as `/Game/Weapons`, with their subfolders.
-    pub directories: Vec<String>,
-    /// Packages or object paths outside those folders.
-    pub specific_assets: Vec<String>,
 }
 
 /// The rules of one primary asset.

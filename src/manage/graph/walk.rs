@@ -5,11 +5,12 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Rules;
-use super::chunks::ChunkTree;
 use super::plan::Plan;
-use super::scan::{self, Registration};
+use super::registration::Registration;
 use crate::format::registry::Version;
+use crate::manage::cook::chunks::ChunkTree;
+use crate::manage::rules::Rules;
+use crate::manage::settings::scan;
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{
     Adjacency, Implied, ManageGraph, PackageId, Primaries, PrimaryIndex, Registry, edge,
@@ -42,7 +43,7 @@ enum Standing {
 }
 
 /// `rules` go by primary asset.
-pub(super) fn compute(
+pub(crate) fn compute(
     registry: &Registry,
     primaries: &Primaries,
     plan: &Plan,

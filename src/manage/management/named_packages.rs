@@ -1,0 +1,29 @@
+//! Looks up the packages that the settings name, and the lines that name them.
+
+use super::Management;
+use crate::manage::settings::named_assets::SettingLine;
+use crate::registry::PackageId;
+
+impl Management {
+    /// The lines of the settings that name a package or its folder, those that name the package first.
+    pub fn settings_naming(&self, package: PackageId) -> Vec<SettingLine> {
+        let named = &self.plan.named;
+        let own = named.by_package.get(&package).into_iter().flatten().copied();
+        let places = own.chain(named.folders_with(&self.registry, package));
+        places.map(|place| named.all[place].setting.clone()).collect()
+    }
+
+    /// The cooked packages that settings name, ascending.
+    pub(crate) fn named_packages(&self) -> Vec<PackageId> {
+        let (registry, named) = (&*self.registry, &self.plan.named);
+        let searched =
+            registry.packages().take(if named.folders.is_empty() { 0 } else { usize::MAX });
+        let in_folders =
+            searched.filter(|&package| named.folders_with(registry, package).next().is_some());
+        let all = named.by_package.keys().copied().chain(in_folders);
+        let mut packages: Vec<PackageId> = all.filter(|&package| registry.ships(package)).collect();
+        packages.sort_unstable();
+        packages.dedup();
+        packages
+    }
+}

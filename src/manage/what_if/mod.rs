@@ -1,0 +1,4 @@
+//! What-ifs: edits to the rules, and the ini lines that make them in a project.
+
+pub(super) mod edits;
+pub(super) mod export;
