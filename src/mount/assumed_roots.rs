@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::plugins::name_of;
+use super::plugin_discovery::name_of;
 use super::{MountEngine, ancestors, join, path};
 use crate::name::fold;
 use crate::{Progress, Result};

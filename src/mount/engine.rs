@@ -1,12 +1,12 @@
 //! The set of mounts, and the ways to change it.
 
 use std::cmp::Reverse;
+use std::fmt;
 use std::path::Path;
 
-use super::container::{Container, Keyring};
+use super::container::{Container, Keyring, pair_of, toc_of};
 use super::disk::FileSystem;
-use super::event::Listeners;
-use super::loose::Home;
+use super::install::Home;
 use super::order::Occasion;
 use super::{
     ContainerKind, Key, Mount, MountEvent, MountOptions, MountPolicy, Plugin, RootPaths, path,
@@ -33,7 +33,7 @@ pub struct MountEngine {
     /// The containers that could not be mounted, and the folders and files that could not be listed.
     pub(super) unread: Vec<String>,
     pub(super) keys: Keyring,
-    pub(super) listeners: Listeners,
+    listeners: Listeners,
     sequence: u64,
 }
 
@@ -46,6 +46,24 @@ pub(super) struct Candidate {
     pub place: String,
     pub occasion: Occasion,
     pub mount_point: Option<String>,
+}
+
+type Listener = Box<dyn Fn(&MountEngine, &MountEvent) + Send + Sync>;
+
+#[derive(Default)]
+struct Listeners(Vec<Listener>);
+
+/// A copy of an engine goes its own way, so it takes no listener along.
+impl Clone for Listeners {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl fmt::Debug for Listeners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} listeners", self.0.len())
+    }
 }
 
 impl MountEngine {
@@ -116,7 +134,7 @@ impl MountEngine {
     ) -> Result<()> {
         let (files, mut file) = self.locate(container.as_ref());
         if path::has_extension(&file, "ucas") {
-            file = super::startup::toc_of(&files, &file);
+            file = toc_of(&files, &file);
         }
         let name = files.open(&file)?.name();
         if self.mounts.iter().any(|mount| mount.path() == name) {
@@ -134,11 +152,8 @@ impl MountEngine {
         };
         let is_new =
             |file: &String| self.mounts.iter().all(|mount| mount.path() != files.describe(file));
-        let pair: Vec<Candidate> = super::startup::pair_of(&files, &file)
-            .into_iter()
-            .filter(is_new)
-            .map(candidate)
-            .collect();
+        let pair: Vec<Candidate> =
+            pair_of(&files, &file).into_iter().filter(is_new).map(candidate).collect();
         match pair
             .iter()
             .map(|one| Container::open(&files, &one.file, &self.keys))
@@ -324,5 +339,14 @@ impl MountEngine {
             .unregister(root)
             .map(|root| self.announce(&MountEvent::RootUnregistered(root)))
             .is_some()
+    }
+
+    /// Calls `listener` after each change from now on, on the thread that makes it.
+    pub fn on_event(&mut self, listener: impl Fn(&Self, &MountEvent) + Send + Sync + 'static) {
+        self.listeners.0.push(Box::new(listener));
+    }
+
+    fn announce(&self, event: &MountEvent) {
+        self.listeners.0.iter().for_each(|listener| listener(self, event));
     }
 }

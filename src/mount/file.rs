@@ -1,11 +1,11 @@
 //! One file of the game, wherever it is stored.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::container::{self, Facts, Sink};
-use super::disk::Handle;
+use super::disk::{Handle, within_limit};
 use super::{ContainerKind, Mount, path};
 use crate::format::iostore::{ChunkId, ChunkKind};
 use crate::format::text;
@@ -29,12 +29,13 @@ enum FileLocation<'a> {
     Loose(Arc<(String, Handle)>),
 }
 
-/// A size that is about to be allocated.
-pub(super) fn within_limit(size: u64, limit: u64, name: impl FnOnce() -> String) -> Result<usize> {
-    usize::try_from(size).ok().filter(|_| size <= limit).ok_or_else(|| {
-        let cause = format!("it has {size} bytes, and the limit for such a file is {limit}");
-        Error::Read { path: name(), source: io::Error::new(io::ErrorKind::FileTooLarge, cause) }
-    })
+impl Mount {
+    /// Its files and chunks, winning or not, without its delete records.
+    pub fn files(&self) -> impl Iterator<Item = File<'_>> {
+        (0..self.container.len())
+            .filter(|&file| !self.container.is_delete_record(file))
+            .map(|file| File::packed(self, file))
+    }
 }
 
 impl<'a> File<'a> {

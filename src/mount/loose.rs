@@ -13,19 +13,6 @@ const ONLY_IN_CONTAINERS: &[&str] =
 /// Refused outside the sandbox, where they would be uncooked.
 const ONLY_IN_SANDBOX: &[&str] = &["uasset", "umap"];
 
-/// Where a game is installed.
-#[derive(Clone, Debug)]
-pub(super) struct Home {
-    pub files: FileSystem,
-    /// A folder on disk, and its path from the root: as a rule the project's. `None` for containers
-    /// that lie anywhere.
-    pub folder: Option<String>,
-    /// Empty for the project's own folder, whose name may yet be learnt from its containers.
-    pub place: String,
-    pub platform: String,
-    pub sandbox: Option<(FileSystem, String)>,
-}
-
 impl MountEngine {
     /// Where a path from the root lies on disk. No path leads out of the root.
     pub(super) fn real_path(&self, file: &str) -> Option<(&FileSystem, String)> {

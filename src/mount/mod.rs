@@ -31,6 +31,7 @@ mod event;
 mod extract;
 mod faults;
 mod file;
+mod install;
 mod key_file;
 mod listing;
 mod lookup;
@@ -40,7 +41,8 @@ mod options;
 mod order;
 mod packages;
 pub(crate) mod path;
-mod plugins;
+mod plugin;
+mod plugin_discovery;
 mod roots;
 mod startup;
 #[cfg(test)]
@@ -48,6 +50,7 @@ mod tests;
 pub(crate) mod tree;
 
 pub use container::{ByteSplit, ContainerKind, Encryption};
+pub(crate) use container::{pair_of, toc_of};
 pub(crate) use disk::{
     DirEntry, FileSystem, GaveUp, Handle, MAX_TEXT_BYTES, MemorySource, ancestors, join,
 };
@@ -63,8 +66,7 @@ pub use mounted::Mount;
 pub use options::MountOptions;
 pub use order::MountPolicy;
 pub(crate) use packages::{StoredPackage, StoredPackages};
-pub use plugins::Plugin;
+pub use plugin::Plugin;
 pub use roots::RootPaths;
-pub(crate) use startup::{pair_of, toc_of};
 
 pub use crate::format::crypto::Key;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::container::Container;
-use super::{ByteSplit, ContainerKind, Encryption, File, order, path};
+use super::{ByteSplit, ContainerKind, Encryption, order, path};
 use crate::format::compression::NONE;
 use crate::name::fold;
 
@@ -85,13 +85,6 @@ impl Mount {
         }
         methods.sort_unstable();
         methods
-    }
-
-    /// Its files and chunks, winning or not, without its delete records.
-    pub fn files(&self) -> impl Iterator<Item = File<'_>> {
-        (0..self.container.len())
-            .filter(|&file| !self.container.is_delete_record(file))
-            .map(|file| File::packed(self, file))
     }
 
     /// The size of its files on disk; `None` if a `.ucas` is missing.

@@ -8,33 +8,11 @@ use wildmatch::WildMatch;
 use super::container::Container;
 use super::disk::{FileSystem, join};
 use super::engine::Candidate;
-use super::loose::Home;
+use super::install::Home;
 use super::order::Occasion;
 use super::{MountEngine, MountOptions, RootPaths, path};
 use crate::name::fold;
 use crate::{Error, Progress, Result};
-
-/// `file`, and the `.pak` or `.utoc` that goes with it.
-pub(crate) fn pair_of(files: &FileSystem, file: &str) -> Vec<String> {
-    let other = format!(
-        "{}.{}",
-        path::stem(file),
-        if path::has_extension(file, "utoc") { "pak" } else { "utoc" }
-    );
-    [file.to_owned()]
-        .into_iter()
-        .chain(Some(other).filter(|other| path::is_container(file) && files.has_file(other)))
-        .collect()
-}
-
-/// The `.utoc` of a `.ucas`, which may be a partition.
-pub(crate) fn toc_of(files: &FileSystem, ucas: &str) -> String {
-    let (stem, own) = (path::stem(ucas), format!("{}.utoc", path::stem(ucas)));
-    let whole = stem
-        .rsplit_once("_s")
-        .filter(|(_, number)| number.parse::<u32>().is_ok() && !files.has_file(&own));
-    whole.map_or(own, |(stem, _)| format!("{stem}.utoc"))
-}
 
 impl MountEngine {
     /// Starts a game as its executable would: mounts the startup folders, finds the plugins,

@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use sha1::{Digest, Sha1};
 
-use super::Sink;
 use crate::format::compression::{self, NONE};
 use crate::format::crypto::{Cipher, Key, padded};
 use crate::mount::disk::{Handle, Reader};
 use crate::{Error, FormatError, Result};
+
+/// Receives a file's bytes piece by piece.
+pub(in crate::mount) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// How much of an uncompressed file is read at a time.
 pub(super) const PLAIN_STEP: u64 = 1 << 20;

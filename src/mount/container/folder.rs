@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Body, Container};
+use super::index::Index;
 use crate::mount::disk::{FileSystem, Handle, join};
 use crate::mount::path;
 use crate::name::NameTable;
@@ -19,7 +19,7 @@ pub(super) fn scan(
     files: &FileSystem,
     folder: &str,
     progress: &Progress,
-) -> Result<(Container, Vec<Error>)> {
+) -> Result<(Index, Folder, Vec<Error>)> {
     progress.begin("Listing files", 0)?;
     let (found, mut problems) = files.walk(folder, |_| true, progress)?;
     let measure =
@@ -37,8 +37,8 @@ pub(super) fn scan(
             Err(error) => problems.push(error),
         }
     }
-    let body = Body::Folder(Folder { files: files.clone(), path: folder.to_owned(), sizes });
-    Ok((Container::new(files.describe(folder), path::ROOT.to_owned(), paths, body), problems))
+    let index = Index { path: files.describe(folder), mount_point: path::ROOT.to_owned(), paths };
+    Ok((index, Folder { files: files.clone(), path: folder.to_owned(), sizes }, problems))
 }
 
 impl Folder {

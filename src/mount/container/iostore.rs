@@ -3,9 +3,9 @@
 use std::io;
 use std::ops::Range;
 
-use super::blocks::{Block, Checksum, Reading};
+use super::blocks::{Block, Checksum, Reading, Sink};
+use super::index::{Facts, Index};
 use super::keys::{Keyring, Lock};
-use super::{Body, Container, Facts, Sink};
 use crate::format::compression::NONE;
 use crate::format::crypto::{Cipher, Key, padded};
 use crate::format::iostore::{Directory, Toc};
@@ -25,7 +25,7 @@ pub(super) struct IoStore {
     lock: Lock,
 }
 
-pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result<Container> {
+pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result<(Index, IoStore)> {
     let file = files.open(toc_path)?;
     Toc::identify(&file.read_start(256)?).map_err(file.refused())?;
     let toc =
@@ -54,12 +54,7 @@ pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result
         .map(part)
         .filter(|part| part.is_ok() || toc.block_count() > 0)
         .collect();
-    Ok(Container::new(
-        file.name(),
-        mount_point,
-        paths,
-        Body::IoStore(IoStore { toc, file, parts, lock }),
-    ))
+    Ok((Index { path: file.name(), mount_point, paths }, IoStore { toc, file, parts, lock }))
 }
 
 impl IoStore {

@@ -2,8 +2,10 @@
 
 mod blocks;
 mod folder;
+mod index;
 mod iostore;
 mod keys;
+mod pair;
 mod pak;
 mod split;
 
@@ -15,13 +17,15 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::Serialize;
 
-pub(super) use blocks::read_plain;
+pub(super) use blocks::{Sink, read_plain};
+pub(super) use index::Facts;
+use index::Index;
 pub(super) use keys::Keyring;
+pub(crate) use pair::{pair_of, toc_of};
 pub use split::ByteSplit;
 
 use super::disk::{FileSystem, Handle};
 use super::path;
-use crate::format::compression::NONE;
 use crate::format::iostore::{ChunkId, ChunkKind};
 use crate::name::{NameTable, fold};
 use crate::{Error, Progress, Result};
@@ -50,25 +54,6 @@ pub enum Encryption {
     Ctr,
 }
 
-/// What an index says of one file.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Facts<'a> {
-    pub size: u64,
-    pub stored_size: u64,
-    pub disk_bytes: u64,
-    pub method: &'a str,
-    pub encrypted: bool,
-}
-
-impl Facts<'_> {
-    pub fn plain(size: u64) -> Self {
-        Self { size, stored_size: size, disk_bytes: size, method: NONE, encrypted: false }
-    }
-}
-
-/// Receives a file's bytes piece by piece.
-pub(super) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
-
 #[derive(Debug)]
 pub(super) struct Container {
     /// As shown to a user.
@@ -90,16 +75,18 @@ enum Body {
 }
 
 impl Container {
-    fn new(path: String, mount_point: String, paths: NameTable, body: Body) -> Self {
+    fn new(Index { path, mount_point, paths }: Index, body: Body) -> Self {
         Self { path, mount_point, paths, body, by_path: OnceLock::new(), by_id: OnceLock::new() }
     }
 
     /// Reads the index of a `.utoc`, or else of a pak, and nothing more.
     pub fn open(files: &FileSystem, file: &str, keys: &Keyring) -> Result<Self> {
         if path::has_extension(file, "utoc") {
-            iostore::open(files, file, keys)
+            let (index, store) = iostore::open(files, file, keys)?;
+            Ok(Self::new(index, Body::IoStore(store)))
         } else {
-            pak::open(files.open(file)?, keys)
+            let (index, pak) = pak::open(files.open(file)?, keys)?;
+            Ok(Self::new(index, Body::Pak(pak)))
         }
     }
 
@@ -109,7 +96,8 @@ impl Container {
         folder: &str,
         progress: &Progress,
     ) -> Result<(Self, Vec<Error>)> {
-        folder::scan(files, folder, progress)
+        let (index, folder, problems) = folder::scan(files, folder, progress)?;
+        Ok((Self::new(index, Body::Folder(folder)), problems))
     }
 
     pub fn kind(&self) -> ContainerKind {

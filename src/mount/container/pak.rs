@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use sha1::{Digest, Sha1};
 
-use super::blocks::{self, Block, Checksum, PLAIN_STEP, Reading};
+use super::blocks::{self, Block, Checksum, PLAIN_STEP, Reading, Sink};
+use super::index::{Facts, Index};
 use super::keys::{Keyring, Lock};
-use super::{Body, Container, Facts, Sink};
 use crate::format::Cursor;
 use crate::format::compression::NONE;
 use crate::format::crypto::{Cipher, Key};
@@ -32,7 +32,7 @@ pub(super) struct Pak {
     lock: Lock,
 }
 
-pub(super) fn open(file: Handle, keys: &Keyring) -> Result<Container> {
+pub(super) fn open(file: Handle, keys: &Keyring) -> Result<(Index, Pak)> {
     let tail_bytes = file.size.min(Footer::TAIL_BYTES);
     let tail = file.reader().part("footer", file.size - tail_bytes, tail_bytes)?;
     let footer = Footer::read(&tail, file.size).map_err(file.refused())?;
@@ -69,7 +69,7 @@ pub(super) fn open(file: Handle, keys: &Keyring) -> Result<Container> {
         )));
     }
     pak.entries = entries;
-    Ok(Container::new(pak.file.name(), index.mount_point, paths, Body::Pak(pak)))
+    Ok((Index { path: pak.file.name(), mount_point: index.mount_point, paths }, pak))
 }
 
 impl Pak {

@@ -85,7 +85,7 @@ impl Handle {
     /// The whole file, if it has at most `limit` bytes. It is a copy, so nothing that happens to the
     /// file afterwards can change it. It fails if the file changes before the copy is made.
     pub fn read_all(&self, limit: u64, progress: &Progress) -> Result<Bytes> {
-        let size = super::super::file::within_limit(self.size, limit, || self.name())?;
+        let size = within_limit(self.size, limit, || self.name())?;
         if let Location::Memory(_, bytes) = &self.place {
             return Ok(bytes.clone());
         }
@@ -179,4 +179,16 @@ impl Reader<'_> {
             _ => Error::Read { path: self.handle.name(), source },
         })
     }
+}
+
+/// A size that is about to be allocated.
+pub(in crate::mount) fn within_limit(
+    size: u64,
+    limit: u64,
+    name: impl FnOnce() -> String,
+) -> Result<usize> {
+    usize::try_from(size).ok().filter(|_| size <= limit).ok_or_else(|| {
+        let cause = format!("it has {size} bytes, and the limit for such a file is {limit}");
+        Error::Read { path: name(), source: io::Error::new(io::ErrorKind::FileTooLarge, cause) }
+    })
 }

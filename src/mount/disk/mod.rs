@@ -15,6 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use folder::FolderSource;
+pub(super) use handle::within_limit;
 pub(crate) use handle::{Handle, Reader};
 pub(crate) use memory::MemorySource;
 pub(crate) use source::{DirEntry, Source};
