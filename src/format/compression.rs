@@ -9,7 +9,7 @@ use flate2::{Decompress, FlushDecompress, Status};
 pub(crate) const MAX_BLOCK_BYTES: u64 = 64 << 20;
 
 /// The most that a block of this stored size is believed to hold. Zlib packs 1,032 to 1 at best.
-pub(crate) fn largest_content(stored_size: u64) -> u64 {
+pub(crate) fn max_decoded_size(stored_size: u64) -> u64 {
     stored_size.saturating_mul(1100).clamp(4 << 20, MAX_BLOCK_BYTES)
 }
 

@@ -139,13 +139,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Reads a count of elements that take at least `least_bytes` each, and that must fit the file.
+    /// Reads a count of elements that take at least `min_bytes` each, and that must fit the file.
     #[inline]
-    pub fn count(&mut self, least_bytes: usize) -> Result<usize> {
+    pub fn count(&mut self, min_bytes: usize) -> Result<usize> {
         let count = self.i32()?;
         let count =
             usize::try_from(count).map_err(|_| self.error(format!("a count is {count}")))?;
-        let needed = count.saturating_mul(least_bytes);
+        let needed = count.saturating_mul(min_bytes);
         if needed > self.remaining() {
             return Err(self.cut_short(needed));
         }

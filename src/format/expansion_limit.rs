@@ -1,4 +1,4 @@
-//! Keeps what a file spells out in proportion to the file.
+//! Limits how much text a file's names and paths may expand to, in proportion to its size.
 //!
 //! The formats store a name or a folder once and refer to it many times. Without a bound, a small
 //! file could fill the memory.
@@ -7,9 +7,10 @@ use std::cell::Cell;
 
 use super::{FormatError, Result};
 
-/// How many times its own size a file may spell out. Real ones stay below 3.
-const GROWTH: usize = 64;
-/// What any file may spell out, however small it is.
+/// How many times its own size a file's names and paths may take once expanded. Real files stay
+/// below 3.
+const MAX_RATIO: usize = 64;
+/// The limit for the smallest files.
 const MIN_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
@@ -19,10 +20,11 @@ pub(super) struct ExpansionLimit {
 
 impl ExpansionLimit {
     pub fn for_size(bytes: usize) -> Self {
-        Self { left: Cell::new(bytes.saturating_mul(GROWTH).saturating_add(MIN_BYTES)) }
+        Self { left: Cell::new(bytes.saturating_mul(MAX_RATIO).saturating_add(MIN_BYTES)) }
     }
 
-    /// Counts a text. An empty one counts a little too, since it still takes time.
+    /// Charges a string against the limit. An empty one costs a little too, since it still takes
+    /// time.
     #[inline]
     pub fn spend(&self, bytes: usize) -> Result<()> {
         self.left.set(self.left.get().checked_sub(bytes + 1).ok_or_else(exceeded)?);
@@ -33,7 +35,7 @@ impl ExpansionLimit {
 #[cold]
 fn exceeded() -> FormatError {
     FormatError::refused(format!(
-        "its names and tags repeat to more than the limit of {GROWTH} times its size, which no \
+        "its names and tags repeat to more than the limit of {MAX_RATIO} times its size, which no \
          engine writes; cook or stage it again"
     ))
 }

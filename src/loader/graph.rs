@@ -24,8 +24,8 @@ pub(super) struct Rank {
     ticket: Reverse<u64>,
 }
 
-/// What a worker made of a package.
-pub(super) struct Reading {
+/// The result of reading and decoding a package on a worker.
+pub(super) struct ReadResult {
     pub outcome: Result<Loaded, AssetStatus>,
     /// Each with its [`Registry::stored_id`].
     pub imports: Vec<(u64, String)>,
@@ -37,7 +37,7 @@ enum Stage {
     #[default]
     Absent,
     Queued,
-    Reading,
+    InFlight,
     Read(Loaded),
     /// With the last ticket that was given out before it failed.
     Failed(AssetStatus, u64),
@@ -55,7 +55,7 @@ struct Node {
     redirect: Option<Slot>,
     /// The imports that may be unsettled. It watches the last.
     open: Vec<Slot>,
-    /// Some may have moved on to watch another.
+    /// The packages that watch this one. An entry is stale if it has since moved to another import.
     watchers: Vec<Slot>,
     visit: u64,
 }
@@ -150,24 +150,24 @@ impl Graph {
             let (rank, Reverse(slot)) = self.queue.pop()?;
             let node = &mut self.nodes[slot];
             if matches!(node.stage, Stage::Queued) && node.rank == rank {
-                node.stage = Stage::Reading;
+                node.stage = Stage::InFlight;
                 return Some((slot, node.name.clone()));
             }
         }
     }
 
     /// Takes in what was read. Returns the packages that this settles, and whether it is unwanted.
-    pub fn finish(&mut self, slot: Slot, reading: Reading) -> (Vec<Slot>, bool) {
+    pub fn finish(&mut self, slot: Slot, result: ReadResult) -> (Vec<Slot>, bool) {
         let rank = self.nodes[slot].rank;
         let mut imports: Vec<Slot> =
-            reading.imports.iter().map(|(id, name)| self.want_at(*id, name, rank)).collect();
+            result.imports.iter().map(|(id, name)| self.want_at(*id, name, rank)).collect();
         imports.retain(|&import| import != slot);
         let open = imports.iter().copied().filter(|&import| !self.is_settled(import)).collect();
         self.unread -= 1;
         let node = &mut self.nodes[slot];
         node.stage =
-            reading.outcome.map_or_else(|why| Stage::Failed(why, self.tickets), Stage::Read);
-        node.redirect = reading.redirect.and_then(|id| self.by_id.get(&id).copied());
+            result.outcome.map_or_else(|why| Stage::Failed(why, self.tickets), Stage::Read);
+        node.redirect = result.redirect.and_then(|id| self.by_id.get(&id).copied());
         (node.open, node.imports) = (open, imports);
         let is_abandoned = std::mem::take(&mut node.is_abandoned);
 
@@ -185,37 +185,40 @@ impl Graph {
         (settled, is_abandoned)
     }
 
-    /// Lays watches from `start` to an unread package. With no way to one, returns all that it met.
+    /// Sets watches along a path from `start` to an unread package. If there is no such path,
+    /// returns every package that it visited.
     fn search(&mut self, start: Slot) -> Vec<Slot> {
         self.visits += 1;
         self.nodes[start].visit = self.visits;
         // Each package on the way, with the place in its `open` that is being tried.
-        let (mut way, mut met) = (vec![(start, self.nodes[start].open.len())], vec![start]);
-        while let Some((slot, at)) = way.last_mut() {
+        let (mut dfs_path, mut visited) =
+            (vec![(start, self.nodes[start].open.len())], vec![start]);
+        while let Some((slot, at)) = dfs_path.last_mut() {
             let Some(earlier) = at.checked_sub(1) else {
-                way.pop();
+                dfs_path.pop();
                 continue;
             };
             *at = earlier;
             let import = self.nodes[*slot].open[earlier];
             if self.is_settled(import) {
-                // Only the first package may forget its watch: the others still await theirs.
+                // Only `start` may drop its watch, because the other packages on the path are still
+                // waiting on theirs.
                 if *slot == start && earlier + 1 == self.nodes[start].open.len() {
                     self.nodes[start].open.pop();
                 }
             } else if !matches!(self.nodes[import].stage, Stage::Read(_)) {
-                self.watch_along(&way, start);
+                self.watch_along(&dfs_path, start);
                 return Vec::new();
             } else if std::mem::replace(&mut self.nodes[import].visit, self.visits) != self.visits {
-                way.push((import, self.nodes[import].open.len()));
-                met.push(import);
+                dfs_path.push((import, self.nodes[import].open.len()));
+                visited.push(import);
             }
         }
-        met
+        visited
     }
 
-    fn watch_along(&mut self, way: &[(Slot, usize)], start: Slot) {
-        for &(slot, at) in way {
+    fn watch_along(&mut self, dfs_path: &[(Slot, usize)], start: Slot) {
+        for &(slot, at) in dfs_path {
             let open = &mut self.nodes[slot].open;
             let (watched, last) = (open[at], open.len() - 1);
             if slot == start || at != last {
@@ -259,26 +262,26 @@ impl Graph {
 
     /// Whether a program has a [`Loaded`] of it.
     pub fn is_pinned(&self, slot: Slot) -> bool {
-        matches!(&self.nodes[slot].stage, Stage::Read(own) if Arc::strong_count(&own.identity) > 1)
+        matches!(&self.nodes[slot].stage, Stage::Read(loaded) if Arc::strong_count(&loaded.identity) > 1)
     }
 
     pub fn has_lost_a_pin(&self) -> bool {
         self.pinned.iter().any(|&slot| !self.is_pinned(slot))
     }
 
-    /// Calls `meet` once for each package that the roots lead to, the nearest first, with the
+    /// Calls `visitor` once for each package that the roots lead to, the nearest first, with the
     /// package that imports it.
     pub fn walk(
         &mut self,
         roots: Vec<Slot>,
-        mut meet: impl FnMut(&Self, Slot, Option<Slot>) -> bool,
+        mut visitor: impl FnMut(&Self, Slot, Option<Slot>) -> bool,
     ) {
         self.visits += 1;
         let mut open: std::collections::VecDeque<_> =
             roots.into_iter().map(|root| (root, None)).collect();
         while let Some((slot, by)) = open.pop_front() {
             if std::mem::replace(&mut self.nodes[slot].visit, self.visits) != self.visits
-                && meet(self, slot, by)
+                && visitor(self, slot, by)
             {
                 open.extend(self.imports(slot).iter().map(|&import| (import, Some(slot))));
             }
@@ -297,7 +300,7 @@ impl Graph {
         self.present.retain(|&slot| {
             let node = &mut self.nodes[slot];
             let is_kept = node.visit == self.visits || !settled_too && !node.is_unsettled;
-            if is_kept || matches!(node.stage, Stage::Reading) {
+            if is_kept || matches!(node.stage, Stage::InFlight) {
                 node.is_abandoned = !is_kept;
                 return true;
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::requests::{Id, Phase, Record, State, Wanted};
+use super::requests::{Id, Phase, Record, RequestedAsset, State};
 use super::workers::LoaderCore;
 use super::{Loaded, SoftObjectPath};
 
@@ -94,13 +94,13 @@ pub struct Handle {
 
 impl Handle {
     /// `state` is that of `shared`.
-    pub(super) fn another(shared: &Arc<LoaderCore>, state: &mut State, id: Id) -> Self {
+    pub(super) fn add_owner(shared: &Arc<LoaderCore>, state: &mut State, id: Id) -> Self {
         state.record(id).owners += 1;
         Self { shared: shared.clone(), id }
     }
 
-    pub(super) fn with<T>(&self, look: impl FnOnce(&mut Record) -> T) -> T {
-        self.shared.with(|state| look(state.record(self.id)))
+    pub(super) fn with<T>(&self, inspect: impl FnOnce(&mut Record) -> T) -> T {
+        self.shared.with(|state| inspect(state.record(self.id)))
     }
 
     /// Where it stands.
@@ -121,7 +121,7 @@ impl Handle {
     /// Starts it if it is stalled, or else its stalled children. One that waits for a chunk starts
     /// when that has come.
     pub fn start(&self) {
-        self.shared.with(|state| state.start_family(self.id));
+        self.shared.with(|state| state.start_with_descendants(self.id));
     }
 
     pub(super) fn raise(&self, priority: i32) {
@@ -132,7 +132,7 @@ impl Handle {
     pub fn release(&self) {
         self.shared.with(|state| {
             state.record(self.id).is_released = true;
-            state.tidy(self.id);
+            state.release_if_unused(self.id);
         });
     }
 
@@ -156,7 +156,7 @@ impl Handle {
     }
 
     fn wait_within(&self, timeout: Option<Duration>) -> bool {
-        self.shared.with(|state| state.hurry(self.id));
+        self.shared.with(|state| state.prioritize(self.id));
         self.shared.wait(timeout, |state| !state.records[&self.id].is_running())
     }
 
@@ -184,11 +184,11 @@ impl Handle {
         self.with(|record| add.take_if(|_| record.is_running()).map(|add| add(record)).is_some())
     }
 
-    fn each_asset<T>(&self, look: impl Fn(&State, &Wanted) -> T) -> Vec<T> {
+    fn each_asset<T>(&self, inspect: impl Fn(&State, &RequestedAsset) -> T) -> Vec<T> {
         self.shared.with(|state| {
-            let family = state.family(self.id);
-            let assets = family.iter().flat_map(|id| &state.records[id].assets);
-            assets.map(|asset| look(state, asset)).collect()
+            let ids = state.with_descendants(self.id);
+            let assets = ids.iter().flat_map(|id| &state.records[id].assets);
+            assets.map(|asset| inspect(state, asset)).collect()
         })
     }
 
@@ -226,8 +226,8 @@ impl Handle {
     ) -> Vec<String> {
         self.shared.with(|state| {
             let (mut warnings, mut roots) = (Vec::new(), Vec::new());
-            for record in state.family(self.id).iter().map(|id| &state.records[id]) {
-                let has_failed = |asset: &&Wanted| {
+            for record in state.with_descendants(self.id).iter().map(|id| &state.records[id]) {
+                let has_failed = |asset: &&RequestedAsset| {
                     !matches!(asset.status, AssetStatus::Pending | AssetStatus::Loaded)
                 };
                 let failed = record.assets.iter().filter(has_failed);
@@ -255,13 +255,13 @@ impl Handle {
 
 impl Clone for Handle {
     fn clone(&self) -> Self {
-        self.shared.with(|state| Self::another(&self.shared, state, self.id))
+        self.shared.with(|state| Self::add_owner(&self.shared, state, self.id))
     }
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        self.shared.with(|state| state.disown(self.id));
+        self.shared.with(|state| state.remove_owner(self.id));
     }
 }
 

@@ -91,9 +91,9 @@ impl Identity {
     /// A cooked Blueprint is only its class, so a name counts with and without `_C`.
     pub fn has_asset(&self, name: &str) -> bool {
         let plain = |name| fold::strip_suffix(name, "_C").unwrap_or(name);
-        let own = self.assets.iter().map(|asset| asset.name.as_str());
+        let asset_names = self.assets.iter().map(|asset| asset.name.as_str());
         self.assets.is_empty()
-            || own
+            || asset_names
                 .chain([PackageName(&self.name).short_name()])
                 .any(|known| plain(known).eq_ignore_ascii_case(plain(name)))
     }

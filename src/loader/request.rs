@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::requests::{Record, Wanted};
+use super::requests::{Record, RequestedAsset};
 use super::{AssetStatus, Handle, LoadProgress, SoftObjectPath};
 use crate::{Error, Result};
 
@@ -85,7 +85,11 @@ impl LoadOptions {
                     "it has no root; give a whole path such as /Game/Folder/Asset".to_owned();
                 return Err(Error::Refused { path: path.package().to_owned(), cause });
             }
-            self.record.assets.push(Wanted { path, slot: None, status: AssetStatus::Pending });
+            self.record.assets.push(RequestedAsset {
+                path,
+                slot: None,
+                status: AssetStatus::Pending,
+            });
         }
         if let Some(first) = self.record.assets.first().filter(|_| self.record.name.is_empty()) {
             self.record.name = first.path.to_string();

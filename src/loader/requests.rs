@@ -1,5 +1,5 @@
 //! The state of each handle, and how it changes. All of it lies behind one lock, under which none
-//! of a program's code runs: whatever must be called or dropped is put in [`Afterwards`].
+//! of a program's code runs: whatever must be called or dropped is put in [`Deferred`].
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::task::Waker;
 
 use foldhash::HashMap;
 
-use super::graph::{Graph, Reading, Slot};
+use super::graph::{Graph, ReadResult, Slot};
 use super::{AssetStatus, Handle, LoadProgress, SoftObjectPath};
 use crate::name::PackageName;
 
@@ -27,7 +27,7 @@ pub(super) enum Phase {
     Cancelled,
 }
 
-pub(super) struct Wanted {
+pub(super) struct RequestedAsset {
     pub path: SoftObjectPath,
     /// Set while the handle holds it. Native code has none.
     pub slot: Option<Slot>,
@@ -44,12 +44,12 @@ pub(super) struct Record {
     pub is_managed: bool,
     /// Only the download that it waits for may start it.
     pub needs_chunks: bool,
-    /// Whether it then starts at once.
-    pub is_to_start: bool,
-    pub assets: Vec<Wanted>,
+    /// Whether it starts as soon as that download ends.
+    pub starts_after_download: bool,
+    pub assets: Vec<RequestedAsset>,
     pub children: Vec<Id>,
     /// Whether cancelling it while it loads cancels its children too.
-    pub leads_children: bool,
+    pub cancels_children: bool,
     pub warnings: Vec<String>,
     pub on_complete: Vec<Callback>,
     pub on_cancel: Vec<Callback>,
@@ -79,17 +79,17 @@ impl Record {
     }
 }
 
-pub(super) enum Due {
+pub(super) enum PendingCallback {
     Update(Id, Update, LoadProgress),
     End(Id),
 }
 
 /// What is left to do once the lock is released.
 #[derive(Default)]
-pub(super) struct Afterwards {
-    pub rubbish: Vec<Box<dyn Send>>,
+pub(super) struct Deferred {
+    pub to_drop: Vec<Box<dyn Send>>,
     pub wakers: Vec<Waker>,
-    pub has_news: bool,
+    pub should_notify: bool,
 }
 
 #[derive(Default)]
@@ -98,15 +98,15 @@ pub(super) struct State {
     pub records: HashMap<Id, Record>,
     /// By package: each handle that waits for it, with the place among its assets.
     waiting: HashMap<Slot, Vec<(Id, usize)>>,
-    pub due: VecDeque<Due>,
-    /// How many were ever taken from `due`.
+    pub pending_callbacks: VecDeque<PendingCallback>,
+    /// How many were ever taken from `pending_callbacks`.
     pub dispatched: u64,
     last_id: Id,
     /// Whether something has been let go since the last sweep of each kind.
     has_garbage: bool,
     has_unwanted_reads: bool,
     pub is_shut_down: bool,
-    pub afterwards: Afterwards,
+    pub deferred: Deferred,
 }
 
 impl State {
@@ -114,8 +114,8 @@ impl State {
         self.records.get_mut(&id).expect("a record outlives its handles, parents and callbacks")
     }
 
-    pub fn discard(&mut self, rubbish: impl Send + 'static) {
-        self.afterwards.rubbish.push(Box::new(rubbish));
+    pub fn discard(&mut self, to_drop: impl Send + 'static) {
+        self.deferred.to_drop.push(Box::new(to_drop));
     }
 
     /// The record starts stalled, with one owner.
@@ -126,7 +126,8 @@ impl State {
     }
 
     pub fn start(&mut self, id: Id) {
-        let Some(record) = self.records.get_mut(&id).filter(|own| own.phase == Phase::Stalled)
+        let Some(record) =
+            self.records.get_mut(&id).filter(|record| record.phase == Phase::Stalled)
         else {
             return;
         };
@@ -159,7 +160,7 @@ impl State {
         }
     }
 
-    /// How a handle ends now, if it does.
+    /// The final phase that a handle should enter now, if it has finished.
     fn outcome(&mut self, id: Id) -> Option<Phase> {
         let record = self.record(id);
         if record.cancelled_children > 0 && record.cancelled_children == record.children.len() {
@@ -168,12 +169,12 @@ impl State {
         (record.phase == Phase::Loading && record.unfinished == 0).then_some(Phase::Complete)
     }
 
-    /// It and all that it combines, the parents first.
-    pub fn family(&self, id: Id) -> Vec<Id> {
-        self.relatives(id, |record| &record.children)
+    /// A handle and all the handles that it combines, parents first.
+    pub fn with_descendants(&self, id: Id) -> Vec<Id> {
+        self.reachable(id, |record| &record.children)
     }
 
-    fn relatives(&self, id: Id, next: fn(&Record) -> &Vec<Id>) -> Vec<Id> {
+    fn reachable(&self, id: Id, next: fn(&Record) -> &Vec<Id>) -> Vec<Id> {
         let (mut open, mut found, mut seen) = (vec![id], Vec::new(), foldhash::HashSet::default());
         while let Some(id) = open.pop() {
             if let Some(record) = self.records.get(&id).filter(|_| seen.insert(id)) {
@@ -184,20 +185,21 @@ impl State {
         found
     }
 
-    /// What waits for a chunk only notes that it is to start.
-    pub fn start_family(&mut self, id: Id) {
-        for id in self.family(id) {
+    /// Starts a handle and its descendants. One that waits for a chunk is only marked to start
+    /// after the download.
+    pub fn start_with_descendants(&mut self, id: Id) {
+        for id in self.with_descendants(id) {
             match self.records.get_mut(&id) {
-                Some(record) if record.needs_chunks => record.is_to_start = true,
+                Some(record) if record.needs_chunks => record.starts_after_download = true,
                 _ => self.start(id),
             }
         }
     }
 
     /// Starts it, and puts all that it needs at the front of the queue.
-    pub fn hurry(&mut self, id: Id) {
-        self.start_family(id);
-        self.family(id).into_iter().for_each(|id| self.raise(id, WAITED_FOR));
+    pub fn prioritize(&mut self, id: Id) {
+        self.start_with_descendants(id);
+        self.with_descendants(id).into_iter().for_each(|id| self.raise(id, WAITED_FOR));
     }
 
     pub fn raise(&mut self, id: Id, priority: i64) {
@@ -209,7 +211,7 @@ impl State {
 
     pub fn progress(&self, id: Id) -> LoadProgress {
         let mut progress = LoadProgress { finished: 0, requested: 0 };
-        for record in self.family(id).iter().map(|id| &self.records[id]) {
+        for record in self.with_descendants(id).iter().map(|id| &self.records[id]) {
             let is_loading = record.phase == Phase::Loading && record.children.is_empty();
             progress.requested += record.assets.len();
             progress.finished +=
@@ -229,20 +231,24 @@ impl State {
         }
     }
 
-    pub fn finish_read(&mut self, slot: Slot, reading: Reading) {
-        let (settled, is_abandoned) = self.graph.finish(slot, reading);
+    pub fn finish_read(&mut self, slot: Slot, result: ReadResult) {
+        let (settled, is_abandoned) = self.graph.finish(slot, result);
         self.has_unwanted_reads |= is_abandoned;
         self.has_garbage |= is_abandoned;
-        self.afterwards.has_news |= self.graph.unread == 0;
+        self.deferred.should_notify |= self.graph.unread == 0;
         for slot in settled {
             for (id, at) in self.waiting.remove(&slot).unwrap_or_default() {
-                let record = self.records.get_mut(&id).filter(|own| own.phase == Phase::Loading);
+                let record =
+                    self.records.get_mut(&id).filter(|record| record.phase == Phase::Loading);
                 let Some(record) = record else { continue };
                 record.assets[at].status = status(&self.graph, slot, &record.assets[at].path);
                 record.unfinished -= 1;
                 let is_watched = !record.on_update.is_empty() || !record.parents.is_empty();
-                let watching =
-                    if is_watched { self.relatives(id, |own| &own.parents) } else { Vec::new() };
+                let watching = if is_watched {
+                    self.reachable(id, |record| &record.parents)
+                } else {
+                    Vec::new()
+                };
                 if let Some(end) = self.outcome(id) {
                     self.end(id, end);
                 }
@@ -252,11 +258,14 @@ impl State {
     }
 
     fn queue_updates(&mut self, id: Id) {
-        let is_due = |record: &&Record| record.is_running() && !record.on_update.is_empty();
-        if let Some(record) = self.records.get(&id).filter(is_due) {
+        let wants_updates = |record: &&Record| record.is_running() && !record.on_update.is_empty();
+        if let Some(record) = self.records.get(&id).filter(wants_updates) {
             let (progress, count) = (self.progress(id), record.on_update.len());
-            self.due.extend(
-                record.on_update.iter().map(|call| Due::Update(id, call.clone(), progress)),
+            self.pending_callbacks.extend(
+                record
+                    .on_update
+                    .iter()
+                    .map(|call| PendingCallback::Update(id, call.clone(), progress)),
             );
             self.record(id).queued_updates += count;
         }
@@ -264,13 +273,13 @@ impl State {
 
     pub fn cancel(&mut self, id: Id) {
         let record = self.record(id);
-        let led = if record.leads_children && record.is_running() {
+        let cancelled_with_it = if record.cancels_children && record.is_running() {
             record.children.clone()
         } else {
             Vec::new()
         };
         if record.is_active() || record.is_end_queued {
-            for id in led.into_iter().chain([id]) {
+            for id in cancelled_with_it.into_iter().chain([id]) {
                 self.end(id, Phase::Cancelled);
             }
         }
@@ -280,29 +289,30 @@ impl State {
     fn end(&mut self, id: Id, phase: Phase) {
         let mut ending = VecDeque::from([(id, phase)]);
         while let Some((id, phase)) = ending.pop_front() {
-            let is_news = |own: &&mut Record| own.phase != phase && own.phase != Phase::Cancelled;
-            let Some(record) = self.records.get_mut(&id).filter(is_news) else { continue };
+            let is_change =
+                |record: &&mut Record| record.phase != phase && record.phase != Phase::Cancelled;
+            let Some(record) = self.records.get_mut(&id).filter(is_change) else { continue };
             let was_running = record.is_running();
             self.has_unwanted_reads |= record.phase == Phase::Loading && phase == Phase::Cancelled;
             record.phase = phase;
             if was_running && !(record.on_complete.is_empty() && record.on_cancel.is_empty()) {
                 record.is_end_queued = true;
-                self.due.push_back(Due::End(id));
+                self.pending_callbacks.push_back(PendingCallback::End(id));
             }
-            self.afterwards.wakers.append(&mut record.wakers);
-            self.afterwards.has_news = true;
+            self.deferred.wakers.append(&mut record.wakers);
+            self.deferred.should_notify = true;
             for parent in record.parents.clone() {
                 let record = self.record(parent);
                 record.unfinished -= usize::from(was_running);
                 record.cancelled_children += usize::from(phase == Phase::Cancelled);
                 ending.extend(self.outcome(parent).map(|phase| (parent, phase)));
             }
-            self.tidy(id);
+            self.release_if_unused(id);
         }
     }
 
     /// Lets go of what a handle no longer holds, and forgets it once nothing can refer to it.
-    pub fn tidy(&mut self, id: Id) {
+    pub fn release_if_unused(&mut self, id: Id) {
         let mut open = vec![id];
         while let Some(id) = open.pop() {
             let Some(record) = self.records.get_mut(&id) else { continue };
@@ -333,7 +343,7 @@ impl State {
     }
 
     /// One of its handles was dropped.
-    pub fn disown(&mut self, id: Id) {
+    pub fn remove_owner(&mut self, id: Id) {
         self.record(id).owners -= 1;
         if self.record(id).owners > 0 {
             return;
@@ -343,13 +353,14 @@ impl State {
         let is_stuck = |&id: &Id| {
             self.records[&id].phase == Phase::Stalled
                 && !self.records[&id].parents.is_empty()
-                && !self.relatives(id, |record| &record.parents).iter().any(can_start)
+                && !self.reachable(id, |record| &record.parents).iter().any(can_start)
         };
-        let family = if self.records[&id].is_running() { self.family(id) } else { Vec::new() };
-        for stuck in family.into_iter().filter(is_stuck).collect::<Vec<_>>() {
+        let handles =
+            if self.records[&id].is_running() { self.with_descendants(id) } else { Vec::new() };
+        for stuck in handles.into_iter().filter(is_stuck).collect::<Vec<_>>() {
             self.end(stuck, Phase::Cancelled);
         }
-        self.tidy(id);
+        self.release_if_unused(id);
     }
 
     /// Frees what nothing holds. Returns how many packages that was.
@@ -366,7 +377,7 @@ impl State {
             handles.retain(|(id, _)| self.records.get(id).is_some_and(Record::is_running));
             !handles.is_empty()
         });
-        self.afterwards.has_news |= self.graph.unread == 0;
+        self.deferred.should_notify |= self.graph.unread == 0;
         let count = freed.len();
         self.discard(freed);
         count
@@ -386,8 +397,8 @@ impl State {
             (ends, std::mem::take(&mut record.on_update))
         };
         let callbacks: Vec<_> = self.records.values_mut().map(callbacks).collect();
-        let due = std::mem::take(&mut self.due);
-        self.discard((callbacks, due));
+        let pending_callbacks = std::mem::take(&mut self.pending_callbacks);
+        self.discard((callbacks, pending_callbacks));
     }
 }
 

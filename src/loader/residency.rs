@@ -68,14 +68,17 @@ impl Residency {
         });
         let places: HashMap<_, _> =
             resident.iter().zip(0..).map(|(&(slot, _), at)| (slot, at)).collect();
-        let pinned: Vec<_> =
-            resident.iter().map(|own| own.0).filter(|&slot| state.graph.is_pinned(slot)).collect();
+        let pinned: Vec<_> = resident
+            .iter()
+            .map(|&(slot, _)| slot)
+            .filter(|&slot| state.graph.is_pinned(slot))
+            .collect();
         let mut packages: Vec<ResidentPackage> = resident
             .into_iter()
-            .map(|(_, own)| ResidentPackage {
-                name: own.name.clone(),
-                bytes: own.size,
-                container: own.container.clone(),
+            .map(|(_, identity)| ResidentPackage {
+                name: identity.name.clone(),
+                bytes: identity.size,
+                container: identity.container.clone(),
                 holders: Vec::new(),
             })
             .collect();
@@ -83,10 +86,11 @@ impl Residency {
         let mut records: Vec<_> = state
             .records
             .iter()
-            .filter(|(_, own)| own.is_active() && !own.assets.is_empty())
+            .filter(|(_, record)| record.is_active() && !record.assets.is_empty())
             .collect();
         records.sort_unstable_by_key(|(id, _)| **id);
-        let roots = records.iter().zip(0..).map(|((_, own), at)| (Some(at), own.slots().collect()));
+        let roots =
+            records.iter().zip(0..).map(|((_, record), at)| (Some(at), record.slots().collect()));
         let mut held = vec![Vec::new(); records.len()];
         for (handle, roots) in roots.chain([(None, pinned)]) {
             state.graph.walk(roots, |_, slot, by| {
@@ -119,8 +123,9 @@ impl Residency {
 
     /// The places of the packages from one that a handle asked for down to this one.
     pub fn chain(&self, package: usize, handle: Option<usize>) -> Vec<usize> {
-        let via =
-            |&at: &usize| self.packages[at].holders.iter().find(|own| own.handle == handle)?.via;
+        let via = |&at: &usize| {
+            self.packages[at].holders.iter().find(|holder| holder.handle == handle)?.via
+        };
         let mut chain: Vec<usize> = std::iter::successors(Some(package), via).collect();
         chain.reverse();
         chain

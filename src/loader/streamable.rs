@@ -4,7 +4,7 @@ use std::any::{Any, type_name};
 use std::sync::Arc;
 use std::{fmt, thread};
 
-use super::requests::{Due, Phase, State};
+use super::requests::{PendingCallback, Phase, State};
 use super::workers::LoaderCore;
 use super::{
     Decoded, Handle, LoadOptions, Loaded, Package, PackageSource, Residency, SoftObjectPath,
@@ -39,7 +39,7 @@ impl StreamableManager {
         let shared = Arc::new(LoaderCore::new(Box::new(source), Box::new(decoder)));
         for _ in 0..threads.max(1) {
             let shared = shared.clone();
-            thread::spawn(move || shared.serve());
+            thread::spawn(move || shared.run_worker());
         }
         Self(Arc::new(Running(shared)))
     }
@@ -126,7 +126,7 @@ impl StreamableManager {
     /// The active handles that asked for a path's package, the oldest first.
     pub fn active_handles(&self, path: &SoftObjectPath) -> Vec<Handle> {
         self.shared().with(|state| {
-            let asks = |asset: &super::requests::Wanted| {
+            let asks = |asset: &super::requests::RequestedAsset| {
                 asset.path.package().eq_ignore_ascii_case(path.package())
             };
             let records = state.records.iter();
@@ -135,20 +135,24 @@ impl StreamableManager {
                 .map(|(&id, _)| id)
                 .collect();
             ids.sort_unstable();
-            ids.into_iter().map(|id| Handle::another(self.shared(), state, id)).collect()
+            ids.into_iter().map(|id| Handle::add_owner(self.shared(), state, id)).collect()
         })
     }
 
     /// Releases the managed handles that asked for a path, and no others.
     pub fn unload(&self, path: &SoftObjectPath) {
         let handles = self.active_handles(path);
-        handles.iter().filter(|handle| handle.with(|own| own.is_managed)).for_each(Handle::release);
+        handles
+            .iter()
+            .filter(|handle| handle.with(|record| record.is_managed))
+            .for_each(Handle::release);
     }
 
     /// Runs the callbacks that are due, in order, and then [collects garbage](Self::collect_garbage).
     /// One that becomes due meanwhile waits for the next tick. Call it once a frame.
     pub fn tick(&self) {
-        let end = self.shared().with(|state| state.dispatched + state.due.len() as u64);
+        let end =
+            self.shared().with(|state| state.dispatched + state.pending_callbacks.len() as u64);
         while let Some(call) = self.shared().with(|state| self.next_call(state, end)) {
             call();
         }
@@ -157,31 +161,35 @@ impl StreamableManager {
 
     /// They are taken one by one, since a callback may cancel a later one.
     fn next_call(&self, state: &mut State, end: u64) -> Option<Box<dyn FnOnce()>> {
-        let due = if state.dispatched < end { state.due.pop_front()? } else { return None };
+        let pending_callbacks = if state.dispatched < end {
+            state.pending_callbacks.pop_front()?
+        } else {
+            return None;
+        };
         state.dispatched += 1;
-        match due {
-            Due::Update(id, update, progress) => {
+        match pending_callbacks {
+            PendingCallback::Update(id, update, progress) => {
                 let record = state.record(id);
                 record.queued_updates -= 1;
                 let is_wanted = record.phase != Phase::Cancelled;
-                state.tidy(id);
+                state.release_if_unused(id);
                 Some(Box::new(move || _ = is_wanted.then(|| update(progress))))
             }
-            Due::End(id) => {
+            PendingCallback::End(id) => {
                 let (handle, record) =
-                    (Handle::another(self.shared(), state, id), state.record(id));
+                    (Handle::add_owner(self.shared(), state, id), state.record(id));
                 record.is_end_queued = false;
                 let [complete, cancel] =
                     [&mut record.on_complete, &mut record.on_cancel].map(std::mem::take);
-                let (called, passed_over) = if record.phase == Phase::Complete {
+                let (called, unused) = if record.phase == Phase::Complete {
                     (complete, cancel)
                 } else {
                     (cancel, complete)
                 };
                 Some(Box::new(move || {
                     called.into_iter().for_each(|callback| callback(&handle));
-                    handle.shared.with(|state| state.tidy(id));
-                    drop(passed_over);
+                    handle.shared.with(|state| state.release_if_unused(id));
+                    drop(unused);
                 }))
             }
         }
@@ -204,7 +212,11 @@ impl StreamableManager {
     /// The bytes of the packages in memory, as far as their sizes are known.
     pub fn resident_bytes(&self) -> u64 {
         self.shared().with(|state| {
-            state.graph.resident().filter_map(|(_, own)| own.size).fold(0, u64::saturating_add)
+            state
+                .graph
+                .resident()
+                .filter_map(|(_, identity)| identity.size)
+                .fold(0, u64::saturating_add)
         })
     }
 

@@ -4,9 +4,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::graph::Reading;
+use super::graph::ReadResult;
 use super::package::Identity;
-use super::requests::{Afterwards, State};
+use super::requests::{Deferred, State};
 use super::{AssetStatus, Decoded, Loaded, Package, PackageSource, lock};
 use crate::registry::Registry;
 
@@ -19,7 +19,7 @@ pub(super) struct LoaderCore {
     /// Signalled when there is something to read.
     work: Condvar,
     /// Signalled when a handle ends or the queue runs dry.
-    news: Condvar,
+    progress_made: Condvar,
 }
 
 impl LoaderCore {
@@ -29,7 +29,7 @@ impl LoaderCore {
             decoder,
             state: Mutex::default(),
             work: Condvar::new(),
-            news: Condvar::new(),
+            progress_made: Condvar::new(),
         }
     }
 
@@ -42,34 +42,37 @@ impl LoaderCore {
     }
 
     fn unlock(&self, mut state: MutexGuard<'_, State>, had_queue: bool) {
-        let Afterwards { rubbish, wakers, has_news } = std::mem::take(&mut state.afterwards);
+        let Deferred { to_drop, wakers, should_notify } = std::mem::take(&mut state.deferred);
         let has_work = state.is_shut_down || !had_queue && state.graph.has_queue();
         drop(state);
         if has_work {
             self.work.notify_all();
         }
-        if has_news {
-            self.news.notify_all();
+        if should_notify {
+            self.progress_made.notify_all();
         }
         wakers.into_iter().for_each(std::task::Waker::wake);
-        drop(rubbish);
+        drop(to_drop);
     }
 
     /// Returns whether `is_over` came to hold in time.
     pub fn wait(&self, timeout: Option<Duration>, is_over: impl Fn(&State) -> bool) -> bool {
-        let (state, goes_on) = (lock(&self.state), |state: &mut State| !is_over(state));
+        let (state, keep_waiting) = (lock(&self.state), |state: &mut State| !is_over(state));
         let state = match timeout {
             Some(timeout) => {
-                let waited = self.news.wait_timeout_while(state, timeout, goes_on);
+                let waited = self.progress_made.wait_timeout_while(state, timeout, keep_waiting);
                 waited.unwrap_or_else(PoisonError::into_inner).0
             }
-            None => self.news.wait_while(state, goes_on).unwrap_or_else(PoisonError::into_inner),
+            None => self
+                .progress_made
+                .wait_while(state, keep_waiting)
+                .unwrap_or_else(PoisonError::into_inner),
         };
         is_over(&state)
     }
 
-    /// A worker's whole life.
-    pub fn serve(&self) {
+    /// The main loop of a worker thread.
+    pub fn run_worker(&self) {
         let mut done = None;
         loop {
             let mut state = lock(&self.state);
@@ -82,8 +85,8 @@ impl LoaderCore {
                 return;
             }
             let had_queue = state.graph.has_queue();
-            if let Some((slot, reading)) = done.take() {
-                state.finish_read(slot, reading);
+            if let Some((slot, result)) = done.take() {
+                state.finish_read(slot, result);
             }
             let next = state.next_read();
             self.unlock(state, had_queue);
@@ -91,8 +94,8 @@ impl LoaderCore {
         }
     }
 
-    fn read(&self, name: &str) -> Reading {
-        let failed = |why| Reading { outcome: Err(why), imports: Vec::new(), redirect: None };
+    fn read(&self, name: &str) -> ReadResult {
+        let failed = |why| ReadResult { outcome: Err(why), imports: Vec::new(), redirect: None };
         // A worker that died would leave every wait for this package hanging.
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
             let package =
@@ -103,7 +106,7 @@ impl LoaderCore {
         attempt.unwrap_or_else(panicked).unwrap_or_else(failed)
     }
 
-    fn decode(&self, package: Package) -> Result<Reading, AssetStatus> {
+    fn decode(&self, package: Package) -> Result<ReadResult, AssetStatus> {
         let Package { name, assets, size, container, .. } = &package;
         let identity = Arc::new(Identity {
             name: name.clone(),
@@ -120,6 +123,10 @@ impl LoaderCore {
         let object = decoded.map_err(|error| {
             AssetStatus::Failed(format!("{} cannot be decoded: {error}", identity.name))
         })?;
-        Ok(Reading { outcome: Ok(Loaded { object: object.into(), identity }), imports, redirect })
+        Ok(ReadResult {
+            outcome: Ok(Loaded { object: object.into(), identity }),
+            imports,
+            redirect,
+        })
     }
 }

@@ -36,12 +36,16 @@ impl MountEngine {
         name_root: impl Fn(&str, &str) -> String,
         progress: &Progress,
     ) -> Result<()> {
-        let own = self.own_place();
-        let mut open = vec!["Engine/Plugins".to_owned(), join(&own, "Plugins"), join(&own, "Mods")];
+        let project_path = self.project_game_path();
+        let mut open = vec![
+            "Engine/Plugins".to_owned(),
+            join(&project_path, "Plugins"),
+            join(&project_path, "Mods"),
+        ];
         let mut owners = ContentOwners::new();
-        if own.contains('/') {
+        if project_path.contains('/') {
             // The build is a plugin itself.
-            open.push(own);
+            open.push(project_path);
         }
         while let Some(folder) = open.pop() {
             progress.advance(0)?;
@@ -85,7 +89,9 @@ impl MountEngine {
             let is_plugin = ancestors(&folder)
                 .any(|above| fold::is_any(path::file_name(above), &["Plugins", "Mods"]));
             let by_folder = match path::file_name(&folder) {
-                own if is_plugin || own.eq_ignore_ascii_case("Engine") => own,
+                folder_name if is_plugin || folder_name.eq_ignore_ascii_case("Engine") => {
+                    folder_name
+                }
                 _ => "Game",
             };
             let name =

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::container::{Container, Keyring, pair_of, toc_of};
 use super::disk::FileSystem;
-use super::install::Home;
-use super::order::Occasion;
+use super::install::Install;
+use super::order::MountTrigger;
 use super::{
     ContainerKind, Key, Mount, MountEvent, MountOptions, MountPolicy, Plugin, RootPaths, path,
 };
@@ -21,7 +21,7 @@ pub struct MountEngine {
     pub(super) options: MountOptions,
     pub(super) project: String,
     /// Where its loose files are.
-    pub(super) home: Option<Home>,
+    pub(super) install: Option<Install>,
     /// The best first.
     pub(super) mounts: Vec<Mount>,
     pub(super) unmounted: Vec<Mount>,
@@ -42,9 +42,9 @@ pub struct MountEngine {
 pub(super) struct Candidate {
     pub files: FileSystem,
     pub file: String,
-    /// Its path as the table of orders sees it.
-    pub place: String,
-    pub occasion: Occasion,
+    /// Its path from the root of the game, which decides its mount order.
+    pub game_path: String,
+    pub trigger: MountTrigger,
     pub mount_point: Option<String>,
 }
 
@@ -53,7 +53,7 @@ type Listener = Box<dyn Fn(&MountEngine, &MountEvent) + Send + Sync>;
 #[derive(Default)]
 struct Listeners(Vec<Listener>);
 
-/// A copy of an engine goes its own way, so it takes no listener along.
+/// A clone of an engine changes independently, so it starts with no listeners.
 impl Clone for Listeners {
     fn clone(&self) -> Self {
         Self::default()
@@ -74,7 +74,7 @@ impl MountEngine {
         Self {
             options: options.clone(),
             project: project.to_owned(),
-            home: None,
+            install: None,
             mounts: Vec::new(),
             unmounted: Vec::new(),
             locked: Vec::new(),
@@ -144,10 +144,10 @@ impl MountEngine {
             });
         }
         let candidate = |file: String| Candidate {
-            place: self.place_of(&files.describe(&file)),
+            game_path: self.game_path_of(&files.describe(&file)),
             files: files.clone(),
             file,
-            occasion: Occasion::Manual(priority),
+            trigger: MountTrigger::Manual(priority),
             mount_point: mount_point.map(str::to_owned),
         };
         let is_new =
@@ -159,9 +159,10 @@ impl MountEngine {
             .map(|one| Container::open(&files, &one.file, &self.keys))
             .collect::<Result<Vec<_>>>()
         {
-            Ok(opened) => {
-                pair.iter().zip(opened).for_each(|(one, container)| self.admit(one, container))
-            }
+            Ok(opened) => pair
+                .iter()
+                .zip(opened)
+                .for_each(|(one, container)| self.mount_opened(one, container)),
             Err(error @ Error::Key { .. }) => {
                 self.locked.retain(|waiting| pair.iter().all(|one| one.file != waiting.file));
                 self.locked.extend(pair);
@@ -205,14 +206,14 @@ impl MountEngine {
         Ok(())
     }
 
-    pub(super) fn admit(&mut self, candidate: &Candidate, container: Container) {
+    pub(super) fn mount_opened(&mut self, candidate: &Candidate, container: Container) {
         let is_global = path::file_name(&candidate.file).eq_ignore_ascii_case("global.utoc");
         let order = if is_global {
             0
         } else {
-            self.options.policy.order(&self.project, &candidate.place, candidate.occasion)
+            self.options.policy.order(&self.project, &candidate.game_path, candidate.trigger)
         };
-        let is_manual = matches!(candidate.occasion, Occasion::Manual(_));
+        let is_manual = matches!(candidate.trigger, MountTrigger::Manual(_));
         self.insert(Mount::new(container, order, candidate.mount_point.as_deref(), is_manual));
     }
 
@@ -232,7 +233,7 @@ impl MountEngine {
         };
         let at = self.mounts.partition_point(|other| rank(other) < rank(&mount));
         self.mounts.insert(at, mount);
-        self.announce(&MountEvent::Mounted(path));
+        self.notify_listeners(&MountEvent::Mounted(path));
     }
 
     /// Unmounts a container, and the other of its pair. A file name is enough if only one has it.
@@ -241,7 +242,7 @@ impl MountEngine {
         let removed: Vec<Mount> =
             self.mounts.extract_if(.., |mount| mount.is_paired_with(&named)).collect();
         for mount in removed {
-            self.announce(&MountEvent::Unmounted(mount.path().to_owned()));
+            self.notify_listeners(&MountEvent::Unmounted(mount.path().to_owned()));
             self.unmounted.push(mount);
         }
         Ok(())
@@ -298,18 +299,18 @@ impl MountEngine {
         let (waiting, before) = (std::mem::take(&mut self.locked), self.mounts.len());
         for candidate in waiting {
             let opened = Container::open(&candidate.files, &candidate.file, &self.keys);
-            self.take_outcome(candidate, opened);
+            self.mount_or_defer(candidate, opened);
         }
         self.mounts.len() - before
     }
 
     /// Mounts a container, puts it aside, or notes why it cannot be mounted. Returns the error.
-    pub(super) fn take_outcome(
+    pub(super) fn mount_or_defer(
         &mut self,
         candidate: Candidate,
         opened: Result<Container>,
     ) -> Option<Error> {
-        let error = opened.map(|container| self.admit(&candidate, container)).err()?;
+        let error = opened.map(|container| self.mount_opened(&candidate, container)).err()?;
         match error {
             Error::Key { .. } => self.locked.push(candidate),
             _ => self.note_unread(&error, "Not mounted: "),
@@ -317,8 +318,8 @@ impl MountEngine {
         Some(error)
     }
 
-    pub(super) fn note_unread(&mut self, error: &Error, opening: &str) {
-        self.problems.push(Problem::of(error).after(opening));
+    pub(super) fn note_unread(&mut self, error: &Error, prefix: &str) {
+        self.problems.push(Problem::of(error).after(prefix));
         self.unread.extend(error.path().map(str::to_owned));
     }
 
@@ -330,14 +331,14 @@ impl MountEngine {
     /// Gives the files in `folder` package names under `root`, such as `/MyPlugin/`.
     pub fn register_root(&mut self, root: &str, folder: &str) {
         let root = self.roots.register(root, folder);
-        self.announce(&MountEvent::RootRegistered(root));
+        self.notify_listeners(&MountEvent::RootRegistered(root));
     }
 
     /// Takes a root away. Returns whether there was one of that name.
     pub fn unregister_root(&mut self, root: &str) -> bool {
         self.roots
             .unregister(root)
-            .map(|root| self.announce(&MountEvent::RootUnregistered(root)))
+            .map(|root| self.notify_listeners(&MountEvent::RootUnregistered(root)))
             .is_some()
     }
 
@@ -346,7 +347,7 @@ impl MountEngine {
         self.listeners.0.push(Box::new(listener));
     }
 
-    fn announce(&self, event: &MountEvent) {
+    fn notify_listeners(&self, event: &MountEvent) {
         self.listeners.0.iter().for_each(|listener| listener(self, event));
     }
 }

@@ -56,19 +56,20 @@ impl Extracted {
         inputs: &[PathBuf],
         progress: &Progress,
     ) -> Result<Self> {
-        // Only a file of the same name can be the same, but for hard links, which a rename spares.
+        // Only an input with the same file name can be the target. A hard link is the exception,
+        // but saving by rename leaves its content alone.
         let mut by_name = foldhash::HashMap::<_, Vec<&PathBuf>>::default();
         inputs.iter().for_each(|input| {
             by_name.entry(input.file_name().map(OsStr::to_ascii_lowercase)).or_default().push(input)
         });
         let refuse_input = |target: &Path, file: &File<'_>| {
-            let namesakes = by_name
+            let same_named = by_name
                 .get(&target.file_name().map(OsStr::to_ascii_lowercase))
                 .into_iter()
                 .flatten();
             save::refuse_input(
                 target,
-                namesakes.map(|input| input.as_path()).chain([Path::new(&file.describe())]),
+                same_named.map(|input| input.as_path()).chain([Path::new(&file.describe())]),
             )
         };
         std::fs::create_dir_all(folder)

@@ -47,7 +47,7 @@ impl MountEngine {
 
     fn faults(&self) -> Vec<Fault> {
         let locked = self.locked();
-        // A container that was found counts as its twin's partner, whether or not it could be mounted.
+        // A `.pak` or `.utoc` that exists completes its pair, whether or not it could be mounted.
         let found = self
             .mounts
             .iter()
@@ -57,15 +57,18 @@ impl MountEngine {
         let of_kind = |kind| self.mounts.iter().filter(move |mount| mount.kind() == kind);
         let lacking = |kind, extension: &str| -> Vec<String> {
             let is_alone = |mount: &&Mount| {
-                let twin = format!("{}.{extension}", path::stem(mount.path())).to_ascii_lowercase();
-                !mount.is_global() && !mount.is_optional_segment() && !found.contains(&twin)
+                let paired_file =
+                    format!("{}.{extension}", path::stem(mount.path())).to_ascii_lowercase();
+                !mount.is_global() && !mount.is_optional_segment() && !found.contains(&paired_file)
             };
             of_kind(kind).filter(is_alone).map(|mount| mount.path().to_owned()).collect()
         };
         let stores = || of_kind(ContainerKind::IoStore);
         let has_global = found.iter().any(|file| path::file_name(file) == "global.utoc");
-        let is_whole_game =
-            self.home.as_ref().is_some_and(|home| home.folder.is_some() && home.place.is_empty());
+        let is_full_install = self
+            .install
+            .as_ref()
+            .is_some_and(|install| install.folder.is_some() && install.game_path.is_empty());
         vec![
             Fault {
                 files: locked,
@@ -97,7 +100,7 @@ impl MountEngine {
             },
             Fault {
                 files: stores()
-                    .filter(|_| is_whole_game && !has_global)
+                    .filter(|_| is_full_install && !has_global)
                     .map(|mount| mount.path().to_owned())
                     .collect(),
                 warning: "this game has no global.utoc, so the engine would ignore it.",

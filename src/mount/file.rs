@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::container::{self, Facts, Sink};
+use super::container::{self, FileInfo, Sink};
 use super::disk::{Handle, within_limit};
 use super::{ContainerKind, Mount, path};
 use crate::format::iostore::{ChunkId, ChunkKind};
@@ -15,8 +15,8 @@ use crate::{Error, FormatError, Result};
 const MAX_READ_BYTES: u64 = u32::MAX as u64;
 
 /// How many times its stored size a large file may have, if it is to be parsed.
-const MAX_GROWTH: u64 = 200;
-const NEVER_TOO_LARGE: u64 = 4 << 20;
+const MAX_COMPRESSION_RATIO: u64 = 200;
+const ALWAYS_ALLOWED_BYTES: u64 = 4 << 20;
 
 /// A file in a container, an IoStore chunk, or a loose file. Any number of threads may read it.
 #[derive(Clone, Debug)]
@@ -103,36 +103,36 @@ impl<'a> File<'a> {
         |source| Error::Format { path: self.describe(), source }
     }
 
-    fn facts(&self) -> Facts<'a> {
+    fn file_info(&self) -> FileInfo<'a> {
         match &self.0 {
-            FileLocation::Packed(mount, file) => mount.container.facts(*file),
-            FileLocation::Loose(loose) => Facts::plain(loose.1.size),
+            FileLocation::Packed(mount, file) => mount.container.file_info(*file),
+            FileLocation::Loose(loose) => FileInfo::plain(loose.1.size),
         }
     }
 
     /// The length of its content.
     pub fn size(&self) -> u64 {
-        self.facts().size
+        self.file_info().size
     }
 
     /// The length of its data after compression.
     pub fn stored_size(&self) -> u64 {
-        self.facts().stored_size
+        self.file_info().stored_size
     }
 
     /// What it takes in its container: its stored size, its record and its cipher padding.
     pub fn disk_bytes(&self) -> u64 {
-        self.facts().disk_bytes
+        self.file_info().disk_bytes
     }
 
     /// The name of its compression method, or `None` as text.
     pub fn method(&self) -> &'a str {
-        self.facts().method
+        self.file_info().method
     }
 
     /// Whether its data is encrypted.
     pub fn is_encrypted(&self) -> bool {
-        self.facts().encrypted
+        self.file_info().encrypted
     }
 
     pub(super) fn stream(&self, range: Range<u64>, sink: Sink<'_>) -> Result<()> {
@@ -155,20 +155,22 @@ impl<'a> File<'a> {
         self.append(start..end, &mut bytes).map(|()| bytes)
     }
 
-    /// Up to `length` bytes from its start, for a parser. Nobody asked for this file by name, so one
-    /// that unpacks out of all proportion is refused.
+    /// Up to `length` bytes from its start, for a parser. The user did not ask for this file by
+    /// name, so it is refused if its compression ratio suggests a decompression bomb.
     pub(crate) fn read_start(&self, length: u64) -> Result<Vec<u8>> {
         let length = length.min(self.size());
-        if length > NEVER_TOO_LARGE
+        if length > ALWAYS_ALLOWED_BYTES
             && self.mount().is_some_and(|mount| mount.kind() != ContainerKind::Folder)
         {
             // Blocks can overlap, so a stored size is believed only up to that of the container.
             let stored = self
                 .stored_size()
                 .min(self.mount().and_then(Mount::disk_bytes).unwrap_or(u64::MAX));
-            within_limit(length, stored.saturating_mul(MAX_GROWTH).max(NEVER_TOO_LARGE), || {
-                self.describe()
-            })?;
+            within_limit(
+                length,
+                stored.saturating_mul(MAX_COMPRESSION_RATIO).max(ALWAYS_ALLOWED_BYTES),
+                || self.describe(),
+            )?;
         }
         self.read_range(0..length)
     }

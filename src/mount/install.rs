@@ -4,13 +4,13 @@ use super::disk::FileSystem;
 
 /// Where a game is installed.
 #[derive(Clone, Debug)]
-pub(super) struct Home {
+pub(super) struct Install {
     pub files: FileSystem,
-    /// A folder on disk, and its path from the root: as a rule the project's. `None` for containers
-    /// that lie anywhere.
+    /// The folder on disk, usually the project's. `None` for containers outside any installed game.
     pub folder: Option<String>,
-    /// Empty for the project's own folder, whose name may yet be learnt from its containers.
-    pub place: String,
+    /// The path of `folder` from the root. It is empty for the project's folder, because the
+    /// project's name may still be corrected from its containers.
+    pub game_path: String,
     pub platform: String,
     pub sandbox: Option<(FileSystem, String)>,
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
-use super::lookup::{self, Copy};
+use super::lookup::{self, FileCopy};
 use super::{File, Mount, MountEngine, path};
 use crate::format::iostore::ChunkKind;
 use crate::name::fold;
@@ -129,8 +129,8 @@ pub(crate) fn matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
 }
 
 /// The copy that gives a file its path: itself, or a chunk with the same id in another container.
-fn named_copy<'a>(mounts: &'a [Mount], (mount, file): Copy<'a>) -> Option<Copy<'a>> {
-    let is_named = |&(mount, file): &Copy<'_>| !mount.container.file_path(file).is_empty();
+fn named_copy<'a>(mounts: &'a [Mount], (mount, file): FileCopy<'a>) -> Option<FileCopy<'a>> {
+    let is_named = |&(mount, file): &FileCopy<'_>| !mount.container.file_path(file).is_empty();
     Some((mount, file)).filter(is_named).or_else(|| {
         let (id, _) = mount
             .container
@@ -144,11 +144,11 @@ fn named_copy<'a>(mounts: &'a [Mount], (mount, file): Copy<'a>) -> Option<Copy<'
 }
 
 impl<'a> ListedFile<'a> {
-    fn entries(self) -> impl Iterator<Item = Copy<'a>> {
+    fn entries(self) -> impl Iterator<Item = FileCopy<'a>> {
         self.copies.iter().map(move |&(mount, file)| (&self.mounts[mount as usize], file as usize))
     }
 
-    fn named(self) -> Option<Copy<'a>> {
+    fn named(self) -> Option<FileCopy<'a>> {
         self.entries().find(|(mount, file)| !mount.container.file_path(*file).is_empty())
     }
 

@@ -9,16 +9,16 @@ use crate::name::{self, ObjectPath, fold};
 use crate::{Error, Result};
 
 /// One container's entry for a path.
-pub(super) type Copy<'a> = (&'a Mount, usize);
+pub(super) type FileCopy<'a> = (&'a Mount, usize);
 
 /// The place of the winner among a path's copies, which are given best first.
-pub(super) fn winner<'a>(copies: impl Iterator<Item = Copy<'a>>) -> Option<usize> {
+pub(super) fn winner<'a>(copies: impl Iterator<Item = FileCopy<'a>>) -> Option<usize> {
     let mut deleters: Vec<&Mount> = Vec::new();
     let hides = |deleter: &Mount, mount: &Mount| {
-        let minds_chunks = deleter.version() >= Some(Version::UTF8_NAMES);
+        let is_per_chunk = deleter.version() >= Some(Version::UTF8_NAMES);
         mount.kind() == ContainerKind::Pak
             && deleter.order > mount.order
-            && (!minds_chunks || deleter.chunk() == mount.chunk())
+            && (!is_per_chunk || deleter.chunk() == mount.chunk())
     };
     copies.into_iter().position(|(mount, file)| {
         let is_record = mount.container.is_delete_record(file);
@@ -103,11 +103,14 @@ impl MountEngine {
         }
         let wanted = path::from_root(name);
         self.find_loose(&wanted)?;
-        let ends_so = |path: &String| {
+        let has_suffix = |path: &String| {
             fold::strip_suffix(path, &wanted).is_some_and(|rest| rest.ends_with('/'))
         };
-        let mut matches: Vec<String> =
-            self.mounted_paths().filter(ends_so).filter(|path| self.find(path).is_some()).collect();
+        let mut matches: Vec<String> = self
+            .mounted_paths()
+            .filter(has_suffix)
+            .filter(|path| self.find(path).is_some())
+            .collect();
         matches.sort_by(|a, b| fold::cmp(a, b));
         matches.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
         let (what, name) = ("file", name.to_owned());

@@ -16,22 +16,24 @@ const ONLY_IN_SANDBOX: &[&str] = &["uasset", "umap"];
 impl MountEngine {
     /// Where a path from the root lies on disk. No path leads out of the root.
     pub(super) fn real_path(&self, file: &str) -> Option<(&FileSystem, String)> {
-        let home = self.home.as_ref().filter(|_| stays_inside(file))?;
-        let folder = home.folder.as_deref()?;
-        let place = if home.place.is_empty() { &self.project } else { &home.place };
-        let inside = fold::strip_prefix(file, place).and_then(|rest| rest.strip_prefix('/'));
+        let install = self.install.as_ref().filter(|_| stays_inside(file))?;
+        let folder = install.folder.as_deref()?;
+        let game_path =
+            if install.game_path.is_empty() { &self.project } else { &install.game_path };
+        let inside = fold::strip_prefix(file, game_path).and_then(|rest| rest.strip_prefix('/'));
         let beside = || {
-            (!folder.is_empty() && !place.contains('/')).then(|| join(path::folder(folder), file))
+            (!folder.is_empty() && !game_path.contains('/'))
+                .then(|| join(path::folder(folder), file))
         };
         Some((
-            &home.files,
+            &install.files,
             inside.map(|rest| join(folder, rest)).or_else(beside)?.trim_end_matches('/').to_owned(),
         ))
     }
 
     fn sandbox_path(&self, file: &str) -> Option<(&FileSystem, String)> {
         let (files, folder) =
-            self.home.as_ref()?.sandbox.as_ref().filter(|_| stays_inside(file))?;
+            self.install.as_ref()?.sandbox.as_ref().filter(|_| stays_inside(file))?;
         Some((files, join(folder, file).trim_end_matches('/').to_owned()))
     }
 
@@ -42,8 +44,8 @@ impl MountEngine {
 
     /// An error if the file is there but may not be read.
     pub(super) fn find_loose(&self, file: &str) -> Result<Option<File<'_>>> {
-        let open = |place: Option<(&FileSystem, String)>| {
-            place.and_then(|(files, path)| files.open(&path).ok())
+        let open = |location: Option<(&FileSystem, String)>| {
+            location.and_then(|(files, path)| files.open(&path).ok())
         };
         let sandboxed = open(self.sandbox_path(file));
         let is_cooked = sandboxed.is_some();
@@ -51,7 +53,7 @@ impl MountEngine {
             return Ok(None);
         };
         let extension = path::extension(file);
-        let is_users = path::file_name(file).eq_ignore_ascii_case("GameUserSettings.ini");
+        let is_user_settings = path::file_name(file).eq_ignore_ascii_case("GameUserSettings.ini");
         let cause = if self.has_containers()
             && !self.options.allow_loose_assets
             && fold::is_any(extension, ONLY_IN_CONTAINERS)
@@ -62,7 +64,7 @@ impl MountEngine {
         } else if self.has_containers()
             && self.options.refuse_loose_ini
             && extension.eq_ignore_ascii_case("ini")
-            && !is_users
+            && !is_user_settings
         {
             "this game reads no loose settings but GameUserSettings.ini".to_owned()
         } else if !is_cooked
@@ -91,31 +93,37 @@ impl MountEngine {
         if let Some((files, folder)) = self.sandbox_path("") {
             return self.add_folder(&files.clone(), &folder, path::ROOT, false, progress);
         }
-        [self.own_place(), "Engine".to_owned()]
+        [self.project_game_path(), "Engine".to_owned()]
             .iter()
             .try_for_each(|top| self.list_loose_folder(top, progress))
     }
 
-    pub(super) fn own_place(&self) -> String {
-        self.home
+    pub(super) fn project_game_path(&self) -> String {
+        self.install
             .as_ref()
-            .map(|home| &home.place)
-            .filter(|place| !place.is_empty())
+            .map(|install| &install.game_path)
+            .filter(|game_path| !game_path.is_empty())
             .unwrap_or(&self.project)
             .clone()
     }
 
     /// Mounts the folder on disk that has this path from the root.
-    pub(crate) fn list_loose_folder(&mut self, place: &str, progress: &Progress) -> Result<()> {
-        let place = path::as_folder(place);
-        let Some((files, folder)) = self.real_path(&place) else { return Ok(()) };
-        self.add_folder(&files.clone(), &folder, &format!("{}{place}", path::ROOT), false, progress)
+    pub(crate) fn list_loose_folder(&mut self, game_path: &str, progress: &Progress) -> Result<()> {
+        let game_path = path::as_folder(game_path);
+        let Some((files, folder)) = self.real_path(&game_path) else { return Ok(()) };
+        self.add_folder(
+            &files.clone(),
+            &folder,
+            &format!("{}{game_path}", path::ROOT),
+            false,
+            progress,
+        )
     }
 
-    /// Says that `folder` on disk has the path `place` from the root.
-    pub(crate) fn set_loose_folder(&mut self, folder: &str, place: &str) {
-        if let Some(home) = &mut self.home {
-            (home.folder, home.place) = (Some(folder.to_owned()), place.to_owned());
+    /// Says that `folder` on disk has the path `game_path` from the root.
+    pub(crate) fn set_loose_folder(&mut self, folder: &str, game_path: &str) {
+        if let Some(install) = &mut self.install {
+            (install.folder, install.game_path) = (Some(folder.to_owned()), game_path.to_owned());
         }
     }
 
@@ -124,30 +132,31 @@ impl MountEngine {
         self.mounts.is_empty()
             && self.unmounted.is_empty()
             && self.locked.is_empty()
-            && !self.loose_entries(&path::as_folder(&self.own_place())).is_empty()
+            && !self.loose_entries(&path::as_folder(&self.project_game_path())).is_empty()
     }
 
-    /// Finds a file that a user names: by a path of the game, of its home, or on any disk.
+    /// Finds a file that a user names: by its path in the game, in the install folder, or on any
+    /// disk.
     pub(super) fn locate(&self, given: &Path) -> (FileSystem, String) {
         let text = given.to_string_lossy().replace('\\', "/");
         let in_game = text
             .strip_prefix(path::ROOT)
             .and_then(|file| self.real_path(file))
             .filter(|(files, file)| files.has_file(file));
-        let at_home = || {
-            let files = &self.home.as_ref()?.files;
+        let in_install = || {
+            let files = &self.install.as_ref()?.files;
             Some((
                 files,
                 text.strip_prefix(&files.describe("")).filter(|_| given.is_relative())?.to_owned(),
             ))
         };
         in_game
-            .or_else(at_home)
+            .or_else(in_install)
             .map_or_else(|| FileSystem::around(given), |(files, file)| (files.clone(), file))
     }
 
     /// A container's path from the root; for one outside, just its name.
-    pub(super) fn place_of(&self, shown: &str) -> String {
+    pub(super) fn game_path_of(&self, shown: &str) -> String {
         let within = |top: String| {
             let (files, folder) = self.real_path(&top)?;
             let rest = shown

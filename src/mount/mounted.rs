@@ -80,7 +80,7 @@ impl Mount {
     /// The compression methods that its files use, sorted.
     pub fn methods(&self) -> Vec<&str> {
         let mut methods = Vec::new();
-        for method in (0..self.container.len()).map(|file| self.container.facts(file).method) {
+        for method in (0..self.container.len()).map(|file| self.container.file_info(file).method) {
             methods.extend((method != NONE && !methods.contains(&method)).then_some(method));
         }
         methods.sort_unstable();

@@ -21,7 +21,7 @@ pub enum MountPolicy {
 
 /// How a container comes to be mounted.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Occasion {
+pub(super) enum MountTrigger {
     Startup,
     /// At startup too, from a plugin's own folder.
     Plugin,
@@ -31,20 +31,20 @@ pub(super) enum Occasion {
 
 impl MountPolicy {
     /// `file` is the container's path from the root, or any other if it lies outside.
-    pub(super) fn order(self, project: &str, file: &str, occasion: Occasion) -> i32 {
+    pub(super) fn order(self, project: &str, file: &str, trigger: MountTrigger) -> i32 {
         let (base, patch) = (base_order(project, file), patch_number(file));
-        match (self, occasion) {
+        match (self, trigger) {
             (Self::Engine, _) => {
-                let base = match occasion {
-                    Occasion::Plugin => 0,
-                    Occasion::Manual(Some(priority)) => priority,
-                    Occasion::Startup | Occasion::Manual(None) => base,
+                let base = match trigger {
+                    MountTrigger::Plugin => 0,
+                    MountTrigger::Manual(Some(priority)) => priority,
+                    MountTrigger::Startup | MountTrigger::Manual(None) => base,
                 };
                 base.saturating_add(
                     patch.map_or(0, |number| number.saturating_add(1).saturating_mul(100)),
                 )
             }
-            (Self::Article, Occasion::Manual(priority)) => {
+            (Self::Article, MountTrigger::Manual(priority)) => {
                 base.saturating_add(priority.unwrap_or(0))
             }
             (Self::Article, _) => base + patch.map_or(0, |_| 1000),

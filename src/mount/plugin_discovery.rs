@@ -1,14 +1,14 @@
 //! Finds a game's plugins, decides which are enabled, and mounts their content.
 
 use super::disk::{DirEntry, join};
-use super::order::Occasion;
+use super::order::MountTrigger;
 use super::{MountEngine, Plugin, path};
 use crate::format::descriptor::{self, Descriptor};
 use crate::name::{self, fold};
 use crate::problem::Problem;
 use crate::{Error, FormatError, Progress, Result};
 
-fn is_engines(file: &str) -> bool {
+fn is_engine_plugin(file: &str) -> bool {
     fold::strip_prefix(file, "Engine/").is_some()
 }
 
@@ -50,7 +50,7 @@ impl MountEngine {
             .container_folder(&plugin.folder)
             .filter(|_| with_containers && !self.options.no_containers)
         {
-            let found = self.containers_in(&files, &folder, Occasion::Plugin, progress)?;
+            let found = self.containers_in(&files, &folder, MountTrigger::Plugin, progress)?;
             self.mount_all(found, progress)?;
         }
         self.register_root(&plugin.name, &join(&plugin.folder, "Content"));
@@ -59,7 +59,7 @@ impl MountEngine {
 
     /// `<Plugin>/Content/Paks/<Platform>`, if it is there.
     fn container_folder(&self, plugin: &str) -> Option<(super::FileSystem, String)> {
-        let platform = &self.home.as_ref()?.platform;
+        let platform = &self.install.as_ref()?.platform;
         let (files, paks) = self.real_path(&join(plugin, "Content/Paks"))?;
         let fits = |entry: &DirEntry| {
             entry.is_folder && (entry.name.eq_ignore_ascii_case(platform) || platform == "Unknown")
@@ -73,9 +73,11 @@ impl MountEngine {
         with_containers: bool,
         progress: &Progress,
     ) -> Result<()> {
-        let own = self.files_in(&self.project, "uproject", false, progress)?.into_iter().next();
-        let project: Descriptor =
-            own.and_then(|file| self.read_json(&file, Descriptor::parse)).unwrap_or_default();
+        let project_file =
+            self.files_in(&self.project, "uproject", false, progress)?.into_iter().next();
+        let project: Descriptor = project_file
+            .and_then(|file| self.read_json(&file, Descriptor::parse))
+            .unwrap_or_default();
         let found = self.discover_plugins(&project, progress)?;
 
         let is_enabled = |(file, descriptor): &(String, Descriptor)| {
@@ -86,7 +88,7 @@ impl MountEngine {
             listed
                 .map(|listed| listed.enabled)
                 .or(descriptor.enabled_by_default)
-                .unwrap_or(!is_engines(file))
+                .unwrap_or(!is_engine_plugin(file))
         };
         let mut enabled: Vec<bool> = found.iter().map(is_enabled).collect();
         let mut unvisited: Vec<usize> = (0..found.len()).filter(|&at| enabled[at]).collect();
@@ -121,8 +123,8 @@ impl MountEngine {
         project: &Descriptor,
         progress: &Progress,
     ) -> Result<Vec<(String, Descriptor)>> {
-        let own = format!("{}/Plugins", self.project);
-        let manifests = self.files_in(&own, "upluginmanifest", false, progress)?;
+        let project_plugins = format!("{}/Plugins", self.project);
+        let manifests = self.files_in(&project_plugins, "upluginmanifest", false, progress)?;
         let mut found = Vec::new();
         for manifest in &manifests {
             let entries = self.read_json(manifest, descriptor::parse_manifest).unwrap_or_default();
@@ -133,7 +135,7 @@ impl MountEngine {
             );
         }
         let mut folders = if manifests.is_empty() {
-            vec!["Engine/Plugins".to_owned(), own.clone()]
+            vec!["Engine/Plugins".to_owned(), project_plugins.clone()]
         } else {
             Vec::new()
         };
@@ -157,7 +159,7 @@ impl MountEngine {
                     && self.container_folder(path::folder(file)).is_some()
             };
             let unseen: Vec<String> = self
-                .files_in(&own, "uplugin", true, progress)?
+                .files_in(&project_plugins, "uplugin", true, progress)?
                 .into_iter()
                 .filter(is_unseen)
                 .collect();
@@ -166,7 +168,7 @@ impl MountEngine {
             self.problems.extend(unseen.iter().map(|file| Problem::new("plugin", file, cause)));
         }
 
-        found.sort_by_key(|(file, _)| is_engines(file));
+        found.sort_by_key(|(file, _)| is_engine_plugin(file));
         let mut names = foldhash::HashSet::default();
         found.retain(|(file, _)| names.insert(name_of(file).to_ascii_lowercase()));
         Ok(found)
@@ -182,8 +184,8 @@ impl MountEngine {
             let parsed = parse(&bytes).map_err(file.refused())?;
             Ok((parsed, Problem::of_encoding(file.describe(), &bytes)))
         });
-        let read = read.map(|(parsed, garbled)| {
-            self.problems.extend(garbled);
+        let read = read.map(|(parsed, encoding_problem)| {
+            self.problems.extend(encoding_problem);
             parsed
         });
         read.map_err(|error| self.problems.push(Problem::of(&error).after("Passed over: "))).ok()
@@ -216,10 +218,12 @@ impl MountEngine {
                     .map(|file| format!("{folder}{}", &file[path::as_folder(&real).len()..])),
             );
         }
-        let homes: foldhash::HashSet<String> =
+        let descriptor_folders: foldhash::HashSet<String> =
             found.iter().map(|file| path::folder(file).to_ascii_lowercase()).collect();
         found.retain(|file| {
-            !super::ancestors(&file.to_ascii_lowercase()).skip(2).any(|above| homes.contains(above))
+            !super::ancestors(&file.to_ascii_lowercase())
+                .skip(2)
+                .any(|above| descriptor_folders.contains(above))
         });
         found.sort_by(|a, b| fold::cmp(a, b));
         found.dedup_by(|a, b| a.eq_ignore_ascii_case(b));

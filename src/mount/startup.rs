@@ -8,8 +8,8 @@ use wildmatch::WildMatch;
 use super::container::Container;
 use super::disk::{FileSystem, join};
 use super::engine::Candidate;
-use super::install::Home;
-use super::order::Occasion;
+use super::install::Install;
+use super::order::MountTrigger;
 use super::{MountEngine, MountOptions, RootPaths, path};
 use crate::name::fold;
 use crate::{Error, Progress, Result};
@@ -47,21 +47,21 @@ impl MountEngine {
         platform: &str,
         options: &MountOptions,
     ) -> Self {
-        let home = Home {
+        let install = Install {
             files: files.clone(),
             folder: folder.map(str::to_owned),
-            place: String::new(),
+            game_path: String::new(),
             platform: platform.to_owned(),
             sandbox: None,
         };
         let mut engine = Self::new(project, options);
-        engine.home = Some(home);
+        engine.install = Some(install);
         engine
     }
 
     fn enter_sandbox(&mut self) {
-        let cooked = self.home.as_ref().and_then(|home| {
-            self.real_path(&format!("{}/Saved/Cooked/{}", self.project, home.platform))
+        let cooked = self.install.as_ref().and_then(|install| {
+            self.real_path(&format!("{}/Saved/Cooked/{}", self.project, install.platform))
         });
         let usual = cooked
             .filter(|(files, folder)| files.list(folder).is_ok_and(|entries| !entries.is_empty()))
@@ -73,8 +73,8 @@ impl MountEngine {
             .map(FileSystem::around)
             .or(usual)
             .filter(|_| !self.has_containers());
-        if let Some(home) = &mut self.home {
-            home.sandbox = sandbox;
+        if let Some(install) = &mut self.install {
+            install.sandbox = sandbox;
         }
     }
 
@@ -96,7 +96,7 @@ impl MountEngine {
             .collect();
         let mut found = Vec::new();
         for (files, folder) in folders {
-            found.extend(self.containers_in(&files, &folder, Occasion::Startup, progress)?);
+            found.extend(self.containers_in(&files, &folder, MountTrigger::Startup, progress)?);
         }
 
         let MountOptions { only, wildcard, skip_optional, no_containers, .. } = &self.options;
@@ -123,16 +123,16 @@ impl MountEngine {
         &mut self,
         files: &FileSystem,
         folder: &str,
-        occasion: Occasion,
+        trigger: MountTrigger,
         progress: &Progress,
     ) -> Result<Vec<Candidate>> {
         let (found, problems) = files.walk(folder, |_| true, progress)?;
         problems.iter().for_each(|error| self.note_unread(error, ""));
         let candidate = |file: String| Candidate {
-            place: self.place_of(&files.describe(&file)),
+            game_path: self.game_path_of(&files.describe(&file)),
             files: files.clone(),
             file,
-            occasion,
+            trigger,
             mount_point: None,
         };
         Ok(found.into_iter().filter(|file| path::is_container(file)).map(candidate).collect())
@@ -149,20 +149,22 @@ impl MountEngine {
         let candidate = |file: &String| Candidate {
             files: files.clone(),
             file: file.clone(),
-            place: format!("{}/Content/Paks/{}", self.project, path::file_name(file)),
-            occasion: if are_plugins { Occasion::Plugin } else { Occasion::Startup },
+            game_path: format!("{}/Content/Paks/{}", self.project, path::file_name(file)),
+            trigger: if are_plugins { MountTrigger::Plugin } else { MountTrigger::Startup },
             mount_point: None,
         };
         self.mount_all(containers.iter().map(candidate).collect(), progress)
     }
 
-    /// Reads the indexes side by side, then mounts in descending order of path.
+    /// Reads the indexes in parallel, then mounts in descending order of path.
     pub(super) fn mount_all(
         &mut self,
         mut candidates: Vec<Candidate>,
         progress: &Progress,
     ) -> Result<Option<Error>> {
-        candidates.sort_by(|a, b| fold::cmp(&b.place, &a.place).then_with(|| b.file.cmp(&a.file)));
+        candidates.sort_by(|a, b| {
+            fold::cmp(&b.game_path, &a.game_path).then_with(|| b.file.cmp(&a.file))
+        });
         candidates.dedup_by(|a, b| a.file == b.file);
         progress.begin("Mounting containers", candidates.len() as u64)?;
         let open = |one: &Candidate| {
@@ -170,23 +172,24 @@ impl MountEngine {
         };
         let opened: Vec<_> = candidates.par_iter().map(open).collect::<Result<_>>()?;
 
-        // A folder may have been renamed, or be no game's at all. The files know their project.
+        // The folder may have been renamed, or not be a game's at all, so the project's name is
+        // taken from the paths inside the containers.
         let tops: Vec<String> = opened.iter().flatten().filter_map(project_of).collect();
         if let Some(top) = tops.last().filter(|_| {
             self.mounts.is_empty()
                 && !tops.iter().any(|top| top.eq_ignore_ascii_case(&self.project))
         }) {
             for candidate in &mut candidates {
-                candidate.place =
-                    fold::strip_prefix(&candidate.place, &format!("{}/", self.project))
-                        .map_or_else(|| candidate.place.clone(), |rest| join(top, rest));
+                candidate.game_path =
+                    fold::strip_prefix(&candidate.game_path, &format!("{}/", self.project))
+                        .map_or_else(|| candidate.game_path.clone(), |rest| join(top, rest));
             }
             (self.project, self.roots) = (top.clone(), RootPaths::new(top));
         }
         let failures: Vec<Error> = candidates
             .into_iter()
             .zip(opened)
-            .filter_map(|(one, opened)| self.take_outcome(one, opened))
+            .filter_map(|(one, opened)| self.mount_or_defer(one, opened))
             .collect();
         Ok(failures.into_iter().next_back())
     }

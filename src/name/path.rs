@@ -36,7 +36,7 @@ impl<'a> PackageName<'a> {
 
     /// The package that the cooker made it from, as it makes cells from a partitioned world.
     pub fn generator(self) -> Option<&'a str> {
-        // This is asked of every row, and few names have a folder that starts so.
+        // This runs for every row, so it first checks for a prefix that few folders have.
         static START: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("/_"));
         START.find(self.0.as_bytes())?;
         fold::find(self.0, "/_Generated_/").map(|at| &self.0[..at])

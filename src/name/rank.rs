@@ -20,7 +20,8 @@ pub(crate) fn of_bytes(values: &[Vec<u8>]) -> Vec<u32> {
     rank(values.len(), |index| &values[index], |_| {})
 }
 
-/// Sorts integers on every thread. Halving for the standard sort is faster than rayon's own.
+/// Sorts integers in parallel. Splitting in halves and using the standard sort is faster than
+/// rayon's parallel sort.
 pub(crate) fn sort(entries: &mut [u128]) {
     fn on_threads(entries: &mut [u128], threads: usize) {
         if threads < 2 || entries.len() < SMALL_RUN {
@@ -51,7 +52,7 @@ fn rank<'a>(
         let (rest, mut bytes) = (&value((*entry & INDEX) as usize)[depth..], [0; 16]);
         match rest.first_chunk::<PIECE>() {
             Some(piece) => bytes[..PIECE].copy_from_slice(piece),
-            None => bytes.iter_mut().zip(rest).for_each(|(byte, own)| *byte = *own),
+            None => bytes.iter_mut().zip(rest).for_each(|(byte, source)| *byte = *source),
         }
         fold(&mut bytes);
         bytes[PIECE] = rest.len().min(PIECE + 1) as u8;

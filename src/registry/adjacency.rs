@@ -143,8 +143,8 @@ impl Edges {
     /// Among the nodes marked in `within`, and over edges with the flag `followed`: the members of
     /// each strongly connected component that no edge leads into from outside it. Ascending.
     pub fn sources(&self, within: &[bool], followed: u8) -> Vec<u32> {
-        let next = |edges: &Adjacency, node: u32, open: &mut Vec<u32>| {
-            open.extend(
+        let next = |edges: &Adjacency, node: u32, pending: &mut Vec<u32>| {
+            pending.extend(
                 edges
                     .edges(node)
                     .filter(|&(to, flags)| {
@@ -153,26 +153,26 @@ impl Edges {
                     .map(|(to, _)| to),
             );
         };
-        let spread = |edges: &Adjacency, start: u32, seen: &mut [bool]| {
-            let (mut open, is_new) = (vec![start], !seen[start as usize]);
-            while let Some(node) = open.pop() {
+        let flood_fill = |edges: &Adjacency, start: u32, seen: &mut [bool]| {
+            let (mut pending, is_new) = (vec![start], !seen[start as usize]);
+            while let Some(node) = pending.pop() {
                 if !std::mem::replace(&mut seen[node as usize], true) {
-                    next(edges, node, &mut open);
+                    next(edges, node, &mut pending);
                 }
             }
             is_new
         };
-        // Nothing reaches the last start of a sweep but its own component. So in a second sweep
-        // over the starts, the latest first, those that are still unseen are in source components.
+        // The last start node of a sweep can be reached only from its own component. So a second
+        // sweep takes the start nodes in reverse, and those still unseen are in source components.
         let mut seen = vec![false; within.len()];
         let mut starts: Vec<u32> = (0..within.len() as u32)
-            .filter(|&node| within[node as usize] && spread(&self.forward, node, &mut seen))
+            .filter(|&node| within[node as usize] && flood_fill(&self.forward, node, &mut seen))
             .collect();
         seen.fill(false);
         starts.reverse();
-        starts.retain(|&start| spread(&self.forward, start, &mut seen));
+        starts.retain(|&start| flood_fill(&self.forward, start, &mut seen));
         seen.fill(false);
-        starts.into_iter().for_each(|start| _ = spread(self.backward(), start, &mut seen));
+        starts.into_iter().for_each(|start| _ = flood_fill(self.backward(), start, &mut seen));
         (0..within.len() as u32).filter(|&node| seen[node as usize]).collect()
     }
 }

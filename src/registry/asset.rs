@@ -14,24 +14,24 @@ use crate::name::{Name, NameTable};
 pub(super) struct Classes {
     pub names: Vec<String>,
     /// For each class of the file, its place in `names`.
-    places: Vec<u32>,
+    name_indices: Vec<u32>,
 }
 
 impl Classes {
     pub fn new(stored: &[Name], table: &NameTable) -> Self {
         let (mut names, mut seen) = (Vec::new(), HashMap::default());
-        let places = stored.iter().map(|&name| {
+        let name_indices = stored.iter().map(|&name| {
             let name = table.get(name).into_owned();
             *seen.entry(name.to_ascii_lowercase()).or_insert_with(|| {
                 names.push(name);
                 names.len() as u32 - 1
             })
         });
-        Self { places: places.collect(), names }
+        Self { name_indices: name_indices.collect(), names }
     }
 
     pub fn of(&self, row: &AssetRow) -> &str {
-        &self.names[self.places[row.class as usize] as usize]
+        &self.names[self.name_indices[row.class as usize] as usize]
     }
 }
 
@@ -89,7 +89,7 @@ impl<'a> Asset<'a> {
 
     /// The place of its class in [`Registry::class_names`].
     pub(crate) fn class_index(self) -> usize {
-        self.registry.classes.places[self.row().class as usize] as usize
+        self.registry.classes.name_indices[self.row().class as usize] as usize
     }
 
     /// Its tags as keys and values, in stored order.
@@ -115,12 +115,13 @@ impl<'a> Asset<'a> {
             return bundles_from_tag(&text);
         }
         let first = bundles.partition_point(|bundle| bundle.asset < self.index);
-        let own = bundles[first..].iter().take_while(|bundle| bundle.asset == self.index);
-        own.map(|bundle| Bundle {
-            name: names.get(bundle.name).into_owned(),
-            paths: bundle.paths(names),
-        })
-        .collect()
+        let of_asset = bundles[first..].iter().take_while(|bundle| bundle.asset == self.index);
+        of_asset
+            .map(|bundle| Bundle {
+                name: names.get(bundle.name).into_owned(),
+                paths: bundle.paths(names),
+            })
+            .collect()
     }
 }
 

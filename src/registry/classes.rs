@@ -53,14 +53,15 @@ impl<'a> ClassTree<'a> {
         for package in registry.packages().filter(|&package| {
             registry.main_asset(package).is_some_and(|asset| is_blueprint[asset.class_index()])
         }) {
-            let own = key(&format!("{}_C", PackageName(&registry.name(package)).short_name()));
+            let generated_class =
+                key(&format!("{}_C", PackageName(&registry.name(package)).short_name()));
             let [parent, native] =
                 [&parent, &native].map(|tag| registry.tag(package, tag).map(|class| key(&class)));
             natives.extend(
                 parent.clone().zip(native.clone()).filter(|(parent, native)| parent != native),
             );
-            tree.parents.extend(parent.or(native).map(|parent| (own.clone(), parent)));
-            tree.blueprints.insert(package, own);
+            tree.parents.extend(parent.or(native).map(|parent| (generated_class.clone(), parent)));
+            tree.blueprints.insert(package, generated_class);
         }
         // A parent Blueprint may be missing from the cook, and its native class is known all the same.
         for (parent, native) in natives {

@@ -19,26 +19,27 @@ impl Components {
         let mut found =
             Self { of: vec![NONE; count], count: 0, edges: Adjacency::with_capacity(count, 0) };
         // A node's place in `unassigned` stands in for the time at which it was entered.
-        let (mut place, mut unassigned, mut row) = (vec![NONE; count], Vec::new(), Vec::new());
-        let mut way: Vec<(u32, u32, I)> = Vec::new();
+        let (mut stack_index, mut unassigned, mut row) =
+            (vec![NONE; count], Vec::new(), Vec::new());
+        let mut dfs_stack: Vec<(u32, u32, I)> = Vec::new();
         for root in 0..count as u32 {
-            let mut entering = (place[root as usize] == NONE).then_some(root);
+            let mut entering = (stack_index[root as usize] == NONE).then_some(root);
             loop {
                 if let Some(node) = entering.take() {
-                    place[node as usize] = unassigned.len() as u32;
-                    way.push((node, unassigned.len() as u32, targets(node)));
+                    stack_index[node as usize] = unassigned.len() as u32;
+                    dfs_stack.push((node, unassigned.len() as u32, targets(node)));
                     unassigned.push(node);
                 }
-                let Some((node, lowest, rest)) = way.last_mut() else { break };
+                let Some((node, low_link, rest)) = dfs_stack.last_mut() else { break };
                 match rest.next() {
-                    Some(to) if place[to as usize] == NONE => entering = Some(to),
+                    Some(to) if stack_index[to as usize] == NONE => entering = Some(to),
                     Some(to) if found.of[to as usize] == NONE => {
-                        *lowest = (*lowest).min(place[to as usize])
+                        *low_link = (*low_link).min(stack_index[to as usize])
                     }
                     Some(_) => {}
-                    None if *lowest == place[*node as usize] => {
+                    None if *low_link == stack_index[*node as usize] => {
                         let (members, number) =
-                            (&unassigned[*lowest as usize..], found.count as u32);
+                            (&unassigned[*low_link as usize..], found.count as u32);
                         members.iter().for_each(|&member| found.of[member as usize] = number);
                         let below = members
                             .iter()
@@ -47,13 +48,16 @@ impl Components {
                         row.extend(below.filter(|&to| to != number).map(|to| (to, 0)));
                         found.edges.push_row(&mut row);
                         found.count += 1;
-                        unassigned.truncate(*lowest as usize);
-                        way.pop();
+                        unassigned.truncate(*low_link as usize);
+                        dfs_stack.pop();
                     }
                     None => {
-                        let lowest = *lowest;
-                        way.pop();
-                        way.last_mut().into_iter().for_each(|above| above.1 = above.1.min(lowest));
+                        let low_link = *low_link;
+                        dfs_stack.pop();
+                        dfs_stack
+                            .last_mut()
+                            .into_iter()
+                            .for_each(|above| above.1 = above.1.min(low_link));
                     }
                 }
             }

@@ -24,7 +24,7 @@ pub(crate) struct Derivation<'a> {
     pub engine: &'a MountEngine,
     pub stored: &'a StoredPackages,
     pub wanted: &'a (dyn Fn(&StoredPackage) -> bool + Sync),
-    /// Sizes and references, and not only assets.
+    /// Whether to derive sizes and references as well as assets.
     pub with_figures: bool,
 }
 
@@ -38,15 +38,15 @@ pub(crate) struct Completed {
     pub problems: Vec<Error>,
 }
 
-/// What the parts already say of a package.
-struct Known {
+/// What the registries being joined already record for a package.
+struct KnownPackage {
     name: String,
     has_size: bool,
     has_references: bool,
 }
 
 #[derive(Default)]
-struct Finding {
+struct ScannedPackage {
     id: u64,
     name: Option<String>,
     assets: Vec<AssetDraft>,
@@ -68,16 +68,17 @@ impl Derivation<'_> {
         } else {
             HashMap::default()
         };
-        let is_whole = |known: &Known| !self.with_figures || known.has_size && known.has_references;
-        let is_due = |package: &&StoredPackage| {
+        let is_complete =
+            |known: &KnownPackage| !self.with_figures || known.has_size && known.has_references;
+        let needs_reading = |package: &&StoredPackage| {
             (self.wanted)(package)
                 && self.stored.header(package).is_some()
-                && !known.get(&package.id).is_some_and(is_whole)
+                && !known.get(&package.id).is_some_and(is_complete)
         };
-        let due: Vec<&StoredPackage> = self.stored.all.iter().filter(is_due).collect();
+        let to_read: Vec<&StoredPackage> = self.stored.all.iter().filter(needs_reading).collect();
 
         let (headers, mut problems) = (Headers::new(self.engine), Vec::new());
-        let imports = if self.with_figures && !due.is_empty() {
+        let imports = if self.with_figures && !to_read.is_empty() {
             headers.container_imports(&mut problems)
         } else {
             HashMap::default()
@@ -88,7 +89,7 @@ impl Derivation<'_> {
                 .map(|known| known.name.as_str())
                 .or_else(|| self.stored.name(self.stored.find(id)?))
         };
-        progress.begin("Reading package headers", due.len() as u64)?;
+        progress.begin("Reading package headers", to_read.len() as u64)?;
         let examine = |package: &&StoredPackage| {
             let is_listed = imports
                 .get(&package.id)
@@ -97,34 +98,37 @@ impl Derivation<'_> {
                 .advance(1)
                 .map(|()| self.examine(&headers, package, known.get(&package.id), is_listed))
         };
-        let mut findings: Vec<Finding> = due.par_iter().map(examine).collect::<Result<_>>()?;
+        let mut scanned: Vec<ScannedPackage> =
+            to_read.par_iter().map(examine).collect::<Result<_>>()?;
 
         progress.begin("Indexing packages", 0)?;
-        let own_names = findings.iter().filter_map(|found| Some((found.id, found.name.as_ref()?)));
-        let other_names = findings.iter().flat_map(|found| &found.named_packages);
-        let learnt: HashMap<u64, String> = other_names
+        let header_names =
+            scanned.iter().filter_map(|found| Some((found.id, found.name.as_ref()?)));
+        let other_names = scanned.iter().flat_map(|found| &found.named_packages);
+        let learned_names: HashMap<u64, String> = other_names
             .map(|name| (package_id(name), name))
-            .chain(own_names)
+            .chain(header_names)
             .filter(|&(id, _)| name_of(id).is_none())
             .map(|(id, name)| (id, name.clone()))
             .collect();
         let mut unnamed_references = 0;
-        for (found, ids) in findings
+        for (found, ids) in scanned
             .iter_mut()
             .filter(|found| found.needs_imports)
             .filter_map(|found| imports.get(&found.id).map(|ids| (found, ids)))
         {
-            let names =
-                ids.iter().filter_map(|&id| name_of(id).or(learnt.get(&id).map(String::as_str)));
+            let names = ids
+                .iter()
+                .filter_map(|&id| name_of(id).or(learned_names.get(&id).map(String::as_str)));
             unnamed_references += ids.len()
                 - found
                     .references
                     .insert(names.map(|name| (name.to_owned(), HARD_IN_GAME)).collect())
                     .len();
         }
-        problems.extend(findings.iter_mut().filter_map(|found| found.problem.take()));
-        let added = findings.iter().filter(|found| !found.assets.is_empty()).count();
-        Ok(Completed { registry: assemble(parts, findings)?, added, unnamed_references, problems })
+        problems.extend(scanned.iter_mut().filter_map(|found| found.problem.take()));
+        let added = scanned.iter().filter(|found| !found.assets.is_empty()).count();
+        Ok(Completed { registry: assemble(parts, scanned)?, added, unnamed_references, problems })
     }
 
     /// `is_listed` says that the container header names all of its imports.
@@ -132,12 +136,12 @@ impl Derivation<'_> {
         &self,
         headers: &Headers,
         package: &StoredPackage,
-        known: Option<&Known>,
+        known: Option<&KnownPackage>,
         is_listed: bool,
-    ) -> Finding {
+    ) -> ScannedPackage {
         let needs_references =
             self.with_figures && !known.is_some_and(|known| known.has_references);
-        let mut found = Finding {
+        let mut found = ScannedPackage {
             id: package.id,
             name: known
                 .map(|known| known.name.as_str())
@@ -146,7 +150,7 @@ impl Derivation<'_> {
             size: (self.with_figures && !known.is_some_and(|known| known.has_size))
                 .then_some(package.size),
             needs_imports: needs_references,
-            ..Finding::default()
+            ..ScannedPackage::default()
         };
         let file = self
             .stored
@@ -154,24 +158,24 @@ impl Derivation<'_> {
             .filter(|file| (known.is_none() || needs_references && !is_listed) && file.has_data());
         let read = file
             .and_then(|file| headers.read(&file).map_err(|error| found.problem = Some(error)).ok());
-        // The size of a pointer says nothing about the package.
+        // The size of a Git LFS pointer says nothing about the package.
         if matches!(&found.problem, Some(Error::Format { source, .. }) if source.is_lfs_pointer()) {
             found.size = None;
         }
-        let (header, own_name) = read
+        let (header, header_name) = read
             .map(|parsed| {
                 found.named_packages = parsed.named_packages;
                 (parsed.header, parsed.name)
             })
             .unzip();
-        found.name = own_name.clone().flatten().or(found.name);
+        found.name = header_name.clone().flatten().or(found.name);
 
         // Before 5.3 a chunk's own header names no imports.
-        let is_silent = |header: &Header| {
-            own_name.as_ref().is_some_and(Option::is_some) && header.dependencies.is_empty()
+        let omits_imports = |header: &Header| {
+            header_name.as_ref().is_some_and(Option::is_some) && header.dependencies.is_empty()
         };
         if let Some(header) =
-            header.as_ref().filter(|header| needs_references && !is_silent(header))
+            header.as_ref().filter(|header| needs_references && !omits_imports(header))
         {
             (found.references, found.needs_imports) =
                 (Some(header.dependencies.iter().map(reference).collect()), false);
@@ -198,15 +202,15 @@ impl Derivation<'_> {
     }
 }
 
-fn known_packages(parts: &[Arc<Registry>]) -> HashMap<u64, Known> {
-    let mut known = HashMap::<u64, Known>::default();
+fn known_packages(parts: &[Arc<Registry>]) -> HashMap<u64, KnownPackage> {
+    let mut known = HashMap::<u64, KnownPackage>::default();
     for part in parts {
         let packages: Vec<_> = part.packages().collect();
         let describe = |&package: &_| {
             let name = part.name(package).into_owned();
             (
                 package_id(&name),
-                Known {
+                KnownPackage {
                     name,
                     has_size: part.size(package).is_some(),
                     has_references: part.has_graph(),
@@ -252,19 +256,22 @@ fn draft(package: &str, HeaderAsset { name, class, mut tags }: HeaderAsset) -> A
     AssetDraft { package: package.to_owned(), name, class, tags, bundles, chunks: Vec::new() }
 }
 
-fn assemble(mut parts: Vec<Arc<Registry>>, mut findings: Vec<Finding>) -> Result<Arc<Registry>> {
-    if parts.len() == 1 && findings.is_empty() {
+fn assemble(
+    mut parts: Vec<Arc<Registry>>,
+    mut scanned: Vec<ScannedPackage>,
+) -> Result<Arc<Registry>> {
+    if parts.len() == 1 && scanned.is_empty() {
         return Ok(parts.remove(0));
     }
     let origin =
-        if findings.iter().any(|found| found.is_source) { Origin::Source } else { Origin::Derived };
+        if scanned.iter().any(|found| found.is_source) { Origin::Source } else { Origin::Derived };
     let unless = |is_recorded: fn(&Registry) -> bool| {
         if parts.iter().any(|part| is_recorded(part)) { Origin::Recorded } else { origin }
     };
     let origins = (unless(Registry::has_sizes), unless(Registry::has_graph));
 
     let extra: Vec<AssetDraft> =
-        findings.iter_mut().flat_map(|found| std::mem::take(&mut found.assets)).collect();
+        scanned.iter_mut().flat_map(|found| std::mem::take(&mut found.assets)).collect();
     let alone = (parts.len() == 1 && extra.is_empty() && Arc::strong_count(&parts[0]) == 1)
         .then(|| Arc::into_inner(parts.remove(0)))
         .flatten();
@@ -273,9 +280,10 @@ fn assemble(mut parts: Vec<Arc<Registry>>, mut findings: Vec<Finding>) -> Result
         path: "the registry made from the packages".to_owned(),
         source,
     })?;
-    let figures =
-        |Finding { name, size, references, .. }| Some(Figures { package: name?, size, references });
-    registry.fill(findings.into_iter().filter_map(figures).collect());
+    let figures = |ScannedPackage { name, size, references, .. }| {
+        Some(Figures { package: name?, size, references })
+    };
+    registry.fill(scanned.into_iter().filter_map(figures).collect());
     (registry.size_origin, registry.reference_origin) = origins;
     Ok(Arc::new(registry))
 }

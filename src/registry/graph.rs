@@ -50,7 +50,7 @@ enum NodeSlot {
 /// What each stored node turned out to be.
 pub(super) struct PlacedNodes<'a> {
     nodes: &'a Nodes<'a>,
-    places: Vec<NodeSlot>,
+    slots: Vec<NodeSlot>,
     searchable_names: Vec<String>,
 }
 
@@ -68,9 +68,9 @@ impl<'a> PlacedNodes<'a> {
         packages: &mut PackageIndex,
         primaries: &mut Primaries,
     ) -> Result<Self> {
-        let (mut places, mut searchable_names) = (Vec::with_capacity(nodes.len()), Vec::new());
+        let (mut slots, mut searchable_names) = (Vec::with_capacity(nodes.len()), Vec::new());
         for node in 0..nodes.len() {
-            places.push(match nodes.key(node)? {
+            slots.push(match nodes.key(node)? {
                 NodeKey::Package(name) => NodeSlot::Package(packages.intern(names, name)),
                 NodeKey::Id { asset_type, name } => {
                     let id = PrimaryAssetId::new(&names.get(asset_type), &names.get(name));
@@ -85,17 +85,17 @@ impl<'a> PlacedNodes<'a> {
                 }
             });
         }
-        Ok(Self { nodes, places, searchable_names })
+        Ok(Self { nodes, slots, searchable_names })
     }
 
     pub fn into_graph(self) -> Result<Graph> {
-        let package = |place| if let NodeSlot::Package(id) = place { Some(id.0) } else { None };
-        let primary = |place| if let NodeSlot::Primary(id) = place { Some(id.0) } else { None };
+        let package = |slot| if let NodeSlot::Package(id) = slot { Some(id.0) } else { None };
+        let primary = |slot| if let NodeSlot::Primary(id) = slot { Some(id.0) } else { None };
         let (references, managed) = rayon::join(
             || self.between(EdgeKind::Package, package, package),
             || self.between(EdgeKind::Manage, primary, package),
         );
-        let searchable = |place| if let NodeSlot::Searchable(id) = place { Some(id) } else { None };
+        let searchable = |slot| if let NodeSlot::Searchable(id) = slot { Some(id) } else { None };
         let names = self.between(EdgeKind::SearchableName, package, searchable)?;
         let (references, managed) = (references?, managed?);
 
@@ -138,7 +138,7 @@ impl<'a> PlacedNodes<'a> {
     ) -> Result<Sorted> {
         let mut sources: Vec<(Option<u32>, u32)> = (0..self.nodes.len())
             .filter(|&node| self.nodes.has_edges(node, kind))
-            .map(|node| (source(self.places[node]), node as u32))
+            .map(|node| (source(self.slots[node]), node as u32))
             .collect();
         sources.sort_unstable();
         let mut adjacency = Adjacency::with_capacity(sources.len(), self.nodes.edge_count(kind));
@@ -147,9 +147,9 @@ impl<'a> PlacedNodes<'a> {
         for group in sources.chunk_by(|a, b| a.0 == b.0) {
             for &(from, node) in group {
                 self.nodes.visit(node as usize, kind, |to, flags| {
-                    match from.and(target(self.places[to])) {
+                    match from.and(target(self.slots[to])) {
                         Some(to) => row.push((to, flags)),
-                        None => others.push((self.places[node as usize], self.places[to], flags)),
+                        None => others.push((self.slots[node as usize], self.slots[to], flags)),
                     }
                 })?;
             }

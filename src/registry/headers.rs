@@ -39,7 +39,7 @@ const COMMON_CLASSES: &[(&str, &str)] = &[
 
 type SizeReader = fn(&[u8]) -> std::result::Result<usize, FormatError>;
 
-pub(crate) struct Parsed {
+pub(crate) struct ParsedHeader {
     pub header: Header,
     /// Only an IoStore chunk states its package's name.
     pub name: Option<String>,
@@ -133,15 +133,17 @@ impl Headers {
     }
 
     /// The header in `file`.
-    pub fn read(&self, file: &File<'_>) -> Result<Parsed> {
+    pub fn read(&self, file: &File<'_>) -> Result<ParsedHeader> {
         let mut parsed = self.parse(file, &header_bytes(file, size_reader(file))?)?;
-        let Parsed { header, name, .. } = &mut parsed;
+        let ParsedHeader { header, name, .. } = &mut parsed;
         // A chunk does not say which of its exports are assets.
-        if let Some(own) = name.as_deref().map(|name| crate::name::PackageName(name).short_name()) {
+        if let Some(short_name) =
+            name.as_deref().map(|name| crate::name::PackageName(name).short_name())
+        {
             let is_named = |asset: &HeaderAsset| {
                 [&asset.name, asset.name.strip_suffix("_C").unwrap_or(&asset.name)]
                     .iter()
-                    .any(|name| name.eq_ignore_ascii_case(own))
+                    .any(|name| name.eq_ignore_ascii_case(short_name))
             };
             if header.assets.iter().any(is_named) {
                 header.assets.retain(is_named);
@@ -151,11 +153,11 @@ impl Headers {
     }
 
     /// `bytes` start with the header of `file`. Each top-level export of a chunk counts as an asset.
-    pub fn parse(&self, file: &File<'_>, bytes: &[u8]) -> Result<Parsed> {
+    pub fn parse(&self, file: &File<'_>, bytes: &[u8]) -> Result<ParsedHeader> {
         let size = size_reader(file)(bytes).map_err(file.refused())?;
         let Some((id, _)) = file.chunk() else {
             let header = package::read(bytes).map_err(file.refused())?;
-            return Ok(Parsed { header, name: None, named_packages: Vec::new(), size });
+            return Ok(ParsedHeader { header, name: None, named_packages: Vec::new(), size });
         };
         let read = if file.is_ue4_package_chunk() { zen_ue4::read } else { zen::read };
         let zen::ZenHeader { package, exports, imports, named_packages } =
@@ -173,7 +175,7 @@ impl Headers {
             .into_iter()
             .map(|package| Dependency { package, hard: true, in_game: true })
             .collect();
-        Ok(Parsed {
+        Ok(ParsedHeader {
             header: Header { assets, dependencies, is_cooked: true },
             name: Some(package),
             named_packages,

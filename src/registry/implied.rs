@@ -93,7 +93,7 @@ struct Part {
     reason: Implied,
 }
 
-/// The parts that a registry's names give away.
+/// The cells, external actors and localized copies of a registry, recognized by their names.
 #[derive(Debug)]
 pub(crate) struct Parts(Vec<Part>);
 
@@ -124,7 +124,8 @@ impl Parts {
 
 impl Registry {
     fn as_part(&self, package: PackageId) -> Option<Part> {
-        // A name's number is never in its folder, and this is asked of every package.
+        // This runs for every package, so it skips the name's number suffix, which cannot affect
+        // the folder.
         let name =
             PackageName(self.names.entry(self.packages.names[package.index()].index as usize));
         let shipped = |name: &str| self.find(name).filter(|&owner| self.ships(owner));
@@ -144,7 +145,7 @@ impl Registry {
     /// Doing it again, as on opening a snapshot, adds nothing.
     pub(crate) fn imply(&mut self, parts: &Parts, cell_imports: Vec<(PackageId, Vec<String>)>) {
         self.has_implied = true;
-        self.take_ids_from(parts);
+        self.remove_ids_of_parts(parts);
         if !self.has_graph() || parts.0.is_empty() {
             return;
         }
@@ -164,26 +165,29 @@ impl Registry {
         self.add_implied(self.placed_by_actors(parts));
         self.manage_parts(parts);
 
-        // Where a map's actors tell what it places, its cells hold nothing else.
+        // If a map's external actors have references, its cells refer to nothing more, so they do
+        // not count as unread.
         let has_edges =
             |part: &&Part| !self.graph.references.forward.targets(part.package.0).is_empty();
-        let told: HashSet<_> = parts
+        let maps_with_actors: HashSet<_> = parts
             .with(Implied::ExternalActor)
             .filter(has_edges)
             .filter_map(|part| part.owner)
             .collect();
-        let is_told = |&cell: &PackageId| {
-            self.as_part(cell).and_then(|part| part.owner).is_some_and(|map| told.contains(&map))
+        let is_covered_by_actors = |&cell: &PackageId| {
+            self.as_part(cell)
+                .and_then(|part| part.owner)
+                .is_some_and(|map| maps_with_actors.contains(&map))
         };
         self.unread_cells = parts
             .cells_without_references(self)
             .into_iter()
-            .filter(|cell| !is_told(cell))
+            .filter(|cell| !is_covered_by_actors(cell))
             .collect();
     }
 
     /// A cell has a map's tags and a localized copy its source's, but neither is a primary asset.
-    fn take_ids_from(&mut self, parts: &Parts) {
+    fn remove_ids_of_parts(&mut self, parts: &Parts) {
         let is_registered = |package: PackageId| {
             self.primaries.of_package(package).is_some_and(|id| {
                 self.primaries.package(id) == Some(package)
@@ -192,11 +196,12 @@ impl Registry {
         };
         let unregistered =
             parts.0.iter().map(|part| part.package).filter(|&part| !is_registered(part));
-        self.primaries.take_from(&unregistered.collect::<Vec<_>>());
+        self.primaries.remove_ids(&unregistered.collect::<Vec<_>>());
     }
 
-    /// An external actor is saved for the editor alone, so all its references are marked so. The
-    /// cook has no package for it, and its map then leads straight to what it places.
+    /// An external actor is an editor-only package, so all its references are marked editor-only.
+    /// If the cook has no package for it, the edges go from its map directly to the assets that it
+    /// places.
     fn placed_by_actors(&self, parts: &Parts) -> Vec<(PackageId, PackageId, u8, Implied)> {
         let mut cells = HashMap::<PackageId, Vec<PackageId>>::default();
         for part in parts.with(Implied::Cell) {
@@ -238,12 +243,12 @@ impl Registry {
         edges
     }
 
-    /// Passes over each edge that the game has already.
+    /// Adds the edges, except those that already exist as game references.
     fn add_implied(&mut self, edges: Vec<(PackageId, PackageId, u8, Implied)>) {
         let stored = &self.graph.references.forward;
         let new = |(from, to, flags, reason): (PackageId, PackageId, u8, Implied)| {
             let mark = match stored.flags(from.0, to.0) {
-                // A part is marked as one even then.
+                // An edge to a part gets its reason even if the reference already exists.
                 Some(known) if Implied::of(known).is_some() => return None,
                 Some(known) if known & edge::GAME != 0 && !reason.is_part() => return None,
                 Some(_) => 0,
@@ -269,9 +274,9 @@ impl Registry {
         {
             let Some(owner) = part.owner else { continue };
             let managers = || recorded.packages.backward().edges(owner.0);
-            let own_id = self.primaries.of_package(owner).filter(|_| part.reason == Implied::Cell);
-            let own = managers().find(|&(manager, _)| Some(manager) == own_id.map(|id| id.0));
-            let managers = own.into_iter().chain(managers().filter(|_| own.is_none()));
+            let map_id = self.primaries.of_package(owner).filter(|_| part.reason == Implied::Cell);
+            let map_edge = managers().find(|&(manager, _)| Some(manager) == map_id.map(|id| id.0));
+            let managers = map_edge.into_iter().chain(managers().filter(|_| map_edge.is_none()));
             added.extend(managers.map(|(manager, flags)| (manager, part.package.0, flags)));
         }
         if !added.is_empty() {
@@ -298,14 +303,14 @@ impl Registry {
     }
 
     /// The package that this one is a cell, an external actor or a localized copy of.
-    pub(crate) fn whole_of(&self, part: PackageId) -> Option<PackageId> {
+    pub(crate) fn owning_package(&self, part: PackageId) -> Option<PackageId> {
         self.as_part(part).filter(|_| self.has_implied)?.owner
     }
 
     /// The cooked cells of which nothing tells what they refer to, in two groups: the game's, which
     /// may refer to anything, and the engine's, which can refer only to the engine's content.
     pub(crate) fn unread_cells(&self) -> [UnreadCells<'_>; 2] {
-        [false, true].map(|are_engines| UnreadCells { registry: self, are_engines })
+        [false, true].map(|is_engine_content| UnreadCells { registry: self, is_engine_content })
     }
 
     fn is_in_engine(&self, package: PackageId) -> bool {
@@ -313,23 +318,24 @@ impl Registry {
     }
 }
 
-/// Cells whose references are unknown. While one of them stays, so may anything that it could refer to.
+/// Cells whose references are unknown. As long as one of them is in the build, anything that it
+/// could refer to may be needed.
 #[derive(Clone, Copy)]
 pub(crate) struct UnreadCells<'a> {
     registry: &'a Registry,
-    are_engines: bool,
+    is_engine_content: bool,
 }
 
 impl UnreadCells<'_> {
     pub fn cells(self) -> impl Iterator<Item = PackageId> {
         let all = self.registry.unread_cells.iter().copied();
-        all.filter(move |&cell| self.registry.is_in_engine(cell) == self.are_engines)
+        all.filter(move |&cell| self.registry.is_in_engine(cell) == self.is_engine_content)
     }
 
     pub fn may_refer_to(self, package: PackageId) -> bool {
         let registry = self.registry;
         registry.ships(package)
-            && (!self.are_engines || registry.is_in_engine(package))
-            && registry.whole_of(package).is_none()
+            && (!self.is_engine_content || registry.is_in_engine(package))
+            && registry.owning_package(package).is_none()
     }
 }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::components::Components;
 use super::{PackageId, Registry, edge};
 
-const NOT_YET: u64 = u64::MAX;
-/// As many packages as a mask has bits are followed at once.
+const NOT_COMPUTED: u64 = u64::MAX;
+/// How many packages are walked at once: one for each bit of a mask.
 const BATCH: usize = u64::BITS as usize;
 
 impl Registry {
@@ -51,13 +51,13 @@ impl LoadSizes {
 
     fn sum(&self, package: PackageId) -> &AtomicU64 {
         let blank =
-            || (0..self.registry.package_limit()).map(|_| AtomicU64::new(NOT_YET)).collect();
+            || (0..self.registry.package_limit()).map(|_| AtomicU64::new(NOT_COMPUTED)).collect();
         &self.sums.get_or_init(blank)[package.index()]
     }
 
     /// Whether [`Self::total`] would answer at once.
     pub fn is_ready(&self, package: PackageId) -> bool {
-        !self.is_known(package) || self.sum(package).load(Relaxed) != NOT_YET
+        !self.is_known(package) || self.sum(package).load(Relaxed) != NOT_COMPUTED
     }
 
     fn is_known(&self, package: PackageId) -> bool {
@@ -72,7 +72,7 @@ impl LoadSizes {
     }
 
     fn keep(&self, package: PackageId, sum: u64) {
-        self.sum(package).store(sum.min(NOT_YET - 1), Relaxed);
+        self.sum(package).store(sum.min(NOT_COMPUTED - 1), Relaxed);
     }
 
     fn loaded_with(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
@@ -80,12 +80,12 @@ impl LoadSizes {
     }
 
     fn walk(&self, start: PackageId) -> u64 {
-        let (mut seen, mut open, mut sum) =
+        let (mut seen, mut pending, mut sum) =
             (vec![false; self.registry.package_limit()], vec![start], 0_u64);
-        while let Some(package) = open.pop() {
+        while let Some(package) = pending.pop() {
             if !std::mem::replace(&mut seen[package.index()], true) {
                 sum = sum.saturating_add(self.own(package).unwrap_or(0));
-                open.extend(self.loaded_with(package));
+                pending.extend(self.loaded_with(package));
             }
         }
         sum
@@ -93,24 +93,26 @@ impl LoadSizes {
 
     /// Works out many sums, far faster than one by one.
     pub fn prepare(&self, packages: impl Iterator<Item = PackageId>) {
-        let mut due: Vec<PackageId> = packages.filter(|&package| !self.is_ready(package)).collect();
-        if due.len() <= BATCH {
-            return due.into_par_iter().for_each(|package| _ = self.total(package));
+        let mut uncomputed: Vec<PackageId> =
+            packages.filter(|&package| !self.is_ready(package)).collect();
+        if uncomputed.len() <= BATCH {
+            return uncomputed.into_par_iter().for_each(|package| _ = self.total(package));
         }
         let (components, bytes) = self.components.get_or_init(|| {
             let targets = |package| self.loaded_with(PackageId(package)).map(|import| import.0);
             let components = Components::new(self.registry.package_limit(), targets);
             let mut bytes = vec![0_u64; components.count];
-            for (package, &own) in (0..).map(PackageId).zip(&components.of) {
-                bytes[own as usize] =
-                    bytes[own as usize].saturating_add(self.own(package).unwrap_or(0));
+            for (package, &component) in (0..).map(PackageId).zip(&components.of) {
+                bytes[component as usize] =
+                    bytes[component as usize].saturating_add(self.own(package).unwrap_or(0));
             }
             (components, bytes)
         });
         // Neighbours in this order share most of what they reach.
-        due.sort_unstable_by_key(|package| components.of[package.index()]);
-        let share = due.len().div_ceil(8 * rayon::current_num_threads()).next_multiple_of(BATCH);
-        due.par_chunks(share).for_each(|share| {
+        uncomputed.sort_unstable_by_key(|package| components.of[package.index()]);
+        let share =
+            uncomputed.len().div_ceil(8 * rayon::current_num_threads()).next_multiple_of(BATCH);
+        uncomputed.par_chunks(share).for_each(|share| {
             let mut masks = vec![0; components.count];
             for batch in share.chunks(BATCH) {
                 let starts = batch.iter().map(|package| components.of[package.index()] as usize);
@@ -121,7 +123,8 @@ impl LoadSizes {
     }
 }
 
-/// Passes a bit for each start down the edges. `masks` comes and is left all 0.
+/// Sums the bytes reachable from each start, by propagating one bit per start along the edges.
+/// `masks` must be all 0, and is all 0 again on return.
 fn sums_below(
     components: &Components,
     bytes: &[u64],

@@ -82,7 +82,7 @@ impl Registry {
         let graph = &self.graph;
         for (from, to, flags) in graph.references.forward.iter() {
             let flags = flags & !(edge::IMPLIED_BY | edge::NOT_STORED);
-            // Hard in the editor and soft in the game is two references.
+            // A reference that is hard in the editor and soft in the game is stored as two edges.
             if flags & (edge::HARD | edge::GAME | edge::HARD_IN_GAME) == edge::HARD | edge::GAME {
                 add(node(from), node(to), flags & !edge::HARD);
                 add(node(from), node(to), flags & !edge::GAME);

@@ -176,7 +176,7 @@ impl Registry {
     }
 
     pub(crate) fn folder(&self, package: PackageId) -> &str {
-        // A name's number is never in its folder.
+        // The name's number suffix cannot affect the folder, so it is skipped.
         PackageName(self.names.entry(self.packages.names[package.index()].index as usize)).folder()
     }
 
@@ -316,7 +316,8 @@ impl Registry {
         if let Some(ranks) = self.path_ranks.get() {
             return ranks;
         }
-        let ranks = rank::of_texts(&Vec::from_iter(self.packages().map(|own| self.name(own))));
+        let ranks =
+            rank::of_texts(&Vec::from_iter(self.packages().map(|package| self.name(package))));
         self.path_ranks.get_or_init(|| ranks)
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct PackageIndex {
 /// A shard's table fits the processor's cache, where one for millions of packages does not.
 const SHARDS: usize = 64;
 
-/// From bits that a table does not use itself.
+/// Picks a shard from hash bits that the hash table does not use itself.
 fn shard(hash: u64) -> usize {
     (hash >> 40) as usize % SHARDS
 }
@@ -45,7 +45,7 @@ impl PackageIndex {
         let mut members = vec![Vec::new(); SHARDS];
         (0..).zip(&hashes).for_each(|(at, &hash)| members[shard(hash)].push((at, hash)));
 
-        // Until the packages are numbered, each goes by the place of its first name.
+        // Until the packages are numbered, each is identified by the index of its first name.
         let text = |place: &PackageId| table.get(names[place.index()]);
         let fill = |members: Vec<(u32, u64)>| {
             let (mut shard, mut repeats) = (HashTable::with_capacity(members.len()), Vec::new());
@@ -118,10 +118,10 @@ impl PackageIndex {
         }
         let Self { names, by_text, hasher, .. } = self;
         let (text, next) = (table.get(name), PackageId(names.len() as u32));
-        let (own_hash, text_of) =
+        let (text_hash, text_of) =
             (fold::hash_one(hasher, &text), |id: &PackageId| table.get(names[id.index()]));
-        let entry = by_text[shard(own_hash)].entry(
-            own_hash,
+        let entry = by_text[shard(text_hash)].entry(
+            text_hash,
             |id| text_of(id).eq_ignore_ascii_case(&text),
             |id| fold::hash_one(hasher, &text_of(id)),
         );

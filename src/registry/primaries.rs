@@ -38,8 +38,8 @@ impl Primaries {
         primary
     }
 
-    /// Takes their ids from these packages. An id that no other package carries is [gone](Self::is_gone).
-    pub fn take_from(&mut self, packages: &[PackageId]) {
+    /// Removes the ids of these packages. An id that no other package carries is [removed](Self::is_removed).
+    pub fn remove_ids(&mut self, packages: &[PackageId]) {
         let take = |package: &PackageId| self.by_package.get_mut(package.index())?.take();
         let taken: Vec<PrimaryIndex> = packages.iter().filter_map(take).collect();
         if taken.is_empty() {
@@ -56,8 +56,8 @@ impl Primaries {
         }
     }
 
-    /// Whether it was taken from all its packages. It keeps its index.
-    pub fn is_gone(&self, primary: PrimaryIndex) -> bool {
+    /// Whether it was removed from all its packages. It keeps its index.
+    pub fn is_removed(&self, primary: PrimaryIndex) -> bool {
         self.package(primary).is_none() && self.find(self.id(primary)) != Some(primary)
     }
 

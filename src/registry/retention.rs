@@ -69,22 +69,22 @@ impl Tree {
     fn new(registry: &Registry, cooked: &[bool], is_root: &[bool]) -> Self {
         let mut tree =
             Self { number: vec![NONE; cooked.len()], package: vec![NONE], parent: vec![0] };
-        let (edges, mut way) = (&registry.graph.references.forward, Vec::new());
+        let (edges, mut dfs_stack) = (&registry.graph.references.forward, Vec::new());
         for root in (0..cooked.len() as u32).filter(|&package| is_root[package as usize]) {
             let mut entering = (tree.number[root as usize] == NONE).then_some((root, 0));
             while let Some((package, parent)) = entering.take() {
                 tree.number[package as usize] = tree.package.len() as u32;
-                way.push((tree.package.len() as u32, edges.edges(package)));
+                dfs_stack.push((tree.package.len() as u32, edges.edges(package)));
                 tree.package.push(package);
                 tree.parent.push(parent);
-                while let (None, Some((number, rest))) = (entering, way.last_mut()) {
+                while let (None, Some((number, rest))) = (entering, dfs_stack.last_mut()) {
                     let is_new = |&(to, flags): &(u32, u8)| {
                         flags & edge::GAME != 0
                             && tree.number.get(to as usize) == Some(&NONE)
                             && cooked[to as usize]
                     };
                     entering = rest.find(is_new).map(|(to, _)| (to, *number));
-                    way.truncate(way.len() - usize::from(entering.is_none()));
+                    dfs_stack.truncate(dfs_stack.len() - usize::from(entering.is_none()));
                 }
             }
         }
@@ -98,11 +98,12 @@ impl Tree {
         // semidominator on the part that was skipped.
         let (mut ancestor, mut path) = (self.parent.clone(), Vec::new());
         let (mut semi, mut lowest) = (vec![0; count], Vec::from_iter(0..count as u32));
-        for own in (1..count as u32).rev() {
-            let package = self.package[own as usize];
-            let mut least = if is_root[package as usize] { 0 } else { self.parent[own as usize] };
+        for node in (1..count as u32).rev() {
+            let package = self.package[node as usize];
+            let mut min_semi =
+                if is_root[package as usize] { 0 } else { self.parent[node as usize] };
             for (from, flags) in referencers.edges(package) {
-                if least == 0 {
+                if min_semi == 0 {
                     break;
                 }
                 let from = self
@@ -111,7 +112,7 @@ impl Tree {
                     .filter(|&&from| flags & edge::GAME != 0 && from != NONE);
                 let Some(&from) = from else { continue };
                 let mut top = from;
-                while top > own && ancestor[top as usize] > own {
+                while top > node && ancestor[top as usize] > node {
                     path.push(top as usize);
                     top = ancestor[top as usize];
                 }
@@ -120,16 +121,16 @@ impl Tree {
                     (lowest[below], ancestor[below]) =
                         (lowest[below].min(lowest[above]), ancestor[above]);
                 }
-                least = least.min(lowest[from as usize]);
+                min_semi = min_semi.min(lowest[from as usize]);
             }
-            (semi[own as usize], lowest[own as usize]) = (least, least);
+            (semi[node as usize], lowest[node as usize]) = (min_semi, min_semi);
         }
         let mut dominator = self.parent.clone();
-        for own in 1..count {
-            while semi[own] > 0 && dominator[own] > semi[own] {
-                dominator[own] = dominator[dominator[own] as usize];
+        for node in 1..count {
+            while semi[node] > 0 && dominator[node] > semi[node] {
+                dominator[node] = dominator[dominator[node] as usize];
             }
-            dominator[own] *= u32::from(semi[own] > 0);
+            dominator[node] *= u32::from(semi[node] > 0);
         }
         dominator
     }
@@ -141,7 +142,8 @@ fn roots(registry: &Registry, cooked: &[bool], named: &[PackageId]) -> Vec<bool>
     let mut is_root = vec![false; cooked.len()];
     let sources = registry.graph.references.sources(cooked, edge::GAME).into_iter().map(PackageId);
     let sources: Vec<PackageId> = sources.collect();
-    // A setting explains the whole cycle that it leads into, and so does a map that has its own parts in it.
+    // A cycle needs no other root if a setting names one of its packages, or if it holds a map with
+    // its cells or actors.
     let owners = sources.iter().copied().filter(|&source| registry.parts(source).next().is_some());
     let explaining: Vec<PackageId> = owners.chain(named.iter().copied()).collect();
     let is_source: foldhash::HashSet<PackageId> =
@@ -156,7 +158,8 @@ fn roots(registry: &Registry, cooked: &[bool], named: &[PackageId]) -> Vec<bool>
     is_root
 }
 
-/// An unread cell may refer to a package itself, so only an owner of all such cells can own it.
+/// An unread cell may refer to any package directly, so a package can be dominated only by one that
+/// dominates all such cells too.
 fn release_to_unread_cells(unread: UnreadCells<'_>, order: &[u32], owner: &mut [u32]) {
     let mut cells_below = vec![0_usize; owner.len()];
     let cells = unread.cells().map(|cell| cells_below[cell.index()] = 1).count();
@@ -198,9 +201,9 @@ impl Retention {
         let mut retained: Vec<u64> =
             registry.packages().map(|package| registry.size(package).unwrap_or(0)).collect();
         for &package in tree.package[1..].iter().rev() {
-            let own = retained[package as usize];
+            let bytes = retained[package as usize];
             if let Some(above) = retained.get_mut(owner[package as usize] as usize) {
-                *above = above.saturating_add(own);
+                *above = above.saturating_add(bytes);
             }
         }
         Self {

@@ -54,7 +54,10 @@ impl Rows {
         for targets in (0..sources as u32).map(|source| edges.targets(source)) {
             rows.lengths.push(targets.len() as u32);
             rows.steps.extend(
-                targets.iter().zip([0].iter().chain(targets)).map(|(own, before)| own - before),
+                targets
+                    .iter()
+                    .zip([0].iter().chain(targets))
+                    .map(|(target, before)| target - before),
             );
         }
         rows
@@ -95,7 +98,7 @@ impl Registry {
             version: self.version.0,
             is_from_file: self.is_from_file,
             origins: [self.size_origin, self.reference_origin]
-                .map(|own| ORIGINS.iter().take_while(|&&other| other != own).count() as u8),
+                .map(|origin| ORIGINS.iter().take_while(|&&other| other != origin).count() as u8),
             assets: assets.finish(),
             other_packages: others.collect(),
             primary_ids: self

@@ -102,9 +102,9 @@ pub(crate) fn parse_where(text: &str, is_wanted: IsWanted<'_>) -> Vec<Result<Lin
         let value = match after.trim_start().strip_prefix('=') {
             _ if operator == Operator::Clear => Ok((Value::Text(String::new()), String::new())),
             Some(value) => {
-                let (whole, extra_lines) = unwrap_entry(value, &lines[*next..]);
+                let (joined, extra_lines) = unwrap_entry(value, &lines[*next..]);
                 *next += extra_lines;
-                parse_value(&whole).map(|value| (value, whole.trim().to_owned()))
+                parse_value(&joined).map(|value| (value, joined.trim().to_owned()))
             }
             None => Err("\"=\" is missing".to_owned()),
         };

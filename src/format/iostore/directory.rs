@@ -39,26 +39,26 @@ impl Directory {
                     .filter(|name| name.len() < MAX_PATH_LENGTH)
                     .ok_or_else(broken)
             };
-            // Each entry is visited once in a sound tree, so running out of steps means a loop.
+            // Each entry is visited once in a valid tree, so running out of steps means a loop.
             let mut steps = 0..tree.len() + files.len();
             folders.push(String::new());
             let mut open = Vec::from_iter((!tree.is_empty()).then_some((0, 0)));
             while let Some((entry, parent)) = open.pop() {
-                let [own_name, first_child, sibling, mut file] =
+                let [folder_name, first_child, sibling, mut file] =
                     words(steps.next().and(tree.get(entry as usize)).ok_or_else(broken)?);
-                let path = if own_name == NONE {
+                let path = if folder_name == NONE {
                     folders[parent].clone()
                 } else {
-                    format!("{}{}/", folders[parent], name(own_name)?)
+                    format!("{}{}/", folders[parent], name(folder_name)?)
                 };
                 if path.len() + directory.mount_point.len() > MAX_PATH_LENGTH {
                     return Err(broken());
                 }
                 expansion_limit.spend(path.len())?;
                 folders.push(path);
-                let own = folders.len() - 1;
+                let folder = folders.len() - 1;
                 open.extend(
-                    [(sibling, parent), (first_child, own)]
+                    [(sibling, parent), (first_child, folder)]
                         .into_iter()
                         .filter(|&(next, _)| next != NONE),
                 );
@@ -66,10 +66,12 @@ impl Directory {
                     let [file_name, next, chunk] =
                         words(steps.next().and(files.get(file as usize)).ok_or_else(broken)?);
                     expansion_limit.spend(
-                        directory.mount_point.len() + folders[own].len() + name(file_name)?.len(),
+                        directory.mount_point.len()
+                            + folders[folder].len()
+                            + name(file_name)?.len(),
                     )?;
                     *places.get_mut(chunk as usize).ok_or_else(broken)? =
-                        Some((own, name(file_name)?));
+                        Some((folder, name(file_name)?));
                     file = next;
                 }
             }

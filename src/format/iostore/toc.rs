@@ -168,11 +168,11 @@ impl Toc {
         if claimed > 16 * (self.block_count() + self.chunk_count()) {
             return Err("chunks overlap");
         }
-        let is_sound = |block: Block| {
+        let is_valid = |block: Block| {
             usize::from(block.method) < self.methods.len() && block.partition < self.partitions
         };
         (0..self.block_count())
-            .all(|block| is_sound(self.block(block)))
+            .all(|block| is_valid(self.block(block)))
             .then_some(())
             .ok_or("a block has an unknown method or partition")
     }

@@ -100,11 +100,12 @@ impl TocWriter {
     pub fn finish(&mut self, stem: &str, mount_point: &str) -> Vec<(String, Vec<u8>)> {
         self.chunk(1, if self.version < PERFECT_HASH { 10 } else { 6 }, "", &self.header());
         let version = self.version;
-        let counts = self.encryption.as_ref().is_some_and(|encryption| encryption.counter_mode);
+        let is_counter_mode =
+            self.encryption.as_ref().is_some_and(|encryption| encryption.counter_mode);
         let [mut ids, mut ranges, mut blocks, mut ivs, mut metadata] = [const { Vec::new() }; 5];
-        let mut seal = |bytes: &mut Vec<u8>| {
+        let mut pad_and_encrypt = |bytes: &mut Vec<u8>| {
             bytes.resize(padded(bytes.len() as u64) as usize, 0);
-            let iv = counts.then_some([(ivs.len() / 12) as u8; 12]);
+            let iv = is_counter_mode.then_some([(ivs.len() / 12) as u8; 12]);
             ivs.extend(iv.iter().flatten());
             self.encryption
                 .iter()
@@ -122,7 +123,7 @@ impl TocWriter {
             for block in content.chunks(BLOCK_SIZE) {
                 let mut stored = compression::encode(self.method, block);
                 let stored_size = stored.len();
-                seal(&mut stored);
+                pad_and_encrypt(&mut stored);
                 if (partitions[partitions.len() - 1].len() + stored.len()) as u64
                     > self.partition_size
                 {
@@ -142,7 +143,7 @@ impl TocWriter {
         }
         let mut directory =
             if version >= DIRECTORY_INDEX { self.directory(mount_point) } else { Vec::new() };
-        seal(&mut directory);
+        pad_and_encrypt(&mut directory);
 
         let since = |first: u8| usize::from(version >= first);
         let mut out = toc::MAGIC.to_vec();
@@ -159,7 +160,7 @@ impl TocWriter {
             .zeros(24);
         out.raw(&[
             toc::SIGNED | if self.encryption.is_some() { toc::ENCRYPTED } else { 0 },
-            if counts { COUNTER_MODE } else { 0 },
+            if is_counter_mode { COUNTER_MODE } else { 0 },
             0,
             0,
         ]);

@@ -121,7 +121,7 @@ pub(crate) fn header_size(bytes: &[u8]) -> Result<usize> {
     Ok(start(bytes)?.header_size)
 }
 
-/// Whether a file that starts so is a cooked package.
+/// Whether these first bytes are those of a cooked package.
 pub(crate) fn is_cooked(bytes: &[u8]) -> bool {
     let flags = start(bytes)
         .and_then(|Start { mut cursor, .. }| cursor.string().and_then(|_| cursor.u32()));

@@ -32,7 +32,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Header> {
         if outcome.is_ok() {
             break;
         }
-        // Under a guessed version, a table of a whole header that does not fit is no sign of damage.
+        // If the version was guessed and the header is complete, a table that does not fit points
+        // to a wrong guess and not to damage.
         if summary.guessed && summary.header_size <= bytes.len() {
             outcome = Err(no_known_layout());
         }

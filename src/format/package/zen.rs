@@ -68,7 +68,7 @@ pub(super) fn no_known_layout() -> FormatError {
 fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHeader> {
     let mut cursor = Cursor::new(bytes, "package header");
     let (has_versions, _size) = (cursor.bool()?, cursor.u32()?);
-    let mut own_name = cursor.clone();
+    let mut name_field = cursor.clone();
     let _name = cursor.take(8)?;
     let (_package_flags, _original_header_size) = (cursor.u32()?, cursor.u32()?);
     let (_export_hashes_offset, _import_map_offset) = (cursor.i32()?, cursor.i32()?);
@@ -86,7 +86,7 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
         .map(|offsets| u64::from_le_bytes(offsets) as u32 as usize);
     let names = Batch::locate(&mut cursor)?.decode();
     let expansion_limit = ExpansionLimit::for_size(bytes.len());
-    let package = mapped_name(&mut own_name, &names, &expansion_limit)?;
+    let package = mapped_name(&mut name_field, &names, &expansion_limit)?;
 
     let end =
         first_cells.filter(|&at| at >= export_map).unwrap_or(after_exports).min(after_exports);

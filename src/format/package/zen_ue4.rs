@@ -49,11 +49,11 @@ pub(crate) fn header_size(start: &[u8]) -> Result<usize> {
 pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
     let summary = summary(bytes)?;
     let mut cursor = Cursor::new(bytes, "package header");
-    let mut own_name = cursor.clone();
+    let mut name_field = cursor.clone();
     cursor.seek(summary.names_offset)?;
     let names = name_batch::read_interleaved(cursor.take(summary.names_size)?)?;
     let expansion_limit = ExpansionLimit::for_size(bytes.len());
-    let package = mapped_name(&mut own_name, &names, &expansion_limit)?;
+    let package = mapped_name(&mut name_field, &names, &expansion_limit)?;
     if package_id(&package) != id {
         return Err(no_known_layout());
     }

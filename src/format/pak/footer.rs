@@ -122,9 +122,13 @@ impl Footer {
             .then(|| cursor.i32())
             .transpose()?
             .filter(|&number| number >= 0);
-        let counts = version.number >= Version::CIPHER_CHOICE && cursor.u8()? == COUNTER_MODE;
-        let ivs =
-            if counts { Some([cursor.array()?, cursor.array()?, cursor.array()?]) } else { None };
+        let is_counter_mode =
+            version.number >= Version::CIPHER_CHOICE && cursor.u8()? == COUNTER_MODE;
+        let ivs = if is_counter_mode {
+            Some([cursor.array()?, cursor.array()?, cursor.array()?])
+        } else {
+            None
+        };
         Ok(Self { version, length, index_encrypted, index, methods, chunk_number, ivs })
     }
 }

@@ -63,8 +63,8 @@ impl PakWriter {
         self.encryption.as_ref().filter(|encryption| encryption.counter_mode).map(|_| [seed; 12])
     }
 
-    /// Pads as the engine does, with the first bytes again.
-    fn seal(&self, bytes: &mut Vec<u8>, cipher: Cipher) {
+    /// Pads as the engine does, by repeating the first bytes, and encrypts.
+    fn pad_and_encrypt(&self, bytes: &mut Vec<u8>, cipher: Cipher) {
         if let Some(encryption) = &self.encryption {
             let padding: Vec<u8> = bytes
                 .iter()
@@ -99,7 +99,7 @@ impl PakWriter {
                 compress()
             };
             blocks.push((payload.len() as u64, block.len() as u64));
-            self.seal(&mut block, Cipher::new(iv, payload.len() as u64));
+            self.pad_and_encrypt(&mut block, Cipher::new(iv, payload.len() as u64));
             payload.extend_from_slice(&block);
         }
         if payload.len() < self.alignment
@@ -175,7 +175,7 @@ impl PakWriter {
             [0; 20]
         });
         if encrypted {
-            self.seal(&mut part, Cipher::new(self.iv(iv_seed), 0));
+            self.pad_and_encrypt(&mut part, Cipher::new(self.iv(iv_seed), 0));
         }
         self.bytes.extend(part);
         place

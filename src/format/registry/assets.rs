@@ -70,20 +70,20 @@ pub(crate) struct Assets {
 }
 
 impl Assets {
-    /// Counts all the text that the rows and their bundles stand for.
-    pub(super) fn spell_out(
+    /// Charges the expanded text of all rows and their bundles against the limit.
+    pub(super) fn check_expansion(
         &self,
         names: &NameTable,
         tags: &TagStore,
         expansion_limit: &ExpansionLimit,
     ) -> Result<()> {
         for row in &self.rows {
-            let own = [row.package, row.name, self.classes[row.class as usize]];
+            let row_names = [row.package, row.name, self.classes[row.class as usize]];
             let pairs = tags
                 .pairs(row.tags)
                 .map(|(key, value)| 1 + names.bytes_of(key) + tags.bytes_of(value, names));
             expansion_limit
-                .spend(own.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum())?;
+                .spend(row_names.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum())?;
         }
         self.bundles.iter().try_for_each(|bundle| {
             let paths =

@@ -69,11 +69,11 @@ pub(crate) fn read(file: &Bytes) -> Result<RegistryFile<'_>> {
         || read_graph_and_records(reader),
         || {
             let expansion_limit = ExpansionLimit::for_size(file.len());
-            assets.spell_out(&names, &tags, &expansion_limit).map(|()| expansion_limit)
+            assets.check_expansion(&names, &tags, &expansion_limit).map(|()| expansion_limit)
         },
     );
     let (nodes, records, read_up_to) = rest?;
-    nodes.spell_out(&names, &expansion_limit?)?;
+    nodes.check_expansion(&names, &expansion_limit?)?;
     let trailing_bytes = end.saturating_sub(read_up_to);
     Ok(RegistryFile { version, names, tags, assets, nodes, records, trailing_bytes })
 }

@@ -76,6 +76,17 @@ pub(crate) enum EdgeKind {
     Manage,
 }
 
+impl EdgeKind {
+    /// Its bit in [`Node::kinds`].
+    fn bit(self) -> u8 {
+        match self {
+            Self::Package => 1,
+            Self::SearchableName => 2,
+            Self::Manage => 4,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct EdgeCounts {
     package: usize,
@@ -170,7 +181,7 @@ impl<'a> Nodes<'a> {
             let mut kinds = 0;
             read_key(reader)?;
             read_lists(reader, |list| {
-                kinds |= u8::from(!list.targets.is_empty()) << list.kind as u8;
+                kinds |= if list.targets.is_empty() { 0 } else { list.kind.bit() };
                 *graph.edge_counts.of(list.kind) += list.targets.len();
                 Ok(())
             })?;
@@ -179,8 +190,8 @@ impl<'a> Nodes<'a> {
         Ok(graph)
     }
 
-    /// Counts all the text that the nodes stand for.
-    pub(super) fn spell_out(
+    /// Charges the expanded names of all nodes against the limit.
+    pub(super) fn check_expansion(
         &self,
         names: &NameTable,
         expansion_limit: &ExpansionLimit,
@@ -207,7 +218,7 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn has_edges(&self, node: usize, kind: EdgeKind) -> bool {
-        self.nodes[node].kinds >> kind as u8 & 1 == 1
+        self.nodes[node].kinds & kind.bit() != 0
     }
 
     fn reader_at(&self, node: usize) -> Result<Reader<'a>> {

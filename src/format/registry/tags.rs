@@ -74,7 +74,7 @@ impl Pool {
         &self.text[start..next.unwrap_or(self.text.len())]
     }
 
-    fn is_sound(&self, unit: usize) -> bool {
+    fn is_valid(&self, unit: usize) -> bool {
         let furthest = self.offsets().iter().map(|offset| u32::from_le_bytes(*offset)).max();
         furthest.is_none_or(|offset| offset as usize <= self.text.len() / unit)
     }
@@ -155,14 +155,14 @@ impl TagStore {
         if reader.u32()? != CLOSING {
             return Err(reader.error("the store's closing marker is missing"));
         }
-        if !store.is_sound(reader.name_count) {
+        if !store.is_valid(reader.name_count) {
             return Err(reader.error("a tag points outside the store that ends here"));
         }
         Ok(store)
     }
 
     /// Whether every index is in range, which decoding relies on.
-    fn is_sound(&self, name_count: usize) -> bool {
+    fn is_valid(&self, name_count: usize) -> bool {
         let lengths = [
             self.narrow.offsets().len(),
             self.wide.offsets().len(),
@@ -177,8 +177,8 @@ impl TagStore {
             let (kind, index) = value.split();
             (key.index as usize) < name_count && index < lengths[kind as usize]
         };
-        self.narrow.is_sound(1)
-            && self.wide.is_sound(2)
+        self.narrow.is_valid(1)
+            && self.wide.is_valid(2)
             && self.plain_pairs.as_chunks().0.iter().map(plain_pair).all(in_range)
             && self.numbered_pairs.iter().copied().all(in_range)
     }

@@ -185,9 +185,9 @@ fn other_files_are_refused_by_what_they_are() {
 #[test]
 fn a_file_cut_at_any_length_is_an_error_with_an_offset() {
     for version in [4, 7, 8, 17, 24] {
-        let whole = Bytes::from(varied(version).bytes());
-        for length in 1..whole.len() {
-            let error = Registry::load(&whole.slice(..length), true).err();
+        let intact = Bytes::from(varied(version).bytes());
+        for length in 1..intact.len() {
+            let error = Registry::load(&intact.slice(..length), true).err();
             assert!(
                 error.is_some_and(|error| error.offset().is_some()),
                 "v{version} cut at {length}"

@@ -64,8 +64,8 @@ impl Version {
         }
     }
 
-    /// Whether a file that starts so is sound as far as one can tell, but of a version that is not read.
-    /// The oldest registries have no header to tell them by.
+    /// Whether these first bytes look like a valid registry of an unsupported version. The oldest
+    /// registries have no header, and cannot be recognized.
     pub fn is_unsupported(start: &[u8]) -> bool {
         let is_something = start.len() == Self::HEADER_BYTES && start.iter().any(|&byte| byte != 0);
         is_something && text::refuse_lfs_pointer(start).is_ok() && Self::identify(start).is_err()

@@ -20,7 +20,7 @@ impl BundleData {
         bundle: &str,
         paths: impl IntoIterator<Item = P>,
     ) -> &mut Self {
-        let at = self.place(bundle).unwrap_or_else(|at| {
+        let at = self.position(bundle).unwrap_or_else(|at| {
             self.0.insert(at, (bundle.to_owned(), BTreeSet::new()));
             at
         });
@@ -61,7 +61,7 @@ impl BundleData {
         Ok(self.add(bundle, texts.iter().filter(is_path)))
     }
 
-    fn place(&self, bundle: &str) -> std::result::Result<usize, usize> {
+    fn position(&self, bundle: &str) -> std::result::Result<usize, usize> {
         self.0.binary_search_by(|(name, _)| fold::cmp(name, bundle))
     }
 
@@ -72,7 +72,7 @@ impl BundleData {
 
     /// One bundle's paths, sorted. An unknown bundle has none.
     pub fn paths(&self, bundle: &str) -> impl Iterator<Item = &SoftObjectPath> + use<'_> {
-        self.place(bundle).into_iter().flat_map(|at| &self.0[at].1)
+        self.position(bundle).into_iter().flat_map(|at| &self.0[at].1)
     }
 }
 

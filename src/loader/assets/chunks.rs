@@ -37,17 +37,17 @@ impl AssetManager {
         self.request_with_chunks(options.of_some(paths.iter().cloned())?, &paths)
     }
 
-    /// `vital` are the paths without which it fails.
+    /// The request fails if a path in `required` is neither mounted nor installable.
     pub(super) fn request_with_chunks(
         &self,
         mut options: LoadOptions,
-        vital: &[SoftObjectPath],
+        required: &[SoftObjectPath],
     ) -> Result<Handle> {
         let installer = self.known().installer.clone();
         let Some(installer) = installer else { return Ok(self.streamable().begin(options)) };
-        let chunks = self.missing_chunks(&*installer, &options, vital)?;
+        let chunks = self.missing_chunks(&*installer, &options, required)?;
         let priority = options.record.priority;
-        options.record.is_to_start = !options.is_stalled;
+        options.record.starts_after_download = !options.is_stalled;
         options.is_stalled |= !chunks.is_empty();
         options.record.needs_chunks = !chunks.is_empty();
         let (handle, left) =
@@ -60,11 +60,11 @@ impl AssetManager {
                 handle.with(|record| record.warnings.extend(failure));
                 // After a failure it starts all the same, and ends with its assets missing.
                 if left.fetch_sub(1, SeqCst) == 1 {
-                    let is_to_start = handle.with(|record| {
+                    let starts_after_download = handle.with(|record| {
                         record.needs_chunks = false;
-                        record.is_to_start
+                        record.starts_after_download
                     });
-                    if is_to_start {
+                    if starts_after_download {
                         handle.start();
                     }
                 }
@@ -79,7 +79,7 @@ impl AssetManager {
         &self,
         installer: &dyn ChunkInstaller,
         options: &LoadOptions,
-        vital: &[SoftObjectPath],
+        required: &[SoftObjectPath],
     ) -> Result<BTreeSet<i32>> {
         let (registry, source) = (self.registry(), &self.streamable().shared().source);
         let mut open: Vec<_> = options
@@ -103,7 +103,7 @@ impl AssetManager {
             }
             match holders.iter().find(|&&chunk| installer.offers(chunk)) {
                 Some(&chunk) => _ = chunks.insert(chunk),
-                None if vital.iter().any(|path| path.package().eq_ignore_ascii_case(&name)) => {
+                None if required.iter().any(|path| path.package().eq_ignore_ascii_case(&name)) => {
                     let cause = format!(
                         "it is not mounted, and none of its chunks {holders:?} can be installed"
                     );

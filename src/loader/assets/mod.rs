@@ -274,10 +274,10 @@ impl AssetManager {
         let (known, mut seen) = (self.known(), foldhash::HashSet::default());
         while let Some(path) = open.pop() {
             if let Some((_, entry)) = known.at_path(&path).filter(|&(id, _)| seen.insert(id)) {
-                let theirs = entry.bundles();
+                let asset_bundles = entry.bundles();
                 for name in &names {
-                    data.add(name, theirs.paths(name));
-                    open.extend(theirs.paths(name).cloned());
+                    data.add(name, asset_bundles.paths(name));
+                    open.extend(asset_bundles.paths(name).cloned());
                 }
             }
         }

@@ -55,34 +55,36 @@ impl Dictionary {
     }
 }
 
-/// An id in the tags is trusted for its class. Without one, an asset whose class fits gets its own name.
+/// An asset with an id in its tags is accepted without checking its class. One without an id is
+/// named after itself, if its class fits.
 fn find(
     registry: &Arc<Registry>,
     asset_type: &str,
     scan: &Scan,
 ) -> Vec<(PrimaryAssetId, AssetData)> {
-    let places =
+    let in_paths =
         scan.directories.iter().fold(AssetFilter::new(), |filter, folder| filter.under(folder));
-    let places = scan.specific_assets.iter().fold(places, |filter, asset| filter.package(asset));
-    if places == AssetFilter::new() {
+    let in_paths =
+        scan.specific_assets.iter().fold(in_paths, |filter, asset| filter.package(asset));
+    if in_paths == AssetFilter::new() {
         return Vec::new();
     }
     let of_class = if scan.blueprints { AssetFilter::blueprint_of } else { AssetFilter::kind_of };
-    let fitting = registry.query(&of_class(places.clone(), &scan.base_class));
+    let fitting = registry.query(&of_class(in_paths.clone(), &scan.base_class));
     let fitting: foldhash::HashSet<u32> = fitting.into_iter().map(|asset| asset.index()).collect();
     let identify = |asset: crate::registry::Asset<'_>| {
         let (data, name) = (AssetData::new(registry, asset), asset.package_name());
         let is_main = registry.main_asset(registry.find(&name)?)?.index() == asset.index();
         let is_map = asset_type.eq_ignore_ascii_case(PrimaryAssetId::MAP);
         let guessed = || {
-            let own = if is_map { &name } else { PackageName(&name).short_name() };
+            let asset_name = if is_map { &name } else { PackageName(&name).short_name() };
             let fits = fitting.contains(&asset.index()) && asset.class() != "ObjectRedirector";
-            fits.then(|| PrimaryAssetId::new(asset_type, own))
+            fits.then(|| PrimaryAssetId::new(asset_type, asset_name))
         };
         let id = data.tagged_id().or_else(guessed)?;
         (is_main && id.is_a(asset_type) && !PackageName(&name).is_generated()).then_some((id, data))
     };
-    registry.query(&places).into_iter().filter_map(identify).collect()
+    registry.query(&in_paths).into_iter().filter_map(identify).collect()
 }
 
 impl AssetManager {
@@ -116,7 +118,7 @@ impl AssetManager {
         known.redirects = management.settings().redirects.clone();
         for primary in management.primary_assets() {
             if let Some(asset) =
-                management.package(primary).and_then(|own| registry.main_asset(own))
+                management.package(primary).and_then(|package| registry.main_asset(package))
             {
                 let id = management.id(primary);
                 known.note_scanned(id.asset_type());

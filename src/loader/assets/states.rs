@@ -20,7 +20,7 @@ struct BundleState {
     bundles: Vec<String>,
     handle: Handle,
     /// Whether the handle's first path is the primary asset itself.
-    has_own_path: bool,
+    has_asset_path: bool,
 }
 
 impl BundleState {
@@ -36,8 +36,8 @@ impl States {
             !matches!(state.handle.state(), LoadState::Stalled | LoadState::Loading)
         };
         if let Some(ended) = self.pending.take_if(has_ended) {
-            let has_failed = ended.has_own_path
-                && ended.handle.with(|own| own.assets[0].status != AssetStatus::Loaded);
+            let has_failed = ended.has_asset_path
+                && ended.handle.with(|record| record.assets[0].status != AssetStatus::Loaded);
             let dropped = if has_failed || !ended.handle.is_active() {
                 Some(ended)
             } else {
@@ -88,7 +88,7 @@ impl AssetManager {
                 None => options.record.warnings.push(unknown(id)),
             }
         }
-        options.record.leads_children = handles.len() == 1;
+        options.record.cancels_children = handles.len() == 1;
         self.streamable().combine_any(&handles, options)
     }
 
@@ -110,7 +110,7 @@ impl AssetManager {
             return Ok(same.handle.clone());
         }
 
-        let (own, data) = (self.path(&id), self.bundles(&id).unwrap_or_default());
+        let (asset_path, data) = (self.path(&id), self.bundles(&id).unwrap_or_default());
         let members =
             bundles.iter().flat_map(|name| data.paths(name)).map(|path| self.redirected_path(path));
         let name = if bundles.is_empty() {
@@ -127,10 +127,15 @@ impl AssetManager {
         };
         let request = LoadOptions { is_stalled: options.is_stalled, ..LoadOptions::new() };
         let request = request.name(&name).priority(options.record.priority).on_complete(settle);
-        let handle = self
-            .request_with_chunks(request.of(own.iter().cloned().chain(members))?, own.as_slice())?;
-        states.pending =
-            Some(BundleState { bundles, handle: handle.clone(), has_own_path: own.is_some() });
+        let handle = self.request_with_chunks(
+            request.of(asset_path.iter().cloned().chain(members))?,
+            asset_path.as_slice(),
+        )?;
+        states.pending = Some(BundleState {
+            bundles,
+            handle: handle.clone(),
+            has_asset_path: asset_path.is_some(),
+        });
         states.settle();
         Ok(handle)
     }
@@ -173,23 +178,23 @@ impl AssetManager {
         recursive: bool,
         mut options: LoadOptions,
     ) -> Result<Handle> {
-        let (mut own, mut data) = (Vec::new(), BundleData::default());
+        let (mut asset_paths, mut data) = (Vec::new(), BundleData::default());
         for id in ids {
             match self.bundles(id) {
-                Some(theirs) => {
-                    bundles.iter().for_each(|name| _ = data.add(name, theirs.paths(name)))
+                Some(asset_bundles) => {
+                    bundles.iter().for_each(|name| _ = data.add(name, asset_bundles.paths(name)))
                 }
                 None => options.record.warnings.push(unknown(id)),
             }
-            own.extend(self.path(id));
+            asset_paths.extend(self.path(id));
         }
         if recursive {
             self.expand_bundle_data(&mut data);
         }
         let members = data.names().flat_map(|name| data.paths(name));
         let paths: Vec<SoftObjectPath> =
-            own.iter().chain(members).map(|path| self.redirected_path(path)).collect();
-        self.request_with_chunks(options.of(paths.into_iter())?, &own)
+            asset_paths.iter().chain(members).map(|path| self.redirected_path(path)).collect();
+        self.request_with_chunks(options.of(paths.into_iter())?, &asset_paths)
     }
 
     /// The bundles that a primary asset has or is about to have, sorted; `None` if it is not loaded.

@@ -48,7 +48,7 @@ pub(super) fn delete(path: &Path) -> Result<()> {
 }
 
 /// Whether a file has the listed size, and the listed hash if there is one.
-pub(super) fn is_sound(path: &Path, listed: &ManifestFile) -> bool {
+pub(super) fn is_valid(path: &Path, listed: &ManifestFile) -> bool {
     let digest = || -> io::Result<Vec<u8>> {
         let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha1::new(), vec![0; 1 << 16]);
         while let count @ 1.. = file.read(&mut buffer)? {
@@ -57,7 +57,7 @@ pub(super) fn is_sound(path: &Path, listed: &ManifestFile) -> bool {
         Ok(hasher.finalize().to_vec())
     };
     size_of(path) == Some(listed.size)
-        && listed.sha1().is_none_or(|hash| digest().is_ok_and(|own| own == hash))
+        && listed.sha1().is_none_or(|hash| digest().is_ok_and(|actual| actual == hash))
 }
 
 impl Cache {
@@ -71,7 +71,8 @@ impl Cache {
                 read_manifest(&folder.join("EmbeddedManifest.txt"))?,
             ))
         });
-        // Without a sound list, nothing here can be trusted, and all of it can be fetched again.
+        // Without a valid local manifest no cached file can be trusted, and all of them can be
+        // downloaded again.
         let local = read_manifest(&folder.join(LOCAL)).unwrap_or_default().files;
         let cache = Self { folder, local: Mutex::new(local), embedded: embedded.transpose()? };
 
@@ -83,9 +84,9 @@ impl Cache {
                 .cloned();
             match listed {
                 Some(file) if size_of(&path) > Some(file.size) => delete(&path)?,
-                // The engine keeps a part under the file's own name.
+                // The engine keeps a partial download under the file's final name.
                 Some(file) if size_of(&path) < Some(file.size) => {
-                    fs::rename(&path, cache.partial(&file)).map_err(cannot_write(&path))?
+                    fs::rename(&path, cache.partial_path(&file)).map_err(cannot_write(&path))?
                 }
                 None if path.is_file()
                     && ENDINGS.iter().any(|ending| fold::strip_suffix(&name, ending).is_some()) =>
@@ -98,27 +99,27 @@ impl Cache {
         Ok(cache)
     }
 
-    pub fn whole(&self, file: &ManifestFile) -> PathBuf {
+    pub fn complete_path(&self, file: &ManifestFile) -> PathBuf {
         self.folder.join(&file.name)
     }
 
-    pub fn partial(&self, file: &ManifestFile) -> PathBuf {
+    pub fn partial_path(&self, file: &ManifestFile) -> PathBuf {
         self.folder.join(format!("{}{PARTIAL}", file.name))
     }
 
     fn lists(&self, file: &ManifestFile) -> bool {
-        lock(&self.local).iter().any(|own| own.is_same(file))
+        lock(&self.local).iter().any(|cached| cached.is_same(file))
     }
 
-    /// The places that have all of it, by its size: the game's own first.
+    /// The paths of its full-size copies, the one embedded in the game first.
     pub fn copies(&self, file: &ManifestFile) -> impl Iterator<Item = PathBuf> {
         let embedded = self
             .embedded
             .iter()
-            .filter(|(_, listed)| listed.files.iter().any(|own| own.is_same(file)));
+            .filter(|(_, listed)| listed.files.iter().any(|cached| cached.is_same(file)));
         let places = embedded
             .map(|(folder, _)| folder.join(&file.name))
-            .chain(self.lists(file).then(|| self.whole(file)));
+            .chain(self.lists(file).then(|| self.complete_path(file)));
         places.filter(|path| size_of(path) == Some(file.size))
     }
 
@@ -126,15 +127,17 @@ impl Cache {
     pub fn bytes(&self, file: &ManifestFile) -> u64 {
         match self.copies(file).next() {
             Some(_) => file.size,
-            None => size_of(&self.partial(file)).filter(|_| self.lists(file)).unwrap_or(0),
+            None => size_of(&self.partial_path(file)).filter(|_| self.lists(file)).unwrap_or(0),
         }
     }
 
     /// Lists a file that is about to be fetched, in place of any other version of it.
-    pub fn admit(&self, file: &ManifestFile) -> Result<()> {
+    pub fn add_to_manifest(&self, file: &ManifestFile) -> Result<()> {
         if !self.lists(file) {
-            self.remove(|own| own.name.eq_ignore_ascii_case(&file.name))?;
-            [self.whole(file), self.partial(file)].iter().try_for_each(|path| delete(path))?;
+            self.remove(|cached| cached.name.eq_ignore_ascii_case(&file.name))?;
+            [self.complete_path(file), self.partial_path(file)]
+                .iter()
+                .try_for_each(|path| delete(path))?;
             let mut local = lock(&self.local);
             local.push(file.clone());
             self.write_list(&local)?;
@@ -152,7 +155,7 @@ impl Cache {
         let (gone, kept): (Vec<_>, Vec<_>) = local.iter().cloned().partition(is_unwanted);
         if !gone.is_empty() {
             gone.iter()
-                .flat_map(|file| [self.whole(file), self.partial(file)])
+                .flat_map(|file| [self.complete_path(file), self.partial_path(file)])
                 .try_for_each(|path| delete(&path))?;
             *local = kept;
             self.write_list(&local)?;

@@ -20,7 +20,7 @@ const MAX_DELAY: u32 = 12;
 const NOT_IN_URLS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
 
-/// Stops a download, in a pause too.
+/// Cancels a download, also while it waits to retry.
 #[derive(Debug, Default)]
 pub(super) struct Stop(Mutex<bool>, Condvar);
 
@@ -40,22 +40,22 @@ impl Stop {
     }
 }
 
-enum Setback {
+enum AttemptError {
     /// Another attempt may do better.
-    Passing(String),
+    Transient(String),
     /// The same, and this one got further than any before.
-    Advanced(String),
-    Final(Error),
+    TransientWithProgress(String),
+    Fatal(Error),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for AttemptError {
     fn from(error: Error) -> Self {
-        Self::Final(error)
+        Self::Fatal(error)
     }
 }
 
-fn passing(cause: impl ToString) -> Setback {
-    Setback::Passing(cause.to_string())
+fn transient(cause: impl ToString) -> AttemptError {
+    AttemptError::Transient(cause.to_string())
 }
 
 #[derive(Debug)]
@@ -76,9 +76,9 @@ impl Client {
         Self { agent: config.build().into(), options: options.clone() }
     }
 
-    fn get(&self, url: &str, from: u64) -> std::result::Result<Response<ureq::Body>, Setback> {
+    fn get(&self, url: &str, from: u64) -> std::result::Result<Response<ureq::Body>, AttemptError> {
         let mut request = self.agent.get(url);
-        // A proxy's own machine is not the one that is meant.
+        // Through a proxy, localhost would mean the proxy's machine, so the proxy is bypassed.
         if url
             .parse::<Uri>()
             .is_ok_and(|url| matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]")))
@@ -88,7 +88,7 @@ impl Client {
         if from > 0 {
             request = request.header("Range", format!("bytes={from}-"));
         }
-        request.call().map_err(passing)
+        request.call().map_err(transient)
     }
 
     /// `path` is below a base URL. An error shows no query, since that may hold a token.
@@ -96,7 +96,7 @@ impl Client {
         &self,
         path: &str,
         stop: &Stop,
-        mut attempt: impl FnMut(&str) -> std::result::Result<T, Setback>,
+        mut attempt: impl FnMut(&str) -> std::result::Result<T, AttemptError>,
     ) -> Result<T> {
         let shown = path.split('?').next().unwrap_or(path);
         let (mut failures, mut cause) = (0, "no server is set".to_owned());
@@ -109,9 +109,9 @@ impl Client {
             );
             match attempt(&url) {
                 Ok(done) => return Ok(done),
-                Err(Setback::Final(error)) => return Err(error),
-                Err(Setback::Advanced(why)) => cause = why,
-                Err(Setback::Passing(why)) => (failures, cause) = (failures + 1, why),
+                Err(AttemptError::Fatal(error)) => return Err(error),
+                Err(AttemptError::TransientWithProgress(why)) => cause = why,
+                Err(AttemptError::Transient(why)) => (failures, cause) = (failures + 1, why),
             }
             if failures >= self.options.attempts.max(1) {
                 cause = format!("{cause} (attempt {failures} of {failures})");
@@ -127,20 +127,20 @@ impl Client {
         self.retrying(&path, &Stop::default(), |url| {
             let response = self.get(url, 0)?;
             if response.status() != StatusCode::OK {
-                return Err(passing(format!("the server answered {}", response.status())));
+                return Err(transient(format!("the server answered {}", response.status())));
             }
             let bytes = response
                 .into_body()
                 .with_config()
                 .limit(MAX_TEXT_BYTES)
                 .read_to_vec()
-                .map_err(passing)?;
-            let manifest = Manifest::parse(&bytes).map_err(passing)?;
+                .map_err(transient)?;
+            let manifest = Manifest::parse(&bytes).map_err(transient)?;
             match &manifest.build_id {
-                Some(own) if own == build_id => Ok((manifest, bytes)),
-                own => Err(passing(format!(
+                Some(stated_id) if stated_id == build_id => Ok((manifest, bytes)),
+                stated_id => Err(transient(format!(
                     "its $BUILD_ID is {}",
-                    own.as_deref().unwrap_or("missing")
+                    stated_id.as_deref().unwrap_or("missing")
                 ))),
             }
         })
@@ -154,40 +154,43 @@ impl Client {
         cache: &Cache,
         stop: &Stop,
     ) -> Result<PathBuf> {
-        if let Some(copy) = cache.copies(file).find(|copy| cache::is_sound(copy, file)) {
+        if let Some(copy) = cache.copies(file).find(|copy| cache::is_valid(copy, file)) {
             return Ok(copy);
         }
-        let (whole, partial) = (cache.whole(file), cache.partial(file));
-        cache.admit(file)?;
-        cache::delete(&whole)?;
+        let (destination, partial) = (cache.complete_path(file), cache.partial_path(file));
+        cache.add_to_manifest(file)?;
+        cache::delete(&destination)?;
         let mut furthest = cache.bytes(file);
         self.retrying(&format!("{build_id}/{}", file.url.trim_start_matches('/')), stop, |url| {
             let outcome = self.complete(url, file, cache, stop);
             let (before, now) = (furthest, cache::size_of(&partial).unwrap_or(0));
             furthest = furthest.max(now);
             match outcome {
-                Err(Setback::Passing(why)) if now > before => return Err(Setback::Advanced(why)),
+                Err(AttemptError::Transient(why)) if now > before => {
+                    return Err(AttemptError::TransientWithProgress(why));
+                }
                 other => other?,
             }
-            if !cache::is_sound(&partial, file) {
+            if !cache::is_valid(&partial, file) {
                 cache::delete(&partial)?;
                 let wrong = if now == file.size { "SHA-1" } else { "size" };
-                return Err(passing(format!("its {wrong} is not that in the manifest")));
+                return Err(transient(format!("its {wrong} is not that in the manifest")));
             }
-            fs::rename(&partial, &whole).map_err(cannot_write(&whole))?;
-            Ok(whole.clone())
+            fs::rename(&partial, &destination).map_err(cannot_write(&destination))?;
+            Ok(destination.clone())
         })
     }
 
-    /// Adds what the partial file lacks. It takes at most one byte too many, which is enough to tell.
+    /// Downloads the rest of a partial file. It reads at most one byte past the listed size, which
+    /// is enough to detect a file that is too long.
     fn complete(
         &self,
         url: &str,
         file: &ManifestFile,
         cache: &Cache,
         stop: &Stop,
-    ) -> std::result::Result<(), Setback> {
-        let path = cache.partial(file);
+    ) -> std::result::Result<(), AttemptError> {
+        let path = cache.partial_path(file);
         let failed = cannot_write(&path);
         let mut out = OpenOptions::new().create(true).append(true).open(&path).map_err(&failed)?;
         let mut have = cache::size_of(&path).unwrap_or(0);
@@ -204,22 +207,22 @@ impl Client {
             | StatusCode::RANGE_NOT_SATISFIABLE) => {
                 (out, have) = (fs::File::create(&path).map_err(&failed)?, 0);
                 if status != StatusCode::OK {
-                    return Err(passing("the server did not send the part that was asked for"));
+                    return Err(transient("the server did not send the part that was asked for"));
                 }
             }
-            status => return Err(passing(format!("the server answered {status}"))),
+            status => return Err(transient(format!("the server answered {status}"))),
         }
         let (mut body, mut buffer) = (
             response.into_body().into_reader().take((file.size - have).saturating_add(1)),
             vec![0; 1 << 16],
         );
-        while let count @ 1.. = body.read(&mut buffer).map_err(passing)? {
+        while let count @ 1.. = body.read(&mut buffer).map_err(transient)? {
             out.write_all(&buffer[..count]).map_err(&failed)?;
             have += count as u64;
             stop.pause(Duration::ZERO)?;
         }
         if have < file.size {
-            return Err(passing(format!("it ended after {have} of {} bytes", file.size)));
+            return Err(transient(format!("it ended after {have} of {} bytes", file.size)));
         }
         Ok(out.sync_all().map_err(&failed)?)
     }

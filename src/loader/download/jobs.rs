@@ -36,7 +36,7 @@ pub(super) struct State {
     pub build_id: String,
     pub chunks: BTreeMap<i32, Chunk>,
     /// Callbacks for the next tick.
-    pub due: Vec<Box<dyn FnOnce() + Send>>,
+    pub pending_callbacks: Vec<Box<dyn FnOnce() + Send>>,
     tickets: u64,
     /// While the build changes, no job starts.
     is_paused: bool,
@@ -51,8 +51,8 @@ pub(super) struct Jobs {
     changed: Condvar,
 }
 
-/// An error cannot be cloned, so each waiter gets its words.
-fn tell(waiters: Vec<Done>, chunk: i32, outcome: &Result<()>) {
+/// An error cannot be cloned, so each waiter gets a new one with the same message.
+fn notify_waiters(waiters: Vec<Done>, chunk: i32, outcome: &Result<()>) {
     let copy = |error: &Error| match error {
         Error::Cancelled => Error::Cancelled,
         Error::Download { path, cause } => {
@@ -102,8 +102,8 @@ impl Jobs {
         done(outcome);
     }
 
-    /// A worker's whole life.
-    pub fn serve(&self) {
+    /// The main loop of a worker thread.
+    pub fn run_worker(&self) {
         let next = |state: &State| {
             let jobs =
                 state.chunks.iter().filter_map(|(&id, chunk)| Some((chunk.job.as_ref()?, id)));
@@ -137,7 +137,7 @@ impl Jobs {
             state.chunks.entry(id).and_modify(|chunk| (chunk.mounted, chunk.job) = (mounted, None));
             drop(state);
             self.changed.notify_all();
-            tell(waiters, id, &outcome.map(drop));
+            notify_waiters(waiters, id, &outcome.map(drop));
         }
     }
 
@@ -208,11 +208,12 @@ impl Jobs {
         drop(state);
         let mounted = gone.iter().flat_map(|(_, chunk)| chunk.mounted.iter().flatten());
         self.mounts.edit(|engine| mounted.for_each(|file| drop(engine.unmount(file))));
-        let removed = self.cache.remove(|own| !manifest.files.iter().any(|file| file.is_same(own)));
+        let removed =
+            self.cache.remove(|cached| !manifest.files.iter().any(|file| file.is_same(cached)));
         self.state().is_paused = false;
         self.changed.notify_all();
         for (id, chunk) in gone {
-            tell(chunk.job.unwrap_or_default().waiters, id, &Err(Error::Cancelled));
+            notify_waiters(chunk.job.unwrap_or_default().waiters, id, &Err(Error::Cancelled));
         }
         removed.map(drop)
     }
@@ -225,11 +226,13 @@ impl Jobs {
             chunk.job.iter().for_each(|job| job.stop.raise());
             unstarted.extend(chunk.job.take_if(|job| !job.is_running).map(|job| (id, job.waiters)));
         }
-        let unticked = std::mem::take(&mut state.due);
+        let unticked = std::mem::take(&mut state.pending_callbacks);
         drop(state);
         drop(unticked);
         self.changed.notify_all();
-        unstarted.into_iter().for_each(|(id, waiters)| tell(waiters, id, &Err(Error::Cancelled)));
+        unstarted
+            .into_iter()
+            .for_each(|(id, waiters)| notify_waiters(waiters, id, &Err(Error::Cancelled)));
     }
 }
 

@@ -66,14 +66,14 @@ impl ManifestFile {
     }
 
     /// Why it could do harm, if it could.
-    fn danger(&self) -> Option<&'static str> {
-        let is_own = fold::strip_suffix(&self.name, PARTIAL)
+    fn unsafe_reason(&self) -> Option<&'static str> {
+        let is_reserved = fold::strip_suffix(&self.name, PARTIAL)
             .or(fold::strip_suffix(&self.name, "Manifest.txt"))
             .is_some();
         let url = self.url.to_ascii_lowercase().replace("%2e", ".");
         if !is_plain_name(&self.name) || self.name.contains(['/', '\\']) {
             Some("is not a plain file name")
-        } else if is_own {
+        } else if is_reserved {
             Some("is a name that the cache uses itself")
         } else if url.split(['/', '\\']).any(|part| part == "..") {
             Some("has a URL that leaves the build's folder")
@@ -89,8 +89,8 @@ impl Manifest {
     /// `$NUM_ENTRIES` then does not fit, or if a name is repeated or could lead out of the cache.
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
         let (text, mut manifest) = (text::decode_file(bytes)?, Self::default());
-        let garbled = text::has_undecodable_bytes(bytes);
-        manifest.warnings.extend(garbled.then(|| text::UNDECODABLE.to_owned()));
+        let is_undecodable = text::has_undecodable_bytes(bytes);
+        manifest.warnings.extend(is_undecodable.then(|| text::UNDECODABLE.to_owned()));
         let (mut stated, mut names) = (None, foldhash::HashSet::default());
         for (line, number) in
             text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())
@@ -105,7 +105,7 @@ impl Manifest {
             } else if let Some(file) = ManifestFile::parse(line) {
                 let repeated =
                     (!names.insert(file.name.to_lowercase())).then_some("is listed twice");
-                if let Some(cause) = file.danger().or(repeated) {
+                if let Some(cause) = file.unsafe_reason().or(repeated) {
                     return Err(FormatError::refused(format!(
                         "line {number}: {:?} {cause}",
                         file.name

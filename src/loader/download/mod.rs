@@ -71,7 +71,7 @@ impl ChunkDownloader {
         let jobs = Arc::new(Jobs::new(cache, fetch::Client::new(options), mounts));
         for _ in 0..options.parallel.max(1) {
             let jobs = jobs.clone();
-            thread::spawn(move || jobs.serve());
+            thread::spawn(move || jobs.run_worker());
         }
         Ok(Self(Arc::new(Running(jobs))))
     }
@@ -130,9 +130,10 @@ impl ChunkDownloader {
         for &chunk in chunks {
             let (outcome, jobs) = (outcome.clone(), Arc::downgrade(self.jobs()));
             let done = move |result: Result<()>| {
-                let mut own = lock(&outcome.0);
-                (own.left, own.failure) = (own.left - 1, own.failure.take().or(result.err()));
-                jobs.upgrade().inspect(|jobs| own.queue_callbacks(jobs));
+                let mut progress = lock(&outcome.0);
+                (progress.left, progress.failure) =
+                    (progress.left - 1, progress.failure.take().or(result.err()));
+                jobs.upgrade().inspect(|jobs| progress.queue_callbacks(jobs));
                 outcome.1.notify_all();
             };
             self.jobs().add(chunk, priority, mounts, Box::new(done));
@@ -142,8 +143,8 @@ impl ChunkDownloader {
 
     /// Runs the callbacks of the transfers that have ended.
     pub fn tick(&self) {
-        let due = std::mem::take(&mut self.jobs().state().due);
-        due.into_iter().for_each(|callback| callback());
+        let pending_callbacks = std::mem::take(&mut self.jobs().state().pending_callbacks);
+        pending_callbacks.into_iter().for_each(|callback| callback());
     }
 
     /// Deletes the cached files that fail their SHA-1, and returns how many they were. Like
@@ -151,7 +152,7 @@ impl ChunkDownloader {
     pub fn validate_cache(&self) -> Result<usize> {
         let cache = &self.jobs().cache;
         let is_damaged = |file: &ManifestFile| {
-            cache.whole(file).exists() && !cache::is_sound(&cache.whole(file), file)
+            cache.complete_path(file).exists() && !cache::is_valid(&cache.complete_path(file), file)
         };
         let damaged: Vec<ManifestFile> = cache.listed().into_iter().filter(is_damaged).collect();
         self.remove_unused(|file| damaged.contains(file))
@@ -204,7 +205,7 @@ impl Outcome {
     fn queue_callbacks(&mut self, jobs: &Jobs) {
         if self.left == 0 {
             let succeeded = self.failure.is_none();
-            jobs.state().due.extend(
+            jobs.state().pending_callbacks.extend(
                 self.callbacks.drain(..).map(|callback| Box::new(move || callback(succeeded)) as _),
             );
         }

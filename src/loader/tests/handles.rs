@@ -145,7 +145,7 @@ fn a_failed_asset_counts_as_finished_and_a_new_request_tries_again() {
         .unwrap();
     assert_eq!((handle.wait(), log.tick(&manager)), (LoadState::Complete, "done".into()));
     let (statuses, damaged): (Vec<_>, _) = (
-        handle.statuses().into_iter().map(|own| own.1).collect(),
+        handle.statuses().into_iter().map(|status| status.1).collect(),
         AssetStatus::Failed("Bad.uasset: damaged".into()),
     );
     assert_eq!(

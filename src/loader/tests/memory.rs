@@ -79,9 +79,9 @@ fn the_manager_holds_a_managed_handle_and_unload_releases_only_such() {
     ask(&manager, "A", LoadOptions::new().managed()).wait();
     manager.tick();
     assert_eq!((resident(&manager), manager.active_handles(path).len()), ("A".into(), 1));
-    let own = ask(&manager, "A", LoadOptions::new());
+    let asked = ask(&manager, "A", LoadOptions::new());
     manager.unload(path);
-    assert_eq!(manager.active_handles(path), [own]);
+    assert_eq!(manager.active_handles(path), [asked]);
     manager.tick();
     assert_eq!(resident(&manager), "");
 }
@@ -94,10 +94,10 @@ fn on_random_cycles_a_handle_completes_exactly_when_all_that_it_reaches_is_read(
         let imports: Vec<Vec<usize>> = (0..count)
             .map(|_| (0..dice.usize(..4)).map(|_| dice.usize(..count)).collect())
             .collect();
-        for (package, own) in imports.iter().enumerate() {
+        for (package, targets) in imports.iter().enumerate() {
             source.add(&format!(
                 "{package}:{}",
-                own.iter().map(|to| format!("{to},")).collect::<String>()
+                targets.iter().map(|to| format!("{to},")).collect::<String>()
             ));
         }
         let reached = |start: usize| {

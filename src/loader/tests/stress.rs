@@ -159,5 +159,9 @@ fn after_100_000_mixed_steps_every_callback_has_run_once_and_nothing_is_resident
         run.outcomes
     );
     assert_eq!((run.manager.resident_bytes(), alive.load(SeqCst)), (0, 0));
-    assert!(run.manager.shared().with(|state| state.records.is_empty() && state.due.is_empty()));
+    assert!(
+        run.manager
+            .shared()
+            .with(|state| state.records.is_empty() && state.pending_callbacks.is_empty())
+    );
 }

@@ -23,13 +23,14 @@ impl ChunkTree {
         if chunks.contains(&0) {
             *chunks = vec![0];
         } else if !self.parents.is_empty() {
-            // Dropping one at a time leaves one chunk of a cycle, which bad settings can make.
+            // Bad settings can make the parents form a cycle. Removing chunks one at a time keeps
+            // one chunk of it.
             for at in (0..chunks.len()).rev() {
                 let chunk = chunks[at];
-                let line = std::iter::successors(self.parents.get(&chunk), |child| {
+                let ancestors = std::iter::successors(self.parents.get(&chunk), |child| {
                     self.parents.get(child)
                 });
-                if line
+                if ancestors
                     .take(self.parents.len())
                     .any(|ancestor| *ancestor != chunk && chunks.binary_search(ancestor).is_ok())
                 {
@@ -55,10 +56,11 @@ impl PredictedChunks {
         tree: &ChunkTree,
         chunking: bool,
     ) -> Self {
-        let own: Vec<_> = rules.iter().map(|rules| rules.chunk.filter(|_| chunking)).collect();
-        let inherited = inherit::all(graph, &own);
-        let any_assigned = own.iter().any(Option::is_some);
-        let (mut lists, mut places, mut chunks) = (Vec::new(), HashMap::default(), Vec::new());
+        let assigned: Vec<_> = rules.iter().map(|rules| rules.chunk.filter(|_| chunking)).collect();
+        let inherited = inherit::all(graph, &assigned);
+        let any_assigned = assigned.iter().any(Option::is_some);
+        let (mut lists, mut list_indices, mut chunks) =
+            (Vec::new(), HashMap::default(), Vec::new());
         let by_package = registry.packages().map(|package| {
             chunks.clear();
             if registry.is_cooked(package) {
@@ -72,8 +74,8 @@ impl PredictedChunks {
                     chunks.push(0);
                 }
             }
-            places.get(&chunks).copied().unwrap_or_else(|| {
-                places.insert(chunks.clone(), lists.len() as u32);
+            list_indices.get(&chunks).copied().unwrap_or_else(|| {
+                list_indices.insert(chunks.clone(), lists.len() as u32);
                 lists.push(chunks.clone());
                 lists.len() as u32 - 1
             })

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::inherit;
-use crate::manage::rules::{CookRule, CookTarget, Rules, TWO_DECISIONS};
+use crate::manage::rules::{CookRule, CookTarget, Rules, SEPARATE_PRODUCTION_RULES};
 use crate::registry::{ManageGraph, Registry, edge};
 
 /// By package. Empty when no primary asset has a cook rule.
@@ -16,15 +16,16 @@ pub(crate) fn compute(
         return Vec::new();
     }
     let packages = registry.package_limit();
-    if registry.version < TWO_DECISIONS {
+    if registry.version < SEPARATE_PRODUCTION_RULES {
         // The engine calls a tie an error. The stricter rule is shown, so that it is noticed.
-        let own: Vec<_> =
+        let claims: Vec<_> =
             rules.iter().map(|rules| Some((rules.priority, Reverse(rules.cook_rule?)))).collect();
-        let inherited = inherit::greatest(graph, &own);
+        let inherited = inherit::greatest(graph, &claims);
         let winners = strongest(graph, packages, |manager, _| inherited[manager]);
         return winners.into_iter().map(|winner| winner.map(|(_, Reverse(rule))| rule)).collect();
     }
-    let [development, production] = [0, 1].map(|build| decide(graph, packages, rules, build));
+    let [development, production] = [CookTarget::Development, CookTarget::Production]
+        .map(|target| decide(graph, packages, rules, target));
     development.into_iter().zip(production).map(|pair| combine(pair.0, pair.1)).collect()
 }
 
@@ -35,18 +36,18 @@ enum Verdict {
     Exclude,
 }
 
-/// What a rule says about development and about production builds.
-fn verdicts(rule: CookRule) -> [Option<Verdict>; 2] {
-    [CookTarget::Development, CookTarget::Production].map(|target| {
-        rule.decides(target).map(|cooks| if cooks { Verdict::Include } else { Verdict::Exclude })
-    })
+fn verdict_for(rule: CookRule, target: CookTarget) -> Option<Verdict> {
+    rule.decides(target).map(|cooks| if cooks { Verdict::Include } else { Verdict::Exclude })
 }
 
 fn combine(development: Option<Verdict>, production: Option<Verdict>) -> Option<CookRule> {
     if development == Some(Verdict::Exclude) {
         return Some(CookRule::NeverCook);
     }
-    CookRule::ALL.into_iter().find(|&rule| verdicts(rule) == [development, production])
+    CookRule::ALL.into_iter().find(|&rule| {
+        verdict_for(rule, CookTarget::Development) == development
+            && verdict_for(rule, CookTarget::Production) == production
+    })
 }
 
 /// Inclusion is inherited and reaches every managed package; exclusion needs a direct edge.
@@ -54,17 +55,17 @@ fn decide(
     graph: &ManageGraph,
     packages: usize,
     rules: &[Rules],
-    build: usize,
+    target: CookTarget,
 ) -> Vec<Option<Verdict>> {
-    let saying = |verdict: Verdict| -> Vec<Option<(u32, Verdict)>> {
-        let says = |rules: &Rules| {
-            (verdicts(rules.cook_rule?)[build] == Some(verdict))
+    let claims_for = |verdict: Verdict| -> Vec<Option<(u32, Verdict)>> {
+        let claim_of = |rules: &Rules| {
+            (verdict_for(rules.cook_rule?, target) == Some(verdict))
                 .then_some((rules.priority, verdict))
         };
-        rules.iter().map(says).collect()
+        rules.iter().map(claim_of).collect()
     };
     let (includes, excludes) =
-        (inherit::greatest(graph, &saying(Verdict::Include)), saying(Verdict::Exclude));
+        (inherit::greatest(graph, &claims_for(Verdict::Include)), claims_for(Verdict::Exclude));
     let winners = strongest(graph, packages, |manager, direct| {
         includes[manager].max(excludes[manager].filter(|_| direct))
     });

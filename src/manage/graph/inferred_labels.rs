@@ -45,15 +45,17 @@ impl<'a> LabelInference<'a> {
         let package = primaries.package(label);
         match *self.chunks_of(label) {
             [only] => Some(only),
-            // Some cooks record no chunk edges. A cooked label then shows its chunk by lying in it.
+            // Some cooks record no chunk edges. The chunk that holds the label's own package is
+            // then taken as the label's chunk.
             [] if graph.recorded.chunks.is_empty() => match *self.registry.chunks(package?) {
                 [only] if only != 0 => Some(only),
                 _ => None,
             },
             // A label also gets an edge from the chunk of each label that manages it.
             ref several => {
-                let managers = package
-                    .map_or(&[][..], |own| graph.recorded.packages.backward().targets(own.0));
+                let managers = package.map_or(&[][..], |label_package| {
+                    graph.recorded.packages.backward().targets(label_package.0)
+                });
                 let others = managers.iter().map(|&manager| PrimaryIndex(manager));
                 let others = others.filter(|&other| {
                     other != label && primaries.id(other).is_a(PrimaryAssetId::LABEL)

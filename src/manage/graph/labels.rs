@@ -48,10 +48,11 @@ impl LabelAsset {
 pub(crate) struct Label {
     pub rules: PartialRules,
     pub source: RuleSource,
-    /// `None` where they are those of its bundles in the registry.
+    /// `None` if its members are those of its bundles in the registry.
     pub members: Option<Vec<PackageId>>,
-    /// Whether an edit gave it its members. It then counts wherever it would be saved.
-    pub is_placed: bool,
+    /// Whether an edit gave it its members. It is then registered even outside the folders that are
+    /// scanned for labels.
+    pub has_edited_members: bool,
     /// False for one that a what-if adds.
     pub is_in_project: bool,
 }
@@ -101,7 +102,8 @@ pub(crate) fn of_project(
                     Some(packages_of(registry, &Members { assets, ..asset.members.clone() })),
                 )
             }
-            // The cook did not take it for a label, so it shows nothing of it.
+            // The cooker did not treat this asset as a label, so the registry has nothing to infer
+            // its rules from.
             None if primary.index() >= registry.primaries.len() => {
                 (NEW_LABEL, RuleSource::Inferred, None)
             }
@@ -123,7 +125,7 @@ pub(crate) fn of_project(
                 )
             }
         };
-        (primary, Label { rules, source, members, is_placed: false, is_in_project: true })
+        (primary, Label { rules, source, members, has_edited_members: false, is_in_project: true })
     };
     primaries
         .indices()
@@ -132,7 +134,7 @@ pub(crate) fn of_project(
         .collect()
 }
 
-/// Returns why any edit was passed over.
+/// Applies the edits to labels. Returns the reason for each one that was ignored.
 pub(crate) fn edit(
     registry: &Registry,
     primaries: &mut Primaries,
@@ -162,7 +164,7 @@ pub(crate) fn edit(
             rules: NEW_LABEL,
             source: source.clone(),
             members: None,
-            is_placed: true,
+            has_edited_members: true,
             is_in_project: *source != RuleSource::WhatIf,
         };
         let label = labels.entry(primaries.insert(id, None)).or_insert_with(new);
@@ -184,7 +186,8 @@ pub(crate) fn edit(
             problems.extend(empty.map(|directory| {
                 format!("this build has nothing in {directory} for the label {name}")
             }));
-            (label.members, label.is_placed) = (Some(packages_of(registry, members)), true);
+            (label.members, label.has_edited_members) =
+                (Some(packages_of(registry, members)), true);
         }
     }
     problems

@@ -20,14 +20,14 @@ use crate::manage::what_if::export::IniLines;
 use crate::name::{self, PrimaryAssetId};
 use crate::registry::{Primaries, PrimaryIndex, Registry};
 
-/// All that management follows from, besides the registry and a what-if.
+/// The inputs to computing management, besides the registry and a what-if.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inputs {
     pub files: Vec<SettingsFile>,
     pub label_assets: Arc<LabelAssets>,
     pub game_features: Arc<[GameFeature]>,
     pub hooks: GameHooks,
-    /// Nothing else tells the chunks, so they are predicted unless the recorded ones are asked for.
+    /// The build records no chunks, so they are predicted unless the recorded ones are asked for.
     pub lacks_chunks: bool,
     /// Registers every map, wherever it lies.
     pub all_maps: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Plan {
     pub labels: HashMap<PrimaryIndex, Label>,
     /// By primary asset.
     pub registered: Vec<Option<Registration>>,
-    /// What makes the what-if in the project.
+    /// The ini lines that would apply the what-if to the project.
     pub ini: Vec<IniLines>,
     pub problems: Vec<String>,
 }
@@ -54,18 +54,18 @@ impl Plan {
         what_if: Option<&Edits>,
         may_guess: bool,
     ) -> (Self, Primaries) {
-        let mut hooked = Edits::default();
+        let mut hook_edits = Edits::default();
         if let Some(hooks) = &inputs.hooks.0 {
-            hooks.scan(registry, &mut hooked);
-            hooks.apply_labels(registry, &mut hooked);
+            hooks.scan(registry, &mut hook_edits);
+            hooks.apply_labels(registry, &mut hook_edits);
         }
-        let layers = [(Some(&hooked), RuleSource::Hook), (what_if, RuleSource::WhatIf)];
+        let layers = [(Some(&hook_edits), RuleSource::Hook), (what_if, RuleSource::WhatIf)];
         let layers = || {
             layers.iter().filter_map(|(edits, source)| {
                 Some((edits.filter(|edits| !edits.is_empty())?, source))
             })
         };
-        let passed_over = |source: &RuleSource, why: String| {
+        let ignored_edit = |source: &RuleSource, why: String| {
             format!("{} {source} does nothing: {why}", Edits::IDLE)
         };
 
@@ -84,7 +84,7 @@ impl Plan {
                 text: lines.text.clone(),
                 kind: FileKind::Edits(source.clone()),
             }));
-            problems.extend(export.problems.into_iter().map(|why| passed_over(source, why)));
+            problems.extend(export.problems.into_iter().map(|why| ignored_edit(source, why)));
             problems.extend((export.maps_left_out > 0).then(|| {
                 format!(
                     "DirectoriesToExclude hides {} of the maps, so the ini lines cannot make them primary assets as they are here",
@@ -110,7 +110,7 @@ impl Plan {
             problems.extend(
                 labels::edit(registry, &mut primaries, &mut labels, edits, source)
                     .into_iter()
-                    .map(|why| passed_over(source, why)),
+                    .map(|why| ignored_edit(source, why)),
             );
         }
         let mut registered =
@@ -126,7 +126,7 @@ impl Plan {
                 if !primaries.indices().any(|primary| {
                     registered[primary.index()].is_some() && primaries.id(primary).is_a(&edit.name)
                 }) {
-                    problems.push(passed_over(source, format!("no asset without an id of another type fits the folders and base class of {}", edit.name)));
+                    problems.push(ignored_edit(source, format!("no asset without an id of another type fits the folders and base class of {}", edit.name)));
                 }
             }
             for id in edits.assets.iter().map(|edit| &edit.id) {
@@ -147,7 +147,7 @@ impl Plan {
                         )
                     }
                 };
-                problems.push(passed_over(source, why));
+                problems.push(ignored_edit(source, why));
             }
         }
         (Self { settings, named, labels, registered, ini, problems }, primaries)
@@ -165,17 +165,17 @@ impl Plan {
             scan::custom_rule_for(registry, settings, id, primaries.package(primary))
                 .map(|custom| (custom.rules, &custom.written.source))
         };
-        let own = || {
+        let asset_rule = || {
             settings.asset_rules.get(id)?.last().map(|(rules, written)| (*rules, &written.source))
         };
-        let slot = self
+        let asset_override = self
             .labels
             .get(&primary)
             .map(|label| (label.rules, &label.source))
             .or_else(custom)
-            .or_else(own);
+            .or_else(asset_rule);
         [
-            slot,
+            asset_override,
             settings.asset_type(id.asset_type()).map(|known| (known.rules, &known.written.source)),
         ]
     }
@@ -186,9 +186,9 @@ impl Plan {
         primaries: &Primaries,
         primary: PrimaryIndex,
     ) -> Rules {
-        let [slot, of_type] = self
+        let [asset_override, of_type] = self
             .layers(registry, primaries, primary)
             .map(|layer| layer.map(|(rules, _)| rules).unwrap_or_default());
-        slot.over(of_type)
+        asset_override.over(of_type)
     }
 }

@@ -55,13 +55,15 @@ pub(crate) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings
             .filter(|(_, scan)| settings.guesses_ids && !scan.base_class.is_empty())
     };
     let mut tree = ClassTree::new(registry);
-    let mut learnt = foldhash::HashSet::default();
+    let mut learned_classes = foldhash::HashSet::default();
     for (package, primary) in primaries.carriers() {
         let (asset_type, class) = (
             primaries.id(primary).asset_type(),
             registry.main_asset(package).map(|asset| asset.class_index()),
         );
-        if tree.generated(package).is_some() || learnt.insert((asset_type.to_owned(), class)) {
+        if tree.generated(package).is_some()
+            || learned_classes.insert((asset_type.to_owned(), class))
+        {
             types()
                 .filter(|(known, _)| known.name.eq_ignore_ascii_case(asset_type))
                 .for_each(|(_, scan)| tree.learn(package, &scan.base_class));
@@ -82,14 +84,14 @@ pub(crate) fn guess_ids(registry: &Registry, primaries: &mut Primaries, settings
             let name = registry.name(package);
             if primaries.of_package(package).is_none()
                 && is_in_scan(settings, scan, &name)
-                && registry.whole_of(package).is_none()
+                && registry.owning_package(package).is_none()
             {
-                let own = if known.name.eq_ignore_ascii_case(PrimaryAssetId::MAP) {
+                let asset_name = if known.name.eq_ignore_ascii_case(PrimaryAssetId::MAP) {
                     &name
                 } else {
                     PackageName(&name).short_name()
                 };
-                primaries.insert(PrimaryAssetId::new(&known.name, own), Some(package));
+                primaries.insert(PrimaryAssetId::new(&known.name, asset_name), Some(package));
             }
         }
     }
@@ -127,7 +129,7 @@ pub(crate) fn register(
     }));
     for (&primary, label) in labels {
         let package = primaries.package(primary);
-        if label.is_placed
+        if label.has_edited_members
             || package.is_none() && settings.asset_type(PrimaryAssetId::LABEL).is_some()
         {
             registered[primary.index()].get_or_insert(Registration { package, parts: Vec::new() });

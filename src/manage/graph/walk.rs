@@ -34,7 +34,7 @@ struct Walker {
 
 /// What a package is to the walkers of the current pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum ClaimState {
     Free,
     /// A seed of one of them.
     Seed,
@@ -66,11 +66,12 @@ pub(crate) fn compute(
             .unwrap_or_default();
         let mut seeds: Vec<u32> =
             members.iter().chain(&package).chain(parts).map(|seed| seed.0).collect();
-        // A map's cells are its own alone, and a localized copy goes wherever its source goes.
+        // World Partition cells are seeds of their map only. A localized copy is a seed wherever
+        // its source is.
         let parts_of = |&seed: &u32| {
-            let is_own = package == Some(PackageId(seed));
+            let is_primary_package = package == Some(PackageId(seed));
             registry.parts(PackageId(seed)).filter_map(move |(part, reason)| {
-                (reason == Implied::LocalizedCopy || reason == Implied::Cell && is_own)
+                (reason == Implied::LocalizedCopy || reason == Implied::Cell && is_primary_package)
                     .then_some(part.0)
             })
         };
@@ -135,33 +136,33 @@ fn run_passes(
     followed: u8,
     progress: &Progress,
 ) -> Result<Vec<Vec<u32>>> {
-    let mut standings = vec![Standing::Free; registry.package_limit()];
-    for (index, standing) in (0..).zip(&mut standings).skip(registry.packages().len()) {
+    let mut claim_states = vec![ClaimState::Free; registry.package_limit()];
+    for (index, claim_state) in (0..).zip(&mut claim_states).skip(registry.packages().len()) {
         if PackageName(&registry.name(PackageId(index))).is_native() {
-            *standing = Standing::Closed;
+            *claim_state = ClaimState::Closed;
         }
     }
     // One bit a package, all clear between walks. They are reused, since there may be many passes.
     let spare_marks: Mutex<Vec<Vec<u64>>> = Mutex::default();
-    let (recursive, flat) =
+    let (recursive, non_recursive) =
         walkers.split_at(walkers.partition_point(|walker| walker.rules.recursive));
     let mut claims: Vec<Vec<u32>> = Vec::with_capacity(walkers.len());
     for pass in recursive.chunk_by(|a, b| a.rules.priority == b.rules.priority) {
         for &seed in pass.iter().flat_map(|walker| &walker.seeds) {
-            if standings[seed as usize] == Standing::Free {
-                standings[seed as usize] = Standing::Seed;
+            if claim_states[seed as usize] == ClaimState::Free {
+                claim_states[seed as usize] = ClaimState::Seed;
             }
         }
         let claimed: Result<Vec<Vec<u32>>> = (pass.par_iter())
             .map(|walker| {
                 progress.advance(1)?;
                 let spare = spare_marks.lock().ok().and_then(|mut spare| spare.pop());
-                let mut marks = spare.unwrap_or_else(|| vec![0; standings.len().div_ceil(64)]);
+                let mut marks = spare.unwrap_or_else(|| vec![0; claim_states.len().div_ceil(64)]);
                 let claims = walk(
                     &registry.graph.references.forward,
                     walker,
                     followed,
-                    &standings,
+                    &claim_states,
                     &mut marks,
                 );
                 if let Ok(mut spare) = spare_marks.lock() {
@@ -172,11 +173,11 @@ fn run_passes(
             .collect();
         let claimed = claimed?;
         for &package in claimed.iter().flatten() {
-            standings[package as usize] = Standing::Closed;
+            claim_states[package as usize] = ClaimState::Closed;
         }
         claims.extend(claimed);
     }
-    claims.extend(flat.iter().map(|walker| walker.seeds.clone()));
+    claims.extend(non_recursive.iter().map(|walker| walker.seeds.clone()));
     Ok(claims)
 }
 
@@ -184,7 +185,7 @@ fn walk(
     references: &Adjacency,
     walker: &Walker,
     followed: u8,
-    standings: &[Standing],
+    claim_states: &[ClaimState],
     marks: &mut [u64],
 ) -> Vec<u32> {
     let mut is_new = |package: u32| {
@@ -193,21 +194,21 @@ fn walk(
     };
     let mut claims = walker.seeds.clone();
     claims.retain(|&seed| is_new(seed));
-    let mut open: Vec<u32> = claims
+    let mut pending: Vec<u32> = claims
         .iter()
         .copied()
-        .filter(|&seed| standings[seed as usize] != Standing::Closed)
+        .filter(|&seed| claim_states[seed as usize] != ClaimState::Closed)
         .collect();
-    while let Some(package) = open.pop() {
+    while let Some(package) = pending.pop() {
         for (target, flags) in references.edges(package) {
-            let standing = standings[target as usize];
+            let claim_state = claim_states[target as usize];
             // A map claims the sublevels and other primary assets that it uses, but not their content.
             let claimable =
-                standing == Standing::Free || standing == Standing::Seed && walker.is_map;
+                claim_state == ClaimState::Free || claim_state == ClaimState::Seed && walker.is_map;
             if flags & followed != 0 && claimable && is_new(target) {
                 claims.push(target);
-                if standing == Standing::Free {
-                    open.push(target);
+                if claim_state == ClaimState::Free {
+                    pending.push(target);
                 }
             }
         }
@@ -219,7 +220,8 @@ fn walk(
     claims
 }
 
-/// Whoever claimed a primary asset's own package is its parent, and lends it a chunk.
+/// A primary asset that manages another one's package is that asset's parent, and passes its chunk
+/// on to it.
 fn link_primaries(
     registry: &Registry,
     packages: Adjacency,

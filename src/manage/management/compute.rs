@@ -11,7 +11,8 @@ use crate::registry::Registry;
 use crate::{Progress, Result};
 
 impl Management {
-    /// A what-if, and treating every map as a primary asset, both compute the graph.
+    /// With a what-if, or with every map treated as a primary asset, the graph is computed whatever
+    /// `mode` says.
     pub(crate) fn new(
         registry: Arc<Registry>,
         inputs: Inputs,
@@ -59,8 +60,8 @@ impl Management {
             management.baseline(progress)?;
         }
         if management.chunks_are_predicted() {
-            let leaving = management.kept_out();
-            management.predicted_chunks.iter_mut().for_each(|chunks| chunks.remove(&leaving));
+            let excluded = management.excluded_by_cook_rules();
+            management.predicted_chunks.iter_mut().for_each(|chunks| chunks.remove(&excluded));
         }
         Ok(management)
     }

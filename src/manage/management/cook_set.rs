@@ -13,7 +13,11 @@ impl Management {
     /// It is an estimate. What code asks for is in no file, so whatever this cook
     /// holds for no known reason is taken to be asked for again.
     pub fn would_cook(&self, package: PackageId, target: CookTarget) -> Option<bool> {
-        let included = self.cache.cook_sets[target as usize].get_or_init(|| {
+        let cook_set = match target {
+            CookTarget::Development => &self.cache.development_cook_set,
+            CookTarget::Production => &self.cache.production_cook_set,
+        };
+        let included = cook_set.get_or_init(|| {
             let mut requests = self.requests(target);
             requests.always.extend(self.before_what_if().unwrap_or(self).other_requests());
             if let Some(hooks) = &self.inputs.hooks.0 {
@@ -24,9 +28,9 @@ impl Management {
         (self.source != Source::Unavailable).then(|| included.get(package.index()) == Some(&true))
     }
 
-    /// The cooked packages that a cook rule now excludes, and those that only they lead to. It
-    /// needs no baseline, so a what-if and its ini lines give the same.
-    pub(super) fn kept_out(&self) -> Vec<PackageId> {
+    /// The cooked packages that a cook rule now excludes, and those that only they refer to. It
+    /// does not use the baseline, so a what-if and its exported ini lines give the same result.
+    pub(super) fn excluded_by_cook_rules(&self) -> Vec<PackageId> {
         let (registry, target) = (&self.registry, self.plan.settings.target);
         let excludes =
             |rule: Option<CookRule>| rule.and_then(|rule| rule.decides(target)) == Some(false);
@@ -55,8 +59,8 @@ impl Management {
     fn requests(&self, target: CookTarget) -> CookRequests {
         let settings = &self.plan.settings;
         let decided = |package: PackageId| self.cook_rule(package)?.decides(target);
-        // An editor-only type's AlwaysCook pulls nothing in.
-        let pulls = |&primary: &_| {
+        // AlwaysCook on an editor-only type adds nothing to the cook.
+        let is_runtime_type = |&primary: &_| {
             settings
                 .asset_type(self.id(primary).asset_type())
                 .is_none_or(|known| !known.is_editor_only)
@@ -64,7 +68,7 @@ impl Management {
         let seeds = self
             .primaries
             .indices()
-            .filter(pulls)
+            .filter(is_runtime_type)
             .flat_map(|primary| self.graph.packages.forward.edges(primary.0))
             .filter(|(_, flags)| flags & edge::DIRECT != 0);
         let by_rule =
@@ -87,30 +91,31 @@ impl Management {
 
     /// By package with assets: whether the requests reach it over references that the game keeps.
     fn follow(&self, CookRequests { always, never }: CookRequests) -> Vec<bool> {
-        // A package that was met and not cooked is editor-only or another build's, unless a rule kept it out.
-        let was = self.before_what_if().unwrap_or(self);
-        let was_kept_out = |package| {
-            was.cook_rule(package).and_then(|rule| rule.decides(was.plan.settings.target))
+        // A package that is in the registry but was not cooked is editor-only or belongs to another
+        // build. It can be cooked now only if a cook rule was what excluded it.
+        let baseline = self.before_what_if().unwrap_or(self);
+        let was_excluded = |package| {
+            baseline.cook_rule(package).and_then(|rule| rule.decides(baseline.plan.settings.target))
                 == Some(false)
         };
         let mut may_cook: Vec<bool> = self
             .registry
             .packages()
-            .map(|package| self.registry.is_cooked(package) || was_kept_out(package))
+            .map(|package| self.registry.is_cooked(package) || was_excluded(package))
             .collect();
         never
             .iter()
             .for_each(|package| _ = may_cook.get_mut(package.index()).map(|may| *may = false));
 
-        let (mut included, mut open) = (
+        let (mut included, mut pending) = (
             vec![false; may_cook.len()],
             always.into_iter().map(|package| package.0).collect::<Vec<_>>(),
         );
-        while let Some(package) = open.pop() {
+        while let Some(package) = pending.pop() {
             if may_cook.get(package as usize) == Some(&true)
                 && !std::mem::replace(&mut included[package as usize], true)
             {
-                open.extend(
+                pending.extend(
                     self.registry
                         .graph
                         .references
@@ -124,7 +129,8 @@ impl Management {
         included
     }
 
-    /// What the project must be asking for in some other way.
+    /// Guesses what the project requests outside its settings, such as from code: the cooked
+    /// packages that no rule or setting explains.
     fn other_requests(&self) -> Vec<PackageId> {
         let registry = &self.registry;
         if registry.size_origin() == Some(Origin::Source) {

@@ -25,7 +25,7 @@ pub struct Explanation {
     pub cook_rules: Vec<Reason<CookRule>>,
 }
 
-/// One primary asset's say about a package.
+/// A chunk or a cook rule that one primary asset asks for on a package.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reason<T> {
@@ -57,7 +57,7 @@ impl<T> Reason<T> {
 struct Candidate {
     primary: PrimaryIndex,
     through: Option<PrimaryIndex>,
-    /// Those of the manage edge at the package's end.
+    /// The flags of its manage edge to the package, or 0 for an ancestor.
     flags: u8,
 }
 
@@ -83,7 +83,8 @@ impl Management {
         Explanation { chunks, chunk_notes, cook_rules }
     }
 
-    /// Each once, by the shortest way. Only edges with all of `needed` lead to one.
+    /// A package's managers and their ancestors, each once and by the shortest path. Only manage
+    /// edges with all the flags in `needed` are followed.
     fn candidates(&self, package: PackageId, needed: u8) -> Vec<Candidate> {
         let managers = self
             .graph
@@ -91,7 +92,7 @@ impl Management {
             .backward()
             .edges(package.0)
             .filter(|(_, flags)| flags & needed == needed);
-        let mut open: VecDeque<_> = managers
+        let mut pending: VecDeque<_> = managers
             .map(|(manager, flags)| Candidate {
                 primary: PrimaryIndex(manager),
                 through: None,
@@ -99,8 +100,8 @@ impl Management {
             })
             .collect();
         let (mut seen, mut found): (HashSet<_>, Vec<_>) =
-            (open.iter().map(|candidate| candidate.primary).collect(), Vec::new());
-        while let Some(candidate) = open.pop_front() {
+            (pending.iter().map(|candidate| candidate.primary).collect(), Vec::new());
+        while let Some(candidate) = pending.pop_front() {
             let parents = self
                 .graph
                 .children
@@ -110,11 +111,13 @@ impl Management {
                 .copied()
                 .map(PrimaryIndex);
             let through = candidate.through.or(Some(candidate.primary));
-            open.extend(parents.filter(|&parent| seen.insert(parent)).map(|primary| Candidate {
-                primary,
-                through,
-                flags: 0,
-            }));
+            pending.extend(
+                parents.filter(|&parent| seen.insert(parent)).map(|primary| Candidate {
+                    primary,
+                    through,
+                    flags: 0,
+                }),
+            );
             found.push(candidate);
         }
         found
@@ -142,7 +145,7 @@ impl Management {
     }
 
     fn chunk_reasons(&self, package: PackageId) -> (Vec<Reason<i32>>, Vec<String>) {
-        let asking: Vec<(Candidate, i32)> = self
+        let chunk_requests: Vec<(Candidate, i32)> = self
             .candidates(package, 0)
             .into_iter()
             .filter_map(|candidate| {
@@ -150,7 +153,7 @@ impl Management {
             })
             .collect();
         let settings = &self.plan.settings;
-        let decided_anyway = if !self.registry.is_cooked(package) {
+        let override_note = if !self.registry.is_cooked(package) {
             Some("It is not cooked, so it is in no chunk")
         } else if self.chunks_are_predicted() && self.chunks(package).is_empty() {
             Some("A cook rule excludes it, or all that leads to it, so it is in no chunk")
@@ -162,7 +165,7 @@ impl Management {
                 .then_some("Engine content is always in chunk 0")
         };
         let tree = ChunkTree { parents: settings.chunk_parents.clone() };
-        let mut kept: Vec<i32> = asking.iter().map(|&(_, chunk)| chunk).collect();
+        let mut kept: Vec<i32> = chunk_requests.iter().map(|&(_, chunk)| chunk).collect();
         tree.reduce(&mut kept);
         let overruled = |chunk: i32| {
             let absorbs = |&&other: &&i32| {
@@ -175,11 +178,11 @@ impl Management {
                     .find(absorbs)
                     .map(|holder| format!("chunk {holder} is installed before it and holds a copy"))
             };
-            decided_anyway
+            override_note
                 .map(|note| note[..1].to_lowercase() + &note[1..])
                 .or_else(|| holder().filter(|_| !kept.contains(&chunk)))
         };
-        let reasons = asking
+        let reasons = chunk_requests
             .iter()
             .map(|(candidate, chunk)| {
                 self.reason(
@@ -191,13 +194,13 @@ impl Management {
             })
             .collect();
 
-        let mut notes: Vec<String> = decided_anyway
+        let mut notes: Vec<String> = override_note
             .or(kept.is_empty().then_some("No manager asks for a chunk, so it falls to chunk 0"))
             .map(str::to_owned)
             .into_iter()
             .collect();
         let (by_rules, actual) = (
-            if kept.is_empty() || decided_anyway.is_some() { &[0] } else { &kept[..] },
+            if kept.is_empty() || override_note.is_some() { &[0] } else { &kept[..] },
             self.chunks(package),
         );
         if !actual.is_empty() && actual != by_rules {
@@ -208,7 +211,7 @@ impl Management {
 
     fn cook_rule_reasons(&self, package: PackageId) -> Vec<Reason<CookRule>> {
         let candidates = self.candidates(package, edge::COOK_RULE).into_iter();
-        let saying: Vec<(Candidate, CookRule)> = candidates
+        let candidate_rules: Vec<(Candidate, CookRule)> = candidates
             .filter_map(|candidate| {
                 self.rules(candidate.primary).cook_rule.map(|rule| (candidate, rule))
             })
@@ -216,43 +219,49 @@ impl Management {
         let (outcome, priority) = (self.cook_rule(package), |candidate: &Candidate| {
             self.rules(candidate.primary).priority
         });
-        // What a candidate says of one kind of cook, where that can count at all.
+        // A candidate's verdict for one cook target. An exclusion counts only over a direct edge.
         let verdict = |(candidate, rule): &(Candidate, CookRule), target| {
             rule.decides(target).filter(|&cooks| cooks || candidate.flags & edge::DIRECT != 0)
         };
         let targets = [CookTarget::Development, CookTarget::Production];
         let strongest = targets.map(|target| {
-            saying.iter().filter_map(|say| Some((priority(&say.0), !verdict(say, target)?))).max()
+            candidate_rules
+                .iter()
+                .filter_map(|entry| Some((priority(&entry.0), !verdict(entry, target)?)))
+                .max()
         });
-        let highest = saying.iter().map(|say| priority(&say.0)).max();
+        let highest = candidate_rules.iter().map(|entry| priority(&entry.0)).max();
 
-        let overruled = |say: &(Candidate, CookRule)| {
-            let own =
-                targets.map(|target| verdict(say, target).map(|cooks| (priority(&say.0), !cooks)));
+        let overruled = |entry: &(Candidate, CookRule)| {
+            let claims_by_target = targets
+                .map(|target| verdict(entry, target).map(|cooks| (priority(&entry.0), !cooks)));
             let wins = match self.has_new_cook_rules() {
-                true => own.iter().zip(&strongest).any(|(own, best)| own.is_some() && own == best),
-                false => Some(priority(&say.0)) == highest && Some(say.1) == outcome,
+                true => claims_by_target
+                    .iter()
+                    .zip(&strongest)
+                    .any(|(claim, best)| claim.is_some() && claim == best),
+                false => Some(priority(&entry.0)) == highest && Some(entry.1) == outcome,
             };
-            let why = match own {
+            let why = match claims_by_target {
                 _ if wins => return None,
                 [None, None] if self.has_new_cook_rules() => {
                     "an exclusion reaches only the packages that its asset names itself"
                 }
-                _ if Some(priority(&say.0)) == highest => {
+                _ if Some(priority(&entry.0)) == highest => {
                     "at equal priority the stricter rule is taken"
                 }
                 _ => "a higher priority decides",
             };
             Some(why.to_owned())
         };
-        saying
+        candidate_rules
             .iter()
-            .map(|say| {
+            .map(|entry| {
                 self.reason(
-                    &say.0,
-                    say.1,
-                    self.rule_sources(say.0.primary).cook_rule,
-                    overruled(say),
+                    &entry.0,
+                    entry.1,
+                    self.rule_sources(entry.0.primary).cook_rule,
+                    overruled(entry),
                 )
             })
             .collect()

@@ -16,7 +16,7 @@ use serde::Serialize;
 use super::cook::chunks::PredictedChunks;
 use super::cook::cook_rules;
 use super::graph::plan::{Inputs, Plan};
-use super::rules::{CookRule, Rules, TWO_DECISIONS};
+use super::rules::{CookRule, Rules, SEPARATE_PRODUCTION_RULES};
 use super::settings::{Settings, scan};
 use super::what_if::edits::Edits;
 use super::what_if::export::IniLines;
@@ -84,8 +84,8 @@ struct Cache {
     total_usage: OnceLock<Vec<u64>>,
     cook_rules: OnceLock<Vec<Option<CookRule>>>,
     chunk_totals: OnceLock<BTreeMap<i32, Total>>,
-    /// By [`CookTarget`].
-    cook_sets: [OnceLock<Vec<bool>>; 2],
+    development_cook_set: OnceLock<Vec<bool>>,
+    production_cook_set: OnceLock<Vec<bool>>,
 }
 
 impl Management {
@@ -120,14 +120,15 @@ impl Management {
 
     /// Whether this engine decides development and production apart, and so has all five cook rules.
     pub(crate) fn has_new_cook_rules(&self) -> bool {
-        self.registry.version >= TWO_DECISIONS
+        self.registry.version >= SEPARATE_PRODUCTION_RULES
     }
 
     /// Every primary asset, whether or not it manages anything.
     pub fn primary_assets(&self) -> impl Iterator<Item = PrimaryIndex> {
-        // Of an id whose package was pruned, only a label can be computed.
+        // If an id's package was pruned from the registry, its management can be computed only if
+        // it is a label.
         let known = |&primary: &PrimaryIndex| {
-            self.source == Source::Recorded && !self.primaries.is_gone(primary)
+            self.source == Source::Recorded && !self.primaries.is_removed(primary)
                 || self.package(primary).is_some()
                 || self.is_registered(primary)
         };
@@ -241,7 +242,8 @@ impl Management {
             .is_some_and(|known| scan::is_scanned(settings, known, &self.registry.name(package)))
     }
 
-    /// The cooked maps that manage nothing, which as a rule means that they are not registered.
+    /// The cooked maps that manage nothing, usually because they are not registered as primary
+    /// assets.
     pub(crate) fn idle_maps(&self) -> impl Iterator<Item = PackageId> {
         scan::maps(&self.registry).filter(|&map| {
             self.registry.is_cooked(map)

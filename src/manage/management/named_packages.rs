@@ -8,9 +8,9 @@ impl Management {
     /// The lines of the settings that name a package or its folder, those that name the package first.
     pub fn settings_naming(&self, package: PackageId) -> Vec<SettingLine> {
         let named = &self.plan.named;
-        let own = named.by_package.get(&package).into_iter().flatten().copied();
-        let places = own.chain(named.folders_with(&self.registry, package));
-        places.map(|place| named.all[place].setting.clone()).collect()
+        let by_name = named.by_package.get(&package).into_iter().flatten().copied();
+        let indices = by_name.chain(named.folders_with(&self.registry, package));
+        indices.map(|index| named.all[index].setting.clone()).collect()
     }
 
     /// The cooked packages that settings name, ascending.

@@ -18,7 +18,7 @@ use crate::name::{PrimaryAssetId, fold};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct StoredInputs {
-    /// The file's name, what [`SettingsFile::essence`] keeps of it, and its place in [`KINDS`].
+    /// The file's name, what [`SettingsFile::redacted_text`] keeps of it, and its place in [`KINDS`].
     files: Vec<(String, String, u8)>,
     labels: Vec<Label>,
     all_maps: bool,
@@ -100,11 +100,11 @@ fn file_name(shown: &str) -> String {
 impl Management {
     pub(crate) fn stored_inputs(&self) -> StoredInputs {
         let Inputs { files, label_assets, all_maps, .. } = &self.inputs;
-        let file = |own: &SettingsFile| {
+        let file = |settings_file: &SettingsFile| {
             (
-                file_name(&own.path),
-                own.essence(&self.plan.named.all),
-                KINDS.iter().take_while(|kind| **kind != own.kind).count() as u8,
+                file_name(&settings_file.path),
+                settings_file.redacted_text(&self.plan.named.all),
+                KINDS.iter().take_while(|kind| **kind != settings_file.kind).count() as u8,
             )
         };
         let mut labels: Vec<Label> = label_assets

@@ -8,7 +8,7 @@ use crate::format::package::{Properties, Property};
 use crate::format::registry::Version;
 
 /// From this version on, development and production are decided apart.
-pub(crate) const TWO_DECISIONS: Version = Version(17);
+pub(crate) const SEPARATE_PRODUCTION_RULES: Version = Version(17);
 
 /// Whether a package must or must not be cooked, in development and in production builds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

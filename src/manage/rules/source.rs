@@ -94,9 +94,9 @@ impl RuleSources {
     /// An edit rewrites a whole entry, but a rule that it leaves as it was keeps its source.
     pub(crate) fn edited(self, now: Rules, before: Option<(Rules, Self)>) -> Self {
         let Some((before, sources)) = before else { return self };
-        let pick = |own: RuleSource, old: RuleSource, is_same: bool| match own {
+        let pick = |current: RuleSource, old: RuleSource, is_same: bool| match current {
             RuleSource::WhatIf if is_same => old,
-            _ if is_same => own,
+            _ if is_same => current,
             _ => RuleSource::WhatIf,
         };
         Self {

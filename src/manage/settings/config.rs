@@ -125,7 +125,7 @@ impl List {
     }
 }
 
-/// Fields that say nothing, since they hold the value that an omitted field takes.
+/// Fields at their default value, which mean the same as if they were omitted.
 const DEFAULTS: &[&str] = &[
     "priority=-1",
     "chunkid=-1",
@@ -148,9 +148,9 @@ fn canonical(value: &Value) -> String {
             let print = |(name, value): &(String, Value)| {
                 format!("{}={}", name.to_ascii_lowercase(), canonical(value))
             };
-            let says_something =
+            let is_not_default =
                 |field: &String| !field.ends_with('=') && !fold::is_any(field, DEFAULTS);
-            let mut fields: Vec<String> = fields.iter().map(print).filter(says_something).collect();
+            let mut fields: Vec<String> = fields.iter().map(print).filter(is_not_default).collect();
             fields.sort();
             if fields.is_empty() { String::new() } else { format!("({})", fields.join(",")) }
         }

@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use super::keys::{CHUNK_TREE, MANAGER, PACKAGING, WANTED};
+use super::keys::{CHUNK_TREE, MANAGER, PACKAGING, RULE_KEYS};
 use crate::format::ini::{self, IsWanted, Line, Problem};
 use crate::manage::rules::source::RuleSource;
 
 const GAME_MAPS: &str = "/Script/EngineSettings.GameMapsSettings";
 
 /// Sections that the engine looks for in one family of files only, by the end of their names.
-const HOMES: &[(&str, &str)] =
+const SECTION_FILES: &[(&str, &str)] =
     &[(MANAGER, "Game"), (PACKAGING, "Game"), (CHUNK_TREE, "Engine"), (GAME_MAPS, "Engine")];
 
 /// The text of a file that holds settings.
@@ -40,21 +40,22 @@ pub(crate) enum FileKind {
 
 impl SettingsFile {
     /// The family of files that a section belongs in, if this file is not one of them.
-    fn other_home(&self, section: &str) -> Option<&'static str> {
+    fn expected_file(&self, section: &str) -> Option<&'static str> {
         let family = match self.kind {
             FileKind::Main | FileKind::Later | FileKind::Edits(_) => "Game",
             FileKind::Engine => "Engine",
             FileKind::Other => "",
             FileKind::CookedList => return None,
         };
-        let (_, home) = HOMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(section))?;
-        (*home != family).then_some(home)
+        let (_, expected) =
+            SECTION_FILES.iter().find(|(name, _)| name.eq_ignore_ascii_case(section))?;
+        (*expected != family).then_some(expected)
     }
 
     /// The entries that pass a test, from the sections that the engine reads in this file.
     pub(crate) fn entries(&self, is_wanted: IsWanted<'_>) -> Vec<Result<Line, Problem>> {
         let is_read = |section: &str, key: &str| {
-            is_wanted(section, key) && self.other_home(section).is_none()
+            is_wanted(section, key) && self.expected_file(section).is_none()
         };
         match self.kind {
             FileKind::CookedList => ini::parse_cooked_settings(&self.text, &is_read),
@@ -64,7 +65,7 @@ impl SettingsFile {
 
     /// The entries that the Asset Manager's rules come from.
     pub(crate) fn rule_entries(&self) -> Vec<Result<Line, Problem>> {
-        self.entries(&|section, key| ini::is_listed(WANTED, section, key))
+        self.entries(&|section, key| ini::is_listed(RULE_KEYS, section, key))
     }
 
     /// A warning for each section whose entries would change the figures, if they stood in the right file.
@@ -72,10 +73,10 @@ impl SettingsFile {
         let warnings = RefCell::new(BTreeSet::new());
         ini::parse_where(&self.text, &|section, key| {
             let matters =
-                ini::is_listed(WANTED, section, key) || section.eq_ignore_ascii_case(GAME_MAPS);
-            if let Some(home) = self.other_home(section).filter(|_| matters) {
+                ini::is_listed(RULE_KEYS, section, key) || section.eq_ignore_ascii_case(GAME_MAPS);
+            if let Some(expected) = self.expected_file(section).filter(|_| matters) {
                 warnings.borrow_mut().insert(format!(
-                    "{}: the engine does not read [{section}] from this file, so it has no effect. Move it to Default{home}.ini",
+                    "{}: the engine does not read [{section}] from this file, so it has no effect. Move it to Default{expected}.ini",
                     self.path
                 ));
             }

@@ -1,6 +1,6 @@
 //! The primary asset types that a Game Feature plugin asks the Asset Manager to scan for.
 
-use super::{AssetType, Scan, Settings, Written};
+use super::{AssetType, IniEntry, Scan, Settings};
 use crate::FormatError;
 use crate::format::package::{self, Properties, Property};
 use crate::manage::rules::PartialRules;
@@ -37,11 +37,11 @@ impl GameFeature {
     ) -> Result<Self, FormatError> {
         let structs = ["PrimaryAssetTypeInfo", "DirectoryPath", "PrimaryAssetRules"];
         let properties = package::asset_properties(bytes, &structs)?;
-        let own_root = PackageName(package).root();
+        let plugin_root = PackageName(package).root();
         // A folder is given from the plugin's own root, unless it starts with a root itself.
         let folder = |path: &str| {
             let path = format!("/{}", path.trim_matches('/'));
-            if is_root(PackageName(&path).root()) { path } else { format!("/{own_root}{path}") }
+            if is_root(PackageName(&path).root()) { path } else { format!("/{plugin_root}{path}") }
         };
         let asset_type = |entry: &Properties| {
             let folders =
@@ -93,7 +93,7 @@ impl Settings {
                     feature_scans: vec![scan],
                     is_editor_only,
                     rules,
-                    written: Written {
+                    written: IniEntry {
                         source: RuleSource::GameFeature { file: feature.file.clone() },
                         text: String::new(),
                     },

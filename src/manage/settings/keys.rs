@@ -22,7 +22,7 @@ pub(crate) const ALWAYS_COOKED: &str = "DirectoriesToAlwaysCook";
 pub(crate) const NEVER_COOKED: &str = "DirectoriesToNeverCook";
 pub(crate) const CHUNK_PARENTS: &str = "DependencyArray";
 
-pub(crate) const WANTED: ini::Wanted<'_> = &[
+pub(crate) const RULE_KEYS: ini::Wanted<'_> = &[
     (
         MANAGER,
         &[

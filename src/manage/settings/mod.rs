@@ -25,7 +25,7 @@ use file::{FileKind, SettingsFile};
 use keys::{
     ALWAYS_COOKED, ASSET_RULES, CHUNK_PARENTS, CHUNK_TREE, CUSTOM_RULES, EXCLUDED, GENERATE_CHUNKS,
     GENERATE_NO_CHUNKS, GUESS, ID_REDIRECTS, MANAGER, MAPS_TO_COOK, NEVER_COOKED, ONLY_PRODUCTION,
-    PACKAGING, PATH_REDIRECTS, TYPE_REDIRECTS, TYPES, WANTED,
+    PACKAGING, PATH_REDIRECTS, RULE_KEYS, TYPE_REDIRECTS, TYPES,
 };
 use redirects::Redirects;
 
@@ -41,9 +41,9 @@ const ENGINE_DEFAULTS: &str = r#"[/Script/Engine.AssetManagerSettings]
   Rules=(Priority=-1,ChunkId=-1,bApplyRecursively=True,CookRule=Unknown))
 "#;
 
-/// Where an entry stands, and its text, by which a `-` line removes it.
+/// Where an entry was written, and its exact text, which a `-` line needs in order to remove it.
 #[derive(Clone, Debug)]
-pub(crate) struct Written {
+pub(crate) struct IniEntry {
     pub source: RuleSource,
     pub text: String,
 }
@@ -72,7 +72,7 @@ pub(crate) struct AssetType {
     pub feature_scans: Vec<Scan>,
     pub is_editor_only: bool,
     pub rules: PartialRules,
-    pub written: Written,
+    pub written: IniEntry,
 }
 
 impl AssetType {
@@ -87,7 +87,7 @@ pub(crate) struct CustomRule {
     pub asset_type: String,
     pub directory: String,
     pub rules: PartialRules,
-    pub written: Written,
+    pub written: IniEntry,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ pub(crate) struct Settings {
     pub types: Vec<AssetType>,
     pub excluded_directories: Vec<String>,
     /// The last entry for an id wins.
-    pub asset_rules: HashMap<PrimaryAssetId, Vec<(PartialRules, Written)>>,
+    pub asset_rules: HashMap<PrimaryAssetId, Vec<(PartialRules, IniEntry)>>,
     pub custom_rules: Vec<CustomRule>,
     pub guesses_ids: bool,
     pub redirects: Redirects,
@@ -115,7 +115,7 @@ impl Settings {
     /// Later files lie over earlier ones. Also returns a message for each line that was ignored.
     pub fn read(files: &[SettingsFile]) -> (Self, Vec<String>) {
         let mut config = Config::default();
-        config.apply(DEFAULTS_NAME, ini::parse(ENGINE_DEFAULTS, WANTED));
+        config.apply(DEFAULTS_NAME, ini::parse(ENGINE_DEFAULTS, RULE_KEYS));
         for file in files.iter().filter(|file| file.kind != FileKind::Other) {
             config.apply(&file.path, file.rule_entries());
         }
@@ -173,8 +173,9 @@ impl Settings {
                 .map(|file| file.path.clone())
                 .collect(),
         };
-        let garbled = |file: &SettingsFile| Problem::of_encoding(&file.path, file.text.as_bytes());
-        reader.problems.extend(files.iter().filter_map(garbled));
+        let encoding_problem =
+            |file: &SettingsFile| Problem::of_encoding(&file.path, file.text.as_bytes());
+        reader.problems.extend(files.iter().filter_map(encoding_problem));
         let misplaced = files.iter().flat_map(SettingsFile::misplaced_sections);
         (settings, problem::summarize(&reader.problems).into_iter().chain(misplaced).collect())
     }
@@ -211,7 +212,7 @@ impl Reader<'_> {
         &mut self,
         section: &'static str,
         key: &'static str,
-        read: impl Fn(&Value, Written) -> Parsed<T>,
+        read: impl Fn(&Value, IniEntry) -> Parsed<T>,
     ) -> Vec<T> {
         let mut values = Vec::new();
         for item in self.config.items(section, key) {
@@ -228,13 +229,17 @@ impl Reader<'_> {
     }
 }
 
-fn written(files: &[SettingsFile], key: &'static str, Item { text, origin, .. }: &Item) -> Written {
+fn written(
+    files: &[SettingsFile],
+    key: &'static str,
+    Item { text, origin, .. }: &Item,
+) -> IniEntry {
     let source = match files.iter().find(|file| *file.path == *origin.file).map(|file| &file.kind) {
         None => RuleSource::Default,
         Some(FileKind::Edits(source)) => source.clone(),
         Some(_) => RuleSource::Setting { key, file: origin.file.to_string(), line: origin.line },
     };
-    Written { source, text: text.clone() }
+    IniEntry { source, text: text.clone() }
 }
 
 /// The text of a field; `None` if it is missing or blank.
@@ -293,7 +298,7 @@ fn redirect(value: &Value) -> Parsed<(String, String)> {
     Ok((required(value, "Old")?.to_owned(), required(value, "New")?.to_owned()))
 }
 
-fn asset_type(value: &Value, written: Written) -> Parsed<AssetType> {
+fn asset_type(value: &Value, written: IniEntry) -> Parsed<AssetType> {
     let switch = |field| Ok::<_, String>(value.field(field).map(flag).transpose()? == Some(true));
     let base_class = text(value, "AssetBaseClass")
         .map(ObjectPath::parse)
@@ -335,8 +340,8 @@ fn asset_type(value: &Value, written: Written) -> Parsed<AssetType> {
 /// The id is `"Type:Name"`, or in older files a struct of the two parts.
 fn asset_rule(
     value: &Value,
-    written: Written,
-) -> Parsed<(PrimaryAssetId, (PartialRules, Written))> {
+    written: IniEntry,
+) -> Parsed<(PrimaryAssetId, (PartialRules, IniEntry))> {
     let from_parts = |id: &Value| {
         let asset_type = id.field("PrimaryAssetType")?;
         Some(PrimaryAssetId::new(
@@ -350,7 +355,7 @@ fn asset_rule(
     Ok((id.ok_or("PrimaryAssetId should be \"Type:Name\"")?, (rules(value)?, written)))
 }
 
-fn custom_rule(value: &Value, written: Written) -> Parsed<CustomRule> {
+fn custom_rule(value: &Value, written: IniEntry) -> Parsed<CustomRule> {
     let asset_type = value.field("PrimaryAssetType").and_then(|parts| text(parts, "Name"));
     Ok(CustomRule {
         asset_type: asset_type.map_or_else(|| required(value, "PrimaryAssetType"), Ok)?.to_owned(),

@@ -139,14 +139,15 @@ impl NamedAssets {
         named
     }
 
-    /// Finds the packages, and drops each path that is none of this build's. It could be any text.
+    /// Resolves the paths to packages. A path that names no package of this build is dropped, since
+    /// it could be arbitrary text.
     fn locate(&mut self, redirects: &Redirects, registry: &Registry) {
         let maps = std::cell::LazyCell::new(|| -> HashMap<String, PackageId> {
             let named =
                 |map| (PackageName(&registry.name(map)).short_name().to_ascii_lowercase(), map);
             scan::maps(registry).map(named).collect()
         });
-        let past_redirector = |package: PackageId| {
+        let with_redirect_targets = |package: PackageId| {
             let is_redirector = registry
                 .main_asset(package)
                 .is_some_and(|asset| asset.class() == "ObjectRedirector");
@@ -170,10 +171,10 @@ impl NamedAssets {
                 short_name => maps.get(&short_name.to_ascii_lowercase()).copied(),
             };
             let Some(found) = found else { continue };
-            for package in past_redirector(found) {
-                let places = self.by_package.entry(package).or_default();
-                places.extend(
-                    places
+            for package in with_redirect_targets(found) {
+                let indices = self.by_package.entry(package).or_default();
+                indices.extend(
+                    indices
                         .last()
                         .is_none_or(|&last| {
                             self.all.get(last).is_some_and(|other| other.setting != asset.setting)
@@ -193,7 +194,7 @@ impl NamedAssets {
     ) -> impl Iterator<Item = usize> {
         self.folders.iter().copied().filter(move |&folder| {
             PackageName(&registry.name(package)).is_under(&self.all[folder].path)
-                && registry.whole_of(package).is_none()
+                && registry.owning_package(package).is_none()
         })
     }
 }

@@ -1,20 +1,20 @@
 //! Strips a settings file down to the entries that are read, so that a snapshot holds no secrets.
 
 use super::file::{FileKind, SettingsFile};
-use super::keys::WANTED;
+use super::keys::RULE_KEYS;
 use super::named_assets::NamedAsset;
 use crate::name::fold;
 
 impl SettingsFile {
-    /// Only the entries that are read, each on its old line, and of those in `named` only their
-    /// assets. The rest of a file can hold secrets.
-    pub(crate) fn essence(&self, named: &[NamedAsset]) -> String {
+    /// The file with only the entries that are read, each on its original line. An entry in `named`
+    /// keeps only its asset paths. The rest is dropped because it can hold secrets.
+    pub(crate) fn redacted_text(&self, named: &[NamedAsset]) -> String {
         let original: Vec<&str> = self.text.lines().collect();
         let named: Vec<_> = named.iter().filter(|asset| asset.setting.file == self.path).collect();
         let header = |line: &&str| {
             let Some(name) = line.trim_start().strip_prefix('[') else { return String::new() };
             let name = name.split(']').next().unwrap_or(name).trim();
-            let is_kept = WANTED.iter().any(|(section, _)| section.eq_ignore_ascii_case(name))
+            let is_kept = RULE_KEYS.iter().any(|(section, _)| section.eq_ignore_ascii_case(name))
                 || named.iter().any(|asset| fold::is_any(name, &[&asset.section]));
             format!("[{}]", if is_kept { name } else { "" })
         };
@@ -33,9 +33,12 @@ impl SettingsFile {
             }
         }
         for line in self.rule_entries().into_iter().flatten() {
-            let own = original[line.number - 1];
-            kept[line.number - 1] =
-                format!("{}={}", own.split('=').next().unwrap_or(own), line.text);
+            let original_line = original[line.number - 1];
+            kept[line.number - 1] = format!(
+                "{}={}",
+                original_line.split('=').next().unwrap_or(original_line),
+                line.text
+            );
         }
         kept.join("\n").trim_end().to_owned()
     }

@@ -11,7 +11,7 @@ pub(crate) fn maps(registry: &Registry) -> impl Iterator<Item = PackageId> {
     registry.packages().filter(move |&package| {
         registry.main_asset(package).map(|asset| asset.class_index()) == world
             && !PackageName(&registry.name(package)).is_generated()
-            && registry.whole_of(package).is_none()
+            && registry.owning_package(package).is_none()
     })
 }
 

@@ -1,10 +1,11 @@
-//! Slips of the hand in a settings entry that leave it readable, but change what it means.
+//! Finds typos in a settings entry that still parse but change what it means.
 
 use crate::format::ini::Value;
 use crate::name::fold;
 
 const RULES_FIELDS: &[&str] = &["Priority", "ChunkId", "bApplyRecursively", "CookRule"];
-/// The fields of all other structs that are read. Newer engines add more, so only a near miss is a slip.
+/// The fields of all other structs that are read. Newer engines add more, so an unknown field is
+/// reported only if it resembles one of these.
 const OTHER_FIELDS: &[&str] = &[
     "PrimaryAssetType",
     "PrimaryAssetId",
@@ -28,7 +29,7 @@ const OTHER_FIELDS: &[&str] = &[
 /// What word processors and web pages put in place of straight quotes.
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
 
-/// What is wrong with an entry, one sentence for each slip.
+/// What is wrong with an entry, one sentence for each typo.
 pub(crate) fn in_entry(entry: &Value) -> Vec<String> {
     let mut found = Vec::new();
     search(entry, false, &mut found);

@@ -97,16 +97,16 @@ fn random_project(dice: &mut fastrand::Rng, version: u32) -> (Project, Cook) {
             "Game".to_owned(),
             members.iter().map(|&member| format!("{}.P{member}x", name(member))).collect(),
         ));
-        let own = if dice.bool() { Written::random(dice) } else { Written::default() };
+        let of_asset = if dice.bool() { Written::random(dice) } else { Written::default() };
         cook.ini.push_str(&format!(
             "+PrimaryAssetRules=(PrimaryAssetId={asset_type}:P{package}x,Rules=({}))\n",
-            own.text()
+            of_asset.text()
         ));
         let rules = Written {
-            priority: own.priority.or(of_type.priority).or(Some(1)),
-            chunk: own.chunk.or(of_type.chunk),
-            flat: own.flat || of_type.flat,
-            cook_rule: own.cook_rule.or(of_type.cook_rule),
+            priority: of_asset.priority.or(of_type.priority).or(Some(1)),
+            chunk: of_asset.chunk.or(of_type.chunk),
+            flat: of_asset.flat || of_type.flat,
+            cook_rule: of_asset.cook_rule.or(of_type.cook_rule),
         };
         project.primaries.push(Primary {
             package,

@@ -175,21 +175,21 @@ impl RuleEdit {
 
     pub(crate) fn over(self, rules: PartialRules) -> PartialRules {
         // The engine keeps both as signed 32-bit numbers.
-        let fitting = |number: u32| number.min(i32::MAX as u32);
+        let clamp = |number: u32| number.min(i32::MAX as u32);
         PartialRules {
-            priority: self.priority.map_or(rules.priority, |priority| priority.map(fitting)),
+            priority: self.priority.map_or(rules.priority, |priority| priority.map(clamp)),
             chunk: self
                 .chunk
-                .map_or(rules.chunk, |chunk| chunk.map(|chunk| fitting(chunk).cast_signed())),
+                .map_or(rules.chunk, |chunk| chunk.map(|chunk| clamp(chunk).cast_signed())),
             non_recursive: self.recursive.map_or(rules.non_recursive, |recursive| !recursive),
             cook_rule: self.cook_rule.unwrap_or(rules.cook_rule),
         }
     }
 }
 
-/// The item that `is_it`, made if there is none.
-fn entry<T>(list: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> &mut T {
-    let at = list.iter().rposition(is_it).unwrap_or_else(|| {
+/// The last matching item, which is added if there is none.
+fn entry<T>(list: &mut Vec<T>, is_match: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> &mut T {
+    let at = list.iter().rposition(is_match).unwrap_or_else(|| {
         list.push(new());
         list.len() - 1
     });

@@ -2,10 +2,10 @@
 
 use super::edits::{AssetEdit, Edits, RuleEdit, TypeEdit};
 use crate::manage::rules::source::RuleSource;
-use crate::manage::rules::{CookRule, PartialRules, TWO_DECISIONS};
+use crate::manage::rules::{CookRule, PartialRules, SEPARATE_PRODUCTION_RULES};
 use crate::manage::settings::keys::{ASSET_RULES, CUSTOM_RULES, MANAGER, PACKAGING, TYPES};
 use crate::manage::settings::scan::custom_rule_for;
-use crate::manage::settings::{AssetType, Scan, Settings, Written, scan};
+use crate::manage::settings::{AssetType, IniEntry, Scan, Settings, scan};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::Registry;
 
@@ -76,7 +76,8 @@ pub(crate) fn lines(
     writer.export
 }
 
-/// Text from a build or a what-if can neither end its quotes nor its line.
+/// Quotes text from a build or a what-if, escaped so that it cannot close the quotes or end the
+/// line.
 fn quoted(text: &str) -> String {
     format!(
         "\"{}\"",
@@ -111,7 +112,7 @@ impl Writer<'_> {
         &mut files[at]
     }
 
-    fn replace(&mut self, key: &str, old: &[&Written], new: &str) {
+    fn replace(&mut self, key: &str, old: &[&IniEntry], new: &str) {
         let text = &mut self.file(old.last().map(|old| &old.source)).text;
         if text.is_empty() {
             text.push_str(&format!("[{MANAGER}]\n"));
@@ -126,7 +127,7 @@ impl Writer<'_> {
     }
 
     fn rules(&self, rules: PartialRules) -> String {
-        let cook_rule = match (rules.cook_rule, self.registry.version < TWO_DECISIONS) {
+        let cook_rule = match (rules.cook_rule, self.registry.version < SEPARATE_PRODUCTION_RULES) {
             (None, _) => "Unknown",
             (Some(CookRule::ProductionNeverCook), true) => "DevelopmentCook",
             (Some(CookRule::DevelopmentAlwaysProductionNeverCook), true) => "DevelopmentAlwaysCook",
@@ -151,7 +152,7 @@ impl Writer<'_> {
 
         let mut maps: Vec<String> =
             scan::maps(registry).map(|map| registry.name(map).into_owned()).collect();
-        // A folder comes before those inside it, which it makes needless.
+        // Parent folders come first, since scanning one covers its subfolders.
         maps.sort_by_cached_key(|map| (map.matches('/').count(), map.to_ascii_lowercase()));
         let by_features = known.map_or(&[][..], |known| &known.feature_scans);
         for map in &maps {
@@ -224,10 +225,10 @@ impl Writer<'_> {
         if let Some((package, custom)) = package.and_then(|package| {
             Some((package, custom_rule_for(registry, settings, id, Some(package))?))
         }) {
-            let (asset_type, only_it) =
+            let (asset_type, package_filter) =
                 (quoted(id.asset_type()), quoted(&format!("{}.", registry.name(package))));
             let entry = format!(
-                "(PrimaryAssetType={asset_type},FilterDirectory=(Path={only_it}),FilterString=\"\",{})",
+                "(PrimaryAssetType={asset_type},FilterDirectory=(Path={package_filter}),FilterString=\"\",{})",
                 self.rules(rules.over(custom.rules))
             );
             let text = &mut self.file(Some(&custom.written.source)).text;

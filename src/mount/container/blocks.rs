@@ -17,7 +17,7 @@ pub(super) const PLAIN_STEP: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block<'a> {
-    pub holder: &'a Handle,
+    pub data_file: &'a Handle,
     pub offset: u64,
     /// Without the padding that encryption adds.
     pub stored_size: u64,
@@ -36,7 +36,7 @@ pub(super) enum Checksum {
 }
 
 /// Some blocks, and the part of their content that is wanted.
-pub(super) struct Reading<'a> {
+pub(super) struct BlockReader<'a> {
     pub blocks: Vec<Block<'a>>,
     pub wanted: Range<u64>,
     pub key: Option<Key>,
@@ -44,7 +44,7 @@ pub(super) struct Reading<'a> {
     pub name: &'a dyn Fn() -> String,
 }
 
-impl Reading<'_> {
+impl BlockReader<'_> {
     pub fn damaged(&self, offset: u64, cause: String) -> Error {
         Error::Format { path: (self.name)(), source: FormatError::damaged("data", offset, cause) }
     }
@@ -92,8 +92,8 @@ impl Reading<'_> {
 
     fn decode(&self, on_disk: &mut dyn FnMut(&[u8]), sink: Sink<'_>) -> Result<()> {
         let (mut position, mut decoded) = (0_u64, Vec::new());
-        for run in self.blocks.chunk_by(|a, b| std::ptr::eq(a.holder, b.holder)) {
-            let mut reader = run[0].holder.reader();
+        for run in self.blocks.chunk_by(|a, b| std::ptr::eq(a.data_file, b.data_file)) {
+            let mut reader = run[0].data_file.reader();
             for block in run {
                 let stored = self.fetch(&mut reader, block, on_disk)?;
                 let content = if block.method == NONE {
@@ -137,7 +137,7 @@ impl Reading<'_> {
         block: &Block<'_>,
         on_disk: &mut dyn FnMut(&[u8]),
     ) -> Result<Vec<u8>> {
-        let limit = compression::largest_content(block.stored_size);
+        let limit = compression::max_decoded_size(block.stored_size);
         if block.size.max(block.stored_size) > limit {
             return Err(self.damaged(
                 block.offset,
@@ -146,8 +146,9 @@ impl Reading<'_> {
         }
         let length =
             if block.cipher.is_some() { padded(block.stored_size) } else { block.stored_size };
-        let mut bytes =
-            reader.part("data", block.offset, length).map_err(|error| renamed(error, self.name))?;
+        let mut bytes = reader
+            .part("data", block.offset, length)
+            .map_err(|error| with_file_name(error, self.name))?;
         on_disk(&bytes);
         if let Some((cipher, key)) = block.cipher.zip(self.key.as_ref()) {
             cipher.decrypt(key, &mut bytes);
@@ -157,8 +158,8 @@ impl Reading<'_> {
     }
 }
 
-/// Makes damage to a container name the file in it that it spoils.
-pub(super) fn renamed(error: Error, name: &dyn Fn() -> String) -> Error {
+/// Makes an error about a damaged container name the affected file inside it.
+pub(super) fn with_file_name(error: Error, name: &dyn Fn() -> String) -> Error {
     match error {
         Error::Format { source, .. } => Error::Format { path: name(), source },
         other => other,

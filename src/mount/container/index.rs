@@ -13,7 +13,7 @@ pub(super) struct Index {
 
 /// What an index says of one file.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::mount) struct Facts<'a> {
+pub(in crate::mount) struct FileInfo<'a> {
     pub size: u64,
     pub stored_size: u64,
     pub disk_bytes: u64,
@@ -21,7 +21,7 @@ pub(in crate::mount) struct Facts<'a> {
     pub encrypted: bool,
 }
 
-impl Facts<'_> {
+impl FileInfo<'_> {
     pub fn plain(size: u64) -> Self {
         Self { size, stored_size: size, disk_bytes: size, method: NONE, encrypted: false }
     }

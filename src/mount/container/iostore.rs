@@ -3,9 +3,9 @@
 use std::io;
 use std::ops::Range;
 
-use super::blocks::{Block, Checksum, Reading, Sink};
-use super::index::{Facts, Index};
-use super::keys::{Keyring, Lock};
+use super::blocks::{Block, BlockReader, Checksum, Sink};
+use super::index::{FileInfo, Index};
+use super::keys::{KeyFinder, Keyring};
 use crate::format::compression::NONE;
 use crate::format::crypto::{Cipher, Key, padded};
 use crate::format::iostore::{Directory, Toc};
@@ -22,7 +22,7 @@ pub(super) struct IoStore {
     pub file: Handle,
     /// Each partition, or the name of one that is missing.
     pub parts: Vec<std::result::Result<Handle, String>>,
-    lock: Lock,
+    key_finder: KeyFinder,
 }
 
 pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result<(Index, IoStore)> {
@@ -31,16 +31,16 @@ pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result
     let toc =
         Toc::read(&file.read_all(MAX_TOC_BYTES, &Progress::default())?).map_err(file.refused())?;
 
-    let lock = Lock::new(keys);
+    let key_finder = KeyFinder::new(keys);
     let read_directory = |key: Option<&Key>| {
         let mut bytes = toc.directory.to_vec();
         key.inspect(|key| Cipher::new(toc.iv(toc.block_count()), 0).decrypt(key, &mut bytes));
         Directory::read(&bytes, toc.directory_offset, toc.chunk_count())
     };
-    // Noise is no sound tree, so the directory is the test for a key.
-    let is_sealed = toc.encrypted && !toc.directory.is_empty();
-    let key = is_sealed
-        .then(|| lock.key(|| file.name(), |key| read_directory(Some(key)).is_ok()))
+    // A wrong key gives bytes that do not parse as a directory, so parsing it tests the key.
+    let has_encrypted_directory = toc.encrypted && !toc.directory.is_empty();
+    let key = has_encrypted_directory
+        .then(|| key_finder.key(|| file.name(), |key| read_directory(Some(key)).is_ok()))
         .transpose()?;
     let Directory { mount_point, paths } = read_directory(key.as_ref()).map_err(file.refused())?;
 
@@ -54,7 +54,7 @@ pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result
         .map(part)
         .filter(|part| part.is_ok() || toc.block_count() > 0)
         .collect();
-    Ok((Index { path: file.name(), mount_point, paths }, IoStore { toc, file, parts, lock }))
+    Ok((Index { path: file.name(), mount_point, paths }, IoStore { toc, file, parts, key_finder }))
 }
 
 impl IoStore {
@@ -76,8 +76,8 @@ impl IoStore {
             .collect()
     }
 
-    pub fn facts(&self, chunk: usize) -> Facts<'_> {
-        let mut facts = Facts {
+    pub fn file_info(&self, chunk: usize) -> FileInfo<'_> {
+        let mut file_info = FileInfo {
             size: self.toc.range(chunk).1,
             stored_size: 0,
             disk_bytes: 0,
@@ -85,13 +85,13 @@ impl IoStore {
             encrypted: self.toc.encrypted,
         };
         for block in self.toc.block_span(chunk).map(|block| self.toc.block(block)) {
-            facts.stored_size += u64::from(block.stored_size);
-            facts.disk_bytes += padded(block.stored_size.into());
+            file_info.stored_size += u64::from(block.stored_size);
+            file_info.disk_bytes += padded(block.stored_size.into());
             if block.method != 0 {
-                facts.method = &self.toc.methods[usize::from(block.method)];
+                file_info.method = &self.toc.methods[usize::from(block.method)];
             }
         }
-        facts
+        file_info
     }
 
     pub fn read(
@@ -101,17 +101,17 @@ impl IoStore {
         name: &dyn Fn() -> String,
         sink: Sink<'_>,
     ) -> Result<()> {
-        let is_whole = range == (0..self.toc.range(chunk).1);
-        let mut reading = self.plan(chunk, range, name)?;
-        reading.key = self
+        let is_full_read = range == (0..self.toc.range(chunk).1);
+        let mut block_reader = self.plan(chunk, range, name)?;
+        block_reader.key = self
             .toc
             .encrypted
-            .then(|| self.lock.key(|| self.file.name(), |key| self.opens_chunks(key)))
+            .then(|| self.key_finder.key(|| self.file.name(), |key| self.decrypts_chunks(key)))
             .transpose()?;
-        if is_whole {
-            reading.run_checked(self.toc.hash(chunk), self.checksums(), sink)
+        if is_full_read {
+            block_reader.run_checked(self.toc.hash(chunk), self.checksums(), sink)
         } else {
-            reading.run(sink)
+            block_reader.run(sink)
         }
     }
 
@@ -128,22 +128,23 @@ impl IoStore {
         chunk: usize,
         range: Range<u64>,
         name: &'a dyn Fn() -> String,
-    ) -> Result<Reading<'a>> {
+    ) -> Result<BlockReader<'a>> {
         let (toc, offset) = (&self.toc, self.toc.range(chunk).0);
         let (start, end) =
             if range.is_empty() { (0, 0) } else { (offset + range.start, offset + range.end) };
         let first = start / toc.block_size;
         let block = |number: u64| {
             let block = toc.block(number as usize);
-            let holder = self.parts[block.partition].as_ref().map_err(|missing| Error::Read {
-                path: name(),
-                source: io::Error::new(
-                    io::ErrorKind::NotFound,
-                    format!("its data is in {missing}, which is missing"),
-                ),
-            })?;
+            let data_file =
+                self.parts[block.partition].as_ref().map_err(|missing| Error::Read {
+                    path: name(),
+                    source: io::Error::new(
+                        io::ErrorKind::NotFound,
+                        format!("its data is in {missing}, which is missing"),
+                    ),
+                })?;
             Ok(Block {
-                holder,
+                data_file,
                 offset: block.offset,
                 stored_size: block.stored_size.into(),
                 size: block.size.into(),
@@ -152,7 +153,7 @@ impl IoStore {
             })
         };
         let blocks = (first..end.div_ceil(toc.block_size)).map(block).collect::<Result<_>>()?;
-        Ok(Reading {
+        Ok(BlockReader {
             blocks,
             wanted: start - first * toc.block_size..end - first * toc.block_size,
             key: None,
@@ -161,15 +162,19 @@ impl IoStore {
     }
 
     /// For a container with no directory: whether its smallest chunk then matches its hash.
-    fn opens_chunks(&self, key: &Key) -> bool {
+    fn decrypts_chunks(&self, key: &Key) -> bool {
         let sizes = (0..self.toc.chunk_count()).map(|chunk| (self.toc.range(chunk).1, chunk));
         sizes.filter(|&(size, _)| size > 0).min().is_none_or(|(size, chunk)| {
-            let reading = self
+            let block_reader = self
                 .plan(chunk, 0..size, &String::new)
-                .map(|reading| Reading { key: Some(key.clone()), ..reading });
-            reading
-                .and_then(|reading| {
-                    reading.run_checked(self.toc.hash(chunk), self.checksums(), &mut |_| Ok(()))
+                .map(|block_reader| BlockReader { key: Some(key.clone()), ..block_reader });
+            block_reader
+                .and_then(|block_reader| {
+                    block_reader.run_checked(
+                        self.toc.hash(chunk),
+                        self.checksums(),
+                        &mut |_| Ok(()),
+                    )
                 })
                 .is_ok()
         })

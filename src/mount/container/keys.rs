@@ -24,13 +24,13 @@ impl Keyring {
 
 /// Finds one container's key when it is first needed, and tries no key twice.
 #[derive(Debug)]
-pub(super) struct Lock {
+pub(super) struct KeyFinder {
     keyring: Keyring,
     /// How many keys were tried, and the one that fitted.
     state: Mutex<(usize, Option<Key>)>,
 }
 
-impl Lock {
+impl KeyFinder {
     pub fn new(keyring: &Keyring) -> Self {
         Self { keyring: keyring.clone(), state: Mutex::default() }
     }

@@ -18,7 +18,7 @@ use hashbrown::HashTable;
 use serde::Serialize;
 
 pub(super) use blocks::{Sink, read_plain};
-pub(super) use index::Facts;
+pub(super) use index::FileInfo;
 use index::Index;
 pub(super) use keys::Keyring;
 pub(crate) use pair::{pair_of, toc_of};
@@ -131,12 +131,12 @@ impl Container {
     }
 
     pub fn encryption(&self) -> Option<Encryption> {
-        let (encrypted, counts) = match &self.body {
+        let (encrypted, is_counter_mode) = match &self.body {
             Body::Pak(pak) => (pak.has_encryption, pak.footer.ivs.is_some()),
             Body::IoStore(store) => (store.toc.encrypted, store.toc.uses_counter_mode()),
             Body::Folder(_) => return None,
         };
-        encrypted.then_some(if counts { Encryption::Ctr } else { Encryption::Ecb })
+        encrypted.then_some(if is_counter_mode { Encryption::Ctr } else { Encryption::Ecb })
     }
 
     /// The `.ucas` files that should be there and are not.
@@ -171,11 +171,11 @@ impl Container {
         Some((id, id.kind(store.toc.is_ue4())))
     }
 
-    pub fn facts(&self, file: usize) -> Facts<'_> {
+    pub fn file_info(&self, file: usize) -> FileInfo<'_> {
         match &self.body {
-            Body::Pak(pak) => pak.facts(file),
-            Body::IoStore(store) => store.facts(file),
-            Body::Folder(folder) => Facts::plain(folder.sizes[file]),
+            Body::Pak(pak) => pak.file_info(file),
+            Body::IoStore(store) => store.file_info(file),
+            Body::Folder(folder) => FileInfo::plain(folder.sizes[file]),
         }
     }
 

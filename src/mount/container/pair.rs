@@ -18,9 +18,9 @@ pub(crate) fn pair_of(files: &FileSystem, file: &str) -> Vec<String> {
 
 /// The `.utoc` of a `.ucas`, which may be a partition.
 pub(crate) fn toc_of(files: &FileSystem, ucas: &str) -> String {
-    let (stem, own) = (path::stem(ucas), format!("{}.utoc", path::stem(ucas)));
-    let whole = stem
+    let (stem, same_stem) = (path::stem(ucas), format!("{}.utoc", path::stem(ucas)));
+    let partition_of = stem
         .rsplit_once("_s")
-        .filter(|(_, number)| number.parse::<u32>().is_ok() && !files.has_file(&own));
-    whole.map_or(own, |(stem, _)| format!("{stem}.utoc"))
+        .filter(|(_, number)| number.parse::<u32>().is_ok() && !files.has_file(&same_stem));
+    partition_of.map_or(same_stem, |(stem, _)| format!("{stem}.utoc"))
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use sha1::{Digest, Sha1};
 
-use super::blocks::{self, Block, Checksum, PLAIN_STEP, Reading, Sink};
-use super::index::{Facts, Index};
-use super::keys::{Keyring, Lock};
+use super::blocks::{self, Block, BlockReader, Checksum, PLAIN_STEP, Sink};
+use super::index::{FileInfo, Index};
+use super::keys::{KeyFinder, Keyring};
 use crate::format::Cursor;
 use crate::format::compression::NONE;
 use crate::format::crypto::{Cipher, Key};
@@ -29,7 +29,7 @@ pub(super) struct Pak {
     pub entries: Vec<PakEntry>,
     pub index_parts: Vec<IndexPart>,
     pub has_encryption: bool,
-    lock: Lock,
+    key_finder: KeyFinder,
 }
 
 pub(super) fn open(file: Handle, keys: &Keyring) -> Result<(Index, Pak)> {
@@ -42,7 +42,7 @@ pub(super) fn open(file: Handle, keys: &Keyring) -> Result<(Index, Pak)> {
         entries: Vec::new(),
         index_parts: Vec::new(),
         has_encryption: false,
-        lock: Lock::new(keys),
+        key_finder: KeyFinder::new(keys),
     };
 
     let primary = pak.index_part(pak.footer.index, PRIMARY_IV)?;
@@ -84,18 +84,18 @@ impl Pak {
             )));
         }
         let mut bytes = self.file.reader().part("index", part.offset, part.size)?;
-        let is_sound = |bytes: &[u8]| Sha1::digest(bytes)[..] == part.hash;
+        let matches_hash = |bytes: &[u8]| Sha1::digest(bytes)[..] == part.hash;
         if self.footer.index_encrypted {
             let cipher = Cipher::new(self.footer.ivs.map(|ivs| ivs[iv]), 0);
             let fits = |key: &Key| {
                 let mut copy = bytes.clone();
                 cipher.decrypt(key, &mut copy);
-                is_sound(&copy)
+                matches_hash(&copy)
             };
-            cipher.decrypt(&self.lock.key(|| self.file.name(), fits)?, &mut bytes);
+            cipher.decrypt(&self.key_finder.key(|| self.file.name(), fits)?, &mut bytes);
         }
         // Some modding tools leave the hash unset.
-        if part.hash != [0; 20] && !is_sound(&bytes) {
+        if part.hash != [0; 20] && !matches_hash(&bytes) {
             return Err(damaged("it does not match its hash".to_owned()));
         }
         Ok(bytes)
@@ -109,10 +109,10 @@ impl Pak {
             .map_or("unnamed", String::as_str)
     }
 
-    pub fn facts(&self, file: usize) -> Facts<'_> {
+    pub fn file_info(&self, file: usize) -> FileInfo<'_> {
         let entry = &self.entries[file];
         let PakEntry { size, stored_size, encrypted, .. } = *entry;
-        Facts {
+        FileInfo {
             size,
             stored_size,
             disk_bytes: entry.disk_bytes(self.footer.version),
@@ -131,14 +131,18 @@ impl Pak {
         let entry = &self.entries[file];
         let key = entry
             .encrypted
-            .then(|| self.lock.key(|| self.file.name(), |key| self.opens_files(key)))
+            .then(|| self.key_finder.key(|| self.file.name(), |key| self.decrypts_files(key)))
             .transpose()?;
-        let is_whole = range == (0..entry.size);
-        let (reading, hash) = self.plan(entry, range, key, name)?;
-        if is_whole {
-            reading.run_checked(hash, [Checksum::Stored(entry.stored_size), Checksum::Sha1], sink)
+        let is_full_read = range == (0..entry.size);
+        let (block_reader, hash) = self.plan(entry, range, key, name)?;
+        if is_full_read {
+            block_reader.run_checked(
+                hash,
+                [Checksum::Stored(entry.stored_size), Checksum::Sha1],
+                sink,
+            )
         } else {
-            reading.run(sink)
+            block_reader.run(sink)
         }
     }
 
@@ -149,20 +153,20 @@ impl Pak {
         range: Range<u64>,
         key: Option<Key>,
         name: &'a dyn Fn() -> String,
-    ) -> Result<(Reading<'a>, [u8; 20])> {
+    ) -> Result<(BlockReader<'a>, [u8; 20])> {
         let version = self.footer.version;
-        let mut reading = Reading { blocks: Vec::new(), wanted: 0..0, key, name };
+        let mut block_reader = BlockReader { blocks: Vec::new(), wanted: 0..0, key, name };
         let bytes = self
             .file
             .reader()
             .part("data", entry.offset, entry.record_bytes(version))
-            .map_err(|error| blocks::renamed(error, name))?;
+            .map_err(|error| blocks::with_file_name(error, name))?;
         let record = Record::read(&mut Cursor::new(&bytes, "data"), version).ok();
         let Some(record) = record.filter(|record| {
             (record.entry.size, record.entry.method) == (entry.size, entry.method)
         }) else {
             return Err(
-                reading.damaged(entry.offset, "its record differs from the index".to_owned())
+                block_reader.damaged(entry.offset, "its record differs from the index".to_owned())
             );
         };
 
@@ -186,13 +190,15 @@ impl Pak {
                     (start, entry.stored_size)
                 }
                 None => {
-                    return Err(reading.damaged(entry.offset, "it has too few blocks".to_owned()));
+                    return Err(
+                        block_reader.damaged(entry.offset, "it has too few blocks".to_owned())
+                    );
                 }
             };
             let cipher =
                 entry.encrypted.then(|| Cipher::new(entry.iv, offset.saturating_sub(start)));
-            reading.blocks.push(Block {
-                holder: &self.file,
+            block_reader.blocks.push(Block {
+                data_file: &self.file,
                 offset,
                 stored_size,
                 size,
@@ -200,17 +206,17 @@ impl Pak {
                 cipher,
             });
         }
-        reading.wanted = if range.is_empty() {
+        block_reader.wanted = if range.is_empty() {
             0..0
         } else {
             range.start - first * step..range.end - first * step
         };
-        Ok((reading, record.hash))
+        Ok((block_reader, record.hash))
     }
 
-    /// Where the index is not encrypted, nothing stored proves a key. The right one makes a block
-    /// decompress, or the start of a file look like data and not like noise.
-    fn opens_files(&self, key: &Key) -> bool {
+    /// If the index is not encrypted, no stored hash can verify a key. A key is accepted if a block
+    /// then decompresses, or if the start of a file looks like data and not like random bytes.
+    fn decrypts_files(&self, key: &Key) -> bool {
         let mut probes = self
             .entries
             .iter()
@@ -222,8 +228,8 @@ impl Pak {
                 let mut start = Vec::new();
                 let planned =
                     self.plan(entry, 0..entry.size.min(48), Some(key.clone()), &String::new);
-                let read = planned.and_then(|(reading, _)| {
-                    reading.run(&mut |bytes| {
+                let read = planned.and_then(|(block_reader, _)| {
+                    block_reader.run(&mut |bytes| {
                         start.extend(bytes);
                         Ok(())
                     })

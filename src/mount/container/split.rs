@@ -30,7 +30,7 @@ pub struct ByteSplit {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Use {
+enum Category {
     Packages,
     Shaders,
     Other,
@@ -54,24 +54,24 @@ impl ByteSplit {
         ]
     }
 
-    fn part(&mut self, used: Use) -> &mut u64 {
-        match used {
-            Use::Packages => &mut self.packages,
-            Use::Shaders => &mut self.shaders,
-            Use::Other => &mut self.other,
-            Use::Indexes => &mut self.indexes,
+    fn part(&mut self, category: Category) -> &mut u64 {
+        match category {
+            Category::Packages => &mut self.packages,
+            Category::Shaders => &mut self.shaders,
+            Category::Other => &mut self.other,
+            Category::Indexes => &mut self.indexes,
         }
     }
 
     /// Adds a file from its spans of offset, length and use. A missing file ends with its last span.
-    fn add_file(&mut self, mut spans: Vec<(u64, u64, Use)>, size: Option<u64>) {
+    fn add_file(&mut self, mut spans: Vec<(u64, u64, Category)>, size: Option<u64>) {
         spans.sort_unstable();
         let mut covered = 0;
-        for (offset, length, used) in spans {
+        for (offset, length, category) in spans {
             let [start, end] = [offset, offset.saturating_add(length)]
                 .map(|at| at.min(size.unwrap_or(u64::MAX)).max(covered));
             self.padding += start - covered;
-            *self.part(used) += end - start;
+            *self.part(category) += end - start;
             covered = end;
         }
         self.padding += size.map_or(0, |size| size - covered);
@@ -91,18 +91,18 @@ impl Sum for ByteSplit {
 }
 
 impl Container {
-    fn use_of(&self, file: usize) -> Use {
+    fn category_of(&self, file: usize) -> Category {
         let path = self.file_path(file);
         let is_cache = || fold::strip_prefix(path::file_name(path), "GlobalShaderCache").is_some();
         match self.chunk(file).map(|(_, kind)| kind) {
-            Some(ChunkKind::Package | ChunkKind::Bulk) => Use::Packages,
-            Some(ChunkKind::Shaders) => Use::Shaders,
-            Some(ChunkKind::ContainerHeader) => Use::Indexes,
-            _ if path::is_package_part(path) => Use::Packages,
+            Some(ChunkKind::Package | ChunkKind::Bulk) => Category::Packages,
+            Some(ChunkKind::Shaders) => Category::Shaders,
+            Some(ChunkKind::ContainerHeader) => Category::Indexes,
+            _ if path::is_package_part(path) => Category::Packages,
             _ if fold::is_any(path::extension(path), SHADER_EXTENSIONS) || is_cache() => {
-                Use::Shaders
+                Category::Shaders
             }
-            _ => Use::Other,
+            _ => Category::Other,
         }
     }
 
@@ -124,22 +124,23 @@ impl Container {
             Body::Pak(pak) => {
                 let stored = pak.entries.iter().enumerate().filter(|(_, entry)| !entry.deleted);
                 let files = stored.map(|(file, entry)| {
-                    (entry.offset, entry.disk_bytes(pak.footer.version), self.use_of(file))
+                    (entry.offset, entry.disk_bytes(pak.footer.version), self.category_of(file))
                 });
                 let index =
-                    pak.index_parts.iter().map(|part| (part.offset, part.size, Use::Indexes));
-                let footer = (pak.file.size - pak.footer.length, pak.footer.length, Use::Indexes);
+                    pak.index_parts.iter().map(|part| (part.offset, part.size, Category::Indexes));
+                let footer =
+                    (pak.file.size - pak.footer.length, pak.footer.length, Category::Indexes);
                 split.add_file(files.chain(index).chain([footer]).collect(), Some(pak.file.size));
             }
             Body::IoStore(store) => {
                 let mut spans = vec![Vec::new(); store.parts.len()];
                 for chunk in 0..self.len() {
-                    let used = self.use_of(chunk);
+                    let category = self.category_of(chunk);
                     for block in store.toc.block_span(chunk).map(|block| store.toc.block(block)) {
                         spans[block.partition].push((
                             block.offset,
                             padded(block.stored_size.into()),
-                            used,
+                            category,
                         ));
                     }
                 }
@@ -150,7 +151,7 @@ impl Container {
             }
             Body::Folder(folder) => {
                 for (file, size) in folder.sizes.iter().enumerate() {
-                    *split.part(self.use_of(file)) += size;
+                    *split.part(self.category_of(file)) += size;
                 }
             }
         }

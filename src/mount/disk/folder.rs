@@ -25,14 +25,18 @@ impl FolderSource {
         }
         for part in path.split('/').filter(|part| !part.is_empty()) {
             let exact = found.join(part);
-            found = if exact.exists() { exact } else { respell(&found, part).unwrap_or(exact) };
+            found = if exact.exists() {
+                exact
+            } else {
+                find_ignoring_case(&found, part).unwrap_or(exact)
+            };
         }
         if found.as_os_str().is_empty() { ".".into() } else { found }
     }
 }
 
 /// Names are compared as [`Source::list`] shows them, so one that is not Unicode is found too.
-fn respell(folder: &Path, name: &str) -> Option<PathBuf> {
+fn find_ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
     let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let names = fs::read_dir(listed).ok()?.flatten().map(|entry| entry.file_name());
     let found = names.filter(|other| other.to_string_lossy().eq_ignore_ascii_case(name)).min()?;
@@ -57,14 +61,14 @@ impl Source for FolderSource {
     fn list(&self, folder: &str) -> io::Result<Vec<DirEntry>> {
         let folder = self.locate(folder);
         // A link back to a folder above would make the tree endless, so it is not shown as a folder.
-        let leads_onward = |target: &PathBuf| {
+        let is_not_a_loop = |target: &PathBuf| {
             target.is_dir() && !fs::canonicalize(&folder).is_ok_and(|here| here.starts_with(target))
         };
         let describe = |entry: io::Result<fs::DirEntry>| {
             let entry = entry?;
             let kind = entry.file_type()?;
             let link_target = kind.is_symlink().then(|| fs::canonicalize(entry.path()).ok());
-            let link_target = link_target.flatten().filter(leads_onward);
+            let link_target = link_target.flatten().filter(is_not_a_loop);
             let name = entry.file_name().to_string_lossy().into_owned();
             Ok(DirEntry { name, is_folder: kind.is_dir() || link_target.is_some(), link_target })
         };

@@ -17,7 +17,7 @@ const READ_STEP: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Handle {
-    place: Location,
+    location: Location,
     pub size: u64,
     pub modified: Option<SystemTime>,
 }
@@ -37,19 +37,19 @@ pub(crate) struct Reader<'a> {
 impl Handle {
     pub(super) fn on_disk(path: PathBuf, metadata: &Metadata) -> Self {
         Self {
-            place: Location::Disk(path),
+            location: Location::Disk(path),
             size: metadata.len(),
             modified: metadata.modified().ok(),
         }
     }
 
     pub(super) fn in_memory(name: String, bytes: Bytes) -> Self {
-        Self { size: bytes.len() as u64, place: Location::Memory(name, bytes), modified: None }
+        Self { size: bytes.len() as u64, location: Location::Memory(name, bytes), modified: None }
     }
 
     /// The path as a user knows it.
     pub fn name(&self) -> String {
-        match &self.place {
+        match &self.location {
             Location::Disk(path) => path.display().to_string(),
             Location::Memory(name, _) => name.clone(),
         }
@@ -57,12 +57,12 @@ impl Handle {
 
     /// Where it is, unless that is in memory.
     pub(super) fn disk_path(&self) -> Option<&Path> {
-        if let Location::Disk(path) = &self.place { Some(path) } else { None }
+        if let Location::Disk(path) = &self.location { Some(path) } else { None }
     }
 
     /// Whether it is gone, or has another size or date than when it was found.
     pub fn has_changed(&self) -> bool {
-        let Location::Disk(path) = &self.place else { return false };
+        let Location::Disk(path) = &self.location else { return false };
         !path
             .metadata()
             .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.size, self.modified))
@@ -86,7 +86,7 @@ impl Handle {
     /// file afterwards can change it. It fails if the file changes before the copy is made.
     pub fn read_all(&self, limit: u64, progress: &Progress) -> Result<Bytes> {
         let size = within_limit(self.size, limit, || self.name())?;
-        if let Location::Memory(_, bytes) = &self.place {
+        if let Location::Memory(_, bytes) = &self.location {
             return Ok(bytes.clone());
         }
         let mut buffer =
@@ -114,7 +114,7 @@ impl Handle {
     /// Whether both are one file, by any name, and found it with the same size and date.
     pub fn is_same(&self, other: &Self) -> bool {
         (self.size, self.modified) == (other.size, other.modified)
-            && match (&self.place, &other.place) {
+            && match (&self.location, &other.location) {
                 (Location::Disk(a), Location::Disk(b)) => {
                     a == b || same_file::is_same_file(a, b).unwrap_or(false)
                 }
@@ -161,7 +161,7 @@ impl Reader<'_> {
     }
 
     fn fill(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        let mut attempt = || match (&self.handle.place, &mut self.file) {
+        let mut attempt = || match (&self.handle.location, &mut self.file) {
             (Location::Memory(_, bytes), _) => {
                 bytes.get(offset as usize..).unwrap_or_default().read_exact(buffer)
             }
@@ -181,7 +181,7 @@ impl Reader<'_> {
     }
 }
 
-/// A size that is about to be allocated.
+/// Checks a size against a limit before it is allocated.
 pub(in crate::mount) fn within_limit(
     size: u64,
     limit: u64,

@@ -224,7 +224,7 @@ fn a_toc_without_its_data_gives_names_and_sizes_and_names_what_is_missing() {
 
 #[test]
 fn unreadable_containers_are_refused_by_name_and_cause() {
-    let whole =
+    let intact =
         |version| PakWriter::new(Version::new(version), "None").add("A", b"a").finish("../../../");
     let changed = |mut bytes: Vec<u8>, from_end: usize, value: u8| {
         let at = bytes.len() - from_end;
@@ -232,13 +232,13 @@ fn unreadable_containers_are_refused_by_name_and_cause() {
         bytes
     };
     for (name, bytes, cause) in [
-        ("A.pak", changed(whole(9), 161, 1), "frozen index"),
-        ("A.pak", changed(whole(11), 200, 99), "pak version 99"),
-        ("A.pak", changed(whole(11), 230, 7), "does not match its hash"),
-        ("A.pak", whole(11)[..100].to_vec(), "cut short"),
+        ("A.pak", changed(intact(9), 161, 1), "frozen index"),
+        ("A.pak", changed(intact(11), 200, 99), "pak version 99"),
+        ("A.pak", changed(intact(11), 230, 7), "does not match its hash"),
+        ("A.pak", intact(11)[..100].to_vec(), "cut short"),
         ("A.pak", Vec::new(), "empty"),
         ("A.pak", b"version https://git-lfs.github.com/spec/v1\n".to_vec(), "LFS"),
-        ("A.utoc", whole(11), "not an IoStore table"),
+        ("A.utoc", intact(11), "not an IoStore table"),
         ("A.utoc", [&b"-==--==--==--==-\x63"[..], &[0; 127]].concat(), "TOC version 99"),
     ] {
         let message = mounted(vec![(name.to_owned(), bytes)], &MountOptions::default())
@@ -313,9 +313,9 @@ fn a_changed_or_cut_container_never_panics_or_gives_other_content() {
             .package("/Game/A", &data, &[])
             .finish("A", "../../../Game/Content/")
     });
-    for whole in paks.iter().chain(&stores) {
+    for intact in paks.iter().chain(&stores) {
         for round in 0..1500 {
-            let mut files = whole.clone();
+            let mut files = intact.clone();
             let bytes = &mut files[0].1;
             let at = if round % 2 == 0 {
                 random.usize(..bytes.len())

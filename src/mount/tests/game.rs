@@ -124,11 +124,12 @@ fn a_manifest_is_the_whole_list_so_dlc_needs_its_own_or_the_mods_folder() {
         loaded(&unseen) == "Base" && unseen.names() == "A.pak" && unseen.warns("-DLCPakPluginFile")
     );
 
-    let own = pak(
+    let game_pak = pak(
         "Game/Content/Paks/B.pak",
         &[("Game/Plugins/Dlc.upluginmanifest", manifest(&["Game/Plugins/Dlc/Dlc.uplugin"]))],
     );
-    for game in [start([dlc("Game/Plugins/Dlc"), vec![own]].concat()), start(dlc("Game/Mods/Dlc"))]
+    for game in
+        [start([dlc("Game/Plugins/Dlc"), vec![game_pak]].concat()), start(dlc("Game/Mods/Dlc"))]
     {
         assert_eq!(
             (loaded(&game), game.who(), game.engine.warnings().len()),

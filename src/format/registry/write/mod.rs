@@ -13,7 +13,7 @@ use super::{Version, edge, records, version};
 use crate::format::write_le::WriteLe;
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 
-/// Everything that a registry holds, spelt out.
+/// Everything that a registry holds, with plain strings in place of name indices.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Draft {
     pub assets: Vec<AssetDraft>,
@@ -58,7 +58,7 @@ pub(crate) enum NodeDraft {
 /// A node's package, searchable-name and manage edges, as targets with flags.
 pub(crate) type Lists = [Vec<(u32, u8)>; 3];
 
-/// Takes a registry piece by piece, so that a large one is never spelt out whole.
+/// Writes a registry entry by entry, so that a large one never has to be in memory as a [`Draft`].
 pub(crate) struct Writer {
     version: Version,
     filtered: bool,
