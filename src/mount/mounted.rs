@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::container::Container;
-use super::{ByteSplit, ContainerKind, Encryption, File, order, path};
+use super::{ByteSplit, ContainerKind, Encryption, order, path};
 use crate::format::compression::NONE;
 use crate::name::fold;
 
@@ -80,18 +80,11 @@ impl Mount {
     /// The compression methods that its files use, sorted.
     pub fn methods(&self) -> Vec<&str> {
         let mut methods = Vec::new();
-        for method in (0..self.container.len()).map(|file| self.container.facts(file).method) {
+        for method in (0..self.container.len()).map(|file| self.container.file_info(file).method) {
             methods.extend((method != NONE && !methods.contains(&method)).then_some(method));
         }
         methods.sort_unstable();
         methods
-    }
-
-    /// Its files and chunks, winning or not, without its delete records.
-    pub fn files(&self) -> impl Iterator<Item = File<'_>> {
-        (0..self.container.len())
-            .filter(|&file| !self.container.is_delete_record(file))
-            .map(|file| File::packed(self, file))
     }
 
     /// The size of its files on disk; `None` if a `.ucas` is missing.

@@ -2,8 +2,10 @@
 
 mod blocks;
 mod folder;
+mod index;
 mod iostore;
 mod keys;
+mod pair;
 mod pak;
 mod split;
 
@@ -15,13 +17,15 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::Serialize;
 
-pub(super) use blocks::read_plain;
+pub(super) use blocks::{Sink, read_plain};
+pub(super) use index::FileInfo;
+use index::Index;
 pub(super) use keys::Keyring;
+pub(crate) use pair::{pair_of, toc_of};
 pub use split::ByteSplit;
 
 use super::disk::{FileSystem, Handle};
 use super::path;
-use crate::format::compression::NONE;
 use crate::format::iostore::{ChunkId, ChunkKind};
 use crate::name::{NameTable, fold};
 use crate::{Error, Progress, Result};
@@ -50,25 +54,6 @@ pub enum Encryption {
     Ctr,
 }
 
-/// What an index says of one file.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Facts<'a> {
-    pub size: u64,
-    pub stored_size: u64,
-    pub disk_bytes: u64,
-    pub method: &'a str,
-    pub encrypted: bool,
-}
-
-impl Facts<'_> {
-    pub fn plain(size: u64) -> Self {
-        Self { size, stored_size: size, disk_bytes: size, method: NONE, encrypted: false }
-    }
-}
-
-/// Receives a file's bytes piece by piece.
-pub(super) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
-
 #[derive(Debug)]
 pub(super) struct Container {
     /// As shown to a user.
@@ -90,16 +75,18 @@ enum Body {
 }
 
 impl Container {
-    fn new(path: String, mount_point: String, paths: NameTable, body: Body) -> Self {
+    fn new(Index { path, mount_point, paths }: Index, body: Body) -> Self {
         Self { path, mount_point, paths, body, by_path: OnceLock::new(), by_id: OnceLock::new() }
     }
 
     /// Reads the index of a `.utoc`, or else of a pak, and nothing more.
     pub fn open(files: &FileSystem, file: &str, keys: &Keyring) -> Result<Self> {
         if path::has_extension(file, "utoc") {
-            iostore::open(files, file, keys)
+            let (index, store) = iostore::open(files, file, keys)?;
+            Ok(Self::new(index, Body::IoStore(store)))
         } else {
-            pak::open(files.open(file)?, keys)
+            let (index, pak) = pak::open(files.open(file)?, keys)?;
+            Ok(Self::new(index, Body::Pak(pak)))
         }
     }
 
@@ -109,7 +96,8 @@ impl Container {
         folder: &str,
         progress: &Progress,
     ) -> Result<(Self, Vec<Error>)> {
-        folder::scan(files, folder, progress)
+        let (index, folder, problems) = folder::scan(files, folder, progress)?;
+        Ok((Self::new(index, Body::Folder(folder)), problems))
     }
 
     pub fn kind(&self) -> ContainerKind {
@@ -143,12 +131,12 @@ impl Container {
     }
 
     pub fn encryption(&self) -> Option<Encryption> {
-        let (encrypted, counts) = match &self.body {
+        let (encrypted, is_counter_mode) = match &self.body {
             Body::Pak(pak) => (pak.has_encryption, pak.footer.ivs.is_some()),
             Body::IoStore(store) => (store.toc.encrypted, store.toc.uses_counter_mode()),
             Body::Folder(_) => return None,
         };
-        encrypted.then_some(if counts { Encryption::Ctr } else { Encryption::Ecb })
+        encrypted.then_some(if is_counter_mode { Encryption::Ctr } else { Encryption::Ecb })
     }
 
     /// The `.ucas` files that should be there and are not.
@@ -183,11 +171,11 @@ impl Container {
         Some((id, id.kind(store.toc.is_ue4())))
     }
 
-    pub fn facts(&self, file: usize) -> Facts<'_> {
+    pub fn file_info(&self, file: usize) -> FileInfo<'_> {
         match &self.body {
-            Body::Pak(pak) => pak.facts(file),
-            Body::IoStore(store) => store.facts(file),
-            Body::Folder(folder) => Facts::plain(folder.sizes[file]),
+            Body::Pak(pak) => pak.file_info(file),
+            Body::IoStore(store) => store.file_info(file),
+            Body::Folder(folder) => FileInfo::plain(folder.sizes[file]),
         }
     }
 
