@@ -191,16 +191,16 @@ pub fn write_project(folder: &Path, count: u32) -> Result<()> {
     }
     let (mut largest, mut manage_edges) = (Largest::default(), 0);
     for (root, reached) in managed(&packages) {
-        let (root_index, disk_bytes) = (
+        let (primary, disk_bytes) = (
             &packages[root as usize],
-            reached.iter().map(|&reached_one| packages[reached_one as usize].size).sum(),
+            reached.iter().map(|&number| packages[number as usize].size).sum(),
         );
-        if root_index.layer == ITEMS && disk_bytes > largest.disk_bytes {
-            largest = Largest { package: root_index.name.clone(), disk_bytes };
+        if primary.layer == ITEMS && disk_bytes > largest.disk_bytes {
+            largest = Largest { package: primary.name.clone(), disk_bytes };
         }
         manage_edges += reached.len();
         let edges = reached.into_iter().map(|to| (to, if to == root { edge::DIRECT } else { 0 }));
-        if let Some(id) = root_index.id() {
+        if let Some(id) = primary.id() {
             writer.node(&NodeDraft::Id(id), &[Vec::new(), Vec::new(), edges.collect()]);
         }
     }
