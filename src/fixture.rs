@@ -251,6 +251,20 @@ pub fn pak<C: AsRef<[u8]>>(path: &str, files: &[(&str, C)]) -> (String, Vec<u8>)
     (path.to_owned(), writer.finish("../../../"))
 }
 
+/// A zip archive whose members all have one method.
+pub fn zip(
+    method: zip::CompressionMethod,
+    members: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(method);
+    for (path, content) in members {
+        writer.start_file(path.as_ref(), options).unwrap();
+        std::io::Write::write_all(&mut writer, content.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
 /// A package's header. Each reference is `hard`, `soft` or `editor`, a space, and a package.
 pub fn header(
     package: &str,

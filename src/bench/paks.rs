@@ -37,6 +37,13 @@ pub fn write_packages(path: &Path, count: usize, mean_bytes: usize) -> Result<()
     save::save(path, |out| out.write_all(&writer.finish(ROOT)))
 }
 
+/// Writes a pak that holds one uncompressed movie of zeros.
+pub fn write_movie(path: &Path, number: usize, bytes: usize) -> Result<()> {
+    let mut writer = PakWriter::new(Version::new(11), "None");
+    writer.add(&format!("Game/Content/Movies/M{number}.mp4"), &vec![0; bytes]);
+    save::save(path, |out| out.write_all(&writer.finish(ROOT)))
+}
+
 /// Writes a pak of tiny files, 50 in a folder, and returns their paths.
 pub fn write_many_files(path: &Path, count: usize) -> Result<Vec<String>> {
     let (mut writer, mut dice) =

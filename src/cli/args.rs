@@ -20,7 +20,7 @@ use super::options::{CommonOptions, Target};
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
+    /// A project, a packaged game, a cooked or release folder, a registry, a container, a snapshot, or a zip, obb, apk, aab or ipa
     pub path: Option<PathBuf>,
     #[command(flatten)]
     pub shared: CommonOptions,

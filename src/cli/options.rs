@@ -12,7 +12,7 @@ use crate::report::Format;
 
 #[derive(Debug, Args)]
 pub(super) struct Target {
-    /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
+    /// A project, a packaged game, a cooked or release folder, a registry, a container, a snapshot, or a zip, obb, apk, aab or ipa
     pub path: PathBuf,
 }
 

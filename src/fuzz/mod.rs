@@ -74,6 +74,12 @@ pub fn iostore(bytes: &[u8]) -> bool {
     probe::project(files([("A.utoc", toc), ("A.ucas", first), ("A_s1.ucas", second)]), Ask::Files)
 }
 
+/// A zip file, under the name of each kind of archive.
+pub fn archive(bytes: &[u8]) -> bool {
+    let opens = |name| probe::project(files([(name, bytes)]), Ask::Download(bytes.len() as u64));
+    ["A.zip", "A.obb", "A.aab", "A.ipa"].map(opens).contains(&true)
+}
+
 /// A `.uasset`, cooked or not, with a label's or a Game Feature's properties.
 pub fn package(bytes: &[u8]) -> bool {
     let _ = LabelAsset::read(bytes, CHUNK_PACKAGE, String::new());

@@ -23,6 +23,8 @@ fn in_memory(files: Files) -> FileSystem {
 /// What to ask of a build that opened. Each target asks what its input bears on.
 pub(super) enum Ask {
     Files,
+    /// The files, and that the download has this many bytes.
+    Download(u64),
     Figures,
     Rules(Option<Edits>),
     FiguresAndRules,
@@ -49,6 +51,12 @@ fn open(project: &Project, ask: Ask) -> bool {
     report::write_info(&mut sink(), project, &build, Format::Json).unwrap();
     match ask {
         Ask::Files => files(build.mounts()),
+        Ask::Download(bytes) => {
+            files(build.mounts());
+            if let Some(download) = build.download(&Progress::default()).unwrap() {
+                assert_eq!(download.files.iter().map(|file| file.bytes).sum::<u64>(), bytes);
+            }
+        }
         Ask::Figures => figures(&build),
         Ask::Rules(what_if) => rules(project, &build, what_if),
         Ask::FiguresAndRules => {

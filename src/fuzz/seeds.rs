@@ -78,6 +78,24 @@ pub(super) fn iostore() -> Seeds {
     kinds.map(store).into()
 }
 
+pub(super) fn archive() -> Seeds {
+    use zip::CompressionMethod::{Deflated, Stored};
+    let header = cooked(CHUNK_PACKAGE, "World", &[]);
+    let pak = [fixture::pak("Game/Content/Paks/A.pak", &[("Game/Content/A.uasset", &header)])];
+    let obb = fixture::zip(Stored, &pak);
+    vec![
+        fixture::zip(Deflated, &pak),
+        fixture::zip(Deflated, &[(r"Game\Content\A.uasset", &header)]),
+        fixture::zip(Stored, &[("assets/main.obb.png", &obb)]),
+        fixture::zip(
+            Deflated,
+            &[("a/assets/main.obb.png", &obb), ("b/assets/pakchunk1.pak", &pak[0].1)],
+        ),
+        include_bytes!("../../tests/fixtures/archives/info-zip-zip64.zip").to_vec(),
+        obb,
+    ]
+}
+
 pub(super) fn package() -> Seeds {
     let references = ["hard /Game/B", "soft /Game/C", "editor /Game/D"];
     let tags = [

@@ -77,6 +77,6 @@ macro_rules! targets {
 }
 
 targets!(
-    registry, pak, iostore, package, chunks, ue4_chunks, ini, pak_rules, key_file, snapshot,
-    document, text
+    registry, pak, iostore, archive, package, chunks, ue4_chunks, ini, pak_rules, key_file,
+    snapshot, document, text
 );

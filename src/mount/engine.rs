@@ -144,7 +144,7 @@ impl MountEngine {
             });
         }
         let candidate = |file: String| Candidate {
-            game_path: self.game_path_of(&files.describe(&file)),
+            game_path: self.game_path_of(&files.describe_place(&file)),
             files: files.clone(),
             file,
             trigger: MountTrigger::Manual(priority),

@@ -52,7 +52,8 @@ pub(crate) mod tree;
 pub use container::{ByteSplit, ContainerKind, Encryption};
 pub(crate) use container::{pair_of, toc_of};
 pub(crate) use disk::{
-    DirEntry, FileSystem, GaveUp, Handle, MAX_TEXT_BYTES, MemorySource, ancestors, join,
+    Archive, ArchiveEntry, ArchiveFolder, DirEntry, FileSystem, GaveUp, Handle, MAX_TEXT_BYTES,
+    MemorySource, ancestors, join, unpack,
 };
 pub use engine::MountEngine;
 pub use event::MountEvent;

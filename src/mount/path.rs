@@ -7,6 +7,9 @@ use crate::name::fold;
 /// The folder that holds `Engine` and the project, as seen from the game's executable.
 pub(crate) const ROOT: &str = "../../../";
 
+/// Zip files: a plain one, and then the packages of Android and iOS apps.
+pub(crate) const ARCHIVE_EXTENSIONS: &[&str] = &["zip", "obb", "apk", "aab", "ipa"];
+
 const PACKAGE_EXTENSIONS: &[&str] = &["uasset", "umap", "uexp", "ubulk", "uptnl", "ufont"];
 
 /// A path of the game without the steps that lead up to [`ROOT`].
@@ -51,6 +54,19 @@ pub(crate) fn stem(path: &str) -> &str {
 
 pub(crate) fn is_container(path: &str) -> bool {
     has_extension(path, "pak") || has_extension(path, "utoc")
+}
+
+pub(crate) fn is_archive(path: &str) -> bool {
+    fold::is_any(extension(path), ARCHIVE_EXTENSIONS) || is_obb(path)
+}
+
+pub(crate) fn is_app_package(path: &str) -> bool {
+    is_archive(path) && !has_extension(path, "zip")
+}
+
+/// Inside an apk an obb is named as a picture, which Android's tools do not compress.
+pub(crate) fn is_obb(path: &str) -> bool {
+    has_extension(path, "obb") || has_extension(path, "obb.png")
 }
 
 pub(crate) fn is_package_part(path: &str) -> bool {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use super::container::Container;
-use super::disk::{FileSystem, join};
+use super::disk::{FileSystem, join, unpack};
 use super::engine::Candidate;
 use super::install::Install;
 use super::order::MountTrigger;
@@ -129,7 +129,7 @@ impl MountEngine {
         let (found, problems) = files.walk(folder, |_| true, progress)?;
         problems.iter().for_each(|error| self.note_unread(error, ""));
         let candidate = |file: String| Candidate {
-            game_path: self.game_path_of(&files.describe(&file)),
+            game_path: self.game_path_of(&files.describe_place(&file)),
             files: files.clone(),
             file,
             trigger,
@@ -166,6 +166,8 @@ impl MountEngine {
             fold::cmp(&b.game_path, &a.game_path).then_with(|| b.file.cmp(&a.file))
         });
         candidates.dedup_by(|a, b| a.file == b.file);
+        let members = candidates.iter().flat_map(|one| one.files.container_members(&one.file));
+        unpack(&Vec::from_iter(members), progress)?;
         progress.begin("Mounting containers", candidates.len() as u64)?;
         let open = |one: &Candidate| {
             progress.advance(1).map(|()| Container::open(&one.files, &one.file, &self.keys))

@@ -20,6 +20,7 @@ MeshModelingToolset MovieRenderPipeline Niagara NNEDenoiser OculusVR OpenXR Pape
 #[derive(Debug)]
 pub struct Build {
     info: BuildInfo,
+    pub(super) files: FileSystem,
     pub(super) content: Arc<Content>,
     management: Management,
     settings_files: Vec<String>,
@@ -87,6 +88,7 @@ impl Build {
         warnings.retain(|warning| said.insert(warning.to_string()));
         Ok(Self {
             info,
+            files: files.clone(),
             content,
             management,
             settings_files,

@@ -223,8 +223,9 @@ pub(super) fn of_containers(
 /// Puts the most useful first, and makes the ids distinct.
 pub(super) fn ranked(mut builds: Vec<FoundBuild>) -> Vec<BuildInfo> {
     builds.sort_by_cached_key(|(layout, info)| {
-        let last_resorts = [BuildKind::Editor, BuildKind::Containers, BuildKind::Dlc]
+        let [editor, containers, dlc] = [BuildKind::Editor, BuildKind::Containers, BuildKind::Dlc]
             .map(|kind| info.kind == kind);
+        let last_resorts = [editor, info.is_extra_archive, containers, dlc];
         (info.is_unreadable(), info.is_leftover, last_resorts, !info.is_development, layout.order())
     });
     let mut uses: HashMap<String, usize> = HashMap::new();

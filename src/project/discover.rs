@@ -1,4 +1,4 @@
-//! Searches a folder for registries, containers and projects, without entering the huge folders that never hold one.
+//! Searches a folder for registries, containers, archives and projects, without entering the huge folders that never hold one.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::PathBuf;
@@ -56,6 +56,8 @@ pub(super) struct Found {
     /// By build folder: its best registry.
     pub registries: BTreeMap<String, String>,
     pub containers: Vec<String>,
+    /// Zip files and app packages, by their names alone.
+    pub archives: Vec<String>,
     /// Folders with a `.uproject`, and the first one if it has a `.uplugin`.
     pub projects: Vec<String>,
     /// Every folder that has a `Content` folder, the upper ones first.
@@ -233,6 +235,8 @@ impl Found {
             self.zen_folders.push(path::folder(&path).to_owned());
         } else if path::is_container(name) {
             self.containers.push(path);
+        } else if path::is_archive(name) && !name.starts_with('.') {
+            self.archives.push(path);
         }
     }
 }

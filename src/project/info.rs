@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use super::app_files::AppFiles;
 use super::layout::Layout;
 use super::{BuildKind, Headline};
 use crate::format::registry::Version;
@@ -47,6 +48,10 @@ pub struct BuildInfo {
     pub(super) unsupported_registry: Option<String>,
     /// Where its folder holds loose cooked files: that folder's path in the game.
     pub(super) cooked_place: Option<String>,
+    /// An app that must be unpacked before more is known of it.
+    pub(super) packed_app: Option<Box<AppFiles>>,
+    /// Whether it was found in an archive, beside builds that are in none.
+    pub(super) is_extra_archive: bool,
     /// Paths in the project's file system.
     pub(super) registry: Option<String>,
     pub(super) folder: String,
@@ -106,10 +111,17 @@ impl BuildInfo {
             } else {
                 None
             },
+            packed_app: None,
+            is_extra_archive: false,
             registry: None,
             folder: folder.to_owned(),
             storage,
         }
+    }
+
+    pub(super) fn set_layout(&mut self, layout: &Layout) {
+        (self.id, self.platform) = (layout.id(), layout.platform.clone());
+        (self.kind, self.variant) = (layout.kind, layout.variant.clone());
     }
 
     /// What a snapshot was called when it was written, such as a changelist.
@@ -153,6 +165,9 @@ impl BuildInfo {
 
     /// Such as `development registry v17, UE 5.2-5.5, 3 containers`.
     pub(crate) fn content_label(&self) -> String {
+        if self.packed_app.is_some() {
+            return "compressed, unpacked when it is opened".to_owned();
+        }
         let sort = if self.is_development { "development" } else { "runtime" };
         let registry = match self.registry_version {
             Some(version) => Some(format!("{sort} registry v{version}")),

@@ -56,7 +56,7 @@ pub(super) struct Layout {
     pub place: String,
 }
 
-fn is_platform(name: &str) -> bool {
+pub(super) fn is_platform(name: &str) -> bool {
     PLATFORMS.iter().filter_map(|platform| fold::strip_prefix(name, platform)).any(|rest| {
         rest.is_empty()
             || rest.starts_with('_')
@@ -65,6 +65,12 @@ fn is_platform(name: &str) -> bool {
                 .chain(&["Arm64", "AArch64"])
                 .any(|t| fold::strip_prefix(rest, t).is_some())
     })
+}
+
+/// The names in a path, where `Windows.zip` stands for the folder `Windows`.
+fn parts_of(folder: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let parts = folder.split(['/', '\\']).filter(|part| !part.is_empty());
+    parts.map(|part| if path::is_archive(part) { path::stem(part) } else { part })
 }
 
 /// `Android_ASTC` for `pakchunk1-Android_ASTC_0_P.pak`.
@@ -95,7 +101,7 @@ pub(crate) fn is_same_platform(a: &str, b: &str) -> bool {
 }
 
 /// `Windows` for a game with `Manifest_UFSFiles_Win64.txt` beside it.
-fn platform_in_manifests(beside: &[mount::DirEntry]) -> Option<&str> {
+pub(super) fn platform_in_manifests(beside: &[mount::DirEntry]) -> Option<&str> {
     let platform = beside.iter().find_map(|entry| {
         let name = fold::strip_suffix(fold::strip_prefix(&entry.name, "Manifest_")?, ".txt")?;
         let (_, platform) =
@@ -129,7 +135,7 @@ impl Layout {
 
     /// `folder` is the one that holds `AssetRegistry.bin`, or would.
     pub fn of(folder: &str) -> Self {
-        let parts: Vec<&str> = folder.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
+        let parts: Vec<&str> = parts_of(folder).collect();
         let marked = (0..parts.len()).rev().find_map(|at| {
             let (kind, platform_at) = match parts[at].to_ascii_lowercase().as_str() {
                 "cooked" => (BuildKind::Cook, at + 1),
@@ -173,6 +179,33 @@ impl Layout {
                 variant: (kind == BuildKind::Release).then(|| parts[at - 1].to_owned()),
                 place: own_name,
             },
+        }
+    }
+
+    /// The game in an app package. The names of its containers or of the folders around it may tell
+    /// more than the kind of package, such as the texture format.
+    pub fn of_app(folder: &str, is_ios: bool, containers: &[String]) -> Self {
+        let families: &[&str] = if is_ios { &["IOS", "TVOS", "VisionOS"] } else { &["Android"] };
+        let in_names = containers.iter().filter_map(|file| platform_in_name(file));
+        let in_path = parts_of(folder).rev().filter(|part| is_platform(part));
+        // An ipa has its names in lower case.
+        let respelt = |name: &str| {
+            let with = |family| Some(format!("{family}{}", fold::strip_prefix(name, family)?));
+            families.iter().copied().find_map(with)
+        };
+        let platform = in_names.chain(in_path).find_map(respelt);
+        Self {
+            platform: platform.unwrap_or_else(|| families[0].to_owned()),
+            kind: BuildKind::Packaged,
+            variant: None,
+            place: path::file_name(folder).to_owned(),
+        }
+    }
+
+    /// Takes `Linux` from a name such as `Game-Linux.zip`, if nothing else has told the platform.
+    pub fn take_platform_from_name(&mut self, archive: &str) {
+        if let Some(platform) = platform_in_name(archive).filter(|_| self.platform == UNKNOWN) {
+            self.platform = platform.to_owned();
         }
     }
 

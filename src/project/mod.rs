@@ -1,11 +1,15 @@
 //! Finds the builds under a path, and opens one.
 
+mod app_files;
+mod app_folder;
+mod archives;
 mod build;
 mod catalogue;
 mod cell_headers;
 mod content;
 mod cook_folders;
 mod discover;
+mod download;
 mod folders;
 mod found_build;
 mod gaps;
@@ -22,6 +26,7 @@ mod shipped;
 mod snapshot;
 mod source_assets;
 mod source_project;
+mod staged_folder;
 mod staging_rules;
 mod stored_sizes;
 #[cfg(test)]
@@ -29,11 +34,14 @@ mod tests;
 mod value;
 mod warning;
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use build::Build;
 use content::Content;
+#[allow(unused_imports)]
+pub(crate) use download::{Download, DownloadFile};
 pub(crate) use gaps::Gaps;
 pub(crate) use headline::Headline;
 pub use info::BuildInfo;
@@ -66,13 +74,17 @@ pub struct Project {
 impl Project {
     /// Lists the builds in a project, plugin, cooked, release, staged or packaged folder. `path` may
     /// also be a `.uproject` or `.uplugin`, or one registry, container or snapshot, which is then the only build.
+    /// A `.zip`, `.obb`, `.apk`, `.aab` or `.ipa` is searched like a folder, and `path` may lead into one.
     pub fn discover(path: impl AsRef<Path>, progress: &Progress) -> Result<Self> {
         let given = path.as_ref();
-        let is_folder = given
-            .metadata()
-            .map_err(|source| Error::Read { path: given.display().to_string(), source })?
-            .is_dir();
         let (files, inside) = FileSystem::around(given);
+        let is_folder = match given.metadata() {
+            Ok(metadata) => metadata.is_dir(),
+            Err(_) if archives::enter_above(&files, &inside, progress)? => {
+                files.has_folder(&inside) || files.open(&inside).map(|_| false)?
+            }
+            Err(source) => return Err(Error::Read { path: given.display().to_string(), source }),
+        };
         if is_folder {
             Self::search(files, &inside, progress)
         } else {
@@ -97,6 +109,12 @@ impl Project {
             "uproject" | "uplugin" => return Self::search(files, path::folder(&inside), progress),
             "pak" | "utoc" => container(&inside),
             "ucas" => container(&mount::toc_of(&files, &inside)),
+            _ if archives::is_archive(&files, &inside) => {
+                let (builds, warnings) = archives::of_file(&files, &inside, progress)?;
+                let warnings =
+                    warnings.into_iter().map(|text| Warning::new(WarningKind::Files, text));
+                return Ok(Self::new(files, builds, warnings.collect()));
+            }
             _ => catalogue::of_registry(&files, inside, false),
         };
         Ok(Self::new(files, vec![only], Vec::new()))
@@ -105,7 +123,8 @@ impl Project {
     /// Lists the builds under `start` in any file system.
     pub(crate) fn search(files: FileSystem, start: &str, progress: &Progress) -> Result<Self> {
         let mut found = discover::search(&files, start, progress)?;
-        let builds = catalogue::builds(&files, start, &mut found);
+        let mut builds = catalogue::builds(&files, start, &mut found);
+        archives::add(&files, &mut found, &mut builds, progress)?;
         let in_zen_store = found.zen_folders.iter().map(|folder| Error::Refused {
             path: files.describe(folder),
             cause: cook_folders::ONLY_IN_ZEN_STORE.to_owned(),
@@ -154,10 +173,11 @@ impl Project {
         self.files.opened_files()
     }
 
-    /// An error if writing to `path` would replace a file that it has read, or a package or container.
+    /// An error if writing to `path` would replace a file that it has read, or a package, container or archive.
     pub(crate) fn refuse_as_output(&self, path: &Path) -> Result<()> {
         let name = path.to_string_lossy();
-        let is_game_data = path::is_package_part(&name) || path::is_container(&name);
+        let is_game_data =
+            path::is_package_part(&name) || path::is_container(&name) || path::is_archive(&name);
         let inputs = self.opened_files().into_iter().chain(is_game_data.then(|| path.to_owned()));
         crate::save::refuse_input(path, inputs)
     }
@@ -169,7 +189,19 @@ impl Project {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<MountEngine> {
-        mounting::mount(&self.files, build, options, progress)
+        mounting::mount(&self.files, &*self.unpacked(build, progress)?, options, progress)
+    }
+
+    /// What is known of a build once its app package is unpacked, if the search left that for later.
+    fn unpacked<'a>(
+        &self,
+        build: &'a BuildInfo,
+        progress: &Progress,
+    ) -> Result<Cow<'a, BuildInfo>> {
+        match &build.packed_app {
+            Some(app) => archives::unpack_listed(&self.files, build, app, progress).map(Cow::Owned),
+            None => Ok(Cow::Borrowed(build)),
+        }
     }
 
     /// Reads one of [`Self::builds`].
@@ -190,6 +222,7 @@ impl Project {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Build> {
+        let build = &*self.unpacked(build, progress)?;
         let content = Arc::new(match &build.storage {
             info::Storage::Snapshot { file, .. } => {
                 snapshot::read(&self.files, file, mounts, progress)?
@@ -229,7 +262,8 @@ fn project_name(files: &FileSystem, build: &BuildInfo) -> String {
         let marker =
             above().find(|above| fold::is_any(path::file_name(above), &["Saved", "Releases"]));
         let shown = files.describe(marker.map_or(&build.folder, path::folder));
-        path::file_name(shown.trim_end_matches(['/', '\\'])).to_owned()
+        let name = path::file_name(shown.trim_end_matches(['/', '\\']));
+        if path::is_archive(name) { path::stem(name) } else { name }.to_owned()
     };
     named_by("uproject").or_else(|| named_by("uplugin")).unwrap_or_else(by_folder)
 }

@@ -1,14 +1,17 @@
 //! One file that was found. It is opened anew for each read, so a cook can always replace it.
 
-use std::fs::{File, Metadata};
-use std::io::{self, Read, Seek};
+use std::fs::Metadata;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use bytes::Bytes;
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
+use super::member::Member;
+use super::stream::OpenFile;
 use crate::problem::{self, Problem};
 use crate::{Error, FormatError, Progress, Result};
 
@@ -17,21 +20,22 @@ const READ_STEP: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Handle {
-    location: Location,
+    pub(super) location: Location,
     pub size: u64,
     pub modified: Option<SystemTime>,
 }
 
 #[derive(Clone, Debug)]
-enum Location {
+pub(super) enum Location {
     Disk(PathBuf),
     Memory(String, Bytes),
+    Archive(Arc<Member>),
 }
 
 /// A file that is open for a few reads.
 pub(crate) struct Reader<'a> {
     handle: &'a Handle,
-    file: Option<File>,
+    file: OpenFile,
 }
 
 impl Handle {
@@ -47,22 +51,52 @@ impl Handle {
         Self { size: bytes.len() as u64, location: Location::Memory(name, bytes), modified: None }
     }
 
+    /// A member has the date of its archive, which changes whenever the member does.
+    pub(super) fn in_archive(member: Arc<Member>) -> Self {
+        let (size, modified) = (member.size, member.archive.modified);
+        Self { location: Location::Archive(member), size, modified }
+    }
+
+    pub(super) fn member(&self) -> Option<&Member> {
+        if let Location::Archive(member) = &self.location { Some(member) } else { None }
+    }
+
+    pub fn is_in_archive(&self) -> bool {
+        self.member().is_some()
+    }
+
+    /// Whether it is a member of an archive, and not stored as it is.
+    pub fn is_compressed(&self) -> bool {
+        self.member().is_some_and(Member::is_compressed)
+    }
+
+    /// Whether each read must inflate it from its start, until it is [unpacked](super::unpack()).
+    pub fn needs_unpacking(&self) -> bool {
+        self.member()
+            .is_some_and(|member| member.is_compressed() && member.unpacked.get().is_none())
+    }
+
     /// The path as a user knows it.
     pub fn name(&self) -> String {
         match &self.location {
             Location::Disk(path) => path.display().to_string(),
             Location::Memory(name, _) => name.clone(),
+            Location::Archive(member) => format!("{}/{}", member.archive.name(), member.path),
         }
     }
 
-    /// Where it is, unless that is in memory.
+    /// Where it is, unless that is in memory or in an archive.
     pub(super) fn disk_path(&self) -> Option<&Path> {
         if let Location::Disk(path) = &self.location { Some(path) } else { None }
     }
 
     /// Whether it is gone, or has another size or date than when it was found.
     pub fn has_changed(&self) -> bool {
-        let Location::Disk(path) = &self.location else { return false };
+        let path = match &self.location {
+            Location::Disk(path) => path,
+            Location::Memory(..) => return false,
+            Location::Archive(member) => return member.archive.has_changed(),
+        };
         !path
             .metadata()
             .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.size, self.modified))
@@ -74,7 +108,7 @@ impl Handle {
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { handle: self, file: None }
+        Reader { handle: self, file: OpenFile::default() }
     }
 
     /// Up to `length` bytes from the start.
@@ -95,7 +129,15 @@ impl Handle {
             self.reader().fill((index * READ_STEP) as u64, part)?;
             progress.advance(part.len() as u64)
         };
-        buffer.par_chunks_mut(READ_STEP).enumerate().try_for_each(read)?;
+        if self.needs_unpacking() {
+            let mut reader = self.reader();
+            for (index, part) in buffer.chunks_mut(READ_STEP).enumerate() {
+                reader.fill((index * READ_STEP) as u64, part)?;
+                progress.advance(part.len() as u64)?;
+            }
+        } else {
+            buffer.par_chunks_mut(READ_STEP).enumerate().try_for_each(read)?;
+        }
         self.expect_unchanged().map(|()| Bytes::from_owner(buffer))
     }
 
@@ -120,6 +162,9 @@ impl Handle {
                 }
                 (Location::Memory(a, first), Location::Memory(b, second)) => {
                     a == b && first.as_ptr() == second.as_ptr()
+                }
+                (Location::Archive(a), Location::Archive(b)) => {
+                    a.header_start == b.header_start && a.archive.is_same(&b.archive)
                 }
                 _ => false,
             }
@@ -161,20 +206,7 @@ impl Reader<'_> {
     }
 
     fn fill(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        let mut attempt = || match (&self.handle.location, &mut self.file) {
-            (Location::Memory(_, bytes), _) => {
-                bytes.get(offset as usize..).unwrap_or_default().read_exact(buffer)
-            }
-            (Location::Disk(path), slot) => {
-                let file = match slot {
-                    Some(file) => file,
-                    None => slot.insert(File::open(path)?),
-                };
-                file.seek(io::SeekFrom::Start(offset))?;
-                file.read_exact(buffer)
-            }
-        };
-        attempt().map_err(|source| match source.kind() {
+        self.file.read_at(self.handle, offset, buffer).map_err(|source| match source.kind() {
             io::ErrorKind::UnexpectedEof => self.handle.changed(),
             _ => Error::Read { path: self.handle.name(), source },
         })

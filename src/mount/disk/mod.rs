@@ -1,24 +1,33 @@
 //! The files that really exist, on disk or in memory: containers, registries and loose files.
 //!
-//! Paths are relative, use `/`, and ignore case, as the engine's do.
+//! Paths are relative, use `/`, and ignore case, as the engine's do. An archive is a file, until it
+//! is [shown as a folder](FileSystem::show_as_folder): then paths also lead through it.
 
+mod archive;
+mod archive_folder;
 mod folder;
 mod handle;
+mod member;
 mod memory;
 mod source;
+mod stream;
+mod unpack;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use rayon::prelude::*;
 
+pub(crate) use archive::{Archive, ArchiveEntry};
+pub(crate) use archive_folder::ArchiveFolder;
 use folder::FolderSource;
 pub(super) use handle::within_limit;
 pub(crate) use handle::{Handle, Reader};
 pub(crate) use memory::MemorySource;
 pub(crate) use source::{DirEntry, Source};
+pub(crate) use unpack::unpack;
 
 use crate::format::text;
 use crate::name::fold;
@@ -40,6 +49,8 @@ pub(crate) struct FileSystem {
     source: Arc<dyn Source>,
     /// Every file that was opened, but for the parts of packages, of which there can be millions.
     opened: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// The archives that are shown as folders, by path.
+    archives: Arc<RwLock<BTreeMap<String, Arc<ArchiveFolder>>>>,
 }
 
 /// `folder/name`, where an empty folder is the root.
@@ -54,7 +65,7 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 impl FileSystem {
     pub fn new(source: impl Source + 'static) -> Self {
-        Self { source: Arc::new(source), opened: Arc::default() }
+        Self { source: Arc::new(source), opened: Arc::default(), archives: Arc::default() }
     }
 
     /// The whole disk that holds `path`, and the path within it.
@@ -70,19 +81,76 @@ impl FileSystem {
         (Self::new(FolderSource::new(root)), inside.collect::<Vec<_>>().join("/"))
     }
 
-    pub fn open(&self, path: &str) -> Result<Handle> {
-        let handle = self.source.open(path).map_err(|error| {
+    /// From now on, here and in every clone, the paths below the file `path` lead into `folder`.
+    pub fn show_as_folder(&self, path: &str, folder: ArchiveFolder) {
+        let mut archives = self.archives.write().unwrap_or_else(PoisonError::into_inner);
+        archives.insert(path.to_owned(), Arc::new(folder));
+    }
+
+    /// What is shown below exactly this path, if it is an archive's.
+    pub fn archive_folder(&self, path: &str) -> Option<Arc<ArchiveFolder>> {
+        self.archives.read().unwrap_or_else(PoisonError::into_inner).get(path).cloned()
+    }
+
+    /// The innermost archive that is at or above `folder`, and the length of its path.
+    fn archive_around(&self, folder: &str) -> Option<(Arc<ArchiveFolder>, usize)> {
+        let archives = self.archives.read().unwrap_or_else(PoisonError::into_inner);
+        ancestors(folder).find_map(|above| Some((archives.get(above)?.clone(), above.len())))
+    }
+
+    /// Whether a path leads through an archive.
+    pub fn is_in_archive(&self, path: &str) -> bool {
+        self.archive_around(super::path::folder(path)).is_some()
+    }
+
+    fn open_anywhere(&self, path: &str) -> io::Result<Handle> {
+        match self.archive_around(super::path::folder(path)) {
+            Some((archive, end)) => {
+                archive.file(&path[end + 1..]).cloned().ok_or(io::ErrorKind::NotFound.into())
+            }
+            None => self.source.open(path),
+        }
+    }
+
+    fn list_anywhere(&self, folder: &str) -> io::Result<Vec<DirEntry>> {
+        match self.archive_around(folder) {
+            Some((archive, end)) => Ok(archive.list(folder[end..].trim_start_matches('/'))),
+            None => self.source.list(folder),
+        }
+    }
+
+    /// A file's name and size. Unlike [`Self::open`], this does not count it as read.
+    pub fn find(&self, path: &str) -> Result<Handle> {
+        self.open_anywhere(path).map_err(|error| {
             let source = if is_absent(&error) {
                 io::Error::new(io::ErrorKind::NotFound, "no such file")
             } else {
                 error
             };
             Error::Read { path: self.describe(path), source }
-        })?;
+        })
+    }
+
+    pub fn open(&self, path: &str) -> Result<Handle> {
+        let handle = self.find(path)?;
         if let Some(file) = handle.disk_path().filter(|_| !super::path::is_package_part(path)) {
             self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(file.to_owned());
         }
         Ok(handle)
+    }
+
+    /// If a container lies in an archive: its index, and the partitions that go with a `.utoc`.
+    pub fn container_members(&self, container: &str) -> Vec<Handle> {
+        if !self.is_in_archive(container) {
+            return Vec::new();
+        }
+        let stem = super::path::stem(container);
+        let partitions = (0..).map_while(|number| match number {
+            _ if !super::path::has_extension(container, "utoc") => None,
+            0 => self.find(&format!("{stem}.ucas")).ok(),
+            _ => self.find(&format!("{stem}_s{number}.ucas")).ok(),
+        });
+        self.find(container).into_iter().chain(partitions).collect()
     }
 
     /// The files on disk that were opened through it or a clone, but for the parts of packages.
@@ -92,22 +160,31 @@ impl FileSystem {
 
     /// Whether something is at `path`, readable or not.
     pub fn has_file(&self, path: &str) -> bool {
-        !self.source.open(path).is_err_and(|error| is_absent(&error))
+        !self.open_anywhere(path).is_err_and(|error| is_absent(&error))
     }
 
     /// Whether a folder is at `path`, with something in it.
     pub fn has_folder(&self, path: &str) -> bool {
-        self.source.list(path).is_ok_and(|entries| !entries.is_empty())
+        self.list_anywhere(path).is_ok_and(|entries| !entries.is_empty())
     }
 
-    /// The path as a user knows it.
+    /// The path as a user knows it. Where archives are merged, a file is named by the one that holds it.
     pub fn describe(&self, path: &str) -> String {
-        self.source.describe(path)
+        let member = self.is_in_archive(path).then(|| self.open_anywhere(path).ok()).flatten();
+        member.map_or_else(|| self.describe_place(path), |member| member.name())
+    }
+
+    /// The same, but it always starts with the description of its folder.
+    pub fn describe_place(&self, path: &str) -> String {
+        match self.archive_around(super::path::folder(path)) {
+            Some((_, end)) => format!("{}{}", self.describe_place(&path[..end]), &path[end..]),
+            None => self.source.describe(path),
+        }
     }
 
     /// What a folder holds, sorted by name. A missing folder holds nothing.
     pub fn list(&self, folder: &str) -> Result<Vec<DirEntry>> {
-        let mut entries = match self.source.list(folder) {
+        let mut entries = match self.list_anywhere(folder) {
             Err(error) if is_absent(&error) => Vec::new(),
             listed => {
                 listed.map_err(|source| Error::Read { path: self.describe(folder), source })?
@@ -125,6 +202,25 @@ impl FileSystem {
         enter: impl Fn(&[DirEntry]) -> bool + Sync,
         progress: &Progress,
     ) -> Result<(Vec<String>, Vec<Error>)> {
+        self.walk_folders(folder, enter, false, progress)
+    }
+
+    /// The same, through every folder, even those whose names start with a dot.
+    pub fn walk_with_hidden(
+        &self,
+        folder: &str,
+        progress: &Progress,
+    ) -> Result<(Vec<String>, Vec<Error>)> {
+        self.walk_folders(folder, |_| true, true, progress)
+    }
+
+    fn walk_folders(
+        &self,
+        folder: &str,
+        enter: impl Fn(&[DirEntry]) -> bool + Sync,
+        with_hidden: bool,
+        progress: &Progress,
+    ) -> Result<(Vec<String>, Vec<Error>)> {
         let (mut level, mut links) = (vec![folder.to_owned()], HashSet::new());
         let (mut files, mut problems) = (Vec::new(), Vec::new());
         for _ in 0..MAX_DEPTH {
@@ -138,7 +234,7 @@ impl FileSystem {
                     if !is_folder {
                         files.push(join(&folder, &name));
                     } else if goes_on
-                        && !name.starts_with('.')
+                        && (with_hidden || !name.starts_with('.'))
                         && link_target.is_none_or(|target| links.insert(target))
                     {
                         level.push(join(&folder, &name));

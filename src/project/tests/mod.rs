@@ -1,5 +1,7 @@
 //! Tests of finding builds and their settings on disk.
 
+mod archives;
+mod download;
 mod layouts;
 mod ordinary_files;
 mod settings;

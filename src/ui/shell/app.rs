@@ -237,7 +237,7 @@ impl App {
                 command_button(ui, Command::Cancel, true, actions);
             }),
             None => {
-                let hint = "Open an Unreal project or a packaged game, or drop its folder onto this window.";
+                let hint = "Open an Unreal project or a packaged game, or drop its folder, zip or app package onto this window.";
                 widgets::empty_state(ui, "No project is open", hint, |ui| {
                     for command in [Command::OpenFolder, Command::OpenPath, Command::OpenSample] {
                         command_button(ui, command, true, actions);

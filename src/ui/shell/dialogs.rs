@@ -37,10 +37,12 @@ pub(super) fn pick_folder() -> Option<Action> {
 }
 
 pub(super) fn pick_file() -> Option<Action> {
-    let dialog = FileDialog::new().set_title("Open a project, registry or container").add_filter(
-        "Projects, registries, containers and snapshots",
-        &["uproject", "uplugin", "bin", "pak", "utoc", crate::project::SNAPSHOT_EXTENSION],
-    );
+    let plain = ["uproject", "uplugin", "bin", "pak", "utoc", crate::project::SNAPSHOT_EXTENSION];
+    let dialog =
+        FileDialog::new().set_title("Open a project, registry, container or app").add_filter(
+            "Projects, registries, containers, zips, apps and snapshots",
+            &[&plain, crate::mount::path::ARCHIVE_EXTENSIONS].concat(),
+        );
     ask(|| dialog.pick_file(), Action::Open, "use Open Path")
 }
 

@@ -116,7 +116,7 @@ impl Form {
                     ui,
                     field(
                         path,
-                        "A project, a packaged game, a cooked or release folder, a registry or a container",
+                        "A project, a packaged game, a cooked or release folder, a registry, a container, a zip or an app package",
                     ),
                     "Path",
                 );
