@@ -46,6 +46,7 @@ pub mod registry;
 pub mod report;
 pub mod sample;
 mod save;
+mod shader;
 #[cfg(feature = "gui")]
 mod ui;
 

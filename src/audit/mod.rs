@@ -17,6 +17,7 @@ mod tests;
 pub(crate) mod totals;
 
 pub use crate::project::Missing;
+pub use crate::shader::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
 pub use budget::{Budget, Cause, Status, Verdict};
 pub use compare::diff::{Diff, Difference, NewReference};
 pub(crate) use compare::subtotals::Facet;

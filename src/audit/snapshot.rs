@@ -7,7 +7,7 @@ use super::figure::{FIGURES, Figure};
 use super::totals::group::{GroupBy, Partition};
 use super::{Measure, Node};
 use crate::project::{Headline, Value};
-use crate::{Build, Error, Result};
+use crate::{Build, Error, Progress, Result};
 
 const MAX_LABEL_CHARACTERS: usize = 200;
 /// These two keep the head small. The parts past the limit are summed as one.
@@ -37,6 +37,7 @@ impl Build {
                 cause: format!("a label may have at most {MAX_LABEL_CHARACTERS} characters"),
             });
         }
+        self.shaders(&Progress::default())?;
         self.write_snapshot(sections(self, project, label, FIGURES), path.as_ref())
     }
 

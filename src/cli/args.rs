@@ -35,6 +35,13 @@ pub(super) enum Command {
     Audit(Audit),
     /// List what refers to an asset, and what it refers to
     Refs(Refs),
+    /// List what the shaders take, by material
+    Shaders {
+        /// A build, as for the other commands, or one .ushaderbytecode or .metalmap
+        path: PathBuf,
+        /// Show only this material, by format, stage and purpose
+        asset: Option<String>,
+    },
     #[command(flatten)]
     Insight(super::insight::Insight),
     /// List the rules with the chunks and cooks that they give, and what a what-if changes

@@ -8,6 +8,7 @@ use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
 use crate::Build;
+use crate::audit::figure::shipped::SHIPPED;
 use crate::audit::{self, Cells, Column, Query, Source, Table, search_examples};
 use crate::report::{self, Format, number};
 
@@ -180,11 +181,14 @@ pub(super) fn run(
 
 fn columns(build: &Build, arguments: &Audit, format: Format) -> Vec<Column> {
     let wanted = match (&arguments.columns[..], format) {
-        ([], Format::Json) => [JSON_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+        ([], Format::Json) => {
+            [JSON_COLUMNS, &[Column::of_figure(&SHIPPED)], std::slice::from_ref(&arguments.sort)]
+                .concat()
+        }
         // A table for people gains Shipped KB where there is any. CSV keeps its shape for programs.
         ([], Format::Table) if build.has_shipped_sizes() => [
             &DEFAULT_COLUMNS[..4],
-            &[Column::ShippedBytes],
+            &[Column::of_figure(&SHIPPED)],
             &DEFAULT_COLUMNS[4..],
             std::slice::from_ref(&arguments.sort),
         ]

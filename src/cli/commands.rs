@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use super::args::{Arguments, Command};
 use super::opened::Opener;
 use super::options::CommonOptions;
-use super::{Failure, audit, files, load, rules, terminal};
+use super::{Failure, audit, bytes, files, load, rules, terminal};
 use crate::{report, sample};
 
 pub(super) fn run(command: &Command, shared: &CommonOptions) -> Result<(), Failure> {
@@ -37,6 +37,9 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         Command::Rules { target, as_ini: false } => rules::list(&mut out, &target.path, opener)?,
         Command::Explain { target, asset } => {
             rules::explain(&mut out, &target.path, asset, opener)?
+        }
+        Command::Shaders { path, asset } => {
+            bytes::shaders(&mut out, path, asset.as_deref(), opener)?
         }
         Command::Insight(command) => super::insight::run(&mut out, command, opener)?,
         Command::Load(arguments) => {

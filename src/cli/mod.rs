@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod bytes;
 mod commands;
 mod failure;
 mod files;

@@ -14,6 +14,7 @@ pub(crate) mod package;
 pub(crate) mod pak;
 pub(crate) mod pak_file_rules;
 pub(crate) mod registry;
+pub(crate) mod shader;
 pub(crate) mod text;
 pub(crate) mod write_le;
 

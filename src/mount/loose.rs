@@ -87,6 +87,17 @@ impl MountEngine {
             .collect()
     }
 
+    /// The files directly in a folder on disk that has this path from the root, if the game may read them.
+    pub(crate) fn loose_files_in(
+        &self,
+        folder: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<File<'_>> {
+        let entries = self.loose_entries(&path::as_folder(folder)).into_iter();
+        let wanted = entries.filter(|entry| !entry.is_folder && is_wanted(&entry.name));
+        wanted.filter_map(|entry| self.find_loose(&join(folder, &entry.name)).ok()?).collect()
+    }
+
     /// Lists the loose files of a game without containers, so that a [`Listing`](super::Listing)
     /// has them: those of its sandbox, or else of its own and the engine's folder.
     pub fn list_loose_files(&mut self, progress: &Progress) -> Result<()> {
@@ -98,7 +109,7 @@ impl MountEngine {
             .try_for_each(|top| self.list_loose_folder(top, progress))
     }
 
-    pub(super) fn project_game_path(&self) -> String {
+    pub(crate) fn project_game_path(&self) -> String {
         self.install
             .as_ref()
             .map(|install| &install.game_path)

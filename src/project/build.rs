@@ -1,6 +1,8 @@
 //! One opened build: its registry, its settings applied, and its warnings.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use foldhash::HashMap;
 
 use super::content::Content;
 use super::settings_files::{self, ConfigFolder};
@@ -8,7 +10,7 @@ use super::{BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind
 use crate::format::registry::Version;
 use crate::manage::{FileKind, Management};
 use crate::mount::{FileSystem, Handle, Mount, MountEngine};
-use crate::registry::{Origin, PackageId, Registry, Retention};
+use crate::registry::{Origin, PackageId, PrimaryIndex, Registry, Retention};
 use crate::{Progress, Result, problem};
 
 /// The engine's plugins with content that most cooks have. A registry does not say whose a root is.
@@ -27,6 +29,8 @@ pub struct Build {
     gaps: Gaps,
     retention: OnceLock<Retention>,
     lacks_some_sizes: OnceLock<bool>,
+    /// By the key of a figure.
+    of_primaries: RwLock<HashMap<(&'static str, PrimaryIndex), Value>>,
 }
 
 impl Build {
@@ -94,6 +98,7 @@ impl Build {
             gaps,
             retention: OnceLock::new(),
             lacks_some_sizes: OnceLock::new(),
+            of_primaries: RwLock::default(),
         })
     }
 
@@ -122,6 +127,29 @@ impl Build {
         let lacks_size =
             |package| self.registry().size(package).is_none() && !self.takes_no_room(package);
         *self.lacks_some_sizes.get_or_init(|| self.registry().packages().any(lacks_size))
+    }
+
+    /// A figure over all that a primary asset manages. It is worked out once for each `key`.
+    pub(crate) fn of_managed(
+        &self,
+        key: &'static str,
+        primary: PrimaryIndex,
+        compute: impl FnOnce() -> Value,
+    ) -> Value {
+        let known = self
+            .of_primaries
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&(key, primary))
+            .copied();
+        known.unwrap_or_else(|| {
+            let value = compute();
+            self.of_primaries
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert((key, primary), value);
+            value
+        })
     }
 
     pub(crate) fn is_snapshot(&self) -> bool {

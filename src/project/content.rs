@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::info::Storage;
+use super::pass::Pass;
 use super::settings_files::ConfigFolder;
 use super::source_assets::SourceAssets;
 use super::source_project::SourceProject;
@@ -22,6 +23,7 @@ use crate::mount::{
 };
 use crate::problem::{self, Problem};
 use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Parts, Registry};
+use crate::shader::Shaders;
 use crate::{Error, Progress, Result};
 
 /// The largest registry that is read. A game of 500,000 packages has one of about 350 MB.
@@ -45,6 +47,9 @@ pub(super) struct Content {
     pub source_project: SourceProject,
     pub warnings: Vec<Warning>,
     pub gaps: Gaps,
+    /// The cook's loose files, not yet listed, whether or not it also has containers.
+    pub loose_cook: Option<MountEngine>,
+    pub shaders: Pass<Shaders>,
     /// For a snapshot, the values of each figure that it stores, by key.
     pub stored_figures: BTreeMap<String, Vec<Value>>,
 }
@@ -182,6 +187,8 @@ impl Content {
             source_project,
             warnings,
             gaps,
+            loose_cook: mounting::loose_cook(files, info, &options.mounting),
+            shaders: Pass::new(None),
             stored_figures: BTreeMap::new(),
         })
     }

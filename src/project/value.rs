@@ -23,6 +23,10 @@ pub enum Missing {
     NotShipped,
     /// The snapshot was made by a release that did not keep this figure.
     NotInSnapshot,
+    /// The files that hold its shaders are not there, or could not all be read.
+    Shaders,
+    /// Reading the files was cancelled.
+    Cancelled,
 }
 
 impl Missing {
@@ -40,6 +44,12 @@ impl Missing {
             }
             Self::NotInSnapshot => {
                 "This snapshot does not hold the figure. Make a new one from the build."
+            }
+            Self::Shaders => {
+                "Its shaders were not all found. They need the cooked files, or the containers with their .ucas files."
+            }
+            Self::Cancelled => {
+                "Reading the build's files was stopped. Reload the build to try again."
             }
             Self::Record => "The cooker recorded no size for this package.",
             Self::Containers => {

@@ -18,6 +18,7 @@ pub(crate) mod number;
 mod references;
 mod rules;
 mod rules_json;
+mod shaders;
 mod shipped;
 mod table;
 #[cfg(test)]
@@ -41,6 +42,8 @@ pub use mounts::write_mounts;
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};
 pub use rules::{write_ini_lines, write_rules};
+pub(crate) use shaders::write_package_shaders;
+pub use shaders::write_shaders;
 pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation, shipped_size};
 pub use table::write_table;
 pub(crate) use table::{cell_text, column_name, column_title, partial_explanation};

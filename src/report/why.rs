@@ -191,7 +191,11 @@ pub(crate) fn saving_text(saving: &Saving) -> String {
     if saving.packages.is_empty() {
         format!("Saves nothing{}", if saving.uncertain.is_empty() { "" } else { " for certain" })
     } else {
-        format!("Saves {}{shipped}", amount_text(saving.total))
+        let shaders = saving
+            .shader_bytes
+            .filter(|&bytes| bytes > 0)
+            .map(|bytes| format!(", and {} of shaders", number::size(bytes)));
+        format!("Saves {}{shipped}{}", amount_text(saving.total), shaders.unwrap_or_default())
     }
 }
 
@@ -298,6 +302,7 @@ impl Answer for SavingAnswer<'_> {
             &json!({
                 "bytes": saving.total.bytes,
                 "shipped_bytes": saving.shipped_bytes,
+                "shader_bytes": saving.shader_bytes,
                 "dropped": saving.packages.iter().map(|&package| json!({ "package": registry.name(package), "bytes": registry.size(package) })).collect::<Vec<_>>(),
                 "always_cooked": names(&saving.always_cooked),
                 "uncertain": names(&saving.uncertain),

@@ -56,8 +56,10 @@ pub(crate) enum Need {
 pub(crate) struct Slow {
     /// Works out the values of many packages at once.
     pub prepare: fn(&Build, &mut dyn Iterator<Item = PackageId>),
-    /// Whether a package's value would come at once.
-    pub is_ready: fn(&Build, PackageId) -> bool,
+    /// Whether the value of a row with this package would come at once.
+    pub is_ready: fn(&Build, Option<PackageId>) -> bool,
+    /// Whether any value needs a pass over the build's files, for which no table should wait.
+    pub reads_files: bool,
 }
 
 #[derive(Debug)]
@@ -100,6 +102,10 @@ impl Figure {
         adds_up: None,
         is_stored: false,
     };
+
+    pub fn reads_files(&self) -> bool {
+        self.slow.as_ref().is_some_and(|slow| slow.reads_files)
+    }
 
     /// Gets it ready to be read for many packages of one build.
     pub fn reader<'a>(&'a self, build: &'a Build) -> Reader<'a> {
@@ -166,8 +172,6 @@ impl Reader<'_> {
     }
 
     pub fn is_ready(&self, row: Node) -> bool {
-        self.slow()
-            .zip(row.package(self.build))
-            .is_none_or(|(slow, package)| (slow.is_ready)(self.build, package))
+        self.slow().is_none_or(|slow| (slow.is_ready)(self.build, row.package(self.build)))
     }
 }

@@ -17,7 +17,10 @@ pub(crate) static LOAD: Figure = Figure {
     },
     slow: Some(Slow {
         prepare: |build, packages| build.load_sizes().prepare(packages),
-        is_ready: |build, package| build.load_sizes().is_ready(package),
+        is_ready: |build, package| {
+            package.is_none_or(|package| build.load_sizes().is_ready(package))
+        },
+        reads_files: false,
     }),
     ..Figure::USUAL
 };

@@ -5,7 +5,8 @@ mod definition;
 pub(super) mod load;
 pub(super) mod management;
 pub(super) mod retained;
-pub(super) mod shipped;
+pub(super) mod shaders;
+pub(crate) mod shipped;
 
 pub(crate) use definition::{AddsUp, Figure, Reader, Unit};
 
@@ -14,6 +15,11 @@ pub(crate) static FIGURES: &[&Figure] = &[
     &cooked::DISK,
     &cooked::EXCLUSIVE_DISK,
     &shipped::SHIPPED,
+    &shipped::EXCLUSIVE_SHIPPED,
+    &shaders::SHADER,
+    &shaders::EXCLUSIVE_SHADER,
+    &shaders::SHADER_SHARE,
+    &shaders::INLINE_SHADER,
     &retained::RETAINED,
     &load::LOAD,
     &management::TOTAL_USAGE,

@@ -1,14 +1,34 @@
-//! The bytes of a package in the containers.
+//! The bytes in the containers of a package, and of all that a primary asset manages.
 
 use super::definition::{AddsUp, Figure, Need};
 use crate::project::{Missing, Value};
 
 pub(crate) static SHIPPED: Figure = Figure {
-    key: "shipped_bytes",
+    key: "managed_shipped_bytes",
     title: "Shipped",
+    help: "What Disk counts, as it lies compressed in the build's containers: for a primary asset every \
+           package that it manages, and for any other asset its own. Shaders have columns of their own.",
+    search_name: Some("shipped"),
+    is_shown_at_first: true,
+    needs: &[Need::Containers],
+    of_package: |build, package| (EXCLUSIVE_SHIPPED.of_package)(build, package),
+    of_primary: Some(|build, primary| {
+        let managed =
+            Some(build.management().managed(primary)).filter(|managed| managed.len() > 0)?;
+        let sum = build.of_managed("managed_shipped_bytes", primary, || {
+            EXCLUSIVE_SHIPPED.reader(build).sum(managed)
+        });
+        Some(sum).filter(|sum| *sum != Value::Blank)
+    }),
+    ..Figure::USUAL
+};
+
+pub(crate) static EXCLUSIVE_SHIPPED: Figure = Figure {
+    key: "shipped_bytes",
+    title: "Exclusive Shipped",
     help: "The bytes of this package alone in the build's mounted containers, after compression. \
          Every copy counts: one in each chunk that holds it, and one that a patch overrides.",
-    is_shown_at_first: true,
+    width: 152.0,
     needs: &[Need::Containers],
     of_package: |build, package| {
         let why = || {

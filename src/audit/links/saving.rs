@@ -17,6 +17,9 @@ pub struct Saving {
     pub total: Amount,
     /// Their bytes in containers; `None` unless the containers hold them all.
     pub shipped_bytes: Option<u64>,
+    /// The shaders that only they use, which leave the libraries with them and are in neither total.
+    /// It is `None` if no library was tied to packages.
+    pub shader_bytes: Option<u64>,
     /// Those of them that an AlwaysCook rule of a remaining primary asset names, and would keep.
     pub always_cooked: Vec<PackageId>,
     /// Where other packages still lead into what was removed or cut off, the largest first.
@@ -77,6 +80,20 @@ impl Saving {
     /// Of removing these packages together, which can be more than the sum of their retained sizes.
     /// It fails for a build without references.
     pub fn of(build: &Build, removed: &[PackageId]) -> Result<Self> {
+        Ok(Self::without_shaders(build, removed)?.with_shaders(build))
+    }
+
+    /// It waits until the build's shaders are read.
+    pub(crate) fn with_shaders(self, build: &Build) -> Self {
+        let shaders = build.shaders_unless_stopped().filter(|shaders| shaders.has_ties());
+        Self {
+            shader_bytes: shaders
+                .map(|shaders| shaders.of_packages(self.packages.iter().copied())[1]),
+            ..self
+        }
+    }
+
+    pub(crate) fn without_shaders(build: &Build, removed: &[PackageId]) -> Result<Self> {
         need_graph(build)?;
         let (registry, mut is_removed) =
             (build.registry(), vec![false; build.registry().package_limit()]);
@@ -98,7 +115,8 @@ impl Saving {
             let cause = format!("in the cooked game it does not refer to {}", registry.name(to));
             return Err(Error::Refused { path: registry.name(from).into_owned(), cause });
         }
-        Ok(Self::new(build, vec![to], |_| false, |source, target| (source, target) != (from, to)))
+        Ok(Self::new(build, vec![to], |_| false, |source, target| (source, target) != (from, to))
+            .with_shaders(build))
     }
 
     fn new(
@@ -148,6 +166,7 @@ impl Saving {
                 .has_shipped_sizes()
                 .then(|| packages.iter().map(|&package| build.shipped_bytes(package)).sum())
                 .flatten(),
+            shader_bytes: None,
             always_cooked: packages.iter().copied().filter(is_always_cooked).collect(),
             packages,
             still_held,

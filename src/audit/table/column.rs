@@ -82,7 +82,7 @@ static BEFORE_FIGURES: [(Column, &TextColumn); 2] =
 static NAMED_FIGURES: [(Column, &Figure); 7] = [
     (Column::DiskBytes, &figure::cooked::DISK),
     (Column::ExclusiveDiskBytes, &figure::cooked::EXCLUSIVE_DISK),
-    (Column::ShippedBytes, &figure::shipped::SHIPPED),
+    (Column::ShippedBytes, &figure::shipped::EXCLUSIVE_SHIPPED),
     (Column::RetainedBytes, &figure::retained::RETAINED),
     (Column::LoadBytes, &figure::load::LOAD),
     (Column::TotalUsage, &figure::management::TOTAL_USAGE),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::Build;
-use crate::audit::figure::{AddsUp, FIGURES, Figure, Reader, cooked, shipped};
+use crate::audit::figure::{AddsUp, FIGURES, Figure, Reader, cooked, shaders, shipped};
 use crate::registry::PackageId;
 
 /// A figure that [adds up](Figure::adds_up). A budget names it, as in `measure = "shipped"`.
@@ -16,7 +16,9 @@ impl Measure {
     /// As cooked, before compression.
     pub const COOKED: Self = Self(&cooked::EXCLUSIVE_DISK);
     /// In the containers, every copy counted.
-    pub const SHIPPED: Self = Self(&shipped::SHIPPED);
+    pub const SHIPPED: Self = Self(&shipped::EXCLUSIVE_SHIPPED);
+    /// Each package's share of the shader libraries.
+    pub const SHADERS: Self = Self(&shaders::SHADER_SHARE);
 
     pub fn all() -> impl Iterator<Item = Self> {
         FIGURES.iter().filter(|figure| figure.adds_up.is_some()).map(|figure| Self(figure))

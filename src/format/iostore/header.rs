@@ -11,6 +11,8 @@ pub(super) const MAGIC: u32 = 0x496F_436E;
 const NO_PACKAGE_COUNT: u32 = 2;
 const SHORT_ENTRIES: u32 = 3;
 const NEWEST: u32 = 5;
+/// A view is the count of a list and its offset from the view.
+const VIEW_BYTES: usize = 8;
 
 /// How long a store entry is, and where in it the view of its imports lies.
 #[derive(Clone, Copy)]
@@ -28,8 +30,15 @@ const UE5: EntryLayout = EntryLayout { bytes: 16, imports_at: 0 };
 /// A package's id, and the ids of its hard dependencies.
 type Imports = (u64, Vec<u64>);
 
-/// Each package in a container header.
-pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<Imports>> {
+/// A container header's list of packages.
+struct Store<'a> {
+    ids: &'a [[u8; 8]],
+    entries: Cursor<'a>,
+    /// `None` in Unreal Engine 4, which has no version.
+    stated: Option<EntryLayout>,
+}
+
+fn read_store(chunk: &[u8]) -> Result<Store<'_>> {
     let mut cursor = Cursor::new(chunk, "container header");
     let stated = if chunk.starts_with(&MAGIC.to_le_bytes()) {
         let (_magic, version, _container) = (cursor.u32()?, cursor.u32()?, cursor.u64()?);
@@ -47,11 +56,33 @@ pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<Imports>> {
     };
     let (ids, entries) = (cursor.list::<8>()?, cursor.list::<1>()?.as_flattened());
     let start = (cursor.offset() - entries.len()) as u64;
-    let read = |layout| store_entries(ids, Cursor::at(entries, "container header", start), layout);
+    Ok(Store { ids, entries: Cursor::at(entries, "container header", start), stated })
+}
+
+/// Each package in a container header, with the hashes of its shader maps, which have `hash_width`
+/// bytes each. Unreal Engine 4 lists none.
+pub(crate) fn package_shader_maps(chunk: &[u8], hash_width: usize) -> Result<Vec<(u64, &[u8])>> {
+    let Store { ids, entries, stated: Some(layout) } = read_store(chunk)? else {
+        return Ok(Vec::new());
+    };
+    views(ids, entries, layout.bytes, layout.bytes - VIEW_BYTES, hash_width)
+}
+
+/// Each package in a container header.
+pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<Imports>> {
+    let Store { ids, entries, stated } = read_store(chunk)?;
+    let read = |layout: EntryLayout| -> Result<Vec<Imports>> {
+        let lists = views(ids, entries.clone(), layout.bytes, layout.imports_at, 8)?.into_iter();
+        Ok(lists
+            .map(|(id, list)| {
+                (id, list.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
+            })
+            .collect())
+    };
     // The right layout is the one whose entries and lists of imports use up all the bytes.
     let fits_short = |packages: &Vec<Imports>| {
         let imports: usize = packages.iter().map(|(_, imports)| imports.len()).sum();
-        ids.len() * UE4_SHORT.bytes + imports * 8 == entries.len()
+        ids.len() * UE4_SHORT.bytes + imports * 8 == entries.remaining()
     };
     match stated {
         Some(layout) => read(layout),
@@ -59,24 +90,24 @@ pub(crate) fn package_imports(chunk: &[u8]) -> Result<Vec<Imports>> {
     }
 }
 
-fn store_entries(
+/// Each package's id, and the list that the view at `view_at` of its entry points to.
+fn views<'a>(
     ids: &[[u8; 8]],
-    mut entries: Cursor<'_>,
-    layout: EntryLayout,
-) -> Result<Vec<Imports>> {
-    let mut room = entries.remaining() / 8;
+    mut entries: Cursor<'a>,
+    entry_bytes: usize,
+    view_at: usize,
+    element_bytes: usize,
+) -> Result<Vec<(u64, &'a [u8])>> {
+    let mut room = entries.remaining() / element_bytes;
     let read = |(index, id): (usize, &[u8; 8])| {
-        let view = index * layout.bytes + layout.imports_at;
+        let view = index * entry_bytes + view_at;
         entries.seek(view)?;
         let (count, offset) = (entries.count(0)?, entries.u32()? as usize);
         room = room
             .checked_sub(count)
-            .ok_or_else(|| entries.error("packages have more imports than fit"))?;
+            .ok_or_else(|| entries.error("packages have longer lists than fit"))?;
         entries.seek(if count == 0 { view } else { view + offset })?;
-        Ok((
-            u64::from_le_bytes(*id),
-            entries.elements(count)?.iter().copied().map(u64::from_le_bytes).collect(),
-        ))
+        Ok((u64::from_le_bytes(*id), entries.take(count * element_bytes)?))
     };
     ids.iter().enumerate().map(read).collect()
 }

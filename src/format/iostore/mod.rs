@@ -7,7 +7,7 @@ mod toc;
 pub(crate) mod write;
 
 pub(crate) use directory::Directory;
-pub(crate) use header::{package_imports, script_names, ue4_script_names};
+pub(crate) use header::{package_imports, package_shader_maps, script_names, ue4_script_names};
 pub(crate) use toc::Toc;
 
 /// What a chunk holds.
@@ -54,6 +54,11 @@ impl ChunkId {
     /// Whether it is a package's optional segment, which holds editor data.
     pub fn is_optional(self) -> bool {
         self.0[8..10] != [0, 0]
+    }
+
+    /// For a chunk of shaders: whether it is a library's tables, and not a group of its code.
+    pub fn is_shader_library(self) -> bool {
+        matches!(self.0[11], 8 | 11)
     }
 
     /// For a package or its bulk data, the [`package_id`].

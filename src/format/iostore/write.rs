@@ -21,6 +21,8 @@ pub(crate) struct TocWriter {
     pub partition_size: u64,
     /// Each with its path, which may be empty.
     pub chunks: Vec<(ChunkId, String, Vec<u8>)>,
+    /// The hashes of a package's shader maps, by its name.
+    pub shader_maps: Vec<(String, [u8; 20])>,
     imports: Vec<(u64, Vec<u64>)>,
 }
 
@@ -32,6 +34,7 @@ impl TocWriter {
             encryption: None,
             partition_size: u64::MAX,
             chunks: Vec::new(),
+            shader_maps: Vec::new(),
             imports: Vec::new(),
         }
     }
@@ -67,8 +70,15 @@ impl TocWriter {
             out.u64(*id);
             let offset =
                 self.imports.len() * (before + 8 + after) + lists.len() - entries.len() - before;
-            entries.zeros(before).count(imports.len()).count(offset).zeros(after);
+            entries.zeros(before).count(imports.len()).count(offset);
             lists.extend(imports.iter().flat_map(|import| import.to_le_bytes()));
+            if !is_ue4 {
+                let maps = Vec::from_iter(
+                    self.shader_maps.iter().filter(|(name, _)| package_id(name) == *id),
+                );
+                entries.count(maps.len()).count(offset + 8 * imports.len() - after);
+                lists.extend(maps.iter().flat_map(|(_, hash)| *hash));
+            }
         }
         out.count(entries.len() + lists.len()).raw(&entries).raw(&lists);
         out

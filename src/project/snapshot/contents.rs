@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::manage::Inputs;
 use crate::project::{Gaps, Value};
 use crate::registry::StoredRegistry;
+use crate::shader::StoredShaders;
 
 /// What was noticed as the build was read, and cannot be worked out again without its files.
 #[derive(Default, Serialize, Deserialize)]
@@ -32,6 +33,7 @@ pub(super) struct Contents {
     pub containers: Option<Containers>,
     pub left_out: Vec<(u32, String)>,
     pub notes: Notes,
+    pub shaders: Option<StoredShaders>,
     /// The values of each stored figure, by its key.
     pub figures: BTreeMap<String, Vec<Value>>,
 }

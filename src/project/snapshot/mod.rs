@@ -24,11 +24,13 @@ pub(crate) use write::seal;
 use super::content::Content;
 use super::info::Storage;
 use super::layout::Layout;
+use super::pass::Pass;
 use super::stored_sizes::{ContainerTotals, Stored};
 use super::{BuildInfo, BuildKind, Headline, Warning, WarningKind};
 use crate::manage::{Inputs, StoredGameFeatures, StoredInputs};
 use crate::mount::{ByteSplit, FileSystem, MountEngine, path};
 use crate::registry::{LoadSizes, PackageId, Parts, Registry};
+use crate::shader::Shaders;
 use crate::{FormatError, Progress, Result};
 
 pub(crate) const EXTENSION: &str = "cookscope";
@@ -50,6 +52,7 @@ impl Contents {
         Ok(Self {
             figures: figures.collect::<std::result::Result<_, FormatError>>()?,
             registry: sections.read("registry")?,
+            shaders: sections.read_if_there("shaders")?,
             inputs: Inputs {
                 game_features: sections.read::<StoredGameFeatures>("game_features")?.into(),
                 ..sections.read::<StoredInputs>("inputs")?.into()
@@ -131,13 +134,26 @@ pub(super) fn read(
 ) -> Result<Content> {
     let file = files.open(file)?;
     progress.begin("Reading the snapshot", file.size)?;
-    let Contents { registry, inputs, shipped, without_bulk, containers, left_out, notes, figures } =
-        Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
+    let Contents {
+        registry,
+        inputs,
+        shipped,
+        without_bulk,
+        containers,
+        left_out,
+        notes,
+        figures,
+        shaders,
+    } = Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
     let mut registry = Registry::from_stored(registry).map_err(file.refused())?;
     if !notes.is_as_stored {
         registry.imply(&Parts::of(&registry), Vec::new());
     }
     let registry = Arc::new(registry);
+    let shaders = shaders
+        .map(|stored| Shaders::from_stored(stored, &registry))
+        .transpose()
+        .map_err(file.refused())?;
     let warnings = [(WarningKind::Derived, notes.derived), (WarningKind::Stale, notes.stale)]
         .into_iter()
         .flat_map(|(kind, all)| all.into_iter().map(move |text| Warning::new(kind, text)));
@@ -164,5 +180,7 @@ pub(super) fn read(
         warnings: warnings.collect(),
         gaps: notes.gaps,
         stored_figures: figures,
+        loose_cook: None,
+        shaders: Pass::new(shaders),
     })
 }

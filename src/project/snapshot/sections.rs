@@ -88,6 +88,11 @@ impl<'a> Sections<'a> {
         Ok(decode(&self.unpacked(name)?)?.0)
     }
 
+    /// For a section that older files lack.
+    pub fn read_if_there<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, FormatError> {
+        if self.names().any(|known| known == name) { self.read(name) } else { Ok(None) }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter_map(|(name, _)| str::from_utf8(name).ok())
     }

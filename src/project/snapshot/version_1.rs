@@ -48,6 +48,7 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
         left_out: Vec::new(),
         notes,
         figures: Default::default(),
+        shaders: None,
     })
 }
 

@@ -12,10 +12,11 @@ use super::encoding::{MAX_BYTES, encode, pack};
 use super::head::Identity;
 use super::sections;
 use crate::project::{Build, BuildKind, Headline, Value, Warning, WarningKind};
+use crate::shader::Shaders;
 use crate::{Error, Result, save};
 
 /// The sections that every snapshot has, in the order in which they are written.
-const SECTIONS: [&str; 9] = [
+const SECTIONS: [&str; 10] = [
     "head",
     "registry",
     "inputs",
@@ -25,6 +26,7 @@ const SECTIONS: [&str; 9] = [
     "containers",
     "left_out",
     "notes",
+    "shaders",
 ];
 /// The section of a stored figure is called this, followed by the figure's key.
 pub(super) const FIGURE_PREFIX: &str = "figure:";
@@ -121,6 +123,7 @@ impl Build {
             encode(&containers)?,
             encode(&Vec::from_iter(left_out))?,
             encode(&notes)?,
+            encode(&self.shaders_unless_stopped().map(Shaders::stored))?,
         ];
         let mut named: Vec<_> = SECTIONS.map(str::to_owned).into_iter().zip(parts).collect();
         for (key, values) in figures {

@@ -1,0 +1,113 @@
+//! The bytes of a package's shaders, which lie in libraries and not in the package.
+
+use super::definition::{AddsUp, Figure, Slow};
+use crate::Build;
+use crate::project::{Missing, Value};
+use crate::registry::{PackageId, PrimaryIndex};
+use crate::shader::{PackageShaders, may_have_shaders};
+
+const READS_SHADERS: Option<Slow> = Some(Slow {
+    prepare: |build, _| _ = build.shaders_unless_stopped(),
+    is_ready: |build, _| build.has_settled_shaders(),
+    reads_files: true,
+});
+
+pub(crate) static SHADER: Figure = Figure {
+    key: "shader_bytes",
+    title: "Shader",
+    help: "The shaders that this package uses in the build's shader libraries. For a primary asset, those of \
+           all that it manages. Materials share shaders, so the column does not add up.",
+    search_name: Some("shader"),
+    of_package: |build, package| of_package(build, package, |shaders| shaders.inclusive_bytes),
+    of_primary: Some(|build, primary| of_managed(build, primary, "shader_bytes", |[used, _]| used)),
+    slow: READS_SHADERS,
+    ..Figure::USUAL
+};
+
+pub(crate) static EXCLUSIVE_SHADER: Figure = Figure {
+    key: "exclusive_shader_bytes",
+    title: "Exclusive Shader",
+    help: "The shaders that no other package uses, which removing it saves. For a primary asset, those that \
+           only its managed packages use.",
+    width: 146.0,
+    of_package: |build, package| of_package(build, package, |shaders| shaders.exclusive_bytes),
+    of_primary: Some(|build, primary| {
+        of_managed(build, primary, "exclusive_shader_bytes", |[_, only]| only)
+    }),
+    slow: READS_SHADERS,
+    ..Figure::USUAL
+};
+
+pub(crate) static SHADER_SHARE: Figure = Figure {
+    key: "shader_share_bytes",
+    title: "Shader Share",
+    help: "This package's part of the shader libraries, with each shader divided evenly among its users. \
+           The column adds up.",
+    width: 126.0,
+    of_package: |build, package| of_package(build, package, |shaders| shaders.share_bytes),
+    slow: READS_SHADERS,
+    adds_up: Some(AddsUp { name: "shaders", title: "Shaders", covers_all_copies: true }),
+    ..Figure::USUAL
+};
+
+pub(crate) static INLINE_SHADER: Figure = Figure {
+    key: "inline_shader_bytes",
+    title: "Inline Shader",
+    help: "The shader code inside this package, in a game or mod that uses no shader library. It is a part \
+           of the package's own size.",
+    width: 126.0,
+    of_package: |build, package| match build
+        .shaders_unless_stopped()
+        .and_then(|shaders| shaders.of_package(package))
+    {
+        Some(shaders) if shaders.inline_bytes > 0 => Value::Known(shaders.inline_bytes),
+        Some(_) => Value::Blank,
+        None => of_package(build, package, |_| 0),
+    },
+    slow: READS_SHADERS,
+    ..Figure::USUAL
+};
+
+fn of_package(build: &Build, package: PackageId, figure: fn(&PackageShaders) -> u64) -> Value {
+    let is_material = || {
+        build.registry().ships(package)
+            && build
+                .registry()
+                .main_asset(package)
+                .is_some_and(|asset| may_have_shaders(asset.class()))
+    };
+    let Some(shaders) = build.shaders_unless_stopped() else {
+        return if is_material() { Value::Unknown(Missing::Cancelled) } else { Value::Blank };
+    };
+    match shaders.of_package(package) {
+        Some(found) if found.inclusive_bytes > 0 && shaders.is_partial() => {
+            Value::AtLeast(figure(found), Missing::Shaders)
+        }
+        Some(found) if found.inclusive_bytes > 0 => Value::Known(figure(found)),
+        Some(found) if found.inline_bytes > 0 => Value::Blank,
+        _ if (shaders.is_partial() || !shaders.has_packages()) && is_material() => {
+            Value::Unknown(Missing::Shaders)
+        }
+        _ => Value::Blank,
+    }
+}
+
+/// `None` for a primary asset that manages nothing.
+fn of_managed(
+    build: &Build,
+    primary: PrimaryIndex,
+    key: &'static str,
+    pick: fn([u64; 2]) -> u64,
+) -> Option<Value> {
+    let managed = || build.management().managed(primary);
+    let shaders = build.shaders_unless_stopped().filter(|_| managed().len() > 0)?;
+    Some(build.of_managed(key, primary, || {
+        // The sum tells how much is known. Its number would count a shared shader many times.
+        let bytes = pick(shaders.of_packages(managed()));
+        match managed().map(|package| of_package(build, package, |_| 0)).sum() {
+            Value::Known(_) => Value::Known(bytes),
+            Value::AtLeast(_, missing) => Value::AtLeast(bytes, missing),
+            other => other,
+        }
+    }))
+}

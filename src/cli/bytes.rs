@@ -1,0 +1,38 @@
+//! The commands that account for a build's bytes: `size` and `shaders`.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::opened::Opener;
+use super::{Failure, insight, terminal};
+use crate::audit::Shaders;
+use crate::mount::path;
+use crate::name::fold;
+use crate::report;
+
+pub(super) fn shaders(
+    out: &mut dyn Write,
+    path: &Path,
+    asset: Option<&str>,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let format = opener.shared.format();
+    if fold::is_any(path::extension(&path.to_string_lossy()), &["ushaderbytecode", "metalmap"]) {
+        if asset.is_some() {
+            return Err("to look at one asset's shaders, give the build and not a library".into());
+        }
+        let shaders = terminal::with_progress(|progress| Shaders::of_library(path, progress))?;
+        return Ok(report::write_shaders(out, &shaders, format)?);
+    }
+    let (_, build) = opener.open(path)?;
+    let package = asset.map(|asset| insight::package(&build, asset)).transpose()?;
+    let shaders = terminal::with_progress(|progress| build.shaders(progress))?;
+    let Some(package) = package else { return Ok(report::write_shaders(out, shaders, format)?) };
+    let only = shaders.of_package(package).ok_or_else(|| {
+        let name = build.registry().name(package);
+        Failure::Message(format!(
+            "no shaders were found for {name}. A material instance usually uses those of its parent"
+        ))
+    })?;
+    Ok(report::write_package_shaders(out, shaders, only, format)?)
+}

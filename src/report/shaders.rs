@@ -1,0 +1,253 @@
+//! Writes what a build's shaders take, and which packages use them.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::document::Document;
+use super::number::{self, counted, grouped};
+use super::{Answer, Format, grid};
+use crate::audit::{PackageShaders, Shaders};
+use crate::shader::Portion;
+
+const MAX_LISTED: usize = 15;
+
+const NONE_FOUND: &str =
+    "No shaders were found. They need a build's cooked files or its containers.";
+
+/// Writes the libraries, the bytes that no package explains, and each package's shaders. CSV has the
+/// packages only.
+pub fn write_shaders(out: &mut dyn Write, shaders: &Shaders, format: Format) -> io::Result<()> {
+    ShadersAnswer { shaders, only: None }.write(out, format)
+}
+
+/// The same for one package, with its shaders by format, stage and purpose.
+pub(crate) fn write_package_shaders(
+    out: &mut dyn Write,
+    shaders: &Shaders,
+    only: &PackageShaders,
+    format: Format,
+) -> io::Result<()> {
+    ShadersAnswer { shaders, only: Some(only) }.write(out, format)
+}
+
+struct ShadersAnswer<'a> {
+    shaders: &'a Shaders,
+    only: Option<&'a PackageShaders>,
+}
+
+#[derive(Serialize)]
+struct ShadersJson<'a> {
+    libraries: Vec<LibraryJson<'a>>,
+    packages: Vec<PackageJson<'a>>,
+    attributed_bytes: Option<u64>,
+    unattributed: std::collections::BTreeMap<&'a str, u64>,
+    total_bytes: Option<u64>,
+    repeated_inline_bytes: u64,
+    cooked: bool,
+    partial: bool,
+    notes: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct LibraryJson<'a> {
+    file: &'a str,
+    format: &'a str,
+    shader_maps: usize,
+    shaders: usize,
+    code_bytes: u64,
+}
+
+#[derive(Serialize)]
+struct PackageJson<'a> {
+    package: &'a str,
+    inclusive_bytes: u64,
+    exclusive_bytes: u64,
+    share_bytes: u64,
+    inline_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    breakdown: Option<Vec<BreakdownJson>>,
+}
+
+#[derive(Serialize)]
+struct BreakdownJson {
+    by: &'static str,
+    name: String,
+    bytes: u64,
+}
+
+/// A package's shaders by format and stage, and then by each purpose that is known.
+fn breakdown(shaders: &Shaders, package: &PackageShaders) -> Vec<BreakdownJson> {
+    let Some(package) = package.package else { return Vec::new() };
+    let stage = |Portion { format, stage, bytes, .. }| BreakdownJson {
+        by: "Format and stage",
+        name: format!("{format} {stage}"),
+        bytes,
+    };
+    let lists = shaders.purposes(package).into_iter().flat_map(|purposes| purposes.lists());
+    let purposes = lists.flat_map(|(by, list)| {
+        list.iter().map(move |(name, bytes)| BreakdownJson {
+            by,
+            name: name.clone(),
+            bytes: *bytes,
+        })
+    });
+    shaders.portions(package).into_iter().map(stage).chain(purposes).collect()
+}
+
+fn describe_packages(document: &mut Document, packages: &[&PackageShaders]) {
+    let in_libraries =
+        packages.iter().filter(|package| package.inclusive_bytes > 0).map(|package| {
+            let [share, exclusive, inclusive] =
+                [package.share_bytes, package.exclusive_bytes, package.inclusive_bytes]
+                    .map(number::size);
+            [share, exclusive, inclusive, package.name.clone()]
+        });
+    document.table(
+        [">Share", ">Exclusive", ">Uses", "Package"],
+        Vec::from_iter(in_libraries).into_iter(),
+        MAX_LISTED,
+    );
+    let inline = packages
+        .iter()
+        .filter(|package| package.inline_bytes > 0)
+        .map(|package| [number::size(package.inline_bytes), package.name.clone()]);
+    document.table([">Inline", "Package"], Vec::from_iter(inline).into_iter(), MAX_LISTED);
+}
+
+pub(super) fn describe(document: &mut Document, shaders: &Shaders, level: usize) {
+    let (packages, total) = (shaders.packages(), shaders.total_bytes());
+    let users = packages.iter().filter(|package| package.inclusive_bytes > 0).count();
+    let inline: u64 = packages.iter().map(|package| package.inline_bytes).sum();
+    if total > 0 {
+        document.text(format!(
+            "Shaders take {}, of which {} belong to {}.",
+            number::size(total),
+            number::size(shaders.attributed_bytes()),
+            counted(users, "package")
+        ));
+    }
+    if inline > 0 {
+        document.text(format!(
+            "Packages hold {} of shader code themselves. A shader library would save {} of it.",
+            number::size(inline),
+            number::size(shaders.repeated_inline_bytes())
+        ));
+    }
+    shaders.notes().iter().for_each(|note| document.text(format!("Note: {note}")));
+    if !packages.is_empty() {
+        document.heading(level, "By package");
+        describe_packages(document, &packages);
+    }
+    let parts = shaders.unattributed().parts().into_iter().filter(|(.., bytes)| *bytes > 0);
+    let parts =
+        Vec::from_iter(parts.map(|(_, name, bytes)| [number::size(bytes), name.to_owned()]));
+    if !parts.is_empty() {
+        document.heading(level, "Of no package");
+        document.table([">Size", "Part"], parts.into_iter(), usize::MAX);
+    }
+    if !shaders.libraries().is_empty() {
+        document.heading(level, "Libraries");
+        let rows = shaders.libraries().iter().map(|library| {
+            [
+                number::size(library.code_bytes),
+                grouped(library.shaders as u64),
+                grouped(library.shader_maps as u64),
+                library.file.clone(),
+            ]
+        });
+        document.table([">Code", ">Shaders", ">Maps", "File"], rows, MAX_LISTED);
+    }
+}
+
+impl ShadersAnswer<'_> {
+    fn packages(&self) -> Vec<&PackageShaders> {
+        self.only.map_or_else(|| self.shaders.packages(), |only| vec![only])
+    }
+}
+
+impl Answer for ShadersAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut document = Document::default();
+        match self.only {
+            None if !self.shaders.has_any() => document.text(NONE_FOUND),
+            None => describe(&mut document, self.shaders, 2),
+            Some(only) => {
+                describe_packages(&mut document, &[only]);
+                for parts in breakdown(self.shaders, only).chunk_by(|a, b| a.by == b.by) {
+                    let estimated = if self.shaders.has_groups() { ", estimated" } else { "" };
+                    document.heading(2, format!("By {}{estimated}", parts[0].by.to_lowercase()));
+                    document.table(
+                        [">Size", parts[0].by],
+                        parts.iter().map(|part| [number::size(part.bytes), part.name.clone()]),
+                        usize::MAX,
+                    );
+                }
+                self.shaders.notes().iter().for_each(|note| document.text(format!("Note: {note}")));
+            }
+        }
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let heading = grid::cells([
+            "package",
+            "inclusive_bytes",
+            "exclusive_bytes",
+            "share_bytes",
+            "inline_bytes",
+        ]);
+        let row = |package: &PackageShaders| {
+            let sizes = [
+                package.inclusive_bytes,
+                package.exclusive_bytes,
+                package.share_bytes,
+                package.inline_bytes,
+            ];
+            [package.name.clone()].into_iter().chain(sizes.map(|bytes| bytes.to_string())).collect()
+        };
+        super::write_csv(out, [heading].into_iter().chain(self.packages().into_iter().map(row)))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (shaders, is_known) = (self.shaders, self.shaders.has_any());
+        let libraries = shaders.libraries().iter().map(|library| LibraryJson {
+            file: &library.file,
+            format: &library.format,
+            shader_maps: library.shader_maps,
+            shaders: library.shaders,
+            code_bytes: library.code_bytes,
+        });
+        let packages = self.packages().into_iter().map(|package| PackageJson {
+            package: &package.name,
+            inclusive_bytes: package.inclusive_bytes,
+            exclusive_bytes: package.exclusive_bytes,
+            share_bytes: package.share_bytes,
+            inline_bytes: package.inline_bytes,
+            breakdown: self.only.map(|only| breakdown(shaders, only)),
+        });
+        let json = ShadersJson {
+            libraries: libraries.collect(),
+            packages: packages.collect(),
+            attributed_bytes: is_known.then(|| shaders.attributed_bytes()),
+            unattributed: shaders
+                .unattributed()
+                .parts()
+                .into_iter()
+                .filter(|_| is_known)
+                .map(|(key, _, bytes)| (key, bytes))
+                .collect(),
+            total_bytes: is_known.then(|| shaders.total_bytes()),
+            repeated_inline_bytes: shaders.repeated_inline_bytes(),
+            cooked: shaders.is_cooked(),
+            partial: shaders.is_partial(),
+            notes: shaders
+                .notes()
+                .iter()
+                .map(String::as_str)
+                .chain((!is_known).then_some(NONE_FOUND))
+                .collect(),
+        };
+        super::write_json(out, &json)
+    }
+}

@@ -1,0 +1,191 @@
+//! Finds the files of a build that hold shaders or describe them.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::sizes::Unattributed;
+use crate::format::iostore::{ChunkId, ChunkKind};
+use crate::mount::{ContainerKind, File, MountEngine, path};
+use crate::name::fold;
+use crate::registry::Registry;
+use crate::{Progress, Result};
+
+/// Where the shaders of a build are looked for.
+pub(crate) struct Sources<'a> {
+    pub mounts: Cow<'a, MountEngine>,
+    /// The cook's loose files, which say more about the shaders than what ships does.
+    pub cook: Option<&'a MountEngine>,
+    /// It is `None` for a library that is read by itself.
+    pub registry: Option<&'a Registry>,
+}
+
+impl<'a> Sources<'a> {
+    /// Lists the loose files of a build that has no containers.
+    pub fn new(
+        mounts: &'a MountEngine,
+        cook: Option<&'a MountEngine>,
+        registry: &'a Registry,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut mounts = Cow::Borrowed(mounts);
+        if mounts.has_unlisted_files() {
+            mounts.to_mut().list_loose_files(progress)?;
+        }
+        Ok(Self { mounts, cook, registry: Some(registry) })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Library,
+    Group(ChunkId),
+    GlobalCache,
+    NativeCode,
+    PipelineCache,
+}
+
+fn role_by_name(name: &str) -> Option<Role> {
+    let extension = path::extension(name);
+    if fold::is_any(extension, &["ushaderbytecode", "metalmap"]) {
+        Some(Role::Library)
+    } else if extension.eq_ignore_ascii_case("metallib") {
+        Some(Role::NativeCode)
+    } else if extension.eq_ignore_ascii_case("upipelinecache")
+        || fold::strip_prefix(extension, "ushaderpipeline").is_some()
+    {
+        Some(Role::PipelineCache)
+    } else {
+        let is_cache = extension.eq_ignore_ascii_case("bin")
+            && fold::strip_prefix(path::file_name(name), "GlobalShaderCache").is_some();
+        is_cache.then_some(Role::GlobalCache)
+    }
+}
+
+fn role(file: &File<'_>) -> Option<Role> {
+    match file.chunk() {
+        Some((id, ChunkKind::Shaders)) if id.is_shader_library() => Some(Role::Library),
+        Some((id, ChunkKind::Shaders)) => Some(Role::Group(id)),
+        Some((_, ChunkKind::Package | ChunkKind::Bulk)) => None,
+        _ => role_by_name(file.path_parts()?[1]),
+    }
+}
+
+/// Whether a file's bytes are among those that [`Shaders`](super::Shaders) accounts for.
+pub(crate) fn is_shader_file(file: &File<'_>) -> bool {
+    role(file).is_some()
+}
+
+pub(super) fn file_name(file: &File<'_>) -> String {
+    file.path_parts().map_or_else(
+        || file.chunk_id().unwrap_or_default(),
+        |[_, rest]| path::file_name(rest).to_owned(),
+    )
+}
+
+fn is_asset_info(name: &str) -> bool {
+    fold::strip_suffix(name, ".assetinfo.json").is_some()
+}
+
+#[derive(Default)]
+pub(super) struct ShaderFiles<'a> {
+    /// Those that the game reads.
+    pub libraries: Vec<File<'a>>,
+    /// The stored size of each IoStore group, over all its copies.
+    pub groups: HashMap<ChunkId, u64>,
+    /// The containers' headers, the best-ranked first.
+    pub headers: Vec<File<'a>>,
+    pub asset_infos: Vec<File<'a>>,
+    pub stable_keys: Vec<File<'a>>,
+    /// The caches, the native code, and what a patch replaces.
+    pub unattributed: Unattributed,
+}
+
+impl<'a> ShaderFiles<'a> {
+    pub fn of(sources: &'a Sources<'_>, progress: &Progress) -> Result<Self> {
+        let (engine, mut files, mut seen) = (&*sources.mounts, Self::default(), HashSet::default());
+        let is_packed = engine.has_containers();
+        for mount in engine
+            .mounts()
+            .iter()
+            .filter(|mount| !is_packed || mount.kind() != ContainerKind::Folder)
+        {
+            progress.advance(0)?;
+            for file in mount.files() {
+                match (role(&file), file.chunk()) {
+                    (Some(_), _) if !is_packed && never_ships(&file) => {}
+                    (Some(Role::Group(id)), _) => {
+                        *files.groups.entry(id).or_default() += file.stored_size()
+                    }
+                    (Some(role), Some((id, _))) => files.add(file, role, seen.insert(id)),
+                    (Some(role), None) => {
+                        let winner = file.path().and_then(|path| engine.find(&path)?.mount());
+                        files.add(
+                            file,
+                            role,
+                            winner.is_some_and(|winner| std::ptr::eq(winner, mount)),
+                        )
+                    }
+                    (None, Some((_, ChunkKind::ContainerHeader))) => files.headers.push(file),
+                    (None, _)
+                        if file.path_parts().is_some_and(|[_, rest]| is_asset_info(rest))
+                            && !never_ships(&file) =>
+                    {
+                        files.asset_infos.push(file)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let content = |engine: &MountEngine| format!("{}/Content", engine.project_game_path());
+        if is_packed {
+            // Staging leaves Metal's code outside the containers.
+            let native = engine.loose_files_in(&content(engine), |name| {
+                role_by_name(name) == Some(Role::NativeCode)
+            });
+            native.into_iter().for_each(|file| files.add(file, Role::NativeCode, true));
+            files.asset_infos.extend(
+                sources
+                    .cook
+                    .into_iter()
+                    .flat_map(|cook| cook.loose_files_in(&content(cook), is_asset_info)),
+            );
+        }
+        if let Some(cook) = sources.cook {
+            let folder = format!("{}/Metadata/PipelineCaches", cook.project_game_path());
+            files.stable_keys =
+                cook.loose_files_in(&folder, |name| path::has_extension(name, "shk"));
+        }
+        Ok(files)
+    }
+
+    /// One loose library, with any asset info beside it.
+    pub fn of_library(engine: &'a MountEngine, name: &str) -> Result<Self> {
+        let folder = engine.project_game_path();
+        let libraries = vec![engine.open(&format!("{folder}/{name}"))?];
+        Ok(Self {
+            libraries,
+            asset_infos: engine.loose_files_in(&folder, is_asset_info),
+            ..Self::default()
+        })
+    }
+
+    fn add(&mut self, file: File<'a>, role: Role, is_read_by_game: bool) {
+        let part = match role {
+            _ if !is_read_by_game => &mut self.unattributed.replaced,
+            Role::GlobalCache => &mut self.unattributed.global_caches,
+            Role::NativeCode => &mut self.unattributed.native_code,
+            Role::PipelineCache => &mut self.unattributed.pipeline_caches,
+            Role::Library | Role::Group(_) => return self.libraries.push(file),
+        };
+        *part += file.stored_size();
+    }
+}
+
+/// A cook keeps copies of its libraries for later cooks.
+fn never_ships(file: &File<'_>) -> bool {
+    let path = file.path().unwrap_or_default();
+    ["/Metadata/", "/Saved/Shaders/"].iter().any(|folder| {
+        fold::find(&path, folder).is_some_and(|at| !fold::contains(&path[..at], "/Content"))
+    })
+}
