@@ -17,6 +17,8 @@ use crate::{Error, Progress, Result};
 const MAX_ARCHIVES: usize = 256;
 /// How many zips are looked into beside builds that were found without them.
 const MAX_EXTRA_ZIPS: usize = 32;
+/// How many zips in a folder without other builds are read however many members they have.
+const MAX_LARGE_ZIPS: usize = 8;
 
 /// Adds the builds in the archives that a search has found. One that cannot be read is a warning at most.
 pub(super) fn add(
@@ -229,7 +231,10 @@ impl<'a> Search<'a> {
         if !self.may_open() {
             return Ok(None);
         }
-        let archive = self.files.open(file).and_then(|file| Archive::open(file, self.progress));
+        let is_thorough =
+            self.is_named || self.opened <= MAX_LARGE_ZIPS || path::is_app_package(file);
+        let open = if is_thorough { Archive::open } else { Archive::open_if_small };
+        let archive = self.files.open(file).and_then(|file| open(file, self.progress));
         self.or_note(archive.map(Some))
     }
 

@@ -54,6 +54,10 @@ impl Archive {
 
     /// The same, but it gives up early on an archive of more than some thousand members.
     pub fn open_if_small(file: Handle, progress: &Progress) -> Result<Self> {
+        if stated_directory_bytes(&file).is_some_and(|bytes| bytes > MAX_SMALL_DIRECTORY_BYTES) {
+            let cause = "it has too many members for a search of its folder; open it by name";
+            return Err(file.refused()(FormatError::refused(cause)));
+        }
         Self::read(file, MAX_SMALL_DIRECTORY_BYTES, progress)
     }
 
@@ -132,6 +136,17 @@ impl Archive {
         check_expansion(&members, expansion_limit).map_err(refused)?;
         Ok(Self { members: members.into_iter().map(Arc::new).collect(), file })
     }
+}
+
+/// The size of the directory, if the end record closes the file, as it does unless there is a comment.
+fn stated_directory_bytes(file: &Handle) -> Option<u64> {
+    const END_RECORD_BYTES: u64 = 22;
+    const DIRECTORY_SIZE_AT: usize = 12;
+    let start = file.size.checked_sub(END_RECORD_BYTES)?;
+    let record = file.reader().part("end record", start, END_RECORD_BYTES).ok()?;
+    let size = u32::from_le_bytes(*record[DIRECTORY_SIZE_AT..].first_chunk()?);
+    // The largest value says that the size is in the Zip64 record.
+    (record.starts_with(b"PK\x05\x06") && size != u32::MAX).then_some(size.into())
 }
 
 /// What an archive's members may unpack to. A nested archive gets its share of the limit of the one

@@ -174,6 +174,19 @@ fn a_project_lists_its_apps_and_zipped_games_and_nothing_else() {
 }
 
 #[test]
+fn a_search_reads_only_a_few_large_zips_and_none_beside_other_builds() {
+    let mut members = Vec::from_iter((0..300).map(|at| (format!("{at:0900}"), Vec::new())));
+    members.push(("Game/Content/Paks/A.pak".to_owned(), pak_of("A")));
+    let large = zip(Stored, &members);
+    let zips = Vec::from_iter((1..=9).map(|number| (format!("{number}.zip"), large.clone())));
+    let alone = fixture::in_memory(zips.clone());
+    assert_eq!(alone.builds().len(), 8);
+    assert!(alone.warnings[0].to_string().contains("9.zip: it has too many members"));
+    let project = fixture::in_memory([zips, fixture::shooter().files("Windows")].concat());
+    assert_eq!((ids(&project).as_str(), project.warnings.len()), ("Windows", 0));
+}
+
+#[test]
 fn a_search_lists_a_compressed_app_and_unpacks_it_only_when_it_is_opened() {
     let inside = [("base/assets/main.obb.png", obb("pakchunk0-Android_ASTC", "A"))];
     let project = fixture::in_memory(owned([("Game.aab", zip(Deflated, &inside))]));
