@@ -5,6 +5,7 @@ mod analysis;
 mod archive;
 mod commands;
 mod load;
+mod shaders;
 mod timing;
 mod window;
 
@@ -40,6 +41,8 @@ struct Arguments {
     prepare_pak: Option<String>,
     #[arg(long, hide = true)]
     prepare_obb: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    prepare_shaders: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -51,6 +54,7 @@ enum Part {
     Growth,
     Pak,
     Obb,
+    Shaders,
     Tables,
     Frames,
     Analysis,
@@ -99,10 +103,22 @@ fn folder_for(packages: u32) -> PathBuf {
 }
 
 fn main() -> Result {
-    let Arguments { parts, project, retoc, repak, generate, prepare_pak, prepare_obb, .. } =
-        Arguments::parse();
+    let Arguments {
+        parts,
+        project,
+        retoc,
+        repak,
+        generate,
+        prepare_shaders,
+        prepare_pak,
+        prepare_obb,
+        ..
+    } = Arguments::parse();
     if let Some(packages) = generate {
         return Ok(bench::write_project(&folder_for(packages), packages)?);
+    }
+    if prepare_shaders {
+        return shaders::prepare();
     }
     if let Some(pak) = prepare_pak {
         return commands::prepare_pak(&pak, repak.as_deref());
@@ -123,6 +139,7 @@ fn main() -> Result {
             )?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
             Part::Obb => archive::run()?,
+            Part::Shaders => shaders::run(&subject()?)?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {
                 window::frames(&subject()?)?;

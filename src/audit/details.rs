@@ -100,6 +100,16 @@ fn total_of(build: &Build, mut packages: Vec<PackageId>) -> Total {
 
 /// The cooked packages that these nodes are, manage or hold, each counted once.
 pub(crate) fn footprint(build: &Build, nodes: &[Node]) -> Total {
+    covered(build, nodes).map(|package| build.registry().size(package)).collect()
+}
+
+/// The bytes of the shaders that only those packages use. It waits until the shaders are read.
+pub(crate) fn shader_footprint(build: &Build, nodes: &[Node]) -> u64 {
+    let shaders = build.shaders_unless_stopped().filter(|shaders| shaders.has_ties());
+    shaders.map_or(0, |shaders| shaders.of_packages(covered(build, nodes))[1])
+}
+
+fn covered<'a>(build: &'a Build, nodes: &[Node]) -> impl Iterator<Item = PackageId> + use<'a> {
     let (registry, management) = (build.registry(), build.management());
     let mut counted = vec![false; registry.package_limit()];
     for &node in nodes {
@@ -112,8 +122,7 @@ pub(crate) fn footprint(build: &Build, nodes: &[Node]) -> Total {
             });
         }
     }
-    let cooked = registry
+    registry
         .packages()
-        .filter(|&package| counted[package.index()] && registry.is_cooked(package));
-    cooked.map(|package| registry.size(package)).collect()
+        .filter(move |&package| counted[package.index()] && registry.is_cooked(package))
 }

@@ -17,6 +17,7 @@ mod tests;
 pub(crate) mod totals;
 
 pub use crate::project::Missing;
+pub use crate::project::size::Coverage;
 pub use crate::shader::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
 pub use budget::{Budget, Cause, Status, Verdict};
 pub use compare::diff::{Diff, Difference, NewReference};
@@ -42,6 +43,7 @@ pub(crate) use table::filter::examples as search_examples;
 pub use table::query::{Query, Source};
 pub use table::rows::Table;
 pub(crate) use table::sort::Ranking;
+pub use totals::build_size::{BuildSize, SizePart};
 pub(crate) use totals::group::Partition;
 pub use totals::group::{Group, GroupBy, group};
 pub(crate) use totals::measure::Measure;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::figure::{FIGURES, Figure};
 use super::totals::group::{GroupBy, Partition};
-use super::{Measure, Node};
+use super::{BuildSize, Measure, Node, Shaders};
 use crate::project::{Headline, Value};
 use crate::{Build, Error, Progress, Result};
 
@@ -37,7 +37,7 @@ impl Build {
                 cause: format!("a label may have at most {MAX_LABEL_CHARACTERS} characters"),
             });
         }
-        self.shaders(&Progress::default())?;
+        self.size_parts(&Progress::default())?;
         self.write_snapshot(sections(self, project, label, FIGURES), path.as_ref())
     }
 
@@ -67,22 +67,36 @@ fn headline(build: &Build, label: Option<&str>) -> Headline {
     let registry = build.registry();
     let cooked = Vec::from_iter(registry.packages().filter(|&package| registry.ships(package)));
     let rows = Vec::from_iter(cooked.iter().copied().map(Node::Package));
+    let size = BuildSize::unless_stopped(build);
     let totals = [
         ("disk_bytes", Measure::COOKED.reader(build).sum(cooked.iter().copied()).number()),
         ("shipped_bytes", build.container_bytes()),
+        ("install_bytes", size.as_ref().and_then(|size| size.install_bytes)),
+        (
+            "shader_bytes",
+            build
+                .shaders_unless_stopped()
+                .filter(|shaders| shaders.has_any())
+                .map(Shaders::total_bytes),
+        ),
     ];
     let subtotals = [GroupBy::Class, GroupBy::Chunk].map(|by| {
         let groups = Partition::new(build, &cooked, by).groups(build, &rows, &[]);
         let sized = groups.into_iter().filter_map(|group| Some((group.name, group.total.bytes?)));
         (by.key().to_owned(), shortened(sized.collect()))
     });
+    let parts = size
+        .iter()
+        .flat_map(|size| size.all().parts())
+        .map(|part| (part.name(build).into_owned(), part.bytes()));
+    let parts = ("part".to_owned(), shortened(parts.collect()));
     Headline {
         label: label.map(str::to_owned),
         totals: totals
             .into_iter()
             .filter_map(|(key, bytes)| Some((key.to_owned(), bytes?)))
             .collect(),
-        subtotals: subtotals.into(),
+        subtotals: subtotals.into_iter().chain([parts]).collect(),
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod paks;
 mod project;
+mod shaders;
 
 pub use paks::{write_many_files, write_movie, write_packages};
 pub use project::{Facts, write_project};
+pub use shaders::write_shader_cook;
 
 pub use crate::ui::driver::Window;

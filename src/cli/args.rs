@@ -35,6 +35,14 @@ pub(super) enum Command {
     Audit(Audit),
     /// List what refers to an asset, and what it refers to
     Refs(Refs),
+    /// Account for every byte of the download: content, plugins, shaders, movies, binaries and more
+    Size {
+        #[command(flatten)]
+        target: Target,
+        /// How many levels of the tree to write. A table has 2 by default, and JSON and CSV have all
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+        depth: Option<u32>,
+    },
     /// List what the shaders take, by material
     Shaders {
         /// A build, as for the other commands, or one .ushaderbytecode or .metalmap

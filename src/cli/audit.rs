@@ -52,6 +52,9 @@ pub(super) struct Audit {
     /// Add the packages that a primary asset manages
     #[arg(long, value_name = "ID")]
     pub managed_by: Vec<String>,
+    /// Add the packages that nothing manages
+    #[arg(long)]
+    pub unmanaged: bool,
     /// Keep the rows that match a search (see below)
     #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
     pub filter: Vec<String>,
@@ -91,7 +94,7 @@ pub(super) fn help() -> String {
     let terms: String =
         search_examples().iter().map(|(term, meaning)| format!("\n  {term:24}{meaning}")).collect();
     format!(
-        "--type, --class, --chunk and --managed-by add up. With none, every cooked package is listed.\n\n\
+        "--type, --class, --chunk, --managed-by and --unmanaged add up. With none, every cooked package is listed.\n\n\
          Column keys: {}, tag:NAME\n\nSearch terms, all of which must hold:{terms}",
         keys.join(", ")
     )
@@ -116,6 +119,7 @@ pub(super) fn run(
     let mut sources: Vec<Source> = arguments.types.iter().cloned().map(Source::Type).collect();
     sources.extend(arguments.classes.iter().cloned().map(Source::Class));
     sources.extend(arguments.chunks.iter().copied().map(Source::Chunk));
+    sources.extend(arguments.unmanaged.then_some(Source::Unmanaged));
     for name in &arguments.managed_by {
         let node = audit::find(build, name)?;
         if node.primary(build).is_none() {

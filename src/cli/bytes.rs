@@ -5,10 +5,27 @@ use std::path::Path;
 
 use super::opened::Opener;
 use super::{Failure, insight, terminal};
-use crate::audit::Shaders;
+use crate::audit::{BuildSize, Shaders};
 use crate::mount::path;
 use crate::name::fold;
 use crate::report;
+
+pub(super) fn size(
+    out: &mut dyn Write,
+    path: &Path,
+    depth: Option<u32>,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let (_, build) = opener.open(path)?;
+    let size = terminal::with_progress(|progress| BuildSize::of(&build, progress))?;
+    Ok(report::write_size(
+        out,
+        &build,
+        &size,
+        depth.map(|depth| depth as usize),
+        opener.shared.format(),
+    )?)
+}
 
 pub(super) fn shaders(
     out: &mut dyn Write,

@@ -38,6 +38,7 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         Command::Explain { target, asset } => {
             rules::explain(&mut out, &target.path, asset, opener)?
         }
+        Command::Size { target, depth } => bytes::size(&mut out, &target.path, *depth, opener)?,
         Command::Shaders { path, asset } => {
             bytes::shaders(&mut out, path, asset.as_deref(), opener)?
         }

@@ -123,6 +123,30 @@ pub fn ue4_chunks(bytes: &[u8]) -> bool {
         && probe::project(writer.finish("A", "../../../Game/Content/"), Ask::Figures)
 }
 
+/// A shader library, its asset info, its stable keys, and the exports of a material.
+pub fn shaders(bytes: &[u8]) -> bool {
+    let [library, info, keys, exports] = parts(bytes);
+    let extension = if library.starts_with(&[1]) || library.starts_with(&[2]) {
+        "ushaderbytecode"
+    } else {
+        "metalmap"
+    };
+    let mut all = shooter_with(
+        &format!("Saved/Cooked/Windows/Game/Content/ShaderArchive-Game-PCD3D_SM6.{extension}"),
+        library,
+    );
+    all.extend(files([
+        ("Saved/Cooked/Windows/Game/Content/ShaderAssetInfo-Game-PCD3D_SM6.assetinfo.json", info),
+        (
+            "Saved/Cooked/Windows/Game/Metadata/PipelineCaches/ShaderStableInfo-Game-PCD3D_SM6.shk",
+            keys,
+        ),
+    ]));
+    let _ =
+        (crate::format::shader::inline::find(exports), iostore::package_shader_maps(exports, 20));
+    probe::shaders(&fixture::open_files(all, &OpenOptions::default()))
+}
+
 /// `DefaultPakFileRules.ini`.
 pub fn pak_rules(bytes: &[u8]) -> bool {
     let rules = PakFileRules::read(&[&String::from_utf8_lossy(bytes)], "Windows", true);
@@ -147,7 +171,7 @@ pub fn ini(bytes: &[u8]) -> bool {
 
 /// A snapshot's sections, or the head and body of version 1, before they are packed and get their checksums.
 pub fn snapshot(bytes: &[u8]) -> bool {
-    let mut sections = parts::<11>(bytes).to_vec();
+    let mut sections = parts::<12>(bytes).to_vec();
     sections.truncate(1 + memchr::memmem::find_iter(bytes, SEPARATOR).count());
     project::seal_snapshot(&sections).is_ok_and(|file| probe::snapshot(&file))
 }

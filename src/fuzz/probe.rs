@@ -50,9 +50,13 @@ fn open(project: &Project, ask: Ask) -> bool {
     };
     report::write_info(&mut sink(), project, &build, Format::Json).unwrap();
     match ask {
-        Ask::Files => files(build.mounts()),
+        Ask::Files => {
+            files(build.mounts());
+            size(&build);
+        }
         Ask::Download(bytes) => {
             files(build.mounts());
+            size(&build);
             if let Some(download) = build.download(&Progress::default()).unwrap() {
                 assert_eq!(download.files.iter().map(|file| file.bytes).sum::<u64>(), bytes);
             }
@@ -97,6 +101,25 @@ fn figures(build: &Build) {
         if let Ok(saving) = Saving::of(build, &[package]) {
             report::write_saving(&mut sink(), build, &saving, Format::Table).unwrap();
         }
+    }
+}
+
+/// Returns whether a library was read.
+pub(super) fn shaders(build: &Build) -> bool {
+    let progress = &Progress::default();
+    let Ok(shaders) = build.shaders(progress) else { return false };
+    report::write_shaders(&mut sink(), shaders, Format::Json).unwrap();
+    for package in shaders.packages().into_iter().take(SOME) {
+        report::write_package_shaders(&mut sink(), shaders, package, Format::Table).unwrap();
+    }
+    let _ = crate::shader::ShaderPatch::of(build, build, progress);
+    size(build);
+    !shaders.libraries().is_empty()
+}
+
+fn size(build: &Build) {
+    if let Ok(size) = audit::BuildSize::of(build, &Progress::default()) {
+        report::write_size(&mut sink(), build, &size, None, Format::Json).unwrap();
     }
 }
 

@@ -191,6 +191,31 @@ fn utf16(text: &str) -> Vec<u8> {
     utf16_bytes(&format!("\u{FEFF}{text}"))
 }
 
+pub(super) fn shaders() -> Seeds {
+    use crate::format::shader::write::{self, ShaderDraft};
+    let [shared, first, second] =
+        [1, 2, 3].map(|number| ShaderDraft { number, stage: number as u8, bytes: 9 });
+    let maps = [vec![shared, first], vec![shared, second]];
+    let info = write::asset_info(
+        maps.iter().zip(["/Game/Art/T_Logo", "C:/Game/Content/Weapons/T_Rifle.uasset"]),
+    );
+    let keys = write::stable_keys(&[
+        (shared, ["/Game/Art/T_Logo", "VS", "Num", "null"]),
+        (first, ["/Game/Art/T_Logo", "PS", "Low", "Local"]),
+    ]);
+    let (tables, code) = write::library_tables(&maps);
+    let metal =
+        [&b"\x03\0\0\0SF\0\x01\0\0\0\x01\0\0\0"[..], &tables[4..], &(code as u32).to_le_bytes()]
+            .concat();
+    let with_code = |tables: Vec<u8>| [tables, vec![7; code]].concat();
+    let libraries = [with_code(tables), write::iostore_library(&maps).0, with_code(metal)];
+    libraries
+        .map(|library| {
+            [library, info.clone(), keys.clone(), write::inline_map(&maps[0])].join(SEPARATOR)
+        })
+        .into()
+}
+
 pub(super) fn snapshot() -> Seeds {
     let of =
         |version| varied(version).open(Mode::Auto).snapshot_parts("Game").unwrap().join(SEPARATOR);

@@ -22,6 +22,7 @@
 //! # Ok::<(), cookscope::Error>(())
 //! ```
 
+mod accounts;
 mod assumed_roots;
 mod console;
 mod container;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::info::Storage;
 use super::pass::Pass;
 use super::settings_files::ConfigFolder;
+use super::size::SizeParts;
 use super::source_assets::SourceAssets;
 use super::source_project::SourceProject;
 use super::staging_rules::{self, LeftOut};
@@ -50,6 +51,7 @@ pub(super) struct Content {
     /// The cook's loose files, not yet listed, whether or not it also has containers.
     pub loose_cook: Option<MountEngine>,
     pub shaders: Pass<Shaders>,
+    pub size: Pass<SizeParts>,
     /// For a snapshot, the values of each figure that it stores, by key.
     pub stored_figures: BTreeMap<String, Vec<Value>>,
 }
@@ -189,6 +191,7 @@ impl Content {
             gaps,
             loose_cook: mounting::loose_cook(files, info, &options.mounting),
             shaders: Pass::new(None),
+            size: Pass::new(None),
             stored_figures: BTreeMap::new(),
         })
     }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::Build;
 use super::BuildKind;
 use super::info::Storage;
+use super::shares::Shares;
 use super::staged_folder::StagedFolder;
 use crate::mount::{self, Archive, ArchiveFolder, FileSystem, path};
 use crate::problem::{self, Problem};
@@ -41,7 +42,6 @@ pub(crate) struct Download {
 
 impl Build {
     /// The files of its archive, or of its staged or packaged folder. `None` if it has neither.
-    #[allow(dead_code)]
     pub(crate) fn download(&self, progress: &Progress) -> Result<Option<Download>> {
         let (files, info) = (&self.files, self.info());
         if info.kind == BuildKind::Editor
@@ -115,7 +115,7 @@ fn of_archives(
     }
     let mut files = Vec::new();
     while let Some((archive, path, bytes, is_estimate)) = pending.pop() {
-        let mut shares = Shares { total: bytes, whole: archive.file.size, taken: 0, given: 0 };
+        let mut shares = Shares::new(bytes, archive.file.size);
         for entry in archive.entries() {
             progress.advance(0)?;
             let (path, bytes) = (mount::join(&path, entry.path), shares.take(entry.stored_size));
@@ -139,20 +139,4 @@ fn of_archives(
         files.push(DownloadFile { path, shown, size, bytes, is_estimate, is_archive_index: true });
     }
     Ok(Download { files, is_app_package: path::is_app_package(outermost), problems: Vec::new() })
-}
-
-/// Scales the parts of `whole` to `total`. It rounds the running sum, so no byte is lost.
-struct Shares {
-    total: u64,
-    whole: u64,
-    taken: u64,
-    given: u64,
-}
-
-impl Shares {
-    fn take(&mut self, part: u64) -> u64 {
-        self.taken += part;
-        let due = u128::from(self.total) * u128::from(self.taken) / u128::from(self.whole.max(1));
-        due as u64 - std::mem::replace(&mut self.given, due as u64)
-    }
 }

@@ -24,7 +24,9 @@ mod pass;
 mod selection;
 mod settings_files;
 mod shaders;
+mod shares;
 mod shipped;
+pub(crate) mod size;
 mod snapshot;
 mod source_assets;
 mod source_project;
@@ -42,7 +44,6 @@ use std::sync::Arc;
 
 pub use build::Build;
 use content::Content;
-#[allow(unused_imports)]
 pub(crate) use download::{Download, DownloadFile};
 pub(crate) use gaps::Gaps;
 pub(crate) use headline::Headline;

@@ -6,9 +6,9 @@ use std::path::Path;
 use super::chart::Chart;
 use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
-use super::{diff, findings, shipped};
+use super::{diff, findings, shaders, shipped, size};
 use crate::audit::totals::overview::{Overview, Share};
-use crate::audit::{Budget, Diff, Node, Summary, Verdict};
+use crate::audit::{Budget, BuildSize, Diff, Node, Summary, Verdict};
 use crate::{Build, Result, save};
 
 const MAX_SHARES: usize = 12;
@@ -49,8 +49,14 @@ impl Report {
         let size = |bytes: Option<u64>| bytes.map_or("unknown".to_owned(), number::size);
         let (cooked, shipped) =
             (size(summary.total_disk_bytes), shipped::shipped_text(summary, size));
+        let sizes = BuildSize::unless_stopped(build).filter(|size| size.total_bytes().is_some());
+        let install = sizes
+            .iter()
+            .filter(|size| size.install_bytes.is_some())
+            .map(|size| format!(" Install size: {}.", size::install_text(size)));
+        let install: String = install.collect();
         document.text(format!(
-            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.",
+            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.{install}",
             grouped(summary.cooked_packages as u64)
         ));
         if let Some(verdicts) = verdicts {
@@ -63,6 +69,14 @@ impl Report {
         }
         document.heading(2, "Findings");
         findings::describe(&mut document, build, &overview.findings, 3);
+        if let Some(sizes) = &sizes {
+            document.heading(2, "Where the bytes go");
+            size::describe(&mut document, build, sizes);
+        }
+        if let Some(shaders) = build.shaders_unless_stopped().filter(|shaders| shaders.has_any()) {
+            document.heading(2, "Shaders");
+            shaders::describe(&mut document, shaders, 3);
+        }
         describe_sizes(&mut document, build, &overview);
         if !build.warnings().is_empty() {
             document.heading(2, "What limits these figures");

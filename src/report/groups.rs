@@ -52,7 +52,16 @@ impl Answer for GroupsAnswer<'_> {
         let right: Vec<bool> = (0..2 + self.measures().len()).map(|column| column > 0).collect();
         let lines = self.lines(
             ["Group", "Packages"],
-            |measure| format!("{} KB", measure.figure().title),
+            |measure| {
+                format!(
+                    "{} KB",
+                    if measure == Measure::COOKED {
+                        measure.figure().title
+                    } else {
+                        measure.title()
+                    }
+                )
+            },
             |group, measure| number::sum(group.sum(measure), |bytes| Unit::Kilobytes.format(bytes)),
         );
         grid::write(out, &right, lines)

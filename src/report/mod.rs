@@ -20,6 +20,7 @@ mod rules;
 mod rules_json;
 mod shaders;
 mod shipped;
+mod size;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -45,6 +46,8 @@ pub use rules::{write_ini_lines, write_rules};
 pub(crate) use shaders::write_package_shaders;
 pub use shaders::write_shaders;
 pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation, shipped_size};
+pub use size::write_size;
+pub(crate) use size::{coverage_title, estimated_size, install_text};
 pub use table::write_table;
 pub(crate) use table::{cell_text, column_name, column_title, partial_explanation};
 pub(crate) use why::{

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::library::{Asset, Library, Payload};
+use super::shaders::{self, Compiled};
 use super::{DLC, GAME_INI, NAME};
 use crate::format::package::{self, Dependency, HeaderAsset};
 use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
@@ -23,15 +24,26 @@ pub(super) struct Platform {
     largest_texture: u64,
     geometry_percent: u64,
     sound_percent: u64,
+    pub shader_percent: u32,
+    pub shader_format: &'static str,
 }
 
 pub(super) const PLATFORMS: [Platform; 2] = [
-    Platform { name: "Windows", largest_texture: 8192, geometry_percent: 100, sound_percent: 100 },
+    Platform {
+        name: "Windows",
+        largest_texture: 8192,
+        geometry_percent: 100,
+        sound_percent: 100,
+        shader_percent: 100,
+        shader_format: "PCD3D_SM6",
+    },
     Platform {
         name: "Android_ASTC",
         largest_texture: 256,
         geometry_percent: 55,
         sound_percent: 60,
+        shader_percent: 40,
+        shader_format: "GLSL_ES3_1_ANDROID",
     },
 ];
 
@@ -60,6 +72,7 @@ pub(super) struct Package {
     /// The part of them that is in a file of its own.
     pub bulk: u64,
     pub chunks: Vec<i32>,
+    pub shaders: Vec<Compiled>,
 }
 
 pub(super) struct Cooked {
@@ -69,6 +82,16 @@ pub(super) struct Cooked {
 }
 
 impl Cooked {
+    /// What the cook says about its shaders, by path.
+    pub fn shader_files(&self, folder: &str, platform: &Platform) -> [(String, Vec<u8>); 2] {
+        let materials = self.packages.iter().filter(|package| !package.shaders.is_empty());
+        shaders::side_files(
+            folder,
+            platform.shader_format,
+            &Vec::from_iter(materials.map(|package| (&*package.name, &*package.shaders))),
+        )
+    }
+
     /// Its two registries, by path.
     pub fn files(&self, folder: &str) -> [(String, Vec<u8>); 2] {
         [
@@ -103,6 +126,7 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
             payload,
             bulk: if is_streamed { payload - payload % STEP } else { 0 },
             chunks: Vec::new(),
+            shaders: shaders::compile(asset, platform.shader_percent),
         });
         let disk_size = package
             .as_ref()

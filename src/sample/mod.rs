@@ -4,6 +4,7 @@
 mod content;
 mod cook;
 mod library;
+mod shaders;
 pub(crate) mod stage;
 
 use std::io;
@@ -56,7 +57,13 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
     files.extend(cooks[1].files(&folder(android)));
     files.extend(cooks[2].files(&format!("Plugins/{DLC}/{}/Plugins/{DLC}", folder(windows))));
     files.extend(cooks[3].files(&format!("Releases/1.0/{}", windows.name)));
-    files.extend(stage::stage(&cooks[3], &cooks[0], &cooks[2]));
+    files.extend(cooks[0].shader_files(&folder(windows), windows));
+    let (staged, package) = rayon::join(
+        || stage::stage(&cooks[3], &cooks[0], &cooks[2]),
+        || stage::android_package(&cooks[1]),
+    );
+    files.extend(staged);
+    files.push(package.map_err(|source| Error::Write { path: NAME.to_owned(), source })?);
     Ok(files)
 }
 

@@ -76,6 +76,11 @@ pub(crate) fn is_shader_file(file: &File<'_>) -> bool {
     role(file).is_some()
 }
 
+/// The same by its name alone.
+pub(crate) fn is_shader_file_name(name: &str) -> bool {
+    role_by_name(name).is_some()
+}
+
 pub(super) fn file_name(file: &File<'_>) -> String {
     file.path_parts().map_or_else(
         || file.chunk_id().unwrap_or_default(),

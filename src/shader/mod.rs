@@ -17,8 +17,9 @@ mod tests;
 mod ties;
 mod users;
 
-pub(crate) use files::{Sources, is_shader_file};
+pub(crate) use files::{Sources, is_shader_file, is_shader_file_name};
 pub(crate) use patch::ShaderPatch;
+pub(crate) use purposes::Purposes;
 pub(crate) use search::may_have_shaders;
 pub use sizes::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
 pub(crate) use sizes::{Portion, StoredShaders};

@@ -9,7 +9,7 @@ use super::file::{Growth, Limit};
 use super::scope::{Member, Scope};
 use super::{Cause, Status, Verdict, names};
 use crate::Build;
-use crate::audit::{self, Link, Measure};
+use crate::audit::{self, Link, Measure, Shaders};
 use crate::name::{self, PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
 
@@ -55,6 +55,51 @@ struct Reading {
 
 impl Reading {
     fn of(build: &Build, doubts: &Doubts<'_>, scope: &Scope, measure: Measure) -> Self {
+        match scope {
+            Scope::Install => Self::of_install(build, doubts),
+            Scope::Shaders => Self::of_shaders(build),
+            _ => Self::of_packages(build, doubts, scope, measure),
+        }
+    }
+
+    /// A figure of the whole build. Its `members` only serve to name causes.
+    fn of_whole(bytes: Option<u64>, members: Vec<Member>, doubt: Option<String>) -> Self {
+        Self {
+            members: if bytes.is_some() { members } else { Vec::new() },
+            container_bytes: bytes,
+            lacks_containers: false,
+            doubt,
+        }
+    }
+
+    fn of_install(build: &Build, doubts: &Doubts<'_>) -> Self {
+        let size = build.size_parts_unless_stopped();
+        let bytes = size.and_then(|size| size.install_bytes);
+        let members = Scope::Install.members(build, Measure::SHIPPED);
+        let doubt = match size.and_then(|size| size.gaps.first()) {
+            _ if bytes.is_none() => Some(
+                "it has no install size, which needs a staged or packaged build or an app package"
+                    .to_owned(),
+            ),
+            Some(gap) => Some(format!("its files were not all there ({gap})")),
+            None if build.has_shipped_sizes() => doubts.about(&Scope::Install, &members),
+            None => doubts.about_all.clone(),
+        };
+        Self::of_whole(bytes, members, doubt)
+    }
+
+    fn of_shaders(build: &Build) -> Self {
+        let shaders = build.shaders_unless_stopped().filter(|shaders| shaders.total_bytes() > 0);
+        let doubt = match build.gaps().containers.first() {
+            _ if shaders.is_none() => Some("no shader library or cache was found".to_owned()),
+            gap => gap.map(|gap| format!("the build was not read whole ({gap})")),
+        };
+        let mut members = Scope::Shaders.members(build, Measure::SHADERS);
+        members.retain(|(_, bytes)| bytes.is_some_and(|bytes| bytes > 0));
+        Self::of_whole(shaders.map(Shaders::total_bytes), members, doubt)
+    }
+
+    fn of_packages(build: &Build, doubts: &Doubts<'_>, scope: &Scope, measure: Measure) -> Self {
         let (members, is_containers) =
             (scope.members(build, measure), scope.is_whole_containers(measure));
         Self {
@@ -150,7 +195,9 @@ impl<'a> Checker<'a> {
                 format!("no cooked package is in this folder{}", hint(folder, folders()))
             }
             Scope::Chunk(None) => "it is not a chunk's number".to_owned(),
-            Scope::Total | Scope::Chunk(_) => "it has no cooked package".to_owned(),
+            Scope::Total | Scope::Install | Scope::Shaders | Scope::Chunk(_) => {
+                "it has no cooked package".to_owned()
+            }
         }
     }
 
@@ -159,6 +206,9 @@ impl<'a> Checker<'a> {
         let now = Reading::of(self.build, &self.doubts, scope, self.measure);
         let Some(bytes) = now.bytes() else {
             return vec![match (&self.doubts.about_all, self.measure.is_known(self.build)) {
+                _ if matches!(scope, Scope::Install | Scope::Shaders) => {
+                    verdict(name, Status::Unknown, now.doubt.unwrap_or_default())
+                }
                 (_, false) => verdict(name, Status::Unknown, no_sizes("build", self.measure)),
                 (None, _) if now.members.is_empty() => {
                     verdict(name, Status::Unmatched, self.unmatched(scope))
@@ -215,6 +265,16 @@ impl<'a> Checker<'a> {
                 Ok(before) => before,
                 Err(why) => return verdict(rule, Status::Unknown, *why),
             };
+            let is_cooked = |build: &Build| build.shaders_unless_stopped().map(Shaders::is_cooked);
+            if matches!(scope, Scope::Shaders)
+                && self.old_build().map(is_cooked) != Some(is_cooked(self.build))
+            {
+                return verdict(
+                    rule,
+                    Status::Unknown,
+                    "one build has cooked shaders and the other shipped ones",
+                );
+            }
             let packages_only = now.lacks_containers || before.lacks_containers;
             let [old, new] = [before, &now].map(|side| {
                 if packages_only { sum(&side.members) } else { side.bytes() }.unwrap_or(0)

@@ -86,7 +86,7 @@ impl<'a> Doubts<'a> {
                 measure if measure == Measure::SHIPPED => format!("the build's containers lack {sizeless} of its packages"),
                 _ => format!("the size of {sizeless} of its packages is unknown"),
             }),
-            Scope::Total => None,
+            Scope::Total | Scope::Install | Scope::Shaders => None,
             Scope::Folder(_) => self.about_names(false),
             Scope::Class(_) if self.has_unknown_class => Some("the class of some packages is unknown".to_owned()),
             Scope::Class(_) => first(&gaps.headers),

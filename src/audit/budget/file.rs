@@ -22,14 +22,39 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 pub struct Budget {
     #[serde(rename = "budget_version")]
     _version: u32,
-    pub(super) measure: Measure,
+    pub(super) measure: BudgetMeasure,
     pub(super) total: Option<Limit>,
+    pub(super) shaders: Option<Limit>,
     pub(super) chunks: BTreeMap<String, Limit>,
     pub(super) primary_assets: BTreeMap<String, Limit>,
     pub(super) classes: BTreeMap<String, Limit>,
     pub(super) folders: BTreeMap<String, Limit>,
     pub(super) forbidden: Vec<Forbidden>,
     pub(super) required: Vec<String>,
+}
+
+/// Which size the limits are about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct BudgetMeasure {
+    pub of_packages: Measure,
+    /// Whether the total is the install size. Packages then count as they ship.
+    pub is_install: bool,
+}
+
+impl TryFrom<String> for BudgetMeasure {
+    type Error = String;
+
+    fn try_from(name: String) -> std::result::Result<Self, String> {
+        let is_install = name == "install";
+        let found = Measure::all()
+            .find(|measure| measure.name() == name)
+            .or(is_install.then_some(Measure::SHIPPED));
+        found.map(|of_packages| Self { of_packages, is_install }).ok_or_else(|| {
+            let names: Vec<_> = Measure::all().map(Measure::name).collect();
+            format!("there is no measure \"{name}\"; use {} or install", names.join(", "))
+        })
+    }
 }
 
 /// An entry that no package could match would always pass, so it is refused.
@@ -189,5 +214,6 @@ impl Budget {
             .into_iter()
             .flat_map(BTreeMap::values)
             .chain(&self.total)
+            .chain(&self.shaders)
     }
 }

@@ -69,12 +69,12 @@ impl Budget {
     ///
     /// Growth is unknown against the build itself, or against a build for another platform.
     pub fn check(&self, build: &Build, baseline: Option<&Build>) -> Vec<Verdict> {
-        self.verdicts(&Checker::new(build, baseline, false, self.measure))
+        self.verdicts(&Checker::new(build, baseline, false, self.measure.of_packages))
     }
 
     /// The same with a baseline whose platform was picked on purpose, and may be another.
     pub fn check_across_platforms(&self, build: &Build, baseline: &Build) -> Vec<Verdict> {
-        self.verdicts(&Checker::new(build, Some(baseline), true, self.measure))
+        self.verdicts(&Checker::new(build, Some(baseline), true, self.measure.of_packages))
     }
 
     fn verdicts(&self, checker: &Checker<'_>) -> Vec<Verdict> {
@@ -93,8 +93,15 @@ impl Budget {
         });
         let scopes = self
             .total
-            .map(|limit| ("total".to_owned(), Scope::Total, limit))
+            .map(|limit| {
+                (
+                    "total".to_owned(),
+                    if self.measure.is_install { Scope::Install } else { Scope::Total },
+                    limit,
+                )
+            })
             .into_iter()
+            .chain(self.shaders.map(|limit| ("shaders".to_owned(), Scope::Shaders, limit)))
             .chain(chunks)
             .chain(classes)
             .chain(folders);

@@ -10,6 +10,10 @@ use crate::registry::{PackageId, PrimaryIndex};
 #[derive(Clone)]
 pub(super) enum Scope {
     Total,
+    /// Every file that a player gets.
+    Install,
+    /// All shader libraries and caches.
+    Shaders,
     /// `None` where the key is no number.
     Chunk(Option<i32>),
     Primary(PrimaryAssetId),
@@ -34,7 +38,7 @@ impl Scope {
         };
         let holds = |&package: &PackageId| match self {
             _ if !registry.ships(package) => false,
-            Self::Total | Self::Primary(_) => true,
+            Self::Total | Self::Install | Self::Shaders | Self::Primary(_) => true,
             Self::Chunk(chunk) => {
                 chunk.is_some_and(|chunk| management.chunks(package).contains(&chunk))
             }

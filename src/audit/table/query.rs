@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::Build;
-use crate::audit::{Column, Node, by_full_name, table::facets};
+use crate::audit::{Column, Missing, Node, by_full_name, table::facets};
 use crate::name::{self, ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
 
@@ -36,13 +36,17 @@ pub enum Source {
     Named(Arc<[String]>),
     /// Takes these out of what the steps before it added.
     Without(Arc<[String]>),
+    /// The packages that no primary asset manages, and that are none themselves.
+    Unmanaged,
 }
 
 /// The window compares its query in every frame, so a list of all rows must equal itself at once.
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::All, Self::All) | (Self::PrimaryAssets, Self::PrimaryAssets) => true,
+            (Self::All, Self::All)
+            | (Self::PrimaryAssets, Self::PrimaryAssets)
+            | (Self::Unmanaged, Self::Unmanaged) => true,
             (Self::Type(a), Self::Type(b)) | (Self::Class(a), Self::Class(b)) => a == b,
             (Self::Folder { folder: a, deep: x }, Self::Folder { folder: b, deep: y }) => {
                 (a, x) == (b, y)
@@ -123,6 +127,12 @@ impl<'a> RowSet<'a> {
                 self.add_primaries(|_| true);
             }
             Source::PrimaryAssets => _ = self.add_primaries(|_| true),
+            Source::Unmanaged if !registry.has_graph() => {
+                self.unmatched.push(Missing::Graph.explanation().to_owned())
+            }
+            Source::Unmanaged => self.set_where(true, |package| {
+                management.managers(package).len() == 0 && management.primary_of(package).is_none()
+            }),
             Source::Type(wanted) => {
                 if !self.add_primaries(|id| id.is_a(wanted.trim())) {
                     self.miss(

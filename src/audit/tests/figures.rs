@@ -92,10 +92,12 @@ fn the_head_of_a_snapshot_has_its_label_and_totals_without_the_rest() {
     std::fs::write(&path, &bytes[..second_section]).unwrap();
     let project = Project::discover(&path, &Default::default()).unwrap();
     let (info, part) = (&project.builds()[0], |name: &str, bytes: u64| (name.to_owned(), bytes));
+    let staged = build.container_bytes().unwrap();
     assert_eq!(info.label(), Some("CL 1234"));
     assert_eq!(
         info.headline.totals,
-        [part("disk_bytes", 600), part("shipped_bytes", build.container_bytes().unwrap())]
+        [("disk_bytes", 600), ("shipped_bytes", staged), ("install_bytes", staged)]
+            .map(|(key, bytes)| part(key, bytes))
     );
     assert_eq!(
         info.headline.subtotals[0],

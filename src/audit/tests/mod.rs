@@ -8,6 +8,7 @@ mod gate;
 mod implied;
 mod properties;
 mod retention;
+mod size;
 
 use super::links::graph::{Content, Graph, Group, Request};
 use super::*;

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::audit::figure::Reader;
 use crate::audit::{Amount, Measure, Node};
 use crate::name::{PackageName, rank};
 use crate::project::Value;
@@ -104,9 +105,36 @@ pub struct Group {
 }
 
 impl Group {
+    /// These rows as one group, without the slow figures.
+    pub(crate) fn of(build: &Build, name: &str, rows: Vec<Node>) -> Self {
+        Self::summed(build, name, rows, &readers(build, &[]))
+    }
+
+    fn summed(
+        build: &Build,
+        name: &str,
+        rows: Vec<Node>,
+        readers: &[(Measure, Reader<'_>)],
+    ) -> Self {
+        let packages = || rows.iter().filter_map(|row| row.package(build));
+        let sums =
+            readers.iter().map(|(measure, reader)| (*measure, reader.sum(packages()))).collect();
+        let total = Amount { packages: rows.len(), bytes: None };
+        let mut group = Self { name: name.to_owned(), rows, total, shipped_bytes: None, sums };
+        [group.total.bytes, group.shipped_bytes] =
+            [Measure::COOKED, Measure::SHIPPED].map(|measure| group.sum(measure)?.number());
+        group
+    }
+
     pub(crate) fn sum(&self, measure: Measure) -> Option<Value> {
         self.sums.iter().find(|(summed, _)| *summed == measure).map(|(_, sum)| *sum)
     }
+}
+
+fn readers<'a>(build: &'a Build, wanted: &[Measure]) -> Vec<(Measure, Reader<'a>)> {
+    let measures =
+        Measure::all().filter(|measure| measure.is_always_read() || wanted.contains(measure));
+    measures.map(|measure| (measure, measure.reader(build))).collect()
 }
 
 pub(in crate::audit) const SHARED: &str = "Shared by several";
@@ -206,27 +234,15 @@ impl Partition {
 
     /// The largest first, and equal ones by name. Of the slow figures, only the `wanted` are summed.
     pub fn groups(&self, build: &Build, rows: &[Node], wanted: &[Measure]) -> Vec<Group> {
-        let measures =
-            Measure::all().filter(|measure| measure.is_always_read() || wanted.contains(measure));
-        let readers = Vec::from_iter(measures.map(|measure| (measure, measure.reader(build))));
+        let readers = readers(build, wanted);
         let mut members = vec![Vec::new(); self.names.len()];
         for &row in rows {
             let group =
                 row.package(build).map_or(self.unknown, |package| self.group_of[package.index()]);
             members[group as usize].push(row);
         }
-        let summed = |(rows, name): (Vec<Node>, &String)| {
-            let packages = || rows.iter().filter_map(|row| row.package(build));
-            let sums = readers
-                .iter()
-                .map(|(measure, reader)| (*measure, reader.sum(packages())))
-                .collect();
-            let total = Amount { packages: rows.len(), bytes: None };
-            let mut group = Group { name: name.clone(), rows, total, shipped_bytes: None, sums };
-            [group.total.bytes, group.shipped_bytes] =
-                [Measure::COOKED, Measure::SHIPPED].map(|measure| group.sum(measure)?.number());
-            group
-        };
+        let summed =
+            |(rows, name): (Vec<Node>, &String)| Group::summed(build, name, rows, &readers);
         let named = members.into_par_iter().zip(&self.names);
         let mut groups: Vec<Group> =
             named.filter(|members| !members.0.is_empty()).map(summed).collect();

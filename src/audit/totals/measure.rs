@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, de};
-
 use crate::Build;
 use crate::audit::figure::{AddsUp, FIGURES, Figure, Reader, cooked, shaders, shipped};
 use crate::registry::PackageId;
@@ -83,15 +81,5 @@ impl Eq for Measure {}
 impl fmt::Debug for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-impl<'de> Deserialize<'de> for Measure {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(from)?;
-        Self::all().find(|measure| measure.name() == name).ok_or_else(|| {
-            let names: Vec<_> = Self::all().map(Self::name).collect();
-            de::Error::custom(format!("there is no measure \"{name}\"; use {}", names.join(" or ")))
-        })
     }
 }

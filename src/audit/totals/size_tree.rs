@@ -12,6 +12,7 @@ use crate::audit::figure::Reader;
 use crate::audit::{Measure, Node};
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::project::Value;
+use crate::project::size::SizeParts;
 use crate::registry::PackageId;
 
 #[derive(Debug)]
@@ -25,6 +26,8 @@ pub(crate) struct Branch {
     pub packages: usize,
     /// Whether the size of a package below it is unknown, so that it has at least these bytes.
     pub is_partial: bool,
+    /// Whether some of its bytes were scaled or assumed.
+    pub is_estimate: bool,
     /// The package of its largest leaf.
     pub largest: Option<PackageId>,
     children: Range<usize>,
@@ -36,6 +39,8 @@ pub(crate) struct SizeTree {
     pub branches: Vec<Branch>,
     /// All but the first, by parent and then the largest first.
     sorted: Vec<usize>,
+    /// Whether its leaves are also files and shaders, so that a count of packages would mislead.
+    pub has_files: bool,
 }
 
 struct Builder {
@@ -52,7 +57,8 @@ impl Builder {
         size: Value,
     ) -> usize {
         let bytes = size.number().unwrap_or(0);
-        let (largest, packages) = (package.filter(|_| bytes > 0), usize::from(bytes > 0));
+        let (largest, packages) =
+            (package.filter(|_| bytes > 0), usize::from(bytes > 0 && package.is_some()));
         self.branches.push(Branch {
             name: name.into(),
             package,
@@ -60,6 +66,7 @@ impl Builder {
             bytes,
             packages,
             is_partial: size.missing().is_some(),
+            is_estimate: false,
             largest,
             children: 0..0,
         });
@@ -161,14 +168,40 @@ impl SizeTree {
                 .filter(|(_, size)| *size != Value::Blank)
                 .for_each(|(package, size)| builder.add(build, by, measure, package, size));
         }
-        let mut branches = builder.branches;
+        Self::summed(builder.branches)
+    }
+
+    /// The whole build, with all that is no package.
+    pub fn of_parts(size: &SizeParts) -> Self {
+        let mut builder = Builder { branches: Vec::new(), named: HashMap::default() };
+        for part in &size.parts {
+            let branch = builder.push(
+                part.parent as usize,
+                &part.name,
+                part.package.map(PackageId),
+                Value::Known(part.bytes),
+            );
+            builder.branches[branch].is_estimate = part.is_estimate;
+        }
+        Self { has_files: true, ..Self::summed(builder.branches) }
+    }
+
+    pub fn empty() -> Self {
+        let mut builder = Builder { branches: Vec::new(), named: HashMap::default() };
+        builder.push(0, "All", None, Value::Blank);
+        Self::summed(builder.branches)
+    }
+
+    fn summed(mut branches: Vec<Branch>) -> Self {
         let mut largest: Vec<u64> = branches.iter().map(|branch| branch.bytes).collect();
         for branch in (1..branches.len()).rev() {
-            let Branch { parent, bytes, packages, is_partial, largest: package, .. } =
-                branches[branch];
+            let Branch {
+                parent, bytes, packages, is_partial, is_estimate, largest: package, ..
+            } = branches[branch];
             branches[parent].bytes = branches[parent].bytes.saturating_add(bytes);
             branches[parent].packages += packages;
             branches[parent].is_partial |= is_partial;
+            branches[parent].is_estimate |= is_estimate;
             if largest[branch] > largest[parent] {
                 (largest[parent], branches[parent].largest) = (largest[branch], package);
             }
@@ -183,7 +216,7 @@ impl SizeTree {
             let children = &mut branches[parent].children;
             *children = if Range::is_empty(children) { at } else { children.start }..at + 1;
         }
-        Self { branches, sorted }
+        Self { branches, sorted, has_files: false }
     }
 
     /// The largest first.
@@ -204,6 +237,20 @@ impl SizeTree {
         .collect();
         way.reverse();
         way
+    }
+
+    /// The largest leaf below a branch.
+    pub fn largest_leaf(&self, branch: usize) -> usize {
+        let (mut open, mut largest) = (vec![branch], None::<usize>);
+        while let Some(branch) = open.pop() {
+            if largest
+                .is_none_or(|largest| self.branches[branch].bytes > self.branches[largest].bytes)
+            {
+                open.extend(self.children(branch).iter().rev());
+                largest = Some(branch).filter(|_| self.children(branch).is_empty()).or(largest);
+            }
+        }
+        largest.unwrap_or(branch)
     }
 
     pub fn packages_below(&self, branch: usize) -> Vec<Node> {

@@ -23,6 +23,7 @@ use index::Index;
 pub(super) use keys::Keyring;
 pub(crate) use pair::{pair_of, toc_of};
 pub use split::ByteSplit;
+pub(super) use split::Holds;
 
 use super::disk::{FileSystem, Handle};
 use super::path;

@@ -29,7 +29,7 @@ pub struct ByteSplit {
     pub padding: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Category {
     Packages,
     Shaders,
@@ -62,20 +62,29 @@ impl ByteSplit {
             Category::Indexes => &mut self.indexes,
         }
     }
+}
 
-    /// Adds a file from its spans of offset, length and use. A missing file ends with its last span.
-    fn add_file(&mut self, mut spans: Vec<(u64, u64, Category)>, size: Option<u64>) {
-        spans.sort_unstable();
-        let mut covered = 0;
-        for (offset, length, category) in spans {
-            let [start, end] = [offset, offset.saturating_add(length)]
-                .map(|at| at.min(size.unwrap_or(u64::MAX)).max(covered));
-            self.padding += start - covered;
-            *self.part(category) += end - start;
-            covered = end;
-        }
-        self.padding += size.map_or(0, |size| size - covered);
+/// What a stretch of a container's bytes holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::mount) enum Holds {
+    File(usize),
+    Index,
+    Padding,
+}
+
+/// Goes through a file on disk by its spans of offset, length and content, and gives each byte once.
+/// A missing file ends with its last span.
+fn cover(mut spans: Vec<(u64, u64, Holds)>, size: Option<u64>, take: &mut dyn FnMut(Holds, u64)) {
+    spans.sort_unstable();
+    let (mut covered, mut padding) = (0, 0);
+    for (offset, length, holds) in spans {
+        let [start, end] = [offset, offset.saturating_add(length)]
+            .map(|at| at.min(size.unwrap_or(u64::MAX)).max(covered));
+        padding += start - covered;
+        take(holds, end - start);
+        covered = end;
     }
+    take(Holds::Padding, padding + size.map_or(0, |size| size - covered));
 }
 
 impl Sum for ByteSplit {
@@ -120,41 +129,48 @@ impl Container {
 
     pub fn byte_split(&self) -> ByteSplit {
         let mut split = ByteSplit::default();
+        self.account(&mut |holds, bytes| match holds {
+            Holds::File(file) => *split.part(self.category_of(file)) += bytes,
+            Holds::Index => split.indexes += bytes,
+            Holds::Padding => split.padding += bytes,
+        });
+        split
+    }
+
+    /// Hands each of its bytes to `take` once. A file may come in several pieces.
+    pub(in crate::mount) fn account(&self, take: &mut dyn FnMut(Holds, u64)) {
         match &self.body {
             Body::Pak(pak) => {
                 let stored = pak.entries.iter().enumerate().filter(|(_, entry)| !entry.deleted);
                 let files = stored.map(|(file, entry)| {
-                    (entry.offset, entry.disk_bytes(pak.footer.version), self.category_of(file))
+                    (entry.offset, entry.disk_bytes(pak.footer.version), Holds::File(file))
                 });
                 let index =
-                    pak.index_parts.iter().map(|part| (part.offset, part.size, Category::Indexes));
-                let footer =
-                    (pak.file.size - pak.footer.length, pak.footer.length, Category::Indexes);
-                split.add_file(files.chain(index).chain([footer]).collect(), Some(pak.file.size));
+                    pak.index_parts.iter().map(|part| (part.offset, part.size, Holds::Index));
+                let footer = (pak.file.size - pak.footer.length, pak.footer.length, Holds::Index);
+                cover(files.chain(index).chain([footer]).collect(), Some(pak.file.size), take);
             }
             Body::IoStore(store) => {
                 let mut spans = vec![Vec::new(); store.parts.len()];
                 for chunk in 0..self.len() {
-                    let category = self.category_of(chunk);
                     for block in store.toc.block_span(chunk).map(|block| store.toc.block(block)) {
                         spans[block.partition].push((
                             block.offset,
                             padded(block.stored_size.into()),
-                            category,
+                            Holds::File(chunk),
                         ));
                     }
                 }
-                split.indexes = store.file.size;
+                take(Holds::Index, store.file.size);
                 for (spans, part) in spans.into_iter().zip(&store.parts) {
-                    split.add_file(spans, part.as_ref().ok().map(|part| part.size));
+                    cover(spans, part.as_ref().ok().map(|part| part.size), take);
                 }
             }
-            Body::Folder(folder) => {
-                for (file, size) in folder.sizes.iter().enumerate() {
-                    *split.part(self.category_of(file)) += size;
-                }
-            }
+            Body::Folder(folder) => folder
+                .sizes
+                .iter()
+                .enumerate()
+                .for_each(|(file, &size)| take(Holds::File(file), size)),
         }
-        split
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::manage::Inputs;
+use crate::project::size::SizeParts;
 use crate::project::{Gaps, Value};
 use crate::registry::StoredRegistry;
 use crate::shader::StoredShaders;
@@ -34,6 +35,8 @@ pub(super) struct Contents {
     pub left_out: Vec<(u32, String)>,
     pub notes: Notes,
     pub shaders: Option<StoredShaders>,
+    /// Absent where it follows from the registry and the shaders.
+    pub size: Option<SizeParts>,
     /// The values of each stored figure, by its key.
     pub figures: BTreeMap<String, Vec<Value>>,
 }

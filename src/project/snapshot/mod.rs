@@ -53,6 +53,7 @@ impl Contents {
             figures: figures.collect::<std::result::Result<_, FormatError>>()?,
             registry: sections.read("registry")?,
             shaders: sections.read_if_there("shaders")?,
+            size: sections.read_if_there("size")?,
             inputs: Inputs {
                 game_features: sections.read::<StoredGameFeatures>("game_features")?.into(),
                 ..sections.read::<StoredInputs>("inputs")?.into()
@@ -144,6 +145,7 @@ pub(super) fn read(
         notes,
         figures,
         shaders,
+        size,
     } = Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
     let mut registry = Registry::from_stored(registry).map_err(file.refused())?;
     if !notes.is_as_stored {
@@ -154,6 +156,7 @@ pub(super) fn read(
         .map(|stored| Shaders::from_stored(stored, &registry))
         .transpose()
         .map_err(file.refused())?;
+    let size = size.map(|size| size.checked(&registry)).transpose().map_err(file.refused())?;
     let warnings = [(WarningKind::Derived, notes.derived), (WarningKind::Stale, notes.stale)]
         .into_iter()
         .flat_map(|(kind, all)| all.into_iter().map(move |text| Warning::new(kind, text)));
@@ -182,5 +185,6 @@ pub(super) fn read(
         stored_figures: figures,
         loose_cook: None,
         shaders: Pass::new(shaders),
+        size: Pass::new(size),
     })
 }

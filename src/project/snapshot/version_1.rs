@@ -49,6 +49,7 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
         notes,
         figures: Default::default(),
         shaders: None,
+        size: None,
     })
 }
 

@@ -11,12 +11,13 @@ use super::contents::{Containers, Notes};
 use super::encoding::{MAX_BYTES, encode, pack};
 use super::head::Identity;
 use super::sections;
+use crate::project::size::Coverage;
 use crate::project::{Build, BuildKind, Headline, Value, Warning, WarningKind};
 use crate::shader::Shaders;
 use crate::{Error, Result, save};
 
 /// The sections that every snapshot has, in the order in which they are written.
-const SECTIONS: [&str; 10] = [
+const SECTIONS: [&str; 11] = [
     "head",
     "registry",
     "inputs",
@@ -27,6 +28,7 @@ const SECTIONS: [&str; 10] = [
     "left_out",
     "notes",
     "shaders",
+    "size",
 ];
 /// The section of a stored figure is called this, followed by the figure's key.
 pub(super) const FIGURE_PREFIX: &str = "figure:";
@@ -124,6 +126,9 @@ impl Build {
             encode(&Vec::from_iter(left_out))?,
             encode(&notes)?,
             encode(&self.shaders_unless_stopped().map(Shaders::stored))?,
+            encode(
+                &self.size_parts_unless_stopped().filter(|size| size.coverage != Coverage::Cooked),
+            )?,
         ];
         let mut named: Vec<_> = SECTIONS.map(str::to_owned).into_iter().zip(parts).collect();
         for (key, values) in figures {

@@ -8,6 +8,7 @@ use egui::{
 use serde::{Deserialize, Serialize};
 
 use crate::name::fold;
+use crate::project::size::categories;
 
 pub(crate) const TEXT_SIZE: f32 = 13.5;
 pub(crate) const SMALL_SIZE: f32 = 11.5;
@@ -126,6 +127,17 @@ impl Palette {
                 .any(|word| class.contains(word) || fold::strip_prefix(class, word).is_some())
         };
         self.family(FAMILIES.iter().find(holds).unwrap_or(OTHER))
+    }
+
+    /// For a part at the top of the size tree, by its name. It has the colours of [`Self::byte_split`].
+    pub fn size_part(&self, name: &str) -> Color32 {
+        let [packages, shaders, other, indexes, _] = self.byte_split();
+        match name {
+            categories::SHADERS => shaders,
+            categories::INDEXES => indexes,
+            _ if name.ends_with(" content") || name.ends_with(" plugin") => packages,
+            _ => other,
+        }
     }
 
     /// Packages, shaders, other files, indexes and padding.

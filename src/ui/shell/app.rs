@@ -181,7 +181,7 @@ impl App {
             extractions,
             ..
         } = self;
-        let loading = views.poll();
+        let loading = views.poll().or_else(|| session.build.running_pass());
         let view = views.get_mut(place.view);
         if view.needs_baseline() {
             panels.baseline.update(session, workers, picks);

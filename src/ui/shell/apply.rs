@@ -194,6 +194,10 @@ impl App {
                 self.show_true_what_if();
                 self.extractions.iter().for_each(|(progress, _)| progress.cancel());
                 self.views.cancel();
+                self.session
+                    .iter()
+                    .filter_map(|session| session.build.running_pass())
+                    .for_each(|pass| pass.cancel());
             }
             Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
             Action::Say(remark) => self.panels.status.say(remark),

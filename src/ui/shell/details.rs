@@ -4,6 +4,7 @@ use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::node_link::link;
+use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
 use crate::audit::details::{BundleDetails, Details};
 use crate::audit::figure::FIGURES;
@@ -25,6 +26,7 @@ use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::command_icon;
 use crate::ui::state::context::ViewContext;
+use crate::ui::state::map_place::MapPlace;
 use crate::{Build, BuildKind};
 
 /// Longer lists end in a count; the other views show all.
@@ -35,6 +37,7 @@ pub(super) struct DetailsPanel {
     loading: Latest<Node, Details>,
     shown: Option<Details>,
     why: WhyPanel,
+    shaders: ShaderPanel,
 }
 
 impl DetailsPanel {
@@ -53,8 +56,9 @@ impl DetailsPanel {
         });
         self.shown = loaded.or(self.shown.take());
         self.why.update(shared);
+        self.shaders.update(shared);
         facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
-            Some(details) => about_node(ui, details, &mut self.why, shared),
+            Some(details) => about_node(ui, details, &mut self.why, &self.shaders, shared),
             None => about_build(ui, shared),
         });
     }
@@ -62,7 +66,11 @@ impl DetailsPanel {
 
 /// The columns that the panel lists for a node.
 fn listed_columns() -> impl Iterator<Item = Column> {
-    FIGURES.iter().map(|figure| Column::of_figure(figure)).chain([Column::CookRule, Column::Chunks])
+    FIGURES
+        .iter()
+        .filter(|figure| !figure.reads_files())
+        .map(|figure| Column::of_figure(figure))
+        .chain([Column::CookRule, Column::Chunks])
 }
 
 fn and_more(ui: &mut Ui, total: usize) {
@@ -71,7 +79,7 @@ fn and_more(ui: &mut Ui, total: usize) {
     }
 }
 
-fn about_build(ui: &mut Ui, shared: &ViewContext<'_>) {
+fn about_build(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let (build, summary) = (&shared.session.build, &shared.session.summary);
     facts::title(ui, &build.info().platform);
     ui.weak("Select an asset to see its details.");
@@ -125,6 +133,16 @@ fn about_build(ui: &mut Ui, shared: &ViewContext<'_>) {
     fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
     let chunks = Some(shared.session.chunks.len() as u64).filter(|&count| count > 0);
     fact(ui, "Chunks", &chunks.map_or_else(|| "—".to_owned(), grouped));
+    ui.add_space(4.0);
+    let breakdown = widgets::button(ui, Icon::LayoutDashboard, "Where the bytes go", true);
+    if breakdown
+        .on_hover_text(
+            "Show the whole build in the Size Map, with its shaders, movies and binaries",
+        )
+        .clicked()
+    {
+        shared.actions.push(Action::ShowMap(MapPlace::in_whole_build([])));
+    }
     section(ui, "Colours");
     ui.columns(2, |columns| {
         for (index, family) in FAMILIES.iter().enumerate() {
@@ -143,7 +161,13 @@ fn about_build(ui: &mut Ui, shared: &ViewContext<'_>) {
         .for_each(|path| facts::path(ui, path));
 }
 
-fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut ViewContext<'_>) {
+fn about_node(
+    ui: &mut Ui,
+    details: &Details,
+    why: &mut WhyPanel,
+    shaders: &ShaderPanel,
+    shared: &mut ViewContext<'_>,
+) {
     let (build, node) = (&shared.session.build, details.node);
     facts::title(ui, &node.short_name(build));
     ui.horizontal(|ui| {
@@ -162,6 +186,7 @@ fn about_node(ui: &mut Ui, details: &Details, why: &mut WhyPanel, shared: &mut V
     } else if node.class(build).is_some() || node.primary(build).is_some() {
         figures(ui, build, details);
     }
+    shaders.show(ui, node);
     why.show(ui, shared);
     if let Some(primary) = node.primary(build) {
         rules(ui, build, primary);

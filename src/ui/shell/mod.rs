@@ -16,6 +16,7 @@ mod mounting;
 mod node_link;
 mod reasons;
 mod rule_forms;
+mod shader_panel;
 mod status_bar;
 mod top_bar;
 mod watch;

@@ -27,6 +27,10 @@ pub(super) struct StatusBar {
     measuring: Latest<u64, (usize, Total)>,
     /// How many nodes were selected, and their packages.
     footprint: (usize, Total),
+    /// The shaders that only those packages use, once the build's are read.
+    measuring_shaders: Latest<u64, (u64, u64)>,
+    /// With the revision of the selection that it is for.
+    shader_bytes: (u64, u64),
     remark: Option<(String, Instant)>,
     busy_since: Option<Instant>,
 }
@@ -49,9 +53,18 @@ impl StatusBar {
             move || (nodes.len(), details::footprint(&build, &nodes))
         });
         self.footprint = measured.unwrap_or(self.footprint);
+        let revision = shared.selection.revision();
+        if !shared.selection.nodes().is_empty() {
+            let measured = self.measuring_shaders.update(shared.workers, revision, |_| {
+                let (build, nodes) =
+                    (shared.session.build.clone(), shared.selection.nodes().clone());
+                move || (revision, details::shader_footprint(&build, &nodes))
+            });
+            self.shader_bytes = measured.unwrap_or(self.shader_bytes);
+        }
         ui.horizontal(|ui| {
             ui.label(counts);
-            self.selection(ui);
+            self.selection(ui, revision);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 warnings(ui, shared);
                 management(ui, shared);
@@ -67,7 +80,7 @@ impl StatusBar {
         });
     }
 
-    fn selection(&self, ui: &mut Ui) {
+    fn selection(&self, ui: &mut Ui, revision: u64) {
         let (selected, Total { count, bytes }) = self.footprint;
         if selected > 0 {
             let size = bytes.map_or_else(
@@ -79,10 +92,16 @@ impl StatusBar {
             } else {
                 format!(" in {}", counted(count, "package"))
             };
+            let shaders = match self.shader_bytes {
+                (measured, bytes @ 1..) if measured == revision => {
+                    format!(", and {} of shaders", number::size(bytes))
+                }
+                _ => String::new(),
+            };
             ui.separator();
-            ui.label(format!("{} selected: {size}{packages}", grouped(selected as u64)))
+            ui.label(format!("{} selected: {size}{packages}{shaders}", grouped(selected as u64)))
                 .on_hover_text(
-                    "The selection with all that it manages. A shared package is counted once.",
+                    "The selection with all that it manages. A shared package is counted once. The shaders are those that only it uses, which would leave with it.",
                 );
         }
     }

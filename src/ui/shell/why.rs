@@ -37,7 +37,7 @@ struct Answer {
 
 #[derive(Default)]
 pub(super) struct WhyPanel {
-    asking: Latest<(u64, bool), Option<Answer>>,
+    asking: Latest<(u64, bool, bool), Option<Answer>>,
     answer: Option<Answer>,
     /// The selection for which more chains were asked.
     expanded: Option<u64>,
@@ -57,7 +57,9 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
         [a, b] => (None, Some(audit::path(build, a, b).or_else(|| audit::path(build, b, a)))),
         _ => (None, None),
     };
-    let saving = Saving::of(build, &packages).ok()?;
+    // The answer does not wait for the shaders. It is asked for again once they are read.
+    let saving = Saving::without_shaders(build, &packages).ok()?;
+    let saving = if build.has_settled_shaders() { saving.with_shaders(build) } else { saving };
     Some(Answer {
         why,
         path,
@@ -89,8 +91,9 @@ fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
 impl WhyPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
         let revision = shared.selection.revision();
-        let key = (revision, self.expanded == Some(revision));
-        let answered = self.asking.update(shared.workers, key, |&(_, has_all_chains)| {
+        let key =
+            (revision, self.expanded == Some(revision), shared.session.build.has_settled_shaders());
+        let answered = self.asking.update(shared.workers, key, |&(_, has_all_chains, _)| {
             let (build, selection) =
                 (shared.session.build.clone(), shared.selection.nodes().clone());
             move || answer(&build, &selection, has_all_chains)

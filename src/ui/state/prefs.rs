@@ -13,6 +13,21 @@ use crate::ui::kit::theme::Theme;
 
 /// Raise it only with a migration: `tests/fixtures/settings-v1.json` must always open.
 const VERSION: u32 = 1;
+/// What the first release saved for a user who never chose any columns. Such a user gets today's.
+const FIRST_RELEASE_COLUMNS: [&str; 12] = [
+    "name",
+    "class",
+    "disk_bytes",
+    "exclusive_disk_bytes",
+    "shipped_bytes",
+    "retained_bytes",
+    "total_usage",
+    "chunks",
+    "cook_rule",
+    "path",
+    "primary_type",
+    "primary_name",
+];
 const MAX_RECENT: usize = 10;
 pub(crate) const DEPTHS: std::ops::RangeInclusive<usize> = 0..=8;
 pub(crate) const BREADTHS: std::ops::RangeInclusive<usize> = 1..=100;
@@ -115,6 +130,9 @@ impl Prefs {
                 "it has version {}, and this cookscope reads version {VERSION}",
                 prefs.version
             ));
+        }
+        if prefs.columns == FIRST_RELEASE_COLUMNS {
+            prefs.columns = Self::default().columns;
         }
         prefs.reference_depths = prefs.reference_depths.map(|depth| depth.min(*DEPTHS.end()));
         prefs.reference_breadth = prefs.reference_breadth.clamp(*BREADTHS.start(), *BREADTHS.end());

@@ -4,7 +4,9 @@ use egui::{Align, Layout, RichText, Role, WidgetInfo};
 use egui_extras::TableRow;
 use lucide_icons::Icon;
 
-use crate::audit::{Cells, Column, Group, Measure, Node};
+use crate::Build;
+use crate::audit::figure::shipped::SHIPPED;
+use crate::audit::{Cells, Column, Group, Measure, Node, Query, Source, Table};
 use crate::report::number::{self, Unit, counted};
 use crate::report::partial_explanation;
 use crate::ui::kit::widgets::{self, foreign, glyph};
@@ -55,19 +57,53 @@ impl Groups {
     }
 }
 
+/// For a plain list of the primary assets, one more row with all that none of them accounts for.
+pub(super) fn unmanaged(build: &Build, query: &Query) -> Option<Group> {
+    if query.sources != [Source::PrimaryAssets] || !query.filter.is_empty() {
+        return None;
+    }
+    let table = Table::unsorted(build, &Query::new([Source::Unmanaged])).ok()?;
+    let group = (!table.rows().is_empty())
+        .then(|| Group::of(build, "Not managed", table.rows().to_vec()))?;
+    Some(Group { rows: Vec::new(), ..group })
+}
+
+/// How a line with subtotals behaves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Heading {
+    Folded,
+    Unfolded,
+    /// The line of [`unmanaged`]. It has no primary assets, so Disk and Shipped add up in it too.
+    Unmanaged,
+}
+
 /// Returns whether it was clicked. Only a package's own bytes add up, so Disk has no subtotal.
 pub(super) fn draw_heading(
     mut row: TableRow<'_, '_>,
     columns: &[(Cells, u64)],
     group: &Group,
-    is_open: bool,
+    heading: Heading,
     unit: Unit,
 ) -> bool {
     for (cells, _) in columns {
         row.col(|ui| {
-            let measure =
-                Measure::all().find(|measure| Column::of_figure(measure.figure()) == cells.column);
-            if let Some(measure) = measure {
+            let measure = match &cells.column {
+                Column::DiskBytes if heading == Heading::Unmanaged => Some(Measure::COOKED),
+                column
+                    if heading == Heading::Unmanaged && *column == Column::of_figure(&SHIPPED) =>
+                {
+                    Some(Measure::SHIPPED)
+                }
+                Column::ExclusiveDiskBytes | Column::ShippedBytes
+                    if heading == Heading::Unmanaged =>
+                {
+                    None
+                }
+                column => {
+                    Measure::all().find(|measure| Column::of_figure(measure.figure()) == *column)
+                }
+            };
+            if let Some(measure) = measure.filter(|&measure| group.sum(measure).is_some()) {
                 let sum = group.sum(measure);
                 let text = RichText::new(number::sum(sum, |bytes| unit.format(bytes))).strong();
                 let label = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -82,7 +118,11 @@ pub(super) fn draw_heading(
             match cells.column {
                 Column::Class => drop(ui.weak(counted(group.total.packages, "row"))),
                 Column::Name => {
-                    ui.weak(glyph(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }));
+                    ui.weak(glyph(match heading {
+                        Heading::Unfolded => Icon::ChevronDown,
+                        Heading::Folded => Icon::ChevronRight,
+                        Heading::Unmanaged => Icon::ArrowRight,
+                    }));
                     widgets::line(
                         ui,
                         foreign(group.name.strip_prefix("/Game/").unwrap_or(&group.name)).strong(),
@@ -94,5 +134,8 @@ pub(super) fn draw_heading(
     }
     row.response()
         .widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("Group {}", group.name)));
+    if heading == Heading::Unmanaged {
+        row.response().on_hover_text("All that no primary asset manages. Code and settings can load it too. Click to list it.");
+    }
     row.response().clicked()
 }

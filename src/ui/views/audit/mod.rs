@@ -16,8 +16,10 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::View;
+use crate::audit::figure::Figure;
+use crate::audit::figure::shipped::SHIPPED;
 use crate::audit::{
-    Cells, Column, GroupBy, Measure, Node, Partition, Query, Ranking, Source, Table,
+    Cells, Column, Group, GroupBy, Measure, Node, Partition, Query, Ranking, Source, Table,
 };
 use crate::report::number::{counted, grouped};
 use crate::ui::kit::scroll::Scroll;
@@ -32,8 +34,9 @@ use groups::{Groups, Line};
 /// A costly column is worked out for this many rows at first, and for the others as they are shown.
 const FIRST_ROWS: usize = 64;
 
-/// The rows, the columns, and any grouping with the names of the unfolded groups.
-type Question = (Query, Vec<Column>, Option<(GroupBy, Vec<String>)>);
+/// The rows, the columns, any grouping with the names of the unfolded groups, and whether the columns
+/// that read the build's files have their values.
+type Question = (Query, Vec<Column>, Option<(GroupBy, Vec<String>)>, bool);
 
 /// What a table keeps when only its order or its grouping changes.
 #[derive(Clone)]
@@ -41,6 +44,9 @@ struct Content {
     unsorted: Arc<Table>,
     /// Each with its largest value, for the bars.
     columns: Vec<(Cells, u64)>,
+    has_read_files: bool,
+    /// Over a list of the primary assets: the subtotals of all that they do not account for.
+    unmanaged: Option<Group>,
 }
 
 /// A table that is ready to draw.
@@ -66,18 +72,22 @@ impl Listing {
 
     /// Its content, if that is what this question needs. A slow figure is known for more
     /// rows after a sort by it.
-    fn content_for(&self, (query, columns, _): &Question) -> Option<Content> {
+    fn content_for(&self, (query, columns, _, has_read_files): &Question) -> Option<Content> {
         let resorted =
             Query { sort: query.sort.clone(), reverse: query.reverse, ..self.query.clone() };
         let has_columns = self.content.columns.iter().map(|(cells, _)| &cells.column).eq(columns);
         let learns_more = query.sort.figure().is_some_and(|figure| figure.slow.is_some())
             && self.query.sort != query.sort;
-        (resorted == *query && has_columns && !learns_more).then(|| self.content.clone())
+        (resorted == *query
+            && has_columns
+            && !learns_more
+            && *has_read_files == self.content.has_read_files)
+            .then(|| self.content.clone())
     }
 
     fn new(
         build: &Build,
-        (query, columns, grouping): Question,
+        (query, columns, grouping, has_read_files): Question,
         kept: Option<Content>,
         ranking: Option<Arc<Ranking>>,
         partition: Option<(GroupBy, Arc<Partition>)>,
@@ -91,14 +101,18 @@ impl Listing {
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
-            cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
-            let _ = table.rows().first().map(|&row| cells.get(build, row));
+            if !column.figure().is_some_and(Figure::reads_files) {
+                cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
+                let _ = table.rows().first().map(|&row| cells.get(build, row));
+            }
             let largest = cells.largest(build, unsorted.rows());
             (cells, largest)
         };
         let content = kept.unwrap_or_else(|| Content {
             columns: columns.iter().map(prepare).collect(),
             unsorted: unsorted.clone(),
+            has_read_files,
+            unmanaged: groups::unmanaged(build, &query),
         });
         let partition = grouping.as_ref().map(|&(by, _)| {
             let kept = partition.filter(|kept| kept.0 == by);
@@ -116,7 +130,8 @@ impl Listing {
         let mut listing = Self {
             query,
             table: Arc::new(table),
-            groups: groups.unwrap_or_default(),
+            groups: groups
+                .unwrap_or_else(|| Groups::new(Vec::from_iter(content.unmanaged.clone()), &[]).0),
             partition,
             unfolded,
             content,
@@ -145,10 +160,20 @@ pub(super) struct AuditView {
 
 impl View for AuditView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
+        let mut columns = shared.prefs.shown_columns();
+        // A group adds up its packages' own bytes, so that is the shipped size to show beside it.
+        if shared.place.group_by.is_some() && !columns.contains(&Column::ShippedBytes) {
+            let shipped =
+                columns.iter_mut().filter(|column| **column == Column::of_figure(&SHIPPED));
+            shipped.for_each(|column| *column = Column::ShippedBytes);
+        }
+        let reads_files =
+            columns.iter().any(|column| column.figure().is_some_and(Figure::reads_files));
         let key = (
             shared.place.query.clone(),
-            shared.prefs.shown_columns(),
+            columns,
             shared.place.group_by.map(|by| (by, self.unfolded.clone())),
+            reads_files && shared.session.build.has_settled_shaders(),
         );
         let arrived = self.loading.update(shared.workers, key, |key| {
             let (build, question, focus) =

@@ -106,6 +106,7 @@ fn describe(source: &Source) -> String {
     match source {
         Source::All => "All packages".to_owned(),
         Source::PrimaryAssets => "Primary assets".to_owned(),
+        Source::Unmanaged => "Not managed".to_owned(),
         Source::Type(name) => format!("Type {name}"),
         Source::Class(name) => format!("Class {name}"),
         Source::Folder { folder, .. } => format!("Folder {folder}"),

@@ -11,9 +11,9 @@ use lucide_icons::Icon;
 
 use super::Listing;
 use super::cursor::Cursor;
-use super::groups::{self, Line};
+use super::groups::{self, Heading, Line};
 use crate::Build;
-use crate::audit::{Cell, Cells, Column, Node, Shape};
+use crate::audit::{Cell, Cells, Column, Node, Shape, Source};
 use crate::report::number::{AT_LEAST, Unit, grouped};
 use crate::report::{cell_text, column_title, partial_explanation};
 use crate::ui::kit::scroll::{BAR_WIDTH, Scroll};
@@ -115,13 +115,21 @@ fn grid(
             body.row(ROW_HEIGHT, |row| match listing.groups.line(line) {
                 Line::Row(index) => draw_row(row, shared, listing, index, cursor),
                 Line::Heading(group, is_open) => {
-                    if groups::draw_heading(
+                    let heading = match listing.partition {
+                        None => Heading::Unmanaged,
+                        Some(_) if is_open => Heading::Unfolded,
+                        Some(_) => Heading::Folded,
+                    };
+                    let is_clicked = groups::draw_heading(
                         row,
                         &listing.content.columns,
                         group,
-                        is_open,
+                        heading,
                         shared.prefs.unit,
-                    ) {
+                    );
+                    if is_clicked && heading == Heading::Unmanaged {
+                        shared.actions.push(Action::ListOnly(Source::Unmanaged));
+                    } else if is_clicked {
                         unfolded.retain(|name| *name != group.name);
                         unfolded.extend((!is_open).then(|| group.name.clone()));
                         shared.actions.push(Action::Show(crate::ui::state::place::ViewId::AUDIT));

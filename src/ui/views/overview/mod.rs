@@ -1,31 +1,29 @@
 //! The Overview: totals, where the bytes are, the findings, and a budget. Every line leads to its rows.
 
 mod budget;
+mod line;
+mod size;
 
-use egui::{
-    Align, Label, Layout, Response, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
-    vec2,
-};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::View;
 use crate::audit::totals::overview::{Overview, Share};
 use crate::audit::{Finding, Missing, Node};
+use crate::report::finding_amount;
 use crate::report::number::{counted, grouped, size_or_dash};
-use crate::report::{finding_amount, shipped_caveat, shipped_explanation, shipped_size};
 use crate::ui::kit::facts;
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::kit::widgets;
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::{command_button, save_buttons};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::node_menu;
-use crate::ui::state::place::ViewId;
+use line::{LINE_HEIGHT, Line, line};
 
 const MAX_SHARES: usize = 7;
 const MAX_EVIDENCE: usize = 3;
-const LINE_HEIGHT: f32 = 21.0;
 /// A narrower view has one column.
 const TWO_COLUMNS: f32 = 760.0;
 
@@ -34,42 +32,7 @@ pub(super) struct OverviewView {
     loading: Latest<(), Overview>,
     overview: Option<Overview>,
     budget: budget::BudgetPanel,
-}
-
-/// A clickable line with a name, a fainter note, and a size over a bar.
-fn line(
-    ui: &mut Ui,
-    colour: Option<egui::Color32>,
-    [name, note]: [&str; 2],
-    bytes: Option<u64>,
-    largest: Option<u64>,
-) -> Response {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), LINE_HEIGHT), Sense::CLICK);
-    if response.contains_pointer() {
-        ui.painter().rect_filled(rect.expand2(vec2(4.0, 0.0)), 3, palette(ui).raised);
-    }
-    let (left, right) = rect.split_left_right_at_x(
-        rect.right() - if note.is_empty() { rect.width() * 0.45 } else { 74.0 },
-    );
-    let mut cell = ui.new_child(
-        UiBuilder::new()
-            .max_rect(right.shrink2(vec2(4.0, 0.0)))
-            .layout(Layout::right_to_left(Align::Center)),
-    );
-    widgets::bar_behind(
-        &cell,
-        largest.map_or(0.0, |largest| bytes.unwrap_or(0) as f64 / largest.max(1) as f64),
-    );
-    cell.label(size_or_dash(bytes));
-    let mut cell =
-        ui.new_child(UiBuilder::new().max_rect(left).layout(Layout::left_to_right(Align::Center)));
-    cell.set_clip_rect(left.intersect(ui.clip_rect()));
-    colour.into_iter().for_each(|colour| widgets::swatch(&mut cell, colour));
-    widgets::line(&mut cell, foreign(name));
-    widgets::line(&mut cell, foreign(note).weak());
-    response.widget_info(|| WidgetInfo::labeled(Role::Link, true, name));
-    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+    size: size::SizePanel,
 }
 
 fn package_line(
@@ -81,13 +44,9 @@ fn package_line(
     largest: Option<u64>,
 ) {
     let build = &shared.session.build;
-    let response = line(
-        ui,
-        Some(palette(ui).node(build, node)),
-        [&node.short_name(build), note],
-        bytes,
-        largest,
-    );
+    let (colour, name) = (Some(palette(ui).node(build, node)), &node.short_name(build));
+    let response =
+        line(ui, Line { colour, name, note, size: &size_or_dash(bytes), bytes, largest });
     if response.clicked() {
         shared.selection.only(node);
         shared.actions.extend(
@@ -106,6 +65,7 @@ impl View for OverviewView {
         });
         self.overview = loaded.or(self.overview.take());
         self.budget.update(shared, baseline);
+        self.size.update(shared);
     }
 
     fn status(&self) -> String {
@@ -132,17 +92,7 @@ impl View for OverviewView {
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             egui::Frame::NONE.inner_margin(egui::Margin::symmetric(16, 12)).show(ui, |ui| {
-                let summary = &shared.session.summary;
-                ui.horizontal_wrapped(|ui| {
-                    widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes));
-                    let title = shipped_caveat(summary)
-                        .map_or("Shipped size".to_owned(), |caveat| {
-                            format!("Shipped size, {caveat}")
-                        });
-                    widgets::figure(ui, &title, &size_or_dash(shipped_size(summary)))
-                        .on_hover_text(widgets::foreign(&shipped_explanation(summary)));
-                    widgets::figure(ui, "Packages", &grouped(summary.cooked_packages as u64));
-                });
+                self.size.headline(ui, shared);
                 let count = if ui.available_width() >= TWO_COLUMNS { 2 } else { 1 };
                 ui.spacing_mut().item_spacing.x = 26.0;
                 ui.columns(count, |columns| {
@@ -152,6 +102,7 @@ impl View for OverviewView {
                     });
                     self.budget.show(&mut columns[0], shared, baseline);
                     findings(&mut columns[0], shared, &overview.findings);
+                    self.size.parts(&mut columns[count - 1], shared);
                     sizes(&mut columns[count - 1], shared, overview);
                 });
             });
@@ -230,8 +181,18 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
         let most = shares.iter().filter_map(|share| share.amount.bytes).max();
         for Share { name, amount, rows } in largest.into_iter().take(MAX_SHARES) {
             let colour = (title == "By class").then(|| palette(ui).class(name));
-            let response = line(ui, colour, [name, ""], amount.bytes, most)
-                .on_hover_text(counted(amount.packages, "package"));
+            let response = line(
+                ui,
+                Line {
+                    colour,
+                    name,
+                    note: "",
+                    size: &size_or_dash(amount.bytes),
+                    bytes: amount.bytes,
+                    largest: most,
+                },
+            )
+            .on_hover_text(counted(amount.packages, "package"));
             shared.actions.extend(response.clicked().then(|| Action::ListOnly(rows.clone())));
         }
         if shares.len() > MAX_SHARES {
@@ -256,19 +217,6 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
                 build.registry().size(package),
                 build.registry().size(first),
             );
-        }
-    }
-    if let Some(parts) = overview.byte_split.map(|split| split.parts()) {
-        facts::section(ui, "Container bytes");
-        for ((name, bytes), colour) in parts.into_iter().zip(palette(ui).byte_split()) {
-            let response = line(
-                ui,
-                Some(colour),
-                [name, ""],
-                Some(bytes),
-                parts.iter().map(|part| part.1).max(),
-            );
-            shared.actions.extend(response.clicked().then_some(Action::Show(ViewId::FILES)));
         }
     }
 }

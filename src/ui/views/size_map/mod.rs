@@ -5,17 +5,16 @@ mod layout;
 use std::sync::Arc;
 
 use egui::{
-    Align, Align2, Button, FontId, Layout, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo,
-    vec2,
+    Align, Align2, Button, FontId, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
 use super::View;
 use crate::Build;
 use crate::audit::totals::size_tree::SizeTree;
-use crate::audit::{Amount, GroupBy, Measure, Missing, Node};
-use crate::report::number::{self, grouped};
-use crate::report::{amount_text, text};
+use crate::audit::{Amount, BuildSize, GroupBy, Measure, Missing, Node};
+use crate::report::number::grouped;
+use crate::report::{amount_text, coverage_title, estimated_size, text};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
@@ -28,10 +27,15 @@ use layout::{HEADER, Shape, Tile};
 /// Of a longer way down, only the ends are shown.
 const MAX_CRUMBS: usize = 6;
 
+/// It is `None` for the whole build.
+type Question = Option<(GroupBy, Measure)>;
+
 #[derive(Default)]
 pub(super) struct SizeMapView {
-    building: Latest<(GroupBy, Measure), SizeTree>,
+    building: Latest<Question, (SizeTree, Option<String>)>,
     tree: Option<SizeTree>,
+    /// For the whole build: what its total counts, and what limits it.
+    caption: Option<String>,
     /// The branch that these names lead to.
     root: Option<(Arc<[String]>, usize)>,
     tiles: Option<((usize, Rect), Vec<Tile>)>,
@@ -40,6 +44,9 @@ pub(super) struct SizeMapView {
 
 fn amount(tree: &SizeTree, branch: usize) -> String {
     let branch = &tree.branches[branch];
+    if tree.has_files {
+        return estimated_size(branch.bytes, branch.is_estimate);
+    }
     let amount = amount_text(Amount { packages: branch.packages, bytes: Some(branch.bytes) });
     if branch.is_partial { format!("{amount}, and more whose size is unknown") } else { amount }
 }
@@ -60,14 +67,32 @@ impl SizeMapView {
 
 impl View for SizeMapView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
-        let (MapPlace { by, measure, zoom }, build) =
+        let (MapPlace { is_whole_build, by, measure, zoom }, build) =
             (shared.place.map.clone(), &shared.session.build);
-        let built = self.building.update(shared.workers, (by, measure), |_| {
-            let build = build.clone();
-            move || SizeTree::new(&build, by, measure)
-        });
-        if built.is_some() {
-            (self.tree, self.root, self.tiles, self.menu_branch) = (built, None, None, 0);
+        let built = self.building.update(
+            shared.workers,
+            (!is_whole_build).then_some((by, measure)),
+            |_| {
+                let build = build.clone();
+                move || match is_whole_build.then(|| BuildSize::unless_stopped(&build)) {
+                    Some(Some(size)) => (
+                        size.tree,
+                        Some(format!(
+                            "{}. {}",
+                            coverage_title(size.coverage),
+                            size.notes.join(" ")
+                        )),
+                    ),
+                    Some(None) => {
+                        (SizeTree::empty(), Some(Missing::Cancelled.explanation().to_owned()))
+                    }
+                    None => (SizeTree::new(&build, by, measure), None),
+                }
+            },
+        );
+        if let Some((tree, caption)) = built {
+            (self.tree, self.caption, self.root, self.tiles, self.menu_branch) =
+                (Some(tree), caption, None, None, 0);
         }
         if let Some(tree) = self
             .tree
@@ -96,18 +121,33 @@ impl View for SizeMapView {
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let place = shared.place.map.clone();
         ui.horizontal(|ui| {
-            ui.weak("By");
+            let whole = ui.add(Button::selectable(place.is_whole_build, "Whole build"));
+            let whole = whole.on_hover_text(
+                "Every byte that a player downloads: content, shaders, movies, binaries and more",
+            );
+            shared
+                .actions
+                .extend(whole.clicked().then(|| Action::ShowMap(MapPlace::in_whole_build([]))));
+            ui.add_space(14.0);
+            ui.weak("Packages by");
             for by in GroupBy::ALL {
                 let button = ui
-                    .add(Button::selectable(place.by == by, by.title()))
+                    .add(Button::selectable(!place.is_whole_build && place.by == by, by.title()))
                     .accessible_name(format!("By {}", by.title()));
                 shared.actions.extend(button.on_hover_text(by.help()).clicked().then(|| {
-                    Action::ShowMap(MapPlace { by, zoom: Arc::default(), ..place.clone() })
+                    Action::ShowMap(MapPlace {
+                        is_whole_build: false,
+                        by,
+                        zoom: Arc::default(),
+                        ..place.clone()
+                    })
                 }));
             }
             ui.add_space(14.0);
-            ui.weak("Size");
-            for measure in Measure::all() {
+            if !place.is_whole_build {
+                ui.weak("Size");
+            }
+            for measure in Measure::all().filter(|_| !place.is_whole_build) {
                 let button = ui.add(Button::selectable(place.measure == measure, measure.title()));
                 shared.actions.extend(
                     button
@@ -135,11 +175,12 @@ impl View for SizeMapView {
             let lacking = shared.place.map.measure.figure().reader(&shared.session.build).lacking;
             let reason =
                 lacking.map_or("No package of this build has such a size.", Missing::explanation);
+            let reason = self.caption.as_deref().filter(|_| !tree.has_files).unwrap_or(reason);
             return widgets::empty_state(ui, "There are no sizes to draw", reason, |_| {});
         }
         egui::Frame::NONE
             .inner_margin(egui::Margin::symmetric(theme::GUTTER, 4))
-            .show(ui, |ui| crumbs(ui, shared, tree, root));
+            .show(ui, |ui| crumbs(ui, shared, tree, root, self.caption.as_deref()));
         let space = ui.available_rect_before_wrap().shrink2(vec2(8.0, 0.0));
         let response = ui.allocate_rect(space.with_max_y(space.bottom() - 8.0), Sense::CLICK);
         let key = (root, response.rect);
@@ -171,7 +212,13 @@ impl View for SizeMapView {
     }
 }
 
-fn crumbs(ui: &mut Ui, shared: &mut ViewContext<'_>, tree: &SizeTree, root: usize) {
+fn crumbs(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    tree: &SizeTree,
+    root: usize,
+    caption: Option<&str>,
+) {
     let way = tree.way_to(root);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -191,7 +238,10 @@ fn crumbs(ui: &mut Ui, shared: &mut ViewContext<'_>, tree: &SizeTree, root: usiz
             }
         }
         ui.add_space(10.0);
-        widgets::line(ui, RichText::new("Click a group to zoom in. Colours are classes.").weak());
+        widgets::line(
+            ui,
+            foreign(caption.unwrap_or("Click a group to zoom in. Colours are classes.")).weak(),
+        );
     });
 }
 
@@ -204,7 +254,10 @@ fn label(build: &Build, tree: &SizeTree, tile: &Tile) -> (String, String) {
         Shape::Rest(count) => (format!("{} smaller", grouped(count as u64)), String::new()),
         _ => (
             text::shortened(&tree.name(build, tile.branch), 60).into_owned(),
-            number::size(tree.branches[tile.branch].bytes),
+            estimated_size(
+                tree.branches[tile.branch].bytes,
+                tree.branches[tile.branch].is_estimate,
+            ),
         ),
     }
 }
@@ -212,8 +265,11 @@ fn label(build: &Build, tree: &SizeTree, tile: &Tile) -> (String, String) {
 fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
     let (build, palette, rect, branch) =
         (&shared.session.build, palette(ui), tile.rect.shrink(0.75), &tree.branches[tile.branch]);
-    let colour =
-        branch.largest.map_or(palette.weak, |package| palette.node(build, Node::Package(package)));
+    let colour = match branch.largest {
+        Some(package) => palette.node(build, Node::Package(package)),
+        None => palette
+            .size_part(&tree.name(build, tree.way_to(tile.branch).get(1).copied().unwrap_or(0))),
+    };
     let fill = match tile.shape {
         Shape::Frame => palette.panel,
         Shape::Rest(_) => palette.raised,

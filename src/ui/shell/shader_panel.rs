@@ -1,0 +1,123 @@
+//! The shaders of the selection, in the details panel: by format and stage, and what they are for.
+
+use egui::{CollapsingHeader, Ui};
+
+use crate::Build;
+use crate::audit::figure::FIGURES;
+use crate::audit::{Missing, Node};
+use crate::project::Value;
+use crate::report::number::{self, counted};
+use crate::report::{estimated_size, partial_explanation};
+use crate::shader::{Portion, Purposes};
+use crate::ui::kit::facts::{fact, note, section};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::widgets::foreign;
+use crate::ui::state::context::ViewContext;
+
+struct Answer {
+    node: Node,
+    /// The title, the help and the value of each shader figure that applies.
+    figures: Vec<(&'static str, &'static str, Value)>,
+    portions: Vec<Portion>,
+    purposes: Option<Purposes>,
+    is_estimate: bool,
+    is_cooked: bool,
+}
+
+#[derive(Default)]
+pub(super) struct ShaderPanel {
+    asking: Latest<Node, Answer>,
+    answer: Option<Answer>,
+}
+
+fn answer(build: &Build, node: Node) -> Answer {
+    let figures = FIGURES.iter().filter(|figure| figure.key.contains("shader"));
+    let values =
+        figures.map(|figure| (figure.title, figure.help, figure.reader(build).of_row(node)));
+    let (shaders, package) = (build.shaders_unless_stopped(), node.package(build));
+    let of_package = shaders.zip(package);
+    Answer {
+        node,
+        figures: values
+            .filter(|(.., value)| !matches!(value, Value::Blank | Value::Unknown(Missing::Pruned)))
+            .collect(),
+        portions: of_package
+            .map(|(shaders, package)| shaders.portions(package))
+            .unwrap_or_default(),
+        purposes: of_package.and_then(|(shaders, package)| shaders.purposes(package).cloned()),
+        is_estimate: shaders.is_some_and(|shaders| shaders.has_groups()),
+        is_cooked: shaders.is_some_and(|shaders| shaders.is_cooked()),
+    }
+}
+
+impl ShaderPanel {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let answered = shared.selection.focus().and_then(|node| {
+            self.asking.update(shared.workers, node, |&node| {
+                let build = shared.session.build.clone();
+                move || answer(&build, node)
+            })
+        });
+        self.answer = answered.or(self.answer.take());
+    }
+
+    pub fn show(&self, ui: &mut Ui, node: Node) {
+        let Some(answer) = self.answer.as_ref().filter(|answer| answer.node == node) else {
+            return;
+        };
+        let Some(&(.., first)) = answer.figures.first() else { return };
+        section(ui, if answer.is_cooked { "Shaders, as cooked" } else { "Shaders" });
+        if let Value::Unknown(missing) = first {
+            return note(ui, missing.explanation());
+        }
+        for &(title, help, value) in &answer.figures {
+            let help = value.missing().map_or_else(|| help.to_owned(), partial_explanation);
+            fact(ui, title, &number::sum(Some(value), number::size)).on_hover_text(help);
+        }
+        for portions in answer.portions.chunk_by(|a, b| a.format == b.format) {
+            let bytes = portions.iter().map(|portion| portion.bytes).sum();
+            let stages = portions.iter().map(|portion| {
+                (
+                    format!("{}, {}", portion.stage, counted(portion.shaders as usize, "shader")),
+                    portion.bytes,
+                )
+            });
+            list(
+                ui,
+                &format!("{}: {}", portions[0].format, number::size(bytes)),
+                &portions[0].format,
+                true,
+                stages,
+                answer.is_estimate,
+            );
+        }
+        for (at, (title, sizes)) in answer.purposes.iter().flat_map(Purposes::lists).enumerate() {
+            list(
+                ui,
+                &format!("By {}", title.to_lowercase()),
+                title,
+                at == 0,
+                sizes.iter().cloned(),
+                answer.is_estimate,
+            );
+        }
+    }
+}
+
+fn list(
+    ui: &mut Ui,
+    title: &str,
+    id: &str,
+    starts_open: bool,
+    sizes: impl Iterator<Item = (String, u64)>,
+    is_estimate: bool,
+) {
+    CollapsingHeader::new(foreign(title))
+        .id_salt(("shaders", id))
+        .default_open(starts_open)
+        .show_unindented(ui, |ui| {
+            sizes.for_each(|(name, bytes)| {
+                drop(fact(ui, &name, &estimated_size(bytes, is_estimate)))
+            });
+        });
+}
