@@ -13,7 +13,7 @@ use crate::{Build, Error, name};
 
 #[derive(Debug, Args)]
 pub(super) struct Load {
-    /// A project, a packaged game, a cooked or release folder, a registry, a container or a snapshot
+    /// A project, a packaged game, a cooked or release folder, a registry, a container, a snapshot, or a zip, obb, apk, aab or ipa
     pub path: PathBuf,
     /// Primary assets or any others: Type:Name, a package, an object path or a unique short name
     #[arg(value_name = "ASSET", required_unless_present = "types")]
