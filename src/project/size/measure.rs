@@ -26,6 +26,7 @@ struct Measuring<'a> {
     shader_files: Size,
     not_installed: u64,
     has_binaries: bool,
+    has_unmounted: bool,
     /// The names of containers whose `.ucas` is absent.
     implied: Vec<String>,
 }
@@ -56,6 +57,7 @@ pub(super) fn measure(build: &Build, shaders: &Shaders, progress: &Progress) -> 
         shader_files: Size::default(),
         not_installed: 0,
         has_binaries: false,
+        has_unmounted: false,
         implied: Vec::new(),
     };
     let mut downloaded = HashMap::<String, Vec<&DownloadFile>>::default();
@@ -140,7 +142,10 @@ impl Measuring<'_> {
         if file.is_archive_index {
             self.tree.add(&[INDEXES, name], "Archive index", size);
         } else if path::is_container(name) || path::has_extension(name, "ucas") {
-            self.tree.add(&[UNREAD], name, size);
+            let is_dlc =
+                file.path.split('/').any(|folder| fold::is_any(folder, &["Plugins", "Mods"]));
+            self.has_unmounted = true;
+            self.tree.add(&[if is_dlc { "DLC containers" } else { UNREAD }], name, size);
         } else if categories::is_never_installed(&file.path) {
             self.not_installed += size.bytes;
             self.tree.add(&[NOT_INSTALLED], name, size);
@@ -256,6 +261,18 @@ impl Measuring<'_> {
                 "No program is among these files, so a player's install would be larger."
                     .to_owned(),
             );
+        }
+        if self.has_unmounted {
+            notes.push("A container that is not mounted in this build counts whole. Mount it to see what it holds.".to_owned());
+        }
+        let is_absent = |&package: &PackageId| {
+            self.packages[package.index()].bytes == 0 && !self.build.takes_no_room(package)
+        };
+        let absent = self.build.registry().packages().filter(is_absent).count();
+        if coverage != Coverage::Cooked && absent > 0 {
+            notes.push(format!(
+                "The registry lists {absent} more cooked packages than these files hold."
+            ));
         }
         if coverage == Coverage::Cooked && self.build.lacks_some_sizes() {
             notes.push(

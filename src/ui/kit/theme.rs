@@ -129,14 +129,13 @@ impl Palette {
         self.family(FAMILIES.iter().find(holds).unwrap_or(OTHER))
     }
 
-    /// For a part at the top of the size tree, by its name. It has the colours of [`Self::byte_split`].
+    /// For a part at the top of the size tree, by its name. Files are grey, so that none looks like a class.
     pub fn size_part(&self, name: &str) -> Color32 {
-        let [packages, shaders, other, indexes, _] = self.byte_split();
         match name {
-            categories::SHADERS => shaders,
-            categories::INDEXES => indexes,
-            _ if name.ends_with(" content") || name.ends_with(" plugin") => packages,
-            _ => other,
+            categories::SHADERS => self.class("Material"),
+            categories::INDEXES => self.weak.gamma_multiply(0.55),
+            _ if name.ends_with(" content") || name.ends_with(" plugin") => self.accent,
+            _ => self.weak,
         }
     }
 

@@ -166,9 +166,9 @@ fn findings(ui: &mut Ui, shared: &mut ViewContext<'_>, findings: &[Finding]) {
 fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
     let build = shared.session.build.clone();
     for (title, shares) in [
-        ("By class", &overview.classes),
-        ("By folder", &overview.folders),
-        ("By chunk", &overview.chunks),
+        ("Cooked, by class", &overview.classes),
+        ("Cooked, by folder", &overview.folders),
+        ("Cooked, by chunk", &overview.chunks),
     ] {
         if shares.len() < 2 {
             continue;
@@ -180,7 +180,7 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
         });
         let most = shares.iter().filter_map(|share| share.amount.bytes).max();
         for Share { name, amount, rows } in largest.into_iter().take(MAX_SHARES) {
-            let colour = (title == "By class").then(|| palette(ui).class(name));
+            let colour = (title == "Cooked, by class").then(|| palette(ui).class(name));
             let response = line(
                 ui,
                 Line {
@@ -207,7 +207,7 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
         }
     }
     if let Some(&first) = overview.largest.first() {
-        facts::section(ui, "Largest assets");
+        facts::section(ui, "Largest assets, cooked");
         for &package in overview.largest.iter().take(MAX_SHARES) {
             package_line(
                 ui,
