@@ -78,6 +78,8 @@ pub(super) struct Package {
 pub(super) struct Cooked {
     pub development: Vec<u8>,
     pub runtime: Vec<u8>,
+    /// What `runtime` was written from.
+    runtime_draft: Draft,
     pub packages: Vec<Package>,
 }
 
@@ -90,6 +92,16 @@ impl Cooked {
             platform.shader_format,
             &Vec::from_iter(materials.map(|package| (&*package.name, &*package.shaders))),
         )
+    }
+
+    /// The runtime registry of a game that is packaged without chunks.
+    pub fn runtime_in_one_chunk(&self) -> Vec<u8> {
+        let assets = self
+            .runtime_draft
+            .assets
+            .iter()
+            .map(|asset| AssetDraft { chunks: vec![0], ..asset.clone() });
+        Draft { assets: assets.collect(), ..Draft::default() }.encode(VERSION, true)
     }
 
     /// Its two registries, by path.
@@ -154,6 +166,7 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
     Ok(Cooked {
         development: draft.encode(VERSION, false),
         runtime: runtime.encode(VERSION, true),
+        runtime_draft: runtime,
         packages,
     })
 }

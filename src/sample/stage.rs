@@ -115,9 +115,13 @@ fn chunk_library(filler: &Filler, cooked: &Cooked, chunk: i32) -> (String, Vec<u
 }
 
 /// What the first pak of any game holds beside its packages.
-fn startup_files(filler: &Filler, platform: &Platform, cooked: &Cooked) -> Vec<(String, Vec<u8>)> {
+fn startup_files(
+    filler: &Filler,
+    platform: &Platform,
+    registry: Vec<u8>,
+) -> Vec<(String, Vec<u8>)> {
     vec![
-        (format!("{NAME}/AssetRegistry.bin"), cooked.runtime.clone()),
+        (format!("{NAME}/AssetRegistry.bin"), registry),
         (format!("{NAME}/{NAME}.uproject"), PROJECT_FILE.into()),
         (format!("{NAME}/Config/DefaultGame.ini"), GAME_INI.into()),
         library(filler, platform, NAME, "Global", &[shaders::global_map(platform.shader_percent)]),
@@ -133,7 +137,7 @@ fn startup_files(filler: &Filler, platform: &Platform, cooked: &Cooked) -> Vec<(
 /// An apk with the game inside it, as an obb that holds one pak.
 pub(super) fn android_package(cooked: &Cooked) -> io::Result<(String, Vec<u8>)> {
     let (filler, platform) = (&Filler::new(), &PLATFORMS[1]);
-    let mut others = startup_files(filler, platform, cooked);
+    let mut others = startup_files(filler, platform, cooked.runtime_in_one_chunk());
     others.push(library(filler, platform, NAME, NAME, &maps(cooked.packages.iter())));
     let zip = |members: &[(String, CompressionMethod, Vec<u8>)]| -> io::Result<Vec<u8>> {
         let mut writer = ZipWriter::new(io::Cursor::new(Vec::new()));
@@ -174,7 +178,7 @@ pub(super) fn stage(launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(Stri
     let chunk_pak = |chunk: i32| {
         let mut others = vec![chunk_library(filler, launch, chunk)];
         if chunk == 0 {
-            others.extend(startup_files(filler, &PLATFORMS[0], launch));
+            others.extend(startup_files(filler, &PLATFORMS[0], launch.runtime.clone()));
         }
         let members = launch.packages.iter().filter(|package| package.chunks.contains(&chunk));
         (format!("{paks}/pakchunk{chunk}-Windows.pak"), pak(filler, members, &others, ""))

@@ -95,7 +95,7 @@ fn the_tree_of_a_random_zipped_game_adds_up_to_the_zip() {
             fixture::pak("Game/Content/Paks/A.pak", &packed),
             content("Game/Content/Movies/A.mp4"),
         );
-        let is_deflated = seed % 2 == 0;
+        let (is_deflated, unpacked) = (seed % 2 == 0, (pak.len() + movie.1.len()) as u64);
         let archive = fixture::zip(
             if is_deflated { Deflated } else { Stored },
             &[(path.as_str(), pak), movie],
@@ -107,6 +107,7 @@ fn the_tree_of_a_random_zipped_game_adds_up_to_the_zip() {
             &OpenOptions::default(),
         );
         let size = size(&build);
+        assert_eq!(size.install_bytes, Some(unpacked));
         assert_eq!(
             (size.total_bytes(), size.all().is_estimate()),
             (Some(length), is_deflated),

@@ -28,8 +28,8 @@ pub struct BuildSize {
     pub cooked_bytes: Option<u64>,
     /// All that the containers take; `None` if there are none.
     pub shipped_bytes: Option<u64>,
-    /// Every file that a player gets, without debug symbols and staging manifests. For an app package
-    /// it is the file itself. It is `None` for a build that was neither staged nor packaged.
+    /// Every file that a player gets, without debug symbols and staging manifests. A zip counts unpacked, and an app
+    /// package as the file itself. It is `None` for a build that was neither staged nor packaged.
     pub install_bytes: Option<u64>,
     /// What limits these figures, in sentences.
     pub notes: Vec<String>,

@@ -33,7 +33,7 @@ pub(super) fn is_never_installed(file: &str) -> bool {
     let is_saved =
         path::folder(file).split('/').take(2).any(|folder| folder.eq_ignore_ascii_case("Saved"));
     is_manifest
-        || is_saved
+        || is_saved && !path::is_container(name) && !path::has_extension(name, "ucas")
         || fold::is_any(path::extension(name), &["pdb", "debug", "sym", "udebugsymbols"])
         || fold::contains(file, ".dSYM/")
 }

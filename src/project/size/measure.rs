@@ -24,7 +24,8 @@ struct Measuring<'a> {
     /// The last folder of a package's file, and its folder among the packages.
     last_folder: (String, Option<String>),
     shader_files: Size,
-    not_installed: u64,
+    /// What the files that a player gets take once they are unpacked.
+    installed: u64,
     has_binaries: bool,
     has_unmounted: bool,
     /// The names of containers whose `.ucas` is absent.
@@ -55,7 +56,7 @@ pub(super) fn measure(build: &Build, shaders: &Shaders, progress: &Progress) -> 
         packages: vec![Size::default(); registry.packages().len()],
         last_folder: Default::default(),
         shader_files: Size::default(),
-        not_installed: 0,
+        installed: 0,
         has_binaries: false,
         has_unmounted: false,
         implied: Vec::new(),
@@ -105,6 +106,7 @@ impl Measuring<'_> {
             files.iter().fold((0, 0), |(size, bytes), file| (size + file.size, bytes + file.bytes));
         let (total, is_implied) =
             (downloaded + size.saturating_sub(present), mount.disk_bytes().is_none());
+        self.installed += size;
         self.implied.extend(is_implied.then(|| mount.name().to_owned()));
         let is_estimate = is_implied || total != size || files.iter().any(|file| file.is_estimate);
         let mut shares = Shares::new(total, size);
@@ -139,16 +141,18 @@ impl Measuring<'_> {
     fn add_loose(&mut self, file: &DownloadFile) {
         let size = Size { bytes: file.bytes, is_estimate: file.is_estimate };
         let (name, is_packed) = (path::file_name(&file.path), self.build.mounts().has_containers());
+        if !file.is_archive_index && !categories::is_never_installed(&file.path) {
+            self.installed += file.size;
+        }
         if file.is_archive_index {
             self.tree.add(&[INDEXES, name], "Archive index", size);
+        } else if categories::is_never_installed(&file.path) {
+            self.tree.add(&[NOT_INSTALLED], name, size);
         } else if path::is_container(name) || path::has_extension(name, "ucas") {
             let is_dlc =
                 file.path.split('/').any(|folder| fold::is_any(folder, &["Plugins", "Mods"]));
             self.has_unmounted = true;
             self.tree.add(&[if is_dlc { "DLC containers" } else { UNREAD }], name, size);
-        } else if categories::is_never_installed(&file.path) {
-            self.not_installed += size.bytes;
-            self.tree.add(&[NOT_INSTALLED], name, size);
         } else if is_shader_file_name(name) && (!is_packed || path::has_extension(name, "metallib"))
         {
             self.shader_files.add(size);
@@ -281,9 +285,7 @@ impl Measuring<'_> {
         }
         notes.extend(shaders.notes().iter().cloned());
         let install_bytes =
-            download.map(
-                |download| if download.is_app_package { total } else { total - self.not_installed },
-            );
+            download.map(|download| if download.is_app_package { total } else { self.installed });
         SizeParts { parts: self.tree.parts, coverage, install_bytes, gaps, notes }
     }
 }

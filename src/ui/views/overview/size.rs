@@ -120,7 +120,9 @@ impl SizePanel {
         };
         facts::section(ui, &top.title);
         let largest = top.parts.first().map(|part| part.bytes);
-        for part in top.parts.iter().take(MAX_PARTS) {
+        // One more part takes no more room than the line for the rest would.
+        let listed = if top.parts.len() == MAX_PARTS + 1 { MAX_PARTS + 1 } else { MAX_PARTS };
+        for part in top.parts.iter().take(listed) {
             let colour = Some(palette(ui).size_part(&part.name));
             let response = line(
                 ui,
@@ -145,7 +147,7 @@ impl SizePanel {
             }
         }
         if let Some(bytes) =
-            top.parts.iter().skip(MAX_PARTS).map(|part| part.bytes).reduce(u64::saturating_add)
+            top.parts.iter().skip(listed).map(|part| part.bytes).reduce(u64::saturating_add)
         {
             let name = format!("{} smaller parts", grouped((top.parts.len() - MAX_PARTS) as u64));
             let rest = Line {
