@@ -4,7 +4,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cookscope::audit::{self, Column, Node, Query, ReferenceKind, Side, Source, Table};
+use cookscope::audit::{
+    self, Column, Node, Patch, PatchCause, Query, ReferenceKind, Side, Source, Table,
+};
 use cookscope::mount::{MountEngine, MountOptions};
 use cookscope::registry::Origin;
 use cookscope::{Build, OpenOptions, Progress, Project};
@@ -307,4 +309,48 @@ fn the_headers_in_an_unreal_4_container_give_names_classes_and_imports() {
     }
     let prefab = audit::find(&build, "PD_CPF_BearNest").unwrap().package(&build).unwrap();
     assert!(build.retained_bytes(prefab) > registry.size(prefab), "it imports some of the meshes");
+}
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
+fn a_base_against_itself_patched_gives_what_the_engine_put_in_the_patch() {
+    // The pak has the package's two files. The IoStore container has its chunk, and a header.
+    for (kind, stored) in [("Pak", 937 + 194), ("IoStore", 714 + 88)] {
+        let (patched, base) =
+            (corpus("containers/ue58-patch").join(kind), tempfile::tempdir().unwrap());
+        let mut patch_bytes = 0;
+        for file in std::fs::read_dir(&patched).unwrap().map(Result::unwrap) {
+            if file.file_name().to_string_lossy().contains("_P.") {
+                patch_bytes += file.metadata().unwrap().len();
+            } else {
+                std::fs::copy(file.path(), base.path().join(file.file_name())).unwrap();
+            }
+        }
+        let [old, new] =
+            [base.path(), &patched].map(|path| open(path, None, &OpenOptions::default()));
+        let progress = &Progress::default();
+        let patch =
+            Patch::of(&old, &new, progress).unwrap().with_blocks(&old, &new, progress).unwrap();
+        assert_eq!(
+            (patch.whole_bytes, patch.block_bytes),
+            (Some(stored), Some(patch_bytes)),
+            "{kind}"
+        );
+        let real = patch.real.unwrap();
+        assert_eq!((real.content_bytes, real.disk_bytes), (stored, patch_bytes), "{kind}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
+fn most_of_a_small_real_patch_is_reordered_library_indexes() {
+    let project = corpus("cooks/patchtest-iostore-b");
+    let [old, new] = ["Windows@0.0.1", "Windows@0.0.2"]
+        .map(|id| open(&project, Some(id), &OpenOptions::default()));
+    let patch = Patch::of(&old, &new, &Progress::default()).unwrap();
+    assert_eq!((patch.whole_bytes, patch.is_partial), (Some(5376 + 63_588 + 72_232), true));
+    assert_eq!(patch.bytes_of(PatchCause::ReorderedIndexes), Some(63_588 + 72_232));
+    assert_eq!(patch.uncounted.len(), 5);
+    let real = patch.real.unwrap();
+    assert_eq!((Some(real.content_bytes), real.disk_bytes), (patch.whole_bytes, 146_737));
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::timing::{compare, md5sum, process, process_until_it_prints};
 use crate::{PAK_FILES, Result, Subject};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_cookscope");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cookscope");
 const FIRST_AUDIT: &str = "audit --type Item --sort disk_bytes --limit 10";
 const RETAINED: &str = "audit --sort retained_bytes --limit 10";
 
@@ -14,7 +14,7 @@ fn line<'a>(subject: &'a Subject, arguments: &'a str) -> Vec<&'a str> {
     [PROGRAM].into_iter().chain(arguments.split(' ')).chain(subject.folder.to_str()).collect()
 }
 
-fn output(line: &[&str]) -> Result<String> {
+pub fn output(line: &[&str]) -> Result<String> {
     Ok(String::from_utf8(Command::new(line[0]).args(&line[1..]).output()?.stdout)?)
 }
 

@@ -4,6 +4,7 @@
 mod analysis;
 mod commands;
 mod load;
+mod patch;
 mod timing;
 mod window;
 
@@ -37,6 +38,8 @@ struct Arguments {
     generate: Option<u32>,
     #[arg(long, hide = true)]
     prepare_pak: Option<String>,
+    #[arg(long, hide = true)]
+    prepare_patch: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -47,6 +50,7 @@ enum Part {
     Commands,
     Growth,
     Pak,
+    Patch,
     Tables,
     Frames,
     Analysis,
@@ -95,12 +99,16 @@ fn folder_for(packages: u32) -> PathBuf {
 }
 
 fn main() -> Result {
-    let Arguments { parts, project, retoc, repak, generate, prepare_pak, .. } = Arguments::parse();
+    let Arguments { parts, project, retoc, repak, generate, prepare_pak, prepare_patch, .. } =
+        Arguments::parse();
     if let Some(packages) = generate {
         return Ok(bench::write_project(&folder_for(packages), packages)?);
     }
     if let Some(pak) = prepare_pak {
         return commands::prepare_pak(&pak, repak.as_deref());
+    }
+    if let Some(folder) = prepare_patch {
+        return patch::prepare(&folder);
     }
     let subject = || project.clone().map_or_else(|| Subject::generated(PACKAGES), Subject::at);
     // Those that measure a child's memory come first, while this process is small.
@@ -114,6 +122,7 @@ fn main() -> Result {
                 &Subject::generated(MAX_PACKAGES)?,
             )?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
+            Part::Patch => patch::run()?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {
                 window::frames(&subject()?)?;

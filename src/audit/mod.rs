@@ -20,6 +20,10 @@ pub use crate::project::Missing;
 pub use crate::shader::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
 pub use budget::{Budget, Cause, Status, Verdict};
 pub use compare::diff::{Diff, Difference, NewReference};
+pub(crate) use compare::patch::changed_block_bytes;
+pub use compare::patch::{
+    Patch, PatchBasis, PatchCause, PatchItem, PatchPart, RealItem, RealPatch,
+};
 pub(crate) use compare::subtotals::Facet;
 pub use compare::subtotals::Shift;
 pub(crate) use findings::rows_for;

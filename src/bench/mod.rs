@@ -3,7 +3,7 @@
 mod paks;
 mod project;
 
-pub use paks::{write_many_files, write_packages};
+pub use paks::{write_many_files, write_noise, write_packages};
 pub use project::{Facts, write_project};
 
 pub use crate::ui::driver::Window;

@@ -53,3 +53,13 @@ pub fn write_many_files(path: &Path, count: usize) -> Result<Vec<String>> {
     paths.iter().for_each(|path| _ = writer.add(path, b"cookscope"));
     save::save(path, |out| out.write_all(&writer.finish(ROOT))).map(|()| paths)
 }
+
+/// Writes an uncompressed pak with a file of noise for each seed. Equal seeds give equal files.
+pub fn write_noise(path: &Path, folder: &str, seeds: &[u64], file_bytes: usize) -> Result<()> {
+    let (mut writer, mut content) = (PakWriter::new(Version::new(11), "None"), vec![0; file_bytes]);
+    for (number, &seed) in seeds.iter().enumerate() {
+        fastrand::Rng::with_seed(seed).fill(&mut content);
+        writer.add(&format!("Game/Content/{folder}/Noise{number}.bin"), &content);
+    }
+    save::save(path, |out| out.write_all(&writer.finish(ROOT)))
+}

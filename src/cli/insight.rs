@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
-use crate::audit::{self, Budget, Diff, Saving, Status, Verdict, Why};
+use crate::audit::{self, Budget, Diff, Patch, Saving, Status, Verdict, Why};
 use crate::registry::PackageId;
 use crate::report::{self, Format, Report};
 use crate::{Build, BuildInfo, Project, save};
@@ -41,7 +41,7 @@ pub(super) enum Insight {
     },
     /// List what is probably wrong with a build, by the bytes at stake
     Findings(Target),
-    /// List the packages that differ between two builds, and estimate the patch
+    /// List the packages that differ between two builds, and work out the patch
     Diff {
         /// The earlier build or snapshot
         old: PathBuf,
@@ -49,6 +49,8 @@ pub(super) enum Insight {
         new: PathBuf,
         #[command(flatten)]
         old_platform: OldPlatform,
+        #[command(flatten)]
+        blocks: Blocks,
     },
     /// Write one small file that opens and compares like the build
     Snapshot {
@@ -86,7 +88,25 @@ pub(super) enum Insight {
         budget: Option<PathBuf>,
         #[command(flatten)]
         baseline: Baseline,
+        #[command(flatten)]
+        blocks: Blocks,
     },
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Blocks {
+    /// Do not look for changed blocks, which reads every byte of both builds' containers
+    #[arg(long)]
+    no_blocks: bool,
+}
+
+impl Blocks {
+    fn patch(&self, diff: &Diff, old: &Build, new: &Build) -> crate::Result<Patch> {
+        terminal::with_progress(|progress| {
+            let patch = Patch::from_diff(diff, old, new, progress)?;
+            if self.no_blocks { Ok(patch) } else { patch.with_blocks(old, new, progress) }
+        })
+    }
 }
 
 #[derive(Debug, Args)]
@@ -191,13 +211,16 @@ pub(super) fn run(
             let build = &opener.open(&target.path)?.1;
             report::write_findings(out, build, &audit::findings(build), format)?;
         }
-        Insight::Diff { old, new, old_platform } => {
+        Insight::Diff { old, new, old_platform, blocks } => {
             let new = &opener.open(new)?.1;
-            report::write_diff(
-                out,
-                &Diff::of(&old_platform.open(old, new, Project::find_build, opener)?, new),
-                format,
-            )?;
+            let old = &old_platform.open(old, new, Project::find_build, opener)?;
+            let diff = &Diff::of(old, new);
+            // CSV has only the packages.
+            if format == Format::Csv {
+                report::write_diff(out, diff, format)?;
+            } else {
+                report::write_diff_and_patch(out, diff, &blocks.patch(diff, old, new)?, format)?;
+            }
         }
         Insight::Snapshot { .. } if opener.shared.what_if.is_some() => {
             return Err("a snapshot keeps no what-if; give --what-if when you open it".into());
@@ -235,14 +258,23 @@ pub(super) fn run(
                 .ok_or(Failure::Breach)?;
             written?;
         }
-        Insight::Report { target, out: file, charts, budget: budget_file, baseline } => {
+        Insight::Report { target, out: file, charts, budget: budget_file, baseline, blocks } => {
             let budget = budget_file.as_ref().map(Budget::load_with_warnings).transpose()?;
             let budget = budget.map(terminal::print_warnings);
             let (project, build) = opener.open(&target.path)?;
             let old = baseline.open(&target.path, &build, Project::find_build, opener)?;
             let verdicts = budget.map(|budget| baseline.check(&budget, &build, old.as_ref()));
-            let report =
-                Report::with_verdicts(project.name(), &build, old.as_ref(), verdicts.as_deref());
+            let patch = old
+                .as_ref()
+                .map(|old| blocks.patch(&Diff::of(old, &build), old, &build))
+                .transpose()?;
+            let report = Report::with_verdicts(
+                project.name(),
+                &build,
+                old.as_ref(),
+                patch,
+                verdicts.as_deref(),
+            );
             for path in file.iter().chain(charts) {
                 opener
                     .prepare_to_write(path)

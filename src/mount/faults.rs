@@ -5,6 +5,10 @@ use foldhash::HashSet;
 use super::{ContainerKind, Mount, MountEngine, path};
 use crate::problem;
 
+/// The gaps of a `.ucas`.
+const MISSING: &str = "missing";
+const CUT_SHORT: &str = "cut short";
+
 /// Files that share a fault.
 struct Fault {
     files: Vec<String>,
@@ -45,6 +49,20 @@ impl MountEngine {
             .collect()
     }
 
+    /// Those of [`Self::gaps`] that hide only content, and leave every name, size and hash known.
+    pub(crate) fn data_gaps(&self) -> Vec<String> {
+        let of_data =
+            self.faults().into_iter().filter(|one| [MISSING, CUT_SHORT].contains(&one.gap));
+        of_data
+            .filter_map(|one| Some(format!("{}: {}", first_and_count(&one.files)?, one.gap)))
+            .collect()
+    }
+
+    /// Whether a container could not be mounted, or a folder not be listed.
+    pub(crate) fn has_unread_files(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
     fn faults(&self) -> Vec<Fault> {
         let locked = self.locked();
         // A `.pak` or `.utoc` that exists completes its pair, whether or not it could be mounted.
@@ -81,12 +99,12 @@ impl MountEngine {
                     .map(str::to_owned)
                     .collect(),
                 warning: "missing, so names and sizes are known but no content can be read.",
-                gap: "missing",
+                gap: MISSING,
             },
             Fault {
                 files: stores().flat_map(|mount| mount.container.short_parts()).collect(),
                 warning: "cut short, so some of its content cannot be read. Stage or copy it again.",
-                gap: "cut short",
+                gap: CUT_SHORT,
             },
             Fault {
                 files: lacking(ContainerKind::IoStore, "pak"),

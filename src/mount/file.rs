@@ -52,6 +52,11 @@ impl<'a> File<'a> {
         if let FileLocation::Packed(mount, _) = self.0 { Some(mount) } else { None }
     }
 
+    /// The same, with its place among the mount's files.
+    pub(super) fn entry(&self) -> Option<(&'a Mount, usize)> {
+        if let FileLocation::Packed(mount, file) = self.0 { Some((mount, file)) } else { None }
+    }
+
     /// Its path with the mount point; `None` for a nameless chunk.
     pub fn path(&self) -> Option<String> {
         self.path_parts().map(|parts| parts.concat())

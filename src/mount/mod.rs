@@ -44,6 +44,7 @@ pub(crate) mod path;
 mod plugin;
 mod plugin_discovery;
 mod roots;
+mod same_content;
 mod startup;
 #[cfg(test)]
 mod tests;

@@ -102,6 +102,11 @@ impl Mount {
         self.container.index_file()
     }
 
+    /// Its `.pak`, or its `.utoc` and each `.ucas` that is there.
+    pub(crate) fn disk_files(&self) -> Vec<&super::Handle> {
+        self.container.disk_files()
+    }
+
     pub(crate) fn is_manual(&self) -> bool {
         self.is_manual
     }

@@ -8,8 +8,8 @@ use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
 use super::{diff, findings, shipped};
 use crate::audit::totals::overview::{Overview, Share};
-use crate::audit::{Budget, Diff, Node, Summary, Verdict};
-use crate::{Build, Result, save};
+use crate::audit::{Budget, Node, Patch, Summary, Verdict};
+use crate::{Build, Progress, Result, save};
 
 const MAX_SHARES: usize = 12;
 
@@ -26,14 +26,16 @@ impl Report {
         budget: Option<&Budget>,
     ) -> Self {
         let verdicts = budget.map(|budget| budget.check(build, baseline));
-        Self::with_verdicts(project, build, baseline, verdicts.as_deref())
+        Self::with_verdicts(project, build, baseline, None, verdicts.as_deref())
     }
 
-    /// The same for a budget that has been checked.
+    /// The same for a budget that has been checked. Without `patch`, one is worked out that lacks
+    /// the changed blocks.
     pub(crate) fn with_verdicts(
         project: &str,
         build: &Build,
         baseline: Option<&Build>,
+        patch: Option<Patch>,
         verdicts: Option<&[Verdict]>,
     ) -> Self {
         let (overview, mut document, info) =
@@ -59,7 +61,11 @@ impl Report {
         }
         if let Some(old) = baseline {
             document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));
-            diff::describe(&mut document, &Diff::of(old, build), 3);
+            // Nothing can cancel it, and that is the only way in which it fails.
+            if let Some(patch) = patch.or_else(|| Patch::of(old, build, &Progress::default()).ok())
+            {
+                diff::describe(&mut document, &patch.listed, Some(&patch), 3);
+            }
         }
         document.heading(2, "Findings");
         findings::describe(&mut document, build, &overview.findings, 3);

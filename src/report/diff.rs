@@ -6,11 +6,11 @@ use super::chart::Chart;
 use super::diff_json::DiffJson;
 use super::document::Document;
 use super::number::{self, grouped, plain, signed, size_or_dash};
-use super::{Answer, Format, chunk_list, grid};
-use crate::audit::{Diff, Difference, Facet, NewReference, ReferenceKind, Shift};
+use super::{Answer, Format, chunk_list, diff_patch, grid};
+use crate::audit::{Diff, Difference, Facet, NewReference, Patch, ReferenceKind, Shift};
 use crate::name::PackageName;
 
-const MAX_LISTED: usize = 15;
+pub(super) const MAX_LISTED: usize = 15;
 
 /// Why a package was added.
 pub(crate) fn addition_text(Difference { reason, moved_from, .. }: &Difference) -> String {
@@ -24,13 +24,20 @@ pub(crate) fn addition_text(Difference { reason, moved_from, .. }: &Difference) 
     }
 }
 
-pub(crate) fn patch_text(diff: &Diff) -> String {
+/// Such as `chunk 0 to 2`; `None` if it stays in its chunks.
+pub(crate) fn move_text(Difference { old_chunks, new_chunks, .. }: &Difference) -> Option<String> {
+    (old_chunks != new_chunks && !old_chunks.is_empty() && !new_chunks.is_empty())
+        .then(|| format!("chunk {} to {}", chunk_list(old_chunks), chunk_list(new_chunks)))
+}
+
+fn estimate_text(diff: &Diff) -> String {
     let how = if diff.patch_is_compressed { "compressed" } else { "before compression" };
     diff.patch_bytes
         .map_or("unknown".to_owned(), |bytes| format!("about {} {how}", number::size(bytes)))
 }
 
-pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
+pub(super) fn describe(document: &mut Document, diff: &Diff, patch: Option<&Patch>, level: usize) {
+    let diff = patch.map_or(diff, |patch| &patch.listed);
     let lists = [
         ("Added", &diff.added),
         ("Removed", &diff.removed),
@@ -44,13 +51,17 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
             format!("{} {}", grouped(list.len() as u64), title.to_lowercase())
         });
         document.text(format!("Packages: {}.", counts.join(", ")));
+    }
+    if !diff.is_empty() || patch.is_some() {
         document.text(format!(
             "Cooked size: {}. Patch: {}.",
             signed(diff.disk_bytes_delta),
-            patch_text(diff)
+            patch.map_or_else(|| estimate_text(diff), diff_patch::patch_text)
         ));
     }
+    patch.inspect(|patch| diff_patch::summarize(document, patch));
     diff.notes.iter().for_each(|note| document.text(note));
+    patch.inspect(|patch| diff_patch::describe(document, patch, level));
     for (title, subtotals) in Facet::ALL
         .map(|facet| (facet.title(), diff.subtotals(facet)))
         .into_iter()
@@ -93,7 +104,10 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
         document.heading(level, title);
         let row = |difference: &Difference| {
             let note = match last {
-                "Class" => difference.class.clone(),
+                "Class" => match move_text(difference) {
+                    Some(moved) => format!("{}, {moved}", difference.class),
+                    None => difference.class.clone(),
+                },
                 "Chunks" => {
                     format!(
                         "{} to {}",
@@ -116,19 +130,28 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, level: usize) {
 
 /// Writes a [`Diff`]. CSV has a line for each package of its four lists.
 pub fn write_diff(out: &mut dyn Write, diff: &Diff, format: Format) -> io::Result<()> {
-    DiffAnswer { diff }.write(out, format)
+    DiffAnswer { diff, patch: None }.write(out, format)
+}
+
+/// The same with the [`Patch`] between the same two builds, which text and JSON show.
+pub fn write_diff_and_patch(
+    out: &mut dyn Write,
+    diff: &Diff,
+    patch: &Patch,
+    format: Format,
+) -> io::Result<()> {
+    DiffAnswer { diff, patch: Some(patch) }.write(out, format)
 }
 
 struct DiffAnswer<'a> {
     diff: &'a Diff,
+    patch: Option<&'a Patch>,
 }
 
 impl Answer for DiffAnswer<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let diff = self.diff;
-
         let mut document = Document::default();
-        describe(&mut document, diff, 2);
+        describe(&mut document, self.diff, self.patch, 2);
         document.write_text(out)
     }
 
@@ -181,7 +204,6 @@ impl Answer for DiffAnswer<'_> {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let diff = self.diff;
-        super::write_json(out, &DiffJson::from(diff))
+        super::write_json(out, &DiffJson::new(self.diff, self.patch))
     }
 }

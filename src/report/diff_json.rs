@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::audit::{Diff, Difference, ReferenceKind, Shift};
+use super::diff_patch_json::PatchJson;
+use crate::audit::{Diff, Difference, Patch, ReferenceKind, Shift};
 
 #[derive(Serialize)]
 pub(super) struct DiffJson<'a> {
@@ -18,6 +19,8 @@ pub(super) struct DiffJson<'a> {
     chunks: Vec<SubtotalJson<'a>>,
     references: Vec<SubtotalJson<'a>>,
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<PatchJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -48,8 +51,8 @@ struct SubtotalJson<'a> {
     patch_bytes: Option<u64>,
 }
 
-impl<'a> From<&'a Diff> for DiffJson<'a> {
-    fn from(diff: &'a Diff) -> Self {
+impl<'a> DiffJson<'a> {
+    pub fn new(diff: &'a Diff, patch: Option<&'a Patch>) -> Self {
         let packages = |list: &'a [Difference]| list.iter().map(PackageJson::from).collect();
         let subtotals = |list: &'a [Shift]| list.iter().map(SubtotalJson::from).collect();
         Self {
@@ -65,6 +68,7 @@ impl<'a> From<&'a Diff> for DiffJson<'a> {
             chunks: subtotals(&diff.chunks),
             references: subtotals(&diff.references),
             notes: &diff.notes,
+            patch: patch.map(PatchJson::from),
         }
     }
 }

@@ -245,6 +245,20 @@ fn a_patch_tells_new_shaders_from_a_library_that_was_only_reordered() {
 }
 
 #[test]
+fn the_libraries_tables_explain_every_shader_byte_that_the_containers_differ_by() {
+    use crate::audit::{Patch, PatchCause};
+
+    let (old, mut new) = (three_materials(), three_materials());
+    new.push(("/Game/D".to_owned(), vec![shader(4, 5, 70)]));
+    let [old, new] = [old, new].map(|materials| open(&materials, iostore_files(&materials)));
+    let patch = Patch::of(&old, &new, &Progress::default()).unwrap();
+    let causes = [PatchCause::NewShaders, PatchCause::OtherShaderData];
+    assert_eq!(causes.map(|cause| patch.bytes_of(cause)), [Some(70), Some(0)]);
+    let material = patch.items.iter().filter(|item| item.name == "/Game/D");
+    assert_eq!(Vec::from_iter(material.map(|item| item.shader_bytes)), [70]);
+}
+
+#[test]
 fn the_figures_of_random_libraries_match_a_count_shader_by_shader() {
     for seed in 0..40 {
         let mut random = fastrand::Rng::with_seed(seed);

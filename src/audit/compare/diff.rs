@@ -5,11 +5,15 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 use serde::Serialize;
 
+use super::subtotals::UnknownBytes;
 use crate::Build;
 use crate::audit::links::why::kind_of;
 use crate::audit::{Measure, Node, ReferenceKind, Shift};
 use crate::name::PackageName;
 use crate::registry::PackageId;
+
+pub(super) const NO_HASHES: &str =
+    "There are no cooked hashes to compare, so a change that keeps the size is not seen.";
 
 /// One cooked package that differs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -72,7 +76,8 @@ pub struct Diff {
     /// `None` unless both builds have sizes.
     pub disk_bytes_delta: Option<i64>,
     /// An estimate: each added or changed package whole, once for each of its chunks, and each other
-    /// package once for each chunk that is new to it. Shaders and other files are not counted.
+    /// package once for each chunk that is new to it. Shaders and other files are not counted:
+    /// [`Patch`](crate::audit::Patch) has those.
     pub patch_bytes: Option<u64>,
     /// Whether that goes by sizes in the new build's containers, and not by cooked ones.
     pub patch_is_compressed: bool,
@@ -135,7 +140,7 @@ fn reasons(new: &Build, added: &[PackageId]) -> HashMap<PackageId, NewReference>
     entries.into_iter().map(|(package, entry)| (package, named(entry))).collect()
 }
 
-fn difference(
+pub(super) fn difference(
     old: (&Build, Option<PackageId>),
     new: (&Build, Option<PackageId>),
     is_changed: bool,
@@ -241,10 +246,7 @@ impl Diff {
                 "One build is a DLC, which lies over its base game. This compares the game with and without it.",
             ),
             (!has_sizes, "One build has no sizes, so changed packages cannot be told."),
-            (
-                has_sizes && !has_hashes,
-                "There are no cooked hashes to compare, so a change that keeps the size is not seen.",
-            ),
+            (has_sizes && !has_hashes, NO_HASHES),
             (
                 has_sizes && before.size_origin() != after.size_origin(),
                 "The two builds measure sizes in different ways, so packages can differ for that alone.",
@@ -261,7 +263,7 @@ impl Diff {
         diff.notes
             .extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()));
         diff.note_renames();
-        diff.sum_up(has_sizes);
+        diff.sum_up(has_sizes, UnknownBytes::AreLeftOut);
         diff
     }
 

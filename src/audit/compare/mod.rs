@@ -1,4 +1,5 @@
 //! Compares two builds.
 
 pub(super) mod diff;
+pub(super) mod patch;
 pub(super) mod subtotals;

@@ -31,6 +31,13 @@ pub(crate) enum Facet {
     Reference,
 }
 
+/// What packages whose part of the patch is unknown do to a subtotal of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum UnknownBytes {
+    AreLeftOut,
+    SpoilTheSum,
+}
+
 impl Facet {
     pub const ALL: [Self; 4] = [Self::Folder, Self::Class, Self::Chunk, Self::Reference];
 
@@ -93,7 +100,13 @@ impl Diff {
         self.added.iter().chain(&self.removed).chain(&self.changed).chain(moved)
     }
 
-    pub(in crate::audit) fn sum_up(&mut self, has_sizes: bool) {
+    /// Each package that the new build has and that differs, once.
+    pub(super) fn sent(&self) -> impl Iterator<Item = &Difference> {
+        let removed = self.added.len()..self.added.len() + self.removed.len();
+        self.all().enumerate().filter(move |(at, _)| !removed.contains(at)).map(|(_, one)| one)
+    }
+
+    pub(super) fn sum_up(&mut self, has_sizes: bool, unknown: UnknownBytes) {
         for list in [&mut self.added, &mut self.removed, &mut self.changed, &mut self.moved] {
             let weight =
                 |difference: &Difference| Reverse(difference.new_bytes.max(difference.old_bytes));
@@ -102,23 +115,30 @@ impl Diff {
             });
         }
         let mut subtotals: BTreeMap<Facet, BTreeMap<String, Shift>> = BTreeMap::new();
-        let mut add = |facet: Facet, name: &str, delta: i64, patch: u64| {
+        let mut add = |facet: Facet, name: &str, delta: i64, patch: Option<u64>| {
             let subtotal = subtotals
                 .entry(facet)
                 .or_default()
                 .entry(name.to_ascii_lowercase())
-                .or_insert_with(|| Shift { name: name.to_owned(), ..Shift::default() });
+                .or_insert_with(|| Shift {
+                    name: name.to_owned(),
+                    patch_bytes: Some(0),
+                    ..Shift::default()
+                });
             subtotal.packages += 1;
             subtotal.bytes_delta =
                 has_sizes.then(|| subtotal.bytes_delta.unwrap_or(0).saturating_add(delta));
+            let patch = match unknown {
+                UnknownBytes::AreLeftOut => has_sizes.then(|| patch.unwrap_or(0)),
+                UnknownBytes::SpoilTheSum => patch,
+            };
             subtotal.patch_bytes =
-                has_sizes.then(|| subtotal.patch_bytes.unwrap_or(0).saturating_add(patch));
+                subtotal.patch_bytes.zip(patch).map(|(sum, patch)| sum.saturating_add(patch));
         };
         let changed: foldhash::HashSet<&str> =
             self.changed.iter().map(|difference| difference.package.as_str()).collect();
         for difference in self.all() {
-            let (delta, patch) =
-                (difference.bytes_delta().unwrap_or(0), difference.patch_bytes.unwrap_or(0));
+            let (delta, patch) = (difference.bytes_delta().unwrap_or(0), difference.patch_bytes);
             add(Facet::Class, &difference.class, delta, patch);
             difference.reference_name().inspect(|name| add(Facet::Reference, name, delta, patch));
             add(Facet::Folder, group::top_folder(&difference.package), delta, patch);
@@ -144,7 +164,7 @@ impl Diff {
                     Facet::Chunk,
                     &group::chunk_name(&[*chunk]),
                     new - old,
-                    if is_patched(chunk) { patch / copies } else { 0 },
+                    if is_patched(chunk) { patch.map(|patch| patch / copies) } else { Some(0) },
                 );
             }
         }

@@ -6,6 +6,7 @@ mod figures;
 mod findings;
 mod gate;
 mod implied;
+mod patch;
 mod properties;
 mod retention;
 

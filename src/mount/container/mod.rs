@@ -2,6 +2,7 @@
 
 mod blocks;
 mod folder;
+mod hashes;
 mod index;
 mod iostore;
 mod keys;
@@ -18,6 +19,7 @@ use hashbrown::HashTable;
 use serde::Serialize;
 
 pub(super) use blocks::{Sink, read_plain};
+pub(super) use hashes::HashScope;
 pub(super) use index::FileInfo;
 use index::Index;
 pub(super) use keys::Keyring;

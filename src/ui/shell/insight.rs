@@ -71,6 +71,7 @@ impl App {
                 session.project.name(),
                 &session.build,
                 old.as_deref(),
+                None,
                 verdicts.as_deref(),
             );
             report.save(path, with_charts.then(|| path.with_extension("charts")).as_deref())

@@ -36,6 +36,35 @@ fn compare_traces_the_samples_growth_to_one_reference() {
 }
 
 #[test]
+fn compare_sets_the_samples_real_patch_beside_the_estimate() {
+    let mut window = Window::on_sample();
+    window.click("Compare").click("Show Changed packages");
+    assert!(window.shows("Sent T_Diver_Body_N") && !window.shows("Sent T_Placeholder_2K"));
+    window.click("Page Real patch").click("Sent T_Placeholder_2K");
+    assert!(window.shows("Sent AssetRegistry.bin") && window.shows("WHY IT SHIPS"));
+}
+
+#[test]
+fn compare_reads_the_blocks_only_when_asked() {
+    let release = |version: &str, settings: usize| {
+        let files = [("Game/Config/DefaultGame.ini", vec![b' '; settings])];
+        let registry = fixture::shooter().bytes();
+        [
+            fixture::pak(&format!("Releases/{version}/Windows/Game-Windows.pak"), &files),
+            (format!("Releases/{version}/Windows/Metadata/DevelopmentAssetRegistry.bin"), registry),
+        ]
+    };
+    let project = vec![("Game.uproject".to_owned(), b"{}".to_vec())];
+    let (old, new) = (release("1.0", 100), release("2.0", 700));
+    let pak_size = crate::report::number::size(new[0].1.len() as u64);
+    let mut window = Window::on_files([project, old.into(), new.into()].concat());
+    window.click("Compare").click("Page Patch by cause");
+    assert!(window.shows("700 B") && window.shows("Sent DefaultGame.ini"), "{:#?}", window.texts());
+    assert!(!window.shows(&pak_size));
+    assert!(window.click("Find blocks").shows(&pak_size), "{:#?}", window.texts());
+}
+
+#[test]
 fn a_budget_fails_with_its_chain_and_passes_once_it_is_raised() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("budget.toml");

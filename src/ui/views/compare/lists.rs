@@ -1,4 +1,4 @@
-//! The Compare view's two lists: subtotals, and the packages that differ.
+//! The lists of the Packages page: subtotals, and the packages that differ.
 
 use egui::{Button, RichText, Role, Ui, WidgetInfo};
 
@@ -6,7 +6,7 @@ use super::{KINDS, Narrowing, by_kind};
 use crate::audit::{Diff, Facet, Node};
 use crate::name::PackageName;
 use crate::report::number::{signed, size_or_dash};
-use crate::report::{addition_text, chunk_list};
+use crate::report::{addition_text, move_text};
 use crate::ui::kit::list::{self, Heading};
 use crate::ui::kit::scroll::Scroll;
 use crate::ui::kit::theme::{self, palette};
@@ -17,7 +17,7 @@ use crate::ui::state::node_menu;
 fn sizes() -> [Heading; 2] {
     [
         Heading::number("Change", 84.0, "In cooked size."),
-        Heading::number("Patch", 78.0, "Its part of the estimated patch."),
+        Heading::number("Patch", 78.0, "What its own files add to the patch, without shaders."),
     ]
 }
 
@@ -98,14 +98,7 @@ pub(super) fn packages(
         );
         let more = match rows[index].0 {
             0 => addition_text(difference),
-            3 => {
-                format!(
-                    "chunk {} to {}",
-                    chunk_list(&difference.old_chunks),
-                    chunk_list(&difference.new_chunks)
-                )
-            }
-            _ => String::new(),
+            _ => move_text(difference).unwrap_or_default(),
         };
         row.cell(|ui| {
             ui.label(RichText::new(kind));

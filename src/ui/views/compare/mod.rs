@@ -1,21 +1,24 @@
 //! The Compare view: what changed since a baseline, and what that makes of a patch.
 
+mod comparison;
 mod lists;
+mod patch_lists;
+mod totals;
 
 use egui::{Button, Panel, RichText, Ui};
-use lucide_icons::Icon;
 
 use super::View;
-use crate::audit::{Diff, Difference, Facet};
-use crate::report::number::{counted, grouped, signed};
-use crate::report::patch_text;
+use crate::Progress;
+use crate::audit::{Diff, Difference, Facet, PatchCause};
+use crate::report::number::{counted, grouped};
 use crate::ui::kit::scroll::Scroll;
 use crate::ui::kit::task::Latest;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets;
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::{command_button, save_buttons};
 use crate::ui::state::context::ViewContext;
+use comparison::Comparison;
 
 const KINDS: [&str; 4] = ["Added", "Removed", "Changed", "Moved"];
 /// The width from which both lists have room for all their columns.
@@ -29,18 +32,110 @@ struct Narrowing {
     group: Option<String>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Packages,
+    Causes,
+    RealPatch,
+}
+
 #[derive(Default)]
 pub(super) struct CompareView {
-    comparing: Latest<usize, Option<Diff>>,
-    diff: Option<Diff>,
+    comparing: Latest<usize, Option<Comparison>>,
+    comparison: Option<Comparison>,
+    page: Page,
     narrowing: Narrowing,
     /// Each as one of [`KINDS`] and a place in that list.
     rows: Option<(Narrowing, Vec<(usize, usize)>)>,
-    scrolls: [Scroll; 2],
+    /// The one cause whose items are listed.
+    cause: Option<PatchCause>,
+    item_rows: Option<(Option<PatchCause>, Vec<patch_lists::ItemRow>)>,
+    /// By page: that of its subtotals, and that of its list.
+    scrolls: [[Scroll; 2]; 3],
 }
 
 fn by_kind(diff: &Diff) -> [&[Difference]; 4] {
     [&diff.added, &diff.removed, &diff.changed, &diff.moved]
+}
+
+impl Narrowing {
+    fn rows(&self, diff: &Diff) -> Vec<(usize, usize)> {
+        let (Self { hidden, facet, group }, lists) = (self, by_kind(diff));
+        let mut rows: Vec<_> = (0..4)
+            .filter(|&kind| !hidden[kind])
+            .flat_map(|kind| (0..lists[kind].len()).map(move |at| (kind, at)))
+            .collect();
+        rows.retain(|&(kind, at)| {
+            group.as_ref().is_none_or(|group| lists[kind][at].is_in(*facet, group))
+        });
+        rows.sort_by_key(|&(kind, at)| std::cmp::Reverse(lists[kind][at].weight()));
+        rows
+    }
+}
+
+/// Draws a page's subtotals beside the room for its list, or above that in a narrow window.
+fn beside_list(ui: &mut Ui, subtotals: impl FnOnce(&mut Ui)) {
+    let room = ui.available_size();
+    let panel = if room.x < SIDE_BY_SIDE {
+        Panel::top("subtotals above").exact_size((room.y * 0.4).max(135.0))
+    } else {
+        Panel::left("subtotals").exact_size((room.x * 0.35).clamp(350.0, 420.0))
+    };
+    panel.frame(theme::canvas(ui)).resizable(false).show(ui, subtotals);
+}
+
+fn page_tabs(ui: &mut Ui, current: &mut Page, has_real_patch: bool) {
+    let pages = [
+        (Page::Packages, "Packages", true),
+        (Page::Causes, "Patch by cause", true),
+        (Page::RealPatch, "Real patch", has_real_patch),
+    ];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (page, title, _) in pages.into_iter().filter(|page| page.2) {
+            let tab = ui.add(Button::selectable(*current == page, title));
+            if tab.accessible_name(format!("Page {title}")).clicked() {
+                *current = page;
+                ui.ctx().request_repaint();
+            }
+        }
+    });
+}
+
+impl CompareView {
+    fn show_page(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let Some(comparison) = &self.comparison else { return };
+        let [groups, list] = &mut self.scrolls[self.page as usize];
+        let mut nothing = |title, reason| widgets::empty_state(ui, title, reason, |_| {});
+        match (self.page, comparison.patch()) {
+            (Page::Packages, _) if comparison.lists().is_empty() => {
+                nothing("No package differs", "Patch by cause lists any other files that do.");
+            }
+            (Page::Packages, _) => {
+                let (diff, rows) = (comparison.lists(), self.rows.as_ref());
+                beside_list(ui, |ui| lists::subtotals(ui, diff, &mut self.narrowing, groups));
+                lists::packages(ui, shared, diff, rows.map_or(&[], |rows| &rows.1), list);
+            }
+            (_, None) => nothing("The patch has not been worked out yet", ""),
+            (Page::Causes, Some(patch)) if patch.items.is_empty() => match patch.whole_bytes {
+                None => nothing("The patch is unknown", "The notes above say what is missing."),
+                Some(_) => nothing("Nothing that was compared differs", ""),
+            },
+            (Page::Causes, Some(patch)) => {
+                let rows = self.item_rows.as_ref();
+                beside_list(ui, |ui| patch_lists::causes(ui, patch, &mut self.cause, groups));
+                patch_lists::items(ui, shared, patch, rows.map_or(&[], |rows| &rows.1), list);
+            }
+            (Page::RealPatch, Some(patch)) => match &patch.real {
+                Some(real) => {
+                    beside_list(ui, |ui| patch_lists::real_parts(ui, patch, real, groups));
+                    patch_lists::real_items(ui, shared, real, list);
+                }
+                None => self.page = Page::Causes,
+            },
+        }
+    }
 }
 
 impl View for CompareView {
@@ -48,32 +143,37 @@ impl View for CompareView {
         let baseline = shared.baseline;
         let compared = self.comparing.update(shared.workers, baseline.revision, |_| {
             let (old, new) = (baseline.build().cloned(), shared.session.build.clone());
-            move || old.map(|old| Diff::of(&old, &new))
+            move || old.map(|old| Comparison::of(old, new))
         });
-        if let Some(diff) = compared {
-            (self.diff, self.rows, self.narrowing.group) = (diff, None, None);
+        if let Some(mut comparison) = compared {
+            comparison.iter_mut().for_each(|comparison| comparison.start_patch(shared.workers));
+            (self.comparison, self.rows, self.narrowing.group) = (comparison, None, None);
+            (self.item_rows, self.cause) = (None, None);
         }
-        if let Some(diff) = self
-            .diff
-            .as_ref()
-            .filter(|_| self.rows.as_ref().is_none_or(|(known, _)| *known != self.narrowing))
+        let Some(comparison) = &self.comparison else { return };
+        if self.rows.as_ref().is_none_or(|(known, _)| *known != self.narrowing) {
+            self.rows = Some((self.narrowing.clone(), self.narrowing.rows(comparison.lists())));
+            self.scrolls[Page::Packages as usize][1].restart(None);
+        }
+        if let Some(patch) = comparison.patch()
+            && self.item_rows.as_ref().is_none_or(|(known, _)| *known != self.cause)
         {
-            let (Narrowing { hidden, facet, group }, lists) = (&self.narrowing, by_kind(diff));
-            let mut rows: Vec<_> = (0..4)
-                .filter(|&kind| !hidden[kind])
-                .flat_map(|kind| (0..lists[kind].len()).map(move |at| (kind, at)))
-                .collect();
-            rows.retain(|&(kind, at)| {
-                group.as_ref().is_none_or(|group| lists[kind][at].is_in(*facet, group))
-            });
-            rows.sort_by_key(|&(kind, at)| std::cmp::Reverse(lists[kind][at].weight()));
-            self.rows = Some((self.narrowing.clone(), rows));
-            self.scrolls[1].restart(None);
+            self.item_rows = Some((self.cause, patch_lists::rows_of(patch, self.cause)));
+            self.scrolls[Page::Causes as usize][1].restart(None);
         }
     }
 
     fn status(&self) -> String {
-        self.rows.as_ref().map(|(_, rows)| counted(rows.len(), "difference")).unwrap_or_default()
+        let real = self.comparison.as_ref().and_then(|one| one.patch()?.real.as_ref());
+        let counts = match self.page {
+            Page::Packages => self.rows.as_ref().map(|rows| counted(rows.1.len(), "difference")),
+            Page::Causes => self.item_rows.as_ref().map(|rows| counted(rows.1.len(), "item")),
+            Page::RealPatch => real.map(|real| {
+                let containers = counted(real.containers.len(), "container");
+                format!("{} in {containers}", counted(real.items.len(), "item"))
+            }),
+        };
+        counts.unwrap_or_default()
     }
 
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -81,8 +181,9 @@ impl View for CompareView {
         ui.horizontal(|ui| {
             baseline.picker(ui, shared.session, shared.actions);
             ui.add_space(8.0);
-            for ((name, list), is_hidden) in
-                KINDS.iter().zip(self.diff.iter().flat_map(by_kind)).zip(&mut self.narrowing.hidden)
+            let listed = self.comparison.iter().filter(|_| self.page == Page::Packages);
+            let lists = listed.flat_map(|comparison| by_kind(comparison.lists()));
+            for ((name, list), is_hidden) in KINDS.iter().zip(lists).zip(&mut self.narrowing.hidden)
             {
                 let switch = ui.add(Button::new((
                     widgets::tick(ui, !*is_hidden),
@@ -107,11 +208,11 @@ impl View for CompareView {
                 .into_iter()
                 .for_each(|command| command_button(ui, command, true, shared.actions))
         };
-        let (diff, rows) = match (&self.diff, &self.rows, baseline.failure()) {
-            (_, _, Some(failure)) => {
+        let comparison = match (&mut self.comparison, baseline.failure()) {
+            (_, Some(failure)) => {
                 return widgets::empty_state(ui, "The baseline did not open", &failure, offer);
             }
-            (Some(diff), Some((_, rows)), None) => (diff, rows),
+            (Some(comparison), None) => comparison,
             _ if baseline.is_opening() || baseline.build().is_some() => {
                 return widgets::empty_state(ui, "Comparing", "", |ui| drop(ui.spinner()));
             }
@@ -125,32 +226,28 @@ impl View for CompareView {
                 );
             }
         };
-        if diff.is_empty() {
-            return widgets::empty_state(ui, "No package differs", &diff.notes.join(" "), |_| {});
-        }
-        Panel::top("totals").frame(theme::bar(ui, 8)).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                widgets::figure(ui, "Cooked size", &signed(diff.disk_bytes_delta));
-                widgets::figure(ui, "Patch", &patch_text(diff)).on_hover_text("Each added or changed package whole, once for each of its chunks. Shaders and other files are not counted.");
-            });
-            for note in &diff.notes {
-                ui.horizontal(|ui| {
-                    ui.colored_label(palette(ui).warning, glyph(Icon::Info));
-                    widgets::line(ui, foreign(note).weak());
-                });
+        Panel::top("totals").frame(theme::bar(ui, 8)).resizable(false).show(ui, |ui| {
+            if let Some(cause) = ui.scope(|ui| totals::show(ui, comparison, shared.workers)).inner {
+                (self.page, self.cause) = (Page::Causes, Some(cause));
+                ui.ctx().request_repaint();
             }
+            let has_real_patch = comparison.patch().is_some_and(|patch| patch.real.is_some());
+            ui.add_space(4.0);
+            page_tabs(ui, &mut self.page, has_real_patch);
         });
-        let ([groups, packages], room) = (&mut self.scrolls, ui.available_size());
-        let panel = if room.x < SIDE_BY_SIDE {
-            Panel::top("subtotals above").exact_size((room.y * 0.4).max(135.0))
-        } else {
-            Panel::left("subtotals").exact_size((room.x * 0.35).clamp(335.0, 420.0))
-        };
-        panel
-            .frame(theme::canvas(ui))
-            .resizable(false)
-            .show(ui, |ui| lists::subtotals(ui, diff, &mut self.narrowing, groups));
-        lists::packages(ui, shared, diff, rows, packages);
+        self.show_page(ui, shared);
+    }
+
+    fn poll(&mut self) -> Option<Progress> {
+        let comparison = self.comparison.as_mut()?;
+        if comparison.poll() {
+            self.rows = None;
+        }
+        comparison.progress().cloned()
+    }
+
+    fn cancel(&mut self) {
+        self.comparison.as_ref().and_then(Comparison::progress).inspect(|work| work.cancel());
     }
 
     fn needs_baseline(&self) -> bool {

@@ -1,0 +1,71 @@
+//! Says what a file in a container belongs to: a package, the shaders, or nothing but itself.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use super::PatchPart;
+use crate::Build;
+use crate::format::iostore::ChunkKind;
+use crate::mount::{File, path};
+use crate::name::fold;
+use crate::registry::{PackageId, Registry};
+
+const LIBRARY_EXTENSIONS: &[&str] = &["ushaderbytecode", "metalmap"];
+/// Stands for all of IoStore's groups of shaders, which have no names.
+const SHADER_GROUPS: &str = "Shader code";
+
+pub(super) struct Owners<'a> {
+    build: &'a Build,
+    /// A chunk may have no path, but its id is the hash of its package's name.
+    by_id: OnceCell<HashMap<u64, PackageId>>,
+}
+
+impl<'a> Owners<'a> {
+    pub fn of(build: &'a Build) -> Self {
+        Self { build, by_id: OnceCell::new() }
+    }
+
+    /// The part that a file counts towards, and its package's long name or else its own path.
+    pub fn owner(&self, file: &File<'_>) -> (PatchPart, String) {
+        let path = file.path().map(|path| path::from_root(&path).into_owned());
+        let by_path = || self.package_at(path.as_deref()?);
+        let is_library = |path: &str| fold::is_any(path::extension(path), LIBRARY_EXTENSIONS);
+        match file.chunk() {
+            Some((id, ChunkKind::Package | ChunkKind::Bulk)) => {
+                let name = self.package_with_id(id.owner()).or_else(by_path);
+                (
+                    PatchPart::Packages,
+                    name.unwrap_or_else(|| format!("{}{:016x}", Registry::UNNAMED, id.owner())),
+                )
+            }
+            Some((_, ChunkKind::Shaders)) => {
+                (PatchPart::Shaders, path.unwrap_or_else(|| SHADER_GROUPS.to_owned()))
+            }
+            Some((_, kind)) if path.is_none() => {
+                let container = file.mount().map_or("", |mount| mount.name());
+                (PatchPart::OtherFiles, format!("{} of {container}", kind.label()))
+            }
+            _ => match (by_path(), path.unwrap_or_default()) {
+                (Some(package), _) => (PatchPart::Packages, package),
+                (None, path) if is_library(&path) => (PatchPart::Shaders, path),
+                (None, path) => (PatchPart::OtherFiles, path),
+            },
+        }
+    }
+
+    fn package_with_id(&self, id: u64) -> Option<String> {
+        let registry = self.build.registry();
+        let with_id = |package| (Registry::stored_id(&registry.name(package)), package);
+        let by_id = self.by_id.get_or_init(|| registry.packages().map(with_id).collect());
+        Some(registry.name(*by_id.get(&id)?).into_owned())
+    }
+
+    /// Spelled as the registry does, so that all the files of a package give one name.
+    fn package_at(&self, file: &str) -> Option<String> {
+        let registry = self.build.registry();
+        let roots = self.build.mounts().roots();
+        let name = path::is_package_part(file).then(|| roots.package_name(file))??;
+        Some(registry.find(&name).map_or(name, |package| registry.name(package).into_owned()))
+    }
+}

@@ -1,0 +1,128 @@
+//! Words and tables for the patch between two builds.
+
+use super::chart::Chart;
+use super::diff::MAX_LISTED;
+use super::document::Document;
+use super::number::{self, AT_LEAST, counted, size_or_dash};
+use crate::audit::{Patch, PatchBasis, PatchCause, PatchPart, RealPatch};
+
+/// A size of the patch, marked if it is an estimate or a lower bound.
+fn marked(patch: &Patch, bytes: Option<u64>) -> String {
+    let mark = match patch.basis {
+        _ if bytes.is_none() => "",
+        PatchBasis::Content if patch.is_partial => AT_LEAST,
+        PatchBasis::Content => "",
+        PatchBasis::Registries => "about ",
+    };
+    format!("{mark}{}", size_or_dash(bytes))
+}
+
+/// Such as `≥ 138 KB` or `about 48.0 KB before compression`.
+pub(crate) fn patch_text(patch: &Patch) -> String {
+    let how = match patch.basis {
+        _ if patch.whole_bytes.is_none() => return "unknown".to_owned(),
+        PatchBasis::Content => "",
+        PatchBasis::Registries if patch.is_compressed => " compressed",
+        PatchBasis::Registries => " before compression",
+    };
+    format!("{}{how}", marked(patch, patch.whole_bytes))
+}
+
+/// A part of the patch, as a percentage.
+pub(crate) fn patch_share(patch: &Patch, bytes: u64) -> String {
+    match 100.0 * bytes as f64 / patch.whole_bytes.unwrap_or(0).max(1) as f64 {
+        ..0.5 => "<1%".to_owned(),
+        99.5..100.0 => ">99%".to_owned(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// Rows of a title, the size that was worked out, and the size in the real patch.
+pub(crate) fn beside_real(patch: &Patch, real: &RealPatch) -> Vec<[String; 3]> {
+    let row = |title: &str, estimate, bytes| {
+        [title.to_owned(), size_or_dash(estimate), number::size(bytes)]
+    };
+    let mut rows = Vec::from(
+        PatchPart::ALL
+            .map(|part| row(part.title(), patch.bytes_of_part(part), real.bytes_of(part))),
+    );
+    rows.extend([
+        [
+            "All content".to_owned(),
+            marked(patch, patch.whole_bytes),
+            number::size(real.content_bytes),
+        ],
+        row("Indexes and padding", None, real.disk_bytes.saturating_sub(real.content_bytes)),
+        row("On disk", None, real.disk_bytes),
+    ]);
+    rows
+}
+
+/// The sentences that follow the patch's size.
+pub(super) fn summarize(document: &mut Document, patch: &Patch) {
+    match (patch.block_bytes, &patch.block_obstacle) {
+        (Some(bytes), _) => document.text(format!(
+            "A store that sends the containers' changed 1 MiB blocks needs {}.",
+            number::size(bytes)
+        )),
+        (None, Some(obstacle)) => document.text(format!("Changed blocks: unknown, as {obstacle}.")),
+        (None, None) => document.text("Changed blocks: not compared."),
+    }
+    if let Some(real) = &patch.real {
+        document.text(format!(
+            "The new build has a real patch of {}, in {}.",
+            number::size(real.disk_bytes),
+            counted(real.containers.len(), "container")
+        ));
+    }
+    patch.notes.iter().for_each(|note| document.text(note));
+}
+
+pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
+    let causes: Vec<(PatchCause, u64)> = patch.causes().collect();
+    if !causes.is_empty() {
+        document.heading(level, "Patch by cause");
+        let bar = |&(cause, bytes): &(PatchCause, u64)| {
+            (cause.title().to_owned(), bytes.cast_signed(), number::size(bytes))
+        };
+        let bars = causes.iter().map(bar).collect();
+        document.chart(Chart { name: "patch", title: "The patch, by cause", bars });
+        let row = |&(cause, bytes): &(PatchCause, u64)| {
+            let [title, why] = [cause.title(), cause.explanation()].map(str::to_owned);
+            [title, number::size(bytes), patch_share(patch, bytes), why]
+        };
+        document.table(["Cause", ">Patch", ">Share", "Why"], causes.iter().map(row), usize::MAX);
+    }
+    if let Some((all, least)) = patch.shader_bytes.zip(patch.least_shader_bytes)
+        && least < all
+    {
+        let [all, least] = [all, least].map(number::size);
+        document.text(format!(
+            "Of {all} of shaders, a store that sends only differences needs at least {least}."
+        ));
+    }
+    let lists = [
+        (PatchCause::NewShaders, "New shaders by material", "Material"),
+        (PatchCause::OtherFiles, "Other files in the patch", "File"),
+    ];
+    for (cause, title, column) in lists {
+        let sizes = patch.items.iter().map(|item| (&item.name, item.bytes_of(cause)));
+        let mut sizes: Vec<_> = sizes.filter(|&(_, bytes)| bytes > 0).collect();
+        sizes.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
+        if !sizes.is_empty() {
+            document.heading(level, title);
+            let rows = sizes.into_iter().map(|(name, bytes)| [name.clone(), number::size(bytes)]);
+            document.table([column, ">Patch"], rows, MAX_LISTED);
+        }
+    }
+    if let Some(real) = &patch.real {
+        document.heading(level, "Beside the real patch");
+        let rows = beside_real(patch, real).into_iter();
+        document.table(["Part", ">Estimate", ">Real"], rows, usize::MAX);
+        if !real.items.is_empty() {
+            document.heading(level, "In the real patch");
+        }
+        let rows = real.items.iter().map(|item| [item.name.clone(), number::size(item.bytes)]);
+        document.table(["Package or file", ">Stored"], rows, MAX_LISTED);
+    }
+}

@@ -1,0 +1,175 @@
+//! The top of the Compare view: its totals, the patch as a bar of its causes, and the notes.
+
+use egui::{
+    Atom, AtomExt, Button, Color32, Label, Rect, RichText, Sense, TextWrapMode, Ui, Vec2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::comparison::{Comparison, Step};
+use crate::Progress;
+use crate::audit::{Patch, PatchBasis, PatchCause};
+use crate::report::number::{self, counted, signed};
+use crate::report::{patch_share, patch_text};
+use crate::ui::kit::task::Workers;
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign, glyph};
+
+const MIN_HEIGHT_TO_WRAP: f32 = 720.0;
+const SWATCH: Vec2 = Vec2::splat(9.0);
+const BLOCKS: &str = "Changed blocks";
+const BLOCKS_HELP: &str = "What a store needs that cuts the containers into blocks of 1 MiB, and \
+    sends those that the player lacks. Finding them reads every byte of both builds.";
+
+/// Shades of the colours that the Files view gives to packages, shaders, indexes and other files.
+pub(super) fn colour(ui: &Ui, cause: PatchCause) -> Color32 {
+    let [packages, shaders, other, indexes, rest] = palette(ui).byte_split();
+    let faded = |colour: Color32, by| colour.lerp_to_gamma(palette(ui).panel, by);
+    match cause {
+        PatchCause::AddedPackages => packages,
+        PatchCause::ChangedPackages => faded(packages, 0.4),
+        PatchCause::MovedPackages => faded(packages, 0.65),
+        PatchCause::NewShaders => shaders,
+        PatchCause::ResentShaders => faded(shaders, 0.45),
+        PatchCause::ReorderedIndexes => indexes,
+        PatchCause::ShaderIndexes => faded(indexes, 0.45),
+        PatchCause::OtherShaderData => rest,
+        PatchCause::OtherFiles => other,
+    }
+}
+
+/// Returns the cause that was clicked.
+pub(super) fn show(
+    ui: &mut Ui,
+    comparison: &mut Comparison,
+    workers: &Workers,
+) -> Option<PatchCause> {
+    ui.horizontal_top(|ui| {
+        widgets::figure(ui, "Cooked size", &signed(comparison.lists().disk_bytes_delta));
+        patch_figures(ui, comparison, workers);
+        block_figure(ui, comparison, workers);
+    });
+    let clicked = comparison.patch().and_then(|patch| causes(ui, patch));
+    let about_patch = comparison.patch().into_iter().flat_map(|patch| &patch.notes);
+    // In a low window the lists need the room, and a note that is cut shows in full on hover.
+    let is_low = ui.ctx().content_rect().height() < MIN_HEIGHT_TO_WRAP;
+    let wrap = if is_low { TextWrapMode::Truncate } else { TextWrapMode::Wrap };
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().interact_size.y = 18.0;
+    for note in about_patch.chain(&comparison.lists().notes) {
+        ui.horizontal_top(|ui| {
+            ui.colored_label(palette(ui).warning, glyph(Icon::Info));
+            ui.add(Label::new(foreign(note).weak()).wrap_mode(wrap));
+        });
+    }
+    clicked
+}
+
+/// Widgets in the place of a figure's number.
+fn in_place_of_figure(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        widgets::caption(ui, name);
+        ui.horizontal(content);
+    });
+    ui.add_space(26.0);
+}
+
+fn running(ui: &mut Ui, name: &str, progress: &Progress) {
+    in_place_of_figure(ui, name, |ui| {
+        widgets::progress_bar(ui, progress, 110.0);
+        if ui.button("Cancel").accessible_name(format!("Cancel {name}")).clicked() {
+            progress.cancel();
+        }
+    });
+}
+
+fn offer(ui: &mut Ui, name: &str, label: &str, help: &str) -> bool {
+    let mut is_clicked = false;
+    in_place_of_figure(ui, name, |ui| {
+        is_clicked = widgets::button(ui, Icon::Play, label, true).on_hover_text(help).clicked();
+    });
+    is_clicked
+}
+
+fn patch_figures(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
+    let patch = match &comparison.patch {
+        Step::Done(patch) => patch,
+        Step::Running(work) => return running(ui, "Patch", &work.progress),
+        Step::Idle | Step::Failed(_) => {
+            if offer(ui, "Patch", "Work it out", "Compares the files of the two builds.") {
+                comparison.start_patch(workers);
+            }
+            return;
+        }
+    };
+    widgets::figure(ui, "Patch", &patch_text(patch)).on_hover_text(match patch.basis {
+        PatchBasis::Content => "What _P containers would hold: every file that is new or differs, at its compressed size.",
+        PatchBasis::Registries => "Each added or changed package whole, once for each of its chunks. The notes say what is left out.",
+    });
+    if let Some(real) = &patch.real {
+        widgets::figure(ui, "Real patch", &number::size(real.disk_bytes)).on_hover_text(format!(
+            "What this build's {} take on disk. They may have been made against another release than the baseline.",
+            counted(real.containers.len(), "_P container")
+        ));
+    }
+}
+
+fn block_figure(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
+    let Some(patch) = comparison.patch() else { return };
+    match (&patch.block_obstacle, &comparison.blocks) {
+        (Some(obstacle), _) => {
+            in_place_of_figure(ui, BLOCKS, |ui| {
+                let unknown = foreign(&format!("Unknown, as {obstacle}")).weak();
+                widgets::line(ui, unknown).on_hover_text(BLOCKS_HELP);
+            });
+        }
+        (None, Step::Done(bytes)) => {
+            widgets::figure(ui, BLOCKS, &number::size(*bytes)).on_hover_text(BLOCKS_HELP);
+        }
+        (None, Step::Running(work)) => running(ui, BLOCKS, &work.progress),
+        (None, Step::Idle) => {
+            if offer(ui, BLOCKS, "Find blocks", BLOCKS_HELP) {
+                comparison.start_blocks(workers);
+            }
+        }
+        (None, Step::Failed(failure)) => {
+            let is_clicked = offer(ui, BLOCKS, "Try again", BLOCKS_HELP);
+            widgets::line(ui, foreign(failure).color(palette(ui).error));
+            if is_clicked {
+                comparison.start_blocks(workers);
+            }
+        }
+    }
+}
+
+/// A bar and its legend.
+fn causes(ui: &mut Ui, patch: &Patch) -> Option<PatchCause> {
+    let all = patch.whole_bytes.filter(|&bytes| bytes > 0)?;
+    ui.add_space(4.0);
+    let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 8.0), Sense::hover());
+    let mut left = bar.left();
+    for (cause, bytes) in patch.causes() {
+        let right = left + bar.width() * (bytes as f64 / all as f64) as f32;
+        ui.painter().rect_filled(bar.with_min_x(left).with_max_x(right), 0, colour(ui, cause));
+        left = right;
+    }
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(18.0, 0.0);
+        for (cause, bytes) in patch.causes() {
+            // One widget, so that a line never breaks between a swatch and its name.
+            let room = Atom::default().atom_size(SWATCH);
+            let size = RichText::new(number::size(bytes)).weak();
+            let button = Button::new((room, cause.title(), size)).frame(false);
+            let help =
+                format!("{} of the patch. {}", patch_share(patch, bytes), cause.explanation());
+            let entry = ui.add(button.wrap_mode(TextWrapMode::Extend)).on_hover_text(help);
+            let centre = entry.rect.left_center() + vec2(SWATCH.x / 2.0, 0.0);
+            ui.painter().rect_filled(Rect::from_center_size(centre, SWATCH), 2, colour(ui, cause));
+            if entry.accessible_name(format!("Show {}", cause.title())).clicked() {
+                clicked = Some(cause);
+            }
+        }
+    });
+    clicked
+}
