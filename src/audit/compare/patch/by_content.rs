@@ -261,16 +261,21 @@ fn note_gaps(patch: &mut Patch, sides: [&Side<'_>; 2]) {
             "{subject} only patch containers, so what differs in the base containers is not seen."
         ));
     }
-    for Side { name, index_gaps, data_gaps, .. } in sides {
+    let [old, new] = sides.map(|side| (&side.index_gaps, &side.data_gaps));
+    let gaps = match old == new {
+        true => vec![("each build", old)],
+        false => vec![("the old build", old), ("the new build", new)],
+    };
+    for (build, (index_gaps, data_gaps)) in gaps {
         if !index_gaps.is_empty() {
             patch.lacks(format!(
-                "Not every file of the {name} build may have been compared ({}).",
+                "Some files of {build} may not have been compared ({}).",
                 index_gaps.join("; ")
             ));
         }
         if !data_gaps.is_empty() {
             patch.notes.push(format!(
-                "Some content of the {name} build is not at hand ({}), and is compared by the hashes in its .utoc.",
+                "Some content of {build} is not at hand ({}), and is compared by the hashes in its .utoc.",
                 data_gaps.join("; ")
             ));
         }

@@ -123,7 +123,7 @@ impl PatchCause {
             Self::NewShaders => "Each is shared out among the materials that use it.",
             Self::ResentShaders => "They are unchanged, but their library file is sent whole.",
             Self::ReorderedIndexes => {
-                "No shader is new. The cooker writes these tables in another order each time."
+                "No shader is new. Each cook orders these tables anew, and drops unused shaders."
             }
             Self::ShaderIndexes => "The tables of the libraries that have new shaders.",
             Self::OtherShaderData => {

@@ -40,7 +40,7 @@ fn apply(patch: &mut Patch, shaders: Option<ShaderPatch>) -> bool {
         patch.least_shader_bytes = by_files.filter(|&bytes| bytes == 0);
         patch.notes.extend(match by_files {
             None if patch.whole_bytes.is_some() => Some(
-                "It leaves out shaders and every file that is no package, which can be most of a patch.".to_owned(),
+                "The estimate leaves out shaders and all other files besides packages, which can be most of a patch.".to_owned(),
             ),
             Some(1..) => Some(
                 "The shaders are not split by cause, because not all of their libraries could be read.".to_owned(),
@@ -60,7 +60,7 @@ fn apply(patch: &mut Patch, shaders: Option<ShaderPatch>) -> bool {
     if by_files.is_none() {
         let unread = if shaders.is_partial { ", and libraries that could not be read" } else { "" };
         patch.notes.push(format!(
-            "Shaders count at their size in the cooks' libraries. It leaves out every other file that is no package{unread}."
+            "Shaders count at their size in the cooks' libraries. The estimate leaves out all other files besides packages{unread}."
         ));
     }
     true

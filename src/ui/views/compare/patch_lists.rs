@@ -86,7 +86,7 @@ fn reason(item: &PatchItem) -> String {
         PatchCause::NewShaders => return "New shaders".to_owned(),
         PatchCause::OtherFiles => "New or changed",
         PatchCause::ResentShaders => "Their library file is sent whole",
-        PatchCause::ReorderedIndexes => "Written in another order by each cook",
+        PatchCause::ReorderedIndexes => "In another order, or with fewer shaders",
         PatchCause::ShaderIndexes => "They list the new shaders",
         PatchCause::OtherShaderData => "Unreadable, or copied to another chunk",
     };

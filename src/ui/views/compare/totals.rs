@@ -43,11 +43,14 @@ pub(super) fn show(
     comparison: &mut Comparison,
     workers: &Workers,
 ) -> Option<PatchCause> {
-    ui.horizontal_top(|ui| {
+    // The figures get a `Ui` of their own, so that too long a row does not widen all that follows.
+    let mut figures = ui.new_child(egui::UiBuilder::new());
+    figures.horizontal_top(|ui| {
         widgets::figure(ui, "Cooked size", &signed(comparison.lists().disk_bytes_delta));
         patch_figures(ui, comparison, workers);
         block_figure(ui, comparison, workers);
     });
+    ui.allocate_space(vec2(0.0, figures.min_rect().height()));
     let clicked = comparison.patch().and_then(|patch| causes(ui, patch));
     let about_patch = comparison.patch().into_iter().flat_map(|patch| &patch.notes);
     // In a low window the lists need the room, and a note that is cut shows in full on hover.
