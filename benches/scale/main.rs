@@ -2,6 +2,7 @@
 //! docs/performance.md has the figures.
 
 mod analysis;
+mod archive;
 mod commands;
 mod load;
 mod patch;
@@ -39,6 +40,8 @@ struct Arguments {
     #[arg(long, hide = true)]
     prepare_pak: Option<String>,
     #[arg(long, hide = true)]
+    prepare_obb: Option<PathBuf>,
+    #[arg(long, hide = true)]
     prepare_patch: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
@@ -50,6 +53,7 @@ enum Part {
     Commands,
     Growth,
     Pak,
+    Obb,
     Patch,
     Tables,
     Frames,
@@ -99,13 +103,25 @@ fn folder_for(packages: u32) -> PathBuf {
 }
 
 fn main() -> Result {
-    let Arguments { parts, project, retoc, repak, generate, prepare_pak, prepare_patch, .. } =
-        Arguments::parse();
+    let Arguments {
+        parts,
+        project,
+        retoc,
+        repak,
+        generate,
+        prepare_pak,
+        prepare_obb,
+        prepare_patch,
+        ..
+    } = Arguments::parse();
     if let Some(packages) = generate {
         return Ok(bench::write_project(&folder_for(packages), packages)?);
     }
     if let Some(pak) = prepare_pak {
         return commands::prepare_pak(&pak, repak.as_deref());
+    }
+    if let Some(folder) = prepare_obb {
+        return archive::prepare(&folder);
     }
     if let Some(folder) = prepare_patch {
         return patch::prepare(&folder);
@@ -122,6 +138,7 @@ fn main() -> Result {
                 &Subject::generated(MAX_PACKAGES)?,
             )?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
+            Part::Obb => archive::run()?,
             Part::Patch => patch::run()?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {

@@ -22,6 +22,7 @@ MeshModelingToolset MovieRenderPipeline Niagara NNEDenoiser OculusVR OpenXR Pape
 #[derive(Debug)]
 pub struct Build {
     info: BuildInfo,
+    pub(super) files: FileSystem,
     pub(super) content: Arc<Content>,
     management: Management,
     settings_files: Vec<String>,
@@ -91,6 +92,7 @@ impl Build {
         warnings.retain(|warning| said.insert(warning.to_string()));
         Ok(Self {
             info,
+            files: files.clone(),
             content,
             management,
             settings_files,

@@ -39,11 +39,14 @@ fn block_keys(
     state: &RandomState,
     progress: &Progress,
 ) -> Result<impl Iterator<Item = BlockKey> + use<>> {
-    let starts = |file: &Handle| (0..file.size).step_by(RUN_BYTES as usize);
+    // A deflated member of an archive can only be read from its start, so it is one run.
+    let run_bytes =
+        |file: &Handle| if file.needs_unpacking() { file.size.max(1) } else { RUN_BYTES };
+    let starts = |file: &Handle| (0..file.size).step_by(run_bytes(file) as usize);
     let runs: Vec<(&Handle, u64)> =
         files.iter().flat_map(|&file| starts(file).map(move |start| (file, start))).collect();
     let hash_run = |&(file, start): &(&Handle, u64)| {
-        let (mut reader, end) = (file.reader(), file.size.min(start + RUN_BYTES));
+        let (mut reader, end) = (file.reader(), file.size.min(start + run_bytes(file)));
         let hash_block = |offset: u64| {
             let length = BLOCK_BYTES.min(end - offset);
             let hash = state.hash_one(reader.part("data", offset, length)?);
