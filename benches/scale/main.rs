@@ -6,6 +6,7 @@ mod archive;
 mod commands;
 mod load;
 mod patch;
+mod shaders;
 mod timing;
 mod window;
 
@@ -42,6 +43,8 @@ struct Arguments {
     #[arg(long, hide = true)]
     prepare_obb: Option<PathBuf>,
     #[arg(long, hide = true)]
+    prepare_shaders: bool,
+    #[arg(long, hide = true)]
     prepare_patch: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
@@ -54,6 +57,7 @@ enum Part {
     Growth,
     Pak,
     Obb,
+    Shaders,
     Patch,
     Tables,
     Frames,
@@ -109,6 +113,7 @@ fn main() -> Result {
         retoc,
         repak,
         generate,
+        prepare_shaders,
         prepare_pak,
         prepare_obb,
         prepare_patch,
@@ -116,6 +121,9 @@ fn main() -> Result {
     } = Arguments::parse();
     if let Some(packages) = generate {
         return Ok(bench::write_project(&folder_for(packages), packages)?);
+    }
+    if prepare_shaders {
+        return shaders::prepare();
     }
     if let Some(pak) = prepare_pak {
         return commands::prepare_pak(&pak, repak.as_deref());
@@ -139,6 +147,7 @@ fn main() -> Result {
             )?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
             Part::Obb => archive::run()?,
+            Part::Shaders => shaders::run(&subject()?)?,
             Part::Patch => patch::run()?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {

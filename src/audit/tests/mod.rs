@@ -9,6 +9,7 @@ mod implied;
 mod patch;
 mod properties;
 mod retention;
+mod size;
 
 use super::links::graph::{Content, Graph, Group, Request};
 use super::*;
