@@ -5,6 +5,7 @@ mod analysis;
 mod archive;
 mod commands;
 mod load;
+mod patch;
 mod shaders;
 mod timing;
 mod window;
@@ -43,6 +44,8 @@ struct Arguments {
     prepare_obb: Option<PathBuf>,
     #[arg(long, hide = true)]
     prepare_shaders: bool,
+    #[arg(long, hide = true)]
+    prepare_patch: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -55,6 +58,7 @@ enum Part {
     Pak,
     Obb,
     Shaders,
+    Patch,
     Tables,
     Frames,
     Analysis,
@@ -112,6 +116,7 @@ fn main() -> Result {
         prepare_shaders,
         prepare_pak,
         prepare_obb,
+        prepare_patch,
         ..
     } = Arguments::parse();
     if let Some(packages) = generate {
@@ -125,6 +130,9 @@ fn main() -> Result {
     }
     if let Some(folder) = prepare_obb {
         return archive::prepare(&folder);
+    }
+    if let Some(folder) = prepare_patch {
+        return patch::prepare(&folder);
     }
     let subject = || project.clone().map_or_else(|| Subject::generated(PACKAGES), Subject::at);
     // Those that measure a child's memory come first, while this process is small.
@@ -140,6 +148,7 @@ fn main() -> Result {
             Part::Pak => commands::list_pak(repak.as_deref())?,
             Part::Obb => archive::run()?,
             Part::Shaders => shaders::run(&subject()?)?,
+            Part::Patch => patch::run()?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {
                 window::frames(&subject()?)?;

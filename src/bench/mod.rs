@@ -4,7 +4,7 @@ mod paks;
 mod project;
 mod shaders;
 
-pub use paks::{write_many_files, write_movie, write_packages};
+pub use paks::{write_many_files, write_movie, write_noise, write_packages};
 pub use project::{Facts, write_project};
 pub use shaders::write_shader_cook;
 
