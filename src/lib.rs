@@ -27,6 +27,7 @@ pub mod audit;
 pub mod bench;
 #[doc(hidden)]
 pub mod cli;
+mod contain;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code))]
@@ -39,6 +40,7 @@ pub mod loader;
 pub mod manage;
 pub mod mount;
 pub mod name;
+pub mod picture;
 mod problem;
 mod progress;
 mod project;

@@ -84,34 +84,19 @@ fn fill(mut decoder: impl Read, output: &mut [u8]) -> std::io::Result<usize> {
 #[cfg(feature = "oodle")]
 mod oodle {
     use std::cell::Cell;
-    use std::panic::{self, AssertUnwindSafe};
-    use std::sync::Once;
 
     use oozextract::Extractor;
 
     thread_local! {
         /// Its scratch space is large, so each thread keeps one.
         static SPARE: Cell<Option<Extractor>> = const { Cell::new(None) };
-        static DECODING: Cell<bool> = const { Cell::new(false) };
     }
 
     /// The decoder asserts on its input, so its panics are damage: caught, and not printed.
     pub fn decode(input: &[u8], output: &mut [u8]) -> Option<usize> {
-        static QUIET_HOOK: Once = Once::new();
-        QUIET_HOOK.call_once(|| {
-            let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                if !DECODING.get() {
-                    usual(info);
-                }
-            }));
-        });
         let mut extractor = SPARE.take().unwrap_or_else(Extractor::new);
-        DECODING.set(true);
-        let written =
-            panic::catch_unwind(AssertUnwindSafe(|| extractor.read_from_slice(input, output).ok()));
-        DECODING.set(false);
-        written.ok().flatten().inspect(|_| SPARE.set(Some(extractor)))
+        let written = crate::contain::panics(|| extractor.read_from_slice(input, output).ok());
+        written.flatten().inspect(|_| SPARE.set(Some(extractor)))
     }
 }
 

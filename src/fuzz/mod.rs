@@ -5,7 +5,7 @@
 mod limits;
 mod probe;
 #[cfg(test)]
-mod seeds;
+pub(crate) mod seeds;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +23,7 @@ use crate::loader::SoftObjectPath;
 use crate::manage::{Edits, GameFeature, LabelAsset, Mode};
 use crate::mount::{Key, MountEngine, MountOptions};
 use crate::name::{PrimaryAssetId, fold};
-use crate::{Build, OpenOptions, project};
+use crate::{Build, OpenOptions, picture, project};
 
 /// Stands between the files of an input that has several.
 const SEPARATOR: &[u8] = b"<next>";
@@ -145,6 +145,21 @@ pub fn shaders(bytes: &[u8]) -> bool {
     let _ =
         (crate::format::shader::inline::find(exports), iostore::package_shader_maps(exports, 20));
     probe::shaders(&fixture::open_files(all, &OpenOptions::default()))
+}
+
+/// A mip: a line with its pixel format, a byte each for its width and height, and its blocks.
+pub fn mip(bytes: &[u8]) -> bool {
+    let (format, rest) = bytes.split_at(memchr::memchr(b'\n', bytes).unwrap_or(0));
+    let [_, width, height, ref blocks @ ..] = *rest else { return false };
+    let size = [width, height].map(u32::from);
+    let decoded = picture::decode(&String::from_utf8_lossy(format), size, blocks);
+    decoded.map(|picture| picture.shrunk_to(3)).is_ok()
+}
+
+/// An uncooked package's thumbnail.
+pub fn thumbnail(bytes: &[u8]) -> bool {
+    let found = package::thumbnails::find(bytes, "A").ok().flatten();
+    found.is_some_and(|thumbnail| picture::thumbnail::decode(&thumbnail).is_ok())
 }
 
 /// `DefaultPakFileRules.ini`.

@@ -4,6 +4,7 @@ use super::{CHUNK_PACKAGE, SEPARATOR};
 use crate::fixture::{self, cooked};
 use crate::format::iostore::{self, write::TocWriter};
 use crate::format::package;
+use crate::format::package::thumbnails::{self, Thumbnail};
 use crate::format::pak::Version;
 use crate::format::pak::write::{Encryption, PakWriter};
 use crate::format::registry::tests::{each_kind_of_tag, older_tag_store, varied};
@@ -15,6 +16,60 @@ pub(super) type Seeds = Vec<Vec<u8>>;
 pub(super) fn registry() -> Seeds {
     let versions = [4, 6, 7, 8, 12, 15, 17, 21, 24].map(|version| varied(version).bytes());
     [each_kind_of_tag().to_vec(), older_tag_store().to_vec()].into_iter().chain(versions).collect()
+}
+
+pub(super) fn mip() -> Seeds {
+    let mut random = fastrand::Rng::with_seed(5);
+    let noisy = [
+        ("DXT1", 32), ("DXT3", 64), ("DXT5", 64), ("BC4", 32), ("BC5", 64), ("BC6H", 64), ("BC7", 64),
+        ("ETC2_RGB", 32), ("ETC2_RGBA", 64), ("ETC2_RG11_EAC", 64), ("G8", 35), ("FloatRGBA", 280),
+    ];
+    let noisy = noisy.map(|(format, bytes)| (format, Vec::from_iter((0..bytes).map(|_| random.u8(..)))));
+    // Noise is seldom valid ASTC.
+    let block = hex::decode("42801590 29c83c50 fe010100 1b1b1b1b".replace(' ', "")).unwrap();
+    let astc = [("ASTC_4x4", 4), ("ASTC_6x6_HDR", 2), ("ASTC_12x12", 1)];
+    let all = noisy.into_iter().chain(astc.map(|(format, blocks)| (format, block.repeat(blocks))));
+    all.map(|(format, blocks)| [format!("PF_{format}\n\x07\x05").as_bytes(), &blocks].concat()).collect()
+}
+
+/// 8x8 pixels of red 200, green 100 and blue 20.
+pub(crate) fn orange_png() -> Vec<u8> {
+    let picture = crate::picture::decode("PF_R8G8B8A8", [8, 8], &[200, 100, 20, 255].repeat(64));
+    let mut file = Vec::new();
+    picture.unwrap().write_png(&mut file).unwrap();
+    file
+}
+
+/// The same, as ImageMagick writes it.
+pub(crate) fn orange_jpeg() -> Vec<u8> {
+    let file = "ffd8ffe000104a46494600010100000100010000ffdb004300020101010101020101010202020202\
+        0403020202020504040304060506060605060606070908060709070606080b08090a0a0a0a0a0608\
+        0b0c0b0a0c090a0a0affdb004301020202020202050303050a0706070a0a0a0a0a0a0a0a0a0a0a0a\
+        0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0a0affc0\
+        0011080008000803011100021101031101ffc40014000100000000000000000000000000000005ff\
+        c40014100100000000000000000000000000000000ffc40014010100000000000000000000000000\
+        000008ffc40014110100000000000000000000000000000000ffda000c03010002110311003f000c\
+        1b391fffd9";
+    hex::decode(file).unwrap()
+}
+
+/// An uncooked mesh with these thumbnails.
+pub(crate) fn with_thumbnails(name: &str, thumbnails: &[(&str, Thumbnail<'_>)]) -> Vec<u8> {
+    let asset = package::HeaderAsset {
+        name: crate::name::PackageName(name).short_name().to_owned(),
+        class: "/Script/Engine.StaticMesh".to_owned(),
+        tags: Vec::new(),
+    };
+    let mut header = package::write::header(name, &asset, &[], false);
+    thumbnails::append(&mut header, thumbnails);
+    header
+}
+
+pub(super) fn thumbnail() -> Seeds {
+    let seed = |(is_jpeg, image): (bool, Vec<u8>)| {
+        with_thumbnails(CHUNK_PACKAGE, &[("A", Thumbnail { is_jpeg, image: &image })])
+    };
+    [(false, orange_png()), (true, orange_jpeg())].map(seed).into()
 }
 
 fn sealing(counter_mode: bool, index: bool) -> Option<Encryption> {

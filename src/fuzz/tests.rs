@@ -78,5 +78,5 @@ macro_rules! targets {
 
 targets!(
     registry, pak, iostore, archive, package, chunks, ue4_chunks, ini, pak_rules, key_file,
-    shaders, snapshot, document, text
+    shaders, mip, thumbnail, snapshot, document, text
 );

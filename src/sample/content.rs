@@ -89,6 +89,11 @@ pub(super) fn generate() -> Library {
     let scratch = library.texture("/Game/Developers/Scratch", "Placeholder_2K", 2048, "UI");
     let stray = library.material("/Game/Developers/Scratch", "Placeholder", &[scratch]);
     library.hard(maps[5].1, &[stray]);
+    // And a texture that was imported twice.
+    let original = library.texture_body("Harbor_Crane_D").copied();
+    if let Some((copy, original)) = library.texture_body("Drydock_Gantry_D").zip(original) {
+        *copy = original;
+    }
     map(&mut library, &common, &format!("/{DLC}"), "Reef", &kits[0], &["Galleon", "Coral", "Bell"]);
     for name in ["Coast", "Arctic", "Ruins"] {
         let folder = &format!("/Game/World/{name}");
@@ -112,9 +117,10 @@ pub(super) fn at_launch(latest: &Library) -> Library {
             {
                 asset.payload = Payload::Uncooked
             }
-            Payload::Texture { side, .. } if asset.package.starts_with("/Game/Heroes/Diver/") => {
-                *side /= 2;
-                asset.tags[0].1 = format!("{side}x{side}");
+            Payload::Texture(body) if asset.package.starts_with("/Game/Heroes/Diver/") => {
+                body.side /= 2;
+                body.look.fade();
+                asset.tags[0].1 = format!("{0}x{0}", body.side);
             }
             _ => {}
         }

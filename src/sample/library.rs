@@ -1,5 +1,7 @@
 //! The sample's uncooked content, and makers for each sort of asset with believable sizes and tags.
 
+use super::body::{SAMPLE_RATE, TextureBody, mesh_bytes, mesh_lods};
+use super::pictures::{Format, Look};
 use crate::format::registry::edge;
 
 /// An index into [`Library::assets`].
@@ -13,12 +15,15 @@ const EDITOR_ONLY: u8 = edge::HARD | edge::BUILD;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Payload {
     Fixed(u64),
-    Texture {
-        side: u64,
-        bits_per_pixel: u64,
+    /// With its format on Windows.
+    Texture(TextureBody),
+    StaticMesh {
+        triangles: u64,
     },
     Geometry(u64),
-    Sound(u64),
+    Sound {
+        milliseconds: u64,
+    },
     /// Editor-only, and so never cooked.
     Uncooked,
 }
@@ -84,6 +89,15 @@ impl Library {
         self.assets.len() - 1
     }
 
+    /// The texture that is called `T_` and `name`.
+    pub fn texture_body(&mut self, name: &str) -> Option<&mut TextureBody> {
+        let ending = format!("/T_{name}");
+        match &mut self.assets.iter_mut().find(|asset| asset.package.ends_with(&ending))?.payload {
+            Payload::Texture(body) => Some(body),
+            _ => None,
+        }
+    }
+
     pub fn tag(&mut self, asset: Id, tags: &[(&str, &dyn ToString)]) -> Id {
         self.assets[asset]
             .tags
@@ -118,19 +132,23 @@ impl Library {
 
     /// The name's ending decides the compression, as an artist would.
     pub fn texture(&mut self, folder: &str, name: &str, side: u64, group: &str) -> Id {
-        let (compression, bits_per_pixel) = match name.rsplit('_').next() {
-            _ if group == "UI" => ("TC_EditorIcon", 32),
-            Some("N") => ("TC_Normalmap", 8),
-            Some("ORM") => ("TC_Masks", 4),
-            _ => ("TC_Default", 4),
+        let (compression, format) = match name.rsplit('_').next() {
+            _ if group == "UI" => ("TC_EditorIcon", Format::Bgra),
+            _ if group == "Skybox" => ("TC_BC7", Format::Bc7),
+            Some("N") => ("TC_Normalmap", Format::Bc5),
+            Some("ORM") => ("TC_Masks", Format::Bc1),
+            Some("Flipbook") => ("TC_Default", Format::Bc3),
+            _ => ("TC_Default", Format::Bc1),
         };
-        let texture = self.add(
-            folder,
-            &format!("T_{name}"),
-            "Texture2D",
-            Payload::Texture { side, bits_per_pixel },
-            &[],
-        );
+        let body = TextureBody {
+            look: Look::of(name),
+            format,
+            side: side as usize,
+            has_mips: group != "Skybox",
+            streams: !matches!(group, "UI" | "Skybox"),
+        };
+        let texture =
+            self.add(folder, &format!("T_{name}"), "Texture2D", Payload::Texture(body), &[]);
         let srgb =
             if matches!(compression, "TC_Normalmap" | "TC_Masks") { "False" } else { "True" };
         let (dimensions, group) = (format!("{side}x{side}"), format!("TEXTUREGROUP_{group}"));
@@ -175,19 +193,14 @@ impl Library {
         uses: &[Id],
     ) -> Id {
         let triangles = self.skewed(most_triangles / 30, most_triangles);
-        let prefix = if class == "StaticMesh" { "SM" } else { "SK" };
-        let mesh = self.add(
-            &format!("{folder}/Meshes"),
-            &format!("{prefix}_{name}"),
-            class,
-            Payload::Geometry(1_000 + triangles * 58),
-            uses,
-        );
-        let lods = 1 + triangles.ilog10().saturating_sub(2);
-        self.tag(
-            mesh,
-            &[("Triangles", &triangles), ("Vertices", &(triangles * 2 / 3)), ("LODs", &lods)],
-        )
+        let (prefix, payload) = match class {
+            "StaticMesh" => ("SM", Payload::StaticMesh { triangles }),
+            _ => ("SK", Payload::Geometry(mesh_bytes(triangles))),
+        };
+        let mesh =
+            self.add(&format!("{folder}/Meshes"), &format!("{prefix}_{name}"), class, payload, uses);
+        let lods = mesh_lods(triangles);
+        self.tag(mesh, &[("Triangles", &triangles), ("Vertices", &lods[0].0), ("LODs", &lods.len())])
     }
 
     pub fn sound(&mut self, folder: &str, name: &str, longest_seconds: u64) -> Id {
@@ -196,11 +209,11 @@ impl Library {
             &format!("{folder}/Audio"),
             &format!("S_{name}"),
             "SoundWave",
-            Payload::Sound(milliseconds * 2),
+            Payload::Sound { milliseconds },
             &[],
         );
         let duration = format!("{}.{:03}", milliseconds / 1000, milliseconds % 1000);
-        self.tag(sound, &[("Duration", &duration), ("SampleRate", &22_050), ("NumChannels", &1)])
+        self.tag(sound, &[("Duration", &duration), ("SampleRate", &SAMPLE_RATE), ("NumChannels", &1)])
     }
 
     /// A sound cue that picks among several takes.

@@ -1,9 +1,11 @@
 //! Saltmarsh, a synthetic shooter project. It is generated in the engine's own file formats and
 //! opened by the same code as any other project.
 
+mod body;
 mod content;
 mod cook;
 mod library;
+mod pictures;
 mod shaders;
 pub(crate) mod stage;
 
@@ -58,9 +60,10 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
     files.extend(cooks[2].files(&format!("Plugins/{DLC}/{}/Plugins/{DLC}", folder(windows))));
     files.extend(cooks[3].files(&format!("Releases/1.0/{}", windows.name)));
     files.extend(cooks[0].shader_files(&folder(windows), windows));
+    let painter = &pictures::Painter::default();
     let (staged, package) = rayon::join(
-        || stage::stage(&cooks[3], &cooks[0], &cooks[2]),
-        || stage::android_package(&cooks[1]),
+        || stage::stage(painter, &cooks[3], &cooks[0], &cooks[2]),
+        || stage::android_package(painter, &cooks[1]),
     );
     files.extend(staged);
     files.push(package.map_err(|source| Error::Write { path: NAME.to_owned(), source })?);

@@ -5,6 +5,7 @@ mod summary;
 mod tables;
 #[cfg(test)]
 mod tests;
+pub(crate) mod thumbnails;
 pub(crate) mod write;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod write_properties;

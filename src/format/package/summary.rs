@@ -69,6 +69,8 @@ pub(super) struct Summary {
     pub header_size: usize,
     pub soft_packages: Table,
     pub soft_paths: Table,
+    /// 0 without thumbnails.
+    pub thumbnail_offset: i32,
     pub registry_offset: usize,
 }
 
@@ -178,7 +180,7 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     let soft_packages =
         if version >= since::SOFT_PACKAGE_LIST { table(cursor)? } else { Table::default() };
     let _searchable_names_offset = cursor.take(bytes_since(since::SEARCHABLE_NAMES, 4))?;
-    let _thumbnail_offset = cursor.i32()?;
+    let thumbnail_offset = cursor.i32()?;
     let _import_type_hierarchy = cursor.take(bytes_since(since::TYPE_HIERARCHY, 8))?;
     let editor_guids = bytes_since(
         since::PERSISTENT_GUID,
@@ -224,6 +226,7 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
         depends_offset,
         soft_packages,
         soft_paths,
+        thumbnail_offset,
         registry_offset,
     })
 }

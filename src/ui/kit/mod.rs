@@ -3,6 +3,7 @@
 pub(super) mod facts;
 pub(super) mod form_fields;
 pub(super) mod list;
+pub(super) mod pictures;
 pub(super) mod scroll;
 pub(super) mod task;
 pub(super) mod theme;

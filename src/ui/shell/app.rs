@@ -13,6 +13,7 @@ use crate::Progress;
 use crate::mount::{self, Key};
 use crate::name::fold;
 use crate::ui::Launch;
+use crate::ui::kit::pictures;
 use crate::ui::kit::task::{Task, Workers};
 use crate::ui::kit::theme;
 use crate::ui::kit::widgets;
@@ -26,6 +27,7 @@ use crate::ui::state::place::{History, ViewId, ViewState};
 use crate::ui::state::prefs::{Prefs, Store};
 use crate::ui::state::selection::Selection;
 use crate::ui::state::session::{MountEdit, Opening, Request, Session, Target};
+use crate::ui::state::thumbnails::Thumbnails;
 use crate::ui::state::what_if_history::WhatIfHistory;
 use crate::ui::views::{Details, Views};
 
@@ -59,6 +61,7 @@ pub(crate) struct App {
 #[derive(Default)]
 pub(super) struct Panels {
     pub baseline: Baseline,
+    pub thumbnails: Thumbnails,
     pub details: DetailsPanel,
     pub status: StatusBar,
     pub banner: Banner,
@@ -200,6 +203,7 @@ impl App {
             what_if,
             picks,
             baseline: &panels.baseline,
+            thumbnails: &panels.thumbnails,
             selection,
             actions,
             has_keyboard,
@@ -228,6 +232,10 @@ impl App {
                 .round();
         }
         CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| view.show(ui, shared));
+        panels.thumbnails.end_frame(ui.ctx(), workers, || {
+            let build = session.build.clone();
+            move |package, side| Some(pictures::flattened(&build.thumbnail(package, side).ok()??))
+        });
     }
 
     fn show_welcome(&self, ui: &mut Ui, actions: &mut Vec<Action>) {

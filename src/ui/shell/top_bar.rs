@@ -38,7 +38,7 @@ impl App {
                 let options = ui
                     .add(Button::new(glyph(Icon::Settings2)).frame_when_inactive(false))
                     .accessible_name("Options");
-                widgets::popup(&options.on_hover_text("Theme and units"), |ui| {
+                widgets::popup(&options.on_hover_text("Theme, units and thumbnails"), |ui| {
                     options_menu(ui, &mut self.prefs)
                 });
                 if let Some(session) = &self.session {
@@ -125,6 +125,9 @@ fn options_menu(ui: &mut Ui, prefs: &mut Prefs) {
     widgets::caption(ui, "Size columns");
     ui.radio_value(&mut prefs.unit, Unit::Kilobytes, "KB (1,024 bytes)");
     ui.radio_value(&mut prefs.unit, Unit::Megabytes, "MB (1,024 KB)");
+    ui.separator();
+    ui.checkbox(&mut prefs.thumbnails, "Show thumbnails")
+        .on_hover_text("In the table, the reference viewer and the Size Map");
 }
 
 fn platform_selector(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {

@@ -8,6 +8,7 @@ use super::place::ViewState;
 use super::prefs::Prefs;
 use super::selection::Selection;
 use super::session::Session;
+use super::thumbnails::Thumbnails;
 use super::what_if_history::WhatIfHistory;
 use crate::ui::kit::task::Workers;
 
@@ -21,6 +22,7 @@ pub(crate) struct ViewContext<'a> {
     pub what_if: &'a WhatIfHistory,
     pub picks: &'a Picks,
     pub baseline: &'a Baseline,
+    pub thumbnails: &'a Thumbnails,
     pub selection: &'a mut Selection,
     pub actions: &'a mut Vec<Action>,
     /// Whether keys belong to the view, and not to a field, a menu or a dialog.

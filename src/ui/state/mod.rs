@@ -15,6 +15,8 @@ pub(super) mod node_menu;
 pub(super) mod picks;
 pub(super) mod place;
 pub(super) mod prefs;
+pub(super) mod preview;
 pub(super) mod selection;
 pub(super) mod session;
+pub(super) mod thumbnails;
 pub(super) mod what_if_history;

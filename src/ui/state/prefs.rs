@@ -43,6 +43,7 @@ pub(crate) struct Prefs {
     /// Keys of the shown columns, in order.
     pub columns: Vec<String>,
     pub column_widths: BTreeMap<String, f32>,
+    pub thumbnails: bool,
     pub details_open: bool,
     pub details_width: f32,
     pub reference_kinds: Kinds,
@@ -72,6 +73,7 @@ impl Default for Prefs {
                 .map(|column| column.key().into_owned())
                 .collect(),
             column_widths: BTreeMap::new(),
+            thumbnails: true,
             details_open: true,
             details_width: 300.0,
             reference_kinds: Kinds {

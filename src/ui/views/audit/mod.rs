@@ -6,6 +6,7 @@ mod picker;
 mod rankings;
 mod search;
 mod table;
+mod thumbnail;
 mod toolbar;
 
 use std::cell::RefCell;

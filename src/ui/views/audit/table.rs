@@ -12,6 +12,7 @@ use lucide_icons::Icon;
 use super::Listing;
 use super::cursor::Cursor;
 use super::groups::{self, Heading, Line};
+use super::thumbnail;
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape, Source};
 use crate::report::number::{AT_LEAST, Unit, grouped};
@@ -209,7 +210,12 @@ fn draw_row(
     let node = rows[index];
     row.set_selected(shared.selection.contains(node));
     for (cells, largest) in &listing.content.columns {
-        row.col(|ui| draw_cell(ui, build, node, (cells, *largest), listing, shared.prefs.unit));
+        row.col(|ui| {
+            if cells.column == Column::Name && ui.is_rect_visible(ui.max_rect()) {
+                thumbnail::show(ui, shared, node);
+            }
+            draw_cell(ui, build, node, (cells, *largest), listing, shared.prefs.unit)
+        });
     }
     let response = row.response();
     let modifiers = response.ctx.input(|input| input.modifiers);
@@ -265,9 +271,6 @@ fn draw_cell(
     } else {
         palette.text
     });
-    if cells.column == Column::Name {
-        widgets::swatch(ui, palette.node(build, node));
-    }
     if let Some(number) = cell.number() {
         widgets::bar_behind(ui, number as f64 / largest.max(number).max(1) as f64);
     }

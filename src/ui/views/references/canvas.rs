@@ -65,6 +65,9 @@ pub(super) fn show(
         match &item.content {
             &Content::Node { node, .. } => {
                 card.selected = shared.selection.contains(node);
+                if !card.round && camera.zoom >= paint::TEXT_ZOOM {
+                    card.thumbnail = shared.thumbnail(ui.ctx(), node, rects[index].height());
+                }
                 response
                     .widget_info(|| WidgetInfo::labeled(Role::Button, true, node.full_name(build)));
                 let response =
@@ -158,6 +161,7 @@ fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
         title: String::new(),
         subtitle: String::new(),
         size: String::new(),
+        thumbnail: None,
         colour: None,
         round: false,
         faint: false,

@@ -1,6 +1,7 @@
 //! Paints the graph's nodes and edges.
 
 use egui::epaint::CubicBezierShape;
+use egui::load::SizedTexture;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2,
@@ -10,11 +11,12 @@ use lucide_icons::Icon;
 
 use crate::audit::ReferenceKind;
 use crate::report::text;
+use crate::ui::kit::pictures;
 use crate::ui::kit::theme::{self, Palette};
 use crate::ui::kit::widgets::glyph;
 
 /// Below this zoom, text would be a smudge and is left out.
-const TEXT_ZOOM: f32 = 0.38;
+pub(super) const TEXT_ZOOM: f32 = 0.38;
 /// How far beyond the screen an edge's end is still drawn where it really is.
 const OVERDRAW: f32 = 1500.0;
 
@@ -23,6 +25,7 @@ pub(super) struct Card {
     pub title: String,
     pub subtitle: String,
     pub size: String,
+    pub thumbnail: Option<SizedTexture>,
     /// `None` for "N more".
     pub colour: Option<Color32>,
     /// Ids and chunks are round, so that they differ from packages in more than colour.
@@ -65,7 +68,12 @@ pub(super) fn card(painter: &Painter, palette: &Palette, rect: Rect, zoom: f32, 
         return;
     }
 
-    let inner = rect.shrink2(vec2(if card.round { 16.0 } else { 12.0 }, 4.0) * zoom);
+    let mut inner = rect.shrink2(vec2(if card.round { 16.0 } else { 12.0 }, 4.0) * zoom);
+    if let Some(thumbnail) = card.thumbnail {
+        let corner = inner.min - vec2(2.0 * zoom, 0.0);
+        pictures::paint(painter, thumbnail, Rect::from_min_size(corner, vec2(inner.height(), inner.height())));
+        inner.min.x += inner.height() + 4.0 * zoom;
+    }
     let write = |at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32, width: f32| {
         // Few distinct sizes keep the glyph cache small while zooming.
         let font = FontId::proportional((size * zoom * 2.0).round() / 2.0);

@@ -1,6 +1,7 @@
 //! The Size Map view: a build's bytes as a treemap.
 
 mod layout;
+mod thumbnail;
 
 use std::sync::Arc;
 
@@ -286,6 +287,9 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
         (f32::from(tile.shape == Shape::Frame), palette.hovered)
     };
     ui.painter().rect(rect, 2, fill, outline, egui::StrokeKind::Inside);
+    if let Some(package) = branch.package.filter(|_| tile.shape == Shape::Solid) {
+        thumbnail::draw(ui, shared, package, rect);
+    }
     if rect.width() < 44.0 || rect.height() < 17.0 {
         return;
     }
