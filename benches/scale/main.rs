@@ -7,6 +7,7 @@ mod commands;
 mod load;
 mod patch;
 mod shaders;
+mod thumbnails;
 mod timing;
 mod window;
 
@@ -61,6 +62,7 @@ enum Part {
     Patch,
     Tables,
     Frames,
+    Thumbnails,
     Analysis,
     Load,
 }
@@ -155,6 +157,7 @@ fn main() -> Result {
                 window::frames(&Subject::generated(MAX_PACKAGES)?)?;
                 window::file_frames()?;
             }
+            Part::Thumbnails => thumbnails::run(),
             Part::Analysis => analysis::run(&subject()?)?,
             Part::Load => load::run()?,
         }

@@ -10,6 +10,7 @@ mod insight;
 mod load;
 mod opened;
 mod options;
+mod png;
 mod rules;
 mod terminal;
 

@@ -21,6 +21,7 @@ mod loose_builds;
 mod mounting;
 mod options;
 mod pass;
+pub(crate) mod pictures;
 mod selection;
 mod settings_files;
 mod shaders;

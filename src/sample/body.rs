@@ -56,7 +56,7 @@ fn in_steps(bytes: u64) -> u64 {
 
 impl Body {
     /// `signature` goes into its data, so that no two packages hold the same by accident.
-    pub fn write(self, signature: &[u8; 20], supplies: Option<Supplies<'_>>) -> ExportWriter {
+    pub fn write(self, signature: &[u8], supplies: Option<Supplies<'_>>) -> ExportWriter {
         let filler = |class: &str, bytes: u64| match supplies {
             Some(supplies) => supplies.filler.bytes(class, bytes as usize),
             None => vec![0; bytes as usize],

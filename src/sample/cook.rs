@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use super::body::{Body, Supplies, TextureBody, mesh_bytes};
 use super::library::{Asset, Library, Payload};
+use super::pictures::Format;
 use super::shaders::{self, Compiled};
 use super::{DLC, GAME_INI, NAME};
-use crate::format::package::{self, Dependency, HeaderAsset};
+use crate::format::contents::write::CookedFiles;
+use crate::format::package::{Dependency, HeaderAsset};
 use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
 use crate::format::registry::{Version, edge};
+use crate::format::shader::write::map_hash;
 use crate::manage::{FileKind, Inputs, Management, Mode, SettingsFile};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::{PackageId, PrimaryIndex, Registry};
@@ -16,12 +20,10 @@ use crate::{Error, Progress, Result};
 /// What Unreal Engine 5.4 writes.
 const VERSION: Version = Version(17);
 
-/// Large files come in these steps, so that few distinct blocks have to be compressed.
-const STEP: u64 = 4096;
-
 pub(super) struct Platform {
     pub name: &'static str,
-    largest_texture: u64,
+    largest_texture: usize,
+    uses_astc: bool,
     geometry_percent: u64,
     sound_percent: u64,
     pub shader_percent: u32,
@@ -32,6 +34,7 @@ pub(super) const PLATFORMS: [Platform; 2] = [
     Platform {
         name: "Windows",
         largest_texture: 8192,
+        uses_astc: false,
         geometry_percent: 100,
         sound_percent: 100,
         shader_percent: 100,
@@ -40,6 +43,7 @@ pub(super) const PLATFORMS: [Platform; 2] = [
     Platform {
         name: "Android_ASTC",
         largest_texture: 256,
+        uses_astc: true,
         geometry_percent: 55,
         sound_percent: 60,
         shader_percent: 40,
@@ -48,31 +52,78 @@ pub(super) const PLATFORMS: [Platform; 2] = [
 ];
 
 impl Platform {
-    fn size(&self, payload: Payload) -> Option<u64> {
+    fn body(&self, payload: Payload) -> Option<Body> {
+        let geometry = |bytes: u64| bytes * self.geometry_percent / 100;
         Some(match payload {
-            Payload::Fixed(bytes) => bytes,
-            // Mipmaps add a third.
-            Payload::Texture { side, bits_per_pixel } => {
-                side.min(self.largest_texture).pow(2) * bits_per_pixel / 8 * 4 / 3
+            Payload::Fixed(bytes) => Body::Opaque(bytes),
+            Payload::Texture(texture) => Body::Texture(TextureBody {
+                side: texture.side.min(self.largest_texture),
+                format: match texture.format {
+                    Format::Bc1 | Format::Bc3 if self.uses_astc => Format::Astc6x6,
+                    Format::Bc5 | Format::Bc7 if self.uses_astc => Format::Astc4x4,
+                    format => format,
+                },
+                ..texture
+            }),
+            Payload::StaticMesh { triangles } => {
+                Body::StaticMesh { triangles, bytes: geometry(mesh_bytes(triangles)) }
             }
-            Payload::Geometry(bytes) => bytes * self.geometry_percent / 100,
-            Payload::Sound(bytes) => bytes * self.sound_percent / 100,
+            Payload::Geometry(bytes) => Body::Opaque(geometry(bytes)),
+            Payload::Sound { milliseconds } => {
+                Body::Sound { milliseconds, bytes: milliseconds * 2 * self.sound_percent / 100 }
+            }
             Payload::Uncooked => return None,
         })
     }
 }
 
-/// One cooked package.
+/// One cooked package. Its bytes are made anew when they are needed, which keeps the memory low.
 pub(super) struct Package {
     pub name: String,
-    pub class: String,
-    pub header: Vec<u8>,
-    /// The bytes after the header.
-    pub payload: u64,
-    /// The part of them that is in a file of its own.
-    pub bulk: u64,
+    pub asset: HeaderAsset,
+    dependencies: Vec<Dependency>,
+    body: Body,
+    /// It differs where the bytes do.
+    pub hash: [u8; 16],
     pub chunks: Vec<i32>,
     pub shaders: Vec<Compiled>,
+}
+
+impl Package {
+    /// Returns its size too.
+    fn new(library: &Library, asset: &Asset, body: Body, platform: &Platform) -> (Self, usize) {
+        let dependency = |&(target, flags): &(usize, u8)| Dependency {
+            package: library.assets[target].package.clone(),
+            hard: flags & edge::HARD != 0,
+            in_game: flags & edge::GAME != 0,
+        };
+        let mut package = Self {
+            name: asset.package.clone(),
+            asset: HeaderAsset {
+                name: PackageName(&asset.package).short_name().to_owned(),
+                class: asset.class.clone(),
+                tags: Vec::new(),
+            },
+            dependencies: asset.references.iter().map(dependency).collect(),
+            body,
+            hash: [0; 16],
+            chunks: Vec::new(),
+            shaders: shaders::compile(asset, platform.shader_percent),
+        };
+        // A header states the size of each part, and no change in the sample keeps those.
+        let CookedFiles { header, exports, streamed, .. } = package.files(None);
+        package.hash.copy_from_slice(&blake3::hash(&header).as_bytes()[..16]);
+        (package, header.len() + exports.len() + streamed.len())
+    }
+
+    pub fn files(&self, supplies: Option<Supplies<'_>>) -> CookedFiles {
+        let export = self.body.write(&self.hash, supplies);
+        let mut files = export.finish(&self.name, &self.asset, &self.dependencies);
+        if supplies.is_some() && !self.shaders.is_empty() {
+            files.exports[..20].copy_from_slice(&map_hash(&shaders::map_of(&self.shaders)));
+        }
+        files
+    }
 }
 
 pub(super) struct Cooked {
@@ -127,34 +178,14 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
     let (mut draft, mut packages) = (Draft::default(), Vec::new());
     for (asset, _) in library.assets.iter().zip(listed).filter(|(_, listed)| *listed) {
         add_asset(&mut draft, library, asset);
-        let is_streamed = is_streamed(asset);
-        let in_steps =
-            |size: u64| if is_streamed || size < STEP { size } else { size - size % STEP };
-        let payload = platform.size(asset.payload).filter(|_| is_own(asset)).map(in_steps);
-        let package = payload.map(|payload| Package {
-            name: asset.package.clone(),
-            class: asset.class.clone(),
-            header: header(library, asset),
-            payload,
-            bulk: if is_streamed { payload - payload % STEP } else { 0 },
-            chunks: Vec::new(),
-            shaders: shaders::compile(asset, platform.shader_percent),
-        });
-        let disk_size = package
-            .as_ref()
-            .map_or(-1, |package| (package.header.len() as u64 + package.payload).cast_signed());
+        let body = platform.body(asset.payload).filter(|_| is_own(asset));
+        let cooked = body.map(|body| Package::new(library, asset, body, platform));
         draft.records.push(RecordDraft {
             package: asset.package.clone(),
-            disk_size,
-            cooked_hash: package.as_ref().and_then(|package| {
-                let hash = blake3::Hasher::new()
-                    .update(&package.header)
-                    .update(&package.payload.to_le_bytes())
-                    .finalize();
-                hash.as_bytes().first_chunk().copied()
-            }),
+            disk_size: cooked.as_ref().map_or(-1, |(_, size)| *size as i64),
+            cooked_hash: cooked.as_ref().map(|(package, _)| package.hash),
         });
-        packages.extend(package);
+        packages.extend(cooked.map(|(package, _)| package));
     }
     add_management(&mut draft)?;
 
@@ -169,30 +200,6 @@ pub(super) fn cook(library: &Library, platform: &Platform, is_dlc: bool) -> Resu
         runtime_draft: runtime,
         packages,
     })
-}
-
-fn header(library: &Library, asset: &Asset) -> Vec<u8> {
-    let main_asset = HeaderAsset {
-        name: PackageName(&asset.package).short_name().to_owned(),
-        class: asset.class.clone(),
-        tags: Vec::new(),
-    };
-    let dependency = |&(target, flags): &(usize, u8)| Dependency {
-        package: library.assets[target].package.clone(),
-        hard: flags & edge::HARD != 0,
-        in_game: flags & edge::GAME != 0,
-    };
-    package::write::header(
-        &asset.package,
-        &main_asset,
-        &asset.references.iter().map(dependency).collect::<Vec<_>>(),
-        true,
-    )
-}
-
-fn is_streamed(asset: &Asset) -> bool {
-    let is_ui = asset.tags.iter().any(|(_, value)| value == "TEXTUREGROUP_UI");
-    matches!(asset.payload, Payload::Texture { .. } | Payload::Sound(_)) && !is_ui
 }
 
 fn is_blueprint(asset: &Asset) -> bool {

@@ -15,7 +15,7 @@ const EDITOR_ONLY: u8 = edge::HARD | edge::BUILD;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Payload {
     Fixed(u64),
-    /// With its format on Windows.
+    /// As it is cooked for Windows.
     Texture(TextureBody),
     StaticMesh {
         triangles: u64,

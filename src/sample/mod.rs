@@ -97,3 +97,6 @@ pub fn write(folder: impl AsRef<Path>) -> Result<()> {
     }
     files.iter().try_for_each(|(path, bytes)| save::save(path, |out| out.write_all(bytes)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,11 +7,13 @@ use rayon::prelude::*;
 use zip::CompressionMethod::{self, Deflated, Stored};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use super::body::Supplies;
 use super::cook::{Cooked, PLATFORMS, Package, Platform};
+use super::pictures::Painter;
 use super::{DLC, DLC_FILE, GAME_INI, NAME, PROJECT_FILE, shaders};
 use crate::format::pak::Version;
 use crate::format::pak::write::{BLOCK_SIZE, PakWriter};
-use crate::format::shader::write::{MapDraft, library_tables, map_hash};
+use crate::format::shader::write::{MapDraft, library_tables};
 use crate::mount::path::ROOT;
 
 const STAGED: &str = "Saved/StagedBuilds/Windows";
@@ -57,7 +59,7 @@ fn file_stem(package: &str) -> String {
 
 /// A pak of these packages, and of other files by path.
 fn pak<'a>(
-    filler: &Filler,
+    supplies: Supplies<'_>,
     packages: impl Iterator<Item = &'a Package>,
     others: &[(String, Vec<u8>)],
     below: &str,
@@ -68,21 +70,12 @@ fn pak<'a>(
         _ = writer.add(path.strip_prefix(below).unwrap_or(path), content)
     };
     for package in packages {
-        let (stem, bulk) = (file_stem(&package.name), package.bulk as usize);
-        add(
-            &format!(
-                "{stem}.{}",
-                if package.class.ends_with(".World") { "umap" } else { "uasset" }
-            ),
-            &package.header,
-        );
-        let mut exports = filler.bytes("", package.payload as usize - bulk);
-        if !package.shaders.is_empty() {
-            exports[..20].copy_from_slice(&map_hash(&shaders::map_of(&package.shaders)));
-        }
-        add(&format!("{stem}.uexp"), &exports);
-        if bulk > 0 {
-            add(&format!("{stem}.ubulk"), &filler.bytes(&package.class, bulk));
+        let (stem, files) = (file_stem(&package.name), package.files(Some(supplies)));
+        let extension = if package.asset.class.ends_with(".World") { "umap" } else { "uasset" };
+        add(&format!("{stem}.{extension}"), &files.header);
+        add(&format!("{stem}.uexp"), &files.exports);
+        if !files.streamed.is_empty() {
+            add(&format!("{stem}.ubulk"), &files.streamed);
         }
     }
     others.iter().for_each(|(path, content)| add(path, content));
@@ -135,7 +128,7 @@ fn startup_files(
 }
 
 /// An apk with the game inside it, as an obb that holds one pak.
-pub(super) fn android_package(cooked: &Cooked) -> io::Result<(String, Vec<u8>)> {
+pub(super) fn android_package(painter: &Painter, cooked: &Cooked) -> io::Result<(String, Vec<u8>)> {
     let (filler, platform) = (&Filler::new(), &PLATFORMS[1]);
     let mut others = startup_files(filler, platform, cooked.runtime_in_one_chunk());
     others.push(library(filler, platform, NAME, NAME, &maps(cooked.packages.iter())));
@@ -151,7 +144,7 @@ pub(super) fn android_package(cooked: &Cooked) -> io::Result<(String, Vec<u8>)> 
         (
             format!("{NAME}/Content/Paks/{NAME}-{}.pak", platform.name),
             Stored,
-            pak(filler, cooked.packages.iter(), &others, ""),
+            pak(Supplies { painter, filler }, cooked.packages.iter(), &others, ""),
         ),
         (
             format!("{NAME}/Content/Movies/Intro.mp4"),
@@ -169,8 +162,9 @@ pub(super) fn android_package(cooked: &Cooked) -> io::Result<(String, Vec<u8>)> 
 }
 
 /// The game as it launched, a patch that brings it up to `latest`, and the DLC.
-pub(super) fn stage(launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(String, Vec<u8>)> {
+pub(super) fn stage(painter: &Painter, launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(String, Vec<u8>)> {
     let filler = &Filler::new();
+    let supplies = Supplies { painter, filler };
     let (paks, registry) =
         (format!("{STAGED}/{NAME}/Content/Paks"), format!("{NAME}/AssetRegistry.bin"));
     let chunks: BTreeSet<i32> =
@@ -181,19 +175,12 @@ pub(super) fn stage(launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(Stri
             others.extend(startup_files(filler, &PLATFORMS[0], launch.runtime.clone()));
         }
         let members = launch.packages.iter().filter(|package| package.chunks.contains(&chunk));
-        (format!("{paks}/pakchunk{chunk}-Windows.pak"), pak(filler, members, &others, ""))
+        (format!("{paks}/pakchunk{chunk}-Windows.pak"), pak(supplies, members, &others, ""))
     };
     let mut files: Vec<_> = chunks.par_iter().copied().map(chunk_pak).collect();
 
-    let shipped: foldhash::HashSet<_> = launch
-        .packages
-        .iter()
-        .map(|package| (&package.name, &package.header, package.payload))
-        .collect();
-    let changed = latest
-        .packages
-        .iter()
-        .filter(|package| !shipped.contains(&(&package.name, &package.header, package.payload)));
+    let shipped = foldhash::HashSet::from_iter(launch.packages.iter().map(|package| package.hash));
+    let changed = latest.packages.iter().filter(|package| !shipped.contains(&package.hash));
     let libraries = chunks
         .iter()
         .map(|&chunk| [launch, latest].map(|cooked| chunk_library(filler, cooked, chunk)));
@@ -201,12 +188,12 @@ pub(super) fn stage(launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(Stri
     others.push((registry, latest.runtime.clone()));
     files.push((
         format!("{paks}/pakchunk0-Windows_0_P.pak"),
-        pak(filler, changed, &others, &format!("{NAME}/")),
+        pak(supplies, changed, &others, &format!("{NAME}/")),
     ));
 
     let plugin = format!("{NAME}/Plugins/{DLC}");
     let plugin_pak = pak(
-        filler,
+        supplies,
         dlc.packages.iter(),
         &[
             (format!("{plugin}/AssetRegistry.bin"), dlc.runtime.clone()),

@@ -136,6 +136,17 @@ impl Window {
         self.app.focus_name()
     }
 
+    /// Turns the thumbnails on or off.
+    pub fn show_thumbnails(&mut self, shown: bool) {
+        self.app.prefs.thumbnails = shown;
+        self.settle();
+    }
+
+    /// How many thumbnails the last frame drew.
+    pub fn thumbnails_drawn(&self) -> usize {
+        self.app.thumbnails_drawn()
+    }
+
     /// Turns the wheel by some points, and returns the frame's seconds.
     pub fn wheel(&mut self, points: f32) -> f64 {
         let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);

@@ -4,6 +4,7 @@ mod archives;
 mod download;
 mod layouts;
 mod ordinary_files;
+mod pictures;
 mod settings;
 mod snapshot;
 mod staging;

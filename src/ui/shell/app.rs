@@ -223,7 +223,8 @@ impl App {
                 .size_range(widths);
             shared.prefs.details_width = panel
                 .show(ui, |ui| match view.details(ui, shared) {
-                    Details::Usual => panels.details.show(ui, shared),
+                    Details::Usual => panels.details.show(ui, shared, true),
+                    Details::WithoutPicture => panels.details.show(ui, shared, false),
                     Details::Replaced => {}
                 })
                 .response
@@ -236,6 +237,11 @@ impl App {
             let build = session.build.clone();
             move |package, side| Some(pictures::flattened(&build.thumbnail(package, side).ok()??))
         });
+    }
+
+    #[cfg(any(test, feature = "bench"))]
+    pub fn thumbnails_drawn(&self) -> usize {
+        self.panels.thumbnails.drawn()
     }
 
     fn show_welcome(&self, ui: &mut Ui, actions: &mut Vec<Action>) {

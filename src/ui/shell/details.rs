@@ -4,6 +4,7 @@ use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::node_link::link;
+use super::preview_panel::PreviewPanel;
 use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
 use crate::audit::details::{BundleDetails, Details};
@@ -36,12 +37,13 @@ const MAX_LISTED: usize = 12;
 pub(super) struct DetailsPanel {
     loading: Latest<Node, Details>,
     shown: Option<Details>,
+    preview: PreviewPanel,
     why: WhyPanel,
     shaders: ShaderPanel,
 }
 
 impl DetailsPanel {
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, with_picture: bool) {
         let focus = shared.selection.focus();
         let loaded = focus.and_then(|node| {
             self.loading.update(shared.workers, node, |&node| {
@@ -58,7 +60,7 @@ impl DetailsPanel {
         self.why.update(shared);
         self.shaders.update(shared);
         facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
-            Some(details) => about_node(ui, details, &mut self.why, &self.shaders, shared),
+            Some(details) => about_node(ui, details, with_picture.then_some(&mut self.preview), &mut self.why, &self.shaders, shared),
             None => about_build(ui, shared),
         });
     }
@@ -164,6 +166,7 @@ fn about_build(ui: &mut Ui, shared: &mut ViewContext<'_>) {
 fn about_node(
     ui: &mut Ui,
     details: &Details,
+    preview: Option<&mut PreviewPanel>,
     why: &mut WhyPanel,
     shaders: &ShaderPanel,
     shared: &mut ViewContext<'_>,
@@ -177,6 +180,9 @@ fn about_node(
     facts::path(ui, &node.full_name(build));
     ui.add_space(4.0);
     shortcuts(ui, node, shared);
+    if let Some(preview) = preview {
+        preview.show(ui, shared, node);
+    }
 
     if let Node::Chunk(chunk) = node {
         let total = build.management().chunk_totals().get(&chunk).copied().unwrap_or_default();

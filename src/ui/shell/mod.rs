@@ -14,6 +14,7 @@ mod insight;
 mod leaving;
 mod mounting;
 mod node_link;
+mod preview_panel;
 mod reasons;
 mod rule_forms;
 mod shader_panel;

@@ -5,6 +5,7 @@ mod files;
 mod insight;
 mod loader;
 mod opening;
+mod pictures;
 mod references;
 mod rules;
 mod screenshots;

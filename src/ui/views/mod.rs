@@ -48,6 +48,8 @@ pub(crate) type Garbage = Box<dyn Send>;
 /// Whether the usual details of the selection follow what a view drew in the details panel.
 pub(crate) enum Details {
     Usual,
+    /// The view has drawn the selection's picture.
+    WithoutPicture,
     Replaced,
 }
 

@@ -1,13 +1,16 @@
 //! The Compare view: what changed since a baseline, and what that makes of a patch.
 
+mod before_after;
 mod comparison;
 mod lists;
 mod patch_lists;
 mod totals;
 
+use std::cell::RefCell;
+
 use egui::{Button, Panel, RichText, Ui};
 
-use super::View;
+use super::{Details, View};
 use crate::Progress;
 use crate::audit::{Diff, Difference, Facet, PatchCause};
 use crate::report::number::{counted, grouped};
@@ -44,6 +47,7 @@ enum Page {
 pub(super) struct CompareView {
     comparing: Latest<usize, Option<Comparison>>,
     comparison: Option<Comparison>,
+    before_after: RefCell<before_after::BeforeAfter>,
     page: Page,
     narrowing: Narrowing,
     /// Each as one of [`KINDS`] and a place in that list.
@@ -236,6 +240,13 @@ impl View for CompareView {
             page_tabs(ui, &mut self.page, has_real_patch);
         });
         self.show_page(ui, shared);
+    }
+
+    fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+        match self.before_after.borrow_mut().show(ui, shared) {
+            true => Details::WithoutPicture,
+            false => Details::Usual,
+        }
     }
 
     fn poll(&mut self) -> Option<Progress> {
