@@ -27,6 +27,7 @@ pub mod audit;
 pub mod bench;
 #[doc(hidden)]
 pub mod cli;
+pub mod contents;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code))]

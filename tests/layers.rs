@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use regex::bytes::Regex;
 
 /// The order of the table in `docs/architecture.md`. The files directly in `src/` serve all of them.
-const LAYERS: [&str; 16] = [
-    "name", "format", "mount", "registry", "manage", "loader", "shader", "project", "audit",
-    "sample", "report", "ui", "cli", "fuzz", "bench", "bin",
+const LAYERS: [&str; 17] = [
+    "name", "format", "mount", "registry", "manage", "loader", "shader", "contents", "project",
+    "audit", "sample", "report", "ui", "cli", "fuzz", "bench", "bin",
 ];
 
 /// What the crate's root exports from `project/`.

@@ -38,6 +38,7 @@ impl Build {
             });
         }
         self.size_parts(&Progress::default())?;
+        self.contents(&Progress::default())?;
         self.write_snapshot(sections(self, project, label, FIGURES), path.as_ref())
     }
 

@@ -50,6 +50,8 @@ pub(super) enum Command {
         /// Show only this material, by format, stage and purpose
         asset: Option<String>,
     },
+    /// Look inside packages: their parts, and their textures, sounds and meshes
+    Inspect(super::inspect::Inspect),
     #[command(flatten)]
     Insight(super::insight::Insight),
     /// List the rules with the chunks and cooks that they give, and what a what-if changes

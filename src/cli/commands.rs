@@ -42,6 +42,7 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         Command::Shaders { path, asset } => {
             bytes::shaders(&mut out, path, asset.as_deref(), opener)?
         }
+        Command::Inspect(arguments) => super::inspect::run(&mut out, arguments, opener)?,
         Command::Insight(command) => super::insight::run(&mut out, command, opener)?,
         Command::Load(arguments) => {
             load::run(&mut out, &opener.open(&arguments.path)?.1, arguments, shared.format())?

@@ -7,6 +7,7 @@ mod commands;
 mod failure;
 mod files;
 mod insight;
+mod inspect;
 mod load;
 mod opened;
 mod options;

@@ -1,6 +1,7 @@
 //! Turns bytes into plain data, and back. No policy lives here.
 
 pub(crate) mod compression;
+pub(crate) mod contents;
 pub(crate) mod crypto;
 mod cursor;
 pub(crate) mod descriptor;

@@ -140,7 +140,7 @@ impl<'a> File<'a> {
         self.file_info().encrypted
     }
 
-    pub(super) fn stream(&self, range: Range<u64>, sink: Sink<'_>) -> Result<()> {
+    pub(crate) fn stream(&self, range: Range<u64>, sink: Sink<'_>) -> Result<()> {
         match &self.0 {
             FileLocation::Packed(mount, file) => mount.container.read(*file, range, sink),
             FileLocation::Loose(loose) => container::read_plain(&loose.1, range, sink),

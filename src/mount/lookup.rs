@@ -36,7 +36,7 @@ impl MountEngine {
             .flat_map(|kind| self.mounts.iter().filter(move |mount| mount.kind() == kind))
     }
 
-    fn find_chunk(&self, id: ChunkId) -> Option<File<'_>> {
+    pub(crate) fn find_chunk(&self, id: ChunkId) -> Option<File<'_>> {
         self.mounts
             .iter()
             .find_map(|mount| Some(File::packed(mount, mount.container.find_chunk(id)?)))
@@ -81,6 +81,31 @@ impl MountEngine {
                     .find_map(|extension| self.find(&[&stem, ".", extension].concat()))
             })
         })
+    }
+
+    /// The same for a package that is not in IoStore, once [`Self::list_loose_files`] has been called
+    /// where it applies. To look for an absent file on disk is slow, and this seldom does.
+    pub(crate) fn find_listed_package(&self, package: &str) -> Option<File<'_>> {
+        if self.options.loose_first || self.options.allow_loose_assets {
+            return self.find_package(package);
+        }
+        self.roots.files_of(package).find_map(|stem| {
+            let stem = path::from_root(&stem);
+            ["uasset", "umap"]
+                .iter()
+                .find_map(|ending| self.find_mounted(&format!("{stem}.{ending}")))
+        })
+    }
+
+    /// The file of a package that has `extension`, given the file with its `header`.
+    pub(crate) fn find_beside(&self, header: &File<'_>, extension: &str) -> Option<File<'_>> {
+        let path = header.path()?;
+        let file = format!("{}.{extension}", path::split_package(&path).0);
+        // To look for an absent file on disk is slow, and what is mounted has all been listed.
+        match header.mount() {
+            Some(_) if !self.options.loose_first => self.find_mounted(&path::from_root(&file)),
+            _ => self.find(&file),
+        }
     }
 
     pub(crate) fn find_package_chunk(&self, id: u64) -> Option<File<'_>> {

@@ -26,6 +26,24 @@ impl File<'_> {
         Ok(self.content_hash(progress)? == other.content_hash(progress)?)
     }
 
+    /// A key for each file, which is the same for the same content. The containers' own hashes serve
+    /// if they can tell; otherwise each file is decoded once.
+    pub(crate) fn content_keys(files: &[&File<'_>], progress: &Progress) -> Result<Vec<Vec<u8>>> {
+        let stored = |file: &&File<'_>| {
+            file.entry().map_or(Ok(None), |(mount, file)| mount.container.stored_hash(file))
+        };
+        let hashes: Option<Vec<_>> = files.iter().map(stored).collect::<Result<_>>()?;
+        if let Some(hashes @ [first, ..]) = hashes.as_deref() {
+            let are_equal = hashes.iter().all(|hash| hash.digest == first.digest);
+            let are_comparable = first.scope != HashScope::EncodedBytes
+                && hashes.iter().all(|hash| hash.scope == first.scope);
+            if are_equal || are_comparable {
+                return Ok(hashes.iter().map(|hash| hash.digest.to_vec()).collect());
+            }
+        }
+        files.iter().map(|file| Ok(file.content_hash(progress)?.as_bytes().to_vec())).collect()
+    }
+
     fn content_hash(&self, progress: &Progress) -> Result<blake3::Hash> {
         let mut hasher = blake3::Hasher::new();
         self.stream(0..self.size(), &mut |piece| {

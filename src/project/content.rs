@@ -17,6 +17,7 @@ use super::{
     BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind, cell_headers,
     cook_folders, mounting, warning,
 };
+use crate::contents::{Contents, Sources};
 use crate::format::registry::Version;
 use crate::manage::Inputs;
 use crate::mount::{
@@ -50,6 +51,8 @@ pub(super) struct Content {
     pub gaps: Gaps,
     /// The cook's loose files, not yet listed, whether or not it also has containers.
     pub loose_cook: Option<MountEngine>,
+    pub package_sources: OnceLock<Sources>,
+    pub contents: Pass<Contents>,
     pub shaders: Pass<Shaders>,
     pub size: Pass<SizeParts>,
     /// For a snapshot, the values of each figure that it stores, by key.
@@ -190,6 +193,8 @@ impl Content {
             warnings,
             gaps,
             loose_cook: mounting::loose_cook(files, info, &options.mounting),
+            package_sources: OnceLock::new(),
+            contents: Pass::new(None),
             shaders: Pass::new(None),
             size: Pass::new(None),
             stored_figures: BTreeMap::new(),

@@ -15,6 +15,7 @@ mod found_build;
 mod gaps;
 mod headline;
 mod info;
+mod inside;
 mod layout;
 mod loading;
 mod loose_builds;

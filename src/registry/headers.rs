@@ -12,7 +12,7 @@ use crate::{Error, FormatError, Result};
 /// Most headers end within this, and then take one read.
 const FIRST_READ: u64 = 16 << 10;
 /// The largest header that is read. That of a huge map has some tens of MB.
-const MAX_HEADER_BYTES: usize = 512 << 20;
+pub(crate) const MAX_HEADER_BYTES: usize = 512 << 20;
 
 /// The class of an asset whose header does not tell.
 pub(crate) const UNKNOWN_CLASS: &str = "Unknown";
@@ -26,7 +26,9 @@ const COMMON_CLASSES: &[(&str, &str)] = &[
         BlueprintGeneratedClass CompositeDataTable CurveFloat CurveLinearColor CurveTable CurveVector DataTable Font FontFace \
         MapBuildDataRegistry Material MaterialFunction MaterialInstanceConstant MaterialParameterCollection ParticleSystem \
         PhysicsAsset PoseAsset PrimaryAssetLabel SkeletalMesh Skeleton SoundAttenuation SoundClass SoundCue SoundWave StaticMesh \
-        StringTable Texture2D Texture2DArray TextureCube TextureRenderTarget2D UserDefinedEnum UserDefinedStruct VolumeTexture World",
+        StringTable Texture2D Texture2DArray TextureCube TextureRenderTarget2D UserDefinedEnum UserDefinedStruct VolumeTexture World \
+        BodySetup CurveLinearColorAtlas Level LightMapTexture2D LightMapVirtualTexture2D ShadowMapTexture2D TextureCubeArray \
+        TextureLightProfile VirtualTexture2D",
     ),
     ("CoreUObject", "ObjectRedirector UserDefinedStruct"),
     ("EnhancedInput", "InputAction InputMappingContext"),
@@ -54,7 +56,7 @@ pub(crate) struct Headers {
     classes: OnceLock<HashMap<u64, String>>,
 }
 
-fn size_reader(file: &File<'_>) -> SizeReader {
+pub(crate) fn size_reader(file: &File<'_>) -> SizeReader {
     match file.chunk() {
         None => package::header_size,
         Some(_) if file.is_ue4_package_chunk() => zen_ue4::header_size,
@@ -112,7 +114,8 @@ impl Headers {
         imports
     }
 
-    fn class_name(&self, index: u64) -> &str {
+    /// The name of a native class, or [`UNKNOWN_CLASS`].
+    pub fn class_name(&self, index: u64) -> &str {
         let classes = self.classes.get_or_init(|| {
             let common = COMMON_CLASSES.iter().flat_map(|(module, names)| {
                 names.split_whitespace().map(move |name| {

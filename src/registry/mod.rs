@@ -30,7 +30,7 @@ pub use asset::{Asset, Bundle};
 pub(crate) use classes::ClassTree;
 pub(crate) use derive::{Completed, Derivation};
 pub(crate) use graph::{Graph, ManageGraph};
-pub(crate) use headers::{Headers, UNKNOWN_CLASS};
+pub(crate) use headers::{Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
 pub use implied::Implied;
 pub(crate) use implied::Parts;
 pub use live::LiveRegistry;

@@ -3,6 +3,8 @@
 mod answer;
 mod build_report;
 mod chart;
+mod contents;
+mod contents_json;
 mod diff;
 mod diff_json;
 mod diff_patch;
@@ -32,6 +34,8 @@ mod why;
 pub use answer::Format;
 use answer::{Answer, write_csv, write_json, write_json_lines};
 pub use build_report::Report;
+pub use contents::write_contents;
+pub(crate) use contents::{NO_LODS, codec_text, contents_notes, sound_facts, texture_size_text};
 pub(crate) use diff::{addition_text, move_text};
 pub use diff::{write_diff, write_diff_and_patch};
 pub(crate) use diff_patch::{beside_real, patch_share, patch_text};

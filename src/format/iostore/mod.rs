@@ -51,6 +51,14 @@ impl ChunkId {
         })
     }
 
+    /// For a package's own chunk, that of its bulk data: `kind` is 0 for the `.ubulk`, 1 for the
+    /// `.uptnl` and 2 for the `.m.ubulk`, and `number` is the n of `Name.00n.ubulk`.
+    pub fn bulk_data(mut self, kind: u8, number: u8) -> Self {
+        self.0[10] = number;
+        self.0[11] += 1 + kind;
+        self
+    }
+
     /// Whether it is a package's optional segment, which holds editor data.
     pub fn is_optional(self) -> bool {
         self.0[8..10] != [0, 0]

@@ -1,5 +1,6 @@
 //! The headers of packages: as the editor saves them, as the cooker writes them, and in IoStore.
 
+mod layout;
 mod properties;
 mod summary;
 mod tables;
@@ -11,9 +12,10 @@ pub(crate) mod write_properties;
 pub(crate) mod zen;
 pub(crate) mod zen_ue4;
 
+pub(crate) use layout::{BulkEntry, ExportClass, ExportEntry, Layout};
 pub(crate) use properties::{Properties, Property};
 pub(crate) use summary::{header_size, is_cooked};
-pub(crate) use tables::{asset_properties, read};
+pub(crate) use tables::{asset_properties, layout, read};
 
 /// An asset that a header lists.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -70,6 +70,9 @@ pub(super) struct Summary {
     pub soft_packages: Table,
     pub soft_paths: Table,
     pub registry_offset: usize,
+    pub bulk_start: i64,
+    /// 0 or less if there is no table of bulk data.
+    pub bulk_table_offset: i32,
 }
 
 /// The fields up to the header's size, which do not depend on the file version.
@@ -202,7 +205,7 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     }
     let _texture_allocations = cursor.take(if start.legacy > -7 { 4 } else { 0 })?;
     let registry_offset = cursor.count(0)?;
-    let _bulk_data_offset = cursor.i64()?;
+    let bulk_start = cursor.i64()?;
     let _world_tile_offset = cursor.take(bytes_since(since::WORLD_TILE_OFFSET, 4))?;
     if version >= since::CHUNK_ID_ARRAY {
         let _chunk_ids = cursor.list::<4>()?;
@@ -212,7 +215,7 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     let _preload_table = cursor.take(bytes_since(since::PRELOAD, 8))?;
     let _export_name_count = cursor.take(bytes_since(since::EXPORT_NAME_COUNT, 4))?;
     let _payload_table_offset = cursor.take(bytes_since(since::PAYLOAD_TABLE, 8))?;
-    let _data_resource_offset = cursor.take(bytes_since(since::DATA_RESOURCES, 4))?;
+    let bulk_table_offset = if version >= since::DATA_RESOURCES { cursor.i32()? } else { 0 };
     Ok(Summary {
         version,
         guessed: start.version == 0,
@@ -225,5 +228,7 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
         soft_packages,
         soft_paths,
         registry_offset,
+        bulk_start,
+        bulk_table_offset,
     })
 }

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
-use super::{Dependency, Header, HeaderAsset, Properties};
+use super::{
+    BulkEntry, Dependency, ExportClass, ExportEntry, Header, HeaderAsset, Layout, Properties,
+};
 use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
 use crate::name::{Name, NameTable, ObjectPath};
 
@@ -13,6 +15,16 @@ const MAX_NAME_LENGTH: usize = 4 * 1024;
 struct Import {
     outer: i32,
     name: Name,
+}
+
+struct Export {
+    /// An object index: negative for an import, positive for an export.
+    class: i32,
+    outer: i32,
+    name: Name,
+    bytes: u64,
+    offset: u64,
+    is_asset: bool,
 }
 
 pub(super) struct Tables<'a> {
@@ -26,9 +38,19 @@ pub(super) struct Tables<'a> {
 
 /// Reads an editor or cooked header. `bytes` must hold at least the whole header.
 pub(crate) fn read(bytes: &[u8]) -> Result<Header> {
+    under_any_version(bytes, |tables| tables.header())
+}
+
+/// Where the parts of a package lie. `bytes` must hold at least the whole header.
+pub(crate) fn layout(bytes: &[u8]) -> Result<Layout> {
+    under_any_version(bytes, |tables| tables.into_layout())
+}
+
+/// The first result of `read` that fits.
+fn under_any_version<T>(bytes: &[u8], read: impl Fn(Tables<'_>) -> Result<T>) -> Result<T> {
     let mut outcome = Err(no_known_layout());
     for summary in summary::candidates(bytes)? {
-        outcome = Tables::new(bytes, &summary).and_then(|tables| tables.header());
+        outcome = Tables::new(bytes, &summary).and_then(&read);
         if outcome.is_ok() {
             break;
         }
@@ -167,20 +189,22 @@ impl<'a> Tables<'a> {
         (0..count).map(read).collect()
     }
 
-    /// The top-level exports that call themselves assets, each with the offset of its data.
-    fn exported_assets(&self, imports: &[Import]) -> Result<Vec<(HeaderAsset, usize)>> {
-        let Summary { exports, version, flags, .. } = *self.summary;
-        let mut cursor = self.cursor("export table", exports.offset)?;
-        let mut assets = Vec::new();
-        for _ in 0..exports.count {
+    fn exports(&self) -> Result<Vec<Export>> {
+        let Summary { exports: Table { count, offset }, version, flags, .. } = *self.summary;
+        let mut cursor = self.cursor("export table", offset)?;
+        let mut exports = Vec::new();
+        let size = |cursor: &mut Cursor<'_>| match version >= since::WIDE_EXPORT_SIZES {
+            true => cursor.u64(),
+            false => cursor.u32().map(u64::from),
+        };
+        for _ in 0..count {
             let class = cursor.i32()?;
             let _super_and_template = cursor.take(4 + self.bytes_since(since::TEMPLATE, 4))?;
             let (outer, name) = (cursor.i32()?, self.name(&mut cursor)?);
             let guid = 16 - self.bytes_since(since::NO_EXPORT_GUID, 16);
-            let wide = self.bytes_since(since::WIDE_EXPORT_SIZES, 4);
-            let (_flags_and_size, offset) = (cursor.take(8 + wide)?, cursor.u32()? as usize);
+            let (_flags, bytes, offset) = (cursor.u32()?, size(&mut cursor)?, size(&mut cursor)?);
             let _filter_and_package_flags =
-                cursor.take(wide + 16 + guid + self.bytes_since(since::INHERITED_INSTANCE, 4))?;
+                cursor.take(16 + guid + self.bytes_since(since::INHERITED_INSTANCE, 4))?;
             let _not_always_loaded =
                 cursor.take(self.bytes_since(since::NOT_ALWAYS_LOADED_FLAG, 4))?;
             let is_asset = version < since::IS_ASSET_FLAG || cursor.bool()?;
@@ -193,27 +217,79 @@ impl<'a> Tables<'a> {
                 cursor.take(self.bytes_since(since::OPTIONAL_IMPORTS, 4))?;
             let _preload_dependencies = cursor.take(self.bytes_since(since::PRELOAD, 20))?;
             let _property_start_and_end = cursor.take(properties)?;
-            if let Some(class) = usize::try_from(!class)
-                .ok()
-                .and_then(|class| imports.get(class))
-                .filter(|_| outer == 0)
-            {
-                self.expansion_limit.spend(self.names.bytes_of(class.name))?;
-                assets.push((
-                    is_asset,
-                    HeaderAsset {
-                        name: self.names.get(name).into_owned(),
-                        class: self.names.get(class.name).into_owned(),
-                        tags: Vec::new(),
-                    },
-                    offset,
-                ));
-            }
+            exports.push(Export { class, outer, name, bytes, offset, is_asset });
         }
         let Summary { guessed, depends_offset, header_size, .. } = *self.summary;
         let table_end = if depends_offset == 0 { header_size } else { depends_offset };
-        if guessed && exports.count > 0 && cursor.offset() > table_end {
+        if guessed && count > 0 && cursor.offset() > table_end {
             return Err(cursor.error("the exports run past their table"));
+        }
+        Ok(exports)
+    }
+
+    fn into_layout(self) -> Result<Layout> {
+        let (imports, exports) = (self.imports()?, self.exports()?);
+        let entry = |export: &Export| {
+            let class = match usize::try_from(export.class) {
+                Ok(0) => None,
+                Ok(number) => exports.get(number - 1).map(|class| class.name),
+                Err(_) => imports.get(!export.class as usize).map(|class| class.name),
+            };
+            self.expansion_limit.spend(class.map_or(0, |class| self.names.bytes_of(class)))?;
+            let text = |name| self.names.get(name).into_owned();
+            Ok(ExportEntry {
+                name: text(export.name),
+                class: class.map_or(ExportClass::Imported, |class| ExportClass::Named(text(class))),
+                start: export.offset,
+                bytes: export.bytes,
+                listed_offset: export.offset,
+            })
+        };
+        let layout = Layout {
+            header_bytes: self.summary.header_size as u64,
+            exports: exports.iter().map(entry).collect::<Result<_>>()?,
+            bulk_start: self.summary.bulk_start,
+            bulk_table: self.bulk_table()?,
+            names: self.names,
+        };
+        layout.checked()
+    }
+
+    fn bulk_table(&self) -> Result<Vec<BulkEntry>> {
+        let Ok(offset @ 1..) = usize::try_from(self.summary.bulk_table_offset) else {
+            return Ok(Vec::new());
+        };
+        let mut cursor = self.cursor("bulk data table", offset)?;
+        let has_file_numbers = match cursor.u32()? {
+            1 => false,
+            2 => true,
+            version => return Err(cursor.error(format!("its version is {version}"))),
+        };
+        let count = cursor.count(44)?;
+        let read = |_| {
+            let _resource_flags = cursor.u32()?;
+            let file_number = if has_file_numbers { cursor.u8()? } else { 0 };
+            let (offset, _duplicate_offset, bytes) = (cursor.i64()?, cursor.i64()?, cursor.i64()?);
+            let (_raw_bytes, _owner, flags) = (cursor.i64()?, cursor.i32()?, cursor.u32()?);
+            Ok(BulkEntry { flags, file_number, offset, bytes })
+        };
+        (0..count).map(read).collect()
+    }
+
+    /// The top-level exports that call themselves assets, each with the offset of its data.
+    fn exported_assets(&self, imports: &[Import]) -> Result<Vec<(HeaderAsset, usize)>> {
+        let mut assets = Vec::new();
+        for export in self.exports()?.into_iter().filter(|export| export.outer == 0) {
+            if let Some(class) = usize::try_from(!export.class).ok().and_then(|at| imports.get(at))
+            {
+                self.expansion_limit.spend(self.names.bytes_of(class.name))?;
+                let asset = HeaderAsset {
+                    name: self.names.get(export.name).into_owned(),
+                    class: self.names.get(class.name).into_owned(),
+                    tags: Vec::new(),
+                };
+                assets.push((export.is_asset, asset, export.offset as usize));
+            }
         }
         // In older cooks a Blueprint's class is all that is left of it, and is not marked as an asset.
         let any_marked = assets.iter().any(|(is_asset, ..)| *is_asset);

@@ -1,7 +1,7 @@
 //! Writes uncooked assets with tagged properties, as Unreal Engine 5.4 does, for tests.
 
 use super::HeaderAsset;
-use super::write::{FIXED_NAMES, header_with};
+use super::write::{ExportData, FIXED_NAMES, header_with};
 use crate::format::write_le::WriteLe;
 use crate::name::{ObjectPath, PackageName};
 
@@ -52,7 +52,8 @@ impl Names {
             tags: tags.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect(),
         };
         let names: Vec<&str> = self.0.iter().map(String::as_str).collect();
-        [header_with(package, &asset, &[], false, &names), vec![0], data].concat()
+        let export = ExportData { names: &names, ..ExportData::default() };
+        [header_with(package, &asset, &[], false, &export), vec![0], data].concat()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{BulkEntry, ExportClass, ExportEntry, Layout};
 use crate::format::iostore::package_id;
 use crate::format::name_batch::Batch;
 use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
@@ -10,6 +11,9 @@ use crate::name::{Name, NameTable};
 const EXPORT_BYTES: usize = 72;
 const NULL_OBJECT: u64 = u64::MAX;
 const SCRIPT_OBJECT: u64 = 1 << 62;
+const BULK_ENTRY_BYTES: usize = 32;
+/// The command of a bundle entry that reads an export. The other creates it.
+const SERIALIZE: u32 = 1;
 
 #[derive(Debug)]
 pub(crate) struct ZenHeader {
@@ -52,28 +56,43 @@ pub(crate) fn header_size(start: &[u8]) -> Result<usize> {
     cursor.count(0)
 }
 
+/// The start of a header, up to the end of its names.
+struct Summary<'a> {
+    /// It stands after the names.
+    cursor: Cursor<'a>,
+    package: String,
+    names: NameTable,
+    expansion_limit: ExpansionLimit,
+    header_size: u32,
+    export_hashes_offset: usize,
+    export_map: Range<usize>,
+    bundle_entries_offset: usize,
+    /// From 5.3.
+    imports_offset: Option<usize>,
+}
+
 /// Nothing in a header tells its layout, so each is tried until the name fits the chunk's `id`.
-pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
+fn summary(bytes: &[u8], id: u64) -> Result<Summary<'_>> {
     let layouts = [(true, true), (true, false), (false, false)];
     let mut fitting = layouts
         .into_iter()
-        .filter_map(|(lists_imports, has_cells)| read_as(bytes, lists_imports, has_cells).ok());
-    fitting.find(|header| package_id(&header.package) == id).ok_or_else(no_known_layout)
+        .filter_map(|(lists_imports, has_cells)| summary_as(bytes, lists_imports, has_cells).ok());
+    fitting.find(|summary| package_id(&summary.package) == id).ok_or_else(no_known_layout)
 }
 
 pub(super) fn no_known_layout() -> FormatError {
     FormatError::refused("no known package layout fits it")
 }
 
-fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHeader> {
+fn summary_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<Summary<'_>> {
     let mut cursor = Cursor::new(bytes, "package header");
-    let (has_versions, _size) = (cursor.bool()?, cursor.u32()?);
+    let (has_versions, header_size) = (cursor.bool()?, cursor.u32()?);
     let mut name_field = cursor.clone();
     let _name = cursor.take(8)?;
     let (_package_flags, _original_header_size) = (cursor.u32()?, cursor.u32()?);
-    let (_export_hashes_offset, _import_map_offset) = (cursor.i32()?, cursor.i32()?);
+    let (export_hashes_offset, _import_map_offset) = (cursor.u32()? as usize, cursor.i32()?);
     let (export_map, after_exports, _graph) = (cursor.count(0)?, cursor.count(0)?, cursor.u32()?);
-    let imports_at =
+    let imports_offset =
         lists_imports.then(|| cursor.u32().and_then(|_| cursor.count(0))).transpose()?;
     if has_versions {
         let _zen_ue4_ue5_and_licensee_versions = cursor.take(16)?;
@@ -87,12 +106,28 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
     let names = Batch::locate(&mut cursor)?.decode();
     let expansion_limit = ExpansionLimit::for_size(bytes.len());
     let package = mapped_name(&mut name_field, &names, &expansion_limit)?;
-
     let end =
         first_cells.filter(|&at| at >= export_map).unwrap_or(after_exports).min(after_exports);
-    let exports = top_level_exports(&mut cursor, export_map..end, &names, &expansion_limit)?;
+    Ok(Summary {
+        cursor,
+        package,
+        names,
+        expansion_limit,
+        header_size,
+        export_hashes_offset,
+        export_map: export_map..end,
+        bundle_entries_offset: after_exports,
+        imports_offset,
+    })
+}
+
+/// `id` is that of the chunk, which the package's name must hash to.
+pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
+    let Summary { mut cursor, package, names, expansion_limit, export_map, imports_offset, .. } =
+        summary(bytes, id)?;
+    let exports = top_level_exports(&mut cursor, export_map, &names, &expansion_limit)?;
     let mut imports = Vec::new();
-    if let Some(offset) = imports_at {
+    if let Some(offset) = imports_offset {
         cursor.seek(offset)?;
         let imported = Batch::locate(&mut cursor)?.decode();
         for index in 0..imported.len() as u32 {
@@ -100,6 +135,96 @@ fn read_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<ZenHead
         }
     }
     Ok(ZenHeader { package, exports, imports, named_packages: Vec::new() })
+}
+
+/// Where the parts of the package in the chunk `id` lie.
+pub(crate) fn layout(bytes: &[u8], id: u64) -> Result<Layout> {
+    let summary = summary(bytes, id)?;
+    let (mut cursor, header_bytes) = (summary.cursor, u64::from(summary.header_size));
+    let bulk_table = bulk_table(&mut cursor, summary.export_hashes_offset)?;
+    let mut exports =
+        all_exports(&mut cursor, summary.export_map, &summary.names, &summary.expansion_limit)?;
+    if summary.imports_offset.is_some() {
+        for export in &mut exports {
+            export.start = header_bytes.saturating_add(export.listed_offset);
+        }
+    } else {
+        cursor.seek(summary.bundle_entries_offset)?;
+        place_in_bundle_order(&mut cursor, &mut exports, header_bytes)?;
+    }
+    Layout { header_bytes, names: summary.names, exports, bulk_start: 0, bulk_table }.checked()
+}
+
+/// The table between the names and `end`. Before 5.2 there is no room for one.
+fn bulk_table(cursor: &mut Cursor<'_>, end: usize) -> Result<Vec<BulkEntry>> {
+    cursor.section = "bulk data table";
+    let Some(room) = end.checked_sub(cursor.offset() + 8) else { return Ok(Vec::new()) };
+    let mut bytes = cursor.size()?;
+    // Up to 5.3 the table's size comes first. Later that is the size of some padding.
+    if bytes % BULK_ENTRY_BYTES != 0 || room.abs_diff(bytes) >= 8 {
+        let _padding = cursor.take(bytes)?;
+        bytes = cursor.size()?;
+    }
+    let entries = cursor.elements::<BULK_ENTRY_BYTES>(bytes / BULK_ENTRY_BYTES)?;
+    if cursor.offset() > end {
+        return Err(cursor.error("it runs into the next table"));
+    }
+    let read = |entry: &[u8; BULK_ENTRY_BYTES]| {
+        let mut cursor = Cursor::new(entry, "bulk data table");
+        let (offset, _duplicate_offset, bytes) = (cursor.i64()?, cursor.i64()?, cursor.i64()?);
+        Ok(BulkEntry { offset, bytes, flags: cursor.u32()?, file_number: cursor.u8()? })
+    };
+    entries.iter().map(read).collect()
+}
+
+/// Every export in the map at `range`, not yet placed.
+pub(super) fn all_exports(
+    cursor: &mut Cursor<'_>,
+    range: Range<usize>,
+    names: &NameTable,
+    expansion_limit: &ExpansionLimit,
+) -> Result<Vec<ExportEntry>> {
+    cursor.section = "export table";
+    let (mut exports, mut classes) = (Vec::new(), Vec::new());
+    for at in 0..range.len() / EXPORT_BYTES {
+        cursor.seek(range.start + at * EXPORT_BYTES)?;
+        let (listed_offset, bytes) = (cursor.u64()?, cursor.u64()?);
+        let name = mapped_name(cursor, names, expansion_limit)?;
+        let (_outer, class) = (cursor.u64()?, cursor.u64()?);
+        classes.push(class);
+        let class = match class >> 62 == SCRIPT_OBJECT >> 62 {
+            true => ExportClass::Script(class),
+            false => ExportClass::Imported,
+        };
+        exports.push(ExportEntry { name, class, start: 0, bytes, listed_offset });
+    }
+    for (at, class) in classes.into_iter().enumerate() {
+        if let Some(own) = usize::try_from(class).ok().and_then(|class| exports.get(class)) {
+            expansion_limit.spend(own.name.len())?;
+            exports[at].class = ExportClass::Named(own.name.clone());
+        }
+    }
+    Ok(exports)
+}
+
+/// Before 5.3 the exports lie in the order in which the bundle entries at `cursor` read them.
+pub(super) fn place_in_bundle_order(
+    cursor: &mut Cursor<'_>,
+    exports: &mut [ExportEntry],
+    header_bytes: u64,
+) -> Result<()> {
+    cursor.section = "export bundles";
+    let mut next = header_bytes;
+    for _ in 0..2 * exports.len() {
+        let (index, command) = (cursor.u32()?, cursor.u32()?);
+        let export = exports.get_mut(index as usize);
+        let export = export.ok_or_else(|| cursor.error(format!("there is no export {index}")))?;
+        if command == SERIALIZE {
+            export.start = next;
+            next = next.saturating_add(export.bytes);
+        }
+    }
+    Ok(())
 }
 
 /// The name and the class of each export in the map at `range` that lies in no other.

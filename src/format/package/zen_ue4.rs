@@ -2,7 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::zen::{ZenHeader, mapped_name, no_known_layout, top_level_exports};
+use super::Layout;
+use super::zen::{
+    ZenHeader, all_exports, mapped_name, no_known_layout, place_in_bundle_order, top_level_exports,
+};
 use crate::format::iostore::package_id;
 use crate::format::name_batch;
 use crate::format::{Cursor, ExpansionLimit, Result};
@@ -68,6 +71,22 @@ pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
     }
     let named_packages = packages_among(&names, &imported);
     Ok(ZenHeader { package, exports, imports: Vec::new(), named_packages })
+}
+
+/// Where the parts of a package lie.
+pub(crate) fn layout(bytes: &[u8]) -> Result<Layout> {
+    let summary = summary(bytes)?;
+    let mut cursor = Cursor::new(bytes, "package header");
+    cursor.seek(summary.names_offset)?;
+    let names = name_batch::read_interleaved(cursor.take(summary.names_size)?)?;
+    let export_map = summary.export_map_offset..summary.export_bundles_offset;
+    let mut exports =
+        all_exports(&mut cursor, export_map, &names, &ExpansionLimit::for_size(bytes.len()))?;
+    let header_bytes = (summary.graph_offset + summary.graph_size) as u64;
+    // Each export has two bundle entries of 8 bytes, which end where the graph starts.
+    cursor.seek(summary.graph_offset.saturating_sub(16 * exports.len()))?;
+    place_in_bundle_order(&mut cursor, &mut exports, header_bytes)?;
+    Layout { header_bytes, names, exports, bulk_start: 0, bulk_table: Vec::new() }.checked()
 }
 
 fn packages_among(names: &NameTable, ids: &HashSet<u64>) -> Vec<String> {

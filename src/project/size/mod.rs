@@ -27,6 +27,11 @@ impl Build {
 
     /// The progress of any pass over its files that is running.
     pub(crate) fn running_pass(&self) -> Option<Progress> {
-        self.content.shaders.progress().or_else(|| self.content.size.progress())
+        let content = &self.content;
+        content
+            .shaders
+            .progress()
+            .or_else(|| content.size.progress())
+            .or_else(|| content.contents.progress())
     }
 }

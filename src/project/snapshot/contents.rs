@@ -37,6 +37,7 @@ pub(super) struct Contents {
     pub shaders: Option<StoredShaders>,
     /// Absent where it follows from the registry and the shaders.
     pub size: Option<SizeParts>,
+    pub inside: Option<crate::contents::Contents>,
     /// The values of each stored figure, by its key.
     pub figures: BTreeMap<String, Vec<Value>>,
 }

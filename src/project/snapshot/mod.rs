@@ -54,6 +54,8 @@ impl Contents {
             registry: sections.read("registry")?,
             shaders: sections.read_if_there("shaders")?,
             size: sections.read_if_there("size")?,
+            // A later release may know more pixel formats. Its other sections still serve.
+            inside: sections.read_if_there("contents").unwrap_or_default(),
             inputs: Inputs {
                 game_features: sections.read::<StoredGameFeatures>("game_features")?.into(),
                 ..sections.read::<StoredInputs>("inputs")?.into()
@@ -146,6 +148,7 @@ pub(super) fn read(
         figures,
         shaders,
         size,
+        inside,
     } = Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
     let mut registry = Registry::from_stored(registry).map_err(file.refused())?;
     if !notes.is_as_stored {
@@ -157,6 +160,8 @@ pub(super) fn read(
         .transpose()
         .map_err(file.refused())?;
     let size = size.map(|size| size.checked(&registry)).transpose().map_err(file.refused())?;
+    let inside =
+        inside.map(|inside| inside.checked(&registry)).transpose().map_err(file.refused())?;
     let warnings = [(WarningKind::Derived, notes.derived), (WarningKind::Stale, notes.stale)]
         .into_iter()
         .flat_map(|(kind, all)| all.into_iter().map(move |text| Warning::new(kind, text)));
@@ -184,6 +189,8 @@ pub(super) fn read(
         gaps: notes.gaps,
         stored_figures: figures,
         loose_cook: None,
+        package_sources: Default::default(),
+        contents: Pass::new(inside),
         shaders: Pass::new(shaders),
         size: Pass::new(size),
     })

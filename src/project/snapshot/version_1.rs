@@ -50,6 +50,7 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
         figures: Default::default(),
         shaders: None,
         size: None,
+        inside: None,
     })
 }
 

@@ -17,7 +17,7 @@ use crate::shader::Shaders;
 use crate::{Error, Result, save};
 
 /// The sections that every snapshot has, in the order in which they are written.
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 12] = [
     "head",
     "registry",
     "inputs",
@@ -29,6 +29,7 @@ const SECTIONS: [&str; 11] = [
     "notes",
     "shaders",
     "size",
+    "contents",
 ];
 /// The section of a stored figure is called this, followed by the figure's key.
 pub(super) const FIGURE_PREFIX: &str = "figure:";
@@ -129,6 +130,7 @@ impl Build {
             encode(
                 &self.size_parts_unless_stopped().filter(|size| size.coverage != Coverage::Cooked),
             )?,
+            encode(&self.contents_unless_stopped())?,
         ];
         let mut named: Vec<_> = SECTIONS.map(str::to_owned).into_iter().zip(parts).collect();
         for (key, values) in figures {

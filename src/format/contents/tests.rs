@@ -1,0 +1,1 @@
+//! Exports laid out field by field.
