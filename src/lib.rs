@@ -28,6 +28,7 @@ pub mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod contain;
+pub mod contents;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code))]

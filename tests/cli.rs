@@ -48,6 +48,23 @@ fn sum(rows: &Value, key: &str) -> u64 {
 }
 
 #[test]
+fn inspect_saves_a_mip_as_a_png_and_writes_nothing_when_it_cannot() {
+    let sample = Sample::new();
+    let file = sample.0.path().join("crane.png");
+    let with = |more: &[&'static str]| {
+        [&["T_Harbor_Crane_D"], more, &["--png", file.to_str().unwrap()]].concat()
+    };
+    assert!(sample.refusal("inspect", &with(&["--mip", "11"])).contains("the last is mip 10"));
+    assert!(sample.refusal("inspect", &with(&["T_Clouds_D"])).contains("name one asset"));
+    assert!(!file.exists());
+    for (arguments, side) in [(with(&[]), 1024), (with(&["--mip", "4"]), 64)] {
+        assert_eq!(sample.text("inspect", &arguments), "");
+        let saved = std::io::Cursor::new(std::fs::read(&file).unwrap());
+        assert_eq!(png::Decoder::new(saved).read_info().unwrap().info().size(), (side, side));
+    }
+}
+
+#[test]
 fn info_lists_the_platforms_and_agrees_with_the_rows() {
     let sample = Sample::new();
     let (info, rows) = (sample.json("info", &[]), sample.json("audit", &[]));

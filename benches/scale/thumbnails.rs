@@ -33,7 +33,8 @@ pub fn run() {
             [without * 1e3, with * 1e3, windows[1].thumbnails_drawn() as f64]
         };
         let rounds = Vec::from_iter((0..FRAMES).map(round));
-        let [without, with, drawn] = [0, 1, 2].map(|at| median(rounds.iter().map(|round| round[at])));
+        let [without, with, drawn] =
+            [0, 1, 2].map(|at| median(rounds.iter().map(|round| round[at])));
         println!(
             "  {name:16} {with:5.2} ms with {drawn} thumbnails, {:4.2} x the {without:.2} ms without",
             with / without

@@ -27,10 +27,18 @@ pub(super) struct Png {
 
 impl Png {
     /// `None` if no picture was asked for.
-    pub fn save(&self, build: &Build, assets: &[String], opener: &Opener<'_>) -> Option<Result<(), Failure>> {
+    pub fn save(
+        &self,
+        build: &Build,
+        assets: &[String],
+        opener: &Opener<'_>,
+    ) -> Option<Result<(), Failure>> {
         let path = self.png.as_ref()?;
-        let [asset] = assets else { return Some(Err("--png saves one picture; name one asset".into())) };
-        let options = PictureOptions { texture: self.texture, mip: self.mip, layer: self.layer.unwrap_or(0) };
+        let [asset] = assets else {
+            return Some(Err("--png saves one picture; name one asset".into()));
+        };
+        let options =
+            PictureOptions { texture: self.texture, mip: self.mip, layer: self.layer.unwrap_or(0) };
         Some(save_picture(build, asset, &options, path, opener))
     }
 }

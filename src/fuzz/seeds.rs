@@ -21,15 +21,27 @@ pub(super) fn registry() -> Seeds {
 pub(super) fn mip() -> Seeds {
     let mut random = fastrand::Rng::with_seed(5);
     let noisy = [
-        ("DXT1", 32), ("DXT3", 64), ("DXT5", 64), ("BC4", 32), ("BC5", 64), ("BC6H", 64), ("BC7", 64),
-        ("ETC2_RGB", 32), ("ETC2_RGBA", 64), ("ETC2_RG11_EAC", 64), ("G8", 35), ("FloatRGBA", 280),
+        ("DXT1", 32),
+        ("DXT3", 64),
+        ("DXT5", 64),
+        ("BC4", 32),
+        ("BC5", 64),
+        ("BC6H", 64),
+        ("BC7", 64),
+        ("ETC2_RGB", 32),
+        ("ETC2_RGBA", 64),
+        ("ETC2_RG11_EAC", 64),
+        ("G8", 35),
+        ("FloatRGBA", 280),
     ];
-    let noisy = noisy.map(|(format, bytes)| (format, Vec::from_iter((0..bytes).map(|_| random.u8(..)))));
+    let noisy =
+        noisy.map(|(format, bytes)| (format, Vec::from_iter((0..bytes).map(|_| random.u8(..)))));
     // Noise is seldom valid ASTC.
     let block = hex::decode("42801590 29c83c50 fe010100 1b1b1b1b".replace(' ', "")).unwrap();
     let astc = [("ASTC_4x4", 4), ("ASTC_6x6_HDR", 2), ("ASTC_12x12", 1)];
     let all = noisy.into_iter().chain(astc.map(|(format, blocks)| (format, block.repeat(blocks))));
-    all.map(|(format, blocks)| [format!("PF_{format}\n\x07\x05").as_bytes(), &blocks].concat()).collect()
+    all.map(|(format, blocks)| [format!("PF_{format}\n\x07\x05").as_bytes(), &blocks].concat())
+        .collect()
 }
 
 /// 8x8 pixels of red 200, green 100 and blue 20.

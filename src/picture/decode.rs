@@ -57,12 +57,13 @@ impl Decoder {
 
     fn of_astc(name: &str) -> Option<Self> {
         ASTC_SIDES.into_iter().find_map(|side| {
-            let finish: fn(Rgba) -> Rgba = match name.strip_prefix(&format!("ASTC_{side}x{side}"))? {
-                "" => |pixel| pixel,
-                "_HDR" => pixels::clamped_linear,
-                "_NORM_RG" => |[x, y, ..]| pixels::normal(x, y),
-                _ => return None,
-            };
+            let finish: fn(Rgba) -> Rgba =
+                match name.strip_prefix(&format!("ASTC_{side}x{side}"))? {
+                    "" => |pixel| pixel,
+                    "_HDR" => pixels::clamped_linear,
+                    "_NORM_RG" => |[x, y, ..]| pixels::normal(x, y),
+                    _ => return None,
+                };
             Some(Self::Astc(side, finish))
         })
     }

@@ -92,7 +92,8 @@ impl Picture {
                     *count += run.len() as u64;
                 }
             }
-            let mean = |(sum, count): ([u64; 4], u64)| sum.map(|sum| ((sum + count / 2) / count) as u8);
+            let mean =
+                |(sum, count): ([u64; 4], u64)| sum.map(|sum| ((sum + count / 2) / count) as u8);
             pixels.extend(sums.into_iter().map(mean));
         }
         Self { width, height, pixels }

@@ -27,7 +27,11 @@ pub(super) fn normal(x: u8, y: u8) -> Rgba {
 }
 
 fn srgb(linear: f32) -> u8 {
-    byte(if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 })
+    byte(if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
+    })
 }
 
 /// The curve is fixed, so that all mips and layers of a texture look alike.

@@ -95,10 +95,12 @@ fn eac_reads_its_indices_from_the_highest_bits() {
 
 #[test]
 fn astc_blocks_of_every_footprint_tile_the_picture() {
-    let [red, blue] = ["ffff00000000ffff", "00000000ffffffff"].map(|one| format!("fcfdffffffffffff{one}"));
+    let [red, blue] =
+        ["ffff00000000ffff", "00000000ffffffff"].map(|one| format!("fcfdffffffffffff{one}"));
     for side in [4, 6, 8, 10, 12] {
         let size = [side + 1, side + 2];
-        let read = pixels(&format!("PF_ASTC_{side}x{side}"), size, &format!("{red}{blue}{blue}{red}"));
+        let read =
+            pixels(&format!("PF_ASTC_{side}x{side}"), size, &format!("{red}{blue}{blue}{red}"));
         let colour = |x, y| if (x < side) == (y < side) { RED } else { BLUE };
         let expected = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| colour(x, y)));
         assert_eq!(read, Vec::from_iter(expected), "{side}");
@@ -111,7 +113,8 @@ fn astc_blocks_of_every_footprint_tile_the_picture() {
 fn astc_mixes_its_endpoints_by_weight() {
     // 4x4 weights of 2 bits, which run down from the top bit; one partition; direct RGBA.
     let pairs = [10, 200, 20, 100, 30, 40, 255, 128].map(|value| (value, 8));
-    let block = packed(&[&[(0x42, 11), (0, 2), (12, 4)], &pairs[..], &[(0, 43), (0b0011, 4)]].concat());
+    let block =
+        packed(&[&[(0x42, 11), (0, 2), (12, 4)], &pairs[..], &[(0, 43), (0b0011, 4)]].concat());
     assert_eq!(first_row("PF_ASTC_4x4", &block)[..2], [[10, 20, 30, 255], [200, 100, 40, 128]]);
 }
 

@@ -64,7 +64,11 @@ impl Build {
         Ok(self.expect_picture(package, options)?.picture)
     }
 
-    pub(crate) fn expect_picture(&self, package: PackageId, options: &PictureOptions) -> Result<FoundPicture> {
+    pub(crate) fn expect_picture(
+        &self,
+        package: PackageId,
+        options: &PictureOptions,
+    ) -> Result<FoundPicture> {
         self.find_picture(package, options, u32::MAX)?.ok_or_else(|| {
             let cause = "it holds no cooked texture, and no thumbnail of it was found in the project's Content";
             self.no_picture(package, cause.to_owned())
@@ -80,8 +84,10 @@ impl Build {
         side: u32,
     ) -> Result<Option<FoundPicture>> {
         // Their exports are large, and hold no texture.
-        let is_skipped = matches!(self.class_of(package), "StaticMesh" | "SkeletalMesh" | "SoundWave");
-        let inspected = (!is_skipped && self.info().kind != BuildKind::Editor).then(|| self.inspect(package));
+        let is_skipped =
+            matches!(self.class_of(package), "StaticMesh" | "SkeletalMesh" | "SoundWave");
+        let inspected =
+            (!is_skipped && self.info().kind != BuildKind::Editor).then(|| self.inspect(package));
         let is_chosen = *options != PictureOptions::default();
         let obstacle = match inspected {
             Some(Ok(contents)) if !contents.textures.is_empty() => {
@@ -91,13 +97,17 @@ impl Build {
                 self.mip_picture(package, contents, options, side).err()
             }
             Some(Ok(contents)) if !contents.unknown_textures.is_empty() => {
-                Some(self.no_picture(package, "its pixels are in a form that is not understood".to_owned()))
+                Some(self.no_picture(
+                    package,
+                    "its pixels are in a form that is not understood".to_owned(),
+                ))
             }
             Some(Err(error)) if is_chosen || self.is_texture(package) => Some(error),
             _ => None,
         };
         if is_chosen {
-            let cause = "it holds no cooked texture, so there is no texture, mip or layer to choose";
+            let cause =
+                "it holds no cooked texture, so there is no texture, mip or layer to choose";
             return Err(obstacle.unwrap_or_else(|| self.no_picture(package, cause.to_owned())));
         }
         match self.editor_thumbnail(package)? {
@@ -144,11 +154,13 @@ impl Build {
         side: u32,
     ) -> Result<FoundPicture> {
         let beyond = |what: &str, number: usize, count: usize| {
-            let cause = format!("there is no {what} {number}; the last is {what} {}", count.max(1) - 1);
+            let cause =
+                format!("there is no {what} {number}; the last is {what} {}", count.max(1) - 1);
             self.no_picture(package, cause)
         };
         let index = options.texture.or_else(|| textures.iter().position(can_decode)).unwrap_or(0);
-        let texture = textures.get(index).ok_or_else(|| beyond("texture", index, textures.len()))?;
+        let texture =
+            textures.get(index).ok_or_else(|| beyond("texture", index, textures.len()))?;
         if texture.is_virtual {
             let cause = "it is a virtual texture, whose tiles cookscope does not decode";
             return Err(self.no_picture(package, cause.to_owned()));
@@ -157,7 +169,8 @@ impl Build {
         // A volume's smaller mips have fewer layers.
         let will_do = |mip: &Mip| mip.width.max(mip.height) >= side && mip.layers > layer;
         let mut level = options.mip.unwrap_or_else(|| mips.iter().rposition(will_do).unwrap_or(0));
-        let refused = |source| Error::Format { path: self.registry().name(package).into_owned(), source };
+        let refused =
+            |source| Error::Format { path: self.registry().name(package).into_owned(), source };
         let (mip, bytes) = loop {
             let mip = *mips.get(level).ok_or_else(|| beyond("mip", level, mips.len()))?;
             if layer >= mip.layers {
@@ -167,7 +180,9 @@ impl Build {
             let may_pass = options.mip.is_none() && level + 1 < mips.len();
             match check(texture, &mip).map(|()| self.read_mip(package, texture, level)) {
                 Ok(Ok(bytes)) => break (mip, bytes),
-                Ok(Err(_)) if may_pass && absent_bytes > 0 && mip.place != Place::Inline => level += 1,
+                Ok(Err(_)) if may_pass && absent_bytes > 0 && mip.place != Place::Inline => {
+                    level += 1
+                }
                 Ok(Err(error)) => return Err(error),
                 Err(_) if may_pass => level += 1,
                 Err(source) => return Err(refused(source)),
@@ -175,8 +190,8 @@ impl Build {
         };
         let layer_bytes = bytes.len() / mip.layers as usize;
         let blocks = &bytes[layer as usize * layer_bytes..][..layer_bytes];
-        let picture =
-            picture::decode(texture.format.name(), [mip.width, mip.height], blocks).map_err(refused)?;
+        let picture = picture::decode(texture.format.name(), [mip.width, mip.height], blocks)
+            .map_err(refused)?;
         Ok(FoundPicture { picture, source: Some(MipSource { textures, index, level, layer }) })
     }
 

@@ -28,9 +28,15 @@ pub(super) enum Body {
     /// A `.uexp` of about this many bytes.
     Opaque(u64),
     Texture(TextureBody),
-    Sound { milliseconds: u64, bytes: u64 },
+    Sound {
+        milliseconds: u64,
+        bytes: u64,
+    },
     /// What its LODs leave of `bytes` is bulk data.
-    StaticMesh { triangles: u64, bytes: u64 },
+    StaticMesh {
+        triangles: u64,
+        bytes: u64,
+    },
 }
 
 /// What fills a body. Without it the body is zeros, which is enough to measure it.
@@ -68,7 +74,12 @@ impl Body {
                 let mut audio = filler("SoundWave", in_steps(bytes));
                 audio.iter_mut().rev().zip(signature).for_each(|(byte, mark)| *byte = *mark);
                 let frames = (milliseconds * u64::from(SAMPLE_RATE) / 1000) as u32;
-                ExportWriter::sound(1, SAMPLE_RATE, frames, &Vec::from_iter(audio.chunks(SOUND_CHUNK_BYTES)))
+                ExportWriter::sound(
+                    1,
+                    SAMPLE_RATE,
+                    frames,
+                    &Vec::from_iter(audio.chunks(SOUND_CHUNK_BYTES)),
+                )
             }
             Self::StaticMesh { triangles, bytes } => {
                 let mut left = bytes;
@@ -87,9 +98,12 @@ impl Body {
 
 impl TextureBody {
     fn write(self, painter: Option<&Painter>) -> ExportWriter {
-        let format = PixelFormat::named(self.format.name()).expect("the sample's formats are listed");
+        let format =
+            PixelFormat::named(self.format.name()).expect("the sample's formats are listed");
         let count = if self.has_mips { self.side.ilog2() as usize + 1 } else { 1 };
-        let blank = |level| vec![0; format.bytes_of(self.side as u32 >> level, self.side as u32 >> level) as usize];
+        let blank = |level| {
+            vec![0; format.bytes_of(self.side as u32 >> level, self.side as u32 >> level) as usize]
+        };
         let mips = match painter {
             Some(painter) => painter.mips(&self.look, self.format, self.side, count),
             None => (0..count).map(blank).collect(),

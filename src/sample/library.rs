@@ -197,10 +197,18 @@ impl Library {
             "StaticMesh" => ("SM", Payload::StaticMesh { triangles }),
             _ => ("SK", Payload::Geometry(mesh_bytes(triangles))),
         };
-        let mesh =
-            self.add(&format!("{folder}/Meshes"), &format!("{prefix}_{name}"), class, payload, uses);
+        let mesh = self.add(
+            &format!("{folder}/Meshes"),
+            &format!("{prefix}_{name}"),
+            class,
+            payload,
+            uses,
+        );
         let lods = mesh_lods(triangles);
-        self.tag(mesh, &[("Triangles", &triangles), ("Vertices", &lods[0].0), ("LODs", &lods.len())])
+        self.tag(
+            mesh,
+            &[("Triangles", &triangles), ("Vertices", &lods[0].0), ("LODs", &lods.len())],
+        )
     }
 
     pub fn sound(&mut self, folder: &str, name: &str, longest_seconds: u64) -> Id {
@@ -213,7 +221,10 @@ impl Library {
             &[],
         );
         let duration = format!("{}.{:03}", milliseconds / 1000, milliseconds % 1000);
-        self.tag(sound, &[("Duration", &duration), ("SampleRate", &SAMPLE_RATE), ("NumChannels", &1)])
+        self.tag(
+            sound,
+            &[("Duration", &duration), ("SampleRate", &SAMPLE_RATE), ("NumChannels", &1)],
+        )
     }
 
     /// A sound cue that picks among several takes.

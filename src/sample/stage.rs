@@ -162,7 +162,12 @@ pub(super) fn android_package(painter: &Painter, cooked: &Cooked) -> io::Result<
 }
 
 /// The game as it launched, a patch that brings it up to `latest`, and the DLC.
-pub(super) fn stage(painter: &Painter, launch: &Cooked, latest: &Cooked, dlc: &Cooked) -> Vec<(String, Vec<u8>)> {
+pub(super) fn stage(
+    painter: &Painter,
+    launch: &Cooked,
+    latest: &Cooked,
+    dlc: &Cooked,
+) -> Vec<(String, Vec<u8>)> {
     let filler = &Filler::new();
     let supplies = Supplies { painter, filler };
     let (paks, registry) =

@@ -24,14 +24,22 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
     for build in &builds {
         let (registry, mut by_pixels) = (build.registry(), HashMap::<_, Vec<_>>::default());
         for package in registry.packages().filter(|&package| build.has_package_bytes(package)) {
-            let (inside, asset) = (build.inspect(package).unwrap(), registry.main_asset(package).unwrap());
+            let (inside, asset) =
+                (build.inspect(package).unwrap(), registry.main_asset(package).unwrap());
             let (name, tag) = (&inside.package, |key| asset.tag(key).unwrap().into_owned());
-            assert_eq!((Some(inside.bytes), inside.tail_bytes), (registry.size(package), 4), "{name}");
+            assert_eq!(
+                (Some(inside.bytes), inside.tail_bytes),
+                (registry.size(package), 4),
+                "{name}"
+            );
             match asset.class() {
                 "Texture2D" => {
                     let texture = &inside.textures[0];
                     if build.info().platform == "Windows" {
-                        assert_eq!(format!("{}x{}", texture.width, texture.height), tag("Dimensions"));
+                        assert_eq!(
+                            format!("{}x{}", texture.width, texture.height),
+                            tag("Dimensions")
+                        );
                     }
                     let mut pixels = blake3::Hasher::new();
                     for level in (0..texture.mips.len()).rev().take(8) {
@@ -41,8 +49,15 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
                 }
                 "StaticMesh" => {
                     let lods = &inside.meshes[0].lods;
-                    let read = [lods.len() as u64, lods[0].vertices.into(), lods[0].triangles.unwrap().into()];
-                    assert_eq!(read.map(|count| count.to_string()), ["LODs", "Vertices", "Triangles"].map(tag));
+                    let read = [
+                        lods.len() as u64,
+                        lods[0].vertices.into(),
+                        lods[0].triangles.unwrap().into(),
+                    ];
+                    assert_eq!(
+                        read.map(|count| count.to_string()),
+                        ["LODs", "Vertices", "Triangles"].map(tag)
+                    );
                 }
                 "SoundWave" => {
                     let seconds = inside.sounds[0].frames.unwrap() as f64 / 22_050.0;
@@ -51,7 +66,8 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
                 _ => {}
             }
         }
-        let mut copies = Vec::from_iter(by_pixels.into_values().filter(|names| names.len() > 1).flatten());
+        let mut copies =
+            Vec::from_iter(by_pixels.into_values().filter(|names| names.len() > 1).flatten());
         copies.sort();
         assert_eq!(copies, ["T_Drydock_Gantry_D", "T_Harbor_Crane_D"], "{}", build.info().id);
     }
@@ -71,7 +87,10 @@ fn each_format_decodes_to_the_colours_that_were_painted() {
         assert!(has("T_Harbor_Crane_D", 2, |pixel| matches!(pixel, [28..38, 28..38, 28..40, 255])));
         assert!(has("T_Clouds_D", 0, |pixel| matches!(pixel, [60..66, 132..138, 214..219, 255])));
         assert!(has("T_Clouds_D", 0, |pixel| matches!(pixel, [225.., 220.., 210.., 255])));
-        assert!(has("T_Gaff_Muzzle_Flipbook", 1, |pixel| matches!(pixel, [225.., 195.., ..120, 255])));
+        assert!(has("T_Gaff_Muzzle_Flipbook", 1, |pixel| matches!(
+            pixel,
+            [225.., 195.., ..120, 255]
+        )));
         assert_eq!(pixels("T_Gaff_Muzzle_Flipbook", 1)[0][3], 0);
         assert!(has("T_Placeholder_2K", 3, |pixel| matches!(pixel, [230.., ..95, 200.., 255])));
         let normals = pixels("T_Harbor_Crane_N", 2);

@@ -16,9 +16,8 @@ pub(crate) struct Thumbnail<'a> {
 /// The thumbnail of the object called `asset`, or else the first. Empty ones, which are common, do not count.
 pub(crate) fn find<'a>(header: &'a [u8], asset: &str) -> Result<Option<Thumbnail<'a>>> {
     let summaries = summary::candidates(header)?;
-    let is_saved = |summary: &&summary::Summary| {
-        summary.flags & COOKED == 0 && summary.thumbnail_offset != 0
-    };
+    let is_saved =
+        |summary: &&summary::Summary| summary.flags & COOKED == 0 && summary.thumbnail_offset != 0;
     let Some(summary) = summaries.first().filter(is_saved) else { return Ok(None) };
     let mut table = Cursor::new(header, "thumbnails");
     let seek = |cursor: &mut Cursor<'_>, offset: i32| {

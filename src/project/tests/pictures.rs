@@ -26,7 +26,10 @@ const USUAL: PictureOptions = PictureOptions { texture: None, mip: None, layer: 
 fn the_options_choose_the_texture_the_mip_and_the_layer() {
     let build = &open(cooked_textures(256));
     assert_eq!(ask(build, "T_Steps", USUAL), Ok((256, [0, 0, 0, 200])));
-    assert_eq!(ask(build, "T_Steps", PictureOptions { mip: Some(5), ..USUAL }), Ok((8, [5, 0, 0, 200])));
+    assert_eq!(
+        ask(build, "T_Steps", PictureOptions { mip: Some(5), ..USUAL }),
+        Ok((8, [5, 0, 0, 200]))
+    );
     assert_eq!(ask(build, "T_Cube", PictureOptions { layer: 4, ..USUAL }), Ok((8, [4, 4, 4, 255])));
     assert_eq!(ask(build, "T_Multi", USUAL), Ok((8, [7, 7, 7, 255])));
     for (name, options, cause) in [
@@ -77,7 +80,12 @@ fn the_editors_thumbnail_serves_a_cook_and_an_uncooked_project() {
 fn the_decoders_and_the_table_of_formats_agree_on_sizes() {
     for format in PixelFormat::all() {
         let blocks = vec![0; format.bytes_of(25, 13) as usize];
-        let has_decoder = !["PF_PVRTC", "PF_ATC"].iter().any(|start| format.name().starts_with(start));
-        assert_eq!(picture::decode(format.name(), [25, 13], &blocks).is_ok(), has_decoder, "{format}");
+        let has_decoder =
+            !["PF_PVRTC", "PF_ATC"].iter().any(|start| format.name().starts_with(start));
+        assert_eq!(
+            picture::decode(format.name(), [25, 13], &blocks).is_ok(),
+            has_decoder,
+            "{format}"
+        );
     }
 }

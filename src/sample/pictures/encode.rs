@@ -63,7 +63,9 @@ pub(super) fn astc_weights(steps: Steps) -> u128 {
 /// For each row of a block, which is one byte of its steps, the four pixels in BGRA.
 pub(super) fn bgra_rows([dark, light]: [Rgba; 2]) -> Vec<u128> {
     let colours = [0, 1, 2, 3].map(|step: u32| {
-        let mix = |at: usize| ((u32::from(dark[at]) * (3 - step) + u32::from(light[at]) * step) / 3) as u8;
+        let mix = |at: usize| {
+            ((u32::from(dark[at]) * (3 - step) + u32::from(light[at]) * step) / 3) as u8
+        };
         u128::from(u32::from_le_bytes([2, 1, 0, 3].map(mix)))
     });
     let row = |steps: usize| (0..4).map(|at| colours[steps >> (2 * at) & 3] << (32 * at)).sum();

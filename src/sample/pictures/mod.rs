@@ -66,7 +66,8 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: Eq + Hash, V> Memo<K, V> {
     fn get(&self, key: K, work_out: impl FnOnce() -> V) -> Arc<V> {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let slot =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         slot.get_or_init(|| Arc::new(work_out())).clone()
     }
 }
@@ -96,7 +97,8 @@ impl Painter {
                 return (0..side * side).map(mean).collect();
             }
             let point = |at: usize| {
-                let (x, y) = ((at % DETAIL) as f32 / DETAIL as f32, (at / DETAIL) as f32 / DETAIL as f32);
+                let (x, y) =
+                    ((at % DETAIL) as f32 / DETAIL as f32, (at / DETAIL) as f32 / DETAIL as f32);
                 Point { x, y, noise: patterns::noise(x, y) }
             };
             let points = self.points.get_or_init(|| (0..DETAIL * DETAIL).map(point).collect());
@@ -105,7 +107,13 @@ impl Painter {
     }
 
     /// The rows of blocks of one tile of a mip. Where blocks do not divide a repeat, that is all of the mip.
-    fn steps(&self, pattern: Pattern, field: Field, side: usize, block: usize) -> Arc<Vec<Vec<Steps>>> {
+    fn steps(
+        &self,
+        pattern: Pattern,
+        field: Field,
+        side: usize,
+        block: usize,
+    ) -> Arc<Vec<Vec<Steps>>> {
         self.steps.get((pattern, field, side, block), || {
             let repeat = (side / pattern.repeats()).max(1);
             let blocks = if block == 4 { repeat } else { side }.div_ceil(block);
@@ -113,7 +121,8 @@ impl Painter {
             let (heights, wrap) = (self.heights(pattern, detail), detail - 1);
             let heights = heights.as_slice();
             let texel = |point: usize| point / 4 * block + (point % 4 * (block - 1) + 1) / 3;
-            let places = Vec::from_iter((0..blocks * 4).map(|point| texel(point) * detail / repeat));
+            let places =
+                Vec::from_iter((0..blocks * 4).map(|point| texel(point) * detail / repeat));
             let places = places.as_slice();
             // Rounding by chance hides that there are only four steps. In a small mip it would hide the shape.
             let (grain, mut dice) = (if repeat < 64 { 64 } else { 200 }, 1_u64);
@@ -128,12 +137,20 @@ impl Painter {
                     }
                     dice = dice * 48_271 % 0x7FFF_FFFF;
                     let step = (value * 3 + 127 - grain / 2 + dice as i32 % grain) / 255;
-                    steps |= (if step < 0 { 0 } else if step > 3 { 3 } else { step as u32 }) << (2 * point);
+                    steps |= (if step < 0 {
+                        0
+                    } else if step > 3 {
+                        3
+                    } else {
+                        step as u32
+                    }) << (2 * point);
                     point += 1;
                 }
                 steps
             };
-            (0..blocks).map(|row| (0..blocks).map(|column| block_at(column, row)).collect()).collect()
+            (0..blocks)
+                .map(|row| (0..blocks).map(|column| block_at(column, row)).collect())
+                .collect()
         })
     }
 
@@ -141,7 +158,8 @@ impl Painter {
     /// so that the sample's textures as a whole compress about as real ones do.
     fn normal_band(&self, pattern: Pattern, side: usize, is_top: bool) -> Arc<Vec<u8>> {
         self.normal_bands.get((pattern, side, is_top), || {
-            let [x, y] = [(1, 0), (0, 1)].map(|(x, y)| self.steps(pattern, Field::Slope(x, y), side, 4));
+            let [x, y] =
+                [(1, 0), (0, 1)].map(|(x, y)| self.steps(pattern, Field::Slope(x, y), side, 4));
             let (mut band, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));
             let noise = Vec::from_iter((0..if is_top { 2503 } else { 1 }).map(|_| random.u128(..)));
             for (x, y) in x.iter().zip(y.iter()) {
@@ -165,11 +183,17 @@ impl Painter {
         let [low, high] = SLOPES;
         let (field, colours) = match look.is_normal_map {
             // One weight moves X and Y together.
-            true => (Field::Slope(1, 1), [[low + 20, low + 20, 240, 255], [high - 20, high - 20, 240, 255]]),
+            true => (
+                Field::Slope(1, 1),
+                [[low + 20, low + 20, 240, 255], [high - 20, high - 20, 240, 255]],
+            ),
             false => (Field::Height, look.colours),
         };
-        let (bc1, bc7, astc) =
-            (encode::bc1_colours(colours), encode::bc7_colours(colours), encode::astc_colours(colours));
+        let (bc1, bc7, astc) = (
+            encode::bc1_colours(colours),
+            encode::bc7_colours(colours),
+            encode::astc_colours(colours),
+        );
         let block = |steps: Steps| match format {
             Format::Bc1 => (bc1 | encode::bc1_indices(steps)) as u128,
             Format::Bc3 => {
@@ -213,7 +237,9 @@ impl Painter {
             for line in 0..side.min(4) {
                 let start = mip.len();
                 for &steps in blocks {
-                    mip.extend_from_slice(&rows[(steps >> (8 * line)) as u8 as usize].to_le_bytes());
+                    mip.extend_from_slice(
+                        &rows[(steps >> (8 * line)) as u8 as usize].to_le_bytes(),
+                    );
                 }
                 repeat_from(&mut mip, start, side * 4);
             }

@@ -44,7 +44,8 @@ pub(super) fn noise(x: f32, y: f32) -> f32 {
         let (x, y) = (x * cells as f32, y * cells as f32);
         let (left, top) = (x as i32, y as i32);
         let mix = |from: f32, to: f32, by: f32| from + (to - from) * by * by * (3.0 - 2.0 * by);
-        let row = |row| mix(corner(left, row, cells), corner(left + 1, row, cells), x - left as f32);
+        let row =
+            |row| mix(corner(left, row, cells), corner(left + 1, row, cells), x - left as f32);
         mix(row(top), row(top + 1), y - top as f32)
     };
     0.57 * octave(4) + 0.29 * octave(8) + 0.14 * octave(16)

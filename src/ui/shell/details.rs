@@ -60,7 +60,14 @@ impl DetailsPanel {
         self.why.update(shared);
         self.shaders.update(shared);
         facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
-            Some(details) => about_node(ui, details, with_picture.then_some(&mut self.preview), &mut self.why, &self.shaders, shared),
+            Some(details) => about_node(
+                ui,
+                details,
+                with_picture.then_some(&mut self.preview),
+                &mut self.why,
+                &self.shaders,
+                shared,
+            ),
             None => about_build(ui, shared),
         });
     }

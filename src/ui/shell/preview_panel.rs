@@ -35,8 +35,13 @@ impl PreviewPanel {
             (self.options, self.channels) = (PictureOptions::default(), None);
         }
         let (width, [of_width, of_window]) = (ui.available_width(), HEIGHT_SHARES);
-        let size = vec2(width, (width * of_width).min(ui.ctx().content_rect().height() * of_window));
-        self.preview.update(shared.workers, build, Question::new(ui, package, self.options, size.y));
+        let size =
+            vec2(width, (width * of_width).min(ui.ctx().content_rect().height() * of_window));
+        self.preview.update(
+            shared.workers,
+            build,
+            Question::new(ui, package, self.options, size.y),
+        );
 
         if self.preview.decoded.is_some() {
             ui.add_space(6.0);
@@ -101,7 +106,10 @@ fn channel_switches(ui: &mut Ui, channels: &mut Channels, has_alpha: bool) -> bo
             let switch = ui
                 .add_enabled(at < 3 || has_alpha, Button::selectable(channels[at], letter))
                 .accessible_name(format!("{name} channel"))
-                .on_hover_text(format!("Show or hide {}. Right-click to see it alone, in grey.", name.to_lowercase()))
+                .on_hover_text(format!(
+                    "Show or hide {}. Right-click to see it alone, in grey.",
+                    name.to_lowercase()
+                ))
                 .on_disabled_hover_text("This mip is opaque.");
             if switch.secondary_clicked() {
                 *channels = std::array::from_fn(|channel| channel == at);
@@ -137,7 +145,8 @@ fn texture_menu(ui: &mut Ui, source: &MipSource, options: &mut PictureOptions) {
     if textures.len() < 2 {
         return;
     }
-    let has_one_export = textures.iter().all(|other| other.export_index == textures[0].export_index);
+    let has_one_export =
+        textures.iter().all(|other| other.export_index == textures[0].export_index);
     let name = |texture: &Texture| match has_one_export {
         true => texture.format.to_string(),
         false => format!("{}, {}", texture.export, texture.format),

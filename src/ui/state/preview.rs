@@ -91,14 +91,22 @@ impl Preview {
             move || answer(&build, question)
         });
         match answered.filter(|(package, _)| *package == question.package) {
-            Some((_, Ok(decoded))) => (self.decoded, self.failure, self.texture) = (decoded, None, None),
+            Some((_, Ok(decoded))) => {
+                (self.decoded, self.failure, self.texture) = (decoded, None, None)
+            }
             Some((_, Err(cause))) => self.failure = Some(cause),
             None => {}
         }
     }
 
     /// Draws the picture, or the empty room for it. `name` is what a screen reader says.
-    pub fn paint(&mut self, ui: &mut Ui, size: Vec2, channels: Option<Channels>, name: &str) -> Response {
+    pub fn paint(
+        &mut self,
+        ui: &mut Ui,
+        size: Vec2,
+        channels: Option<Channels>,
+        name: &str,
+    ) -> Response {
         let (space, response) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(space, theme::RADIUS, palette(ui).canvas);
         if let Some(decoded) = self.decoded.as_ref().filter(|_| self.failure.is_none()) {

@@ -87,7 +87,8 @@ impl Cache {
         if self.bytes <= max_bytes {
             return;
         }
-        let mut by_age = Vec::from_iter(self.entries.iter().map(|(&key, entry)| (entry.last_frame, key)));
+        let mut by_age =
+            Vec::from_iter(self.entries.iter().map(|(&key, entry)| (entry.last_frame, key)));
         by_age.sort_unstable();
         for (last_frame, key) in by_age {
             if self.bytes <= max_bytes / 4 * 3 || last_frame == self.frame {
@@ -117,7 +118,8 @@ impl Thumbnails {
     {
         let (cache, mut queue) = (&mut *self.cache.borrow_mut(), locked(&self.queue));
         for (key, image) in queue.decoded.drain(..) {
-            let texture = image.map(|image| context.load_texture("thumbnail", image, pictures::FILTER));
+            let texture =
+                image.map(|image| context.load_texture("thumbnail", image, pictures::FILTER));
             if texture.is_some() {
                 context.request_repaint();
             }
@@ -140,12 +142,17 @@ impl Thumbnails {
     #[cfg(any(test, feature = "bench"))]
     pub fn drawn(&self) -> usize {
         let cache = self.cache.borrow();
-        let was_drawn = |entry: &&Entry| entry.texture.is_some() && entry.last_frame + 1 == cache.frame;
+        let was_drawn =
+            |entry: &&Entry| entry.texture.is_some() && entry.last_frame + 1 == cache.frame;
         cache.entries.values().filter(was_drawn).count()
     }
 }
 
-fn drain(queue: &Mutex<Queue>, context: &Context, decode: impl Fn(PackageId, usize) -> Option<ColorImage>) {
+fn drain(
+    queue: &Mutex<Queue>,
+    context: &Context,
+    decode: impl Fn(PackageId, usize) -> Option<ColorImage>,
+) {
     let mut done = None;
     loop {
         let mut shared = locked(queue);
@@ -214,7 +221,9 @@ mod tests {
         let workers = Workers::new(&context);
         // Each takes a quarter of a MiB, so these are more than fit.
         for package in 1..300 {
-            [0, package].into_iter().for_each(|package| _ = thumbnails.get(PackageId(package), 256));
+            [0, package]
+                .into_iter()
+                .for_each(|package| _ = thumbnails.get(PackageId(package), 256));
             thumbnails.end_frame(&context, &workers, || |_, side| image(side));
             wait_for(&workers);
             let held: usize = thumbnails.cache.borrow().entries.values().map(Entry::bytes).sum();

@@ -18,7 +18,11 @@ pub(super) fn show(ui: &mut Ui, shared: &ViewContext<'_>, node: Node) {
     // Every row has the room, so that names line up and do not jump when a picture arrives.
     let (space, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::hover());
     let Some(texture) = shared.thumbnail(ui.ctx(), node, SIDE) else {
-        ui.painter().rect_filled(Rect::from_center_size(space.center(), Vec2::splat(9.0)), 2, colour);
+        ui.painter().rect_filled(
+            Rect::from_center_size(space.center(), Vec2::splat(9.0)),
+            2,
+            colour,
+        );
         return;
     };
     pictures::paint(ui.painter(), texture, space);

@@ -27,13 +27,18 @@ impl BeforeAfter {
             let old = shared.baseline.build()?;
             let earlier = old.registry().find(&new.registry().name(package))?;
             let sides = [("Before", old, earlier), ("After", new, package)];
-            sides.iter().all(|(_, build, package)| build.registry().is_cooked(*package)).then_some(sides)
+            sides
+                .iter()
+                .all(|(_, build, package)| build.registry().is_cooked(*package))
+                .then_some(sides)
         });
         let Some(sides) = sides else { return false };
 
         ui.add_space(6.0);
         ui.columns(2, |columns| {
-            for ((ui, preview), (title, build, package)) in columns.iter_mut().zip(&mut self.previews).zip(sides) {
+            for ((ui, preview), (title, build, package)) in
+                columns.iter_mut().zip(&mut self.previews).zip(sides)
+            {
                 let side = ui.available_width();
                 // Naming the texture rules out the editor's thumbnail, which is today's for both builds.
                 let options = PictureOptions { texture: Some(0), ..PictureOptions::default() };

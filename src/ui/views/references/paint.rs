@@ -71,7 +71,11 @@ pub(super) fn card(painter: &Painter, palette: &Palette, rect: Rect, zoom: f32, 
     let mut inner = rect.shrink2(vec2(if card.round { 16.0 } else { 12.0 }, 4.0) * zoom);
     if let Some(thumbnail) = card.thumbnail {
         let corner = inner.min - vec2(2.0 * zoom, 0.0);
-        pictures::paint(painter, thumbnail, Rect::from_min_size(corner, vec2(inner.height(), inner.height())));
+        pictures::paint(
+            painter,
+            thumbnail,
+            Rect::from_min_size(corner, vec2(inner.height(), inner.height())),
+        );
         inner.min.x += inner.height() + 4.0 * zoom;
     }
     let write = |at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32, width: f32| {
