@@ -1,6 +1,8 @@
 //! Small cooks for tests, spelt out so that expected values can be worked out by hand.
 
 #[cfg(test)]
+pub mod media;
+#[cfg(test)]
 pub mod pictures;
 
 use crate::audit::{self, Column, Node, Query, Table};

@@ -35,6 +35,12 @@ const ANSWERS: &[(&str, &str)] = &[
     ("size", "size Saltmarsh"),
     ("shaders", "shaders Saltmarsh"),
     ("shaders-of-one", "shaders Saltmarsh M_Surface"),
+    ("inspect", "inspect Saltmarsh T_Clouds_D --cap 256"),
+    ("memory", "memory Saltmarsh Map:Harbor"),
+    (
+        "audit-textures",
+        "audit Saltmarsh --class Texture2D --limit 8 --columns name,pixel_format,dimensions,mips,resident_bytes",
+    ),
     ("findings", "findings Saltmarsh"),
     ("diff", "diff Saltmarsh Saltmarsh --old-platform Windows@1.0"),
     ("check", "check Saltmarsh --budget budget.toml --old-platform Windows@1.0"),

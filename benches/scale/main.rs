@@ -4,6 +4,7 @@
 mod analysis;
 mod archive;
 mod commands;
+mod inside;
 mod load;
 mod patch;
 mod shaders;
@@ -46,6 +47,8 @@ struct Arguments {
     #[arg(long, hide = true)]
     prepare_shaders: bool,
     #[arg(long, hide = true)]
+    prepare_inside: bool,
+    #[arg(long, hide = true)]
     prepare_patch: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
@@ -60,6 +63,7 @@ enum Part {
     Obb,
     Shaders,
     Patch,
+    Inside,
     Tables,
     Frames,
     Thumbnails,
@@ -116,6 +120,7 @@ fn main() -> Result {
         repak,
         generate,
         prepare_shaders,
+        prepare_inside,
         prepare_pak,
         prepare_obb,
         prepare_patch,
@@ -126,6 +131,9 @@ fn main() -> Result {
     }
     if prepare_shaders {
         return shaders::prepare();
+    }
+    if prepare_inside {
+        return inside::prepare();
     }
     if let Some(pak) = prepare_pak {
         return commands::prepare_pak(&pak, repak.as_deref());
@@ -151,6 +159,7 @@ fn main() -> Result {
             Part::Obb => archive::run()?,
             Part::Shaders => shaders::run(&subject()?)?,
             Part::Patch => patch::run()?,
+            Part::Inside => inside::run()?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {
                 window::frames(&subject()?)?;

@@ -45,6 +45,8 @@ pub(crate) struct Outcome {
 pub(crate) struct LoadSimulation {
     assets: AssetManager,
     pub is_estimate: bool,
+    /// Whether its sizes include bulk data, because the build cannot tell that from the rest.
+    pub counts_bulk_data: bool,
     pub outcomes: Vec<Outcome>,
     pub residency: Residency,
     /// By resident package: whether the last step brought it.
@@ -128,10 +130,20 @@ impl LoadSimulation {
         Ok(Self {
             assets: build.asset_manager(streamable),
             is_estimate,
+            counts_bulk_data: is_estimate
+                && !build
+                    .registry()
+                    .packages()
+                    .any(|one| build.listed_resident_bytes(one).is_some()),
             outcomes: Vec::new(),
             residency: Residency::default(),
             is_new: Vec::new(),
         })
+    }
+
+    /// What its sizes are called.
+    pub fn memory_title(&self) -> &'static str {
+        if self.counts_bulk_data { "Fully streamed" } else { "Resident" }
     }
 
     fn id(&self, build: &Build, package: PackageId) -> Result<PrimaryAssetId> {

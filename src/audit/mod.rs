@@ -8,6 +8,7 @@ mod findings;
 pub(crate) mod links;
 pub(crate) mod load_simulation;
 mod lookup;
+pub(crate) mod memory;
 mod node;
 pub(crate) mod rules;
 mod snapshot;
@@ -27,8 +28,8 @@ pub use compare::patch::{
 };
 pub(crate) use compare::subtotals::Facet;
 pub use compare::subtotals::Shift;
-pub(crate) use findings::rows_for;
-pub use findings::{Evidence, Finding, FindingKind, findings};
+pub use findings::{Evidence, Finding, FindingKind, NotChecked, findings, not_checked};
+pub(crate) use findings::{findings_from_registry, rows_for};
 pub(crate) use links::references::Kinds;
 pub use links::references::{Reference, ReferenceKind, Side, references};
 pub(crate) use links::saving::need_graph;

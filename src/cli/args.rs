@@ -52,6 +52,14 @@ pub(super) enum Command {
     },
     /// Look inside packages: their parts, and their textures, sounds and meshes
     Inspect(super::inspect::Inspect),
+    /// Say how much memory assets take with all that they load, by class and by texture group
+    Memory {
+        #[command(flatten)]
+        target: Target,
+        /// Packages, object paths, Type:Name or unique short names. What they share counts once
+        #[arg(value_name = "ASSET", required = true)]
+        assets: Vec<String>,
+    },
     #[command(flatten)]
     Insight(super::insight::Insight),
     /// List the rules with the chunks and cooks that they give, and what a what-if changes

@@ -8,6 +8,7 @@ use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
 use crate::Build;
+use crate::audit::figure::FilePass;
 use crate::audit::figure::shipped::SHIPPED;
 use crate::audit::{self, Cells, Column, Query, Source, Table, search_examples};
 use crate::report::{self, Format, number};
@@ -64,7 +65,7 @@ pub(super) struct Audit {
     /// The column to sort by; numbers sort largest first
     #[arg(long, value_name = "KEY", default_value = "disk_bytes")]
     pub sort: Column,
-    /// Write the subtotals of the rows by folder, class, chunk, primary or owner
+    /// Write the subtotals of the rows by folder, class, chunk, primary, owner, texture_group, compression, pixel_format, dimensions or mips
     #[arg(long, value_name = "KEY", conflicts_with = "columns")]
     pub group_by: Option<crate::audit::GroupBy>,
     /// Turn the order around
@@ -139,8 +140,13 @@ pub(super) fn run(
         limit: arguments.limit.filter(|_| arguments.group_by.is_none()),
         ..Query::new(if picked { sources } else { vec![Source::All] })
     };
-    let table = Table::new(build, &query)?;
     let columns = columns(build, arguments, format);
+    if columns.iter().chain([&query.sort]).any(|column| column.pass() == Some(FilePass::Contents)) {
+        terminal::with_progress(|progress| build.contents(progress))?;
+    }
+    let table = Table::new(build, &query)?;
+    let groups = arguments.group_by.map(|by| audit::group(build, table.rows(), by));
+    build.contents_warnings().iter().for_each(|warning| terminal::say("warning", warning));
 
     table.unmatched().iter().for_each(|sentence| terminal::say("warning", sentence));
     for column in columns
@@ -172,8 +178,7 @@ pub(super) fn run(
             &format!("management is computed from the settings{what_if}{chunks}"),
         );
     }
-    if let Some(by) = arguments.group_by {
-        let groups = audit::group(build, table.rows(), by);
+    if let Some(groups) = groups {
         return Ok(report::write_groups(
             out,
             &groups[..groups.len().min(arguments.limit.unwrap_or(usize::MAX))],

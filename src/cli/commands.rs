@@ -43,6 +43,9 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
             bytes::shaders(&mut out, path, asset.as_deref(), opener)?
         }
         Command::Inspect(arguments) => super::inspect::run(&mut out, arguments, opener)?,
+        Command::Memory { target, assets } => {
+            super::inspect::memory(&mut out, &target.path, assets, opener)?
+        }
         Command::Insight(command) => super::insight::run(&mut out, command, opener)?,
         Command::Load(arguments) => {
             load::run(&mut out, &opener.open(&arguments.path)?.1, arguments, shared.format())?

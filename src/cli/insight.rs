@@ -47,6 +47,9 @@ pub(super) enum Insight {
         old: PathBuf,
         /// The later one
         new: PathBuf,
+        /// List only which exports, mips and other parts of this package differ
+        #[arg(long, value_name = "ASSET")]
+        inside: Option<String>,
         #[command(flatten)]
         old_platform: OldPlatform,
         #[command(flatten)]
@@ -209,11 +212,20 @@ pub(super) fn run(
         }
         Insight::Findings(target) => {
             let build = &opener.open(&target.path)?.1;
+            super::inspect::read_contents(build)?;
             report::write_findings(out, build, &audit::findings(build), format)?;
+            // JSON and CSV have only findings, so that a program can count them.
+            for check in audit::not_checked(build).iter().filter(|_| format != Format::Table) {
+                terminal::say("note", &format!("not checked: {}", report::not_checked_text(check)));
+            }
         }
-        Insight::Diff { old, new, old_platform, blocks } => {
+        Insight::Diff { old, new, inside, old_platform, blocks } => {
             let new = &opener.open(new)?.1;
             let old = &old_platform.open(old, new, Project::find_build, opener)?;
+            if let Some(asset) = inside {
+                let parts = new.changes_inside(old, &new.registry().name(package(new, asset)?))?;
+                return Ok(report::write_changed_parts(out, &parts, format)?);
+            }
             let diff = &Diff::of(old, new);
             // CSV has only the packages.
             if format == Format::Csv {
@@ -228,6 +240,7 @@ pub(super) fn run(
         Insight::Snapshot { target, out: file, label } => {
             let (project, build) = opener.open(&target.path)?;
             opener.prepare_to_write(file)?;
+            super::inspect::read_contents(&build)?;
             build.save_labelled_snapshot(
                 project.name(),
                 label.as_deref().or(build.info().label()),

@@ -1,13 +1,15 @@
-//! The command that looks inside packages: `inspect`.
+//! The commands that look inside packages: `inspect` and `memory`.
 
 use std::io::Write;
+use std::path::Path;
 
 use clap::Args;
 
 use super::opened::Opener;
 use super::options::Target;
-use super::{Failure, insight};
-use crate::report;
+use super::{Failure, insight, terminal};
+use crate::audit::memory::Memory;
+use crate::{Build, report};
 
 #[derive(Debug, Args)]
 pub(super) struct Inspect {
@@ -35,4 +37,25 @@ pub(super) fn run(
     let inspect = |asset: &String| Ok(build.inspect(insight::package(&build, asset)?)?);
     let packages = arguments.assets.iter().map(inspect).collect::<Result<Vec<_>, Failure>>()?;
     Ok(report::write_contents(out, &packages, arguments.cap, opener.shared.format())?)
+}
+
+/// Looks into every package, with progress, and warns of those that could not be read.
+pub(super) fn read_contents(build: &Build) -> crate::Result<()> {
+    let contents = terminal::with_progress(|progress| build.contents(progress))?;
+    contents.warnings().iter().for_each(|warning| terminal::say("warning", warning));
+    Ok(())
+}
+
+pub(super) fn memory(
+    out: &mut dyn Write,
+    path: &Path,
+    assets: &[String],
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let (_, build) = opener.open(path)?;
+    let packages = assets.iter().map(|asset| insight::package(&build, asset));
+    let packages = packages.collect::<Result<Vec<_>, _>>()?;
+    read_contents(&build)?;
+    let memory = Memory::loaded_by(&build, &packages);
+    Ok(report::write_memory(out, &build, &memory, opener.shared.format())?)
 }

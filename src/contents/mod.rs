@@ -11,6 +11,7 @@
 //! # Ok::<(), cookscope::Error>(())
 //! ```
 
+mod changes;
 mod copies;
 mod files;
 mod package;
@@ -20,11 +21,11 @@ mod read;
 mod sources;
 mod summary;
 
-pub(crate) use copies::Copies;
+pub(crate) use changes::{ChangedPart, changes};
 pub use package::{Export, Mesh, PackageContents};
 pub(crate) use parts::Part;
 pub(crate) use pass::{Contents, Unread};
 pub(crate) use sources::Sources;
-pub(crate) use summary::{MeshSummary, PackageSummary, SoundSummary, TextureSummary};
+pub(crate) use summary::{PackageSummary, TextureSummary};
 
 pub use crate::format::contents::{Lod, Mip, PixelFormat, Place, Saving, Sound, Texture};

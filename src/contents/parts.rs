@@ -33,14 +33,19 @@ pub(super) struct Piece<'a> {
     pub export_index: usize,
     /// Unique within its export, such as `Mip 0, 512×512`.
     pub name: String,
+    /// What it is called when builds are compared. A mip keeps that when those above it are dropped.
+    pub lasting_name: String,
     pub payloads: &'a [Payload],
 }
 
 impl PackageContents {
     pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
         let mut pieces = Vec::new();
-        let mut add =
-            |export_index, name, payloads| pieces.push(Piece { export_index, name, payloads });
+        let mut add = |export_index, name: String, payloads| {
+            let mip_size = name.strip_prefix("Mip ").and_then(|rest| rest.split_once(", "));
+            let lasting_name = mip_size.map_or(name.clone(), |(_, size)| format!("Mip {size}"));
+            pieces.push(Piece { export_index, name, lasting_name, payloads })
+        };
         for formats in self.textures_by_export() {
             for texture in formats {
                 let format =
@@ -72,7 +77,7 @@ impl PackageContents {
         let (mut in_exports, mut in_bulk) = (vec![Vec::new(); self.exports.len()], Vec::new());
         let pieces = self.pieces();
         let has_one_owner = pieces.iter().all(|piece| piece.export_index == pieces[0].export_index);
-        for Piece { export_index, name, payloads } in pieces {
+        for Piece { export_index, name, payloads, .. } in pieces {
             let export = &self.exports[export_index];
             let bytes_where = |is_there: &dyn Fn(&Payload) -> bool| {
                 let there = payloads.iter().filter(|payload| is_there(payload));

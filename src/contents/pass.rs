@@ -98,12 +98,6 @@ impl Contents {
         entry.as_ref().map_err(|reason| *reason)
     }
 
-    /// Each package that was read.
-    pub fn summaries(&self) -> impl Iterator<Item = (PackageId, &PackageSummary)> {
-        let all = (0..).map(PackageId).zip(&self.packages);
-        all.filter_map(|(package, entry)| Some((package, entry.as_ref().ok()?)))
-    }
-
     /// The packages that hold the same data, those that repeat the most bytes first.
     pub fn copies(&self) -> &[Copies] {
         &self.copies

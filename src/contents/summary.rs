@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, Mip, PackageContents, PixelFormat, Saving, Sound, Texture};
+use super::{Mesh, Mip, PackageContents, PixelFormat, Sound, Texture};
 use crate::format::contents::MipChain;
 use crate::format::contents::sound::CODECS;
 
@@ -110,18 +110,18 @@ impl PackageSummary {
         self.media.as_ref()?.sound.as_ref()
     }
 
-    pub fn unknown_sounds(&self) -> u32 {
-        self.media.as_ref().map_or(0, |media| media.unknown_sounds)
-    }
-
     /// Its mesh with the most vertices.
     pub fn mesh(&self) -> Option<&MeshSummary> {
         self.media.as_ref()?.mesh.as_ref()
     }
 
-    /// Whether some of [`Self::bulk_bytes`] is in files that the build lacks.
-    pub fn lacks_bulk_files(&self) -> bool {
-        self.media.as_ref().is_some_and(|media| media.lacks_bulk_files)
+    /// Whether it has a texture or a sound, and all of that was compared with those of other packages.
+    pub fn has_comparable_data(&self) -> bool {
+        self.media.as_ref().is_some_and(|media| {
+            (!media.textures.is_empty() || media.sound.is_some())
+                && media.unknown_textures + media.unknown_sounds == 0
+                && !media.lacks_bulk_files
+        })
     }
 }
 
@@ -147,10 +147,6 @@ impl TextureSummary {
         (self.chain.width, self.chain.height)
     }
 
-    pub fn layers(&self) -> u32 {
-        self.chain.layers
-    }
-
     pub fn is_virtual(&self) -> bool {
         self.chain.count == 0
     }
@@ -164,11 +160,6 @@ impl TextureSummary {
     pub fn bytes(&self) -> u64 {
         self.resident_bytes.saturating_add(self.streamed_bytes).saturating_add(self.optional_bytes)
     }
-
-    /// As [`Texture::saved_at`].
-    pub fn saved_at(&self, cap: u32) -> Option<Saving> {
-        self.chain.saved_at(cap)
-    }
 }
 
 impl SoundSummary {
@@ -180,11 +171,6 @@ impl SoundSummary {
             milliseconds: sound.seconds().map(|seconds| (seconds * 1000.0).round() as u64),
             bytes: sound.inline_bytes.saturating_add(sound.streamed_bytes),
         }
-    }
-
-    /// As [`Sound::codec`]. `None` in the snapshot of a release that knows more of them.
-    pub fn codec(&self) -> Option<&'static str> {
-        CODECS.get(usize::from(self.codec)).copied()
     }
 }
 

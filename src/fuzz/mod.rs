@@ -91,6 +91,25 @@ pub fn package(bytes: &[u8]) -> bool {
         )
 }
 
+/// A cooked package's header, exports and bulk data: as loose files, and as the chunks of an IoStore container.
+pub fn inside(bytes: &[u8]) -> bool {
+    let ([header, exports, bulk], id) = (parts(bytes), iostore::package_id(CHUNK_PACKAGE));
+    let mut loose = fixture::Cook::new("");
+    loose.add(CHUNK_PACKAGE, "Texture2D", bytes.len() as i64);
+    for (extension, bytes) in [("uasset", header), ("uexp", exports), ("ubulk", bulk)] {
+        loose.file(&format!("Saved/Cooked/Windows/Game/Content/A.{extension}"), bytes);
+    }
+    let in_container = |(version, kind)| {
+        let mut writer = TocWriter::new(version, "None");
+        writer
+            .package(CHUNK_PACKAGE, &[header, exports].concat(), &[])
+            .chunk(id, kind, "A.ubulk", bulk);
+        writer.finish("A", "../../../Game/Content/")
+    };
+    let forms = [loose.files("Windows"), in_container((8, 2)), in_container((3, 3))];
+    forms.map(|files| probe::inside(files, CHUNK_PACKAGE)).contains(&true)
+}
+
 /// The chunks inside an IoStore container: a package, the container header and the script objects.
 pub fn chunks(bytes: &[u8]) -> bool {
     let ([package, header, scripts], id) = (parts(bytes), iostore::package_id(CHUNK_PACKAGE));

@@ -88,7 +88,7 @@ fn figures(build: &Build) {
     let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
     let (table, columns) = (Table::new(build, &query).unwrap(), Vec::from_iter(Column::built_in()));
     report::write_table(&mut sink(), build, table.rows(), &columns, Format::Table).unwrap();
-    for by in GroupBy::ALL {
+    for by in GroupBy::every() {
         audit::group(build, table.rows(), by);
         SizeTree::new(build, by, Measure::COOKED);
     }
@@ -115,6 +115,30 @@ pub(super) fn shaders(build: &Build) -> bool {
     let _ = crate::shader::ShaderPatch::of(build, build, progress);
     size(build);
     !shaders.libraries().is_empty()
+}
+
+/// Returns whether the package was read.
+pub(super) fn inside(files: Files, package: &str) -> bool {
+    let progress = &Progress::default();
+    let project = Project::search(in_memory(files), "", progress);
+    let build = project.and_then(|project| {
+        project.open(&project.builds()[0], &options(Mode::Auto, None), progress)
+    });
+    let Ok(build) = &build else { return false };
+    let Some(id) = build.registry().find(package) else { return false };
+    audit::findings(build);
+    audit::memory::Memory::loaded_by(build, &[id]);
+    let Ok(contents) = build.inspect(id) else { return false };
+    assert_eq!(SizeTree::of_package(&contents).branches[0].bytes, contents.bytes);
+    assert!(build.changes_inside(build, package).unwrap_or_default().is_empty());
+    for format in [Format::Table, Format::Csv, Format::Json] {
+        report::write_contents(&mut sink(), std::slice::from_ref(&contents), Some(4), format)
+            .unwrap();
+    }
+    for texture in contents.textures.iter().take(SOME) {
+        let _ = build.read_mip(id, texture, 0);
+    }
+    true
 }
 
 fn size(build: &Build) {

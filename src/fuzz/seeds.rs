@@ -18,6 +18,26 @@ pub(super) fn registry() -> Seeds {
     [each_kind_of_tag().to_vec(), older_tag_store().to_vec()].into_iter().chain(versions).collect()
 }
 
+pub(super) fn inside() -> Seeds {
+    use crate::format::contents::write::ExportWriter;
+    let exports = || {
+        [
+            ("Texture2D", fixture::media::texture(&["PF_DXT1", "PF_ASTC_6x6"], 16, 5, 4, 7)),
+            ("SoundWave", ExportWriter::sound(2, 48_000, 999, &[&[1; 20], &[2; 20]])),
+            ("StaticMesh", ExportWriter::static_mesh(&[(4, 2), (3, 1)], &mut |_| {})),
+        ]
+    };
+    let loose = exports().map(|(class, export)| {
+        let (name, class) = ("A".to_owned(), format!("/Script/Engine.{class}"));
+        export.finish(CHUNK_PACKAGE, &package::HeaderAsset { name, class, tags: Vec::new() }, &[])
+    });
+    let zen = exports().map(|(class, export)| {
+        export.finish_zen(CHUNK_PACKAGE, &format!("/Script/Engine.{class}"))
+    });
+    let files = loose.into_iter().chain(zen);
+    files.map(|files| [files.header, files.exports, files.streamed].join(SEPARATOR)).collect()
+}
+
 pub(super) fn mip() -> Seeds {
     let mut random = fastrand::Rng::with_seed(5);
     let noisy = [

@@ -78,5 +78,5 @@ macro_rules! targets {
 
 targets!(
     registry, pak, iostore, archive, package, chunks, ue4_chunks, ini, pak_rules, key_file,
-    shaders, mip, thumbnail, snapshot, document, text
+    shaders, inside, mip, thumbnail, snapshot, document, text
 );

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use foldhash::HashMap;
 
 use super::content::Content;
+use super::media_tags::MediaTags;
 use super::settings_files::{self, ConfigFolder};
 use super::{BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind, warning};
 use crate::format::registry::Version;
@@ -30,6 +31,7 @@ pub struct Build {
     gaps: Gaps,
     retention: OnceLock<Retention>,
     lacks_some_sizes: OnceLock<bool>,
+    pub(super) media_tags: OnceLock<MediaTags>,
     /// By the key of a figure.
     of_primaries: RwLock<HashMap<(&'static str, PrimaryIndex), Value>>,
 }
@@ -100,6 +102,7 @@ impl Build {
             gaps,
             retention: OnceLock::new(),
             lacks_some_sizes: OnceLock::new(),
+            media_tags: OnceLock::new(),
             of_primaries: RwLock::default(),
         })
     }

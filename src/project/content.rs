@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::info::Storage;
+use super::memory::MemorySums;
 use super::pass::Pass;
 use super::settings_files::ConfigFolder;
 use super::size::SizeParts;
@@ -53,6 +54,8 @@ pub(super) struct Content {
     pub loose_cook: Option<MountEngine>,
     pub package_sources: OnceLock<Sources>,
     pub contents: Pass<Contents>,
+    /// Resident, and fully streamed.
+    pub memory: [OnceLock<MemorySums>; 2],
     pub shaders: Pass<Shaders>,
     pub size: Pass<SizeParts>,
     /// For a snapshot, the values of each figure that it stores, by key.
@@ -195,6 +198,7 @@ impl Content {
             loose_cook: mounting::loose_cook(files, info, &options.mounting),
             package_sources: OnceLock::new(),
             contents: Pass::new(None),
+            memory: Default::default(),
             shaders: Pass::new(None),
             size: Pass::new(None),
             stored_figures: BTreeMap::new(),

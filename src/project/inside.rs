@@ -1,8 +1,10 @@
 //! The insides of an opened build's packages, which are read when they are asked for.
 
 use super::info::Storage;
-use super::{Build, BuildKind};
-use crate::contents::{Contents, PackageContents, Sources, Texture, Unread};
+use super::{Build, BuildKind, Missing};
+use crate::contents::{
+    self, ChangedPart, Contents, PackageContents, PackageSummary, Sources, Texture, Unread,
+};
 use crate::registry::PackageId;
 use crate::{Error, Progress, Result};
 
@@ -40,9 +42,34 @@ impl Build {
         self.content.contents.run_once(|progress| self.read_contents(progress))
     }
 
+    /// What that pass has kept of one package.
+    pub(crate) fn package_summary(
+        &self,
+        package: PackageId,
+    ) -> std::result::Result<&PackageSummary, Missing> {
+        let contents = self.contents_unless_stopped().ok_or(Missing::Cancelled)?;
+        contents.of(package).map_err(|unread| match unread {
+            Unread::NotCooked => Missing::NotCooked,
+            Unread::NoFiles => Missing::PackageFiles,
+            Unread::Failed => Missing::Unreadable,
+            Unread::NotInSnapshot => Missing::NotInSnapshot,
+        })
+    }
+
+    /// The parts of a package that differ from those in an earlier build, the largest first.
+    pub(crate) fn changes_inside(&self, old: &Self, package: &str) -> Result<Vec<ChangedPart>> {
+        contents::changes(old.package_sources()?, self.package_sources()?, package)
+    }
+
     /// Whether [`Self::contents_unless_stopped`] would answer at once.
     pub(crate) fn has_settled_contents(&self) -> bool {
         self.content.contents.is_settled()
+    }
+
+    /// One for each reason for which the pass could not read packages. None until it has run.
+    pub(crate) fn contents_warnings(&self) -> &[String] {
+        let contents = self.has_settled_contents().then(|| self.contents_unless_stopped());
+        contents.flatten().map_or(&[], Contents::warnings)
     }
 
     fn read_contents(&self, progress: &Progress) -> Result<Contents> {

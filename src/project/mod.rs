@@ -19,6 +19,8 @@ mod inside;
 mod layout;
 mod loading;
 mod loose_builds;
+pub(crate) mod media_tags;
+pub(crate) mod memory;
 mod mounting;
 mod options;
 mod pass;

@@ -133,10 +133,6 @@ impl Build {
         Ok(picture.map(|picture| picture.shrunk_to(side)))
     }
 
-    fn class_of(&self, package: PackageId) -> &str {
-        self.registry().main_asset(package).map_or("", |asset| asset.class())
-    }
-
     pub(crate) fn is_texture(&self, package: PackageId) -> bool {
         let class = self.class_of(package);
         class.contains("Texture") || class == "CurveLinearColorAtlas"

@@ -27,6 +27,12 @@ pub enum Missing {
     Shaders,
     /// Reading the files was cancelled.
     Cancelled,
+    /// The package's cooked bytes are not at hand.
+    PackageFiles,
+    /// The package is damaged or encrypted, or holds its data in an unknown form.
+    Unreadable,
+    /// The package loads one that is no part of this build.
+    Import,
 }
 
 impl Missing {
@@ -50,6 +56,15 @@ impl Missing {
             }
             Self::Cancelled => {
                 "Reading the build's files was stopped. Reload the build to try again."
+            }
+            Self::PackageFiles => {
+                "This needs the inside of the package. Open the project with its cooked files, or a staged build with its .pak or .ucas files."
+            }
+            Self::Unreadable => {
+                "The package is damaged or encrypted, or holds its data in a form that cookscope cannot read."
+            }
+            Self::Import => {
+                "It loads a package that this build does not hold, such as one of the base game."
             }
             Self::Record => "The cooker recorded no size for this package.",
             Self::Containers => {

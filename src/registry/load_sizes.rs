@@ -35,18 +35,31 @@ pub(crate) struct LoadSizes {
     /// By package, or empty: its bytes without bulk data, where its files are known.
     without_bulk: Vec<Option<u64>>,
     sums: OnceLock<Vec<AtomicU64>>,
-    /// With the bytes of each component.
-    components: OnceLock<(Components, Vec<u64>)>,
+    /// Shared with the sums of other sizes over the same graph.
+    components: Arc<OnceLock<Components>>,
+    component_bytes: OnceLock<Vec<u64>>,
 }
 
 impl LoadSizes {
     pub fn new(registry: Arc<Registry>, without_bulk: Vec<Option<u64>>) -> Self {
-        Self { registry, without_bulk, sums: OnceLock::new(), components: OnceLock::new() }
+        let (sums, component_bytes) = Default::default();
+        Self { registry, without_bulk, sums, components: Arc::default(), component_bytes }
+    }
+
+    /// The sums of other sizes, one for each package, over the same references.
+    pub fn of_sizes(&self, sizes: impl Iterator<Item = u64>) -> Self {
+        let fresh = Self::new(self.registry.clone(), sizes.map(Some).collect());
+        Self { components: self.components.clone(), ..fresh }
+    }
+
+    /// `None` unless a listing of its files has told its bulk data from the rest.
+    pub fn without_bulk(&self, package: PackageId) -> Option<u64> {
+        self.without_bulk.get(package.index()).copied().flatten()
     }
 
     pub fn own(&self, package: PackageId) -> Option<u64> {
         let size = self.registry.size(package)?;
-        Some(self.without_bulk.get(package.index()).copied().flatten().unwrap_or(size))
+        Some(self.without_bulk(package).unwrap_or(size))
     }
 
     fn sum(&self, package: PackageId) -> &AtomicU64 {
@@ -79,16 +92,49 @@ impl LoadSizes {
         self.registry.imports(package).filter(|&import| self.registry.is_loadable(import))
     }
 
-    fn walk(&self, start: PackageId) -> u64 {
-        let (mut seen, mut pending, mut sum) =
-            (vec![false; self.registry.package_limit()], vec![start], 0_u64);
+    /// These packages and all that load with them, each once.
+    pub fn closure(&self, starts: &[PackageId]) -> Vec<PackageId> {
+        let (mut seen, mut pending) = (vec![false; self.registry.package_limit()], starts.to_vec());
+        let mut found = Vec::new();
         while let Some(package) = pending.pop() {
             if !std::mem::replace(&mut seen[package.index()], true) {
-                sum = sum.saturating_add(self.own(package).unwrap_or(0));
+                found.push(package);
                 pending.extend(self.loaded_with(package));
             }
         }
-        sum
+        found
+    }
+
+    fn walk(&self, start: PackageId) -> u64 {
+        let sizes = self.closure(&[start]).into_iter().filter_map(|package| self.own(package));
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    fn components(&self) -> &Components {
+        self.components.get_or_init(|| {
+            let targets = |package| self.loaded_with(PackageId(package)).map(|import| import.0);
+            Components::new(self.registry.package_limit(), targets)
+        })
+    }
+
+    /// Gives each package that has no mark the mark of one that loads with it, if any has one.
+    pub fn spread<T: Copy>(&self, marks: &mut [Option<T>]) {
+        if marks.iter().all(Option::is_none) {
+            return;
+        }
+        let components = self.components();
+        let mut reached = vec![None; components.count];
+        for (&mark, &component) in marks.iter().zip(&components.of) {
+            reached[component as usize] = reached[component as usize].or(mark);
+        }
+        for component in 0..components.count {
+            let mut below = components.edges.targets(component as u32).iter();
+            reached[component] =
+                reached[component].or_else(|| below.find_map(|&to| reached[to as usize]));
+        }
+        for (mark, &component) in marks.iter_mut().zip(&components.of) {
+            *mark = mark.or(reached[component as usize]);
+        }
     }
 
     /// Works out many sums, far faster than one by one.
@@ -98,26 +144,29 @@ impl LoadSizes {
         if uncomputed.len() <= BATCH {
             return uncomputed.into_par_iter().for_each(|package| _ = self.total(package));
         }
-        let (components, bytes) = self.components.get_or_init(|| {
-            let targets = |package| self.loaded_with(PackageId(package)).map(|import| import.0);
-            let components = Components::new(self.registry.package_limit(), targets);
+        let components = self.components();
+        let bytes = self.component_bytes.get_or_init(|| {
             let mut bytes = vec![0_u64; components.count];
             for (package, &component) in (0..).map(PackageId).zip(&components.of) {
                 bytes[component as usize] =
                     bytes[component as usize].saturating_add(self.own(package).unwrap_or(0));
             }
-            (components, bytes)
+            bytes
         });
-        // Neighbours in this order share most of what they reach.
-        uncomputed.sort_unstable_by_key(|package| components.of[package.index()]);
-        let share =
-            uncomputed.len().div_ceil(8 * rayon::current_num_threads()).next_multiple_of(BATCH);
-        uncomputed.par_chunks(share).for_each(|share| {
+        // Neighbours in this order share most of what they reach, and those in one cycle share all.
+        let component = |package: &PackageId| components.of[package.index()] as usize;
+        uncomputed.sort_unstable_by_key(component);
+        let cycles = Vec::from_iter(uncomputed.chunk_by(|a, b| component(a) == component(b)));
+        let share = cycles.len().div_ceil(8 * rayon::current_num_threads()).next_multiple_of(BATCH);
+        cycles.par_chunks(share).for_each(|share| {
             let mut masks = vec![0; components.count];
             for batch in share.chunks(BATCH) {
-                let starts = batch.iter().map(|package| components.of[package.index()] as usize);
-                let sums = sums_below(components, bytes, starts, &mut masks);
-                batch.iter().zip(sums).for_each(|(&package, sum)| self.keep(package, sum));
+                let starts = batch.iter().map(|cycle| component(&cycle[0]));
+                for (cycle, sum) in
+                    batch.iter().zip(sums_below(components, bytes, starts, &mut masks))
+                {
+                    cycle.iter().for_each(|&package| self.keep(package, sum));
+                }
             }
         });
     }

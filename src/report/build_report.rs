@@ -74,7 +74,7 @@ impl Report {
             }
         }
         document.heading(2, "Findings");
-        findings::describe(&mut document, build, &overview.findings, 3);
+        findings::describe(&mut document, build, &crate::audit::findings(build), 3);
         if let Some(sizes) = &sizes {
             document.heading(2, "Where the bytes go");
             size::describe(&mut document, build, sizes);

@@ -9,7 +9,7 @@ use super::number::{self, counted, plain, signed, size_or_dash};
 use super::why::{chain_json, chain_text};
 use super::{Answer, Format, amount_text, grid};
 use crate::Build;
-use crate::audit::{Amount, Cause, Evidence, Finding, Status, Verdict};
+use crate::audit::{self, Amount, Cause, Evidence, Finding, NotChecked, Status, Verdict};
 
 const MAX_EVIDENCE: usize = 10;
 /// Of a budget's breaches, how many get their causes listed.
@@ -39,6 +39,15 @@ pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Findi
             MAX_EVIDENCE,
         );
     }
+    let checks = audit::not_checked(build);
+    if !checks.is_empty() {
+        document.heading(level, "Not checked");
+    }
+    checks.iter().for_each(|check| document.text(not_checked_text(check)));
+}
+
+pub(crate) fn not_checked_text(check: &NotChecked) -> String {
+    format!("{}. {}", check.kind.title(), check.reason)
 }
 
 /// Writes findings. JSON and CSV have all the evidence.

@@ -19,6 +19,8 @@ pub(crate) const ESTIMATE_NOTE: &str = "An estimate from the registry: no packag
 #[derive(Serialize)]
 struct LoadJson<'a> {
     estimate: bool,
+    /// Whether the sizes are those of packages with all their bulk data.
+    includes_bulk_data: bool,
     steps: Vec<StepJson<'a>>,
     handles: Vec<HandleJson<'a>>,
     packages: Vec<Row<'a>>,
@@ -107,7 +109,7 @@ fn rows(residency: &Residency) -> impl Iterator<Item = Row<'_>> {
 
 impl Answer for LoadSimulation {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_text(out, &self.outcomes, &self.residency)
+        write_text(out, self)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -151,6 +153,7 @@ impl Answer for LoadSimulation {
             out,
             &LoadJson {
                 estimate: self.is_estimate,
+                includes_bulk_data: self.counts_bulk_data,
                 steps: steps.collect(),
                 handles: handles.collect(),
                 packages,
@@ -159,7 +162,8 @@ impl Answer for LoadSimulation {
     }
 }
 
-fn write_text(out: &mut dyn Write, outcomes: &[Outcome], residency: &Residency) -> io::Result<()> {
+fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()> {
+    let LoadSimulation { outcomes, residency, .. } = simulation;
     let size = number::size_or_dash;
     let steps =
         outcomes.iter().map(|Outcome { step, loaded, freed, peak_bytes, resident, .. }| {
@@ -167,7 +171,8 @@ fn write_text(out: &mut dyn Write, outcomes: &[Outcome], residency: &Residency) 
                 [loaded.bytes, freed.bytes, *peak_bytes, resident.bytes].map(size);
             vec![step.clone(), loaded, freed, peak, bytes, grouped(resident.packages as u64)]
         });
-    let heading = grid::cells(["Step", "Loaded", "Freed", "Peak", "Resident", "Packages"]);
+    let heading =
+        grid::cells(["Step", "Loaded", "Freed", "Peak", simulation.memory_title(), "Packages"]);
     grid::write(out, &[false, true, true, true, true, true], [heading].into_iter().chain(steps))?;
     if residency.packages.is_empty() {
         return Ok(());

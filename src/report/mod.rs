@@ -2,6 +2,7 @@
 
 mod answer;
 mod build_report;
+mod changed_parts;
 mod chart;
 mod contents;
 mod contents_json;
@@ -17,6 +18,7 @@ mod grid;
 mod groups;
 mod info;
 mod load;
+mod memory;
 mod mounts;
 pub(crate) mod number;
 mod references;
@@ -34,18 +36,22 @@ mod why;
 pub use answer::Format;
 use answer::{Answer, write_csv, write_json, write_json_lines};
 pub use build_report::Report;
+pub(crate) use changed_parts::{changed_part_text, write_changed_parts};
 pub use contents::write_contents;
-pub(crate) use contents::{NO_LODS, codec_text, contents_notes, sound_facts, texture_size_text};
+pub(crate) use contents::{NO_LODS, contents_notes, sound_facts, texture_size_text};
 pub(crate) use diff::{addition_text, move_text};
 pub use diff::{write_diff, write_diff_and_patch};
 pub(crate) use diff_patch::{beside_real, patch_share, patch_text};
 pub use explanation::write_explanation;
 pub use files::write_files;
-pub(crate) use findings::{finding_amount, outcome_text, status_word, verdict_text};
+pub(crate) use findings::{
+    finding_amount, not_checked_text, outcome_text, status_word, verdict_text,
+};
 pub use findings::{write_findings, write_verdicts};
 pub use groups::write_groups;
 pub use info::write_info;
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
+pub(crate) use memory::{FROM_FILES, memory_texts, write_memory};
 pub use mounts::write_mounts;
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};

@@ -67,6 +67,14 @@ pub(crate) fn size(bytes: u64) -> String {
     }
 }
 
+/// `0.35 s`, or from a minute on `2:05`.
+pub(crate) fn duration(milliseconds: u64) -> String {
+    match milliseconds.saturating_add(500) / 1000 {
+        ..60 => format!("{:.2} s", milliseconds as f64 / 1e3),
+        seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
+    }
+}
+
 /// Such as `+1.5 MB`.
 pub(crate) fn signed(delta: Option<i64>) -> String {
     let sign = ["−", "", "+"][(delta.unwrap_or(0).signum() + 1) as usize];

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::number::{self, AT_LEAST, Unit};
@@ -32,6 +33,7 @@ pub(crate) fn cell_text(cell: &Cell<'_>, unit: Unit) -> String {
         Cell::Unknown(_) => "—".to_owned(),
         Cell::Bytes(bytes) => unit.format(*bytes),
         Cell::Count(count) => number::grouped(*count),
+        Cell::Milliseconds(time) => number::duration(*time),
         Cell::CookRule(rule) => rule.label().to_owned(),
         other => other.plain().into_owned(),
     }
@@ -108,11 +110,14 @@ impl Answer for TableAnswer<'_> {
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let keys: Vec<_> = self.columns().map(Column::key).collect();
+        let may_be_partial =
+            Vec::from_iter(self.cells.iter().filter(|cells| cells.column.pass().is_some()));
         let rows = self.rows.iter().map(|&row| JsonRow {
             build: self.build,
             row,
             keys: &keys,
             cells: &self.cells,
+            may_be_partial: &may_be_partial,
         });
         super::write_json_lines(out, rows)
     }
@@ -123,13 +128,26 @@ struct JsonRow<'a> {
     row: Node,
     keys: &'a [Cow<'a, str>],
     cells: &'a [Cells],
+    may_be_partial: &'a [&'a Cells],
 }
 
 impl Serialize for JsonRow<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let values =
             self.cells.iter().map(|cells| JsonCell(&cells.column, cells.get(self.build, self.row)));
-        to.collect_map(self.keys.iter().zip(values))
+        let mut map = to.serialize_map(None)?;
+        self.keys
+            .iter()
+            .zip(values)
+            .try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
+        let partial = self.may_be_partial.iter().filter(|cells| {
+            cells.value(self.build, self.row).is_some_and(|value| value.is_partial())
+        });
+        let partial = Vec::from_iter(partial.map(|cells| cells.column.key()));
+        if !partial.is_empty() {
+            map.serialize_entry("partial", &partial)?;
+        }
+        map.end()
     }
 }
 
@@ -142,7 +160,9 @@ impl Serialize for JsonCell<'_> {
             Cell::Unknown(_) if *self.0 == Column::Managers => to.collect_seq([""; 0]),
             Cell::Blank | Cell::Unknown(_) => to.serialize_none(),
             Cell::Text(text) => text.serialize(to),
-            Cell::Bytes(number) | Cell::Count(number) => number.serialize(to),
+            Cell::Bytes(number) | Cell::Count(number) | Cell::Milliseconds(number) => {
+                number.serialize(to)
+            }
             Cell::CookRule(rule) => rule.serialize(to),
             Cell::Chunks(chunks) => chunks.serialize(to),
             Cell::Ids(ids) => ids.serialize(to),

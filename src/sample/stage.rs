@@ -72,10 +72,8 @@ fn pak<'a>(
     for package in packages {
         let (stem, files) = (file_stem(&package.name), package.files(Some(supplies)));
         let extension = if package.asset.class.ends_with(".World") { "umap" } else { "uasset" };
-        add(&format!("{stem}.{extension}"), &files.header);
-        add(&format!("{stem}.uexp"), &files.exports);
-        if !files.streamed.is_empty() {
-            add(&format!("{stem}.ubulk"), &files.streamed);
+        for (extension, bytes) in files.by_extension(extension) {
+            add(&format!("{stem}.{extension}"), &bytes);
         }
     }
     others.iter().for_each(|(path, content)| add(path, content));

@@ -83,17 +83,26 @@ fn each_format_decodes_to_the_colours_that_were_painted() {
         };
         let has = |name, mip, wanted: fn(&[u8; 4]) -> bool| pixels(name, mip).iter().any(wanted);
         // Yellow and black stripes; blue sky and white cloud; a flame on nothing; a magenta chequer.
-        assert!(has("T_Harbor_Crane_D", 2, |pixel| matches!(pixel, [215.., 165..200, ..45, 255])));
+        assert!(has("T_Harbor_Crane_D", 2, |pixel| matches!(
+            pixel,
+            [215..=255, 165..200, ..45, 255]
+        )));
         assert!(has("T_Harbor_Crane_D", 2, |pixel| matches!(pixel, [28..38, 28..38, 28..40, 255])));
         assert!(has("T_Clouds_D", 0, |pixel| matches!(pixel, [60..66, 132..138, 214..219, 255])));
-        assert!(has("T_Clouds_D", 0, |pixel| matches!(pixel, [225.., 220.., 210.., 255])));
+        assert!(has("T_Clouds_D", 0, |pixel| matches!(
+            pixel,
+            [225..=255, 220..=255, 210..=255, 255]
+        )));
         assert!(has("T_Gaff_Muzzle_Flipbook", 1, |pixel| matches!(
             pixel,
-            [225.., 195.., ..120, 255]
+            [225..=255, 195..=255, ..120, 255]
         )));
         assert_eq!(pixels("T_Gaff_Muzzle_Flipbook", 1)[0][3], 0);
-        assert!(has("T_Placeholder_2K", 3, |pixel| matches!(pixel, [230.., ..95, 200.., 255])));
+        assert!(has("T_Placeholder_2K", 3, |pixel| matches!(
+            pixel,
+            [230..=255, ..95, 200..=255, 255]
+        )));
         let normals = pixels("T_Harbor_Crane_N", 2);
-        assert!(normals.iter().all(|pixel| matches!(pixel, [56..=200, 56..=200, 200.., 255])));
+        assert!(normals.iter().all(|pixel| matches!(pixel, [56..=200, 56..=200, 200..=255, 255])));
     }
 }

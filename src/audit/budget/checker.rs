@@ -15,7 +15,7 @@ use crate::registry::PackageId;
 
 const MAX_CAUSES: usize = 3;
 
-fn verdict(rule: String, status: Status, note: impl Into<String>) -> Verdict {
+pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> Verdict {
     Verdict {
         rule,
         status,
@@ -26,7 +26,7 @@ fn verdict(rule: String, status: Status, note: impl Into<String>) -> Verdict {
     }
 }
 
-fn hint(wanted: &str, known: impl Iterator<Item = String>) -> String {
+pub(super) fn hint(wanted: &str, known: impl Iterator<Item = String>) -> String {
     let near = name::nearest(wanted, std::collections::BTreeSet::from_iter(known), String::clone);
     if near.is_empty() { String::new() } else { format!(". Did you mean {}?", near.join(", ")) }
 }
@@ -194,6 +194,7 @@ impl<'a> Checker<'a> {
             Scope::Folder(folder) => {
                 format!("no cooked package is in this folder{}", hint(folder, folders()))
             }
+            Scope::Loaded { .. } => "it loads no such package".to_owned(),
             Scope::Chunk(None) => "it is not a chunk's number".to_owned(),
             Scope::Total | Scope::Install | Scope::Shaders | Scope::Chunk(_) => {
                 "it has no cooked package".to_owned()

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::scope::{Member, Scope};
 use crate::Build;
-use crate::audit::Measure;
+use crate::audit::{Measure, memory};
 use crate::manage::Source;
 use crate::mount::{Handle, Mount};
 use crate::name::PackageName;
@@ -73,6 +73,27 @@ impl<'a> Doubts<'a> {
         self.about_all.clone().or(why.map(str::to_owned))
     }
 
+    /// About what loads with a package.
+    fn about_loading(&self, package: &str, needs_groups: bool) -> Option<String> {
+        let build = self.build;
+        let loaded = memory::loaded_with(build, build.registry().find(package).as_slice());
+        let lacks_group = |&package: &PackageId| {
+            memory::texture_group_name(build, package).is_some()
+                && build.texture_group(package).is_none()
+        };
+        let why = match () {
+            _ if !build.registry().has_graph() => "the build has no references",
+            _ if loaded.iter().any(|&package| build.unknown_imports(package).is_some()) => {
+                "it loads packages that this build does not hold, or that could not be read"
+            }
+            _ if needs_groups && loaded.iter().any(lacks_group) => {
+                "the registry does not give the group of each texture"
+            }
+            _ => return None,
+        };
+        Some(why.to_owned())
+    }
+
     /// About the size of one part of the build.
     pub fn about(&self, scope: &Scope, members: &[Member]) -> Option<String> {
         let (registry, management, gaps) =
@@ -87,6 +108,7 @@ impl<'a> Doubts<'a> {
                 _ => format!("the size of {sizeless} of its packages is unknown"),
             }),
             Scope::Total | Scope::Install | Scope::Shaders => None,
+            Scope::Loaded { package, texture_group, .. } => self.about_loading(package, texture_group.is_some()),
             Scope::Folder(_) => self.about_names(false),
             Scope::Class(_) if self.has_unknown_class => Some("the class of some packages is unknown".to_owned()),
             Scope::Class(_) => first(&gaps.headers),

@@ -29,8 +29,22 @@ pub struct Budget {
     pub(super) primary_assets: BTreeMap<String, Limit>,
     pub(super) classes: BTreeMap<String, Limit>,
     pub(super) folders: BTreeMap<String, Limit>,
+    pub(super) memory: Vec<MemoryLimit>,
     pub(super) forbidden: Vec<Forbidden>,
     pub(super) required: Vec<String>,
+}
+
+/// Limits on the memory that each of some assets takes, with all that it loads.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MemoryLimit {
+    /// A primary asset type, or what `required` takes.
+    pub assets: String,
+    pub resident: Option<Limit>,
+    pub fully_streamed: Option<Limit>,
+    /// With either of these two, only a part of what an asset loads counts.
+    pub class: Option<String>,
+    pub texture_group: Option<String>,
 }
 
 /// Which size the limits are about.
@@ -191,6 +205,13 @@ impl Budget {
         if let Some(name) = budget.names().find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
             return Err(FormatError::refused(format!("in \"{name}\", {}", text::UNDECODABLE)));
         }
+        let is_idle = |entry: &&MemoryLimit| entry.resident.or(entry.fully_streamed).is_none();
+        if let Some(entry) = budget.memory.iter().find(is_idle) {
+            return Err(FormatError::refused(format!(
+                "the memory entry for \"{}\" has neither resident nor fully_streamed",
+                entry.assets
+            )));
+        }
         if budget.limits().next().is_none()
             && budget.forbidden.is_empty()
             && budget.required.is_empty()
@@ -207,6 +228,9 @@ impl Budget {
             .flat_map(BTreeMap::keys)
             .chain(self.forbidden.iter().map(|Forbidden(entry)| entry))
             .chain(&self.required)
+            .chain(self.memory.iter().flat_map(|entry| {
+                [&entry.assets].into_iter().chain(&entry.class).chain(&entry.texture_group)
+            }))
     }
 
     fn limits(&self) -> impl Iterator<Item = &Limit> {
@@ -215,5 +239,10 @@ impl Budget {
             .flat_map(BTreeMap::values)
             .chain(&self.total)
             .chain(&self.shaders)
+            .chain(
+                self.memory
+                    .iter()
+                    .flat_map(|entry| entry.resident.iter().chain(&entry.fully_streamed)),
+            )
     }
 }

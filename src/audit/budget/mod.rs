@@ -3,6 +3,7 @@
 mod checker;
 mod doubts;
 mod file;
+mod memory;
 mod names;
 mod scope;
 
@@ -12,7 +13,7 @@ use checker::Checker;
 pub use file::Budget;
 use scope::Scope;
 
-use super::Link;
+use super::{Link, Measure};
 use crate::Build;
 use crate::name::ObjectPath;
 use crate::registry::PackageId;
@@ -69,15 +70,21 @@ impl Budget {
     ///
     /// Growth is unknown against the build itself, or against a build for another platform.
     pub fn check(&self, build: &Build, baseline: Option<&Build>) -> Vec<Verdict> {
-        self.verdicts(&Checker::new(build, baseline, false, self.measure.of_packages))
+        self.verdicts(build, baseline, false)
     }
 
     /// The same with a baseline whose platform was picked on purpose, and may be another.
     pub fn check_across_platforms(&self, build: &Build, baseline: &Build) -> Vec<Verdict> {
-        self.verdicts(&Checker::new(build, Some(baseline), true, self.measure.of_packages))
+        self.verdicts(build, Some(baseline), true)
     }
 
-    fn verdicts(&self, checker: &Checker<'_>) -> Vec<Verdict> {
+    fn verdicts(
+        &self,
+        build: &Build,
+        baseline: Option<&Build>,
+        any_platform: bool,
+    ) -> Vec<Verdict> {
+        let checker = Checker::new(build, baseline, any_platform, self.measure.of_packages);
         let chunks = self.chunks.iter().map(|(key, &limit)| {
             (format!("chunk {key}"), Scope::Chunk(key.trim().parse().ok()), limit)
         });
@@ -112,6 +119,14 @@ impl Budget {
                 .iter()
                 .flat_map(|(pattern, &limit)| checker.primary_assets(pattern, limit)),
         );
+        for measure in [Measure::RESIDENT, Measure::FULLY_STREAMED] {
+            if self.memory.iter().any(|entry| entry.limit_on(measure).is_some()) {
+                let checker = Checker::new(build, baseline, any_platform, measure);
+                verdicts.extend(
+                    self.memory.iter().flat_map(|entry| entry.verdicts(build, &checker, measure)),
+                );
+            }
+        }
         verdicts.extend(self.forbidden.iter().map(|entry| checker.forbidden(&entry.0)));
         verdicts.extend(self.required.iter().map(|pattern| checker.required(pattern)));
         verdicts.sort_by_key(|verdict| verdict.status);

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::Build;
-use crate::audit::Measure;
+use crate::audit::{Measure, memory};
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{PackageId, PrimaryIndex};
 
@@ -19,6 +19,12 @@ pub(super) enum Scope {
     Primary(PrimaryAssetId),
     Class(String),
     Folder(String),
+    /// All that loads with a package, or that part of it which has a class or a texture group.
+    Loaded {
+        package: String,
+        class: Option<String>,
+        texture_group: Option<String>,
+    },
 }
 
 /// A cooked package, with what it counts for.
@@ -34,6 +40,9 @@ impl Scope {
                 .into_iter()
                 .flat_map(|primary| management.managed(primary))
                 .collect(),
+            (Self::Loaded { package, .. }, _) => {
+                memory::loaded_with(build, registry.find(package).as_slice())
+            }
             _ => registry.packages().collect(),
         };
         let holds = |&package: &PackageId| match self {
@@ -46,6 +55,15 @@ impl Scope {
                 registry.assets(package).any(|asset| asset.class().eq_ignore_ascii_case(class))
             }
             Self::Folder(folder) => PackageName(&registry.name(package)).is_under(folder),
+            Self::Loaded { class, texture_group, .. } => {
+                let is_in = |group: &String| {
+                    build.texture_group(package).is_some_and(|own| own.eq_ignore_ascii_case(group))
+                };
+                class
+                    .as_ref()
+                    .is_none_or(|class| build.class_of(package).eq_ignore_ascii_case(class))
+                    && texture_group.as_ref().is_none_or(is_in)
+            }
         };
         let sizes = measure.reader(build);
         let size = |package| {

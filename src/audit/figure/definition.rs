@@ -21,6 +21,8 @@ pub(crate) struct Figure {
     pub width: f32,
     /// Whether the window's table has it until the user says otherwise.
     pub is_shown_at_first: bool,
+    /// Whether the window leaves it out, because others have replaced it there.
+    pub is_only_for_programs: bool,
     /// What a build must have for it. The first that is absent is the reason that it is unknown.
     pub needs: &'static [Need],
     /// Its value for a package, in a build that has what it needs.
@@ -41,6 +43,7 @@ pub(crate) struct Figure {
 pub(crate) enum Unit {
     Bytes,
     Count,
+    Milliseconds,
 }
 
 /// Something that a build may lack.
@@ -58,8 +61,24 @@ pub(crate) struct Slow {
     pub prepare: fn(&Build, &mut dyn Iterator<Item = PackageId>),
     /// Whether the value of a row with this package would come at once.
     pub is_ready: fn(&Build, Option<PackageId>) -> bool,
-    /// Whether any value needs a pass over the build's files, for which no table should wait.
-    pub reads_files: bool,
+    /// The pass over the build's files that any value needs, and for which no table should wait.
+    pub pass: Option<FilePass>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FilePass {
+    Shaders,
+    Contents,
+}
+
+impl FilePass {
+    /// Whether it has ended, with its result or cancelled.
+    pub fn is_settled(self, build: &Build) -> bool {
+        match self {
+            Self::Shaders => build.has_settled_shaders(),
+            Self::Contents => build.has_settled_contents(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -95,6 +114,7 @@ impl Figure {
         unit: Unit::Bytes,
         width: 84.0,
         is_shown_at_first: false,
+        is_only_for_programs: false,
         needs: &[],
         of_package: |_, _| Value::Blank,
         of_primary: None,
@@ -103,8 +123,8 @@ impl Figure {
         is_stored: false,
     };
 
-    pub fn reads_files(&self) -> bool {
-        self.slow.as_ref().is_some_and(|slow| slow.reads_files)
+    pub fn pass(&self) -> Option<FilePass> {
+        self.slow.as_ref()?.pass
     }
 
     /// Gets it ready to be read for many packages of one build.
@@ -115,6 +135,12 @@ impl Figure {
             None if self.is_stored && build.is_snapshot() => Some(Missing::NotInSnapshot),
             None => self.needs.iter().find_map(|need| need.lacking(build)),
         };
+        Reader { figure: self, build, stored, lacking }
+    }
+
+    /// The same at no cost, given what an earlier reader of this build was [lacking](Reader::lacking).
+    pub fn reader_again<'a>(&'a self, build: &'a Build, lacking: Option<Missing>) -> Reader<'a> {
+        let stored = self.is_stored.then(|| build.stored_figure(self.key)).flatten();
         Reader { figure: self, build, stored, lacking }
     }
 }

@@ -9,8 +9,9 @@ pub(crate) static LOAD: Figure = Figure {
     title: "Load",
     help: "An estimate of the memory that loading this package takes: its own bytes, and those of all \
          that it reaches over hard references. Streamed bulk data is left out where the files are \
-         known. Bundles are soft references; the Loader view adds them.",
+         known. Resident and Fully Streamed each have one meaning, so prefer those.",
     search_name: Some("load"),
+    is_only_for_programs: true,
     needs: &[Need::References, Need::Sizes],
     of_package: |build, package| {
         Value::known_or(build.load_bytes(package), || why_no_size(build, package))
@@ -20,7 +21,7 @@ pub(crate) static LOAD: Figure = Figure {
         is_ready: |build, package| {
             package.is_none_or(|package| build.load_sizes().is_ready(package))
         },
-        reads_files: false,
+        pass: None,
     }),
     ..Figure::USUAL
 };

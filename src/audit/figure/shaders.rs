@@ -1,6 +1,6 @@
 //! The bytes of a package's shaders, which lie in libraries and not in the package.
 
-use super::definition::{AddsUp, Figure, Slow};
+use super::definition::{AddsUp, Figure, FilePass, Slow};
 use crate::Build;
 use crate::project::{Missing, Value};
 use crate::registry::{PackageId, PrimaryIndex};
@@ -9,7 +9,7 @@ use crate::shader::{PackageShaders, may_have_shaders};
 const READS_SHADERS: Option<Slow> = Some(Slow {
     prepare: |build, _| _ = build.shaders_unless_stopped(),
     is_ready: |build, _| build.has_settled_shaders(),
-    reads_files: true,
+    pass: Some(FilePass::Shaders),
 });
 
 pub(crate) static SHADER: Figure = Figure {

@@ -2,16 +2,21 @@
 
 mod chunks;
 mod content;
+pub(super) mod copies;
+mod not_checked;
 mod references;
+mod textures;
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
 pub(super) use chunks::crossing;
+pub use not_checked::{NotChecked, not_checked};
 
 use super::Node;
 use crate::Build;
+use crate::contents::Contents;
 use crate::name::PackageName;
 use crate::registry::PackageId;
 
@@ -34,6 +39,8 @@ pub enum FindingKind {
     Textures,
     /// Hard references that each drag in much.
     HeavyReferences,
+    /// Large textures that have no mips, or keep all of them in memory.
+    NeverStreams,
 }
 
 impl FindingKind {
@@ -47,6 +54,7 @@ impl FindingKind {
             Self::Identical => "Identical packages",
             Self::Textures => "Oversized or uncompressed textures",
             Self::HeavyReferences => "Hard references that drag in the most",
+            Self::NeverStreams => "Large textures that never stream",
         }
     }
 
@@ -71,6 +79,9 @@ impl FindingKind {
             }
             Self::HeavyReferences => {
                 "Check that each is meant. Removing it saves these bytes on disk; making it soft keeps them out of memory until needed."
+            }
+            Self::NeverStreams => {
+                "All of each is in memory while it is loaded. Give it mips and sides that are powers of two, and untick Never Stream. If it is for the interface, make it smaller."
             }
         }
     }
@@ -100,15 +111,27 @@ pub struct Finding {
     pub evidence: Vec<Evidence>,
 }
 
-/// The findings of a build, by the bytes at stake. A check that lacks its data finds nothing.
+/// The findings of a build, by the bytes at stake. The first call looks into every package.
+///
+/// A check that lacks its data finds nothing, and [`not_checked`] lists it.
 pub fn findings(build: &Build) -> Vec<Finding> {
+    findings_with(build, build.contents_unless_stopped())
+}
+
+/// Those that come without a look into any package.
+pub(crate) fn findings_from_registry(build: &Build) -> Vec<Finding> {
+    findings_with(build, None)
+}
+
+fn findings_with(build: &Build, contents: Option<&Contents>) -> Vec<Finding> {
     let all = [
         (FindingKind::Duplicated, chunks::duplicated(build)),
         (FindingKind::CrossChunk, crossing(build, build.management())),
         (FindingKind::NotCooked, references::not_cooked(build)),
         (FindingKind::Unwanted, content::unwanted(build)),
-        (FindingKind::Identical, content::identical(build)),
-        (FindingKind::Textures, content::textures(build)),
+        (FindingKind::Identical, copies::identical(build, contents)),
+        (FindingKind::Textures, textures::oversized(build, contents)),
+        (FindingKind::NeverStreams, textures::never_streaming(build, contents)),
         (FindingKind::HeavyReferences, references::heavy(build)),
     ];
     let finding = |(kind, mut evidence): (_, Vec<Evidence>)| {

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use super::{Evidence, cooked, is_engines, named, short_name};
 use crate::Build;
 use crate::audit::{Node, ReferenceKind, links::why::kind_of};
-use crate::format::registry::Version;
 use crate::name::PackageName;
-use crate::registry::{Origin, PackageId};
+use crate::registry::PackageId;
 
 /// A reference is heavy from this many bytes, and from this part of the build.
 const MIN_HEAVY_BYTES: (u64, u64) = (1 << 20, 20);
@@ -17,11 +16,7 @@ const MAX_HEAVY_REFERENCES: usize = 10;
 /// mark the references that only the editor has.
 pub(super) fn not_cooked(build: &Build) -> Vec<Evidence> {
     let registry = build.registry();
-    if build.info().is_dlc()
-        || registry.reference_origin() != Some(Origin::Recorded)
-        || registry.size_origin() != Some(Origin::Recorded)
-        || registry.version < Version::EDGE_FLAGS
-    {
+    if super::not_checked::about_references(build).is_some() {
         return Vec::new();
     }
     let evidence = |package: PackageId| {

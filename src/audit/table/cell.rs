@@ -25,13 +25,15 @@ pub enum Cell<'a> {
     Chunks(&'a [i32]),
     /// Primary asset ids, sorted.
     Ids(Vec<&'a str>),
+    /// A length of time.
+    Milliseconds(u64),
 }
 
 impl Cell<'_> {
-    /// The size or count, if it is one.
+    /// The size, count or duration, if it is one.
     pub fn number(&self) -> Option<u64> {
         match *self {
-            Self::Bytes(number) | Self::Count(number) => Some(number),
+            Self::Bytes(number) | Self::Count(number) | Self::Milliseconds(number) => Some(number),
             _ => None,
         }
     }
@@ -41,7 +43,9 @@ impl Cell<'_> {
         match self {
             Self::Blank | Self::Unknown(_) => "".into(),
             Self::Text(text) => text.as_ref().into(),
-            Self::Bytes(number) | Self::Count(number) => number.to_string().into(),
+            Self::Bytes(number) | Self::Count(number) | Self::Milliseconds(number) => {
+                number.to_string().into()
+            }
             Self::CookRule(rule) => rule.name().into(),
             Self::Chunks(chunks) => {
                 chunks.iter().map(i32::to_string).collect::<Vec<_>>().join("+").into()

@@ -6,8 +6,8 @@ use super::cell::Cell;
 use super::column::{Column, Definition};
 use crate::Build;
 use crate::audit::Node;
-use crate::audit::figure::{Reader, Unit};
-use crate::project::Value;
+use crate::audit::figure::{FilePass, Reader, Unit};
+use crate::project::{Missing, Value};
 use crate::registry::TagKey;
 
 /// A column that is ready to be read in one build.
@@ -16,12 +16,15 @@ pub(crate) struct Cells {
     pub column: Column,
     definition: Definition,
     tag: Option<TagKey>,
+    /// Why no row has the figure.
+    lacking: Option<Missing>,
 }
 
 impl Cells {
     pub fn new(build: &Build, column: &Column) -> Self {
         let tag = matches!(column, Column::Tag(_)).then(|| build.registry().tag_key(column.tag()));
-        Self { column: column.clone(), definition: column.definition(), tag }
+        let lacking = column.figure().and_then(|figure| figure.reader(build).lacking);
+        Self { column: column.clone(), definition: column.definition(), tag, lacking }
     }
 
     /// Whether it is a tag that this build has never heard of.
@@ -32,7 +35,7 @@ impl Cells {
     /// `None` unless the column is a figure.
     pub(super) fn reader<'a>(&self, build: &'a Build) -> Option<Reader<'a>> {
         if let Definition::Figure(figure) = self.definition {
-            Some(figure.reader(build))
+            Some(figure.reader_again(build, self.lacking))
         } else {
             None
         }
@@ -40,13 +43,23 @@ impl Cells {
 
     /// Works out what these rows need all at once, where that is faster than one by one.
     pub fn prepare(&self, build: &Build, rows: &[Node]) {
+        if self.is_text_from_contents() {
+            build.contents_unless_stopped();
+        }
         self.reader(build)
             .inspect(|reader| reader.prepare(rows.iter().filter_map(|row| row.package(build))));
     }
 
     /// False where [`Self::get`] would take too long for the window to wait.
     pub fn is_ready(&self, build: &Build, row: Node) -> bool {
-        self.reader(build).is_none_or(|reader| reader.is_ready(row))
+        match self.reader(build) {
+            Some(reader) => reader.is_ready(row),
+            None => !self.is_text_from_contents() || build.has_settled_contents(),
+        }
+    }
+
+    fn is_text_from_contents(&self) -> bool {
+        matches!(self.definition, Definition::Text(text) if text.pass == Some(FilePass::Contents))
     }
 
     /// The largest number among the rows that are ready, or 0.
@@ -66,12 +79,17 @@ impl Cells {
     pub fn get<'a>(&self, build: &'a Build, row: Node) -> Cell<'a> {
         match self.definition {
             Definition::Text(text) => (text.cell)(build, row),
-            Definition::Figure(figure) => match (figure.reader(build).of_row(row), figure.unit) {
-                (Value::Blank, _) => Cell::Blank,
-                (Value::Unknown(missing), _) => Cell::Unknown(missing),
-                (Value::Known(bytes) | Value::AtLeast(bytes, _), Unit::Bytes) => Cell::Bytes(bytes),
-                (Value::Known(count) | Value::AtLeast(count, _), Unit::Count) => Cell::Count(count),
-            },
+            Definition::Figure(figure) => {
+                match figure.reader_again(build, self.lacking).of_row(row) {
+                    Value::Blank => Cell::Blank,
+                    Value::Unknown(missing) => Cell::Unknown(missing),
+                    Value::Known(number) | Value::AtLeast(number, _) => match figure.unit {
+                        Unit::Bytes => Cell::Bytes(number),
+                        Unit::Count => Cell::Count(number),
+                        Unit::Milliseconds => Cell::Milliseconds(number),
+                    },
+                }
+            }
             Definition::Tag => row
                 .package(build)
                 .zip(self.tag.as_ref())

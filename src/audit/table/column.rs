@@ -5,8 +5,9 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::text_columns::{self as text, TextColumn};
+use super::texture_columns as texture;
 use crate::Error;
-use crate::audit::figure::{self, FIGURES, Figure, Unit};
+use crate::audit::figure::{self, FIGURES, Figure, FilePass, Unit};
 use crate::name::{self, fold};
 
 /// A column of the audit table. It parses from its [key](Self::key).
@@ -53,6 +54,14 @@ pub enum Column {
     Tag(String),
     /// A figure that has no variant of its own. Get one by parsing its key, or from [`Self::built_in`].
     Figure(FigureKey),
+    /// The pixel format of its largest texture.
+    PixelFormat,
+    /// The cooked width and height of that texture.
+    Dimensions,
+    /// A texture's group, such as `World`.
+    TextureGroup,
+    /// A texture's compression setting, such as `Normalmap`.
+    Compression,
 }
 
 /// Which figure a [`Column::Figure`] is.
@@ -65,6 +74,7 @@ pub(crate) enum Shape {
     Text,
     Bytes,
     Count,
+    Duration,
 }
 
 /// Where the facts of a column are.
@@ -89,7 +99,11 @@ static NAMED_FIGURES: [(Column, &Figure); 7] = [
     (Column::ManagedPackages, &figure::management::MANAGED),
 ];
 
-static AFTER_FIGURES: [(Column, &TextColumn); 9] = [
+static AFTER_FIGURES: [(Column, &TextColumn); 13] = [
+    (Column::PixelFormat, &texture::PIXEL_FORMAT),
+    (Column::Dimensions, &texture::DIMENSIONS),
+    (Column::TextureGroup, &texture::TEXTURE_GROUP),
+    (Column::Compression, &texture::COMPRESSION),
     (Column::Chunks, &text::CHUNKS),
     (Column::CookRule, &text::COOK_RULE),
     (Column::CookedIn, &text::COOKED_IN),
@@ -193,10 +207,29 @@ impl Column {
         }
     }
 
+    /// The pass over the build's files that its values need.
+    pub(crate) fn pass(&self) -> Option<FilePass> {
+        match self.definition() {
+            Definition::Figure(figure) => figure.pass(),
+            Definition::Text(text) => text.pass,
+            Definition::Tag => None,
+        }
+    }
+
+    pub(crate) fn is_only_for_programs(&self) -> bool {
+        self.figure().is_some_and(|figure| figure.is_only_for_programs)
+    }
+
+    /// Whether its texts, such as `512x512`, sort and compare as numbers.
+    pub(super) fn has_numbers_as_text(&self) -> bool {
+        matches!(self, Self::Tag(_) | Self::Dimensions)
+    }
+
     pub(crate) fn shape(&self) -> Shape {
         match self.figure().map(|figure| figure.unit) {
             Some(Unit::Bytes) => Shape::Bytes,
             Some(Unit::Count) => Shape::Count,
+            Some(Unit::Milliseconds) => Shape::Duration,
             None => Shape::Text,
         }
     }

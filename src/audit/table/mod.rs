@@ -9,3 +9,4 @@ pub(super) mod query;
 pub(super) mod rows;
 pub(super) mod sort;
 mod text_columns;
+mod texture_columns;

@@ -136,7 +136,7 @@ fn keys(build: &Build, rows: &[Node], cells: &Cells) -> Vec<(Group, u64)> {
                 list.extend(management.managers(package).map(|manager| ranks[manager.index()]))
             })
         }
-        _ => text_keys(values, matches!(cells.column, Column::Tag(_))),
+        _ => text_keys(values, cells.column.has_numbers_as_text()),
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::Cell;
 use crate::Build;
+use crate::audit::figure::FilePass;
 use crate::audit::{Missing, Node};
 use crate::manage::{CookTarget, Source};
 use crate::name::{PrimaryAssetId, fold};
@@ -17,6 +18,7 @@ pub(super) struct TextColumn {
     pub search_name: Option<&'static str>,
     pub width: f32,
     pub is_shown_at_first: bool,
+    pub pass: Option<FilePass>,
     pub cell: for<'a> fn(&'a Build, Node) -> Cell<'a>,
 }
 
@@ -27,6 +29,7 @@ pub(super) static NAME: TextColumn = TextColumn {
     search_name: None,
     width: 186.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| Cell::Text(row.short_name(build)),
 };
 
@@ -37,6 +40,7 @@ pub(super) static CLASS: TextColumn = TextColumn {
     search_name: None,
     width: 108.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| text(row.class(build)),
 };
 
@@ -47,6 +51,7 @@ pub(super) static CHUNKS: TextColumn = TextColumn {
     search_name: Some("chunk"),
     width: 52.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| {
         Cell::Chunks(row.package(build).map_or(&[], |package| build.management().chunks(package)))
     },
@@ -60,6 +65,7 @@ pub(super) static COOK_RULE: TextColumn = TextColumn {
     search_name: Some("rule"),
     width: 104.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| {
         let rule = || row.package(build).and_then(|package| build.management().cook_rule(package));
         from_management(build, || rule().map_or(Cell::Blank, Cell::CookRule))
@@ -74,6 +80,7 @@ pub(super) static COOKED_IN: TextColumn = TextColumn {
     search_name: None,
     width: 104.0,
     is_shown_at_first: false,
+    pass: None,
     cell: |build, row| from_management(build, || text(cooked_in(build, row))),
 };
 
@@ -84,6 +91,7 @@ pub(super) static PATH: TextColumn = TextColumn {
     search_name: None,
     width: 190.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| text(row.package(build).map(|package| build.registry().folder(package))),
 };
 
@@ -94,6 +102,7 @@ pub(super) static PRIMARY_TYPE: TextColumn = TextColumn {
     search_name: Some("type"),
     width: 88.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| text(primary_id(build, row).map(PrimaryAssetId::asset_type)),
 };
 
@@ -104,6 +113,7 @@ pub(super) static PRIMARY_NAME: TextColumn = TextColumn {
     search_name: None,
     width: 190.0,
     is_shown_at_first: true,
+    pass: None,
     cell: |build, row| text(primary_id(build, row).map(PrimaryAssetId::name)),
 };
 
@@ -114,6 +124,7 @@ pub(super) static PRIMARY_ID: TextColumn = TextColumn {
     search_name: Some("id"),
     width: 300.0,
     is_shown_at_first: false,
+    pass: None,
     cell: |build, row| text(primary_id(build, row).map(PrimaryAssetId::as_str)),
 };
 
@@ -124,6 +135,7 @@ pub(super) static PACKAGE: TextColumn = TextColumn {
     search_name: Some("path"),
     width: 300.0,
     is_shown_at_first: false,
+    pass: None,
     cell: |build, row| text(row.package(build).map(|package| build.registry().name(package))),
 };
 
@@ -134,10 +146,11 @@ pub(super) static MANAGERS: TextColumn = TextColumn {
     search_name: Some("manager"),
     width: 300.0,
     is_shown_at_first: false,
+    pass: None,
     cell: |build, row| from_management(build, || Cell::Ids(managers(build, row))),
 };
 
-fn text<'a>(text: Option<impl Into<Cow<'a, str>>>) -> Cell<'a> {
+pub(super) fn text<'a>(text: Option<impl Into<Cow<'a, str>>>) -> Cell<'a> {
     text.map_or(Cell::Blank, |text| Cell::Text(text.into()))
 }
 

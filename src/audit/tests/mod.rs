@@ -6,6 +6,8 @@ mod figures;
 mod findings;
 mod gate;
 mod implied;
+mod inside;
+mod memory;
 mod patch;
 mod properties;
 mod retention;

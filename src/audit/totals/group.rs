@@ -7,8 +7,8 @@ use std::str::FromStr;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::audit::figure::Reader;
-use crate::audit::{Amount, Measure, Node};
+use crate::audit::figure::{Reader, contents};
+use crate::audit::{Amount, Cell, Cells, Column, Measure, Node};
 use crate::name::{PackageName, rank};
 use crate::project::Value;
 use crate::registry::PackageId;
@@ -29,13 +29,36 @@ pub enum GroupBy {
     PrimaryAsset,
     /// The topmost package that retains it.
     Owner,
+    /// The group of a texture, such as `World`.
+    TextureGroup,
+    /// The compression setting of a texture.
+    Compression,
+    /// The pixel format of its largest texture.
+    PixelFormat,
+    /// The cooked width and height of that texture.
+    Dimensions,
+    /// The number of that texture's mips.
+    Mips,
 }
 
 impl GroupBy {
     pub(crate) const ALL: [Self; 5] =
         [Self::Folder, Self::Class, Self::Chunk, Self::PrimaryAsset, Self::Owner];
 
-    /// `folder`, `class`, `chunk`, `primary` or `owner`.
+    /// Those that put every package that is no texture into one group.
+    pub(crate) const OF_TEXTURES: [Self; 5] =
+        [Self::TextureGroup, Self::Compression, Self::PixelFormat, Self::Dimensions, Self::Mips];
+
+    pub(crate) fn every() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().chain(Self::OF_TEXTURES)
+    }
+
+    /// The column whose values name the groups, for one of [`Self::OF_TEXTURES`].
+    pub(in crate::audit) fn texture_column(self) -> Option<Column> {
+        Self::OF_TEXTURES.contains(&self).then(|| self.key().parse().ok())?
+    }
+
+    /// Its name in options, such as `folder`, `primary` or `pixel_format`.
     pub fn key(self) -> &'static str {
         match self {
             Self::Folder => "folder",
@@ -43,6 +66,11 @@ impl GroupBy {
             Self::Chunk => "chunk",
             Self::PrimaryAsset => "primary",
             Self::Owner => "owner",
+            Self::TextureGroup => "texture_group",
+            Self::Compression => "compression",
+            Self::PixelFormat => "pixel_format",
+            Self::Dimensions => "dimensions",
+            Self::Mips => "mips",
         }
     }
 
@@ -52,7 +80,12 @@ impl GroupBy {
             Self::Class => "Class",
             Self::Chunk => "Chunk",
             Self::PrimaryAsset => "Primary Asset",
-            Self::Owner => "Owner",
+            Self::Owner => "What Keeps It",
+            Self::TextureGroup => "Texture Group",
+            Self::Compression => "Compression",
+            Self::PixelFormat => "Pixel Format",
+            Self::Dimensions => "Cooked Dimensions",
+            Self::Mips => "Mips",
         }
     }
 
@@ -65,8 +98,13 @@ impl GroupBy {
                 "By the primary asset that alone manages a package. What several manage stands apart."
             }
             Self::Owner => {
-                "By what retains each package: remove an owner, and all that it owns leaves the build."
+                "By the asset that keeps each package in the build. Remove that asset, and its whole group leaves."
             }
+            Self::TextureGroup => "Textures by their Texture Group, such as World or UI.",
+            Self::Compression => "Textures by their Compression Settings.",
+            Self::PixelFormat => "Textures by how they are cooked, such as BC7.",
+            Self::Dimensions => "Textures by their cooked width and height.",
+            Self::Mips => "Textures by how many mips they have.",
         }
     }
 }
@@ -75,13 +113,13 @@ impl FromStr for GroupBy {
     type Err = Error;
 
     fn from_str(key: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|by| by.key().eq_ignore_ascii_case(key.trim())).ok_or_else(
-            || Error::NotFound {
+        Self::every().find(|by| by.key().eq_ignore_ascii_case(key.trim())).ok_or_else(|| {
+            Error::NotFound {
                 what: "grouping",
                 name: key.to_owned(),
-                suggestions: Self::ALL.map(|by| by.key().to_owned()).into(),
-            },
-        )
+                suggestions: Self::every().map(|by| by.key().to_owned()).collect(),
+            }
+        })
     }
 }
 
@@ -139,6 +177,7 @@ fn readers<'a>(build: &'a Build, wanted: &[Measure]) -> Vec<(Measure, Reader<'a>
 
 pub(in crate::audit) const SHARED: &str = "Shared by several";
 pub(in crate::audit) const UNMANAGED: &str = "Not managed";
+pub(in crate::audit) const NO_TEXTURE: &str = "Not a texture";
 pub(in crate::audit) const UNKNOWN: &str = "Unknown";
 
 pub(in crate::audit) fn chunk_name(chunks: &[i32]) -> String {
@@ -158,6 +197,28 @@ pub(in crate::audit) fn manager_name(build: &Build, package: PackageId) -> &str 
     }
 }
 
+/// Names the group of each package by one of [`GroupBy::OF_TEXTURES`].
+pub(in crate::audit) struct TextureNames(Cells);
+
+impl TextureNames {
+    /// `None` for any other grouping.
+    pub fn new(build: &Build, by: GroupBy) -> Option<Self> {
+        let cells = Cells::new(build, &by.texture_column()?);
+        cells.prepare(build, &[]);
+        Some(Self(cells))
+    }
+
+    pub fn of<'a>(&self, build: &'a Build, package: PackageId) -> Cow<'a, str> {
+        match self.0.get(build, Node::Package(package)) {
+            Cell::Text(name) => name,
+            Cell::Count(1) => "1 mip".into(),
+            Cell::Count(mips) => format!("{mips} mips").into(),
+            Cell::Blank if !contents::has_pixel_class(build, package) => NO_TEXTURE.into(),
+            _ => UNKNOWN.into(),
+        }
+    }
+}
+
 /// Such as `/Game/Heroes` for all that lies below that.
 pub(in crate::audit) fn top_folder(package: &str) -> &str {
     let folder = PackageName(package).folder();
@@ -166,13 +227,16 @@ pub(in crate::audit) fn top_folder(package: &str) -> &str {
 
 /// Groups rows, the largest group first.
 pub fn group(build: &Build, rows: &[Node], by: GroupBy) -> Vec<Group> {
+    // What reads every package anyway has the subtotals of their pixels too.
+    let reads_contents = by.texture_column().is_some_and(|column| column.pass().is_some());
+    let wanted = if reads_contents { &[Measure::TEXTURES][..] } else { &[] };
     // Packages are named in the order of their ids, in which neighbours mostly share a group.
     let mut is_listed = vec![false; build.registry().package_limit()];
     rows.iter()
         .filter_map(|row| row.package(build))
         .for_each(|package| is_listed[package.index()] = true);
     let listed = (0..).map(PackageId).zip(is_listed).filter(|entry| entry.1).map(|entry| entry.0);
-    Partition::new(build, &Vec::from_iter(listed), by).groups(build, rows, &[])
+    Partition::new(build, &Vec::from_iter(listed), by).groups(build, rows, wanted)
 }
 
 /// Which group each of some packages is in. It serves any rows among them, in any order.
@@ -193,6 +257,9 @@ impl Partition {
 
     pub(in crate::audit) fn new(build: &Build, packages: &[PackageId], by: GroupBy) -> Self {
         let registry = build.registry();
+        if let Some(names) = TextureNames::new(build, by) {
+            return Self::by_name(build, packages, |package| names.of(build, package));
+        }
         let mut tops = Vec::new();
         if by == GroupBy::Owner && registry.has_graph() {
             tops.extend(registry.packages());
@@ -206,9 +273,7 @@ impl Partition {
             GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
             GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
             GroupBy::PrimaryAsset => manager_name(build, package).into(),
-            GroupBy::Owner => {
-                tops.get(package.index()).map_or(UNKNOWN.into(), |&top| registry.name(top))
-            }
+            _ => tops.get(package.index()).map_or(UNKNOWN.into(), |&top| registry.name(top)),
         })
     }
 

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use crate::Build;
-use crate::audit::figure::{AddsUp, FIGURES, Figure, Reader, cooked, shaders, shipped};
+use crate::audit::figure::{
+    AddsUp, FIGURES, Figure, Reader, contents, cooked, memory, shaders, shipped,
+};
 use crate::registry::PackageId;
 
 /// A figure that [adds up](Figure::adds_up). A budget names it, as in `measure = "shipped"`.
@@ -17,6 +19,11 @@ impl Measure {
     pub const SHIPPED: Self = Self(&shipped::EXCLUSIVE_SHIPPED);
     /// Each package's share of the shader libraries.
     pub const SHADERS: Self = Self(&shaders::SHADER_SHARE);
+
+    /// These two are the memory of each package alone.
+    pub const RESIDENT: Self = Self(&memory::EXCLUSIVE_RESIDENT);
+    pub const FULLY_STREAMED: Self = Self(&memory::EXCLUSIVE_FULLY_STREAMED);
+    pub const TEXTURES: Self = Self(&contents::TEXTURE);
 
     pub fn all() -> impl Iterator<Item = Self> {
         FIGURES.iter().filter(|figure| figure.adds_up.is_some()).map(|figure| Self(figure))

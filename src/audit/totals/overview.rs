@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::group::{self, Group, GroupBy, Partition};
 use crate::Build;
-use crate::audit::{Amount, Finding, Node, Source};
+use crate::audit::{Amount, Node, Source};
 use crate::mount::ByteSplit;
 use crate::registry::PackageId;
 
@@ -27,7 +27,6 @@ pub(crate) struct Overview {
     pub chunks: Vec<Share>,
     pub largest: Vec<PackageId>,
     pub byte_split: Option<ByteSplit>,
-    pub findings: Vec<Finding>,
 }
 
 impl Overview {
@@ -73,7 +72,6 @@ impl Overview {
             chunks: chunks.collect(),
             largest,
             byte_split: build.byte_split(),
-            findings: crate::audit::findings(build),
         }
     }
 }

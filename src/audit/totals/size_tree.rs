@@ -8,8 +8,8 @@ use foldhash::HashMap;
 
 use super::group::{self, GroupBy};
 use crate::Build;
-use crate::audit::figure::Reader;
 use crate::audit::{Measure, Node};
+use crate::contents::PackageContents;
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::project::Value;
 use crate::project::size::SizeParts;
@@ -83,7 +83,7 @@ impl Builder {
         })
     }
 
-    fn add_owners(&mut self, build: &Build, sizes: Reader<'_>) {
+    fn add_owners(&mut self, build: &Build, size: impl Fn(PackageId) -> Value) {
         let (registry, retention) = (build.registry(), build.retention());
         let (mut owns, mut branch) =
             (vec![false; registry.packages().len()], vec![0; registry.packages().len()]);
@@ -102,7 +102,7 @@ impl Builder {
                 parent = self.push(parent, "", Some(package), Value::Blank);
                 branch[package.index()] = parent;
             }
-            self.push(parent, "", Some(package), sizes.term(package));
+            self.push(parent, "", Some(package), size(package));
         }
     }
 
@@ -131,7 +131,7 @@ impl Builder {
                 return;
             }
             GroupBy::Chunk => self.below([&*group::chunk_name(&[]), group::top_folder(&name)]),
-            GroupBy::PrimaryAsset | GroupBy::Owner => {
+            _ => {
                 let manager = group::manager_name(build, package);
                 match PrimaryAssetId::parse(manager) {
                     Some(id) => self.below([id.asset_type(), PackageName(id.name()).short_name()]),
@@ -156,17 +156,42 @@ pub(crate) fn owner_names(build: &Build, package: PackageId) -> Vec<String> {
 impl SizeTree {
     /// By chunk, a package counts in each of its chunks.
     pub fn new(build: &Build, by: GroupBy, measure: Measure) -> Self {
+        Self::of_some(build, by, measure, None)
+    }
+
+    /// The same for `only` these packages.
+    pub fn of_some(
+        build: &Build,
+        by: GroupBy,
+        measure: Measure,
+        only: Option<&[PackageId]>,
+    ) -> Self {
         let (registry, mut builder) =
             (build.registry(), Builder { branches: Vec::new(), named: HashMap::default() });
         builder.push(0, "All", None, Value::Blank);
         let sizes = measure.reader(build);
+        let mut is_wanted = vec![only.is_none(); registry.package_limit()];
+        only.into_iter().flatten().for_each(|package| is_wanted[package.index()] = true);
+        let size = |package: PackageId| match is_wanted[package.index()] {
+            true => sizes.term(package),
+            false => Value::Blank,
+        };
         if by == GroupBy::Owner && registry.has_graph() {
-            builder.add_owners(build, sizes);
+            builder.add_owners(build, size);
         } else if sizes.lacking.is_none() {
-            let sized = registry.packages().map(|package| (package, sizes.term(package)));
-            sized
-                .filter(|(_, size)| *size != Value::Blank)
-                .for_each(|(package, size)| builder.add(build, by, measure, package, size));
+            let names = group::TextureNames::new(build, by);
+            let sized = registry.packages().map(|package| (package, size(package)));
+            for (package, size) in sized.filter(|(_, size)| *size != Value::Blank) {
+                match &names {
+                    Some(names) => {
+                        let name = registry.name(package);
+                        let parent =
+                            builder.below([&*names.of(build, package), group::top_folder(&name)]);
+                        builder.push(parent, "", Some(package), size);
+                    }
+                    None => builder.add(build, by, measure, package, size),
+                }
+            }
         }
         Self::summed(builder.branches)
     }
@@ -182,6 +207,19 @@ impl SizeTree {
                 Value::Known(part.bytes),
             );
             builder.branches[branch].is_estimate = part.is_estimate;
+        }
+        Self { has_files: true, ..Self::summed(builder.branches) }
+    }
+
+    /// The inside of one package.
+    pub fn of_package(contents: &PackageContents) -> Self {
+        let mut builder = Builder { branches: Vec::new(), named: HashMap::default() };
+        builder.push(0, PackageName(&contents.package).short_name(), None, Value::Blank);
+        let mut pending = Vec::from_iter(contents.parts().into_iter().map(|part| (0, part)));
+        while let Some((parent, part)) = pending.pop() {
+            let size = if part.parts.is_empty() { Value::Known(part.bytes) } else { Value::Blank };
+            let branch = builder.push(parent, &part.name, None, size);
+            pending.extend(part.parts.into_iter().map(|part| (branch, part)));
         }
         Self { has_files: true, ..Self::summed(builder.branches) }
     }

@@ -174,3 +174,12 @@ pub(crate) struct CookedFiles {
     pub streamed: Vec<u8>,
     pub optional: Vec<u8>,
 }
+
+impl CookedFiles {
+    /// Those that are not empty, each with its extension.
+    pub fn by_extension(self, header_extension: &str) -> impl Iterator<Item = (&str, Vec<u8>)> {
+        let extensions = [header_extension, "uexp", "ubulk", "uptnl"];
+        let files = [self.header, self.exports, self.streamed, self.optional];
+        extensions.into_iter().zip(files).filter(|(_, bytes)| !bytes.is_empty())
+    }
+}

@@ -21,6 +21,7 @@ pub(in crate::format) struct ExportData<'a> {
 }
 
 /// A cooked header states no version, and drops tags and all but the game's hard references.
+#[cfg(any(test, fuzzing, feature = "bench"))]
 pub(crate) fn header(
     package: &str,
     asset: &HeaderAsset,

@@ -191,6 +191,7 @@ pub(super) fn read(
         loose_cook: None,
         package_sources: Default::default(),
         contents: Pass::new(inside),
+        memory: Default::default(),
         shaders: Pass::new(shaders),
         size: Pass::new(size),
     })

@@ -1,6 +1,9 @@
 //! The building blocks of a details panel.
 
-use egui::{Align, Label, Layout, Response, ScrollArea, Ui, vec2};
+use egui::{
+    Align, CollapsingHeader, Label, Layout, Response, RichText, ScrollArea, Sense, Ui, UiBuilder,
+    vec2,
+};
 
 use super::theme;
 use super::widgets::{self, foreign};
@@ -53,4 +56,34 @@ pub(crate) fn fact(ui: &mut Ui, name: &str, value: &str) -> Response {
 /// A remark in small print, which may quote text from a build.
 pub(crate) fn note(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(foreign(text).small().weak()).wrap());
+}
+
+/// A name on the left, and two values in columns on the right.
+pub(crate) fn two_values(ui: &mut Ui, name: RichText, values: [RichText; 2]) -> Response {
+    const VALUE_WIDTH: f32 = 78.0;
+    let (row, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+    let (name_room, rest) = row.split_left_right_at_x(row.right() - 2.0 * VALUE_WIDTH);
+    let mut cell = |room, layout: fn(Align) -> Layout, text| {
+        let builder = UiBuilder::new().max_rect(room).layout(layout(Align::Center));
+        widgets::line(&mut ui.new_child(builder), text);
+    };
+    cell(name_room, Layout::left_to_right, name);
+    let rooms = <[_; 2]>::from(rest.split_left_right_at_fraction(0.5));
+    rooms.into_iter().zip(values).for_each(|(room, text)| cell(room, Layout::right_to_left, text));
+    response
+}
+
+/// A list that folds away under its title.
+pub(crate) fn folding(
+    ui: &mut Ui,
+    title: &str,
+    id: &str,
+    starts_open: bool,
+    body: impl FnOnce(&mut Ui),
+) {
+    CollapsingHeader::new(foreign(title))
+        .id_salt(id)
+        .default_open(starts_open)
+        .show_unindented(ui, body);
 }

@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn one_channel_is_grey_and_several_keep_their_colours() {
-        let shown = |channels| with_channels(&one_pixel([10, 20, 30, 0]), channels).pixels[0];
+        let shown = |channels| with_channels(&one_pixel([10, 20, 30, 0]), channels).pixels()[0];
         assert_eq!(shown([false, true, false, false]), Color32::from_gray(20));
         assert_eq!(shown([false, false, false, true]), Color32::BLACK);
         assert_eq!(shown([true, false, true, false]), Color32::from_rgb(10, 0, 30));
@@ -96,8 +96,11 @@ mod tests {
 
     #[test]
     fn a_thumbnail_ignores_alpha_that_would_hide_all_of_it() {
-        assert_eq!(flattened(&one_pixel([10, 20, 30, 0])).pixels, [Color32::from_rgb(10, 20, 30)]);
+        assert_eq!(
+            flattened(&one_pixel([10, 20, 30, 0])).pixels(),
+            [Color32::from_rgb(10, 20, 30)]
+        );
         // A fifth of white over 0x58.
-        assert_eq!(flattened(&one_pixel([255, 255, 255, 51])).pixels, [Color32::from_gray(121)]);
+        assert_eq!(flattened(&one_pixel([255, 255, 255, 51])).pixels(), [Color32::from_gray(121)]);
     }
 }

@@ -133,6 +133,8 @@ impl Palette {
     pub fn size_part(&self, name: &str) -> Color32 {
         match name {
             categories::SHADERS => self.class("Material"),
+            "Exports" => self.accent,
+            "Bulk data" => self.class("Texture2D"),
             categories::INDEXES => self.weak.gamma_multiply(0.55),
             _ if name.ends_with(" content") || name.ends_with(" plugin") => self.accent,
             _ => self.weak,

@@ -1,12 +1,15 @@
 //! The details panel: all about the selected node, or about the build when nothing is selected.
 
-use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
+use egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
 
+use super::contents_panel::ContentsPanel;
+use super::memory_panel::MemoryPanel;
 use super::node_link::link;
 use super::preview_panel::PreviewPanel;
 use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
+use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
 use crate::audit::figure::FIGURES;
 use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
@@ -15,20 +18,14 @@ use crate::name::ObjectPath;
 use crate::project::Value;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
-use crate::report::{
-    cell_text, column_name, left_out_amount, left_out_text, partial_explanation, shipped_caveat,
-    shipped_explanation, shipped_size,
-};
+use crate::report::{cell_text, column_name, left_out_text, partial_explanation};
 use crate::ui::kit::facts::{self, fact, section};
-use crate::ui::kit::form_fields;
 use crate::ui::kit::task::Latest;
-use crate::ui::kit::theme::{FAMILIES, palette};
+use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::command_icon;
 use crate::ui::state::context::ViewContext;
-use crate::ui::state::map_place::MapPlace;
-use crate::{Build, BuildKind};
 
 /// Longer lists end in a count; the other views show all.
 const MAX_LISTED: usize = 12;
@@ -40,6 +37,8 @@ pub(super) struct DetailsPanel {
     preview: PreviewPanel,
     why: WhyPanel,
     shaders: ShaderPanel,
+    contents: ContentsPanel,
+    memory: MemoryPanel,
 }
 
 impl DetailsPanel {
@@ -59,17 +58,14 @@ impl DetailsPanel {
         self.shown = loaded.or(self.shown.take());
         self.why.update(shared);
         self.shaders.update(shared);
-        facts::panel(ui, |ui| match self.shown.as_ref().filter(|_| focus.is_some()) {
-            Some(details) => about_node(
-                ui,
-                details,
-                with_picture.then_some(&mut self.preview),
-                &mut self.why,
-                &self.shaders,
-                shared,
-            ),
-            None => about_build(ui, shared),
+        self.contents.update(shared);
+        self.memory.update(shared);
+        let shown = self.shown.take();
+        facts::panel(ui, |ui| match shown.as_ref().filter(|_| focus.is_some()) {
+            Some(details) => about_node(ui, details, self, with_picture, shared),
+            None => super::build_panel::show(ui, shared),
         });
+        self.shown = shown;
     }
 }
 
@@ -77,7 +73,7 @@ impl DetailsPanel {
 fn listed_columns() -> impl Iterator<Item = Column> {
     FIGURES
         .iter()
-        .filter(|figure| !figure.reads_files())
+        .filter(|figure| figure.pass().is_none() && !figure.is_only_for_programs)
         .map(|figure| Column::of_figure(figure))
         .chain([Column::CookRule, Column::Chunks])
 }
@@ -88,94 +84,11 @@ fn and_more(ui: &mut Ui, total: usize) {
     }
 }
 
-fn about_build(ui: &mut Ui, shared: &mut ViewContext<'_>) {
-    let (build, summary) = (&shared.session.build, &shared.session.summary);
-    facts::title(ui, &build.info().platform);
-    ui.weak("Select an asset to see its details.");
-    section(ui, "This build");
-    let known = |text: String| if build.registry().has_graph() { text } else { "—".to_owned() };
-    let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
-    let derived = |name: &str, origin| {
-        if origin == Some(Origin::Derived) { format!("{name}, derived") } else { name.to_owned() }
-    };
-    let is_source = build.info().kind == BuildKind::Editor || summary.sizes == Some(Origin::Source);
-    fact(
-        ui,
-        &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
-        &size(summary.total_disk_bytes),
-    );
-    fact(ui, "Shipped size", &size(shipped_size(summary)))
-        .on_hover_text(foreign(&shipped_explanation(summary)));
-    if let Some(caveat) = shipped_caveat(summary) {
-        ui.with_layout(Layout::top_down(Align::Max), |ui| form_fields::note(ui, &caveat));
-    }
-    fact(
-        ui,
-        if is_source { "Packages" } else { "Cooked packages" },
-        &grouped(summary.cooked_packages as u64),
-    );
-    if summary.sizes == Some(Origin::Recorded) {
-        fact(ui, "Not cooked", &grouped((summary.packages - summary.cooked_packages) as u64));
-    }
-    if let Some(amount) = left_out_amount(summary) {
-        fact(ui, "Cooked, not staged", &grouped(summary.left_out_packages as u64))
-            .on_hover_text(amount);
-    }
-    fact(
-        ui,
-        &derived("Hard references", summary.references),
-        &known(grouped(summary.edges.hard as u64)),
-    );
-    fact(
-        ui,
-        "Soft references",
-        &if summary.references == Some(Origin::Derived) {
-            "—".to_owned()
-        } else {
-            known(grouped(summary.edges.soft as u64))
-        },
-    );
-    if summary.implied_references > 0 {
-        fact(ui, "Implied references", &grouped(summary.implied_references as u64))
-            .on_hover_text("To World Partition cells, external actors, what those place, and localized copies. The registry does not store them.");
-    }
-    fact(ui, "Manage edges", &known(grouped(summary.edges.manage as u64)));
-    let chunks = Some(shared.session.chunks.len() as u64).filter(|&count| count > 0);
-    fact(ui, "Chunks", &chunks.map_or_else(|| "—".to_owned(), grouped));
-    ui.add_space(4.0);
-    let breakdown = widgets::button(ui, Icon::LayoutDashboard, "Where the bytes go", true);
-    if breakdown
-        .on_hover_text(
-            "Show the whole build in the Size Map, with its shaders, movies and binaries",
-        )
-        .clicked()
-    {
-        shared.actions.push(Action::ShowMap(MapPlace::in_whole_build([])));
-    }
-    section(ui, "Colours");
-    ui.columns(2, |columns| {
-        for (index, family) in FAMILIES.iter().enumerate() {
-            columns[index % 2].horizontal(|ui| {
-                widgets::swatch(ui, palette(ui).family(family));
-                widgets::line(ui, family.name);
-            });
-        }
-    });
-    section(ui, "Read from");
-    let folder = (!build.info().has_registry_file).then_some(&build.info().path);
-    folder
-        .into_iter()
-        .chain(build.registry_files())
-        .chain(build.settings_files())
-        .for_each(|path| facts::path(ui, path));
-}
-
 fn about_node(
     ui: &mut Ui,
     details: &Details,
-    preview: Option<&mut PreviewPanel>,
-    why: &mut WhyPanel,
-    shaders: &ShaderPanel,
+    panels: &mut DetailsPanel,
+    with_picture: bool,
     shared: &mut ViewContext<'_>,
 ) {
     let (build, node) = (&shared.session.build, details.node);
@@ -187,8 +100,8 @@ fn about_node(
     facts::path(ui, &node.full_name(build));
     ui.add_space(4.0);
     shortcuts(ui, node, shared);
-    if let Some(preview) = preview {
-        preview.show(ui, shared, node);
+    if with_picture {
+        panels.preview.show(ui, shared, node);
     }
 
     if let Node::Chunk(chunk) = node {
@@ -199,8 +112,10 @@ fn about_node(
     } else if node.class(build).is_some() || node.primary(build).is_some() {
         figures(ui, build, details);
     }
-    shaders.show(ui, node);
-    why.show(ui, shared);
+    panels.contents.show(ui, shared, node);
+    panels.memory.show(ui, shared);
+    panels.shaders.show(ui, node);
+    panels.why.show(ui, shared);
     if let Some(primary) = node.primary(build) {
         rules(ui, build, primary);
     }

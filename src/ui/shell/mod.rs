@@ -4,7 +4,9 @@
 pub(super) mod app;
 mod apply;
 mod banner;
+mod build_panel;
 mod commands;
+mod contents_panel;
 mod cut_dialog;
 mod details;
 mod dialogs;
@@ -12,6 +14,7 @@ mod file_purpose;
 mod forms;
 mod insight;
 mod leaving;
+mod memory_panel;
 mod mounting;
 mod node_link;
 mod preview_panel;

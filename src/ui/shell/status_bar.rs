@@ -125,28 +125,31 @@ impl StatusBar {
 }
 
 fn warnings(ui: &mut Ui, shared: &ViewContext<'_>) {
-    let warnings = shared.session.build.warnings();
-    if warnings.is_empty() {
+    let (of_build, of_packages) =
+        (shared.session.build.warnings(), shared.session.build.contents_warnings());
+    let count = of_build.len() + of_packages.len();
+    if count == 0 {
         return;
     }
-    let [icon, label] = [glyph(Icon::TriangleAlert), counted(warnings.len(), "warning")]
+    let warnings = of_build.iter().map(ToString::to_string).chain(of_packages.iter().cloned());
+    let [icon, label] = [glyph(Icon::TriangleAlert), counted(count, "warning")]
         .map(|text| RichText::new(text).color(palette(ui).warning));
     widgets::popup(
         &ui.add(Button::new((icon, label)).frame_when_inactive(false)).accessible_name("Warnings"),
         |ui| {
             ui.set_width(520.0);
             ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                for (index, warning) in warnings.iter().take(MAX_WARNINGS_SHOWN).enumerate() {
+                for (index, warning) in warnings.take(MAX_WARNINGS_SHOWN).enumerate() {
                     if index > 0 {
                         ui.separator();
                     }
-                    let text = Label::new(widgets::foreign(&warning.to_string()));
+                    let text = Label::new(widgets::foreign(&warning));
                     // A menu's own layout would stretch each wrapped line to the full width.
                     ui.with_layout(Layout::top_down(Align::Min), |ui| {
                         ui.add(text.wrap().selectable(true))
                     });
                 }
-                if warnings.len() > MAX_WARNINGS_SHOWN {
+                if count > MAX_WARNINGS_SHOWN {
                     ui.weak("`cookscope info` lists the rest.");
                 }
             });

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::figure::memory;
 use crate::audit::{Column, Kinds};
 use crate::mount::FileSystem;
 use crate::report::number::Unit;
@@ -91,11 +92,10 @@ impl Default for Prefs {
 impl Prefs {
     /// Name always comes first. Keys that only a later release knows are kept but not shown.
     pub fn shown_columns(&self) -> Vec<Column> {
-        let others = self
-            .columns
-            .iter()
-            .filter_map(|key| key.parse().ok())
-            .filter(|column| *column != Column::Name);
+        let others =
+            self.columns.iter().filter_map(|key| key.parse().ok()).filter(|column: &Column| {
+                *column != Column::Name && !column.is_only_for_programs()
+            });
         [Column::Name].into_iter().chain(others).collect()
     }
 
@@ -125,6 +125,16 @@ impl Prefs {
         }
     }
 
+    /// Settings that show Load KB get the two columns that stand for it in the window.
+    fn replace_load_column(&mut self) {
+        if self.columns.iter().any(|key| *key == Column::LoadBytes.key()) {
+            self.show_column(&Column::LoadBytes, false);
+            for figure in [&memory::RESIDENT, &memory::FULLY_STREAMED] {
+                self.show_column(&Column::of_figure(figure), true);
+            }
+        }
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         let mut prefs: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
         if prefs.version != VERSION {
@@ -136,6 +146,7 @@ impl Prefs {
         if prefs.columns == FIRST_RELEASE_COLUMNS {
             prefs.columns = Self::default().columns;
         }
+        prefs.replace_load_column();
         prefs.reference_depths = prefs.reference_depths.map(|depth| depth.min(*DEPTHS.end()));
         prefs.reference_breadth = prefs.reference_breadth.clamp(*BREADTHS.start(), *BREADTHS.end());
         Ok(prefs)

@@ -116,7 +116,7 @@ impl Preview {
                 let image = pictures::with_channels(&decoded.found.picture, channels);
                 (channels, ui.ctx().load_texture("preview", image, pictures::FILTER))
             });
-            let rect = pictures::fitted(texture.size_vec2(), space);
+            let rect = pictures::fitted(texture.resolution_vec2(), space);
             if decoded.has_alpha && channels[3] {
                 pictures::chequerboard(ui.painter(), rect);
             }

@@ -17,7 +17,7 @@ impl Window {
         let manager = self.harness.ctx.tex_manager();
         let manager = manager.read();
         let previews = manager.allocated().filter(|(_, texture)| texture.name == "preview");
-        let mut sizes = Vec::from_iter(previews.map(|(_, texture)| texture.size));
+        let mut sizes = Vec::from_iter(previews.map(|(_, texture)| texture.resolution));
         sizes.sort_unstable();
         sizes
     }

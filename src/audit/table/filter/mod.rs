@@ -14,7 +14,7 @@ use crate::name::{self, fold};
 use crate::{Build, Error, Result};
 
 /// Example terms, and what each finds.
-pub(crate) fn examples() -> [(&'static str, String); 9] {
+pub(crate) fn examples() -> [(&'static str, String); 11] {
     let others = |example: Column| {
         let alike = Column::built_in()
             .filter(|column| column.shape() == example.shape() && *column != example);
@@ -31,6 +31,8 @@ pub(crate) fn examples() -> [(&'static str, String); 9] {
         ("class:World,SoundWave", "any of several".into()),
         ("size>1MB", format!("by Disk size; also {}", others(Column::DiskBytes))),
         ("usage>=2", format!("by Total Usage; also {}", others(Column::TotalUsage))),
+        ("format:BC7", "by pixel format; also group: compression: dimensions>=2048x2048".into()),
+        ("duration>30s", "by a sound's length, in ms, s or min".into()),
         ("chunk:1", "in chunk 1".into()),
         ("tag:Triangles>5000", "by a tag; also tag:SRGB=True, or just tag:LODs".into()),
         ("\"two words\"", "quotes keep spaces".into()),
@@ -216,6 +218,13 @@ impl Choice {
         match (column, column.shape()) {
             (_, Shape::Bytes) => number(syntax::bytes(value), "a size such as 500KB or 1.5MB"),
             (_, Shape::Count) | (Column::Chunks, _) => number(syntax::number(value), "a number"),
+            (_, Shape::Duration) => {
+                number(syntax::milliseconds(value), "a time such as 30s or 2min")
+            }
+            (Column::Dimensions, _) if operator.is_order() => number(
+                tag_number(value).filter(|_| value.contains(['x', 'X', '×', '*'])),
+                "a width and height such as 2048x2048",
+            ),
             (Column::Tag(_), _) if operator.is_order() => number(
                 syntax::number(value).or_else(|| tag_number(value)),
                 "a number, or dimensions such as 512x512",
@@ -231,7 +240,9 @@ impl Choice {
     fn fits(&self, cell: &Cell<'_>) -> bool {
         match cell {
             Cell::Blank | Cell::Unknown(_) => false,
-            Cell::Bytes(number) | Cell::Count(number) => self.fits_number(*number as f64),
+            Cell::Bytes(number) | Cell::Count(number) | Cell::Milliseconds(number) => {
+                self.fits_number(*number as f64)
+            }
             Cell::Chunks(chunks) => chunks.iter().any(|&chunk| self.fits_number(chunk.into())),
             Cell::Text(text) => self.fits_text(text),
             Cell::Ids(ids) => ids.iter().any(|id| self.fits_text(id)),

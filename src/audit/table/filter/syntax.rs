@@ -122,6 +122,14 @@ pub(in crate::audit) fn bytes(text: &str) -> Option<f64> {
     Some(number(digits.trim()).filter(|_| !is_decimal_comma)? * (1_u64 << shift) as f64)
 }
 
+/// A length of time with an optional unit. Without one it is in seconds.
+pub(super) fn milliseconds(text: &str) -> Option<f64> {
+    let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let units = [("ms", 1.0), ("s", 1e3), ("", 1e3), ("min", 6e4)];
+    let (_, scale) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+    Some(number(digits.trim())? * scale)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,7 +17,6 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::View;
-use crate::audit::figure::Figure;
 use crate::audit::figure::shipped::SHIPPED;
 use crate::audit::{
     Cells, Column, Group, GroupBy, Measure, Node, Partition, Query, Ranking, Source, Table,
@@ -35,9 +34,9 @@ use groups::{Groups, Line};
 /// A costly column is worked out for this many rows at first, and for the others as they are shown.
 const FIRST_ROWS: usize = 64;
 
-/// The rows, the columns, any grouping with the names of the unfolded groups, and whether the columns
-/// that read the build's files have their values.
-type Question = (Query, Vec<Column>, Option<(GroupBy, Vec<String>)>, bool);
+/// The rows, the columns, any grouping with the names of the unfolded groups, and how many of the
+/// columns that read the build's files have their values.
+type Question = (Query, Vec<Column>, Option<(GroupBy, Vec<String>)>, usize);
 
 /// What a table keeps when only its order or its grouping changes.
 #[derive(Clone)]
@@ -45,7 +44,7 @@ struct Content {
     unsorted: Arc<Table>,
     /// Each with its largest value, for the bars.
     columns: Vec<(Cells, u64)>,
-    has_read_files: bool,
+    settled_columns: usize,
     /// Over a list of the primary assets: the subtotals of all that they do not account for.
     unmanaged: Option<Group>,
 }
@@ -73,7 +72,7 @@ impl Listing {
 
     /// Its content, if that is what this question needs. A slow figure is known for more
     /// rows after a sort by it.
-    fn content_for(&self, (query, columns, _, has_read_files): &Question) -> Option<Content> {
+    fn content_for(&self, (query, columns, _, settled_columns): &Question) -> Option<Content> {
         let resorted =
             Query { sort: query.sort.clone(), reverse: query.reverse, ..self.query.clone() };
         let has_columns = self.content.columns.iter().map(|(cells, _)| &cells.column).eq(columns);
@@ -82,13 +81,13 @@ impl Listing {
         (resorted == *query
             && has_columns
             && !learns_more
-            && *has_read_files == self.content.has_read_files)
+            && *settled_columns == self.content.settled_columns)
             .then(|| self.content.clone())
     }
 
     fn new(
         build: &Build,
-        (query, columns, grouping, has_read_files): Question,
+        (query, columns, grouping, settled_columns): Question,
         kept: Option<Content>,
         ranking: Option<Arc<Ranking>>,
         partition: Option<(GroupBy, Arc<Partition>)>,
@@ -102,7 +101,7 @@ impl Listing {
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
-            if !column.figure().is_some_and(Figure::reads_files) {
+            if column.pass().is_none() {
                 cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
                 let _ = table.rows().first().map(|&row| cells.get(build, row));
             }
@@ -112,7 +111,7 @@ impl Listing {
         let content = kept.unwrap_or_else(|| Content {
             columns: columns.iter().map(prepare).collect(),
             unsorted: unsorted.clone(),
-            has_read_files,
+            settled_columns,
             unmanaged: groups::unmanaged(build, &query),
         });
         let partition = grouping.as_ref().map(|&(by, _)| {
@@ -168,13 +167,13 @@ impl View for AuditView {
                 columns.iter_mut().filter(|column| **column == Column::of_figure(&SHIPPED));
             shipped.for_each(|column| *column = Column::ShippedBytes);
         }
-        let reads_files =
-            columns.iter().any(|column| column.figure().is_some_and(Figure::reads_files));
+        let passes = columns.iter().filter_map(Column::pass);
+        let settled_columns = passes.filter(|pass| pass.is_settled(&shared.session.build)).count();
         let key = (
             shared.place.query.clone(),
             columns,
             shared.place.group_by.map(|by| (by, self.unfolded.clone())),
-            reads_files && shared.session.build.has_settled_shaders(),
+            settled_columns,
         );
         let arrived = self.loading.update(shared.workers, key, |key| {
             let (build, question, focus) =

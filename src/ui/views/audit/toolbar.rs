@@ -58,7 +58,10 @@ fn grouping(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     widgets::popup(
         &button.accessible_name("Group").on_hover_text("Group the rows, with subtotals"),
         |ui| {
-            for by in [None].into_iter().chain(GroupBy::ALL.map(Some)) {
+            for by in [None].into_iter().chain(GroupBy::every().map(Some)) {
+                if by == Some(GroupBy::OF_TEXTURES[0]) {
+                    ui.separator();
+                }
                 let label = by.map_or("No groups".to_owned(), |by| format!("By {}", by.title()));
                 if ui
                     .radio_value(&mut shared.place.group_by, by, label)
@@ -167,7 +170,10 @@ impl Toolbar {
             if let Some(counted_tags) = counted_tags {
                 *tags = counted_tags;
             }
-            let built_in = Column::built_in().skip(1).map(|column| (column, String::new()));
+            let built_in = Column::built_in()
+                .skip(1)
+                .filter(|column| !column.is_only_for_programs())
+                .map(|column| (column, String::new()));
             let of_rows = tags.iter().map(|(tag, rows)| {
                 (Column::Tag(tag.clone()), format!("tag of {}", counted(*rows, "row")))
             });

@@ -1,6 +1,7 @@
 //! The Compare view: what changed since a baseline, and what that makes of a patch.
 
 mod before_after;
+mod changed_parts;
 mod comparison;
 mod lists;
 mod patch_lists;
@@ -48,6 +49,7 @@ pub(super) struct CompareView {
     comparing: Latest<usize, Option<Comparison>>,
     comparison: Option<Comparison>,
     before_after: RefCell<before_after::BeforeAfter>,
+    changed_parts: RefCell<changed_parts::ChangedParts>,
     page: Page,
     narrowing: Narrowing,
     /// Each as one of [`KINDS`] and a place in that list.
@@ -243,7 +245,9 @@ impl View for CompareView {
     }
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
-        match self.before_after.borrow_mut().show(ui, shared) {
+        let has_pictures = self.before_after.borrow_mut().show(ui, shared);
+        ui.scope(|ui| self.changed_parts.borrow_mut().show(ui, shared));
+        match has_pictures {
             true => Details::WithoutPicture,
             false => Details::Usual,
         }

@@ -1,14 +1,30 @@
-//! Why the selected package is in memory.
+//! What is in memory, and why the selected package is.
 
 use egui::{Label, Panel, ScrollArea, Ui};
 
 use super::Picture;
+use crate::audit::memory::Memory;
 use crate::name::PackageName;
 use crate::report::handle_name;
+use crate::ui::kit::facts;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::context::ViewContext;
+use crate::ui::state::memory_table;
 
 const MAX_HOLDERS: usize = 20;
+
+pub(super) fn memory(ui: &mut Ui, memory: &Memory) {
+    let height = (ui.available_height() * 0.45).min(400.0);
+    Panel::top("loaded").frame(egui::Frame::NONE).resizable(false).exact_size(height).show(
+        ui,
+        |ui| {
+            facts::panel(ui, |ui| {
+                widgets::caption(ui, "Memory of all that is loaded");
+                memory_table::show(ui, "loaded", memory);
+            });
+        },
+    );
+}
 
 pub(super) fn show(ui: &mut Ui, shared: &ViewContext<'_>, picture: &Picture) {
     let Some(&at) = shared.selection.focus().and_then(|focus| picture.places.get(&focus)) else {

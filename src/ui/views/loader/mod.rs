@@ -15,6 +15,7 @@ use lucide_icons::Icon;
 use super::{Details, View};
 use crate::audit::Node;
 use crate::audit::load_simulation::{self, LoadSimulation, Outcome, Step};
+use crate::audit::memory::Memory;
 use crate::loader::Residency;
 use crate::name::PrimaryAssetId;
 use crate::registry::PackageId;
@@ -22,7 +23,7 @@ use crate::report::number::counted;
 use crate::report::{ESTIMATE_NOTE, amount_text};
 use crate::ui::kit::list;
 use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::task::Task;
+use crate::ui::kit::task::{Latest, Task};
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Command;
@@ -41,6 +42,8 @@ struct Catalogue {
 struct Picture {
     catalogue: Arc<Catalogue>,
     is_estimate: bool,
+    /// What the sizes are called: resident, or fully streamed.
+    memory_title: &'static str,
     outcomes: Vec<Outcome>,
     residency: Residency,
     is_new: Vec<bool>,
@@ -56,6 +59,7 @@ impl Picture {
         Self {
             catalogue,
             is_estimate: *is_estimate,
+            memory_title: simulation.memory_title(),
             outcomes: outcomes.clone(),
             residency: residency.clone(),
             is_new: is_new.clone(),
@@ -78,6 +82,10 @@ pub(super) struct LoaderView {
     running: Option<Work>,
     steps: VecDeque<Step>,
     picture: Option<Picture>,
+    /// The question is how many steps have run.
+    splitting: Latest<usize, Memory>,
+    /// Of all that is loaded.
+    memory: Option<Memory>,
     failure: Option<String>,
     wants_estimate: bool,
     bundles: Vec<String>,
@@ -105,6 +113,20 @@ impl LoaderView {
         self.running.as_ref().map(|(progress, _)| progress)
     }
 
+    fn split_memory(&mut self, shared: &ViewContext<'_>) {
+        let steps = self.picture.as_ref().map_or(0, |picture| picture.outcomes.len());
+        let split = self.splitting.update(shared.workers, steps, |_| {
+            let nodes = self.picture.iter().flat_map(|picture| picture.places.keys());
+            let build = shared.session.build.clone();
+            let loaded = Vec::from_iter(nodes.filter_map(|node| node.package(&build)));
+            move || match loaded.is_empty() {
+                true => Memory::default(),
+                false => Memory { packages: Vec::new(), ..Memory::of_packages(&build, &loaded) },
+            }
+        });
+        self.memory = split.or(self.memory.take()).filter(|memory| memory.total.packages > 0);
+    }
+
     /// Starts afresh, on the registry or on the packages.
     fn set_estimate(&mut self, estimate: bool) {
         self.cancel();
@@ -115,6 +137,7 @@ impl LoaderView {
 
 impl View for LoaderView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
+        self.split_memory(shared);
         let is_due = self.picture.is_none() || !self.steps.is_empty();
         if !is_due || self.running.is_some() || self.failure.is_some() {
             return;
@@ -143,15 +166,12 @@ impl View for LoaderView {
     }
 
     fn status(&self) -> String {
-        match self
-            .picture
-            .as_ref()
-            .and_then(|picture| Some((picture.is_estimate, picture.outcomes.last()?)))
-        {
-            Some((is_estimate, last)) if last.resident.packages > 0 => {
+        match self.picture.as_ref().and_then(|picture| Some((picture, picture.outcomes.last()?))) {
+            Some((picture, last)) if last.resident.packages > 0 => {
                 format!(
-                    "Resident{}: {}",
-                    if is_estimate { ", estimated" } else { "" },
+                    "{}{}: {}",
+                    picture.memory_title,
+                    if picture.is_estimate { ", estimated" } else { "" },
                     amount_text(last.resident)
                 )
             }
@@ -191,7 +211,7 @@ impl View for LoaderView {
             .frame(theme::canvas(ui))
             .resizable(false)
             .exact_size(height)
-            .show(ui, |ui| timeline::show(ui, &picture.outcomes));
+            .show(ui, |ui| timeline::show(ui, &picture.outcomes, picture.memory_title));
         let most = (ui.available_height() * 0.35 / list::ROW_HEIGHT).max(2.0) as usize - 1;
         let height = list::HEADER_HEIGHT
             + list::ROW_HEIGHT * picture.residency.handles.len().min(most) as f32
@@ -206,8 +226,9 @@ impl View for LoaderView {
         lists::resident(ui, shared, picture, resident);
     }
 
-    /// What holds the selected package.
+    /// The memory of all that is loaded, and what holds the selected package.
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+        self.memory.iter().for_each(|memory| details::memory(ui, memory));
         self.picture.iter().for_each(|picture| details::show(ui, shared, picture));
         Details::Usual
     }

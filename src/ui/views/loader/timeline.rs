@@ -17,7 +17,7 @@ const MIN_COLUMNS: usize = 3;
 const HEADING: f32 = 44.0;
 const LABELS: f32 = 22.0;
 
-pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome]) {
+pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome], memory_title: &str) {
     let (space, palette) =
         (ui.available_rect_before_wrap().shrink2(vec2(f32::from(theme::GUTTER), 0.0)), palette(ui));
     let plot = space.with_min_y(space.top() + HEADING).with_max_y(space.bottom() - LABELS);
@@ -33,8 +33,8 @@ pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome]) {
 
     let small = FontId::proportional(theme::SMALL_SIZE);
     let title = highest.map_or_else(
-        || "RESIDENT MEMORY IS UNKNOWN WITHOUT SIZES".to_owned(),
-        |peak| format!("RESIDENT MEMORY, PEAK {}", number::size(peak)),
+        || "MEMORY IS UNKNOWN WITHOUT SIZES".to_owned(),
+        |peak| format!("{} MEMORY, PEAK {}", memory_title.to_uppercase(), number::size(peak)),
     );
     ui.painter().text(
         space.min + vec2(0.0, 8.0),

@@ -1,16 +1,15 @@
 //! The Overview: totals, where the bytes are, the findings, and a budget. Every line leads to its rows.
 
 mod budget;
+mod findings;
 mod line;
 mod size;
 
-use egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
-use lucide_icons::Icon;
+use egui::{RichText, ScrollArea, Ui, vec2};
 
 use super::View;
+use crate::audit::Node;
 use crate::audit::totals::overview::{Overview, Share};
-use crate::audit::{Finding, Missing, Node};
-use crate::report::finding_amount;
 use crate::report::number::{counted, grouped, size_or_dash};
 use crate::ui::kit::facts;
 use crate::ui::kit::task::Latest;
@@ -23,7 +22,6 @@ use crate::ui::state::node_menu;
 use line::{LINE_HEIGHT, Line, line};
 
 const MAX_SHARES: usize = 7;
-const MAX_EVIDENCE: usize = 3;
 /// A narrower view has one column.
 const TWO_COLUMNS: f32 = 760.0;
 
@@ -32,6 +30,7 @@ pub(super) struct OverviewView {
     loading: Latest<(), Overview>,
     overview: Option<Overview>,
     budget: budget::BudgetPanel,
+    findings: findings::FindingsPanel,
     size: size::SizePanel,
 }
 
@@ -66,13 +65,11 @@ impl View for OverviewView {
         self.overview = loaded.or(self.overview.take());
         self.budget.update(shared, baseline);
         self.size.update(shared);
+        self.findings.update(shared);
     }
 
     fn status(&self) -> String {
-        self.overview
-            .as_ref()
-            .map(|overview| counted(overview.findings.len(), "finding"))
-            .unwrap_or_default()
+        self.findings.count().map(|count| counted(count, "finding")).unwrap_or_default()
     }
 
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -101,7 +98,7 @@ impl View for OverviewView {
                             (vec2(6.0, 2.0), LINE_HEIGHT);
                     });
                     self.budget.show(&mut columns[0], shared, baseline);
-                    findings(&mut columns[0], shared, &overview.findings);
+                    self.findings.show(&mut columns[0], shared);
                     self.size.parts(&mut columns[count - 1], shared);
                     sizes(&mut columns[count - 1], shared, overview);
                 });
@@ -111,55 +108,6 @@ impl View for OverviewView {
 
     fn needs_baseline(&self) -> bool {
         true
-    }
-}
-
-fn findings(ui: &mut Ui, shared: &mut ViewContext<'_>, findings: &[Finding]) {
-    facts::section(ui, "Findings, by the bytes at stake");
-    if findings.is_empty() {
-        ui.weak(if shared.session.build.registry().has_graph() {
-            "Nothing stands out."
-        } else {
-            Missing::Graph.explanation()
-        });
-    }
-    for finding in findings {
-        ui.add_space(6.0);
-        ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let all = ui.add(
-                    egui::Button::new((widgets::glyph(Icon::Table), finding_amount(finding)))
-                        .frame_when_inactive(false),
-                );
-                if all
-                    .accessible_name(format!("Audit: {}", finding.kind.title()))
-                    .on_hover_text("List them in the table")
-                    .clicked()
-                {
-                    let packages: Vec<_> =
-                        finding.evidence.iter().map(|evidence| evidence.package).collect();
-                    shared.actions.push(Action::Audit(
-                        crate::audit::rows_for(&shared.session.build, &packages).into(),
-                    ));
-                }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    widgets::line(ui, RichText::new(finding.kind.title()).strong())
-                });
-            });
-        });
-        ui.with_layout(Layout::top_down(Align::Min), |ui| {
-            ui.add(Label::new(RichText::new(finding.kind.fix()).small().weak()).wrap())
-        });
-        for evidence in finding.evidence.iter().take(MAX_EVIDENCE) {
-            package_line(
-                ui,
-                shared,
-                Node::Package(evidence.package),
-                &evidence.note,
-                evidence.bytes,
-                None,
-            );
-        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The Size Map view: a build's bytes as a treemap.
 
 mod layout;
+mod question;
 mod thumbnail;
+mod toolbar;
 
 use std::sync::Arc;
 
@@ -13,29 +15,26 @@ use lucide_icons::Icon;
 use super::View;
 use crate::Build;
 use crate::audit::totals::size_tree::SizeTree;
-use crate::audit::{Amount, BuildSize, GroupBy, Measure, Missing, Node};
+use crate::audit::{Amount, Missing, Node};
 use crate::report::number::grouped;
-use crate::report::{amount_text, coverage_title, estimated_size, text};
+use crate::report::{amount_text, estimated_size, text};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
-use crate::ui::state::map_place::MapPlace;
+use crate::ui::state::map_place::{MapPlace, MapSubject};
 use crate::ui::state::node_menu;
 use layout::{HEADER, Shape, Tile};
 
 /// Of a longer way down, only the ends are shown.
 const MAX_CRUMBS: usize = 6;
 
-/// It is `None` for the whole build.
-type Question = Option<(GroupBy, Measure)>;
-
 #[derive(Default)]
 pub(super) struct SizeMapView {
-    building: Latest<Question, (SizeTree, Option<String>)>,
+    building: Latest<MapPlace, (SizeTree, Option<String>)>,
     tree: Option<SizeTree>,
-    /// For the whole build: what its total counts, and what limits it.
+    /// What its total counts, and what limits it.
     caption: Option<String>,
     /// The branch that these names lead to.
     root: Option<(Arc<[String]>, usize)>,
@@ -68,29 +67,12 @@ impl SizeMapView {
 
 impl View for SizeMapView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
-        let (MapPlace { is_whole_build, by, measure, zoom }, build) =
-            (shared.place.map.clone(), &shared.session.build);
-        let built = self.building.update(
-            shared.workers,
-            (!is_whole_build).then_some((by, measure)),
-            |_| {
-                let build = build.clone();
-                move || match is_whole_build.then(|| BuildSize::unless_stopped(&build)) {
-                    Some(Some(size)) => (
-                        size.tree,
-                        Some(format!(
-                            "{}. {}",
-                            coverage_title(size.coverage),
-                            size.notes.join(" ")
-                        )),
-                    ),
-                    Some(None) => {
-                        (SizeTree::empty(), Some(Missing::Cancelled.explanation().to_owned()))
-                    }
-                    None => (SizeTree::new(&build, by, measure), None),
-                }
-            },
-        );
+        let (zoom, build) = (shared.place.map.zoom.clone(), &shared.session.build);
+        let unzoomed = MapPlace { zoom: Arc::default(), ..shared.place.map.clone() };
+        let built = self.building.update(shared.workers, unzoomed, |place| {
+            let (build, place) = (build.clone(), place.clone());
+            move || question::tree_of(&build, &place)
+        });
         if let Some((tree, caption)) = built {
             (self.tree, self.caption, self.root, self.tiles, self.menu_branch) =
                 (Some(tree), caption, None, None, 0);
@@ -120,51 +102,8 @@ impl View for SizeMapView {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let place = shared.place.map.clone();
-        ui.horizontal(|ui| {
-            let whole = ui.add(Button::selectable(place.is_whole_build, "Whole build"));
-            let whole = whole.on_hover_text(
-                "Every byte that a player downloads: content, shaders, movies, binaries and more",
-            );
-            shared
-                .actions
-                .extend(whole.clicked().then(|| Action::ShowMap(MapPlace::in_whole_build([]))));
-            ui.add_space(14.0);
-            ui.weak("Packages by");
-            for by in GroupBy::ALL {
-                let button = ui
-                    .add(Button::selectable(!place.is_whole_build && place.by == by, by.title()))
-                    .accessible_name(format!("By {}", by.title()));
-                shared.actions.extend(button.on_hover_text(by.help()).clicked().then(|| {
-                    Action::ShowMap(MapPlace {
-                        is_whole_build: false,
-                        by,
-                        zoom: Arc::default(),
-                        ..place.clone()
-                    })
-                }));
-            }
-            ui.add_space(14.0);
-            if !place.is_whole_build {
-                ui.weak("Size");
-            }
-            for measure in Measure::all().filter(|_| !place.is_whole_build) {
-                let button = ui.add(Button::selectable(place.measure == measure, measure.title()));
-                shared.actions.extend(
-                    button
-                        .clicked()
-                        .then(|| Action::ShowMap(MapPlace { measure, ..place.clone() })),
-                );
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if let Some((tree, root)) = self.shown()
-                    && widgets::button(ui, Icon::Table, "Audit these", true)
-                        .on_hover_text("List what the map shows in the table")
-                        .clicked()
-                {
-                    shared.actions.push(Action::Audit(tree.packages_below(root).into()));
-                }
-            });
+        ui.horizontal_wrapped(|ui| {
+            shared.actions.extend(toolbar::show(ui, &shared.place.map).map(Action::ShowMap));
         });
     }
 
@@ -174,8 +113,11 @@ impl View for SizeMapView {
         };
         if tree.branches[0].bytes == 0 {
             let lacking = shared.place.map.measure.figure().reader(&shared.session.build).lacking;
-            let reason =
-                lacking.map_or("No package of this build has such a size.", Missing::explanation);
+            let reason = match lacking {
+                Some(missing) => missing.explanation(),
+                None if tree.branches[0].is_partial => Missing::PackageFiles.explanation(),
+                None => "No package of this build has such a size.",
+            };
             let reason = self.caption.as_deref().filter(|_| !tree.has_files).unwrap_or(reason);
             return widgets::empty_state(ui, "There are no sizes to draw", reason, |_| {});
         }
@@ -203,11 +145,14 @@ impl View for SizeMapView {
             self.menu_branch =
                 if response.secondary_clicked() { tile.branch } else { self.menu_branch };
         }
-        if shared.has_keyboard
-            && root > 0
-            && ui.input(|input| input.key_pressed(egui::Key::Backspace))
-        {
-            zoom_to(shared, tree, tree.branches[root].parent);
+        if shared.has_keyboard && ui.input(|input| input.key_pressed(egui::Key::Backspace)) {
+            match &shared.place.map.subject {
+                _ if root > 0 => zoom_to(shared, tree, tree.branches[root].parent),
+                MapSubject::Inside(_, outside) => {
+                    shared.actions.push(Action::ShowMap(MapPlace::clone(outside)))
+                }
+                _ => {}
+            }
         }
         handle(response, shared, tree, hovered, self.menu_branch);
     }
@@ -223,6 +168,14 @@ fn crumbs(
     let way = tree.way_to(root);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        if let MapSubject::Inside(_, outside) = &shared.place.map.subject {
+            let name = text::shortened(outside.zoom.last().map_or("All", String::as_str), 28);
+            let up = ui.add(Button::new(&*name).frame_when_inactive(false));
+            if up.accessible_name("Leave the package").clicked() {
+                shared.actions.push(Action::ShowMap(MapPlace::clone(outside)));
+            }
+            ui.weak(glyph(Icon::ChevronRight));
+        }
         for (at, &branch) in
             way.iter().enumerate().filter(|(at, _)| *at == 0 || at + MAX_CRUMBS > way.len())
         {
@@ -239,10 +192,19 @@ fn crumbs(
             }
         }
         ui.add_space(10.0);
-        widgets::line(
-            ui,
-            foreign(caption.unwrap_or("Click a group to zoom in. Colours are classes.")).weak(),
-        );
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if tree.branches[root].packages > 0
+                && widgets::button(ui, Icon::Table, "Audit these", true)
+                    .on_hover_text("List what the map shows in the table")
+                    .clicked()
+            {
+                shared.actions.push(Action::Audit(tree.packages_below(root).into()));
+            }
+            let hint = "Click a group to zoom in, and double-click a package to look inside. Colours are classes.";
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                widgets::line(ui, foreign(caption.unwrap_or(hint)).weak())
+            });
+        });
     });
 }
 
@@ -329,6 +291,13 @@ fn handle(
             .for_each(|package| shared.selection.only(Node::Package(package)));
         if !is_leaf(tree, tile.branch) {
             zoom_to(shared, tree, tile.branch);
+        } else if let Some(package) = tree.branches[tile.branch].package
+            && widgets::is_double_click(&response, package)
+        {
+            shared.actions.push(match build.has_package_bytes(package) {
+                true => Action::ShowMap(shared.place.map.inside(&build.registry().name(package))),
+                false => Action::Say(Missing::PackageFiles.explanation().to_owned()),
+            });
         }
     }
     match tree.branches[menu_branch].package.filter(|_| is_leaf(tree, menu_branch)) {

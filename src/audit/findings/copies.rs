@@ -1,0 +1,99 @@
+//! Finds packages that hold the same as another.
+
+use foldhash::HashMap;
+
+use super::{Evidence, cooked, is_engines};
+use crate::Build;
+use crate::audit::Node;
+use crate::contents::Contents;
+use crate::registry::PackageId;
+
+/// Smaller copies are not worth a person's time.
+const MIN_COPY_BYTES: u64 = 16 << 10;
+/// Two imports of one file differ by their names, which are in their headers.
+const HEADER_SLACK: u64 = 1 << 10;
+
+/// A package that repeats another, which is the one to keep.
+pub(in crate::audit) struct Repeat {
+    pub package: PackageId,
+    pub kept: PackageId,
+    /// How that is known, as in "the same data as".
+    pub relation: &'static str,
+}
+
+pub(super) fn identical(build: &Build, contents: Option<&Contents>) -> Vec<Evidence> {
+    let evidence = |Repeat { package, kept, relation }| Evidence {
+        package,
+        bytes: build.registry().size(package),
+        note: format!("{relation} {}", build.registry().name(kept)),
+    };
+    repeats(build, contents).into_iter().map(evidence).collect()
+}
+
+/// By their data where that was read, and otherwise by what the registry says.
+pub(in crate::audit) fn repeats(build: &Build, contents: Option<&Contents>) -> Vec<Repeat> {
+    let is_read = |package| {
+        let summary = contents.and_then(|contents| contents.of(package).ok());
+        summary.is_some_and(|summary| summary.has_comparable_data())
+    };
+    let mut found = by_registry(build, is_read);
+    let groups = contents.into_iter().flat_map(Contents::copies);
+    for copies in groups.filter(|copies| copies.bytes >= MIN_COPY_BYTES) {
+        // A level's light maps and landscape cannot be replaced by those of another.
+        let is_asset = |&package: &PackageId| {
+            !["World", "MapBuildDataRegistry"].contains(&build.class_of(package))
+                && !build.takes_no_room(package)
+        };
+        let same = Vec::from_iter(copies.packages().filter(is_asset));
+        let rank =
+            |&&package: &&PackageId| (!is_engines(build, package), build.registry().name(package));
+        let Some(&kept) = same.iter().min_by_key(rank) else { continue };
+        let others = same.iter().filter(|&&package| package != kept && !is_engines(build, package));
+        found.extend(others.map(|&package| Repeat { package, kept, relation: "the same data as" }));
+    }
+    found
+}
+
+/// The same cooked hash, or else the same class and size from the same imported file.
+fn by_registry(build: &Build, is_read: impl Fn(PackageId) -> bool) -> Vec<Repeat> {
+    let (registry, import_data) = (build.registry(), build.registry().tag_key("AssetImportData"));
+    let mut alike: HashMap<_, Vec<(u64, PackageId)>> = HashMap::default();
+    for (size, package) in
+        cooked(build).filter(|&package| !is_read(package)).filter_map(|package| {
+            Some((registry.size(package).filter(|&size| size >= MIN_COPY_BYTES)?, package))
+        })
+    {
+        let source = || {
+            let tag = registry.tag(package, &import_data)?;
+            let hash = tag
+                .split_once("FileMD5")?
+                .1
+                .split(|c: char| !c.is_ascii_hexdigit())
+                .find(|part| !part.is_empty())?;
+            // A model file holds many meshes and animations, which are not copies of each other.
+            let class = Node::Package(package)
+                .class(build)
+                .filter(|class| class.starts_with("Texture") || *class == "SoundWave")?;
+            Some((hex::decode(hash).ok()?.try_into().ok()?, Some(class)))
+        };
+        if let Some(key) = source().or(registry.cooked_hash(package).map(|hash| (hash, None))) {
+            alike.entry(key).or_default().push((size, package));
+        }
+    }
+    let mut found = Vec::new();
+    for ((_, class), mut members) in alike.into_iter().filter(|(_, members)| members.len() > 1) {
+        members.sort_by_cached_key(|&(size, package)| (size, registry.name(package)));
+        for same in members.chunk_by(|a, b| b.0 - a.0 <= HEADER_SLACK) {
+            let kept =
+                same.iter().find(|(_, package)| is_engines(build, *package)).unwrap_or(&same[0]).1;
+            let relation = match class {
+                Some(_) => "imported from the same file as",
+                None => "the same cooked hash as",
+            };
+            let copies =
+                same.iter().filter(|&&(_, package)| package != kept && !is_engines(build, package));
+            found.extend(copies.map(|&(_, package)| Repeat { package, kept, relation }));
+        }
+    }
+    found
+}

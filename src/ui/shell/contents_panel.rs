@@ -1,0 +1,177 @@
+//! The inside of the selected package, in the details panel: its texture, sound or mesh, and its parts.
+
+use egui::{RichText, Ui};
+use lucide_icons::Icon;
+
+use crate::Build;
+use crate::audit::figure::contents::has_pixel_class;
+use crate::audit::{Missing, Node};
+use crate::contents::{Mesh, PackageContents, Part, Texture};
+use crate::registry::PackageId;
+use crate::report::number::{self, counted, grouped};
+use crate::report::{NO_LODS, contents_notes, sound_facts, texture_size_text};
+use crate::ui::kit::facts::{fact, folding, note, section, two_values};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+
+const MAX_LISTED: usize = 8;
+
+struct Inside {
+    contents: PackageContents,
+    parts: Vec<Part>,
+}
+
+/// The error is a sentence for the user, or empty if there is nothing to say.
+type Answer = (PackageId, Result<Inside, String>);
+
+#[derive(Default)]
+pub(super) struct ContentsPanel {
+    asking: Latest<PackageId, Answer>,
+    answer: Option<Answer>,
+}
+
+fn look_into(build: &Build, package: PackageId) -> Result<Inside, String> {
+    if !build.has_package_bytes(package) {
+        let is_expected = has_pixel_class(build, package) && build.registry().is_cooked(package);
+        let why = if build.is_snapshot() {
+            "A snapshot keeps the figures of a texture, which the Audit's columns show, but not its mips."
+        } else {
+            Missing::PackageFiles.explanation()
+        };
+        return Err(if is_expected { why } else { "" }.to_owned());
+    }
+    let contents = build.inspect(package).map_err(|error| format!("Not looked into: {error}"))?;
+    let mut parts = contents.parts();
+    parts.iter_mut().for_each(|part| part.parts.sort_by_key(|part| std::cmp::Reverse(part.bytes)));
+    Ok(Inside { contents, parts })
+}
+
+impl ContentsPanel {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let package = shared.selection.focus().and_then(|node| node.package(&shared.session.build));
+        let answered = package.and_then(|package| {
+            self.asking.update(shared.workers, package, |&package| {
+                let build = shared.session.build.clone();
+                move || (package, look_into(&build, package))
+            })
+        });
+        self.answer = answered.or(self.answer.take());
+    }
+
+    pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node) {
+        let build = &shared.session.build;
+        let answer = self.answer.as_ref().filter(|answer| Some(answer.0) == node.package(build));
+        let (package, Inside { contents, parts }) = match answer {
+            Some((package, Ok(inside))) => (*package, inside),
+            Some((_, Err(why))) if !why.is_empty() => {
+                section(ui, "Inside the package");
+                return note(ui, why);
+            }
+            _ => return,
+        };
+        textures(ui, build, package, &contents.textures);
+        if let Some(sound) = contents.sounds.first() {
+            section(ui, "Sound");
+            sound_facts(sound).iter().for_each(|(name, value)| drop(fact(ui, name, value)));
+        }
+        contents.meshes.first().inspect(|first| mesh(ui, first));
+        section(ui, "Inside the package");
+        parts.iter().for_each(|one| part(ui, one));
+        contents_notes(contents).iter().for_each(|sentence| note(ui, sentence));
+        if widgets::button(ui, Icon::LayoutDashboard, "Show its parts", true)
+            .on_hover_text("Draw every export and mip in the Size Map")
+            .clicked()
+        {
+            shared.actions.push(Action::ShowMap(shared.place.map.inside(&contents.package)));
+        }
+    }
+}
+
+fn and_more(ui: &mut Ui, count: usize) {
+    if let Some(more @ 1..) = count.checked_sub(MAX_LISTED) {
+        note(ui, &format!("and {} more", grouped(more as u64)));
+    }
+}
+
+fn part(ui: &mut Ui, part: &Part) {
+    fact(ui, &part.name, &number::size(part.bytes))
+        .on_hover_text(format!("{} bytes", grouped(part.bytes)));
+    // A texture's own section lists its mips.
+    if part.name == "Exports" && part.parts.len() > 1 {
+        folding(ui, &counted(part.parts.len(), "export"), "exports", false, |ui| {
+            for export in part.parts.iter().take(MAX_LISTED) {
+                fact(ui, &export.name, &number::size(export.bytes));
+            }
+            and_more(ui, part.parts.len());
+        });
+    }
+}
+
+fn textures(ui: &mut Ui, build: &Build, package: PackageId, textures: &[Texture]) {
+    let Some(first) = textures.first() else { return };
+    section(ui, if textures.len() == 1 { "Texture" } else { "Textures" });
+    if textures.len() == 1 {
+        fact(ui, "Pixel Format", first.format.label());
+        fact(ui, "Cooked Dimensions", &texture_size_text(first));
+    }
+    let settings = [
+        ("Texture Group", build.texture_group(package)),
+        ("Compression", build.texture_compression(package)),
+    ];
+    for (name, value) in settings {
+        value.inspect(|value| drop(fact(ui, name, value)));
+    }
+    if textures.len() == 1 {
+        return mips(ui, first);
+    }
+    for (at, texture) in textures.iter().enumerate().take(MAX_LISTED) {
+        let title = format!(
+            "{}, {}: {}",
+            texture.format,
+            texture_size_text(texture),
+            number::size(texture.bytes())
+        );
+        folding(ui, &title, &format!("texture {at}"), false, |ui| {
+            note(ui, &texture.export);
+            mips(ui, texture);
+        });
+    }
+    and_more(ui, textures.len());
+}
+
+fn mips(ui: &mut Ui, texture: &Texture) {
+    let places = [
+        ("Resident mips", texture.resident_bytes),
+        ("Streamed mips", texture.streamed_bytes),
+        ("Optional mips", texture.optional_bytes),
+    ];
+    for (name, bytes) in places.into_iter().filter(|place| place.1 > 0) {
+        let name = if texture.is_virtual { name.replace("mips", "tiles") } else { name.to_owned() };
+        fact(ui, &name, &number::size(bytes));
+    }
+    if !texture.mips.is_empty() {
+        folding(ui, &counted(texture.mips.len(), "mip"), "mips", false, |ui| {
+            for (level, mip) in texture.mips.iter().enumerate() {
+                let name = RichText::new(format!("{level}: {}×{}", mip.width, mip.height)).weak();
+                two_values(ui, name, [mip.place.label().into(), number::size(mip.bytes).into()]);
+            }
+        });
+    }
+}
+
+fn mesh(ui: &mut Ui, mesh: &Mesh) {
+    section(ui, "Mesh");
+    if mesh.lods.is_empty() {
+        return note(ui, NO_LODS);
+    }
+    let heading = |text| RichText::new(text).small().weak();
+    two_values(ui, heading(""), ["Vertices", "Triangles"].map(heading));
+    for (level, lod) in mesh.lods.iter().enumerate().take(MAX_LISTED) {
+        let triangles = lod.triangles.map_or_else(|| "—".to_owned(), |count| grouped(count.into()));
+        let name = foreign(&format!("LOD {level}")).weak();
+        two_values(ui, name, [grouped(lod.vertices.into()).into(), triangles.into()]);
+    }
+    and_more(ui, mesh.lods.len());
+}
