@@ -55,6 +55,9 @@ fn no_folder_imports_from_a_later_layer() {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap();
     for folder in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
         let name = folder.file_name().unwrap().to_str().unwrap();
+        if name == "fixture" {
+            continue; // Only tests use it.
+        }
         assert!(layer(name).is_some(), "src/{name} needs a place in LAYERS");
         for file in product_files(&folder) {
             let later = later_layers(name, &fs::read_to_string(&file).unwrap().replace('\r', ""));

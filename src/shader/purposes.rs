@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::files::file_name;
@@ -77,15 +77,13 @@ pub(super) fn add_file(
         let Some(user) = users.find(&names[rows[0].package as usize]) else { continue };
         let add =
             |list: &mut Vec<(String, u64)>, name_of: fn(&Row) -> u32, words: fn(&str) -> &str| {
-                let mut pairs: Vec<_> = rows.iter().map(|row| (name_of(row), row.shader)).collect();
-                pairs.sort_unstable();
-                pairs.dedup();
+                // By value, because a file may list a name or a hash twice.
+                let pair = |row| (&*names[name_of(row) as usize], &hashes[row.shader as usize]);
+                let pairs: HashSet<(&str, &ShaderHash)> = rows.iter().map(pair).collect();
                 let mut sums: HashMap<String, u64> = list.drain(..).collect();
-                for run in pairs.chunk_by(|a, b| a.0 == b.0) {
-                    let bytes: u64 =
-                        run.iter().filter_map(|&(_, shader)| sizes[&hashes[shader as usize]]).sum();
-                    let name = words(&names[run[0].0 as usize]).chars().take(100).collect();
-                    *sums.entry(name).or_default() += bytes;
+                for (name, hash) in pairs {
+                    let name = words(name).chars().take(100).collect();
+                    *sums.entry(name).or_default() += sizes[hash].unwrap_or(0);
                 }
                 list.extend(sums.into_iter().filter(|(_, bytes)| *bytes > 0));
             };

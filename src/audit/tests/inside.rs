@@ -28,6 +28,7 @@ fn gallery() -> Cook {
         ExportWriter::static_mesh(&[(30, 40), (9, 10)], &mut |_| {}),
     );
     cook.tag("LODGroup", "SmallProp");
+    cook.edges("SM_Rock", fixture::HARD, "T_Wall");
     cook
 }
 

@@ -87,7 +87,7 @@ fn the_tree_of_a_random_zipped_game_adds_up_to_the_zip() {
         let packed = [
             "Game/Content/A.uasset",
             "Game/Content/A.ubulk",
-            "Game/Config/DefaultGame.ini",
+            "Game/Content/Localization/Game/en/Game.locres",
             "Engine/GlobalShaderCache-A.bin",
         ]
         .map(&mut content);

@@ -144,7 +144,7 @@ fn a_tag_becomes_a_column_that_sorts_hides_and_exports() {
     assert_eq!(
         text.lines().take(2).collect::<Vec<_>>(),
         [
-            "name,disk_bytes,exclusive_disk_bytes,shipped_bytes,retained_bytes,total_usage,tag:Dimensions,chunks,cook_rule,path,primary_type,primary_name,package",
+            "name,disk_bytes,exclusive_disk_bytes,managed_shipped_bytes,retained_bytes,total_usage,tag:Dimensions,chunks,cook_rule,path,primary_type,primary_name,package",
             "T_Stone,409600,409600,,409600,2,1024x1024,1+2,,/Game/Art,,,/Game/Art/T_Stone",
         ]
     );

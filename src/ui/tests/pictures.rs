@@ -67,7 +67,7 @@ fn each_view_draws_the_thumbnails_that_are_visible_until_they_are_turned_off() {
     // The material instance has its three textures on its right.
     window.go_to("MI_Gaff");
     assert_eq!(window.thumbnails(), 3);
-    window.click("Size Map").click("By Owner");
+    window.click("Size Map").click("By What Keeps It");
     assert!(window.thumbnails() > 0);
     window.click("Options").click("Show thumbnails");
     assert_eq!(window.thumbnails(), 0);
