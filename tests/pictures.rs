@@ -22,14 +22,14 @@ fn picture(build: &Build, package: PackageId, texture: usize, mip: usize, layer:
     build.picture(package, &options).unwrap()
 }
 
-/// The mean difference of the channel that differs most.
-fn distance(a: &Picture, b: &Picture) -> usize {
+/// The mean difference of the one that differs most among the first `channels`.
+fn distance(a: &Picture, b: &Picture, channels: usize) -> usize {
     assert_eq!((a.width(), a.height()), (b.width(), b.height()));
     let of_channel = |at: usize| {
         let pairs = a.pixels().iter().zip(b.pixels());
         pairs.map(|(a, b)| usize::from(a[at].abs_diff(b[at]))).sum::<usize>() / a.pixels().len()
     };
-    (0..4).map(of_channel).max().unwrap()
+    (0..channels).map(of_channel).max().unwrap()
 }
 
 /// The engine encoded each of these three times, and two crates decode them.
@@ -48,7 +48,9 @@ fn astc_bc_and_etc2_give_the_same_picture() {
     ] {
         let [astc, bc, etc2] =
             [0, 1, 2].map(|format| picture(build, find(build, name), format, 0, layer));
-        let distances = [distance(&astc, &bc), distance(&etc2, &bc)];
+        // A normal map has only X and Y.
+        let channels = if name.ends_with("_N") { 2 } else { 4 };
+        let distances = [distance(&astc, &bc, channels), distance(&etc2, &bc, channels)];
         assert!(distances.iter().all(|&distance| distance <= 8), "{name}: {distances:?}");
     }
 }

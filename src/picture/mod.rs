@@ -73,6 +73,15 @@ impl Picture {
         self.pixels.iter().any(|pixel| pixel[3] < u8::MAX)
     }
 
+    /// For a normal map. If it leaves its blue channel empty, that is worked out from red and green.
+    pub(crate) fn with_normal_z(mut self) -> Self {
+        // Lossy formats leave a little noise in an empty channel.
+        if self.pixels.iter().all(|pixel| pixel[2] < 32) {
+            self.pixels.iter_mut().for_each(|pixel| *pixel = pixels::normal(pixel[0], pixel[1]));
+        }
+        self
+    }
+
     /// Shrinks it by the least whole factor that brings both sides to at most `max_side`. Each channel
     /// is averaged by itself, since alpha often holds a mask and not coverage.
     pub(crate) fn shrunk_to(self, max_side: usize) -> Self {

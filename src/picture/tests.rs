@@ -201,3 +201,10 @@ fn the_named_thumbnail_comes_first_and_empty_ones_do_not_count() {
     assert_eq!([found("A"), found("c")], [b"b", b"c"]);
     assert!(thumbnails::find(&with_thumbnails("/Game/A", &[]), "A").unwrap().is_none());
 }
+
+#[test]
+fn a_normal_map_without_blue_gets_it_back() {
+    let with_blue = |blue| decode("PF_R8G8B8A8", [1, 1], &[128, 128, blue, 255]).unwrap();
+    assert_eq!(with_blue(0).with_normal_z().pixels, [[128, 128, 255, 255]]);
+    assert_eq!(with_blue(200).with_normal_z().pixels, [[128, 128, 200, 255]]);
+}

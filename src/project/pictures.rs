@@ -186,8 +186,11 @@ impl Build {
         };
         let layer_bytes = bytes.len() / mip.layers as usize;
         let blocks = &bytes[layer as usize * layer_bytes..][..layer_bytes];
-        let picture = picture::decode(texture.format.name(), [mip.width, mip.height], blocks)
+        let mut picture = picture::decode(texture.format.name(), [mip.width, mip.height], blocks)
             .map_err(refused)?;
+        if self.texture_compression(package).is_some_and(|setting| setting == "Normalmap") {
+            picture = picture.with_normal_z();
+        }
         Ok(FoundPicture { picture, source: Some(MipSource { textures, index, level, layer }) })
     }
 

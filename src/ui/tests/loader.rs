@@ -1,4 +1,4 @@
-//! The Loader view, and the Load KB column.
+//! The Loader view, and the Fully Streamed column.
 
 use egui::{Key, Modifiers};
 
@@ -36,20 +36,20 @@ fn a_hero_loads_with_its_menu_bundle_changes_to_game_and_unloads() {
 }
 
 #[test]
-fn without_package_data_the_plan_is_an_estimate_that_agrees_with_load_kb() {
+fn without_package_data_the_plan_is_an_estimate_that_agrees_with_fully_streamed() {
     let mut window = Window::on(&fixture::shooter());
     window
         .click("Columns")
-        .type_text("load")
+        .type_text("fully")
         .press(Modifiers::NONE, Key::Enter)
         .press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.column("Name").join(" "), "Docks Arena Menu Rifle");
-    assert_eq!(window.column("Load KB").join(" "), "740 590 130 2");
+    assert_eq!(window.column("Fully Streamed KB").join(" "), "740 590 130 2");
 
     window.right_click("Docks").click("Load");
     assert!(
         window.shows("An estimate from the registry")
-            && window.shows("Resident, estimated: 740 KB in 4 packages")
+            && window.shows("Fully streamed, estimated: 740 KB in 4 packages")
     );
     window.click("Map:/Game/Maps/Arena").click("Load");
     assert!(window.shows("890 KB in 6 packages") && window.shows("Docks, via M_Stone, and 1 more"));
@@ -57,6 +57,6 @@ fn without_package_data_the_plan_is_an_estimate_that_agrees_with_load_kb() {
         window
             .click("Map:/Game/Maps/Docks")
             .click("Unload")
-            .shows("Resident, estimated: 590 KB in 5 packages")
+            .shows("Fully streamed, estimated: 590 KB in 5 packages")
     );
 }

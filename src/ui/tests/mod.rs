@@ -148,12 +148,15 @@ impl Window {
         self.type_text(text).press(Modifiers::NONE, Key::Enter)
     }
 
-    /// The text drawn under a column's heading, from the top.
+    /// The text drawn under a column's heading, from the top, without the row for what nothing manages.
     fn column(&self, title: &str) -> Vec<String> {
         let heading = self.widget(&format!("Sort by {title}")).rect();
         let bottom = self.widget("Management: ").rect().top() - 12.0;
+        let mut unmanaged = self.harness.query_all(By::new().label_contains("Not managed"));
+        let unmanaged = unmanaged.next().map(|node| node.rect().y_range().expand(4.0));
         let is_cell = |node: &Node<'_>| {
             heading.x_range().contains(node.rect().center().x)
+                && unmanaged.is_none_or(|row| !row.contains(node.rect().center().y))
                 && (heading.bottom()..bottom).contains(&node.rect().center().y)
         };
         let mut cells: Vec<_> =

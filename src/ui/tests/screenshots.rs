@@ -23,7 +23,11 @@ fn screenshots() {
     window.settle();
     window.click("DA_Warden").shoot("audit");
 
-    window.click("Size Map").click("By What Keeps It").click("Tile T_Placeholder_2K").shoot("size-map");
+    window
+        .click("Size Map")
+        .click("By What Keeps It")
+        .click("Tile T_Placeholder_2K")
+        .shoot("size-map");
     window.click("Overview").shoot("overview");
     window
         .click("Compare")
