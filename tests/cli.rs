@@ -98,14 +98,14 @@ fn each_format_writes_the_chosen_columns() {
         "--columns",
         "name,disk_bytes,tag:Dimensions",
     ];
-    // 256 × 256 at a byte a pixel, a third more for mipmaps, and a header of 514.
+    // 256 × 256 at a byte a pixel, 87,408 with its mips, and 1,211 of header and tables.
     assert_eq!(
         sample.text("audit", &[&query[..], &["--format", "csv"]].concat()),
-        "name,disk_bytes,tag:Dimensions\nT_Harbor_Crane_N,87895,1024x1024\n"
+        "name,disk_bytes,tag:Dimensions\nT_Harbor_Crane_N,88619,1024x1024\n"
     );
     assert_eq!(
         sample.text("audit", &query),
-        "Name              Disk KB  Dimensions\nT_Harbor_Crane_N       86  1024x1024\n"
+        "Name              Disk KB  Dimensions\nT_Harbor_Crane_N       87  1024x1024\n"
     );
     let package = "/Game/Levels/Harbor/Textures/T_Harbor_Crane_N";
     assert_eq!(

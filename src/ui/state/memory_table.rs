@@ -30,7 +30,7 @@ pub(crate) fn show(ui: &mut Ui, id: &str, memory: &Memory) {
 
 fn list(ui: &mut Ui, shares: &[(String, MemoryUse)]) {
     let heading = |text| RichText::new(text).small().weak();
-    two_values(ui, heading(""), ["Resident", "Fully streamed"].map(heading));
+    two_values(ui, heading(""), ["Resident", "Streamed"].map(heading));
     for (name, share) in shares.iter().take(MAX_LISTED) {
         two_values(ui, foreign(name).weak(), memory_texts(share).map(RichText::new))
             .on_hover_text(counted(share.packages, "package"));

@@ -28,7 +28,7 @@ fn cutting_the_sample_by_20_mb_takes_one_reference() {
 fn compare_traces_the_samples_growth_to_one_reference() {
     let mut window = Window::on_sample();
     window.click("Compare");
-    assert!(window.shows("Added: 24") && window.shows("+24.9 MB"), "{:#?}", window.texts());
+    assert!(window.shows("Added: 24") && window.shows("+25.0 MB"), "{:#?}", window.texts());
     window.click("By New reference");
     assert!(window.shows("Refinery › M_Placeholder"));
     window.click("Added T_Placeholder_2K");
