@@ -49,6 +49,7 @@ pub mod registry;
 pub mod report;
 pub mod sample;
 mod save;
+mod size_text;
 mod shader;
 #[cfg(feature = "gui")]
 mod ui;

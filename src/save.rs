@@ -67,6 +67,19 @@ pub(crate) fn refuse_input(
     }
 }
 
+/// An error if `path` is a config file or a descriptor that is there already. Lines that are meant
+/// to be pasted into one would replace all that it has.
+pub(crate) fn refuse_project_file(path: &Path) -> Result<()> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy();
+    match path.exists() && crate::name::fold::is_any(&ending, &["ini", "uproject", "uplugin"]) {
+        true => Err(Error::Write {
+            path: path.display().to_string(),
+            source: io::Error::other("that would replace all that it has; write another file, and paste from it"),
+        }),
+        false => Ok(()),
+    }
+}
+
 fn write(
     path: &Path,
     replace: bool,

@@ -5,21 +5,27 @@ mod compare;
 pub(crate) mod details;
 pub(crate) mod figure;
 mod findings;
+pub mod history;
 pub(crate) mod links;
 pub(crate) mod load_simulation;
 mod lookup;
 pub(crate) mod memory;
+pub(crate) mod names;
 mod node;
+pub mod plan;
 pub(crate) mod rules;
 mod snapshot;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod textures;
 pub(crate) mod totals;
+pub(crate) mod uncooked;
 
 pub use crate::project::Missing;
 pub use crate::project::size::Coverage;
 pub use crate::shader::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
+pub(crate) use budget::{first_budget, percentage};
 pub use budget::{Budget, Cause, Status, Verdict};
 pub use compare::diff::{Diff, Difference, NewReference};
 pub(crate) use compare::patch::changed_block_bytes;

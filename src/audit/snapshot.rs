@@ -64,7 +64,7 @@ pub(super) fn sections(
     build.snapshot_sections(project, &headline(build, label), &stored)
 }
 
-fn headline(build: &Build, label: Option<&str>) -> Headline {
+pub(super) fn headline(build: &Build, label: Option<&str>) -> Headline {
     let registry = build.registry();
     let cooked = Vec::from_iter(registry.packages().filter(|&package| registry.ships(package)));
     let rows = Vec::from_iter(cooked.iter().copied().map(Node::Package));

@@ -62,6 +62,12 @@ pub(super) enum Command {
     },
     #[command(flatten)]
     Insight(super::insight::Insight),
+    #[command(flatten)]
+    Remedy(super::plan::Remedy),
+    #[command(flatten)]
+    Gate(super::gate::Gate),
+    /// List a build's size over time, from its snapshots
+    History(super::history::HistoryArguments),
     /// List the rules with the chunks and cooks that they give, and what a what-if changes
     Rules {
         #[command(flatten)]

@@ -47,6 +47,9 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
             super::inspect::memory(&mut out, &target.path, assets, opener)?
         }
         Command::Insight(command) => super::insight::run(&mut out, command, opener)?,
+        Command::Remedy(command) => super::plan::run(&mut out, command, opener)?,
+        Command::Gate(command) => super::gate::run(&mut out, command, opener)?,
+        Command::History(arguments) => super::history::run(&mut out, arguments, opener)?,
         Command::Load(arguments) => {
             load::run(&mut out, &opener.open(&arguments.path)?.1, arguments, shared.format())?
         }

@@ -2,15 +2,19 @@
 
 mod args;
 mod audit;
+mod baseline;
 mod bytes;
 mod commands;
 mod failure;
 mod files;
+mod gate;
+mod history;
 mod insight;
 mod inspect;
 mod load;
 mod opened;
 mod options;
+mod plan;
 mod png;
 mod rules;
 mod terminal;

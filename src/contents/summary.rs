@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, Mip, PackageContents, PixelFormat, Sound, Texture};
+use super::{Mesh, Mip, PackageContents, PixelFormat, Place, Saving, Sound, Texture};
 use crate::format::contents::MipChain;
 use crate::format::contents::sound::CODECS;
 
@@ -154,6 +154,29 @@ impl TextureSummary {
     /// The largest first. A virtual texture has none.
     pub fn mips(&self) -> impl ExactSizeIterator<Item = Mip> + use<> {
         self.chain.mips()
+    }
+
+    /// What it would save in another `format`, and with no side above `cap`.
+    pub fn saved_by(&self, format: Option<PixelFormat>, cap: Option<u32>) -> Saving {
+        let chain = MipChain { format: format.unwrap_or(self.chain.format), ..self.chain };
+        let Some(capped) = chain.saved_at(cap.unwrap_or(u32::MAX)) else {
+            // The tiles of a virtual texture shrink about as its largest mip does.
+            let whole = |chain: MipChain| MipChain { count: 1, ..chain };
+            let first = |chain: MipChain| whole(chain).mips().map(|mip| mip.bytes).sum::<u64>();
+            let dropped = whole(chain).saved_at(cap.unwrap_or(u32::MAX)).unwrap_or_default().bytes;
+            let left = (first(chain) - dropped) as f64 / first(self.chain).max(1) as f64;
+            let bytes = (self.bytes() as f64 * (1.0 - left)) as u64;
+            return Saving { bytes, resident_bytes: 0, is_exact: bytes == 0 };
+        };
+        let mut saving = capped;
+        for (old, new) in self.mips().zip(chain.mips()) {
+            let less = old.bytes.saturating_sub(new.bytes);
+            saving.bytes = saving.bytes.saturating_add(less);
+            if old.place == Place::Inline {
+                saving.resident_bytes = saving.resident_bytes.saturating_add(less);
+            }
+        }
+        saving
     }
 
     /// In all places.

@@ -28,3 +28,4 @@ pub use settings::named_assets::SettingLine;
 pub(crate) use settings::redirects::Redirects;
 pub use what_if::edits::{AssetEdit, Edits, LabelEdit, Members, RuleEdit, TypeEdit};
 pub use what_if::export::IniLines;
+pub use what_if::texture_edit::TextureEdit;

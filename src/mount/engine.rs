@@ -29,6 +29,8 @@ pub struct MountEngine {
     pub(super) locked: Vec<Candidate>,
     pub(super) roots: RootPaths,
     pub(super) plugins: Vec<Plugin>,
+    /// The plugins that the `.uproject` enables by name; `None` if none was read.
+    pub(crate) listed_plugins: Option<Vec<String>>,
     pub(super) problems: Vec<Problem>,
     /// The containers that could not be mounted, and the folders and files that could not be listed.
     pub(super) unread: Vec<String>,
@@ -80,6 +82,7 @@ impl MountEngine {
             locked: Vec::new(),
             roots: RootPaths::new(project),
             plugins: Vec::new(),
+            listed_plugins: None,
             problems: Vec::new(),
             unread: Vec::new(),
             keys,

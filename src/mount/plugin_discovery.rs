@@ -75,9 +75,12 @@ impl MountEngine {
     ) -> Result<()> {
         let project_file =
             self.files_in(&self.project, "uproject", false, progress)?.into_iter().next();
-        let project: Descriptor = project_file
-            .and_then(|file| self.read_json(&file, Descriptor::parse))
-            .unwrap_or_default();
+        let project = project_file.and_then(|file| self.read_json(&file, Descriptor::parse));
+        self.listed_plugins = project.as_ref().map(|project| {
+            let enabled = project.plugins.iter().filter(|listed| listed.enabled);
+            enabled.map(|listed| listed.name.clone()).collect()
+        });
+        let project = project.unwrap_or_default();
         let found = self.discover_plugins(&project, progress)?;
 
         let is_enabled = |(file, descriptor): &(String, Descriptor)| {

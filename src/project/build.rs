@@ -71,7 +71,7 @@ impl Build {
             registry.clone(),
             inputs,
             options.management,
-            options.what_if.as_ref(),
+            options.what_if.as_ref().filter(|edits| !edits.is_about_textures_alone()),
             progress,
         )?;
 
@@ -193,6 +193,13 @@ impl Build {
         root != "Game"
             && (ENGINE_ROOTS.split(' ').any(|known| known == root)
                 || self.mounts().roots().iter().any(is_there))
+    }
+
+    /// Whether the `.uproject` enables a plugin by name; `None` if none was read.
+    pub(crate) fn project_enables_plugin(&self, plugin: &str) -> Option<bool> {
+        let mut engines = self.content.source_project.files.iter().chain([self.mounts()]);
+        let listed = engines.find_map(|engine| engine.listed_plugins.as_ref())?;
+        Some(listed.iter().any(|name| name.eq_ignore_ascii_case(plugin)))
     }
 
     /// The registries that were read, as shown to a user.

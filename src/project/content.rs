@@ -48,6 +48,7 @@ pub(super) struct Content {
     /// The project's labels and Game Features. A snapshot has its settings files here too.
     pub inputs: Inputs,
     pub source_project: SourceProject,
+    pub source_passes: super::uncooked::SourcePasses,
     pub warnings: Vec<Warning>,
     pub gaps: Gaps,
     /// The cook's loose files, not yet listed, whether or not it also has containers.
@@ -193,6 +194,7 @@ impl Content {
             own_file,
             inputs,
             source_project,
+            source_passes: Default::default(),
             warnings,
             gaps,
             loose_cook: mounting::loose_cook(files, info, &options.mounting),

@@ -39,6 +39,7 @@ mod staging_rules;
 mod stored_sizes;
 #[cfg(test)]
 mod tests;
+pub(crate) mod uncooked;
 mod value;
 mod warning;
 
@@ -60,6 +61,8 @@ pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
 pub(crate) use snapshot::seal as seal_snapshot;
 #[cfg(test)]
 pub(crate) use snapshot::unseal_version_1;
+pub(crate) use snapshot::{is_snapshot_file, read_head as read_snapshot_head};
+pub(crate) use staging_rules::staged_stem;
 pub use value::Missing;
 pub(crate) use value::Value;
 pub use warning::{Warning, WarningKind};

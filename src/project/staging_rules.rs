@@ -79,13 +79,17 @@ pub(super) fn left_out(
 
 /// The path from the root of the game at which a package's header is staged.
 fn header_file(registry: &Registry, mounts: &MountEngine, package: PackageId) -> String {
-    let name = registry.name(package);
     let is_map = registry.main_asset(package).is_some_and(|asset| asset.class() == "World");
-    let root = PackageName(&name).root();
-    let stem = match mounts.roots().file_path(&name) {
+    let stem = staged_stem(mounts, &registry.name(package));
+    format!("{stem}.{}", if is_map { "umap" } else { "uasset" })
+}
+
+/// The same without an extension.
+pub(crate) fn staged_stem(mounts: &MountEngine, package: &str) -> String {
+    let root = PackageName(package).root();
+    match mounts.roots().file_path(package) {
         Some(path) => path::from_root(&path).into_owned(),
         // Of a plugin whose files are not at hand, only the last folders are known.
-        None => format!("Plugins/{root}/Content{}", name.get(root.len() + 1..).unwrap_or_default()),
-    };
-    format!("{stem}.{}", if is_map { "umap" } else { "uasset" })
+        None => format!("Plugins/{root}/Content{}", package.get(root.len() + 1..).unwrap_or_default()),
+    }
 }

@@ -32,7 +32,7 @@ pub(crate) use derive::{Completed, Derivation};
 pub(crate) use graph::{Graph, ManageGraph};
 pub(crate) use headers::{Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
 pub use implied::Implied;
-pub(crate) use implied::Parts;
+pub(crate) use implied::{Parts, UnreadCells};
 pub use live::LiveRegistry;
 pub(crate) use load_sizes::LoadSizes;
 pub use package_index::PackageId;

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::chart::Chart;
+use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
-use super::{diff, findings, shaders, shipped, size};
+use super::{diff, findings, history, shaders, shipped, size, summary};
+use crate::audit::history::History;
 use crate::audit::totals::overview::{Overview, Share};
 use crate::audit::{Budget, BuildSize, Node, Patch, Summary, Verdict};
 use crate::{Build, Progress, Result, save};
@@ -15,7 +16,10 @@ const MAX_SHARES: usize = 12;
 
 /// A report that is ready to be written.
 #[derive(Debug)]
-pub struct Report(Document);
+pub struct Report {
+    document: Document,
+    summary: Document,
+}
 
 impl Report {
     /// Compares with `baseline` and checks `budget`, where they are given.
@@ -40,7 +44,8 @@ impl Report {
     ) -> Self {
         let (overview, mut document, info) =
             (Overview::of(build), Document::default(), build.info());
-        document.heading(1, format!("{project}: {}", info.id));
+        let title = format!("{project}: {}", info.id);
+        document.heading(1, &title);
         let date = info
             .modified
             .and_then(number::date)
@@ -57,21 +62,17 @@ impl Report {
             .filter(|size| size.install_bytes.is_some())
             .map(|size| format!(" Install size: {}.", size::install_text(size)));
         let install: String = install.collect();
-        document.text(format!(
-            "Cooked packages: {}. Cooked size: {cooked}. Shipped size: {shipped}.{install}",
-            grouped(summary.cooked_packages as u64)
-        ));
+        let totals = format!("Cooked size: {cooked}. Shipped size: {shipped}.{install}");
+        document.text(format!("Cooked packages: {}. {totals}", grouped(summary.cooked_packages as u64)));
+        // Nothing can cancel it, and that is the only way in which it fails.
+        let patch = patch.or_else(|| Patch::of(baseline?, build, &Progress::default()).ok());
         if let Some(verdicts) = verdicts {
             document.heading(2, "Budget");
             findings::describe_verdicts(&mut document, build, verdicts, 3);
         }
         if let Some(old) = baseline {
             document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));
-            // Nothing can cancel it, and that is the only way in which it fails.
-            if let Some(patch) = patch.or_else(|| Patch::of(old, build, &Progress::default()).ok())
-            {
-                diff::describe(&mut document, &patch.listed, Some(&patch), 3);
-            }
+            patch.iter().for_each(|patch| diff::describe(&mut document, &patch.listed, Some(patch), 3));
         }
         document.heading(2, "Findings");
         findings::describe(&mut document, build, &crate::audit::findings(build), 3);
@@ -92,22 +93,36 @@ impl Report {
                 MAX_SHARES,
             );
         }
-        Self(document)
+        Self { document, summary: summary::summary(&title, &totals, build, patch.as_ref(), verdicts) }
+    }
+
+    /// Adds a chart of the size over these builds, with the line of a budget's total.
+    pub fn with_history(mut self, history: &History, budget: Option<&Budget>) -> Self {
+        history::describe(&mut self.document, history, budget);
+        self
+    }
+
+    /// Markdown for a pull request: about 20 lines with the verdict and its causes, and the rest folded away.
+    pub fn write_summary(&self, out: &mut dyn Write, charts: Option<&str>) -> io::Result<()> {
+        self.summary.write_markdown(out, None)?;
+        writeln!(out, "<details><summary>The full report</summary>\n")?;
+        self.write_markdown(out, charts)?;
+        writeln!(out, "</details>")
     }
 
     /// One self-contained file, with its charts inside.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.0.write_html(out)
+        self.document.write_html(out)
     }
 
-    /// For a pull request. With `charts`, it shows those that [`Self::save_charts`] put at that address.
+    /// The whole report. With `charts`, it shows those that [`Self::save_charts`] put at that address.
     pub fn write_markdown(&self, out: &mut dyn Write, charts: Option<&str>) -> io::Result<()> {
-        self.0.write_markdown(out, charts)
+        self.document.write_markdown(out, charts)
     }
 
     /// Writes each chart into a folder, as SVG and as PNG.
     pub fn save_charts(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.0.charts().try_for_each(|chart| {
+        self.document.charts().try_for_each(|chart| {
             let file = |extension| folder.as_ref().join(chart.name).with_extension(extension);
             save::save(&file("svg"), |out| out.write_all(chart.svg()?.as_bytes()))?;
             save::save(&file("png"), |out| chart.write_png(out))
@@ -115,7 +130,8 @@ impl Report {
     }
 
     /// Markdown for a name that ends in `.md`, and HTML otherwise. Charts are also written to `charts`.
-    pub(crate) fn save(&self, path: &Path, charts: Option<&Path>) -> Result<()> {
+    /// A summary is always Markdown.
+    pub(crate) fn save(&self, path: &Path, charts: Option<&Path>, as_summary: bool) -> Result<()> {
         charts.map_or(Ok(()), |folder| self.save_charts(folder))?;
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let address = charts.map(absolute).map(|charts| {
@@ -128,7 +144,9 @@ impl Report {
             extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
         });
         save::save(path, |out| {
-            if is_markdown {
+            if as_summary {
+                self.write_summary(out, address.as_deref())
+            } else if is_markdown {
                 self.write_markdown(out, address.as_deref())
             } else {
                 self.write_html(out)
@@ -149,10 +167,7 @@ fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
         document.chart(Chart {
             name,
             title,
-            bars: shares
-                .iter()
-                .filter_map(|share| Some(bar(&share.name, share.amount.bytes?)))
-                .collect(),
+            plot: Plot::Bars(shares.iter().filter_map(|share| Some(bar(&share.name, share.amount.bytes?))).collect()),
         });
         let row = |share: &Share| {
             [
@@ -180,7 +195,7 @@ fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
         document.chart(Chart {
             name: "containers",
             title: "Where the containers' bytes go",
-            bars: parts.map(|(name, bytes)| bar(name, bytes)).into(),
+            plot: Plot::Bars(parts.map(|(name, bytes)| bar(name, bytes)).into()),
         });
         document.table(
             ["Content", ">Size"],

@@ -1,4 +1,4 @@
-//! Bar charts, drawn with plotters as SVG or PNG.
+//! Charts, drawn with plotters as SVG or PNG.
 
 use std::io::{self, Write};
 use std::sync::Once;
@@ -7,7 +7,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::text;
+use super::{stacked_chart, text};
+use crate::audit::history::stack::Stack;
 
 const MAX_BARS: usize = 12;
 const MAX_LABEL_LENGTH: usize = 34;
@@ -27,16 +28,30 @@ pub(super) struct Chart {
     /// For its file.
     pub name: &'static str,
     pub title: &'static str,
-    /// A label, a length that may be negative, and that length in words.
-    pub bars: Vec<(String, i64, String)>,
+    pub plot: Plot,
+}
+
+#[derive(Debug)]
+pub(super) enum Plot {
+    /// Each has a label, a length that may be negative, and that length in words.
+    Bars(Vec<(String, i64, String)>),
+    Stacked(Stack),
 }
 
 impl Chart {
+    pub fn is_empty(&self) -> bool {
+        match &self.plot {
+            Plot::Bars(bars) => bars.is_empty(),
+            Plot::Stacked(stack) => stack.layers.is_empty(),
+        }
+    }
+
     fn size(&self, scale: i32) -> (u32, u32) {
-        (
-            (WIDTH * scale) as u32,
-            ((TITLE + ROW * self.bars.len().min(MAX_BARS) as i32 + 6) * scale) as u32,
-        )
+        let height = match &self.plot {
+            Plot::Bars(bars) => TITLE + ROW * bars.len().min(MAX_BARS) as i32 + 6,
+            Plot::Stacked(_) => stacked_chart::HEIGHT,
+        };
+        ((WIDTH * scale) as u32, (height * scale) as u32)
     }
 
     fn draw<B: DrawingBackend>(
@@ -62,7 +77,16 @@ impl Chart {
         };
         area.fill(&WHITE)?;
         write(self.title, 19, HPos::Left, (4, TITLE / 2))?;
-        let bars = &self.bars[..self.bars.len().min(MAX_BARS)];
+        let bars = match &self.plot {
+            Plot::Bars(bars) => &bars[..bars.len().min(MAX_BARS)],
+            Plot::Stacked(stack) => {
+                let fill = |[left, top, right, bottom]: [f64; 4], colour: RGBColor| {
+                    let point = |x: f64, y: f64| [x, y].map(|at| (at * f64::from(scale)).round() as i32).into();
+                    area.draw(&Rectangle::new([point(left, top), point(right, bottom)], colour.filled()))
+                };
+                return stacked_chart::draw(stack, &fill, &write).and_then(|()| area.present());
+            }
+        };
         let longest = bars.iter().map(|bar| bar.1.unsigned_abs()).max().unwrap_or(0).max(1);
         for ((label, length, value), top) in bars.iter().zip((TITLE..).step_by(ROW as usize)) {
             let end = LABELS

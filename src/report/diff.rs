@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::chart::Chart;
+use super::chart::{Chart, Plot};
 use super::diff_json::DiffJson;
 use super::document::Document;
 use super::number::{self, grouped, plain, signed, size_or_dash};
@@ -79,7 +79,7 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, patch: Option<&Patc
             document.chart(Chart {
                 name: "change",
                 title: "Change in cooked size, by folder",
-                bars: bars.collect(),
+                plot: Plot::Bars(bars.collect()),
             });
         }
         let row = |subtotal: &Shift| {

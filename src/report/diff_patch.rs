@@ -1,6 +1,6 @@
 //! Words and tables for the patch between two builds.
 
-use super::chart::Chart;
+use super::chart::{Chart, Plot};
 use super::diff::MAX_LISTED;
 use super::document::Document;
 use super::number::{self, AT_LEAST, counted, size_or_dash};
@@ -86,7 +86,7 @@ pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
             (cause.title().to_owned(), bytes.cast_signed(), number::size(bytes))
         };
         let bars = causes.iter().map(bar).collect();
-        document.chart(Chart { name: "patch", title: "The patch, by cause", bars });
+        document.chart(Chart { name: "patch", title: "The patch, by cause", plot: Plot::Bars(bars) });
         let row = |&(cause, bytes): &(PatchCause, u64)| {
             let [title, why] = [cause.title(), cause.explanation()].map(str::to_owned);
             [title, number::size(bytes), patch_share(patch, bytes), why]

@@ -20,18 +20,22 @@ enum Block {
     /// Which columns are numbers, and the rows with the heading first.
     Table(Vec<bool>, Vec<Vec<String>>),
     Chart(Chart),
+    /// Lines to paste.
+    Code(String),
 }
 
 /// Everything in it is plain text, and is escaped when it is written.
 #[derive(Debug, Default)]
 pub(super) struct Document(Vec<Block>);
 
-fn html(raw: &str) -> String {
+/// For HTML and XML. XML has no form for the last two characters.
+pub(super) fn markup(raw: &str) -> String {
     text::printable(raw)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
+        .replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }
 
 /// A mention, an issue's number and a bare address become links even when they are escaped, so an
@@ -44,6 +48,11 @@ fn markdown(raw: &str) -> String {
         out.push_str(if matches!(c, '@' | '#') { "<!-- -->" } else { "" });
     }
     out.replace("://", ":<!-- -->//").replace("www.", "www<!-- -->.")
+}
+
+/// Markdown takes lines that are indented by four spaces as they are.
+fn indented(out: &mut dyn Write, lines: &str) -> io::Result<()> {
+    lines.lines().try_for_each(|line| writeln!(out, "    {}", text::printable(line)))
 }
 
 impl Document {
@@ -74,8 +83,12 @@ impl Document {
         }
     }
 
+    pub fn code(&mut self, lines: &str) {
+        self.0.push(Block::Code(lines.to_owned()));
+    }
+
     pub fn chart(&mut self, chart: Chart) {
-        self.0.extend((!chart.bars.is_empty()).then_some(Block::Chart(chart)));
+        self.0.extend((!chart.is_empty()).then_some(Block::Chart(chart)));
     }
 
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
@@ -92,6 +105,7 @@ impl Document {
                 Block::Text(words) => writeln!(out, "{}", text::printable(words))?,
                 Block::Table(right, rows) => grid::write(out, right, rows.iter().cloned())?,
                 Block::Chart(_) => {}
+                Block::Code(lines) => indented(out, lines)?,
             }
             gap = "\n";
         }
@@ -134,6 +148,7 @@ impl Document {
                     chart.name
                 )?,
                 (Block::Chart(_), None) => {}
+                (Block::Code(lines), _) => indented(out, lines).and_then(|()| writeln!(out))?,
             }
         }
         Ok(())
@@ -142,7 +157,7 @@ impl Document {
     /// One file with no script, which may load nothing.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
         let title = if let Some(Block::Heading(_, title)) = self.0.first() {
-            html(title)
+            markup(title)
         } else {
             String::new()
         };
@@ -158,9 +173,9 @@ impl Document {
         for block in &self.0 {
             match block {
                 Block::Heading(level, words) => {
-                    writeln!(out, "<h{level}>{}</h{level}>", html(words))?
+                    writeln!(out, "<h{level}>{}</h{level}>", markup(words))?
                 }
-                Block::Text(words) => writeln!(out, "<p>{}</p>", html(words))?,
+                Block::Text(words) => writeln!(out, "<p>{}</p>", markup(words))?,
                 Block::Table(right, rows) => {
                     writeln!(out, "<table>")?;
                     for (row, tag) in
@@ -170,7 +185,7 @@ impl Document {
                             format!(
                                 "<{tag}{}>{}</{tag}>",
                                 if right { " class=\"n\"" } else { "" },
-                                html(content)
+                                markup(content)
                             )
                         };
                         writeln!(
@@ -182,6 +197,9 @@ impl Document {
                     writeln!(out, "</table>")?;
                 }
                 Block::Chart(chart) => writeln!(out, "{}", chart.svg()?)?,
+                Block::Code(lines) => {
+                    writeln!(out, "<pre>{}</pre>", Vec::from_iter(lines.lines().map(markup)).join("\n"))?
+                }
             }
         }
         writeln!(out, "</html>")

@@ -113,7 +113,12 @@ impl Answer for FindingsAnswer<'_> {
     }
 }
 
-pub(crate) fn status_word(status: Status) -> &'static str {
+/// For people. JSON and CSV give a warning the status `passed`, and its level besides.
+pub(crate) fn result_word(verdict: &Verdict) -> &'static str {
+    if verdict.warning_bytes.is_some() { "warning" } else { status_word(verdict.status) }
+}
+
+fn status_word(status: Status) -> &'static str {
     match status {
         Status::Failed => "failed",
         Status::Unknown => "unknown",
@@ -123,21 +128,25 @@ pub(crate) fn status_word(status: Status) -> &'static str {
 }
 
 /// Such as `+2.0 MB of 1.0 MB allowed`.
-pub(crate) fn verdict_text(Verdict { rule, bytes, limit_bytes, note, .. }: &Verdict) -> String {
+pub(crate) fn verdict_text(Verdict { rule, bytes, limit_bytes, warning_bytes, note, .. }: &Verdict) -> String {
     let found = if rule.starts_with("growth") {
         signed(*bytes)
     } else {
         size_or_dash(bytes.map(i64::unsigned_abs))
     };
-    let sizes = limit_bytes.map(|limit| format!("{found} of {} allowed", number::size(limit)));
-    sizes.into_iter().chain(note.clone()).collect::<Vec<_>>().join("; ")
+    let allowed = limit_bytes.map(|limit| format!(" of {} allowed", number::size(limit)));
+    let sizes = limit_bytes.map(drop).or(bytes.map(drop)).map(|()| found + &allowed.unwrap_or_default());
+    let warning = warning_bytes.map(|level| format!("past the warning level of {}", number::size(level)));
+    sizes.into_iter().chain(warning).chain(note.clone()).collect::<Vec<_>>().join("; ")
 }
 
 pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
     let count = |status| verdicts.iter().filter(|verdict| verdict.status == status).count();
     let (all, unpassed) =
         (counted(verdicts.len(), "limit"), verdicts.len() - count(Status::Passed));
+    let warnings = verdicts.iter().filter(|verdict| verdict.warning_bytes.is_some()).count();
     match unpassed {
+        0 if warnings > 0 => format!("The budget holds, with {}: {all} passed", counted(warnings, "warning")),
         0 => format!("The budget holds: {all} passed"),
         _ if count(Status::Failed) == 0 => {
             format!("The budget fails: {} could not be checked", counted(unpassed, "limit"))
@@ -154,9 +163,9 @@ pub(super) fn describe_verdicts(
 ) {
     document.text(format!("{}.", outcome_text(verdicts)));
     let row = |verdict: &Verdict| {
-        [status_word(verdict.status).to_owned(), verdict.rule.clone(), verdict_text(verdict)]
+        [result_word(verdict).to_owned(), verdict.rule.clone(), verdict_text(verdict)]
     };
-    let unpassed = verdicts.iter().filter(|verdict| verdict.status != Status::Passed).count();
+    let unpassed = verdicts.iter().filter(|verdict| result_word(verdict) != "passed").count();
     document.table(["Result", "Limit", "Found"], verdicts.iter().map(row), unpassed + 30);
     for verdict in verdicts.iter().filter(|verdict| !verdict.causes.is_empty()).take(MAX_EXPLAINED)
     {
@@ -212,11 +221,12 @@ impl Answer for VerdictsAnswer<'_> {
                 &plain(verdict.bytes),
                 &plain(verdict.limit_bytes),
                 verdict.note.as_deref().unwrap_or_default(),
+                &plain(verdict.warning_bytes),
             ])
         };
         super::write_csv(
             out,
-            [grid::cells(["rule", "status", "bytes", "limit_bytes", "note"])]
+            [grid::cells(["rule", "status", "bytes", "limit_bytes", "note", "warning_bytes"])]
                 .into_iter()
                 .chain(verdicts.iter().map(row)),
         )
@@ -240,6 +250,7 @@ impl Answer for VerdictsAnswer<'_> {
                 "status": verdict.status,
                 "bytes": verdict.bytes,
                 "limit_bytes": verdict.limit_bytes,
+                "warning_bytes": verdict.warning_bytes,
                 "note": verdict.note,
                 "causes": verdict.causes.iter().map(cause).collect::<Vec<_>>(),
             })

@@ -16,21 +16,30 @@ mod files;
 mod findings;
 mod grid;
 mod groups;
+mod handoff;
+mod history;
 mod info;
+mod junit;
 mod load;
 mod memory;
 mod mounts;
 pub(crate) mod number;
+mod plan;
+mod plan_files;
 mod references;
 mod rules;
 mod rules_json;
 mod shaders;
 mod shipped;
 mod size;
+mod stacked_chart;
+mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod textures;
+mod uncooked;
 mod why;
 
 pub use answer::Format;
@@ -45,11 +54,20 @@ pub(crate) use diff_patch::{beside_real, patch_share, patch_text};
 pub use explanation::write_explanation;
 pub use files::write_files;
 pub(crate) use findings::{
-    finding_amount, not_checked_text, outcome_text, status_word, verdict_text,
+    finding_amount, not_checked_text, outcome_text, result_word, verdict_text,
 };
 pub use findings::{write_findings, write_verdicts};
 pub use groups::write_groups;
+pub(crate) use handoff::Handoff;
+pub use history::write_history;
+pub(crate) use history::{change, date_text, first_shipped_text, save_history_chart};
 pub use info::write_info;
+pub use junit::write_junit;
+pub use plan::write_plan;
+pub(crate) use plan::{plan_text, priced, share_of_plan, unchecked_text};
+pub(crate) use plan_files::save_plan;
+pub(crate) use textures::{reduction_text, texture_effect_text, write_texture_effect};
+pub(crate) use uncooked::{uncooked_caveat, uncooked_text, write_uncooked};
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
 pub(crate) use memory::{FROM_FILES, memory_texts, write_memory};
 pub use mounts::write_mounts;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::chart::Chart;
+use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, grouped};
 use super::{Answer, Format, grid, text};
@@ -68,7 +68,7 @@ pub(super) fn describe(document: &mut Document, build: &Build, size: &BuildSize)
         .all()
         .parts()
         .map(|part| (part.name(build).into_owned(), part.bytes().cast_signed(), part_size(part)));
-    document.chart(Chart { name: "size", title: "Where the bytes go", bars: bars.collect() });
+    document.chart(Chart { name: "size", title: "Where the bytes go", plot: Plot::Bars(bars.collect()) });
     let row = |part: SizePart<'_>| {
         let largest = part.largest_leaf();
         [

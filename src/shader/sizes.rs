@@ -259,6 +259,22 @@ impl Shaders {
 
     /// The bytes of the shaders that any of these packages use, and of those that only they use.
     pub fn of_packages(&self, packages: impl IntoIterator<Item = PackageId>) -> [u64; 2] {
+        self.sum_pools(packages, Pool::bytes)
+    }
+
+    /// The bytes in one format of the shaders that only these packages use.
+    pub(crate) fn exclusive_in_format(&self, packages: &[PackageId], format: &str) -> u64 {
+        let is_in_format =
+            |part: &&PoolPart| self.stored.libraries[part.library as usize].format == format;
+        let bytes = |pool: &Pool| pool.parts.iter().filter(is_in_format).map(|part| part.bytes).sum();
+        self.sum_pools(packages.iter().copied(), bytes)[1]
+    }
+
+    fn sum_pools(
+        &self,
+        packages: impl IntoIterator<Item = PackageId>,
+        bytes: impl Fn(&Pool) -> u64,
+    ) -> [u64; 2] {
         let mut users: Vec<UserId> = packages
             .into_iter()
             .filter_map(|package| self.user_of.get(&package).copied())
@@ -271,8 +287,8 @@ impl Shaders {
         pools.chunk_by(|a, b| a == b).fold([0; 2], |[used, only], run| {
             let pool = &self.stored.pools[run[0] as usize];
             [
-                used + pool.bytes(),
-                only + if run.len() == pool.users.len() { pool.bytes() } else { 0 },
+                used + bytes(pool),
+                only + if run.len() == pool.users.len() { bytes(pool) } else { 0 },
             ]
         })
     }

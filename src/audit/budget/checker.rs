@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use wildmatch::WildMatch;
 
 use super::doubts::{self, Doubts};
-use super::file::{Growth, Limit};
+use super::file::Limit;
 use super::scope::{Member, Scope};
 use super::{Cause, Status, Verdict, names};
 use crate::Build;
@@ -21,6 +21,7 @@ pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> 
         status,
         bytes: None,
         limit_bytes: None,
+        warning_bytes: None,
         note: Some(note.into()).filter(|note| !note.is_empty()),
         causes: Vec::new(),
     }
@@ -228,36 +229,39 @@ impl<'a> Checker<'a> {
         let unregistered = scope
             .unregistered_package(self.build)
             .map(|_| "it is not registered, so this is all that it would manage");
-        let judge = |rule: String, found: i64, allowed: u64, remark: Option<&str>| {
-            let allowed = allowed.min(i64::MAX as u64);
+        let judge = |rule: String, found: i64, levels: [Option<u64>; 2], remark: Option<&str>| {
+            let [allowed, warn] = levels.map(|level| level.map(|bytes| bytes.min(i64::MAX as u64)));
+            let is_past = |level: &u64| found > level.cast_signed();
             let status = match now.doubt {
-                _ if found > allowed.cast_signed() => Status::Failed,
+                _ if allowed.as_ref().is_some_and(is_past) => Status::Failed,
                 Some(_) => Status::Unknown,
                 None => Status::Passed,
             };
             let note: Vec<&str> =
                 [now.doubt.as_deref(), remark, unregistered].into_iter().flatten().collect();
-            let causes = if status == Status::Failed {
+            let warning_bytes = warn.filter(|level| status == Status::Passed && is_past(level));
+            let causes = if status == Status::Failed || warning_bytes.is_some() {
                 self.causes_of_size(&now, before.as_ref().ok())
             } else {
                 Vec::new()
             };
             Verdict {
                 bytes: Some(found),
-                limit_bytes: Some(allowed),
+                limit_bytes: allowed,
+                warning_bytes,
                 causes,
                 ..verdict(rule, status, note.join("; "))
             }
         };
-        let size = limit.max.map(|allowed| match now.lacks_containers {
+        let size = limit.max.or(limit.warn).map(|_| match now.lacks_containers {
             true => verdict(
                 name.clone(),
                 Status::Unknown,
                 "this older snapshot holds package bytes only; make a new one",
             ),
-            false => judge(name.clone(), bytes.cast_signed(), allowed, None),
+            false => judge(name.clone(), bytes.cast_signed(), [limit.max, limit.warn], None),
         });
-        let growth = limit.growth.map(|growth| {
+        let growth = limit.growth.or(limit.warn_growth).map(|_| {
             let rule = format!("growth of {name}");
             let before = match &before {
                 Ok(Reading { doubt: Some(doubt), .. }) => {
@@ -280,10 +284,7 @@ impl<'a> Checker<'a> {
             let [old, new] = [before, &now].map(|side| {
                 if packages_only { sum(&side.members) } else { side.bytes() }.unwrap_or(0)
             });
-            let allowed = match growth {
-                Growth::Bytes(bytes) => bytes,
-                Growth::Percent(percent) => (old as f64 * percent / 100.0) as u64,
-            };
+            let allowed = [limit.growth, limit.warn_growth].map(|growth| Some(growth?.bytes_over(old)));
             let remark = packages_only.then_some(
                 "package bytes only on both sides, since an older snapshot holds no more",
             );

@@ -92,6 +92,9 @@ impl TryFrom<String> for Forbidden {
 pub(super) struct Limit {
     pub max: Option<u64>,
     pub growth: Option<Growth>,
+    /// Past these two the build still passes, with a warning.
+    pub warn: Option<u64>,
+    pub warn_growth: Option<Growth>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,13 +104,32 @@ pub(super) enum Growth {
 }
 
 /// A bare number could be meant in any unit, so only 0 may lack one.
-fn size(text: &str) -> std::result::Result<u64, String> {
+pub(crate) fn size_with_unit(text: &str) -> std::result::Result<u64, String> {
     let bytes = filter::bytes(text.trim())
         .filter(|&bytes| bytes == 0.0 || bytes > 0.0 && text.contains(char::is_alphabetic));
     let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
     bytes
         .map(|bytes| bytes as u64)
         .ok_or_else(|| format!("\"{text}\" is not a size such as \"250 MB\"{hint}"))
+}
+
+/// The number of a text such as `2.5%`.
+pub(crate) fn percentage(text: &str) -> Option<f64> {
+    let number = text.trim().strip_suffix('%')?.trim().parse().ok();
+    number.filter(|number: &f64| number.is_finite() && *number >= 0.0)
+}
+
+impl Growth {
+    fn parse(text: &str) -> std::result::Result<Self, String> {
+        percentage(text).map_or_else(|| size_with_unit(text).map(Self::Bytes), |number| Ok(Self::Percent(number)))
+    }
+
+    pub fn bytes_over(self, old: u64) -> u64 {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Percent(percent) => (old as f64 * percent / 100.0) as u64,
+        }
+    }
 }
 
 impl<'de> Deserialize<'de> for Limit {
@@ -117,6 +139,8 @@ impl<'de> Deserialize<'de> for Limit {
         struct Table {
             max: Option<String>,
             growth: Option<String>,
+            warn: Option<String>,
+            warn_growth: Option<String>,
         }
         struct Visitor;
         impl<'de> de::Visitor<'de> for Visitor {
@@ -127,36 +151,27 @@ impl<'de> Deserialize<'de> for Limit {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Limit, E> {
-                Ok(Limit { max: Some(size(text).map_err(E::custom)?), growth: None })
+                Ok(Limit { max: Some(size_with_unit(text).map_err(E::custom)?), ..Limit::default() })
             }
 
             fn visit_map<A: de::MapAccess<'de>>(
                 self,
                 map: A,
             ) -> std::result::Result<Limit, A::Error> {
-                let Table { max, growth } =
-                    Table::deserialize(de::value::MapAccessDeserializer::new(map))?;
-                let percent = |text: &str| {
-                    text.trim()
-                        .strip_suffix('%')?
-                        .trim()
-                        .parse()
-                        .ok()
-                        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
-                };
-                let growth = growth.map(|text| {
-                    percent(&text).map_or_else(
-                        || size(&text).map(Growth::Bytes),
-                        |number| Ok(Growth::Percent(number)),
-                    )
-                });
+                let table = Table::deserialize(de::value::MapAccessDeserializer::new(map))?;
+                let size = |text: Option<String>| text.as_deref().map(size_with_unit).transpose().map_err(de::Error::custom);
+                let growth = |text: Option<String>| text.as_deref().map(Growth::parse).transpose().map_err(de::Error::custom);
                 let limit = Limit {
-                    max: max.as_deref().map(size).transpose().map_err(de::Error::custom)?,
-                    growth: growth.transpose().map_err(de::Error::custom)?,
+                    max: size(table.max)?,
+                    growth: growth(table.growth)?,
+                    warn: size(table.warn)?,
+                    warn_growth: growth(table.warn_growth)?,
                 };
-                Some(limit)
-                    .filter(|limit| *limit != Limit::default())
-                    .ok_or_else(|| de::Error::custom("it has neither max nor growth"))
+                match limit.warn.zip(limit.max) {
+                    _ if limit == Limit::default() => Err(de::Error::custom("it has neither max nor growth")),
+                    Some((warn, max)) if warn > max => Err(de::Error::custom("its warn is above its max, so it could never warn")),
+                    _ => Ok(limit),
+                }
             }
         }
         from.deserialize_any(Visitor)
@@ -219,6 +234,12 @@ impl Budget {
             return Err(FormatError::refused("it limits nothing, so no build could fail it"));
         }
         Ok(budget)
+    }
+
+    /// The name of its measure and its limit on the total, if it has one.
+    pub(crate) fn total_limit(&self) -> Option<(&'static str, u64)> {
+        let BudgetMeasure { of_packages, is_install } = self.measure;
+        Some((if is_install { "install" } else { of_packages.name() }, self.total?.max.or(self.total?.warn)?))
     }
 
     /// Every key and entry that is compared with a build's names.

@@ -2,18 +2,20 @@
 
 mod checker;
 mod doubts;
+mod draft;
 mod file;
 mod memory;
-mod names;
 mod scope;
 
 use serde::Serialize;
 
 use checker::Checker;
+pub(crate) use draft::first_budget;
 pub use file::Budget;
+pub(crate) use file::{percentage, size_with_unit};
 use scope::Scope;
 
-use super::{Link, Measure};
+use super::{Link, Measure, names};
 use crate::Build;
 use crate::name::ObjectPath;
 use crate::registry::PackageId;
@@ -59,9 +61,11 @@ pub struct Verdict {
     pub bytes: Option<i64>,
     /// The most that is allowed.
     pub limit_bytes: Option<u64>,
+    /// The warning level, if the build is past that and still passes.
+    pub warning_bytes: Option<u64>,
     /// Why, where no size tells.
     pub note: Option<String>,
-    /// For a breach, the packages that grew the most, or else the largest.
+    /// For a breach or a warning, the packages that grew the most, or else the largest.
     pub causes: Vec<Cause>,
 }
 
@@ -129,7 +133,7 @@ impl Budget {
         }
         verdicts.extend(self.forbidden.iter().map(|entry| checker.forbidden(&entry.0)));
         verdicts.extend(self.required.iter().map(|pattern| checker.required(pattern)));
-        verdicts.sort_by_key(|verdict| verdict.status);
+        verdicts.sort_by_key(|verdict| (verdict.status, verdict.warning_bytes.is_none()));
         verdicts
     }
 }

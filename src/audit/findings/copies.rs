@@ -21,6 +21,15 @@ pub(in crate::audit) struct Repeat {
     pub relation: &'static str,
 }
 
+const SAME_SOURCE: &str = "imported from the same file as";
+
+impl Repeat {
+    /// False if only the file that both were imported from is known to be the same.
+    pub fn is_certain(&self) -> bool {
+        self.relation != SAME_SOURCE
+    }
+}
+
 pub(super) fn identical(build: &Build, contents: Option<&Contents>) -> Vec<Evidence> {
     let evidence = |Repeat { package, kept, relation }| Evidence {
         package,
@@ -87,7 +96,7 @@ fn by_registry(build: &Build, is_read: impl Fn(PackageId) -> bool) -> Vec<Repeat
             let kept =
                 same.iter().find(|(_, package)| is_engines(build, *package)).unwrap_or(&same[0]).1;
             let relation = match class {
-                Some(_) => "imported from the same file as",
+                Some(_) => SAME_SOURCE,
                 None => "the same cooked hash as",
             };
             let copies =

@@ -1,7 +1,7 @@
 //! What is probably wrong with a build, each with its evidence and a fix.
 
 mod chunks;
-mod content;
+pub(super) mod content;
 pub(super) mod copies;
 mod not_checked;
 mod references;
@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 pub(super) use chunks::crossing;
+pub(super) use not_checked::why_not_checked;
 pub use not_checked::{NotChecked, not_checked};
 
 use super::Node;

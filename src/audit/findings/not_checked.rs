@@ -53,6 +53,13 @@ fn unread(
 
 /// The checks of [`findings`](super::findings) that lacked their data, in the order of their kinds.
 pub fn not_checked(build: &Build) -> Vec<NotChecked> {
+    use FindingKind::*;
+    let kinds = [Duplicated, CrossChunk, NotCooked, Unwanted, Identical, Textures, HeavyReferences, NeverStreams];
+    let check = |kind| Some(NotChecked { kind, reason: why_not_checked(build, kind)? });
+    kinds.into_iter().filter_map(check).collect()
+}
+
+pub(in crate::audit) fn why_not_checked(build: &Build, kind: FindingKind) -> Option<String> {
     let registry = build.registry();
     let own = || cooked(build).filter(|&one| !is_engines(build, one) && !build.takes_no_room(one));
     let textures = || {
@@ -75,26 +82,14 @@ pub fn not_checked(build: &Build) -> Vec<NotChecked> {
     let uncooked = (registry.size_origin() == Some(Origin::Source))
         .then(|| "The project has not been cooked. Cook it, and open it again.".to_owned());
     let only_registry = ", so only the registry's tags and sizes were used for those";
-    let all = [
-        (FindingKind::Duplicated, no_chunks()),
-        (FindingKind::CrossChunk, no_graph().or_else(no_chunks)),
-        (FindingKind::NotCooked, about_references(build).map(str::to_owned)),
-        (FindingKind::Unwanted, uncooked.clone()),
-        (
-            FindingKind::Identical,
-            uncooked.clone().or_else(|| unread(media, "asset", only_registry)),
-        ),
-        (
-            FindingKind::Textures,
-            uncooked.clone().or_else(|| unread(textures(), "texture", only_registry)),
-        ),
-        (
-            FindingKind::HeavyReferences,
-            no_graph().or(lacking(!registry.has_sizes(), Missing::Sizes)),
-        ),
-        (FindingKind::NeverStreams, uncooked.or_else(|| unread(textures(), "texture", ""))),
-    ];
-    all.into_iter()
-        .filter_map(|(kind, reason)| Some(NotChecked { kind, reason: reason? }))
-        .collect()
+    match kind {
+        FindingKind::Duplicated => no_chunks(),
+        FindingKind::CrossChunk => no_graph().or_else(no_chunks),
+        FindingKind::NotCooked => about_references(build).map(str::to_owned),
+        FindingKind::Unwanted => uncooked,
+        FindingKind::Identical => uncooked.or_else(|| unread(media, "asset", only_registry)),
+        FindingKind::Textures => uncooked.or_else(|| unread(textures(), "texture", only_registry)),
+        FindingKind::HeavyReferences => no_graph().or(lacking(!registry.has_sizes(), Missing::Sizes)),
+        FindingKind::NeverStreams => uncooked.or_else(|| unread(textures(), "texture", "")),
+    }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::texture_edit::TextureEdit;
 use crate::format::descriptor;
 use crate::manage::rules::{CookRule, PartialRules};
 use crate::manage::settings::Scan;
@@ -11,8 +12,9 @@ use crate::mount::{FileSystem, MAX_TEXT_BYTES};
 use crate::name::PrimaryAssetId;
 use crate::{FormatError, Result, save};
 
-/// Raise it only with a migration: `tests/fixtures/what-if-v1.json` must always open.
-const VERSION: u32 = 1;
+/// Raise it only with a migration: the what-ifs in `tests/fixtures` must always open.
+/// Version 2 adds `textures`. A file without any is written as version 1, which every release reads.
+const VERSION: u32 = 2;
 
 /// Changes to a project's rules, laid over its settings and labels. No file of the project changes.
 ///
@@ -39,6 +41,8 @@ pub struct Edits {
     pub assets: Vec<AssetEdit>,
     /// Labels to add or change.
     pub labels: Vec<LabelEdit>,
+    /// Textures to cap or compress. They change no rule, and no figure of the build itself.
+    pub textures: Vec<TextureEdit>,
 }
 
 /// The rules to change. An outer `None` leaves a rule as it is, and an inner one unsets it.
@@ -154,6 +158,8 @@ struct File {
     assets: Vec<AssetEdit>,
     #[serde(default)]
     labels: Vec<LabelEdit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    textures: Vec<TextureEdit>,
 }
 
 /// Read first, so that a newer file is refused for its version and not for its keys.
@@ -248,9 +254,14 @@ impl Edits {
         &mut edit.rules
     }
 
-    /// How many types, assets and labels it changes.
+    /// How many types, assets and labels it changes, and how many texture edits it has.
     pub fn len(&self) -> usize {
-        self.types.len() + self.assets.len() + self.labels.len()
+        self.types.len() + self.assets.len() + self.labels.len() + self.textures.len()
+    }
+
+    /// Whether it changes textures and nothing else, so that management can stay as it was recorded.
+    pub(crate) fn is_about_textures_alone(&self) -> bool {
+        !self.textures.is_empty() && self.textures.len() == self.len()
     }
 
     /// Whether it changes nothing.
@@ -264,6 +275,7 @@ impl Edits {
         self.types.retain(|edit| edit.scan.is_some() || is_edit(&edit.rules));
         self.assets.retain(|edit| is_edit(&edit.rules));
         self.labels.retain(|edit| edit.members.is_some() || is_edit(&edit.rules));
+        self.textures.retain(|edit| edit.max_size.is_some() || edit.compress);
     }
 
     /// Reads a what-if file. It may be edited by hand, and may then have comments.
@@ -279,22 +291,23 @@ impl Edits {
 
     pub(crate) fn parse(bytes: &[u8]) -> std::result::Result<Self, FormatError> {
         let Versioned { what_if_version } = descriptor::parse_json(bytes, "what-if")?;
-        if what_if_version != VERSION {
+        if !(1..=VERSION).contains(&what_if_version) {
             return Err(FormatError::refused(format!(
-                "it has what-if version {what_if_version}, and this cookscope reads version {VERSION}"
+                "it has what-if version {what_if_version}, and this cookscope reads versions 1 to {VERSION}"
             )));
         }
-        let File { types, assets, labels, .. } = descriptor::parse_json(bytes, "what-if")?;
-        Ok(Self { types, assets, labels })
+        let File { types, assets, labels, textures, .. } = descriptor::parse_json(bytes, "what-if")?;
+        Ok(Self { types, assets, labels, textures })
     }
 
     /// Writes a what-if file. A failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let Self { types, assets, labels } = self.clone();
+        let Self { types, assets, labels, textures } = self.clone();
+        let what_if_version = if textures.is_empty() { 1 } else { VERSION };
         save::save(path.as_ref(), |out| {
             serde_json::to_writer_pretty(
                 &mut *out,
-                &File { what_if_version: VERSION, types, assets, labels },
+                &File { what_if_version, types, assets, labels, textures },
             )?;
             writeln!(out)
         })

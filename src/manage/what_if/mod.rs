@@ -2,3 +2,4 @@
 
 pub(super) mod edits;
 pub(super) mod export;
+pub(super) mod texture_edit;

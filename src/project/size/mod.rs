@@ -33,5 +33,6 @@ impl Build {
             .progress()
             .or_else(|| content.size.progress())
             .or_else(|| content.contents.progress())
+            .or_else(|| content.source_passes.progress())
     }
 }

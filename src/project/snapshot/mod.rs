@@ -34,7 +34,8 @@ use crate::shader::Shaders;
 use crate::{FormatError, Progress, Result};
 
 pub(crate) const EXTENSION: &str = "cookscope";
-/// The head of version 2 ends well within this.
+/// The head of version 2 nearly always ends within the first of these, and well within the second.
+const USUAL_HEAD_BYTES: usize = 16 << 10;
 const MAX_HEAD_BYTES: usize = 1 << 20;
 /// A figure that no release knows is kept in memory too, so their number is limited.
 const MAX_FIGURES: usize = 64;
@@ -92,6 +93,11 @@ pub(super) fn is_snapshot(files: &FileSystem, file: &str) -> bool {
             .is_ok_and(|start| start == MAGIC)
 }
 
+pub(crate) fn is_snapshot_file(path: &std::path::Path) -> bool {
+    let (files, file) = FileSystem::around(path);
+    is_snapshot(&files, &file)
+}
+
 /// The project's name, and its one build.
 pub(super) fn describe(
     files: &FileSystem,
@@ -99,7 +105,10 @@ pub(super) fn describe(
     progress: &Progress,
 ) -> Result<(String, BuildInfo)> {
     let handle = files.open(&file)?;
-    let start = handle.read_start(MAX_HEAD_BYTES)?;
+    let mut start = handle.read_start(USUAL_HEAD_BYTES)?;
+    if after_version(&start).is_ok_and(|(version, rest)| version > 1 && Sections::first(rest).is_err()) {
+        start = handle.read_start(MAX_HEAD_BYTES)?;
+    }
     let (head, headline) = match after_version(&start).map_err(handle.refused())? {
         (1, _) => {
             let bytes = handle.read_all(MAX_BYTES as u64, progress)?;
@@ -127,6 +136,19 @@ pub(super) fn describe(
         ..BuildInfo::new(&layout, handle.name(), path::folder(&file), storage)
     };
     Ok((head.project, info))
+}
+
+/// The build of the snapshot at `path`, from its head alone. A file that is cut short is refused.
+pub(crate) fn read_head(path: &std::path::Path, progress: &Progress) -> Result<BuildInfo> {
+    let (files, file) = FileSystem::around(path);
+    let (handle, ending) = (files.open(&file)?, sections::ending());
+    let (_, info) = describe(&files, file, progress)?;
+    let is_version_1 = matches!(after_version(&handle.read_start(MAGIC.len() + 4)?), Ok((1, _)));
+    let length = ending.len() as u64;
+    match is_version_1 || handle.reader().part("end", handle.size.saturating_sub(length), length)? == ending {
+        true => Ok(info),
+        false => Err(handle.refused()(damaged())),
+    }
 }
 
 pub(super) fn read(
@@ -185,6 +207,7 @@ pub(super) fn read(
         own_file: Some(file),
         inputs,
         source_project: Default::default(),
+        source_passes: Default::default(),
         warnings: warnings.collect(),
         gaps: notes.gaps,
         stored_figures: figures,

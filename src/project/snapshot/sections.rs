@@ -43,6 +43,11 @@ pub(super) fn write(out: &mut dyn Write, sections: &[(String, Vec<u8>)]) -> io::
     Ok(())
 }
 
+/// The bytes with which every whole file ends.
+pub(super) fn ending() -> Vec<u8> {
+    [&[END.len() as u8], END.as_bytes(), &[0; 8], hash(END.as_bytes(), &[]).as_bytes()].concat()
+}
+
 /// The name and the packed content of the section that `bytes` start with, if it is whole.
 fn split_first<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
     let (&name_length, rest) = bytes.split_first()?;

@@ -74,7 +74,7 @@ impl App {
                 None,
                 verdicts.as_deref(),
             );
-            report.save(path, with_charts.then(|| path.with_extension("charts")).as_deref())
+            report.save(path, with_charts.then(|| path.with_extension("charts")).as_deref(), false)
         });
     }
 }

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::Result;
 use crate::audit::{Budget, Node, Status, Verdict};
-use crate::report::{chain_text, outcome_text, status_word, verdict_text};
+use crate::report::{chain_text, outcome_text, result_word, verdict_text};
 use crate::ui::kit::facts;
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
@@ -89,12 +89,12 @@ impl BudgetPanel {
             .for_each(|warning| wrapped(ui, foreign(warning).color(palette.warning)));
         for verdict in verdicts.iter().flatten().take(MAX_LISTED) {
             let (icon, colour) = match verdict.status {
-                Status::Passed => (Icon::Check, palette.weak),
+                Status::Passed if verdict.warning_bytes.is_none() => (Icon::Check, palette.weak),
                 Status::Failed => (Icon::X, palette.error),
                 _ => (Icon::TriangleAlert, palette.warning),
             };
             ui.horizontal(|ui| {
-                ui.colored_label(colour, glyph(icon)).on_hover_text(status_word(verdict.status));
+                ui.colored_label(colour, glyph(icon)).on_hover_text(result_word(verdict));
                 widgets::line(ui, foreign(&verdict.rule));
                 ui.add(Label::new(foreign(&verdict_text(verdict)).weak()).wrap());
             });

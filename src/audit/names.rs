@@ -1,12 +1,12 @@
-//! The entries of `forbidden` and `required`: any name that the commands take, a folder, or a pattern.
+//! Text that stands for several packages: any name that the commands take, a folder, or a pattern.
 
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
-use crate::Build;
 use crate::audit::Node;
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::registry::PackageId;
+use crate::{Build, Error, Result};
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 
@@ -33,12 +33,12 @@ impl<'a> NamePattern<'a> {
 }
 
 /// Whether only the tags of a registry can tell what it names.
-pub(super) fn needs_tags(text: &str) -> bool {
+pub(crate) fn needs_tags(text: &str) -> bool {
     matches!(NamePattern::of(text), NamePattern::Id(id) if fold::strip_prefix(id, "Map:").is_none())
 }
 
 /// Why no package of any build could match an entry, if that is so.
-pub(super) fn why_never_matches(text: &str) -> Option<String> {
+pub(crate) fn why_never_matches(text: &str) -> Option<String> {
     let (NamePattern::Id(name) | NamePattern::Path(name) | NamePattern::ShortName(name)) =
         NamePattern::of(text);
     let object = ObjectPath::parse(text).asset;
@@ -94,7 +94,7 @@ pub(super) fn why_never_matches(text: &str) -> Option<String> {
 }
 
 /// The packages that an entry names, cooked or not.
-pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
+pub(crate) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
     let (registry, management) = (build.registry(), build.management());
     let test = |pattern: &str| {
         let (pattern, matcher) = (
@@ -157,6 +157,31 @@ pub(super) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
 }
 
 /// An id whole, and with the short name that people use for a map.
-pub(super) fn spellings(id: &PrimaryAssetId) -> [String; 2] {
+pub(crate) fn spellings(id: &PrimaryAssetId) -> [String; 2] {
     [id.to_string(), format!("{}:{}", id.asset_type(), PackageName(id.name()).short_name())]
+}
+
+/// One asset, or else the cooked packages of a folder, a plugin or a pattern. It is an error if
+/// that is none.
+pub(crate) fn packages_named(build: &Build, text: &str) -> Result<Vec<PackageId>> {
+    let (registry, text) = (build.registry(), text.trim().trim_matches('"'));
+    let is_several = text.ends_with('/') || text.contains(WILDCARDS);
+    let refused = |cause: String| Error::Refused { path: text.to_owned(), cause };
+    match super::find_exactly(build, text) {
+        Ok(node) if !is_several => {
+            let package = node.package(build).map(|package| vec![package]);
+            return package.ok_or_else(|| refused("it has no package in this build".to_owned()));
+        }
+        Err(ambiguous @ Error::Ambiguous { .. }) if !is_several => return Err(ambiguous),
+        _ => {}
+    }
+    let is_plugin = !text.contains(['/', ':']) && !is_several;
+    let mut found = matching(build, &if is_plugin { format!("/{text}") } else { text.to_owned() });
+    found.retain(|&package| registry.ships(package));
+    match why_never_matches(text) {
+        _ if !found.is_empty() => Ok(found),
+        Some(why) => Err(refused(why)),
+        None if is_several => Err(refused("it matches no cooked package".to_owned())),
+        None => super::find(build, text).map(|node| Vec::from_iter(node.package(build))),
+    }
 }

@@ -1,0 +1,86 @@
+//! Writes a first budget from a build as it is.
+
+use std::fmt::Write;
+
+use super::{Budget, Status};
+use crate::audit::plan::PlanMeasure;
+use crate::audit::totals::overview::{Overview, Share};
+use crate::audit::{BuildSize, Missing};
+use crate::size_text::size;
+use crate::{Build, Error, Result};
+
+/// Of classes and of folders, only the largest get a limit.
+const MAX_PARTS: usize = 5;
+const MAX_CHUNKS: usize = 30;
+
+/// A line of the file, and the table that it is in.
+struct Entry {
+    table: &'static str,
+    key: String,
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+/// `bytes` and `percent` more, rounded up to three digits or so.
+fn with_headroom(bytes: u64, percent: f64) -> String {
+    let wanted = bytes as f64 * (1.0 + percent / 100.0);
+    let (shift, unit) = if wanted >= f64::from(100 << 20) { (20, "MB") } else { (10, "KB") };
+    let number = wanted / f64::from(1 << shift);
+    match number >= 1024.0 && unit == "KB" {
+        true => format!("{:.2} MB", (number / 10.24).ceil() / 100.0),
+        false => format!("{} {unit}", number.ceil().max(1.0)),
+    }
+}
+
+fn entries(build: &Build) -> Vec<Entry> {
+    let overview = Overview::of(build);
+    let entry = |table, key: String| Entry { table, key };
+    let mut all = vec![entry("", "total".to_owned()), entry("", "shaders".to_owned())];
+    let chunks = build.management().chunk_totals();
+    let chunks = chunks.keys().filter(|_| chunks.len() > 1).take(MAX_CHUNKS);
+    all.extend(chunks.map(|chunk| entry("chunks", chunk.to_string())));
+    let largest = |shares: Vec<Share>| shares.into_iter().take(MAX_PARTS).map(|share| quoted(&share.name));
+    all.extend(largest(overview.classes).map(|class| entry("classes", class)));
+    let own = overview.folders.into_iter().filter(|share| share.name.starts_with("/Game/"));
+    all.extend(largest(own.collect()).map(|folder| entry("folders", folder)));
+    all
+}
+
+/// The text of a budget that this build passes, with `headroom` percent to grow and a warning at half of that.
+pub(crate) fn first_budget(build: &Build, headroom: f64) -> Result<String> {
+    // Each size is what the check itself finds, so a limit that it could not check is left out.
+    let measured = |measure: &str, Entry { table, key }: &Entry| {
+        let heading = if table.is_empty() { String::new() } else { format!("[{table}]\n") };
+        let probe = Budget::parse(&format!("measure = \"{measure}\"\n{heading}{key} = \"900000 GB\"")).ok()?;
+        let verdict = probe.check(build, None).pop()?;
+        Some(verdict.bytes.filter(|_| verdict.status == Status::Passed).map(i64::unsigned_abs).ok_or(verdict.note))
+    };
+    let entries = entries(build);
+    let has_install = BuildSize::unless_stopped(build).is_some_and(|size| size.install_bytes.is_some());
+    let usual = PlanMeasure::usual(build).as_str();
+    let measures = ["install"].into_iter().filter(|_| has_install && usual == "shipped").chain([usual, "cooked"]);
+    let mut totals = measures.filter_map(|measure| Some((measure, measured(measure, &entries[0])?)));
+    let Some((measure, _)) = totals.find(|(_, total)| total.is_ok()) else {
+        let why = measured("cooked", &entries[0]).and_then(|total| total.err()?);
+        let cause = format!("no budget could be checked on it: {}", why.as_deref().unwrap_or(Missing::Sizes.explanation()));
+        return Err(Error::Refused { path: build.info().path.clone(), cause });
+    };
+    let mut text = format!(
+        "# Each limit is {headroom}% above the build that this was made from, and warns at half of that.\n\
+         # With a baseline, a limit can also have growth = \"2%\" and warn_growth = \"1%\".\n\
+         budget_version = 1\nmeasure = \"{measure}\"\n\n"
+    );
+    let mut table = "";
+    for entry in &entries {
+        let Some(Ok(bytes)) = measured(measure, entry) else { continue };
+        let [warn, max] = [headroom / 2.0, headroom].map(|percent| with_headroom(bytes, percent));
+        // Writing to a string cannot fail.
+        if std::mem::replace(&mut table, entry.table) != entry.table {
+            let _ = writeln!(text, "\n[{table}]");
+        }
+        let _ = writeln!(text, "{} = {{ warn = \"{warn}\", max = \"{max}\" }} # {} now", entry.key, size(bytes));
+    }
+    Ok(text)
+}

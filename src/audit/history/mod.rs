@@ -1,0 +1,172 @@
+//! A build's size over time, from the heads of its snapshots.
+//!
+//! ```
+//! use cookscope::audit::history::History;
+//!
+//! let (project, folder) = (cookscope::sample::project()?, tempfile::tempdir()?);
+//! let build = project.open(project.find_build("Windows")?, &Default::default(), &Default::default())?;
+//! build.save_labelled_snapshot(project.name(), Some("CL 100"), folder.path().join("100.cookscope"))?;
+//!
+//! let history = History::of(&[folder.path()], None, &Default::default())?;
+//! assert_eq!(history.builds[0].label, "CL 100");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod asset;
+pub(crate) mod stack;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+pub use asset::{AssetHistory, AssetSizes, Presence};
+
+use crate::project::{Headline, SNAPSHOT_EXTENSION, is_same_platform, read_snapshot_head};
+use crate::{Build, Error, OpenOptions, Progress, Project, Result};
+
+/// The most snapshots in one history: one every hour for more than two years.
+const MAX_SNAPSHOTS: usize = 20_000;
+
+/// One snapshot. A size that it does not hold is `None`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HistoryBuild {
+    /// Its file.
+    pub path: PathBuf,
+    /// Its label, or else the name of its file.
+    pub label: String,
+    /// Such as `Windows`.
+    pub platform: String,
+    /// When the build was made, or if that is not known, the snapshot.
+    pub date: Option<SystemTime>,
+    /// The cooked size.
+    pub disk_bytes: Option<u64>,
+    /// All that its containers take.
+    pub shipped_bytes: Option<u64>,
+    /// Every file that a player gets.
+    pub install_bytes: Option<u64>,
+    /// Its shader libraries and caches.
+    pub shader_bytes: Option<u64>,
+    subtotals: Vec<(String, Vec<(String, u64)>)>,
+}
+
+/// Snapshots of one platform.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct History {
+    /// There is always at least one.
+    pub builds: Vec<HistoryBuild>,
+    /// A sentence for each file that was skipped, with its name and the cause.
+    pub skipped: Vec<String>,
+}
+
+fn open(path: &Path, progress: &Progress) -> Result<Build> {
+    // The file's own stages would hide how far the whole history is.
+    progress.advance(0)?;
+    let quiet = Progress::default();
+    let project = Project::discover(path, &quiet)?;
+    project.open(&project.builds()[0], &OpenOptions::default(), &quiet)
+}
+
+impl HistoryBuild {
+    fn read(path: &Path, progress: &Progress) -> Result<Self> {
+        let info = read_snapshot_head(path, &Progress::default())?;
+        let Headline { label, totals, subtotals } = match info.headline.subtotals.is_empty() {
+            // The head of an older snapshot has no totals.
+            true => super::snapshot::headline(&open(path, progress)?, None),
+            false => (*info.headline).clone(),
+        };
+        let total = |key: &str| totals.iter().find(|(known, _)| known == key).map(|&(_, bytes)| bytes);
+        let name = if is_named_as_snapshot(path) { path.file_stem() } else { path.file_name() };
+        Ok(Self {
+            path: path.to_owned(),
+            label: label.unwrap_or_else(|| name.unwrap_or_default().to_string_lossy().into_owned()),
+            platform: info.platform,
+            date: info.modified.or_else(|| path.metadata().ok()?.modified().ok()),
+            disk_bytes: total("disk_bytes"),
+            shipped_bytes: total("shipped_bytes"),
+            install_bytes: total("install_bytes"),
+            shader_bytes: total("shader_bytes"),
+            subtotals,
+        })
+    }
+
+    /// The named parts that it has `by` `class`, `chunk` or `part` of the size tree.
+    pub fn subtotals(&self, by: &str) -> &[(String, u64)] {
+        self.subtotals.iter().find(|(known, _)| known == by).map_or(&[], |(_, parts)| parts)
+    }
+}
+
+fn is_named_as_snapshot(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(SNAPSHOT_EXTENSION))
+}
+
+/// The builds of a folder by date, or that of a file. Each that cannot be read is an error in the list.
+fn read_path(path: &Path, progress: &Progress) -> Result<Vec<Result<HistoryBuild>>> {
+    let unreadable = |source| Error::Read { path: path.display().to_string(), source };
+    if !path.metadata().map_err(unreadable)?.is_dir() {
+        return Ok(vec![HistoryBuild::read(path, progress)]);
+    }
+    let entries = path.read_dir().map_err(unreadable)?.map(|entry| Ok(entry?.path()));
+    let mut files: Vec<PathBuf> = entries.collect::<std::io::Result<_>>().map_err(unreadable)?;
+    // An interrupted save leaves a `.partial` file.
+    files.retain(|file| file.is_file() && file.extension().is_none_or(|ending| ending != "partial"));
+    if files.len() > MAX_SNAPSHOTS {
+        let cause = format!("it has {} files, and a history has at most {MAX_SNAPSHOTS}", files.len());
+        return Err(Error::Refused { path: path.display().to_string(), cause });
+    }
+    // Of two builds with one date, `9` comes before `10`.
+    files.sort_by_cached_key(|file| (file.as_os_str().len(), file.clone()));
+    progress.begin("Reading the snapshots", files.len() as u64)?;
+    let read = |file: &PathBuf| {
+        let is_snapshot = is_named_as_snapshot(file) || crate::project::is_snapshot_file(file);
+        is_snapshot.then(|| progress.advance(1).and_then(|()| HistoryBuild::read(file, progress)))
+    };
+    let mut builds: Vec<_> = files.par_iter().filter_map(read).collect();
+    builds.sort_by_key(|build| build.as_ref().ok().map(|build| build.date));
+    Ok(builds)
+}
+
+/// The platform that the most builds have, and of several such the last.
+fn usual_platform(builds: &[HistoryBuild]) -> Option<String> {
+    let mut counts = std::collections::BTreeMap::<&str, (usize, usize)>::new();
+    for (at, build) in builds.iter().enumerate() {
+        let entry = counts.entry(&build.platform).or_default();
+        *entry = (entry.0 + 1, at);
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(platform, _)| platform.to_owned())
+}
+
+impl History {
+    /// Files stay in the order given, and the snapshots of a folder are sorted by date. Only those
+    /// of `platform` count, or without one those of the platform that most have. It fails if none is left.
+    pub fn of(paths: &[impl AsRef<Path>], platform: Option<&str>, progress: &Progress) -> Result<Self> {
+        let (mut builds, mut skipped) = (Vec::new(), Vec::new());
+        for path in paths {
+            for build in read_path(path.as_ref(), progress)? {
+                match build {
+                    Ok(build) => builds.push(build),
+                    Err(Error::Cancelled) => return Err(Error::Cancelled),
+                    Err(error) => skipped.push(error.to_string()),
+                }
+            }
+        }
+        let platform = platform.map(str::to_owned).or_else(|| usual_platform(&builds)).unwrap_or_default();
+        let others = builds.extract_if(.., |build| !is_same_platform(&build.platform, &platform));
+        skipped.extend(others.map(|build| {
+            format!("{}: it is a build for {}, and not for {platform}", build.path.display(), build.platform)
+        }));
+        if builds.is_empty() {
+            let cause = match skipped.first() {
+                Some(first) => format!("no snapshot is left. The first that was skipped is {first}"),
+                None => "it holds no snapshot. `cookscope snapshot` writes one".to_owned(),
+            };
+            let path = paths.first().map(|path| path.as_ref().display().to_string());
+            return Err(Error::Refused { path: path.unwrap_or_default(), cause });
+        }
+        Ok(Self { builds, skipped })
+    }
+}

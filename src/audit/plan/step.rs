@@ -1,0 +1,124 @@
+//! One step of a plan, as plain data.
+
+use crate::registry::PackageId;
+
+/// What a step does. A plan has them in this order, which is the least harm first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum StepKind {
+    /// Disables an engine plugin whose content nothing else refers to.
+    Plugin,
+    /// Leaves out engine content that only an optional feature uses.
+    EngineContent,
+    /// Takes out content that is not meant to ship.
+    Unwanted,
+    /// Merges assets that hold the same.
+    Identical,
+    /// Stores packages once that are in several chunks.
+    Duplicated,
+    /// Drops a second shader format.
+    ShaderFormat,
+    /// Compresses textures that are stored uncompressed.
+    TextureFormat,
+    /// Lowers the maximum size of textures.
+    TextureCap,
+}
+
+impl StepKind {
+    fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::Plugin => ["plugin", "Unused plugins"],
+            Self::EngineContent => ["engine_content", "Optional engine content"],
+            Self::Unwanted => ["unwanted", "Not meant to ship"],
+            Self::Identical => ["identical", "Identical assets"],
+            Self::Duplicated => ["duplicated", "Stored in several chunks"],
+            Self::ShaderFormat => ["shader_format", "Shader formats"],
+            Self::TextureFormat => ["texture_format", "Uncompressed textures"],
+            Self::TextureCap => ["texture_cap", "Large textures"],
+        }
+    }
+
+    /// Its name in JSON and CSV, such as `texture_cap`.
+    pub fn key(self) -> &'static str {
+        self.words()[0]
+    }
+
+    /// What it is about, in a few words.
+    pub fn title(self) -> &'static str {
+        self.words()[1]
+    }
+}
+
+/// Text to paste into one of the project's files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lines {
+    /// Such as `Config/DefaultGame.ini`.
+    pub file: &'static str,
+    /// One or more lines, without a line end after the last.
+    pub text: String,
+}
+
+/// What a step does to one package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepPackage {
+    /// Which one.
+    pub package: PackageId,
+    /// Of what the steps before have left of it.
+    pub saved_bytes: u64,
+    /// Whether it leaves the build, and does not just shrink.
+    pub is_removed: bool,
+    /// For a copy, the package that takes its place.
+    pub replaced_by: Option<PackageId>,
+}
+
+/// One change to a project, and what it saves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// What it does.
+    pub kind: StepKind,
+    /// Names it from one plan to the next, such as `plugin:NNEDenoiser`.
+    pub id: String,
+    /// An instruction of a few words.
+    pub title: String,
+    /// The setting to change, or what to do with the lines.
+    pub how: String,
+    /// What to paste, if the step is made in a text file.
+    pub lines: Option<Lines>,
+    /// What to test afterwards.
+    pub risk: String,
+    /// False if its figure is an estimate.
+    pub is_exact: bool,
+    /// The sum over its packages, and its shaders.
+    pub saved_bytes: u64,
+    /// The shaders that leave with it. `None` under the cooked measure, or if they are not known.
+    pub shader_bytes: Option<u64>,
+    /// What it and the steps before it save together.
+    pub cumulative_bytes: u64,
+    /// The largest saving first.
+    pub packages: Vec<StepPackage>,
+    /// Whether it was [left out](super::PlanOptions::skip). Its price is then in no total.
+    pub is_skipped: bool,
+}
+
+impl Step {
+    /// An exact step with no words but its title. `name` tells it from others of its kind.
+    pub(super) fn new(kind: StepKind, name: &str, title: String, packages: Vec<StepPackage>) -> Self {
+        Self {
+            kind,
+            id: format!("{}:{name}", kind.key()),
+            title,
+            how: String::new(),
+            lines: None,
+            risk: String::new(),
+            is_exact: true,
+            saved_bytes: packages.iter().map(|row| row.saved_bytes).fold(0, u64::saturating_add),
+            shader_bytes: None,
+            cumulative_bytes: 0,
+            packages,
+            is_skipped: false,
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The sizes of a build and of its maps, before and after the texture edits of a what-if.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::model::{TextureChange, TextureModel, is_texture_asset};
+use crate::audit::{Measure, Missing, names};
+use crate::manage::TextureEdit;
+use crate::project::Value;
+use crate::project::memory::MemoryKind;
+use crate::registry::PackageId;
+use crate::{Build, Progress, Result};
+
+/// The four sizes of every line, in their order: each key with its title.
+pub(crate) const SIZES: [(&str, &str); 4] = [
+    ("disk", "Disk"),
+    ("shipped", "Shipped"),
+    ("resident", "Resident"),
+    ("fully_streamed", "Fully Streamed"),
+];
+
+/// One size, and what the edits take from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reduction {
+    pub before: Value,
+    /// `None` if it is not known.
+    pub saved: Option<u64>,
+}
+
+impl Reduction {
+    pub fn after(self) -> Value {
+        match (self.before, self.saved) {
+            (Value::Known(bytes), Some(saved)) => Value::Known(bytes.saturating_sub(saved)),
+            (Value::AtLeast(bytes, why), Some(saved)) => {
+                Value::AtLeast(bytes.saturating_sub(saved), why)
+            }
+            (before, _) => Value::Unknown(before.missing().unwrap_or(Missing::PackageFiles)),
+        }
+    }
+}
+
+/// By [`SIZES`].
+pub(crate) type Reductions = [Reduction; 4];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TextureEffect {
+    pub total: Reductions,
+    /// Each map that loads a changed texture, with all that it loads. The largest saving first.
+    pub maps: Vec<(PackageId, Reductions)>,
+    /// The textures that shrink, the largest saving first.
+    pub textures: Vec<(PackageId, Reductions)>,
+    /// How many of those were estimated, and not worked out from their mips.
+    pub estimated: usize,
+    /// Sentences about edits that change nothing, and textures that could not be priced.
+    pub notes: Vec<String>,
+}
+
+/// The texture assets that an edit is about. The engine's own are among them only if they are named.
+fn members(build: &Build, edit: &TextureEdit, notes: &mut Vec<String>) -> Vec<PackageId> {
+    let registry = build.registry();
+    let mut packages = Vec::new();
+    for text in &edit.assets {
+        let known = registry.find(text).filter(|&package| is_texture_asset(build, package));
+        match known.map_or_else(|| names::packages_named(build, text), |one| Ok(vec![one])) {
+            Ok(found) => packages.extend(found),
+            Err(error) => notes.push(format!("Passed over: {error}")),
+        }
+    }
+    if edit.assets.is_empty() {
+        packages.extend(registry.packages().filter(|&one| !build.is_engine_content(one)));
+    }
+    let wanted = edit.group.as_deref().map(|group| {
+        crate::name::fold::strip_prefix(group.trim(), "TEXTUREGROUP_").unwrap_or(group.trim())
+    });
+    let is_in_group = |package| {
+        wanted.is_none_or(|wanted| {
+            build.texture_group(package).is_some_and(|group| group.eq_ignore_ascii_case(wanted))
+        })
+    };
+    packages.retain(|&package| is_texture_asset(build, package) && is_in_group(package));
+    if packages.is_empty() {
+        notes.push(format!("This edit matches no cooked texture: {edit}."));
+    }
+    packages
+}
+
+impl TextureEffect {
+    /// It fails only if it is cancelled.
+    pub fn of(build: &Build, edits: &[TextureEdit], progress: &Progress) -> Result<Self> {
+        let (contents, mut effect) = (build.contents(progress)?, Self::default());
+        let mut changes = BTreeMap::<PackageId, TextureChange>::new();
+        for edit in edits {
+            let change = TextureChange { max_size: edit.max_size, compress: edit.compress };
+            for package in members(build, edit, &mut effect.notes) {
+                changes.entry(package).and_modify(|both| *both = both.and(change)).or_insert(change);
+            }
+        }
+        let readers = [Measure::COOKED, Measure::SHIPPED, Measure::RESIDENT, Measure::FULLY_STREAMED]
+            .map(|measure| measure.reader(build));
+        let mut unpriced = 0;
+        for (package, change) in changes {
+            let Some(model) = TextureModel::of(build, Some(contents), package) else {
+                unpriced += 1;
+                continue;
+            };
+            let (saving, copies) = (model.saving(change), Measure::SHIPPED.copies(build, package));
+            let shipped = build.shipped_bytes(package).map(|all| all / copies);
+            let shipped = shipped.map(|one| (one - model.shipped_after(one, change)) * copies);
+            let saved = [Some(saving.cooked), shipped, saving.resident, Some(saving.fully_streamed)];
+            if saving.cooked > 0 {
+                let of = |at: usize| Reduction { before: readers[at].term(package), saved: saved[at] };
+                effect.textures.push((package, std::array::from_fn(of)));
+                effect.estimated += usize::from(!saving.is_exact);
+            }
+        }
+        if unpriced > 0 {
+            effect.notes.push(format!(
+                "Textures that are not counted, since neither their mips nor their dimensions are known: {unpriced}."
+            ));
+        }
+        let cooked = || build.registry().packages().filter(|&one| build.registry().ships(one));
+        for (at, total) in effect.total.iter_mut().enumerate() {
+            total.before = readers[at].sum(cooked());
+            total.saved = effect.textures.iter().map(|(_, sizes)| sizes[at].saved).sum();
+        }
+        if let Some(bytes) = build.container_bytes() {
+            effect.total[1].before = Value::Known(bytes);
+        }
+        effect.maps = of_maps(build, &effect.textures, |at, package| readers[at].term(package));
+        for list in [&mut effect.maps, &mut effect.textures] {
+            list.sort_by_key(|(package, sizes)| (Reverse(sizes[0].saved), *package));
+        }
+        Ok(effect)
+    }
+}
+
+fn of_maps(
+    build: &Build,
+    textures: &[(PackageId, Reductions)],
+    own_size: impl Fn(usize, PackageId) -> Value,
+) -> Vec<(PackageId, Reductions)> {
+    let (registry, load_sizes) = (build.registry(), build.load_sizes());
+    let is_map = |&package: &PackageId| {
+        build.class_of(package) == "World"
+            && !build.takes_no_room(package)
+            && registry.owning_package(package).is_none()
+    };
+    let maps = Vec::from_iter(registry.packages().filter(is_map));
+    // The sum of some terms over all that each map loads.
+    let summed = |terms: Vec<Value>| -> Vec<Value> {
+        let sums = load_sizes.of_sizes(terms.iter().map(|term| term.number().unwrap_or(0)));
+        let mut gaps = Vec::from_iter(terms.iter().map(|term| term.missing()));
+        sums.spread(&mut gaps);
+        sums.prepare(maps.iter().copied());
+        let of_map = |&map: &PackageId| match (sums.total(map), gaps[map.index()]) {
+            (Some(bytes), None) => Value::Known(bytes),
+            (Some(bytes @ 1..), Some(gap)) => Value::AtLeast(bytes, gap),
+            (_, gap) => Value::Unknown(gap.unwrap_or(Missing::Graph)),
+        };
+        maps.iter().map(of_map).collect()
+    };
+    let all = || (0..registry.package_limit() as u32).map(PackageId);
+    let mut rows = Vec::from_iter(maps.iter().map(|&map| (map, Reductions::default())));
+    for (at, memory) in [None, None, Some(MemoryKind::Resident), Some(MemoryKind::FullyStreamed)]
+        .into_iter()
+        .enumerate()
+    {
+        let own = |one| if build.takes_no_room(one) { Value::Blank } else { own_size(at, one) };
+        let before = match memory {
+            None => summed(all().map(own).collect()),
+            Some(kind) => {
+                build.prepare_memory(kind, maps.iter().copied());
+                maps.iter().map(|&map| build.memory(map, kind)).collect()
+            }
+        };
+        let mut saved = vec![Value::Blank; registry.package_limit()];
+        for (package, sizes) in textures {
+            saved[package.index()] = Value::known_or(sizes[at].saved, || Missing::PackageFiles);
+        }
+        for ((row, before), saved) in rows.iter_mut().zip(before).zip(summed(saved)) {
+            let saved = saved.number().filter(|_| !saved.is_partial());
+            row.1[at] = Reduction { before, saved };
+        }
+    }
+    rows.retain(|(_, sizes)| sizes[0].saved > Some(0));
+    rows
+}

@@ -1,0 +1,4 @@
+//! What smaller or compressed textures would save.
+
+pub(crate) mod effect;
+pub(crate) mod model;

@@ -1,0 +1,70 @@
+//! The command that lists a build's size over time.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::opened::Opener;
+use super::{Failure, terminal};
+use crate::audit::Budget;
+use crate::audit::history::stack::StackBy;
+use crate::audit::history::{History, Presence};
+use crate::{report, save};
+
+#[derive(Debug, Args)]
+pub(super) struct HistoryArguments {
+    /// Snapshots, in their order, or a folder of them, which are sorted by date
+    #[arg(value_name = "SNAPSHOT|FOLDER", required = true)]
+    paths: Vec<PathBuf>,
+    /// Give this asset's size in each build, and the first that has it. This opens every snapshot
+    #[arg(long, value_name = "ASSET")]
+    asset: Option<String>,
+    /// Also write a chart, as .svg or .png
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// What the chart's columns are split by
+    #[arg(long, value_enum, default_value = "class", ignore_case = true, requires = "chart")]
+    by: ByArg,
+    /// Draw this budget's limit on the total into the chart
+    #[arg(long, value_name = "FILE", requires = "chart")]
+    budget: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum ByArg {
+    Class,
+    Chunk,
+    Part,
+}
+
+/// Reads a history, and warns of each file that is skipped.
+pub(super) fn read(paths: &[PathBuf], platform: Option<&str>) -> crate::Result<History> {
+    let history = terminal::with_progress(|progress| History::of(paths, platform, progress))?;
+    history.skipped.iter().for_each(|why| terminal::say("warning", &format!("skipped {why}")));
+    Ok(history)
+}
+
+pub(super) fn run(out: &mut dyn Write, arguments: &HistoryArguments, opener: &Opener<'_>) -> Result<(), Failure> {
+    let budget = arguments.budget.as_ref().map(Budget::load_with_warnings).transpose()?.map(terminal::print_warnings);
+    let history = read(&arguments.paths, opener.shared.platform.as_deref())?;
+    let of_asset = |asset: &String| terminal::with_progress(|progress| history.of_asset(asset, progress));
+    let asset = arguments.asset.as_ref().map(of_asset).transpose()?;
+    for presence in asset.iter().flat_map(|asset| &asset.builds) {
+        if let Presence::Unknown(why) = presence {
+            terminal::say("warning", why);
+        }
+    }
+    if let Some(file) = &arguments.chart {
+        opener.prepare_to_write(file)?;
+        save::refuse_input(file, history.builds.iter().map(|build| &build.path).chain(&arguments.budget))?;
+        let by = match arguments.by {
+            ByArg::Class => StackBy::Class,
+            ByArg::Chunk => StackBy::Chunk,
+            ByArg::Part => StackBy::Part,
+        };
+        report::save_history_chart(file, &history, asset.as_ref(), by, budget.as_ref())?;
+        terminal::say("note", &format!("wrote {}", file.display()));
+    }
+    Ok(report::write_history(out, &history, asset.as_ref(), opener.shared.format())?)
+}

@@ -1,0 +1,143 @@
+//! The commands that say what to do about a build's size: `plan`, `textures` and `export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::opened::Opener;
+use super::options::Target;
+use super::{Failure, insight, inspect, terminal};
+use crate::audit::plan::{self, Plan, PlanMeasure, PlanOptions};
+use crate::audit::textures::effect::TextureEffect;
+use crate::manage::TextureEdit;
+use crate::report::{self, Format, Handoff, number};
+use crate::save;
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Remedy {
+    /// List steps that make the build smaller, the least harmful first, with a running total
+    Plan(PlanArguments),
+    /// Say what capping or compressing textures would save, for the build and for each map
+    Textures(Textures),
+    /// Write assets as a collection for the editor, as CSV, or as lines that leave them out
+    Export {
+        #[command(flatten)]
+        target: Target,
+        /// Assets, folders, plugins or patterns
+        #[arg(value_name = "ASSET", required = true)]
+        assets: Vec<String>,
+        /// The form to write
+        #[arg(long = "as", value_name = "FORM", default_value = "collection", value_parser = handoff_parser())]
+        form: Handoff,
+        /// The file to write. Without it, the answer is printed
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+}
+
+fn handoff_parser() -> impl TypedValueParser<Value = Handoff> {
+    PossibleValuesParser::new(Handoff::ALL.map(|form| form.words()[0]))
+        .map(|name| Handoff::ALL.into_iter().find(|form| form.words()[0] == name).unwrap_or_default())
+}
+
+#[derive(Debug, Args)]
+pub(super) struct PlanArguments {
+    #[command(flatten)]
+    target: Target,
+    /// Stop once this much is saved, such as 20% or 300MB. Without it, every step is listed
+    #[arg(long, value_name = "SIZE|PERCENT")]
+    save: Option<plan::Target>,
+    /// The size to count. It is shipped by default, where that is known
+    #[arg(long, value_enum, ignore_case = true)]
+    measure: Option<MeasureArg>,
+    /// An asset, folder, plugin or pattern that no step may touch; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    keep: Vec<String>,
+    /// Leave out a step, by its id in the JSON, and price the rest without it; may be repeated
+    #[arg(long, value_name = "ID")]
+    skip: Vec<String>,
+    /// Also write the plan into a new folder: a page, a CSV, a collection for each step, and the lines to paste
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum MeasureArg {
+    Cooked,
+    Shipped,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Textures {
+    #[command(flatten)]
+    target: Target,
+    /// Assets, folders, plugins or patterns. Without any, all of the project's textures
+    #[arg(value_name = "ASSET")]
+    assets: Vec<String>,
+    /// Only those in this texture group, such as World
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// The Maximum Texture Size to try
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    cap: Option<u32>,
+    /// Compress those that are stored uncompressed
+    #[arg(long)]
+    compress: bool,
+}
+
+fn plan(out: &mut dyn Write, arguments: &PlanArguments, opener: &Opener<'_>) -> Result<(), Failure> {
+    let (build, format) = (&opener.open(&arguments.target.path)?.1, opener.shared.format());
+    let measure = arguments.measure.map(|measure| match measure {
+        MeasureArg::Cooked => PlanMeasure::Cooked,
+        MeasureArg::Shipped => PlanMeasure::Shipped,
+    });
+    let options = PlanOptions { target: arguments.save, measure, keep: arguments.keep.clone(), skip: arguments.skip.clone() };
+    inspect::read_contents(build)?;
+    let plan = terminal::with_progress(|progress| Plan::of(build, &options, progress))?;
+    for id in options.skip.iter().filter(|&id| plan.steps.iter().all(|step| step.id != *id)) {
+        terminal::say("warning", &format!("this plan has no step {id} to skip"));
+    }
+    for unchecked in plan.not_checked.iter().filter(|_| format == Format::Csv) {
+        terminal::say("note", &format!("not checked: {}", report::unchecked_text(unchecked)));
+    }
+    if let Some(folder) = &arguments.export {
+        opener.prepare_to_write(folder)?;
+        let files = report::save_plan(build, &plan, None, folder)?;
+        terminal::say("note", &format!("wrote {} to {}", number::counted(files.len(), "file"), folder.display()));
+    }
+    Ok(report::write_plan(out, build, &plan, format)?)
+}
+
+fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> Result<(), Failure> {
+    let Textures { target, assets, group, cap, compress } = arguments;
+    let mut edits = opener.shared.load_what_if()?.unwrap_or_default().textures;
+    if cap.is_some() || *compress {
+        edits.push(TextureEdit { assets: assets.clone(), group: group.clone(), max_size: *cap, compress: *compress });
+    } else if edits.is_empty() || !assets.is_empty() || group.is_some() {
+        return Err("say what to try: --cap N, --compress, or a --what-if that has texture edits".into());
+    }
+    let build = &opener.open(&target.path)?.1;
+    insight::packages(build, assets)?;
+    inspect::read_contents(build)?;
+    let effect = terminal::with_progress(|progress| TextureEffect::of(build, &edits, progress))?;
+    Ok(report::write_texture_effect(out, build, &effect, opener.shared.format())?)
+}
+
+pub(super) fn run(out: &mut dyn Write, command: &Remedy, opener: &Opener<'_>) -> Result<(), Failure> {
+    match command {
+        Remedy::Plan(arguments) => plan(out, arguments, opener),
+        Remedy::Textures(arguments) => textures(out, arguments, opener),
+        Remedy::Export { target, assets, form, out: file } => {
+            let build = &opener.open(&target.path)?.1;
+            let bytes = form.bytes(build, &insight::packages(build, assets)?)?;
+            let Some(file) = file else { return Ok(out.write_all(&bytes)?) };
+            opener.prepare_to_write(file)?;
+            save::refuse_project_file(file)?;
+            save::save(file, |out| out.write_all(&bytes))?;
+            terminal::say("note", &format!("wrote {}. {}", file.display(), form.words()[3]));
+            Ok(())
+        }
+    }
+}

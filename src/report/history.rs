@@ -1,0 +1,163 @@
+//! Writes a history of builds, or of one asset in them.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::chart::{Chart, Plot};
+use super::document::Document;
+use super::number::{self, counted, plain, signed, size_or_dash};
+use super::{Answer, Format, grid};
+use crate::audit::Budget;
+use crate::audit::history::stack::{Stack, StackBy};
+use crate::audit::history::{AssetHistory, History, HistoryBuild, Presence};
+use crate::{Error, save};
+
+/// Of a longer history, a report lists the latest builds.
+const MAX_IN_REPORT: usize = 10;
+
+pub(crate) fn date_text(build: &HistoryBuild) -> String {
+    build.date.and_then(number::date).unwrap_or_else(|| "—".to_owned())
+}
+
+fn timestamp(build: &HistoryBuild) -> Option<String> {
+    Some(jiff::Timestamp::try_from(build.date?).ok()?.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
+}
+
+/// From one size to the next, if both are known.
+pub(crate) fn change(old: Option<u64>, new: Option<u64>) -> Option<i64> {
+    Some(new?.cast_signed().saturating_sub(old?.cast_signed()))
+}
+
+pub(crate) fn first_shipped_text(history: &History, asset: &AssetHistory) -> String {
+    let Some(at) = asset.first_shipped() else { return "None of these builds has it.".to_owned() };
+    let (label, date) = (&history.builds[at].label, date_text(&history.builds[at]));
+    match at.checked_sub(1).map(|before| &asset.builds[before]) {
+        None => format!("It was already in the earliest build, {label} of {date}."),
+        Some(Presence::Absent) => format!("It first shipped in {label} of {date}."),
+        Some(_) => format!("It shipped in {label} of {date}, and the snapshot before that did not open."),
+    }
+}
+
+fn table(document: &mut Document, builds: &[HistoryBuild], most: usize) {
+    let row = |at: usize| {
+        let build = &builds[at];
+        let before = at.checked_sub(1).and_then(|before| builds[before].disk_bytes);
+        let [disk, shipped, install] = [build.disk_bytes, build.shipped_bytes, build.install_bytes].map(size_or_dash);
+        [build.label.clone(), date_text(build), disk, signed(change(before, build.disk_bytes)), shipped, install]
+    };
+    let rows = (builds.len().saturating_sub(most)..builds.len()).map(row);
+    document.table(["Build", "Date", ">Cooked", ">Change", ">Shipped", ">Install"], rows, usize::MAX);
+}
+
+fn chart(history: &History, by: StackBy, budget: Option<&Budget>) -> Chart {
+    Chart { name: "history", title: by.title(), plot: Plot::Stacked(Stack::of(history, by, budget)) }
+}
+
+pub(super) fn describe(document: &mut Document, history: &History, budget: Option<&Budget>) {
+    document.heading(2, format!("History of {}", counted(history.builds.len(), "build")));
+    document.chart(chart(history, StackBy::Class, budget));
+    table(document, &history.builds, MAX_IN_REPORT);
+    document.table(["Skipped"], history.skipped.iter().map(|why| [why.clone()]), MAX_IN_REPORT);
+}
+
+/// Saves the chart as PNG or as SVG, by the name's ending.
+pub(crate) fn save_history_chart(
+    path: &Path,
+    history: &History,
+    asset: Option<&AssetHistory>,
+    by: StackBy,
+    budget: Option<&Budget>,
+) -> crate::Result<()> {
+    let chart = match asset {
+        Some(asset) => Chart { name: "history", title: "Cooked size", plot: Plot::Stacked(Stack::of_asset(history, asset)) },
+        None => chart(history, by, budget),
+    };
+    match path.extension().map(|ending| ending.to_string_lossy().to_ascii_lowercase()).as_deref() {
+        Some("png") => save::save(path, |out| chart.write_png(out)),
+        Some("svg") => save::save(path, |out| out.write_all(chart.svg()?.as_bytes())),
+        _ => Err(Error::Refused { path: path.display().to_string(), cause: "a chart's name ends in .svg or .png".to_owned() }),
+    }
+}
+
+/// Writes a history. With `asset`, the table has that asset's sizes, and JSON and CSV have them besides.
+pub fn write_history(out: &mut dyn Write, history: &History, asset: Option<&AssetHistory>, format: Format) -> io::Result<()> {
+    HistoryAnswer { history, asset }.write(out, format)
+}
+
+struct HistoryAnswer<'a> {
+    history: &'a History,
+    asset: Option<&'a AssetHistory>,
+}
+
+/// Whether a build has the asset, and its cooked and shipped bytes there.
+fn asset_figures(presence: &Presence) -> (Option<bool>, [Option<u64>; 2]) {
+    match presence {
+        Presence::Cooked(sizes) => (Some(true), [sizes.disk_bytes, sizes.shipped_bytes]),
+        Presence::Absent => (Some(false), [None; 2]),
+        Presence::Unknown(_) => (None, [None; 2]),
+    }
+}
+
+impl Answer for HistoryAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (builds, mut document) = (&self.history.builds, Document::default());
+        let Some(asset) = self.asset else {
+            table(&mut document, builds, usize::MAX);
+            return document.write_text(out);
+        };
+        document.text(format!("Asset: {}. {}", asset.package, first_shipped_text(self.history, asset)));
+        let row = |(build, presence): (&HistoryBuild, &Presence)| {
+            let (is_there, sizes) = asset_figures(presence);
+            let [disk, shipped] = sizes.map(size_or_dash);
+            let is_there = is_there.map_or("unknown", |is_there| if is_there { "yes" } else { "no" });
+            [build.label.clone(), date_text(build), is_there.to_owned(), disk, shipped]
+        };
+        let rows = builds.iter().zip(&asset.builds).map(row);
+        document.table(["Build", "Date", "In it", ">Cooked", ">Shipped"], rows, usize::MAX);
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut heading = grid::cells(["label", "date", "disk_bytes", "shipped_bytes", "install_bytes", "shader_bytes"]);
+        heading.extend(self.asset.iter().flat_map(|_| grid::cells(["asset_cooked", "asset_disk_bytes", "asset_shipped_bytes"])));
+        let row = |(at, build): (usize, &HistoryBuild)| {
+            let mut row = vec![build.label.clone(), plain(timestamp(build))];
+            row.extend([build.disk_bytes, build.shipped_bytes, build.install_bytes, build.shader_bytes].map(plain));
+            if let Some((is_there, sizes)) = self.asset.map(|asset| asset_figures(&asset.builds[at])) {
+                row.extend([plain(is_there)].into_iter().chain(sizes.map(plain)));
+            }
+            row
+        };
+        super::write_csv(out, [heading].into_iter().chain(self.history.builds.iter().enumerate().map(row)))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let entry = |(at, build): (usize, &HistoryBuild)| {
+            let subtotals = StackBy::ALL.map(|by| {
+                let parts = build.subtotals(by.key()).iter().map(|(name, bytes)| json!({ "name": name, "bytes": bytes }));
+                (by.key().to_owned(), Value::from_iter(parts))
+            });
+            let asset = self.asset.map(|asset| asset_figures(&asset.builds[at]));
+            json!({
+                "label": build.label,
+                "date": timestamp(build),
+                "path": build.path.to_string_lossy(),
+                "platform": build.platform,
+                "disk_bytes": build.disk_bytes,
+                "shipped_bytes": build.shipped_bytes,
+                "install_bytes": build.install_bytes,
+                "shader_bytes": build.shader_bytes,
+                "subtotals": Map::from_iter(subtotals),
+                "asset": asset.map(|(cooked, [disk, shipped])| json!({ "cooked": cooked, "disk_bytes": disk, "shipped_bytes": shipped })),
+            })
+        };
+        let History { builds, skipped } = self.history;
+        let asset = self.asset.map(|asset| {
+            json!({ "package": asset.package, "first_shipped": asset.first_shipped().map(|at| &builds[at].label) })
+        });
+        let builds = Value::from_iter(builds.iter().enumerate().map(entry));
+        super::write_json(out, &json!({ "builds": builds, "skipped": skipped, "asset": asset }))
+    }
+}

@@ -1,0 +1,215 @@
+//! Writes a plan.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::chart::{Chart, Plot};
+use super::document::Document;
+use super::number::{self, counted, plain};
+use super::{Answer, Format, grid};
+use crate::Build;
+use crate::audit::plan::{Plan, Step, StepPackage, Unchecked};
+
+const MAX_PACKAGES: usize = 5;
+
+/// A size, after `≈` if it is an estimate.
+pub(crate) fn priced(bytes: u64, is_exact: bool) -> String {
+    format!("{}{}", if is_exact { "" } else { "≈ " }, number::size(bytes))
+}
+
+/// Such as `12%`.
+pub(crate) fn share_of_plan(plan: &Plan, bytes: u64) -> String {
+    match 100.0 * bytes as f64 / plan.total_bytes.max(1) as f64 {
+        share @ ..9.95 => format!("{share:.1}%"),
+        // Rounding up could show a target as reached that is not.
+        share => format!("{}%", share.floor().max(10.0)),
+    }
+}
+
+/// What the plan saves, and whether that is enough.
+pub(crate) fn plan_text(plan: &Plan) -> String {
+    let (steps, saved) = (plan.taken().count(), plan.saved_bytes());
+    let (measure, total) = (plan.measure.as_str(), number::size(plan.total_bytes));
+    let outcome = match steps {
+        0 => format!("No step is planned for the {measure} size of {total}."),
+        _ => format!(
+            "{} {} {}, which is {} of the {measure} size of {total}.",
+            counted(steps, "step"),
+            if steps == 1 { "saves" } else { "save" },
+            priced(saved, plan.is_exact()),
+            share_of_plan(plan, saved),
+        ),
+    };
+    match plan.target_bytes {
+        None => outcome,
+        Some(target) if plan.is_reached() => format!("{outcome} The target of {} is reached.", number::size(target)),
+        Some(target) => format!("{outcome} It is {} short of the target.", number::size(target - saved)),
+    }
+}
+
+pub(crate) fn unchecked_text(Unchecked { kind, reason }: &Unchecked) -> String {
+    format!("{}. {reason}", kind.title())
+}
+
+fn describe_step(document: &mut Document, build: &Build, number: usize, step: &Step) {
+    document.heading(2, format!("{number}. {}: {}", step.title, priced(step.saved_bytes, step.is_exact)));
+    document.text(format!("How: {}", step.how));
+    step.lines.iter().for_each(|lines| document.code(&lines.text));
+    document.text(format!("Risk: {}", step.risk));
+    if let Some(bytes @ 1..) = step.shader_bytes {
+        document.text(format!("Of the saving, {} is shaders.", number::size(bytes)));
+    }
+    let name = |package| build.registry().name(package);
+    let row = |row: &StepPackage| {
+        let replacement = row.replaced_by.map(|kept| format!(", replaced by {}", name(kept)));
+        [number::size(row.saved_bytes), format!("{}{}", name(row.package), replacement.unwrap_or_default())]
+    };
+    document.table([">Saves", "Package"], step.packages.iter().map(row), MAX_PACKAGES);
+}
+
+pub(super) fn describe(document: &mut Document, build: &Build, plan: &Plan) {
+    document.text(plan_text(plan));
+    let steps = Vec::from_iter(plan.taken());
+    let bar = |name: &str, bytes: u64, words| (name.to_owned(), bytes.cast_signed(), words);
+    let left = plan.total_bytes.saturating_sub(plan.saved_bytes());
+    let bars = vec![bar("Before", plan.total_bytes, number::size(plan.total_bytes)), bar("After", left, priced(left, plan.is_exact()))];
+    document.chart(Chart { name: "plan", title: "Before and after", plot: Plot::Bars(bars) });
+    let mut is_exact = true;
+    let row = |(at, step): (usize, &&Step)| {
+        is_exact &= step.is_exact;
+        [(at + 1).to_string(), priced(step.saved_bytes, step.is_exact), priced(step.cumulative_bytes, is_exact), step.title.clone()]
+    };
+    document.table([">Step", ">Saves", ">So far", "What to do"], steps.iter().enumerate().map(row), usize::MAX);
+    if !plan.is_exact() {
+        document.text("A figure after ≈ is an estimate.");
+    }
+    plan.notes.iter().for_each(|note| document.text(note));
+    for (number, step) in (1..).zip(steps) {
+        describe_step(document, build, number, step);
+    }
+    if !plan.not_checked.is_empty() {
+        document.heading(2, "Not checked");
+    }
+    plan.not_checked.iter().for_each(|unchecked| document.text(unchecked_text(unchecked)));
+}
+
+/// Writes the steps of a plan that are not skipped. JSON and CSV have every package.
+pub fn write_plan(out: &mut dyn Write, build: &Build, plan: &Plan, format: Format) -> io::Result<()> {
+    PlanAnswer { build, plan }.write(out, format)
+}
+
+/// A row for each package, and one without a package for a step's shaders.
+pub(super) fn write_steps_csv<'a>(out: &mut dyn Write, build: &Build, steps: impl Iterator<Item = (usize, &'a Step)>) -> io::Result<()> {
+    let name = |package| build.registry().name(package);
+    let rows = steps.flat_map(|(number, step)| {
+        let row = move |package: &str, bytes: u64, is_removed: bool, replacement: &str| {
+            let [number, bytes] = [number as u64, bytes].map(|one| one.to_string());
+            let [is_exact, is_removed] = [step.is_exact, is_removed].map(|one| one.to_string());
+            grid::cells([&number, step.kind.key(), &step.title, &is_exact, package, &bytes, &is_removed, replacement])
+        };
+        let shaders = step.shader_bytes.filter(|&bytes| bytes > 0).map(|bytes| row("", bytes, true, ""));
+        let of_package = move |one: &StepPackage| row(&name(one.package), one.saved_bytes, one.is_removed, &plain(one.replaced_by.map(name)));
+        step.packages.iter().map(of_package).chain(shaders)
+    });
+    let heading = grid::cells(["step", "kind", "title", "exact", "package", "saved_bytes", "removed", "replaced_by"]);
+    super::write_csv(out, [heading].into_iter().chain(rows))
+}
+
+struct PlanAnswer<'a> {
+    build: &'a Build,
+    plan: &'a Plan,
+}
+
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    measure: &'static str,
+    total_bytes: u64,
+    target_bytes: Option<u64>,
+    saved_bytes: u64,
+    reached: bool,
+    not_checked: Vec<serde_json::Value>,
+    notes: &'a [String],
+    steps: Vec<StepJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct StepJson<'a> {
+    id: &'a str,
+    kind: &'static str,
+    title: &'a str,
+    /// With the lines after it.
+    how: String,
+    file: Option<&'static str>,
+    lines: Option<&'a str>,
+    risk: &'a str,
+    exact: bool,
+    saved_bytes: u64,
+    shader_bytes: Option<u64>,
+    cumulative_bytes: u64,
+    packages: Vec<PackageJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct PackageJson<'a> {
+    package: Cow<'a, str>,
+    saved_bytes: u64,
+    removed: bool,
+    replaced_by: Option<Cow<'a, str>>,
+}
+
+impl<'a> StepJson<'a> {
+    fn of(build: &'a Build, step: &'a Step) -> Self {
+        let name = |package| build.registry().name(package);
+        let package = |row: &StepPackage| PackageJson {
+            package: name(row.package),
+            saved_bytes: row.saved_bytes,
+            removed: row.is_removed,
+            replaced_by: row.replaced_by.map(name),
+        };
+        let lines = step.lines.as_ref().map(|lines| lines.text.as_str());
+        Self {
+            id: &step.id,
+            kind: step.kind.key(),
+            title: &step.title,
+            how: lines.map_or_else(|| step.how.clone(), |lines| format!("{}\n{lines}", step.how)),
+            file: step.lines.as_ref().map(|lines| lines.file),
+            lines,
+            risk: &step.risk,
+            exact: step.is_exact,
+            saved_bytes: step.saved_bytes,
+            shader_bytes: step.shader_bytes,
+            cumulative_bytes: step.cumulative_bytes,
+            packages: step.packages.iter().map(package).collect(),
+        }
+    }
+}
+
+impl Answer for PlanAnswer<'_> {
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut document = Document::default();
+        describe(&mut document, self.build, self.plan);
+        document.write_text(out)
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_steps_csv(out, self.build, (1..).zip(self.plan.taken()))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let plan = self.plan;
+        let unchecked = |one: &Unchecked| serde_json::json!({ "kind": one.kind.key(), "reason": one.reason });
+        let json = PlanJson {
+            measure: plan.measure.as_str(),
+            total_bytes: plan.total_bytes,
+            target_bytes: plan.target_bytes,
+            saved_bytes: plan.saved_bytes(),
+            reached: plan.is_reached(),
+            not_checked: plan.not_checked.iter().map(unchecked).collect(),
+            notes: &plan.notes,
+            steps: plan.taken().map(|step| StepJson::of(self.build, step)).collect(),
+        };
+        super::write_json(out, &json)
+    }
+}
