@@ -49,8 +49,8 @@ pub mod registry;
 pub mod report;
 pub mod sample;
 mod save;
-mod size_text;
 mod shader;
+mod size_text;
 #[cfg(feature = "gui")]
 mod ui;
 

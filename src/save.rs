@@ -74,7 +74,9 @@ pub(crate) fn refuse_project_file(path: &Path) -> Result<()> {
     match path.exists() && crate::name::fold::is_any(&ending, &["ini", "uproject", "uplugin"]) {
         true => Err(Error::Write {
             path: path.display().to_string(),
-            source: io::Error::other("that would replace all that it has; write another file, and paste from it"),
+            source: io::Error::other(
+                "that would replace all that it has; write another file, and paste from it",
+            ),
         }),
         false => Ok(()),
     }

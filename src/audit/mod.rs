@@ -25,8 +25,8 @@ pub(crate) mod uncooked;
 pub use crate::project::Missing;
 pub use crate::project::size::Coverage;
 pub use crate::shader::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
-pub(crate) use budget::{first_budget, percentage};
 pub use budget::{Budget, Cause, Status, Verdict};
+pub(crate) use budget::{first_budget, percentage};
 pub use compare::diff::{Diff, Difference, NewReference};
 pub(crate) use compare::patch::changed_block_bytes;
 pub use compare::patch::{

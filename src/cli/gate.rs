@@ -66,7 +66,9 @@ pub(super) enum Gate {
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
-    audit::percentage(text).filter(|&percent| percent <= 1000.0).ok_or("give a share up to 1000%, such as 10%")
+    audit::percentage(text)
+        .filter(|&percent| percent <= 1000.0)
+        .ok_or("give a share up to 1000%, such as 10%")
 }
 
 pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> Result<(), Failure> {
@@ -88,7 +90,9 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
             let verdicts = baseline.check(&budget, build, old.as_ref());
             opener.expect_unchanged()?;
             if let Some(file) = junit {
-                opener.prepare_to_write(file).and_then(|()| save::refuse_input(file, [budget_file]))?;
+                opener
+                    .prepare_to_write(file)
+                    .and_then(|()| save::refuse_input(file, [budget_file]))?;
                 save::save(file, |out| report::write_junit(out, build, &verdicts))?;
             }
             if format == Format::Csv {
@@ -107,12 +111,22 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                 .ok_or(Failure::Breach)?;
             written?;
         }
-        Gate::Report { target, out: file, charts, summary, history, budget: budget_file, baseline, blocks } => {
+        Gate::Report {
+            target,
+            out: file,
+            charts,
+            summary,
+            history,
+            budget: budget_file,
+            baseline,
+            blocks,
+        } => {
             let budget = budget_file.as_ref().map(Budget::load_with_warnings).transpose()?;
             let budget = budget.map(terminal::print_warnings);
             let (project, build) = opener.open(&target.path)?;
             let old = baseline.open(&target.path, &build, Project::find_build, opener)?;
-            let verdicts = budget.as_ref().map(|budget| baseline.check(budget, &build, old.as_ref()));
+            let verdicts =
+                budget.as_ref().map(|budget| baseline.check(budget, &build, old.as_ref()));
             let patch = old
                 .as_ref()
                 .map(|old| blocks.patch(&Diff::of(old, &build), old, &build))
@@ -125,7 +139,8 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                 verdicts.as_deref(),
             );
             if let Some(folder) = history {
-                let history = history::read(std::slice::from_ref(folder), Some(&build.info().platform))?;
+                let history =
+                    history::read(std::slice::from_ref(folder), Some(&build.info().platform))?;
                 report = report.with_history(&history, budget.as_ref());
             }
             for path in file.iter().chain(charts) {
@@ -139,7 +154,8 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                     .map(|()| terminal::say("note", &format!("wrote {}", file.display())))?,
                 None => {
                     charts.as_ref().map_or(Ok(()), |folder| report.save_charts(folder))?;
-                    let write = if *summary { Report::write_summary } else { Report::write_markdown };
+                    let write =
+                        if *summary { Report::write_summary } else { Report::write_markdown };
                     write(&report, out, charts.as_deref().and_then(Path::to_str))?;
                 }
             }

@@ -45,10 +45,20 @@ pub(super) fn read(paths: &[PathBuf], platform: Option<&str>) -> crate::Result<H
     Ok(history)
 }
 
-pub(super) fn run(out: &mut dyn Write, arguments: &HistoryArguments, opener: &Opener<'_>) -> Result<(), Failure> {
-    let budget = arguments.budget.as_ref().map(Budget::load_with_warnings).transpose()?.map(terminal::print_warnings);
+pub(super) fn run(
+    out: &mut dyn Write,
+    arguments: &HistoryArguments,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let budget = arguments
+        .budget
+        .as_ref()
+        .map(Budget::load_with_warnings)
+        .transpose()?
+        .map(terminal::print_warnings);
     let history = read(&arguments.paths, opener.shared.platform.as_deref())?;
-    let of_asset = |asset: &String| terminal::with_progress(|progress| history.of_asset(asset, progress));
+    let of_asset =
+        |asset: &String| terminal::with_progress(|progress| history.of_asset(asset, progress));
     let asset = arguments.asset.as_ref().map(of_asset).transpose()?;
     for presence in asset.iter().flat_map(|asset| &asset.builds) {
         if let Presence::Unknown(why) = presence {
@@ -57,7 +67,10 @@ pub(super) fn run(out: &mut dyn Write, arguments: &HistoryArguments, opener: &Op
     }
     if let Some(file) = &arguments.chart {
         opener.prepare_to_write(file)?;
-        save::refuse_input(file, history.builds.iter().map(|build| &build.path).chain(&arguments.budget))?;
+        save::refuse_input(
+            file,
+            history.builds.iter().map(|build| &build.path).chain(&arguments.budget),
+        )?;
         let by = match arguments.by {
             ByArg::Class => StackBy::Class,
             ByArg::Chunk => StackBy::Chunk,

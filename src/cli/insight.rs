@@ -86,7 +86,9 @@ fn why_not_cooked(build: &Build, asset: &str) -> crate::Result<Option<Uncooked>>
     let registry = build.registry();
     terminal::with_progress(|progress| {
         let name = match audit::find_exactly(build, asset).map(|node| node.package(build)) {
-            Ok(package) => package.filter(|&one| !registry.ships(one)).map(|one| registry.name(one)),
+            Ok(package) => {
+                package.filter(|&one| !registry.ships(one)).map(|one| registry.name(one))
+            }
             Err(Error::NotFound { .. }) => uncooked::find(build, asset, progress)?.map(Into::into),
             Err(_) => None,
         };
@@ -106,8 +108,17 @@ pub(super) fn run(
             let build = &opener.open(&target.path)?.1;
             audit::need_graph(build)?;
             if let Some(uncooked) = why_not_cooked(build, asset)? {
-                let why = build.registry().find(&uncooked.package).map(|package| audit::why(build, package, 0));
-                return Ok(report::write_uncooked(out, build, &uncooked, &why.unwrap_or_default(), format)?);
+                let why = build
+                    .registry()
+                    .find(&uncooked.package)
+                    .map(|package| audit::why(build, package, 0));
+                return Ok(report::write_uncooked(
+                    out,
+                    build,
+                    &uncooked,
+                    &why.unwrap_or_default(),
+                    format,
+                )?);
             }
             let to = package(build, asset)?;
             let why = match from {

@@ -38,8 +38,9 @@ pub(super) enum Remedy {
 }
 
 fn handoff_parser() -> impl TypedValueParser<Value = Handoff> {
-    PossibleValuesParser::new(Handoff::ALL.map(|form| form.words()[0]))
-        .map(|name| Handoff::ALL.into_iter().find(|form| form.words()[0] == name).unwrap_or_default())
+    PossibleValuesParser::new(Handoff::ALL.map(|form| form.words()[0])).map(|name| {
+        Handoff::ALL.into_iter().find(|form| form.words()[0] == name).unwrap_or_default()
+    })
 }
 
 #[derive(Debug, Args)]
@@ -87,13 +88,22 @@ pub(super) struct Textures {
     compress: bool,
 }
 
-fn plan(out: &mut dyn Write, arguments: &PlanArguments, opener: &Opener<'_>) -> Result<(), Failure> {
+fn plan(
+    out: &mut dyn Write,
+    arguments: &PlanArguments,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
     let (build, format) = (&opener.open(&arguments.target.path)?.1, opener.shared.format());
     let measure = arguments.measure.map(|measure| match measure {
         MeasureArg::Cooked => PlanMeasure::Cooked,
         MeasureArg::Shipped => PlanMeasure::Shipped,
     });
-    let options = PlanOptions { target: arguments.save, measure, keep: arguments.keep.clone(), skip: arguments.skip.clone() };
+    let options = PlanOptions {
+        target: arguments.save,
+        measure,
+        keep: arguments.keep.clone(),
+        skip: arguments.skip.clone(),
+    };
     inspect::read_contents(build)?;
     let plan = terminal::with_progress(|progress| Plan::of(build, &options, progress))?;
     for id in options.skip.iter().filter(|&id| plan.steps.iter().all(|step| step.id != *id)) {
@@ -105,7 +115,10 @@ fn plan(out: &mut dyn Write, arguments: &PlanArguments, opener: &Opener<'_>) -> 
     if let Some(folder) = &arguments.export {
         opener.prepare_to_write(folder)?;
         let files = report::save_plan(build, &plan, None, folder)?;
-        terminal::say("note", &format!("wrote {} to {}", number::counted(files.len(), "file"), folder.display()));
+        terminal::say(
+            "note",
+            &format!("wrote {} to {}", number::counted(files.len(), "file"), folder.display()),
+        );
     }
     Ok(report::write_plan(out, build, &plan, format)?)
 }
@@ -114,9 +127,16 @@ fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> R
     let Textures { target, assets, group, cap, compress } = arguments;
     let mut edits = opener.shared.load_what_if()?.unwrap_or_default().textures;
     if cap.is_some() || *compress {
-        edits.push(TextureEdit { assets: assets.clone(), group: group.clone(), max_size: *cap, compress: *compress });
+        edits.push(TextureEdit {
+            assets: assets.clone(),
+            group: group.clone(),
+            max_size: *cap,
+            compress: *compress,
+        });
     } else if edits.is_empty() || !assets.is_empty() || group.is_some() {
-        return Err("say what to try: --cap N, --compress, or a --what-if that has texture edits".into());
+        return Err(
+            "say what to try: --cap N, --compress, or a --what-if that has texture edits".into()
+        );
     }
     let build = &opener.open(&target.path)?.1;
     insight::packages(build, assets)?;
@@ -125,7 +145,11 @@ fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> R
     Ok(report::write_texture_effect(out, build, &effect, opener.shared.format())?)
 }
 
-pub(super) fn run(out: &mut dyn Write, command: &Remedy, opener: &Opener<'_>) -> Result<(), Failure> {
+pub(super) fn run(
+    out: &mut dyn Write,
+    command: &Remedy,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
     match command {
         Remedy::Plan(arguments) => plan(out, arguments, opener),
         Remedy::Textures(arguments) => textures(out, arguments, opener),

@@ -90,6 +90,8 @@ pub(crate) fn staged_stem(mounts: &MountEngine, package: &str) -> String {
     match mounts.roots().file_path(package) {
         Some(path) => path::from_root(&path).into_owned(),
         // Of a plugin whose files are not at hand, only the last folders are known.
-        None => format!("Plugins/{root}/Content{}", package.get(root.len() + 1..).unwrap_or_default()),
+        None => {
+            format!("Plugins/{root}/Content{}", package.get(root.len() + 1..).unwrap_or_default())
+        }
     }
 }

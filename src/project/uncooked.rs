@@ -91,11 +91,22 @@ impl Build {
             progress.begin("Reading the project's Content", sources.len() as u64)?;
             let read = |source: &SourcePackage| {
                 progress.advance(1)?;
-                Ok(header(&self.files, &source.file).map(|Header { assets, mut dependencies, .. }| {
-                    dependencies.retain(|to| !to.package.starts_with("/Script/") && !self.has_cooked(&to.package));
-                    dependencies.shrink_to_fit();
-                    (assets.into_iter().next().filter(|_| !source.is_cooked).map(|asset| asset.class), dependencies)
-                }))
+                Ok(header(&self.files, &source.file).map(
+                    |Header { assets, mut dependencies, .. }| {
+                        dependencies.retain(|to| {
+                            !to.package.starts_with("/Script/") && !self.has_cooked(&to.package)
+                        });
+                        dependencies.shrink_to_fit();
+                        (
+                            assets
+                                .into_iter()
+                                .next()
+                                .filter(|_| !source.is_cooked)
+                                .map(|asset| asset.class),
+                            dependencies,
+                        )
+                    },
+                ))
             };
             let headers: Vec<_> = sources.par_iter().map(read).collect::<Result<_>>()?;
             let mut found = SourceReferences::default();
@@ -104,7 +115,11 @@ impl Build {
                 let (class, dependencies) = header.unwrap_or_default();
                 found.classes.extend(class.map(|class| (from, class)));
                 for to in dependencies {
-                    found.referencers.entry(to.package.to_ascii_lowercase()).or_default().push((from, to.in_game));
+                    found
+                        .referencers
+                        .entry(to.package.to_ascii_lowercase())
+                        .or_default()
+                        .push((from, to.in_game));
                 }
             }
             Ok(found)

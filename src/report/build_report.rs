@@ -63,7 +63,10 @@ impl Report {
             .map(|size| format!(" Install size: {}.", size::install_text(size)));
         let install: String = install.collect();
         let totals = format!("Cooked size: {cooked}. Shipped size: {shipped}.{install}");
-        document.text(format!("Cooked packages: {}. {totals}", grouped(summary.cooked_packages as u64)));
+        document.text(format!(
+            "Cooked packages: {}. {totals}",
+            grouped(summary.cooked_packages as u64)
+        ));
         // Nothing can cancel it, and that is the only way in which it fails.
         let patch = patch.or_else(|| Patch::of(baseline?, build, &Progress::default()).ok());
         if let Some(verdicts) = verdicts {
@@ -72,7 +75,9 @@ impl Report {
         }
         if let Some(old) = baseline {
             document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));
-            patch.iter().for_each(|patch| diff::describe(&mut document, &patch.listed, Some(patch), 3));
+            patch
+                .iter()
+                .for_each(|patch| diff::describe(&mut document, &patch.listed, Some(patch), 3));
         }
         document.heading(2, "Findings");
         findings::describe(&mut document, build, &crate::audit::findings(build), 3);
@@ -93,7 +98,10 @@ impl Report {
                 MAX_SHARES,
             );
         }
-        Self { document, summary: summary::summary(&title, &totals, build, patch.as_ref(), verdicts) }
+        Self {
+            document,
+            summary: summary::summary(&title, &totals, build, patch.as_ref(), verdicts),
+        }
     }
 
     /// Adds a chart of the size over these builds, with the line of a budget's total.
@@ -167,7 +175,12 @@ fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
         document.chart(Chart {
             name,
             title,
-            plot: Plot::Bars(shares.iter().filter_map(|share| Some(bar(&share.name, share.amount.bytes?))).collect()),
+            plot: Plot::Bars(
+                shares
+                    .iter()
+                    .filter_map(|share| Some(bar(&share.name, share.amount.bytes?)))
+                    .collect(),
+            ),
         });
         let row = |share: &Share| {
             [

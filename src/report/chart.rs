@@ -81,8 +81,13 @@ impl Chart {
             Plot::Bars(bars) => &bars[..bars.len().min(MAX_BARS)],
             Plot::Stacked(stack) => {
                 let fill = |[left, top, right, bottom]: [f64; 4], colour: RGBColor| {
-                    let point = |x: f64, y: f64| [x, y].map(|at| (at * f64::from(scale)).round() as i32).into();
-                    area.draw(&Rectangle::new([point(left, top), point(right, bottom)], colour.filled()))
+                    let point = |x: f64, y: f64| {
+                        [x, y].map(|at| (at * f64::from(scale)).round() as i32).into()
+                    };
+                    area.draw(&Rectangle::new(
+                        [point(left, top), point(right, bottom)],
+                        colour.filled(),
+                    ))
                 };
                 return stacked_chart::draw(stack, &fill, &write).and_then(|()| area.present());
             }

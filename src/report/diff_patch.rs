@@ -86,7 +86,11 @@ pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
             (cause.title().to_owned(), bytes.cast_signed(), number::size(bytes))
         };
         let bars = causes.iter().map(bar).collect();
-        document.chart(Chart { name: "patch", title: "The patch, by cause", plot: Plot::Bars(bars) });
+        document.chart(Chart {
+            name: "patch",
+            title: "The patch, by cause",
+            plot: Plot::Bars(bars),
+        });
         let row = |&(cause, bytes): &(PatchCause, u64)| {
             let [title, why] = [cause.title(), cause.explanation()].map(str::to_owned);
             [title, number::size(bytes), patch_share(patch, bytes), why]

@@ -197,9 +197,11 @@ impl Document {
                     writeln!(out, "</table>")?;
                 }
                 Block::Chart(chart) => writeln!(out, "{}", chart.svg()?)?,
-                Block::Code(lines) => {
-                    writeln!(out, "<pre>{}</pre>", Vec::from_iter(lines.lines().map(markup)).join("\n"))?
-                }
+                Block::Code(lines) => writeln!(
+                    out,
+                    "<pre>{}</pre>",
+                    Vec::from_iter(lines.lines().map(markup)).join("\n")
+                )?,
             }
         }
         writeln!(out, "</html>")

@@ -128,15 +128,19 @@ fn status_word(status: Status) -> &'static str {
 }
 
 /// Such as `+2.0 MB of 1.0 MB allowed`.
-pub(crate) fn verdict_text(Verdict { rule, bytes, limit_bytes, warning_bytes, note, .. }: &Verdict) -> String {
+pub(crate) fn verdict_text(
+    Verdict { rule, bytes, limit_bytes, warning_bytes, note, .. }: &Verdict,
+) -> String {
     let found = if rule.starts_with("growth") {
         signed(*bytes)
     } else {
         size_or_dash(bytes.map(i64::unsigned_abs))
     };
     let allowed = limit_bytes.map(|limit| format!(" of {} allowed", number::size(limit)));
-    let sizes = limit_bytes.map(drop).or(bytes.map(drop)).map(|()| found + &allowed.unwrap_or_default());
-    let warning = warning_bytes.map(|level| format!("past the warning level of {}", number::size(level)));
+    let sizes =
+        limit_bytes.map(drop).or(bytes.map(drop)).map(|()| found + &allowed.unwrap_or_default());
+    let warning =
+        warning_bytes.map(|level| format!("past the warning level of {}", number::size(level)));
     sizes.into_iter().chain(warning).chain(note.clone()).collect::<Vec<_>>().join("; ")
 }
 
@@ -146,7 +150,9 @@ pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
         (counted(verdicts.len(), "limit"), verdicts.len() - count(Status::Passed));
     let warnings = verdicts.iter().filter(|verdict| verdict.warning_bytes.is_some()).count();
     match unpassed {
-        0 if warnings > 0 => format!("The budget holds, with {}: {all} passed", counted(warnings, "warning")),
+        0 if warnings > 0 => {
+            format!("The budget holds, with {}: {all} passed", counted(warnings, "warning"))
+        }
         0 => format!("The budget holds: {all} passed"),
         _ if count(Status::Failed) == 0 => {
             format!("The budget fails: {} could not be checked", counted(unpassed, "limit"))

@@ -38,15 +38,30 @@ impl Handoff {
     /// The file's content. It fails if none of the packages can be put in this form.
     pub fn bytes(self, build: &Build, packages: &[PackageId]) -> Result<Vec<u8>> {
         let (registry, mut out) = (build.registry(), Vec::new());
-        let mut packages = Vec::from_iter(packages.iter().copied().filter(|&one| registry.main_asset(one).is_some()));
+        let mut packages = Vec::from_iter(
+            packages.iter().copied().filter(|&one| registry.main_asset(one).is_some()),
+        );
         registry.sort_by_path(&mut packages);
         packages.dedup();
-        let roots = BTreeSet::from_iter(packages.iter().map(|&one| PackageName(registry.folder(one)).root()));
-        let plugins = Vec::from_iter(roots.into_iter().filter(|root| !fold::is_any(root, &["Game", "Engine"])));
-        let refused = |cause: &str| Error::Refused { path: build.info().path.clone(), cause: cause.to_owned() };
+        let roots = BTreeSet::from_iter(
+            packages.iter().map(|&one| PackageName(registry.folder(one)).root()),
+        );
+        let plugins = Vec::from_iter(
+            roots.into_iter().filter(|root| !fold::is_any(root, &["Game", "Engine"])),
+        );
+        let refused = |cause: &str| Error::Refused {
+            path: build.info().path.clone(),
+            cause: cause.to_owned(),
+        };
         match self {
-            _ if packages.is_empty() => return Err(refused("the selection has no package to export")),
-            Self::Uproject if plugins.is_empty() => return Err(refused("none of these packages is in a plugin, so the .uproject cannot leave them out")),
+            _ if packages.is_empty() => {
+                return Err(refused("the selection has no package to export"));
+            }
+            Self::Uproject if plugins.is_empty() => {
+                return Err(refused(
+                    "none of these packages is in a plugin, so the .uproject cannot leave them out",
+                ));
+            }
             Self::Uproject => writeln!(out, "{}", disabling_lines(&plugins)),
             Self::Collection => write_collection(&mut out, build, &packages),
             Self::Csv => write_csv(&mut out, build, &packages),
@@ -61,23 +76,34 @@ impl Handoff {
 fn write_collection(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -> io::Result<()> {
     let line = |&package: &PackageId| {
         let name = build.registry().name(package);
-        let (short, asset) = (PackageName(&name).short_name(), build.registry().main_asset(package).map(|asset| asset.name()));
+        let (short, asset) = (
+            PackageName(&name).short_name(),
+            build.registry().main_asset(package).map(|asset| asset.name()),
+        );
         // A cook may list a Blueprint's class alone, and the editor knows the Blueprint.
-        let asset = asset.as_deref().filter(|asset| asset.strip_suffix("_C") != Some(short)).unwrap_or(short);
+        let asset = asset
+            .as_deref()
+            .filter(|asset| asset.strip_suffix("_C") != Some(short))
+            .unwrap_or(short);
         format!("{}\n", text::printable(&format!("{name}.{asset}")))
     };
     let members: String = packages.iter().map(line).collect();
     let id = blake3::hash(members.as_bytes()).to_hex().to_ascii_uppercase();
     let id = [0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &id[part]).join("-");
-    write!(out, "FileVersion:2\nType:Static\nGuid:{id}\nParentGuid:00000000-0000-0000-0000-000000000000\n\n{members}")
+    write!(
+        out,
+        "FileVersion:2\nType:Static\nGuid:{id}\nParentGuid:00000000-0000-0000-0000-000000000000\n\n{members}"
+    )
 }
 
 fn write_csv(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -> io::Result<()> {
     let row = |&package: &PackageId| {
-        let [disk, shipped] = [build.registry().size(package), build.shipped_bytes(package)].map(plain);
+        let [disk, shipped] =
+            [build.registry().size(package), build.shipped_bytes(package)].map(plain);
         grid::cells([&build.registry().name(package), build.class_of(package), &disk, &shipped])
     };
-    let heading = grid::cells(["package", "class", "exclusive_disk_bytes", "exclusive_shipped_bytes"]);
+    let heading =
+        grid::cells(["package", "class", "exclusive_disk_bytes", "exclusive_shipped_bytes"]);
     super::write_csv(out, [heading].into_iter().chain(packages.iter().map(row)))
 }
 

@@ -36,7 +36,9 @@ pub(crate) fn first_shipped_text(history: &History, asset: &AssetHistory) -> Str
     match at.checked_sub(1).map(|before| &asset.builds[before]) {
         None => format!("It was already in the earliest build, {label} of {date}."),
         Some(Presence::Absent) => format!("It first shipped in {label} of {date}."),
-        Some(_) => format!("It shipped in {label} of {date}, and the snapshot before that did not open."),
+        Some(_) => {
+            format!("It shipped in {label} of {date}, and the snapshot before that did not open.")
+        }
     }
 }
 
@@ -44,15 +46,31 @@ fn table(document: &mut Document, builds: &[HistoryBuild], most: usize) {
     let row = |at: usize| {
         let build = &builds[at];
         let before = at.checked_sub(1).and_then(|before| builds[before].disk_bytes);
-        let [disk, shipped, install] = [build.disk_bytes, build.shipped_bytes, build.install_bytes].map(size_or_dash);
-        [build.label.clone(), date_text(build), disk, signed(change(before, build.disk_bytes)), shipped, install]
+        let [disk, shipped, install] =
+            [build.disk_bytes, build.shipped_bytes, build.install_bytes].map(size_or_dash);
+        [
+            build.label.clone(),
+            date_text(build),
+            disk,
+            signed(change(before, build.disk_bytes)),
+            shipped,
+            install,
+        ]
     };
     let rows = (builds.len().saturating_sub(most)..builds.len()).map(row);
-    document.table(["Build", "Date", ">Cooked", ">Change", ">Shipped", ">Install"], rows, usize::MAX);
+    document.table(
+        ["Build", "Date", ">Cooked", ">Change", ">Shipped", ">Install"],
+        rows,
+        usize::MAX,
+    );
 }
 
 fn chart(history: &History, by: StackBy, budget: Option<&Budget>) -> Chart {
-    Chart { name: "history", title: by.title(), plot: Plot::Stacked(Stack::of(history, by, budget)) }
+    Chart {
+        name: "history",
+        title: by.title(),
+        plot: Plot::Stacked(Stack::of(history, by, budget)),
+    }
 }
 
 pub(super) fn describe(document: &mut Document, history: &History, budget: Option<&Budget>) {
@@ -71,18 +89,30 @@ pub(crate) fn save_history_chart(
     budget: Option<&Budget>,
 ) -> crate::Result<()> {
     let chart = match asset {
-        Some(asset) => Chart { name: "history", title: "Cooked size", plot: Plot::Stacked(Stack::of_asset(history, asset)) },
+        Some(asset) => Chart {
+            name: "history",
+            title: "Cooked size",
+            plot: Plot::Stacked(Stack::of_asset(history, asset)),
+        },
         None => chart(history, by, budget),
     };
     match path.extension().map(|ending| ending.to_string_lossy().to_ascii_lowercase()).as_deref() {
         Some("png") => save::save(path, |out| chart.write_png(out)),
         Some("svg") => save::save(path, |out| out.write_all(chart.svg()?.as_bytes())),
-        _ => Err(Error::Refused { path: path.display().to_string(), cause: "a chart's name ends in .svg or .png".to_owned() }),
+        _ => Err(Error::Refused {
+            path: path.display().to_string(),
+            cause: "a chart's name ends in .svg or .png".to_owned(),
+        }),
     }
 }
 
 /// Writes a history. With `asset`, the table has that asset's sizes, and JSON and CSV have them besides.
-pub fn write_history(out: &mut dyn Write, history: &History, asset: Option<&AssetHistory>, format: Format) -> io::Result<()> {
+pub fn write_history(
+    out: &mut dyn Write,
+    history: &History,
+    asset: Option<&AssetHistory>,
+    format: Format,
+) -> io::Result<()> {
     HistoryAnswer { history, asset }.write(out, format)
 }
 
@@ -107,11 +137,16 @@ impl Answer for HistoryAnswer<'_> {
             table(&mut document, builds, usize::MAX);
             return document.write_text(out);
         };
-        document.text(format!("Asset: {}. {}", asset.package, first_shipped_text(self.history, asset)));
+        document.text(format!(
+            "Asset: {}. {}",
+            asset.package,
+            first_shipped_text(self.history, asset)
+        ));
         let row = |(build, presence): (&HistoryBuild, &Presence)| {
             let (is_there, sizes) = asset_figures(presence);
             let [disk, shipped] = sizes.map(size_or_dash);
-            let is_there = is_there.map_or("unknown", |is_there| if is_there { "yes" } else { "no" });
+            let is_there =
+                is_there.map_or("unknown", |is_there| if is_there { "yes" } else { "no" });
             [build.label.clone(), date_text(build), is_there.to_owned(), disk, shipped]
         };
         let rows = builds.iter().zip(&asset.builds).map(row);
@@ -120,23 +155,43 @@ impl Answer for HistoryAnswer<'_> {
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut heading = grid::cells(["label", "date", "disk_bytes", "shipped_bytes", "install_bytes", "shader_bytes"]);
-        heading.extend(self.asset.iter().flat_map(|_| grid::cells(["asset_cooked", "asset_disk_bytes", "asset_shipped_bytes"])));
+        let mut heading = grid::cells([
+            "label",
+            "date",
+            "disk_bytes",
+            "shipped_bytes",
+            "install_bytes",
+            "shader_bytes",
+        ]);
+        heading.extend(self.asset.iter().flat_map(|_| {
+            grid::cells(["asset_cooked", "asset_disk_bytes", "asset_shipped_bytes"])
+        }));
         let row = |(at, build): (usize, &HistoryBuild)| {
             let mut row = vec![build.label.clone(), plain(timestamp(build))];
-            row.extend([build.disk_bytes, build.shipped_bytes, build.install_bytes, build.shader_bytes].map(plain));
-            if let Some((is_there, sizes)) = self.asset.map(|asset| asset_figures(&asset.builds[at])) {
+            row.extend(
+                [build.disk_bytes, build.shipped_bytes, build.install_bytes, build.shader_bytes]
+                    .map(plain),
+            );
+            if let Some((is_there, sizes)) =
+                self.asset.map(|asset| asset_figures(&asset.builds[at]))
+            {
                 row.extend([plain(is_there)].into_iter().chain(sizes.map(plain)));
             }
             row
         };
-        super::write_csv(out, [heading].into_iter().chain(self.history.builds.iter().enumerate().map(row)))
+        super::write_csv(
+            out,
+            [heading].into_iter().chain(self.history.builds.iter().enumerate().map(row)),
+        )
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let entry = |(at, build): (usize, &HistoryBuild)| {
             let subtotals = StackBy::ALL.map(|by| {
-                let parts = build.subtotals(by.key()).iter().map(|(name, bytes)| json!({ "name": name, "bytes": bytes }));
+                let parts = build
+                    .subtotals(by.key())
+                    .iter()
+                    .map(|(name, bytes)| json!({ "name": name, "bytes": bytes }));
                 (by.key().to_owned(), Value::from_iter(parts))
             });
             let asset = self.asset.map(|asset| asset_figures(&asset.builds[at]));

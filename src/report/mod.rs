@@ -63,14 +63,12 @@ pub use history::write_history;
 pub(crate) use history::{change, date_text, first_shipped_text, save_history_chart};
 pub use info::write_info;
 pub use junit::write_junit;
-pub use plan::write_plan;
-pub(crate) use plan::{plan_text, priced, share_of_plan, unchecked_text};
-pub(crate) use plan_files::save_plan;
-pub(crate) use textures::{reduction_text, texture_effect_text, write_texture_effect};
-pub(crate) use uncooked::{uncooked_caveat, uncooked_text, write_uncooked};
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, write_load};
 pub(crate) use memory::{FROM_FILES, memory_texts, write_memory};
 pub use mounts::write_mounts;
+pub use plan::write_plan;
+pub(crate) use plan::{plan_text, priced, share_of_plan, unchecked_text};
+pub(crate) use plan_files::save_plan;
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};
 pub use rules::{write_ini_lines, write_rules};
@@ -81,6 +79,8 @@ pub use size::write_size;
 pub(crate) use size::{coverage_title, estimated_size, install_text};
 pub use table::write_table;
 pub(crate) use table::{cell_text, column_name, column_title, partial_explanation};
+pub(crate) use textures::{reduction_text, texture_effect_text, write_texture_effect};
+pub(crate) use uncooked::{uncooked_caveat, uncooked_text, write_uncooked};
 pub(crate) use why::{
     UPPER_BOUND, absence_text, chain_text, holder_text, left_out_text, reason_text, saving_caveats,
     saving_text,

@@ -44,8 +44,12 @@ pub(crate) fn plan_text(plan: &Plan) -> String {
     };
     match plan.target_bytes {
         None => outcome,
-        Some(target) if plan.is_reached() => format!("{outcome} The target of {} is reached.", number::size(target)),
-        Some(target) => format!("{outcome} It is {} short of the target.", number::size(target - saved)),
+        Some(target) if plan.is_reached() => {
+            format!("{outcome} The target of {} is reached.", number::size(target))
+        }
+        Some(target) => {
+            format!("{outcome} It is {} short of the target.", number::size(target - saved))
+        }
     }
 }
 
@@ -54,7 +58,10 @@ pub(crate) fn unchecked_text(Unchecked { kind, reason }: &Unchecked) -> String {
 }
 
 fn describe_step(document: &mut Document, build: &Build, number: usize, step: &Step) {
-    document.heading(2, format!("{number}. {}: {}", step.title, priced(step.saved_bytes, step.is_exact)));
+    document.heading(
+        2,
+        format!("{number}. {}: {}", step.title, priced(step.saved_bytes, step.is_exact)),
+    );
     document.text(format!("How: {}", step.how));
     step.lines.iter().for_each(|lines| document.code(&lines.text));
     document.text(format!("Risk: {}", step.risk));
@@ -64,7 +71,10 @@ fn describe_step(document: &mut Document, build: &Build, number: usize, step: &S
     let name = |package| build.registry().name(package);
     let row = |row: &StepPackage| {
         let replacement = row.replaced_by.map(|kept| format!(", replaced by {}", name(kept)));
-        [number::size(row.saved_bytes), format!("{}{}", name(row.package), replacement.unwrap_or_default())]
+        [
+            number::size(row.saved_bytes),
+            format!("{}{}", name(row.package), replacement.unwrap_or_default()),
+        ]
     };
     document.table([">Saves", "Package"], step.packages.iter().map(row), MAX_PACKAGES);
 }
@@ -74,14 +84,26 @@ pub(super) fn describe(document: &mut Document, build: &Build, plan: &Plan) {
     let steps = Vec::from_iter(plan.taken());
     let bar = |name: &str, bytes: u64, words| (name.to_owned(), bytes.cast_signed(), words);
     let left = plan.total_bytes.saturating_sub(plan.saved_bytes());
-    let bars = vec![bar("Before", plan.total_bytes, number::size(plan.total_bytes)), bar("After", left, priced(left, plan.is_exact()))];
+    let bars = vec![
+        bar("Before", plan.total_bytes, number::size(plan.total_bytes)),
+        bar("After", left, priced(left, plan.is_exact())),
+    ];
     document.chart(Chart { name: "plan", title: "Before and after", plot: Plot::Bars(bars) });
     let mut is_exact = true;
     let row = |(at, step): (usize, &&Step)| {
         is_exact &= step.is_exact;
-        [(at + 1).to_string(), priced(step.saved_bytes, step.is_exact), priced(step.cumulative_bytes, is_exact), step.title.clone()]
+        [
+            (at + 1).to_string(),
+            priced(step.saved_bytes, step.is_exact),
+            priced(step.cumulative_bytes, is_exact),
+            step.title.clone(),
+        ]
     };
-    document.table([">Step", ">Saves", ">So far", "What to do"], steps.iter().enumerate().map(row), usize::MAX);
+    document.table(
+        [">Step", ">Saves", ">So far", "What to do"],
+        steps.iter().enumerate().map(row),
+        usize::MAX,
+    );
     if !plan.is_exact() {
         document.text("A figure after ≈ is an estimate.");
     }
@@ -96,24 +118,59 @@ pub(super) fn describe(document: &mut Document, build: &Build, plan: &Plan) {
 }
 
 /// Writes the steps of a plan that are not skipped. JSON and CSV have every package.
-pub fn write_plan(out: &mut dyn Write, build: &Build, plan: &Plan, format: Format) -> io::Result<()> {
+pub fn write_plan(
+    out: &mut dyn Write,
+    build: &Build,
+    plan: &Plan,
+    format: Format,
+) -> io::Result<()> {
     PlanAnswer { build, plan }.write(out, format)
 }
 
 /// A row for each package, and one without a package for a step's shaders.
-pub(super) fn write_steps_csv<'a>(out: &mut dyn Write, build: &Build, steps: impl Iterator<Item = (usize, &'a Step)>) -> io::Result<()> {
+pub(super) fn write_steps_csv<'a>(
+    out: &mut dyn Write,
+    build: &Build,
+    steps: impl Iterator<Item = (usize, &'a Step)>,
+) -> io::Result<()> {
     let name = |package| build.registry().name(package);
     let rows = steps.flat_map(|(number, step)| {
         let row = move |package: &str, bytes: u64, is_removed: bool, replacement: &str| {
             let [number, bytes] = [number as u64, bytes].map(|one| one.to_string());
             let [is_exact, is_removed] = [step.is_exact, is_removed].map(|one| one.to_string());
-            grid::cells([&number, step.kind.key(), &step.title, &is_exact, package, &bytes, &is_removed, replacement])
+            grid::cells([
+                &number,
+                step.kind.key(),
+                &step.title,
+                &is_exact,
+                package,
+                &bytes,
+                &is_removed,
+                replacement,
+            ])
         };
-        let shaders = step.shader_bytes.filter(|&bytes| bytes > 0).map(|bytes| row("", bytes, true, ""));
-        let of_package = move |one: &StepPackage| row(&name(one.package), one.saved_bytes, one.is_removed, &plain(one.replaced_by.map(name)));
+        let shaders =
+            step.shader_bytes.filter(|&bytes| bytes > 0).map(|bytes| row("", bytes, true, ""));
+        let of_package = move |one: &StepPackage| {
+            row(
+                &name(one.package),
+                one.saved_bytes,
+                one.is_removed,
+                &plain(one.replaced_by.map(name)),
+            )
+        };
         step.packages.iter().map(of_package).chain(shaders)
     });
-    let heading = grid::cells(["step", "kind", "title", "exact", "package", "saved_bytes", "removed", "replaced_by"]);
+    let heading = grid::cells([
+        "step",
+        "kind",
+        "title",
+        "exact",
+        "package",
+        "saved_bytes",
+        "removed",
+        "replaced_by",
+    ]);
     super::write_csv(out, [heading].into_iter().chain(rows))
 }
 
@@ -199,7 +256,8 @@ impl Answer for PlanAnswer<'_> {
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let plan = self.plan;
-        let unchecked = |one: &Unchecked| serde_json::json!({ "kind": one.kind.key(), "reason": one.reason });
+        let unchecked =
+            |one: &Unchecked| serde_json::json!({ "kind": one.kind.key(), "reason": one.reason });
         let json = PlanJson {
             measure: plan.measure.as_str(),
             total_bytes: plan.total_bytes,

@@ -20,12 +20,18 @@ fn stem(number: usize, step: &Step) -> String {
 
 /// Saves the steps that are not skipped, or `only` one of them, by its number. `folder` must be
 /// new or empty, so that no file of a project is replaced and no step of an earlier plan stays.
-pub(crate) fn save_plan(build: &Build, plan: &Plan, only: Option<usize>, folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn save_plan(
+    build: &Build,
+    plan: &Plan,
+    only: Option<usize>,
+    folder: &Path,
+) -> Result<Vec<PathBuf>> {
     if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         let cause = "it is not empty. Choose a new folder for the plan".to_owned();
         return Err(Error::Refused { path: folder.display().to_string(), cause });
     }
-    let steps = || (1..).zip(plan.taken()).filter(|(number, _)| only.is_none_or(|only| only == *number));
+    let steps =
+        || (1..).zip(plan.taken()).filter(|(number, _)| only.is_none_or(|only| only == *number));
     let mut written = Vec::new();
     let mut write = |name: &str, fill: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
         written.push(folder.join(name));
@@ -42,12 +48,17 @@ pub(crate) fn save_plan(build: &Build, plan: &Plan, only: Option<usize>, folder:
         if !step.packages.is_empty() {
             let packages = Vec::from_iter(step.packages.iter().map(|row| row.package));
             let collection = Handoff::Collection.bytes(build, &packages)?;
-            write(&format!("{}.collection", stem(number, step)), &|out| out.write_all(&collection))?;
+            write(&format!("{}.collection", stem(number, step)), &|out| {
+                out.write_all(&collection)
+            })?;
         }
     }
     for (file, texts) in lines {
         let between = if file == ".uproject" { ",\n" } else { "\n\n" };
-        let name = format!("Paste into {}.txt", crate::mount::path::file_name(file).trim_start_matches('.'));
+        let name = format!(
+            "Paste into {}.txt",
+            crate::mount::path::file_name(file).trim_start_matches('.')
+        );
         write(&name, &|out| writeln!(out, "{}", texts.join(between)))?;
     }
     Ok(written)

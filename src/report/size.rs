@@ -68,7 +68,11 @@ pub(super) fn describe(document: &mut Document, build: &Build, size: &BuildSize)
         .all()
         .parts()
         .map(|part| (part.name(build).into_owned(), part.bytes().cast_signed(), part_size(part)));
-    document.chart(Chart { name: "size", title: "Where the bytes go", plot: Plot::Bars(bars.collect()) });
+    document.chart(Chart {
+        name: "size",
+        title: "Where the bytes go",
+        plot: Plot::Bars(bars.collect()),
+    });
     let row = |part: SizePart<'_>| {
         let largest = part.largest_leaf();
         [

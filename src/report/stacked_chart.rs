@@ -45,9 +45,13 @@ pub(super) fn draw<E>(stack: &Stack, fill: Fill<'_, E>, write: WriteAt<'_, E>) -
     let (last, every) = (stack.columns.len() - 1, stack.columns.len().div_ceil(MAX_LABELS));
     for (at, (label, sizes)) in stack.columns.iter().enumerate() {
         let (middle, mut below) = (LEFT + slot * (at as f64 + 0.5), 0_u64);
-        for (&bytes, colour) in sizes.iter().flatten().zip(LAYERS).filter(|(bytes, _)| **bytes > 0) {
+        for (&bytes, colour) in sizes.iter().flatten().zip(LAYERS).filter(|(bytes, _)| **bytes > 0)
+        {
             let above = below.saturating_add(bytes);
-            fill([middle - half, y(above), middle + half, y(std::mem::replace(&mut below, above))], colour)?;
+            fill(
+                [middle - half, y(above), middle + half, y(std::mem::replace(&mut below, above))],
+                colour,
+            )?;
         }
         if let Some(&Some(total)) = stack.budget.as_ref().and_then(|line| line.totals.get(at)) {
             fill([middle - half, y(total) - 1.0, middle + half, y(total) + 1.0], TOTAL)?;
@@ -56,14 +60,22 @@ pub(super) fn draw<E>(stack: &Stack, fill: Fill<'_, E>, write: WriteAt<'_, E>) -
             write("?", 14, HPos::Center, (middle as i32, BOTTOM as i32 - 12))?;
         }
         if (last - at) % every == 0 {
-            write(&text::shortened(label, 14), 14, HPos::Center, (middle as i32, BOTTOM as i32 + 16))?;
+            write(
+                &text::shortened(label, 14),
+                14,
+                HPos::Center,
+                (middle as i32, BOTTOM as i32 + 16),
+            )?;
         }
     }
     let mut legend = Vec::from_iter(stack.layers.iter().cloned().zip(LAYERS).rev());
     if let Some(line) = &stack.budget {
         fill([LEFT, y(line.limit_bytes) - 1.0, RIGHT, y(line.limit_bytes) + 1.0], LIMIT)?;
-        legend.push((format!("Budget: {} {}", number::size(line.limit_bytes), line.measure), LIMIT));
-        legend.extend((!line.totals.is_empty()).then(|| (format!("The {} size", line.measure), TOTAL)));
+        legend
+            .push((format!("Budget: {} {}", number::size(line.limit_bytes), line.measure), LIMIT));
+        legend.extend(
+            (!line.totals.is_empty()).then(|| (format!("The {} size", line.measure), TOTAL)),
+        );
     }
     for ((name, colour), row) in legend.into_iter().zip((TOP as i32..).step_by(24)) {
         fill([RIGHT + 16.0, f64::from(row), RIGHT + 28.0, f64::from(row + 12)], colour)?;

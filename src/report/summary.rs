@@ -18,10 +18,15 @@ const MAX_CAUSES: usize = 4;
 fn causes(patch: &Patch) -> Vec<(i64, String)> {
     let diff = &patch.listed;
     let by_reference = diff.references.iter().filter_map(|shift| {
-        Some((shift.bytes_delta?, format!("{}: {} added", shift.name, counted(shift.packages, "package"))))
+        Some((
+            shift.bytes_delta?,
+            format!("{}: {} added", shift.name, counted(shift.packages, "package")),
+        ))
     });
     let one = |verb: &'static str| {
-        move |one: &Difference| Some((one.bytes_delta()?, format!("{} {verb}", PackageName(&one.package).short_name())))
+        move |one: &Difference| {
+            Some((one.bytes_delta()?, format!("{} {verb}", PackageName(&one.package).short_name())))
+        }
     };
     let mut causes: Vec<_> = by_reference
         .chain(diff.changed.iter().filter_map(one("changed")))
@@ -33,24 +38,58 @@ fn causes(patch: &Patch) -> Vec<(i64, String)> {
 }
 
 /// `sizes` is a sentence on the build's sizes.
-pub(super) fn summary(title: &str, sizes: &str, build: &Build, patch: Option<&Patch>, verdicts: Option<&[Verdict]>) -> Document {
+pub(super) fn summary(
+    title: &str,
+    sizes: &str,
+    build: &Build,
+    patch: Option<&Patch>,
+    verdicts: Option<&[Verdict]>,
+) -> Document {
     let mut document = Document::default();
-    document.heading(3, verdicts.map_or_else(|| title.to_owned(), |verdicts| format!("{} ({title})", outcome_text(verdicts))));
-    let notable = Vec::from_iter(verdicts.into_iter().flatten().filter(|verdict| result_word(verdict) != "passed"));
+    document.heading(
+        3,
+        verdicts.map_or_else(
+            || title.to_owned(),
+            |verdicts| format!("{} ({title})", outcome_text(verdicts)),
+        ),
+    );
+    let notable = Vec::from_iter(
+        verdicts.into_iter().flatten().filter(|verdict| result_word(verdict) != "passed"),
+    );
     let row = |verdict: &&Verdict| {
-        let cause = verdict.causes.first().map(|cause| match chain_text(build, &cause.chain, cause.first_new) {
-            chain if chain.is_empty() => build.registry().name(cause.package).into_owned(),
-            chain => chain,
+        let cause = verdict.causes.first().map(|cause| {
+            match chain_text(build, &cause.chain, cause.first_new) {
+                chain if chain.is_empty() => build.registry().name(cause.package).into_owned(),
+                chain => chain,
+            }
         });
-        [result_word(verdict).to_owned(), verdict.rule.clone(), verdict_text(verdict), cause.unwrap_or_default()]
+        [
+            result_word(verdict).to_owned(),
+            verdict.rule.clone(),
+            verdict_text(verdict),
+            cause.unwrap_or_default(),
+        ]
     };
-    document.table(["Result", "Limit", "Found", "Largest cause"], notable.iter().map(row), MAX_VERDICTS);
-    let change = patch.map(|patch| format!("Change in cooked size: {}. Patch: {}. ", signed(patch.listed.disk_bytes_delta), patch_text(patch)));
+    document.table(
+        ["Result", "Limit", "Found", "Largest cause"],
+        notable.iter().map(row),
+        MAX_VERDICTS,
+    );
+    let change = patch.map(|patch| {
+        format!(
+            "Change in cooked size: {}. Patch: {}. ",
+            signed(patch.listed.disk_bytes_delta),
+            patch_text(patch)
+        )
+    });
     let limits = Some(build.warnings().len()).filter(|&count| count > 0);
-    let limits = limits.map(|count| format!(" The full report has {} about these figures.", number::counted(count, "warning")));
+    let limits = limits.map(|count| {
+        format!(" The full report has {} about these figures.", number::counted(count, "warning"))
+    });
     document.text(format!("{}{sizes}{}", change.unwrap_or_default(), limits.unwrap_or_default()));
     let causes = patch.map(causes).unwrap_or_default();
-    let largest = causes.into_iter().take(MAX_CAUSES).map(|(bytes, cause)| [signed(Some(bytes)), cause]);
+    let largest =
+        causes.into_iter().take(MAX_CAUSES).map(|(bytes, cause)| [signed(Some(bytes)), cause]);
     document.table([">Change", "Largest causes"], largest, MAX_CAUSES);
     document
 }

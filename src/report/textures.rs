@@ -15,7 +15,8 @@ const MAX_LISTED: usize = 20;
 
 /// Such as `12.0 MB › 4.0 MB`.
 pub(crate) fn reduction_text(reduction: Reduction) -> String {
-    match [reduction.before, reduction.after()].map(|value| number::sum(Some(value), number::size)) {
+    match [reduction.before, reduction.after()].map(|value| number::sum(Some(value), number::size))
+    {
         [before, _] if reduction.before.number().is_none() || reduction.saved == Some(0) => before,
         [before, after] => format!("{before} › {after}"),
     }
@@ -30,11 +31,24 @@ pub(crate) fn texture_effect_text(effect: &TextureEffect) -> String {
         estimated if estimated == count => "That is an estimate.".to_owned(),
         estimated => format!("That is an estimate for {}.", counted(estimated, "texture")),
     };
-    let shipped = if effect.total[1].saved.is_some() { " A shipped size after the change is always an estimate." } else { "" };
-    format!("The cooked size falls by {} in {}. {basis}{shipped}", number::size(saved), counted(count, "texture"))
+    let shipped = if effect.total[1].saved.is_some() {
+        " A shipped size after the change is always an estimate."
+    } else {
+        ""
+    };
+    format!(
+        "The cooked size falls by {} in {}. {basis}{shipped}",
+        number::size(saved),
+        counted(count, "texture")
+    )
 }
 
-pub(crate) fn write_texture_effect(out: &mut dyn Write, build: &Build, effect: &TextureEffect, format: Format) -> io::Result<()> {
+pub(crate) fn write_texture_effect(
+    out: &mut dyn Write,
+    build: &Build,
+    effect: &TextureEffect,
+    format: Format,
+) -> io::Result<()> {
     EffectAnswer { build, effect }.write(out, format)
 }
 
@@ -44,8 +58,12 @@ struct EffectAnswer<'a> {
 }
 
 impl EffectAnswer<'_> {
-    fn named<'a>(&'a self, rows: &'a [(PackageId, Reductions)]) -> impl ExactSizeIterator<Item = (String, &'a Reductions)> {
-        rows.iter().map(|(package, sizes)| (self.build.registry().name(*package).into_owned(), sizes))
+    fn named<'a>(
+        &'a self,
+        rows: &'a [(PackageId, Reductions)],
+    ) -> impl ExactSizeIterator<Item = (String, &'a Reductions)> {
+        rows.iter()
+            .map(|(package, sizes)| (self.build.registry().name(*package).into_owned(), sizes))
     }
 }
 
@@ -66,8 +84,15 @@ impl Answer for EffectAnswer<'_> {
             [name, disk, shipped, resident, streamed]
         };
         let headings = |first| [first, ">Disk", ">Shipped", ">Resident", ">Fully Streamed"];
-        document.table(headings(""), [row(("Whole build".to_owned(), &effect.total))].into_iter(), 1);
-        for (title, first, rows) in [("Maps, each with all that it loads", "Map", &effect.maps), ("Textures", "Texture", &effect.textures)] {
+        document.table(
+            headings(""),
+            [row(("Whole build".to_owned(), &effect.total))].into_iter(),
+            1,
+        );
+        for (title, first, rows) in [
+            ("Maps, each with all that it loads", "Map", &effect.maps),
+            ("Textures", "Texture", &effect.textures),
+        ] {
             if !rows.is_empty() {
                 document.heading(2, title);
                 document.table(headings(first), self.named(rows).map(row), MAX_LISTED);
@@ -79,9 +104,14 @@ impl Answer for EffectAnswer<'_> {
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let effect = self.effect;
         let row = |kind: &str, (name, sizes): (String, &Reductions)| {
-            [kind.to_owned(), name].into_iter().chain(figures(sizes).map(|(_, bytes)| plain(bytes))).collect()
+            [kind.to_owned(), name]
+                .into_iter()
+                .chain(figures(sizes).map(|(_, bytes)| plain(bytes)))
+                .collect()
         };
-        let heading = grid::cells(["kind", "package"]).into_iter().chain(figures(&effect.total).map(|(key, _)| key));
+        let heading = grid::cells(["kind", "package"])
+            .into_iter()
+            .chain(figures(&effect.total).map(|(key, _)| key));
         let rows = [heading.collect(), row("total", (String::new(), &effect.total))]
             .into_iter()
             .chain(self.named(&effect.maps).map(|map| row("map", map)))
@@ -98,7 +128,9 @@ impl Answer for EffectAnswer<'_> {
         };
         let list = |rows| {
             Value::from_iter(self.named(rows).map(|(name, sizes)| {
-                Map::from_iter(object(sizes).into_iter().chain([("package".to_owned(), json!(name))]))
+                Map::from_iter(
+                    object(sizes).into_iter().chain([("package".to_owned(), json!(name))]),
+                )
             }))
         };
         let answer = json!({

@@ -16,27 +16,40 @@ use crate::name::PackageName;
 const MAX_LISTED: usize = 20;
 
 /// The reason, in a sentence.
-pub(crate) fn uncooked_text(Uncooked { absence, referencers, has_content, .. }: &Uncooked) -> String {
+pub(crate) fn uncooked_text(
+    Uncooked { absence, referencers, has_content, .. }: &Uncooked,
+) -> String {
     let first = referencers.first().map_or("", |one| PackageName(&one.package).short_name());
     match absence {
         Absence::Excluded(rule) => format!("A rule excludes it: {rule}."),
         Absence::EditorClass(class) => format!("It is the editor's own: its class is {class}."),
-        Absence::PartOfMap => "It is a part of a map, and is cooked into that map or its cells.".to_owned(),
+        Absence::PartOfMap => {
+            "It is a part of a map, and is cooked into that map or its cells.".to_owned()
+        }
         Absence::Missing => format!(
             "{first} refers to it, so it should be there. It may be newer than the cook, or have failed to cook."
         ),
-        Absence::OutsideDlc => "This build is a DLC, which leaves out what it does not add to the game.".to_owned(),
-        Absence::EditorOnlyReferences => format!("Only editor-only references lead to it from the cook, as from {first}."),
-        Absence::UncookedReferencers => format!("What refers to it, such as {first}, is not cooked either."),
+        Absence::OutsideDlc => {
+            "This build is a DLC, which leaves out what it does not add to the game.".to_owned()
+        }
+        Absence::EditorOnlyReferences => {
+            format!("Only editor-only references lead to it from the cook, as from {first}.")
+        }
+        Absence::UncookedReferencers => {
+            format!("What refers to it, such as {first}, is not cooked either.")
+        }
         Absence::Unreferenced if *has_content => "Nothing refers to it.".to_owned(),
-        Absence::Unreferenced => "Nothing in the registry refers to it. The project's Content was not found.".to_owned(),
+        Absence::Unreferenced => {
+            "Nothing in the registry refers to it. The project's Content was not found.".to_owned()
+        }
     }
 }
 
 /// What limits that reason, if anything does.
 pub(crate) fn uncooked_caveat(uncooked: &Uncooked) -> Option<String> {
     let files = counted(uncooked.unread, "file");
-    (uncooked.unread > 0).then(|| format!("{files} in Content could not be read, and may refer to it."))
+    (uncooked.unread > 0)
+        .then(|| format!("{files} in Content could not be read, and may refer to it."))
 }
 
 fn key(absence: &Absence) -> &'static str {
@@ -78,7 +91,11 @@ impl Answer for UncookedAnswer<'_> {
             let kind = if one.is_in_game { "in game" } else { "editor-only" };
             [kind, if one.is_cooked { "yes" } else { "no" }, &one.package].map(str::to_owned)
         };
-        document.table(["Reference", "Cooked", "From"], uncooked.referencers.iter().map(row), MAX_LISTED);
+        document.table(
+            ["Reference", "Cooked", "From"],
+            uncooked.referencers.iter().map(row),
+            MAX_LISTED,
+        );
         document.write_text(out)
     }
 

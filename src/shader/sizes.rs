@@ -266,7 +266,8 @@ impl Shaders {
     pub(crate) fn exclusive_in_format(&self, packages: &[PackageId], format: &str) -> u64 {
         let is_in_format =
             |part: &&PoolPart| self.stored.libraries[part.library as usize].format == format;
-        let bytes = |pool: &Pool| pool.parts.iter().filter(is_in_format).map(|part| part.bytes).sum();
+        let bytes =
+            |pool: &Pool| pool.parts.iter().filter(is_in_format).map(|part| part.bytes).sum();
         self.sum_pools(packages.iter().copied(), bytes)[1]
     }
 
@@ -286,10 +287,7 @@ impl Shaders {
         pools.sort_unstable();
         pools.chunk_by(|a, b| a == b).fold([0; 2], |[used, only], run| {
             let pool = &self.stored.pools[run[0] as usize];
-            [
-                used + bytes(pool),
-                only + if run.len() == pool.users.len() { bytes(pool) } else { 0 },
-            ]
+            [used + bytes(pool), only + if run.len() == pool.users.len() { bytes(pool) } else { 0 }]
         })
     }
 

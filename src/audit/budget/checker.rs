@@ -284,7 +284,8 @@ impl<'a> Checker<'a> {
             let [old, new] = [before, &now].map(|side| {
                 if packages_only { sum(&side.members) } else { side.bytes() }.unwrap_or(0)
             });
-            let allowed = [limit.growth, limit.warn_growth].map(|growth| Some(growth?.bytes_over(old)));
+            let allowed =
+                [limit.growth, limit.warn_growth].map(|growth| Some(growth?.bytes_over(old)));
             let remark = packages_only.then_some(
                 "package bytes only on both sides, since an older snapshot holds no more",
             );

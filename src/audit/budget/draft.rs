@@ -41,7 +41,8 @@ fn entries(build: &Build) -> Vec<Entry> {
     let chunks = build.management().chunk_totals();
     let chunks = chunks.keys().filter(|_| chunks.len() > 1).take(MAX_CHUNKS);
     all.extend(chunks.map(|chunk| entry("chunks", chunk.to_string())));
-    let largest = |shares: Vec<Share>| shares.into_iter().take(MAX_PARTS).map(|share| quoted(&share.name));
+    let largest =
+        |shares: Vec<Share>| shares.into_iter().take(MAX_PARTS).map(|share| quoted(&share.name));
     all.extend(largest(overview.classes).map(|class| entry("classes", class)));
     let own = overview.folders.into_iter().filter(|share| share.name.starts_with("/Game/"));
     all.extend(largest(own.collect()).map(|folder| entry("folders", folder)));
@@ -53,18 +54,34 @@ pub(crate) fn first_budget(build: &Build, headroom: f64) -> Result<String> {
     // Each size is what the check itself finds, so a limit that it could not check is left out.
     let measured = |measure: &str, Entry { table, key }: &Entry| {
         let heading = if table.is_empty() { String::new() } else { format!("[{table}]\n") };
-        let probe = Budget::parse(&format!("measure = \"{measure}\"\n{heading}{key} = \"900000 GB\"")).ok()?;
+        let probe =
+            Budget::parse(&format!("measure = \"{measure}\"\n{heading}{key} = \"900000 GB\""))
+                .ok()?;
         let verdict = probe.check(build, None).pop()?;
-        Some(verdict.bytes.filter(|_| verdict.status == Status::Passed).map(i64::unsigned_abs).ok_or(verdict.note))
+        Some(
+            verdict
+                .bytes
+                .filter(|_| verdict.status == Status::Passed)
+                .map(i64::unsigned_abs)
+                .ok_or(verdict.note),
+        )
     };
     let entries = entries(build);
-    let has_install = BuildSize::unless_stopped(build).is_some_and(|size| size.install_bytes.is_some());
+    let has_install =
+        BuildSize::unless_stopped(build).is_some_and(|size| size.install_bytes.is_some());
     let usual = PlanMeasure::usual(build).as_str();
-    let measures = ["install"].into_iter().filter(|_| has_install && usual == "shipped").chain([usual, "cooked"]);
-    let mut totals = measures.filter_map(|measure| Some((measure, measured(measure, &entries[0])?)));
+    let measures = ["install"]
+        .into_iter()
+        .filter(|_| has_install && usual == "shipped")
+        .chain([usual, "cooked"]);
+    let mut totals =
+        measures.filter_map(|measure| Some((measure, measured(measure, &entries[0])?)));
     let Some((measure, _)) = totals.find(|(_, total)| total.is_ok()) else {
         let why = measured("cooked", &entries[0]).and_then(|total| total.err()?);
-        let cause = format!("no budget could be checked on it: {}", why.as_deref().unwrap_or(Missing::Sizes.explanation()));
+        let cause = format!(
+            "no budget could be checked on it: {}",
+            why.as_deref().unwrap_or(Missing::Sizes.explanation())
+        );
         return Err(Error::Refused { path: build.info().path.clone(), cause });
     };
     let mut text = format!(
@@ -80,7 +97,12 @@ pub(crate) fn first_budget(build: &Build, headroom: f64) -> Result<String> {
         if std::mem::replace(&mut table, entry.table) != entry.table {
             let _ = writeln!(text, "\n[{table}]");
         }
-        let _ = writeln!(text, "{} = {{ warn = \"{warn}\", max = \"{max}\" }} # {} now", entry.key, size(bytes));
+        let _ = writeln!(
+            text,
+            "{} = {{ warn = \"{warn}\", max = \"{max}\" }} # {} now",
+            entry.key,
+            size(bytes)
+        );
     }
     Ok(text)
 }

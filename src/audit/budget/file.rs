@@ -121,7 +121,10 @@ pub(crate) fn percentage(text: &str) -> Option<f64> {
 
 impl Growth {
     fn parse(text: &str) -> std::result::Result<Self, String> {
-        percentage(text).map_or_else(|| size_with_unit(text).map(Self::Bytes), |number| Ok(Self::Percent(number)))
+        percentage(text).map_or_else(
+            || size_with_unit(text).map(Self::Bytes),
+            |number| Ok(Self::Percent(number)),
+        )
     }
 
     pub fn bytes_over(self, old: u64) -> u64 {
@@ -151,7 +154,10 @@ impl<'de> Deserialize<'de> for Limit {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Limit, E> {
-                Ok(Limit { max: Some(size_with_unit(text).map_err(E::custom)?), ..Limit::default() })
+                Ok(Limit {
+                    max: Some(size_with_unit(text).map_err(E::custom)?),
+                    ..Limit::default()
+                })
             }
 
             fn visit_map<A: de::MapAccess<'de>>(
@@ -159,8 +165,12 @@ impl<'de> Deserialize<'de> for Limit {
                 map: A,
             ) -> std::result::Result<Limit, A::Error> {
                 let table = Table::deserialize(de::value::MapAccessDeserializer::new(map))?;
-                let size = |text: Option<String>| text.as_deref().map(size_with_unit).transpose().map_err(de::Error::custom);
-                let growth = |text: Option<String>| text.as_deref().map(Growth::parse).transpose().map_err(de::Error::custom);
+                let size = |text: Option<String>| {
+                    text.as_deref().map(size_with_unit).transpose().map_err(de::Error::custom)
+                };
+                let growth = |text: Option<String>| {
+                    text.as_deref().map(Growth::parse).transpose().map_err(de::Error::custom)
+                };
                 let limit = Limit {
                     max: size(table.max)?,
                     growth: growth(table.growth)?,
@@ -168,8 +178,12 @@ impl<'de> Deserialize<'de> for Limit {
                     warn_growth: growth(table.warn_growth)?,
                 };
                 match limit.warn.zip(limit.max) {
-                    _ if limit == Limit::default() => Err(de::Error::custom("it has neither max nor growth")),
-                    Some((warn, max)) if warn > max => Err(de::Error::custom("its warn is above its max, so it could never warn")),
+                    _ if limit == Limit::default() => {
+                        Err(de::Error::custom("it has neither max nor growth"))
+                    }
+                    Some((warn, max)) if warn > max => {
+                        Err(de::Error::custom("its warn is above its max, so it could never warn"))
+                    }
                     _ => Ok(limit),
                 }
             }
@@ -239,7 +253,10 @@ impl Budget {
     /// The name of its measure and its limit on the total, if it has one.
     pub(crate) fn total_limit(&self) -> Option<(&'static str, u64)> {
         let BudgetMeasure { of_packages, is_install } = self.measure;
-        Some((if is_install { "install" } else { of_packages.name() }, self.total?.max.or(self.total?.warn)?))
+        Some((
+            if is_install { "install" } else { of_packages.name() },
+            self.total?.max.or(self.total?.warn)?,
+        ))
     }
 
     /// Every key and entry that is compared with a build's names.

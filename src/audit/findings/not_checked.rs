@@ -54,7 +54,16 @@ fn unread(
 /// The checks of [`findings`](super::findings) that lacked their data, in the order of their kinds.
 pub fn not_checked(build: &Build) -> Vec<NotChecked> {
     use FindingKind::*;
-    let kinds = [Duplicated, CrossChunk, NotCooked, Unwanted, Identical, Textures, HeavyReferences, NeverStreams];
+    let kinds = [
+        Duplicated,
+        CrossChunk,
+        NotCooked,
+        Unwanted,
+        Identical,
+        Textures,
+        HeavyReferences,
+        NeverStreams,
+    ];
     let check = |kind| Some(NotChecked { kind, reason: why_not_checked(build, kind)? });
     kinds.into_iter().filter_map(check).collect()
 }
@@ -89,7 +98,9 @@ pub(in crate::audit) fn why_not_checked(build: &Build, kind: FindingKind) -> Opt
         FindingKind::Unwanted => uncooked,
         FindingKind::Identical => uncooked.or_else(|| unread(media, "asset", only_registry)),
         FindingKind::Textures => uncooked.or_else(|| unread(textures(), "texture", only_registry)),
-        FindingKind::HeavyReferences => no_graph().or(lacking(!registry.has_sizes(), Missing::Sizes)),
+        FindingKind::HeavyReferences => {
+            no_graph().or(lacking(!registry.has_sizes(), Missing::Sizes))
+        }
         FindingKind::NeverStreams => uncooked.or_else(|| unread(textures(), "texture", "")),
     }
 }

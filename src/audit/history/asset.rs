@@ -46,7 +46,10 @@ impl AssetHistory {
 fn presence(build: &Build, package: &str) -> Presence {
     let registry = build.registry();
     match registry.find(package).filter(|&found| registry.ships(found)) {
-        Some(found) => Presence::Cooked(AssetSizes { disk_bytes: registry.size(found), shipped_bytes: build.shipped_bytes(found) }),
+        Some(found) => Presence::Cooked(AssetSizes {
+            disk_bytes: registry.size(found),
+            shipped_bytes: build.shipped_bytes(found),
+        }),
         None => Presence::Absent,
     }
 }
@@ -69,7 +72,10 @@ impl History {
             if package.is_none() {
                 let find = if miss.is_none() { audit::find } else { audit::find_exactly };
                 match find(&build, asset) {
-                    Ok(node) => package = node.package(&build).map(|one| build.registry().name(one).into_owned()),
+                    Ok(node) => {
+                        package =
+                            node.package(&build).map(|one| build.registry().name(one).into_owned())
+                    }
                     Err(ambiguous @ Error::Ambiguous { .. }) => return Err(ambiguous),
                     Err(error) => miss = miss.or(Some(error)),
                 }
@@ -78,7 +84,8 @@ impl History {
             progress.advance(1)?;
         }
         builds.reverse();
-        let unknown = || Error::NotFound { what: "asset", name: asset.to_owned(), suggestions: Vec::new() };
+        let unknown =
+            || Error::NotFound { what: "asset", name: asset.to_owned(), suggestions: Vec::new() };
         Ok(AssetHistory { package: package.ok_or_else(|| miss.unwrap_or_else(unknown))?, builds })
     }
 }

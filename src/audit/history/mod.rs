@@ -79,7 +79,8 @@ impl HistoryBuild {
             true => super::snapshot::headline(&open(path, progress)?, None),
             false => (*info.headline).clone(),
         };
-        let total = |key: &str| totals.iter().find(|(known, _)| known == key).map(|&(_, bytes)| bytes);
+        let total =
+            |key: &str| totals.iter().find(|(known, _)| known == key).map(|&(_, bytes)| bytes);
         let name = if is_named_as_snapshot(path) { path.file_stem() } else { path.file_name() };
         Ok(Self {
             path: path.to_owned(),
@@ -113,9 +114,11 @@ fn read_path(path: &Path, progress: &Progress) -> Result<Vec<Result<HistoryBuild
     let entries = path.read_dir().map_err(unreadable)?.map(|entry| Ok(entry?.path()));
     let mut files: Vec<PathBuf> = entries.collect::<std::io::Result<_>>().map_err(unreadable)?;
     // An interrupted save leaves a `.partial` file.
-    files.retain(|file| file.is_file() && file.extension().is_none_or(|ending| ending != "partial"));
+    files
+        .retain(|file| file.is_file() && file.extension().is_none_or(|ending| ending != "partial"));
     if files.len() > MAX_SNAPSHOTS {
-        let cause = format!("it has {} files, and a history has at most {MAX_SNAPSHOTS}", files.len());
+        let cause =
+            format!("it has {} files, and a history has at most {MAX_SNAPSHOTS}", files.len());
         return Err(Error::Refused { path: path.display().to_string(), cause });
     }
     // Of two builds with one date, `9` comes before `10`.
@@ -143,7 +146,11 @@ fn usual_platform(builds: &[HistoryBuild]) -> Option<String> {
 impl History {
     /// Files stay in the order given, and the snapshots of a folder are sorted by date. Only those
     /// of `platform` count, or without one those of the platform that most have. It fails if none is left.
-    pub fn of(paths: &[impl AsRef<Path>], platform: Option<&str>, progress: &Progress) -> Result<Self> {
+    pub fn of(
+        paths: &[impl AsRef<Path>],
+        platform: Option<&str>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let (mut builds, mut skipped) = (Vec::new(), Vec::new());
         for path in paths {
             for build in read_path(path.as_ref(), progress)? {
@@ -154,14 +161,21 @@ impl History {
                 }
             }
         }
-        let platform = platform.map(str::to_owned).or_else(|| usual_platform(&builds)).unwrap_or_default();
+        let platform =
+            platform.map(str::to_owned).or_else(|| usual_platform(&builds)).unwrap_or_default();
         let others = builds.extract_if(.., |build| !is_same_platform(&build.platform, &platform));
         skipped.extend(others.map(|build| {
-            format!("{}: it is a build for {}, and not for {platform}", build.path.display(), build.platform)
+            format!(
+                "{}: it is a build for {}, and not for {platform}",
+                build.path.display(),
+                build.platform
+            )
         }));
         if builds.is_empty() {
             let cause = match skipped.first() {
-                Some(first) => format!("no snapshot is left. The first that was skipped is {first}"),
+                Some(first) => {
+                    format!("no snapshot is left. The first that was skipped is {first}")
+                }
                 None => "it holds no snapshot. `cookscope snapshot` writes one".to_owned(),
             };
             let path = paths.first().map(|path| path.as_ref().display().to_string());

@@ -78,7 +78,8 @@ impl Stack {
             (build.label.clone(), (!parts.is_empty()).then_some(sizes))
         };
         let columns = history.builds.iter().map(column).collect();
-        let mut stack = Self { layers: layers.into_iter().map(str::to_owned).collect(), columns, budget: None };
+        let mut stack =
+            Self { layers: layers.into_iter().map(str::to_owned).collect(), columns, budget: None };
         stack.budget = budget.and_then(|budget| stack.line_of(history, budget));
         stack
     }
@@ -118,11 +119,16 @@ impl Stack {
 
     /// The step between the lines of a grid, and the top of the chart. The step is round in its unit.
     pub fn scale(&self) -> [u64; 2] {
-        let of_budget = self.budget.iter().flat_map(|line| line.totals.iter().copied().chain([Some(line.limit_bytes)]));
-        let highest = (0..self.columns.len()).map(|at| self.height(at)).chain(of_budget).flatten().max();
+        let of_budget = self
+            .budget
+            .iter()
+            .flat_map(|line| line.totals.iter().copied().chain([Some(line.limit_bytes)]));
+        let highest =
+            (0..self.columns.len()).map(|at| self.height(at)).chain(of_budget).flatten().max();
         let highest = highest.unwrap_or(0).clamp(1, 1 << 56);
         let units = (0..6).map(|power| 1_u64 << (10 * power));
-        let mut steps = units.flat_map(|unit| [1, 2, 5, 10, 20, 50, 100, 200, 500].map(|times| times * unit));
+        let mut steps =
+            units.flat_map(|unit| [1, 2, 5, 10, 20, 50, 100, 200, 500].map(|times| times * unit));
         let step = steps.find(|step| step * 6 > highest).unwrap_or(highest);
         [step, (highest / step + 1) * step]
     }

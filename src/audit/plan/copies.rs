@@ -12,7 +12,8 @@ use crate::name::PackageName;
 use crate::registry::PackageId;
 
 /// Settings that change how a texture or a sound comes out although its data is the same.
-const SETTINGS: [&str; 6] = ["SRGB", "CompressionSettings", "Filter", "AddressX", "AddressY", "bLooping"];
+const SETTINGS: [&str; 6] =
+    ["SRGB", "CompressionSettings", "Filter", "AddressX", "AddressY", "bLooping"];
 /// Further sets of chunks share one step.
 const MAX_CHUNK_SETS: usize = 8;
 
@@ -22,7 +23,8 @@ fn can_replace(build: &Build, kept: PackageId, copy: PackageId) -> bool {
     let (registry, chunks) = (build.registry(), |package| build.management().chunks(package));
     let root = |package| PackageName(registry.folder(package)).root();
     let tag = |package, key| registry.main_asset(package).and_then(|asset| asset.tag(key));
-    let is_installed = chunks(kept).contains(&0) || chunks(copy).iter().all(|one| chunks(kept).contains(one));
+    let is_installed =
+        chunks(kept).contains(&0) || chunks(copy).iter().all(|one| chunks(kept).contains(one));
     root(kept) == root(copy)
         && is_installed
         && build.class_of(kept) == build.class_of(copy)
@@ -54,20 +56,33 @@ pub(super) fn identical(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
             let replaced_by = kept.iter().copied().find(|&other| can_replace(build, other, copy));
             match replaced_by.filter(|_| ledger.may_remove(copy)) {
                 None => kept.push(copy),
-                Some(_) => rows.entry(is_certain).or_default().push(StepPackage { replaced_by, ..ledger.removal(copy) }),
+                Some(_) => rows
+                    .entry(is_certain)
+                    .or_default()
+                    .push(StepPackage { replaced_by, ..ledger.removal(copy) }),
             }
         }
     }
     let proposal = |(is_certain, rows): (bool, Vec<StepPackage>)| {
         let (name, title, doubt) = match is_certain {
-            true => ("same-data", "Merge assets that hold the same data", "Their data is the same, byte for byte, but a property may differ."),
-            false => ("same-source", "Merge assets that were imported from the same file", "Their cooked data was not compared, so look at each pair first."),
+            true => (
+                "same-data",
+                "Merge assets that hold the same data",
+                "Their data is the same, byte for byte, but a property may differ.",
+            ),
+            false => (
+                "same-source",
+                "Merge assets that were imported from the same file",
+                "Their cooked data was not compared, so look at each pair first.",
+            ),
         };
         let mut step = Step::new(StepKind::Identical, name, title.to_owned(), rows);
-        step.how = "In the Content Browser, select each copy with the asset that replaces it, and choose \
+        step.how =
+            "In the Content Browser, select each copy with the asset that replaces it, and choose \
                     Asset Actions > Replace References. The step's CSV has the pairs."
-            .to_owned();
-        step.risk = format!("{doubt} Do not merge a placeholder that is still to get art of its own.");
+                .to_owned();
+        step.risk =
+            format!("{doubt} Do not merge a placeholder that is still to get art of its own.");
         step.is_exact = is_certain;
         Proposal { step, effect: SideEffect::Uncooks }
     };
@@ -76,7 +91,8 @@ pub(super) fn identical(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
 
 pub(super) fn duplicated(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let (build, registry) = (ledger.build, ledger.build.registry());
-    let is_repeated = |&package: &PackageId| registry.chunks(package).len() > 1 && !ledger.is_kept(package);
+    let is_repeated =
+        |&package: &PackageId| registry.chunks(package).len() > 1 && !ledger.is_kept(package);
     let repeated = Vec::from_iter(ledger.remaining().filter(is_repeated));
     if ledger.measure == PlanMeasure::Cooked {
         if !repeated.is_empty() {
@@ -89,11 +105,18 @@ pub(super) fn duplicated(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     for package in repeated {
         // What a patch has replaced is shipped too, but is no copy in another chunk.
         let (chunks, one) = (registry.chunks(package), build.winning_bytes(package).unwrap_or(0));
-        let extra = ledger.left(package).saturating_sub(one).min(one.saturating_mul(chunks.len() as u64 - 1));
-        by_chunks.entry(chunks).or_default().extend((extra > 0).then(|| ledger.reduction(package, extra)));
+        let extra = ledger
+            .left(package)
+            .saturating_sub(one)
+            .min(one.saturating_mul(chunks.len() as u64 - 1));
+        by_chunks
+            .entry(chunks)
+            .or_default()
+            .extend((extra > 0).then(|| ledger.reduction(package, extra)));
     }
     let step_for = |name: &str, subject: &str, rows| {
-        let mut step = Step::new(StepKind::Duplicated, name, format!("Store once what {subject} share"), rows);
+        let mut step =
+            Step::new(StepKind::Duplicated, name, format!("Store once what {subject} share"), rows);
         step.how = "Give these assets a Primary Asset Label with a higher priority than their managers have, and \
                     with chunk 0 or another chunk that is always installed with those. Try it in the Rules view first."
             .to_owned();
@@ -104,7 +127,8 @@ pub(super) fn duplicated(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     };
     let step_of_set = |(chunks, rows): (&[i32], _)| {
         let numbers = Vec::from_iter(chunks.iter().map(i32::to_string));
-        let subject = format!("chunks {}", listed(&Vec::from_iter(numbers.iter().map(String::as_str))));
+        let subject =
+            format!("chunks {}", listed(&Vec::from_iter(numbers.iter().map(String::as_str))));
         step_for(&numbers.join("+"), &subject, rows)
     };
     let mut steps = Vec::from_iter(by_chunks.into_iter().map(step_of_set));

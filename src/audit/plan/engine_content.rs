@@ -41,22 +41,31 @@ const OPTIONAL: [OptionalContent; 3] = [
     },
 ];
 
-fn proposal(ledger: &Ledger<'_>, engines: &[PackageId], content: &OptionalContent) -> Option<Proposal> {
-    let (registry, &OptionalContent { name, title, pattern, risk }) = (ledger.build.registry(), content);
+fn proposal(
+    ledger: &Ledger<'_>,
+    engines: &[PackageId],
+    content: &OptionalContent,
+) -> Option<Proposal> {
+    let (registry, &OptionalContent { name, title, pattern, risk }) =
+        (ledger.build.registry(), content);
     let matcher = WildMatch::new_case_insensitive(&format!("/Engine/{pattern}"));
-    let members = Vec::from_iter(engines.iter().copied().filter(|&one| matcher.matches(&registry.name(one))));
+    let members =
+        Vec::from_iter(engines.iter().copied().filter(|&one| matcher.matches(&registry.name(one))));
     let is_used = |&package: &PackageId| {
         !ledger.may_remove(package)
-            || registry.needed_by(package).any(|from| ledger.stays(from) && !members.contains(&from))
+            || registry
+                .needed_by(package)
+                .any(|from| ledger.stays(from) && !members.contains(&from))
     };
     if members.iter().any(is_used) {
         return None;
     }
     let rows = members.iter().map(|&package| ledger.removal(package)).collect();
     let mut step = Step::new(StepKind::EngineContent, name, title.to_owned(), rows);
-    step.how = "Add this section to Config/DefaultPakFileRules.ini, and make the file if there is none. \
+    step.how =
+        "Add this section to Config/DefaultPakFileRules.ini, and make the file if there is none. \
                 It acts when the build is staged, so the cooked folder keeps these files."
-        .to_owned();
+            .to_owned();
     let ending = if pattern.ends_with('*') { "" } else { ".*" };
     let text = format!(
         "[Exclude{name}]\nbExcludeFromPaks=true\nbOverrideChunkManifest=true\n+Files=\".../Engine/Content/{pattern}{ending}\""

@@ -13,13 +13,19 @@ use crate::registry::{PackageId, Registry};
 const MAX_FOLDERS: usize = 8;
 
 /// The highest folders that hold all of `packages` and nothing else that ships, if there are such.
-pub(super) fn covering<'a>(ledger: &Ledger<'a>, packages: &[PackageId]) -> Option<BTreeSet<&'a str>> {
+pub(super) fn covering<'a>(
+    ledger: &Ledger<'a>,
+    packages: &[PackageId],
+) -> Option<BTreeSet<&'a str>> {
     let (registry, members) = (ledger.build.registry(), HashSet::from_iter(packages));
     let others = ledger.remaining().filter(|package| !members.contains(package));
     let others: HashSet<&str> = others.map(|package| registry.folder(package)).collect();
-    let shared: HashSet<String> = others.into_iter().flat_map(ancestors).map(str::to_ascii_lowercase).collect();
+    let shared: HashSet<String> =
+        others.into_iter().flat_map(ancestors).map(str::to_ascii_lowercase).collect();
     let own: HashSet<&str> = packages.iter().map(|&package| registry.folder(package)).collect();
-    let is_free = |folder: &&str| folder.matches('/').count() > 1 && !shared.contains(&folder.to_ascii_lowercase());
+    let is_free = |folder: &&str| {
+        folder.matches('/').count() > 1 && !shared.contains(&folder.to_ascii_lowercase())
+    };
     own.into_iter().map(|folder| ancestors(folder).take_while(is_free).last()).collect()
 }
 
@@ -38,7 +44,9 @@ fn bytes(rows: &[StepPackage]) -> u64 {
 /// Splits rows by the first level of folders, below `/Game`, at which they differ. A folder that
 /// saves less than `min_bytes` goes with the rest.
 pub(super) fn split(registry: &Registry, rows: Vec<StepPackage>, min_bytes: u64) -> Vec<Share<'_>> {
-    let Some(first) = rows.first().map(|row| registry.folder(row.package)) else { return Vec::new() };
+    let Some(first) = rows.first().map(|row| registry.folder(row.package)) else {
+        return Vec::new();
+    };
     let differs = |&depth: &usize| {
         rows.iter().any(|row| top(registry.folder(row.package), depth) != top(first, depth))
     };
@@ -48,9 +56,11 @@ pub(super) fn split(registry: &Registry, rows: Vec<StepPackage>, min_bytes: u64)
     for row in rows {
         by_folder.entry(top(registry.folder(row.package), depth)).or_default().push(row);
     }
-    let mut shares = Vec::from_iter(by_folder.into_iter().map(|(folder, rows)| (Some(folder), rows)));
+    let mut shares =
+        Vec::from_iter(by_folder.into_iter().map(|(folder, rows)| (Some(folder), rows)));
     shares.sort_by_cached_key(|(_, rows)| std::cmp::Reverse(bytes(rows)));
-    let listed = shares.iter().take(MAX_FOLDERS).take_while(|(_, rows)| bytes(rows) >= min_bytes).count();
+    let listed =
+        shares.iter().take(MAX_FOLDERS).take_while(|(_, rows)| bytes(rows) >= min_bytes).count();
     if shares.len() > listed + 1 {
         let rest = shares.drain(listed..).flat_map(|(_, rows)| rows).collect();
         shares.push((None, rest));

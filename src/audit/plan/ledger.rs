@@ -21,7 +21,9 @@ pub(super) enum SideEffect {
     None,
     /// The shaders that only its packages use leave too.
     Uncooks,
-    DropsShaders { format: String },
+    DropsShaders {
+        format: String,
+    },
     ChangesTextures(TextureChange),
 }
 
@@ -77,7 +79,8 @@ impl<'a> Ledger<'a> {
             let all = named.into_iter().chain(names::matching(build, text));
             all.for_each(|package| is_kept[package.index()] = true);
         }
-        let shaders = (measure == PlanMeasure::Shipped).then(|| build.shaders(progress)).transpose()?;
+        let shaders =
+            (measure == PlanMeasure::Shipped).then(|| build.shaders(progress)).transpose()?;
         let packages = || (0..registry.packages().len() as u32).into_par_iter().map(PackageId);
         let bytes = |package| match measure {
             PlanMeasure::Cooked => registry.size(package),
@@ -126,9 +129,8 @@ impl<'a> Ledger<'a> {
     /// False for what the user keeps, a primary asset of the game, and what its settings name.
     pub fn may_remove(&self, package: PackageId) -> bool {
         let management = self.build.management();
-        let is_primary = || {
-            management.primary_of(package).is_some() || self.build.class_of(package) == "World"
-        };
+        let is_primary =
+            || management.primary_of(package).is_some() || self.build.class_of(package) == "World";
         !self.is_kept(package)
             && (self.is_engines(package) || !is_primary())
             && !management.settings_naming(package).iter().any(is_projects)
@@ -155,7 +157,8 @@ impl<'a> Ledger<'a> {
             _ if self.measure == PlanMeasure::Cooked => None,
             SideEffect::None | SideEffect::ChangesTextures(_) => Some(0),
             SideEffect::Uncooks => {
-                let shaders = self.shaders.filter(|all| all.has_ties() || all.libraries().is_empty())?;
+                let shaders =
+                    self.shaders.filter(|all| all.has_ties() || all.libraries().is_empty())?;
                 let before = || self.uncooked.iter().copied();
                 let after = before().chain(step.packages.iter().map(|row| row.package));
                 Some(shaders.of_packages(after)[1] - shaders.of_packages(before())[1])
@@ -183,7 +186,8 @@ impl<'a> Ledger<'a> {
         let first = (0..pending.len()).min_by_key(rank)?;
         let mut proposal = pending.swap_remove(first);
         let (step, ranks) = (&mut proposal.step, self.build.registry().path_ranks());
-        step.packages.sort_unstable_by_key(|row| (Reverse(row.saved_bytes), ranks[row.package.index()]));
+        step.packages
+            .sort_unstable_by_key(|row| (Reverse(row.saved_bytes), ranks[row.package.index()]));
         (step.saved_bytes >= self.min_bytes).then_some(proposal)
     }
 

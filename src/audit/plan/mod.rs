@@ -143,5 +143,8 @@ fn total(build: &Build, measure: PlanMeasure) -> Result<u64> {
         PlanMeasure::Cooked => Ok(registry.total_size(registry.packages()).unwrap_or(0)),
         PlanMeasure::Shipped => build.container_bytes().ok_or(Missing::Containers.explanation()),
     };
-    total.map_err(|cause| Error::Refused { path: build.info().path.clone(), cause: cause.to_owned() })
+    total.map_err(|cause| Error::Refused {
+        path: build.info().path.clone(),
+        cause: cause.to_owned(),
+    })
 }

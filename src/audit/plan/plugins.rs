@@ -49,7 +49,8 @@ const ALWAYS_COOK: &str = "DirectoriesToAlwaysCook";
 
 /// The entries of a `.uproject` that disable these plugins.
 pub(crate) fn disabling_lines(plugins: &[&str]) -> String {
-    let entry = |name: &&str| format!("{{ \"Name\": {}, \"Enabled\": false }}", serde_json::json!(name));
+    let entry =
+        |name: &&str| format!("{{ \"Name\": {}, \"Enabled\": false }}", serde_json::json!(name));
     plugins.iter().map(entry).collect::<Vec<_>>().join(",\n")
 }
 
@@ -69,7 +70,12 @@ fn root_of<'a>(ledger: &Ledger<'a>, package: PackageId) -> &'a str {
 }
 
 /// The roots that refer to a plugin's content, or to the code that is named after it.
-fn users<'a>(ledger: &Ledger<'a>, plugin: &str, packages: &[PackageId], modules: &[PackageId]) -> BTreeSet<&'a str> {
+fn users<'a>(
+    ledger: &Ledger<'a>,
+    plugin: &str,
+    packages: &[PackageId],
+    modules: &[PackageId],
+) -> BTreeSet<&'a str> {
     let registry = ledger.build.registry();
     let is_its = |module: &&PackageId| {
         fold::strip_prefix(PackageName(&registry.name(**module)).short_name(), plugin).is_some()
@@ -78,7 +84,8 @@ fn users<'a>(ledger: &Ledger<'a>, plugin: &str, packages: &[PackageId], modules:
         .iter()
         .chain(modules.iter().filter(is_its))
         .flat_map(|package| registry.graph.references.backward().edges(package.0));
-    let in_game = edges.filter(|(_, flags)| flags & edge::GAME != 0).map(|(from, _)| PackageId(from));
+    let in_game =
+        edges.filter(|(_, flags)| flags & edge::GAME != 0).map(|(from, _)| PackageId(from));
     let roots = in_game.filter(|&from| ledger.stays(from)).map(|from| root_of(ledger, from));
     roots.filter(|&root| root != plugin).collect()
 }
@@ -94,8 +101,10 @@ fn is_asked_for(ledger: &Ledger<'_>, plugin: &str, package: PackageId) -> bool {
 /// Sets of plugins that only each other refer to, and that can so leave together.
 fn unused<'a>(ledger: &Ledger<'a>, plugins: &Plugins<'a>) -> Vec<Vec<&'a str>> {
     let registry = ledger.build.registry();
-    let without_assets = (registry.packages().len() as u32..registry.package_limit() as u32).map(PackageId);
-    let modules = Vec::from_iter(without_assets.filter(|&one| PackageName(&registry.name(one)).is_native()));
+    let without_assets =
+        (registry.packages().len() as u32..registry.package_limit() as u32).map(PackageId);
+    let modules =
+        Vec::from_iter(without_assets.filter(|&one| PackageName(&registry.name(one)).is_native()));
     let mut candidates: BTreeMap<&str, BTreeSet<&str>> = plugins
         .iter()
         .filter(|(name, packages)| !packages.iter().any(|&one| is_asked_for(ledger, name, one)))
@@ -123,7 +132,9 @@ fn describe(ledger: &Ledger<'_>, plugin: &str) -> String {
     let purpose = purpose.map_or("is not one that cookscope knows", |(_, purpose)| purpose);
     let enabled_by = match ledger.build.project_enables_plugin(plugin) {
         Some(true) => "The .uproject enables it, so someone may have wanted it.",
-        Some(false) => "The .uproject does not ask for it: the engine's default or another plugin enables it.",
+        Some(false) => {
+            "The .uproject does not ask for it: the engine's default or another plugin enables it."
+        }
         None => "The .uproject was not found, so what enables it is not known.",
     };
     format!("{plugin} {purpose}. {enabled_by}")
@@ -137,7 +148,8 @@ fn proposal(ledger: &Ledger<'_>, names: &[&str], plugins: &Plugins<'_>) -> Propo
     let rows = packages().map(|package| ledger.removal(package)).collect();
     let mut step = Step::new(StepKind::Plugin, &names.join("+"), title, rows);
 
-    step.how = "Add this to \"Plugins\" in the .uproject, in place of any entry of the same name.".to_owned();
+    step.how = "Add this to \"Plugins\" in the .uproject, in place of any entry of the same name."
+        .to_owned();
     let lines = packages().flat_map(|one| ledger.build.management().settings_naming(one));
     if lines.into_iter().any(|line| is_projects(&line)) {
         step.how += &format!(" Also delete its {ALWAYS_COOK} lines from DefaultGame.ini.");

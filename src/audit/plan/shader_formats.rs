@@ -74,13 +74,17 @@ const SECOND_FORMATS: [SecondFormat; 7] = [
 ];
 
 fn proposal(&SecondFormat { format, serves, section, lines, .. }: &SecondFormat) -> Proposal {
-    let mut step = Step::new(StepKind::ShaderFormat, format, format!("Drop the {format} shaders"), Vec::new());
+    let mut step =
+        Step::new(StepKind::ShaderFormat, format, format!("Drop the {format} shaders"), Vec::new());
     step.how = format!(
         "Untick it under Project Settings > Platforms, or end this section of Config/DefaultEngine.ini with these \
          lines, and delete any line that adds {format}."
     );
-    step.lines = Some(Lines { file: "Config/DefaultEngine.ini", text: format!("[{section}]\n{lines}") });
-    step.risk = format!("They serve {serves}. Check what your players have, and update the system requirements.");
+    step.lines =
+        Some(Lines { file: "Config/DefaultEngine.ini", text: format!("[{section}]\n{lines}") });
+    step.risk = format!(
+        "They serve {serves}. Check what your players have, and update the system requirements."
+    );
     // The libraries' tables and the global caches leave too, and are not counted.
     step.is_exact = false;
     Proposal { step, effect: SideEffect::DropsShaders { format: format.to_owned() } }
@@ -91,18 +95,24 @@ pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let formats: BTreeSet<&str> = libraries.map(|library| library.format.as_str()).collect();
     let mut chosen: Vec<&SecondFormat> = SECOND_FORMATS
         .iter()
-        .filter(|one| formats.contains(one.format) && one.beside.iter().any(|other| formats.contains(other)))
+        .filter(|one| {
+            formats.contains(one.format) && one.beside.iter().any(|other| formats.contains(other))
+        })
         .collect();
     chosen.dedup_by_key(|one| one.format);
     let reason = match formats.len() {
         _ if ledger.measure == PlanMeasure::Cooked => {
-            "The cooked size holds no shader libraries. Plan a staged build by its shipped size.".to_owned()
+            "The cooked size holds no shader libraries. Plan a staged build by its shipped size."
+                .to_owned()
         }
         0 if ledger.shaders.is_none_or(|shaders| shaders.has_any()) => {
             format!("No shader library was read. {}", Missing::Shaders.explanation())
         }
         2.. if chosen.is_empty() => {
-            format!("cookscope has no advice on these formats together: {}.", Vec::from_iter(formats).join(", "))
+            format!(
+                "cookscope has no advice on these formats together: {}.",
+                Vec::from_iter(formats).join(", ")
+            )
         }
         _ => return chosen.into_iter().map(proposal).collect(),
     };

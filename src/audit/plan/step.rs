@@ -105,7 +105,12 @@ pub struct Step {
 
 impl Step {
     /// An exact step with no words but its title. `name` tells it from others of its kind.
-    pub(super) fn new(kind: StepKind, name: &str, title: String, packages: Vec<StepPackage>) -> Self {
+    pub(super) fn new(
+        kind: StepKind,
+        name: &str,
+        title: String,
+        packages: Vec<StepPackage>,
+    ) -> Self {
         Self {
             kind,
             id: format!("{}:{name}", kind.key()),

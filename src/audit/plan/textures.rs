@@ -6,18 +6,32 @@ use super::ledger::{Ledger, Proposal, SideEffect};
 use super::{PlanMeasure, Step, StepKind, StepPackage, folders};
 use crate::Build;
 use crate::audit::Missing;
-use crate::audit::textures::model::{RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset};
+use crate::audit::textures::model::{
+    RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
+};
 use crate::name::fold;
 use crate::registry::PackageId;
 
 /// Textures in these groups hold data or are drawn pixel for pixel, so any change shows as a fault.
 const EXACT_GROUPS: [&str; 9] = [
-    "2D Pixels", "8BitData", "16BitData", "Bokeh", "ColorLookupTable", "IESLightProfile", "RenderTarget",
-    "Terrain_Heightmap", "Terrain_Weightmap",
+    "2D Pixels",
+    "8BitData",
+    "16BitData",
+    "Bokeh",
+    "ColorLookupTable",
+    "IESLightProfile",
+    "RenderTarget",
+    "Terrain_Heightmap",
+    "Terrain_Weightmap",
 ];
 /// The same for these compression settings.
 const EXACT_SETTINGS: [&str; 6] = [
-    "VectorDisplacementmap", "Displacementmap", "DistanceFieldFont", "Half Float", "Single Float", "HDR High Precision",
+    "VectorDisplacementmap",
+    "Displacementmap",
+    "DistanceFieldFont",
+    "Half Float",
+    "Single Float",
+    "HDR High Precision",
 ];
 /// These fill the screen, so a cap shows at once.
 const UNCAPPED_GROUPS: [&str; 2] = ["UI", "Skybox"];
@@ -39,13 +53,16 @@ pub(super) struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     fn of(build: &Build, model: TextureModel<'a>) -> Option<Self> {
         let (registry, package) = (build.registry(), model.package);
-        let is_worth_compressing = model.uncompressed.is_some() && model.cooked_bytes >= MIN_UNCOMPRESSED_BYTES;
+        let is_worth_compressing =
+            model.uncompressed.is_some() && model.cooked_bytes >= MIN_UNCOMPRESSED_BYTES;
         if !is_worth_compressing && model.size.0.max(model.size.1) <= LOWEST_CAP {
             return None;
         }
-        let [group, setting] = [build.texture_group(package), build.texture_compression(package)].map(Option::unwrap_or_default);
+        let [group, setting] = [build.texture_group(package), build.texture_compression(package)]
+            .map(Option::unwrap_or_default);
         let filter = registry.main_asset(package)?.tag("Filter").unwrap_or_default();
-        let cuts_by_pixel = |user| ["Paper", "Font"].iter().any(|start| build.class_of(user).starts_with(start));
+        let cuts_by_pixel =
+            |user| ["Paper", "Font"].iter().any(|start| build.class_of(user).starts_with(start));
         if fold::is_any(&group, &EXACT_GROUPS)
             || fold::is_any(&setting, &EXACT_SETTINGS)
             || filter.ends_with("Nearest")
@@ -72,7 +89,10 @@ fn find_candidates(ledger: &mut Ledger<'_>) {
         !ledger.is_engines(package) && !ledger.is_kept(package) && is_texture_asset(build, package)
     };
     let textures = Vec::from_iter(ledger.remaining().filter(is_open));
-    let models: Vec<_> = textures.par_iter().filter_map(|&one| TextureModel::of(build, Some(contents), one)).collect();
+    let models: Vec<_> = textures
+        .par_iter()
+        .filter_map(|&one| TextureModel::of(build, Some(contents), one))
+        .collect();
     if let unpriced @ 1.. = textures.len() - models.len() {
         let reason = format!(
             "Of {} textures, {unpriced} could not be priced, for lack of their mips or dimensions. {}",
@@ -81,7 +101,8 @@ fn find_candidates(ledger: &mut Ledger<'_>) {
         );
         ledger.could_not_check(StepKind::TextureCap, reason);
     }
-    ledger.textures = Some(models.into_par_iter().filter_map(|model| Candidate::of(build, model)).collect());
+    ledger.textures =
+        Some(models.into_par_iter().filter_map(|model| Candidate::of(build, model)).collect());
 }
 
 /// What a further change takes from each texture that is `wanted`, and whether that is exact.
@@ -101,13 +122,16 @@ fn rows(
             PlanMeasure::Cooked => saving.cooked.saturating_sub(model.saving(before).cooked),
             PlanMeasure::Shipped => {
                 let one = ledger.build.winning_bytes(model.package)?;
-                let [before, after] = [before, after].map(|change| model.shipped_after(one, change));
-                let less = u128::from(ledger.left(model.package)) * u128::from(before.saturating_sub(after));
+                let [before, after] =
+                    [before, after].map(|change| model.shipped_after(one, change));
+                let less = u128::from(ledger.left(model.package))
+                    * u128::from(before.saturating_sub(after));
                 (less / u128::from(before.max(1))) as u64
             }
         };
         let is_exact = saving.is_exact && ledger.measure == PlanMeasure::Cooked;
-        Some((ledger.reduction(model.package, bytes), is_exact)).filter(|(row, _)| row.saved_bytes > 0)
+        Some((ledger.reduction(model.package, bytes), is_exact))
+            .filter(|(row, _)| row.saved_bytes > 0)
     };
     ledger.textures.iter().flatten().filter(|one| wanted(one)).filter_map(row).collect()
 }
@@ -151,7 +175,8 @@ pub(super) fn compress(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let proposal = |remedy: &Remedy| {
         let rows = rows(ledger, change, |one| one.may_compress && (remedy.fits)(&one.model));
         let packages = rows.iter().map(|(row, _)| *row).collect();
-        let mut step = Step::new(StepKind::TextureFormat, remedy.name, remedy.title.to_owned(), packages);
+        let mut step =
+            Step::new(StepKind::TextureFormat, remedy.name, remedy.title.to_owned(), packages);
         (step.how, step.risk) = (format!("{BULK_EDIT} {}", remedy.how), remedy.risk.to_owned());
         step.is_exact = rows.iter().all(|(_, is_exact)| *is_exact);
         Proposal { step, effect: SideEffect::ChangesTextures(change) }
@@ -161,15 +186,23 @@ pub(super) fn compress(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
 
 pub(super) fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
     let change = TextureChange { max_size: Some(side), compress: false };
-    let rows = rows(ledger, change, |one| one.may_cap && one.model.size.0.max(one.model.size.1) > side);
+    let rows =
+        rows(ledger, change, |one| one.may_cap && one.model.size.0.max(one.model.size.1) > side);
     let estimated: foldhash::HashSet<PackageId> =
         rows.iter().filter(|(_, is_exact)| !is_exact).map(|(row, _)| row.package).collect();
     let proposal = |(folder, rows): folders::Share<'_>| {
         let textures = crate::size_text::counted(rows.len(), "texture");
         let title = format!("Cap {textures} in {} at {side}", folder.unwrap_or("other folders"));
         let is_exact = !rows.iter().any(|row| estimated.contains(&row.package));
-        let mut step = Step::new(StepKind::TextureCap, &format!("{side}:{}", folder.unwrap_or("others")), title, rows);
-        step.how = format!("{BULK_EDIT} Set Maximum Texture Size to {side}. The sources keep their full size.");
+        let mut step = Step::new(
+            StepKind::TextureCap,
+            &format!("{side}:{}", folder.unwrap_or("others")),
+            title,
+            rows,
+        );
+        step.how = format!(
+            "{BULK_EDIT} Set Maximum Texture Size to {side}. The sources keep their full size."
+        );
         step.risk = "Look at what the camera gets close to, at large surfaces that do not tile, and at atlases \
                      and flipbooks. Protect those that suffer."
             .to_owned();
@@ -177,5 +210,8 @@ pub(super) fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
         Proposal { step, effect: SideEffect::ChangesTextures(change) }
     };
     let rows = rows.into_iter().map(|(row, _)| row).collect();
-    folders::split(ledger.build.registry(), rows, ledger.min_bytes).into_iter().map(proposal).collect()
+    folders::split(ledger.build.registry(), rows, ledger.min_bytes)
+        .into_iter()
+        .map(proposal)
+        .collect()
 }

@@ -31,15 +31,23 @@ impl Category {
             fold::contains(folder, "StarterContent")
                 && ancestors(folder).any(|above| fold::is_any(above, &STARTER_FOLDERS))
         };
-        Unwanted::of(ledger.build, package).map(Self::Marked).or_else(|| is_starter().then_some(Self::Starter))
+        Unwanted::of(ledger.build, package)
+            .map(Self::Marked)
+            .or_else(|| is_starter().then_some(Self::Starter))
     }
 
     /// Its part of a step's id, and its name in a title.
     fn words(self) -> [&'static str; 2] {
         match self {
-            Self::Marked(Unwanted::NeverCookRule) => ["never-cook-rule", "content whose cook rule is NeverCook"],
-            Self::Marked(Unwanted::NeverCookFolder) => ["never-cook-folder", "content from DirectoriesToNeverCook"],
-            Self::Marked(Unwanted::Developers) => ["developers", "content from the Developers folder"],
+            Self::Marked(Unwanted::NeverCookRule) => {
+                ["never-cook-rule", "content whose cook rule is NeverCook"]
+            }
+            Self::Marked(Unwanted::NeverCookFolder) => {
+                ["never-cook-folder", "content from DirectoriesToNeverCook"]
+            }
+            Self::Marked(Unwanted::Developers) => {
+                ["developers", "content from the Developers folder"]
+            }
             Self::Marked(Unwanted::EditorContent) => ["editor", "editor utilities"],
             Self::Starter => ["starter-content", "Starter Content"],
         }
@@ -58,7 +66,9 @@ fn still_used(ledger: &Ledger<'_>, members: &HashSet<PackageId>) -> HashSet<Pack
 }
 
 fn short_names(ledger: &Ledger<'_>, packages: impl Iterator<Item = PackageId>) -> String {
-    let mut names = Vec::from_iter(packages.map(|one| Node::Package(one).short_name(ledger.build).into_owned()));
+    let mut names = Vec::from_iter(
+        packages.map(|one| Node::Package(one).short_name(ledger.build).into_owned()),
+    );
     names.sort_unstable();
     names.dedup();
     if names.len() > MAX_NAMED + 1 {
@@ -68,7 +78,12 @@ fn short_names(ledger: &Ledger<'_>, packages: impl Iterator<Item = PackageId>) -
     listed(&Vec::from_iter(names.iter().map(String::as_str)))
 }
 
-fn proposal(ledger: &Ledger<'_>, category: Category, is_used: bool, packages: &[PackageId]) -> Proposal {
+fn proposal(
+    ledger: &Ledger<'_>,
+    category: Category,
+    is_used: bool,
+    packages: &[PackageId],
+) -> Proposal {
     let ([key, name], registry) = (category.words(), ledger.build.registry());
     let (key, title) = match is_used {
         true => (format!("{key}-in-use"), format!("Replace the {name} that the game refers to")),
@@ -76,29 +91,42 @@ fn proposal(ledger: &Ledger<'_>, category: Category, is_used: bool, packages: &[
     };
     let rows = packages.iter().map(|&package| ledger.removal(package)).collect();
     let mut step = Step::new(StepKind::Unwanted, &key, title, rows);
-    let is_excluded = matches!(category, Category::Marked(Unwanted::NeverCookRule | Unwanted::NeverCookFolder));
-    let folders = folders::covering(ledger, packages).filter(|all| all.len() <= MAX_LINES && !is_excluded);
+    let is_excluded =
+        matches!(category, Category::Marked(Unwanted::NeverCookRule | Unwanted::NeverCookFolder));
+    let folders =
+        folders::covering(ledger, packages).filter(|all| all.len() <= MAX_LINES && !is_excluded);
     step.lines = folders.map(|folders| {
-        let lines = folders.iter().map(|folder| format!("\n+DirectoriesToNeverCook=(Path=\"{folder}\")"));
-        let text = format!("[/Script/UnrealEd.ProjectPackagingSettings]{}", lines.collect::<String>());
+        let lines =
+            folders.iter().map(|folder| format!("\n+DirectoriesToNeverCook=(Path=\"{folder}\")"));
+        let text =
+            format!("[/Script/UnrealEd.ProjectPackagingSettings]{}", lines.collect::<String>());
         Lines { file: "Config/DefaultGame.ini", text }
     });
     let removal = match step.lines {
         Some(_) => "Add this to Config/DefaultGame.ini.",
-        None if is_excluded => "The settings exclude it already, so this cook may be older than they are. Make a full cook.",
-        None => "Export this step as a collection, and in the editor delete its assets or move them to a folder that is never cooked.",
+        None if is_excluded => {
+            "The settings exclude it already, so this cook may be older than they are. Make a full cook."
+        }
+        None => {
+            "Export this step as a collection, and in the editor delete its assets or move them to a folder that is never cooked."
+        }
     };
     if is_used {
         let members = HashSet::from_iter(packages);
         let users = packages.iter().flat_map(|&package| registry.needed_by(package));
-        let users = short_names(ledger, users.filter(|from| ledger.stays(*from) && !members.contains(from)));
+        let users = short_names(
+            ledger,
+            users.filter(|from| ledger.stays(*from) && !members.contains(from)),
+        );
         step.how = format!("First replace or clear the references in {users}. {removal}");
         step.risk = "The game loads this content today. Look at everything that referred to it. \
                      What replaces it is not in the figure. If it is meant to ship, move it and leave this step out."
             .to_owned();
     } else {
         step.how = removal.to_owned();
-        step.risk = "No other asset in the build refers to it. Check that no code loads it by its path.".to_owned();
+        step.risk =
+            "No other asset in the build refers to it. Check that no code loads it by its path."
+                .to_owned();
     }
     if category == Category::Starter {
         step.how += " As a rule it ships because the project cooks everything: bCookAll is set, or no map is \
@@ -126,10 +154,16 @@ fn doubt_about_references(ledger: &Ledger<'_>) -> Option<&'static str> {
 }
 
 /// A map is never removed, and the Starter Content's own maps keep most of it in a build.
-fn note_maps(ledger: &mut Ledger<'_>, maps: &[PackageId], members: &HashSet<PackageId>, used: &HashSet<PackageId>) {
+fn note_maps(
+    ledger: &mut Ledger<'_>,
+    maps: &[PackageId],
+    members: &HashSet<PackageId>,
+    used: &HashSet<PackageId>,
+) {
     let with_maps = members.iter().chain(maps).copied().collect();
     let used_anyway = still_used(ledger, &with_maps);
-    let freed = || used.iter().chain(maps).copied().filter(|package| !used_anyway.contains(package));
+    let freed =
+        || used.iter().chain(maps).copied().filter(|package| !used_anyway.contains(package));
     let bytes = freed().map(|package| ledger.left(package)).fold(0, u64::saturating_add);
     if bytes >= ledger.min_bytes {
         let names = short_names(ledger, freed().filter(|package| maps.contains(package)));
@@ -172,5 +206,8 @@ pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
             groups.entry((category, is_used)).or_default().push(package);
         }
     }
-    groups.iter().map(|(&(category, is_used), all)| proposal(ledger, category, is_used, all)).collect()
+    groups
+        .iter()
+        .map(|(&(category, is_used), all)| proposal(ledger, category, is_used, all))
+        .collect()
 }

@@ -92,11 +92,15 @@ impl TextureEffect {
         for edit in edits {
             let change = TextureChange { max_size: edit.max_size, compress: edit.compress };
             for package in members(build, edit, &mut effect.notes) {
-                changes.entry(package).and_modify(|both| *both = both.and(change)).or_insert(change);
+                changes
+                    .entry(package)
+                    .and_modify(|both| *both = both.and(change))
+                    .or_insert(change);
             }
         }
-        let readers = [Measure::COOKED, Measure::SHIPPED, Measure::RESIDENT, Measure::FULLY_STREAMED]
-            .map(|measure| measure.reader(build));
+        let readers =
+            [Measure::COOKED, Measure::SHIPPED, Measure::RESIDENT, Measure::FULLY_STREAMED]
+                .map(|measure| measure.reader(build));
         let mut unpriced = 0;
         for (package, change) in changes {
             let Some(model) = TextureModel::of(build, Some(contents), package) else {
@@ -106,9 +110,11 @@ impl TextureEffect {
             let (saving, copies) = (model.saving(change), Measure::SHIPPED.copies(build, package));
             let shipped = build.shipped_bytes(package).map(|all| all / copies);
             let shipped = shipped.map(|one| (one - model.shipped_after(one, change)) * copies);
-            let saved = [Some(saving.cooked), shipped, saving.resident, Some(saving.fully_streamed)];
+            let saved =
+                [Some(saving.cooked), shipped, saving.resident, Some(saving.fully_streamed)];
             if saving.cooked > 0 {
-                let of = |at: usize| Reduction { before: readers[at].term(package), saved: saved[at] };
+                let of =
+                    |at: usize| Reduction { before: readers[at].term(package), saved: saved[at] };
                 effect.textures.push((package, std::array::from_fn(of)));
                 effect.estimated += usize::from(!saving.is_exact);
             }

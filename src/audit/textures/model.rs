@@ -109,7 +109,9 @@ impl<'a> TextureModel<'a> {
         let platform = &build.info().platform;
         let is_mobile = ["Android", "IOS", "TVOS"].iter().any(|one| fold::contains(platform, one));
         let summary = contents.and_then(|contents| contents.of(package).ok());
-        let (pixels, (size, uncompressed)) = match summary.zip(summary.and_then(|one| one.main_texture())) {
+        let (pixels, (size, uncompressed)) = match summary
+            .zip(summary.and_then(|one| one.main_texture()))
+        {
             Some((summary, main)) => {
                 (Pixels::Read(summary.textures()), (main.size(), bytes_per_pixel(main.format())))
             }
@@ -144,14 +146,21 @@ impl<'a> TextureModel<'a> {
             let pixels = self.cooked_bytes.saturating_sub(HEADER_BYTES) as f64;
             let cooked = (pixels * (1.0 - left / f64::from(compressed.unwrap_or(1)))) as u64;
             let resident = (cooked == 0).then_some(0);
-            return TextureSaving { cooked, resident, fully_streamed: cooked, is_exact: cooked == 0 };
+            return TextureSaving {
+                cooked,
+                resident,
+                fully_streamed: cooked,
+                is_exact: cooked == 0,
+            };
         };
         let is_exact = compressed.is_none() || self.has_whole_blocks() && !self.is_mobile;
-        let (mut sum, mut resident) = (TextureSaving { is_exact, ..TextureSaving::default() }, 0_u64);
+        let (mut sum, mut resident) =
+            (TextureSaving { is_exact, ..TextureSaving::default() }, 0_u64);
         for texture in textures {
             // BC7 and BC6H both take one byte a pixel.
             let format = compressed.and(bytes_per_pixel(texture.format()));
-            let one = texture.saved_by(format.and_then(|_| PixelFormat::named("PF_BC7")), change.max_size);
+            let one = texture
+                .saved_by(format.and_then(|_| PixelFormat::named("PF_BC7")), change.max_size);
             sum.cooked = sum.cooked.saturating_add(one.bytes).min(self.cooked_bytes);
             sum.is_exact &= one.is_exact;
             if texture.is_first_format {
@@ -169,7 +178,9 @@ impl<'a> TextureModel<'a> {
     pub fn shipped_after(&self, shipped: u64, change: TextureChange) -> u64 {
         let cooked_after = |change| self.cooked_bytes - self.saving(change).cooked;
         let reformatted = cooked_after(TextureChange { max_size: None, ..change });
-        let start = if reformatted < self.cooked_bytes { shipped.min(reformatted) } else { shipped };
-        (u128::from(start) * u128::from(cooked_after(change)) / u128::from(reformatted.max(1))) as u64
+        let start =
+            if reformatted < self.cooked_bytes { shipped.min(reformatted) } else { shipped };
+        (u128::from(start) * u128::from(cooked_after(change)) / u128::from(reformatted.max(1)))
+            as u64
     }
 }

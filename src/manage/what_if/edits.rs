@@ -296,7 +296,8 @@ impl Edits {
                 "it has what-if version {what_if_version}, and this cookscope reads versions 1 to {VERSION}"
             )));
         }
-        let File { types, assets, labels, textures, .. } = descriptor::parse_json(bytes, "what-if")?;
+        let File { types, assets, labels, textures, .. } =
+            descriptor::parse_json(bytes, "what-if")?;
         Ok(Self { types, assets, labels, textures })
     }
 

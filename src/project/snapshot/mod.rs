@@ -106,7 +106,9 @@ pub(super) fn describe(
 ) -> Result<(String, BuildInfo)> {
     let handle = files.open(&file)?;
     let mut start = handle.read_start(USUAL_HEAD_BYTES)?;
-    if after_version(&start).is_ok_and(|(version, rest)| version > 1 && Sections::first(rest).is_err()) {
+    if after_version(&start)
+        .is_ok_and(|(version, rest)| version > 1 && Sections::first(rest).is_err())
+    {
         start = handle.read_start(MAX_HEAD_BYTES)?;
     }
     let (head, headline) = match after_version(&start).map_err(handle.refused())? {
@@ -145,7 +147,9 @@ pub(crate) fn read_head(path: &std::path::Path, progress: &Progress) -> Result<B
     let (_, info) = describe(&files, file, progress)?;
     let is_version_1 = matches!(after_version(&handle.read_start(MAGIC.len() + 4)?), Ok((1, _)));
     let length = ending.len() as u64;
-    match is_version_1 || handle.reader().part("end", handle.size.saturating_sub(length), length)? == ending {
+    match is_version_1
+        || handle.reader().part("end", handle.size.saturating_sub(length), length)? == ending
+    {
         true => Ok(info),
         false => Err(handle.refused()(damaged())),
     }
