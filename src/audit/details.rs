@@ -109,7 +109,10 @@ pub(crate) fn shader_footprint(build: &Build, nodes: &[Node]) -> u64 {
     shaders.map_or(0, |shaders| shaders.of_packages(covered(build, nodes))[1])
 }
 
-fn covered<'a>(build: &'a Build, nodes: &[Node]) -> impl Iterator<Item = PackageId> + use<'a> {
+pub(crate) fn covered<'a>(
+    build: &'a Build,
+    nodes: &[Node],
+) -> impl Iterator<Item = PackageId> + use<'a> {
     let (registry, management) = (build.registry(), build.management());
     let mut counted = vec![false; registry.package_limit()];
     for &node in nodes {

@@ -16,7 +16,14 @@ const MAX_EVIDENCE: usize = 10;
 const MAX_EXPLAINED: usize = 20;
 
 pub(crate) fn finding_amount(finding: &Finding) -> String {
-    amount_text(Amount { packages: finding.evidence.len(), bytes: finding.bytes })
+    let count = finding.evidence.len();
+    match finding.kind {
+        // Each line stands for all the packages that one reference keeps.
+        audit::FindingKind::HeavyReferences => {
+            format!("{} behind {}", size_or_dash(finding.bytes), counted(count, "reference"))
+        }
+        _ => amount_text(Amount { packages: count, bytes: finding.bytes }),
+    }
 }
 
 pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Finding], level: usize) {

@@ -15,21 +15,27 @@ pub(crate) enum Unit {
     Kilobytes,
     #[serde(rename = "MB")]
     Megabytes,
+    /// Each size in the unit that suits it, such as `4.0 GB`.
+    #[serde(rename = "auto")]
+    Fitting,
 }
 
 impl Unit {
-    pub fn symbol(self) -> &'static str {
+    /// The title of a column, such as `Disk KB`.
+    pub fn title(self, name: &str) -> String {
         match self {
-            Self::Kilobytes => "KB",
-            Self::Megabytes => "MB",
+            Self::Kilobytes => format!("{name} KB"),
+            Self::Megabytes => format!("{name} MB"),
+            Self::Fitting => name.to_owned(),
         }
     }
 
-    /// Without the symbol. A size that is not zero never rounds to zero.
+    /// Without a symbol that the title has. A size that is not zero never rounds to zero.
     pub fn format(self, bytes: u64) -> String {
         let (unit, decimals) = match self {
             Self::Kilobytes => (1 << 10, 0),
             Self::Megabytes => (1 << 20, 2),
+            Self::Fitting => return size(bytes),
         };
         let scale = 10_u64.pow(decimals);
         let steps = ((u128::from(bytes) * u128::from(scale) + unit / 2) / unit) as u64;
@@ -100,6 +106,10 @@ mod tests {
             ["0", "<1", "1", "1", "2,000"]
         );
         assert_eq!([100, 1_572_864].map(|b| Unit::Megabytes.format(b)), ["<0.01", "1.50"]);
+        assert_eq!(
+            [Unit::Fitting.title("Disk"), Unit::Fitting.format(4_221_266 << 10)],
+            ["Disk", "4.0 GB"]
+        );
     }
 
     #[test]

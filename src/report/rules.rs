@@ -101,23 +101,22 @@ pub(crate) fn agreement_text(agreement: Option<Agreement>) -> String {
             counted(packages, "package")
         );
     }
-    let edges = match recorded_edges {
-        0 => format!(
-            "The cook recorded no manage edges; the computed baseline has {}",
-            n(extra_edges)
-        ),
-        _ => format!(
-            "The computed baseline has {} of the cook's {} and {} that it lacks",
-            n(recorded_edges - missing_edges),
-            counted(recorded_edges, "manage edge"),
-            n(extra_edges)
-        ),
-    };
-    format!(
-        "{edges}. {} of {} are predicted in their recorded chunks.",
+    let chunks = format!(
+        "The settings put {} of {} into the chunks that the cook did.",
         n(packages - packages_in_other_chunks),
         counted(packages, "package"),
-    )
+    );
+    match recorded_edges {
+        0 => format!(
+            "{chunks} The cook did not record what manages what, so that cannot be checked."
+        ),
+        _ => format!(
+            "{chunks} Of its {} from a manager to a package, they miss {} and add {}.",
+            counted(recorded_edges, "link"),
+            n(missing_edges),
+            n(extra_edges)
+        ),
+    }
 }
 
 /// The what-if as text to paste: ini lines under a comment that names their file, then the steps

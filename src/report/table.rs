@@ -22,7 +22,7 @@ pub(crate) fn column_name(build: &Build, column: &Column) -> String {
 /// A column's heading, with the unit of a size.
 pub(crate) fn column_title(build: &Build, column: &Column, unit: Unit) -> String {
     match column.shape() {
-        Shape::Bytes => format!("{} {}", column_name(build, column), unit.symbol()),
+        Shape::Bytes => unit.title(&column_name(build, column)),
         _ => column_name(build, column),
     }
 }

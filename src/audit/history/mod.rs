@@ -95,6 +95,11 @@ impl HistoryBuild {
         })
     }
 
+    /// Opens the whole snapshot.
+    pub fn open(&self, progress: &Progress) -> Result<Build> {
+        open(&self.path, progress)
+    }
+
     /// The named parts that it has `by` `class`, `chunk` or `part` of the size tree.
     pub fn subtotals(&self, by: &str) -> &[(String, u64)] {
         self.subtotals.iter().find(|(known, _)| known == by).map_or(&[], |(_, parts)| parts)

@@ -125,7 +125,7 @@ impl<'a> TextureModel<'a> {
     }
 
     pub fn has_whole_blocks(&self) -> bool {
-        self.size.0 % 4 == 0 && self.size.1 % 4 == 0
+        self.size.0.is_multiple_of(4) && self.size.1.is_multiple_of(4)
     }
 
     /// Whether the engine can make it smaller by dropping its largest mips.

@@ -154,7 +154,7 @@ impl ExportWriter {
     }
 
     /// The package for IoStore, where the header and the exports are one chunk.
-    #[cfg(any(test, fuzzing, feature = "bench"))]
+    #[cfg(any(test, fuzzing))]
     pub fn finish_zen(mut self, package: &str, class: &str) -> CookedFiles {
         let header = write::zen_with(package, class, &self.data());
         self.bytes.raw(&TAIL);

@@ -159,7 +159,7 @@ pub(crate) fn zen(package: &str, class: &str, imports: &[&str]) -> Vec<u8> {
 }
 
 /// The same with no imports, and with data.
-#[cfg(any(test, fuzzing, feature = "bench"))]
+#[cfg(any(test, fuzzing))]
 pub(in crate::format) fn zen_with(package: &str, class: &str, data: &ExportData<'_>) -> Vec<u8> {
     const SUMMARY_BYTES: usize = 52;
     let mut fixed = ["Unused"; FIXED_NAMES];

@@ -78,10 +78,10 @@ impl Row<'_> {
         self.cell(|ui| drop(widgets::line(ui, text)));
     }
 
-    /// A number over a faint bar that shows `share`, from 0 to 1.
+    /// A number over a thin bar that shows `share`, from 0 to 1.
     pub fn measure(&mut self, text: impl Into<RichText>, share: f64) {
         self.cell(|ui| {
-            widgets::bar_behind(ui, share);
+            widgets::bar_under(ui, share);
             widgets::line(ui, text);
         });
     }

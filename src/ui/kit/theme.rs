@@ -148,13 +148,18 @@ impl Palette {
         [packages, shaders, other, indexes, self.family(OTHER)]
     }
 
+    /// For the layers of a stacked chart, from the bottom up.
+    pub fn layers(&self) -> [Color32; 8] {
+        [2, 8, 4, 6, 5, 11, 7, 10].map(|family| self.family(&FAMILIES[family]))
+    }
+
     pub fn chain(&self) -> Color32 {
         self.warning.gamma_multiply(0.45)
     }
 
-    /// The faint bar behind a number.
+    /// The bar under a number.
     pub fn bar(&self) -> Color32 {
-        self.accent.gamma_multiply(if self.dark { 0.17 } else { 0.14 })
+        self.accent.gamma_multiply(0.55)
     }
 
     pub fn tinted(&self, colour: Color32) -> Color32 {

@@ -107,13 +107,46 @@ pub(crate) fn swatch(ui: &mut Ui, colour: Color32) {
     ui.painter().rect_filled(rect, 2, colour);
 }
 
-/// The faint bar behind a number in a cell. `share` is from 0 to 1.
-pub(crate) fn bar_behind(ui: &Ui, share: f64) {
-    let space = ui.max_rect().expand2(vec2(4.0, -3.0));
-    let length = space.width() * share as f32;
-    if length >= 2.0 {
-        ui.painter().rect_filled(space.with_min_x(space.right() - length), 2, palette(ui).bar());
+/// The thin bar under a number in a cell, where it cuts through no digit. `share` is from 0 to 1.
+pub(crate) fn bar_under(ui: &Ui, share: f64) {
+    let space = ui.max_rect();
+    let (length, top) = (space.width() * share as f32, space.center().y + 7.5);
+    if length >= 1.5 {
+        let bar =
+            egui::Rect::from_min_size(egui::pos2(space.right() - length, top), vec2(length, 2.5));
+        ui.painter().rect_filled(bar, 1, palette(ui).bar());
     }
+}
+
+/// `text`, with its middle left out if it would not fit. Names often differ only at their ends.
+pub(crate) fn elided_in_middle<'a>(ui: &Ui, text: &'a str) -> std::borrow::Cow<'a, str> {
+    let (room, font) = (ui.available_width(), egui::FontId::proportional(theme::TEXT_SIZE));
+    // No character of the font is as wide as it is high.
+    if text.len() as f32 * theme::TEXT_SIZE <= room {
+        return text.into();
+    }
+    let characters = Vec::from_iter(text.chars().take(MAX_LABEL_LENGTH));
+    let widths: Vec<f32> = ui.fonts_mut(|fonts| {
+        characters.iter().chain(&['…']).map(|&c| fonts.glyph_width(&font, c)).collect()
+    });
+    let (ellipsis, widths) = (widths[characters.len()], &widths[..characters.len()]);
+    if widths.iter().sum::<f32>() <= room {
+        return text.into();
+    }
+    let fitting = |widths: &mut dyn Iterator<Item = &f32>| {
+        let ends = widths.scan(0.0, |sum, width| {
+            *sum += width;
+            Some(*sum)
+        });
+        ends.take_while(|&end| end <= (room - ellipsis - 2.0) / 2.0).count()
+    };
+    let (head, tail) = (fitting(&mut widths.iter()), fitting(&mut widths.iter().rev()));
+    characters[..head]
+        .iter()
+        .chain(&['…'])
+        .chain(&characters[characters.len() - tail..])
+        .copied()
+        .collect()
 }
 
 /// A large number under its name.

@@ -24,6 +24,7 @@ use crate::ui::state::context::ViewContext;
 use crate::ui::state::files_place::FilesPlace;
 use crate::ui::state::picks::Picks;
 use crate::ui::state::place::{History, ViewId, ViewState};
+use crate::ui::state::plan_choices::PlanChoices;
 use crate::ui::state::prefs::{Prefs, Store};
 use crate::ui::state::selection::Selection;
 use crate::ui::state::session::{MountEdit, Opening, Request, Session, Target};
@@ -46,6 +47,7 @@ pub(crate) struct App {
     pub files: FilesPlace,
     pub what_if: WhatIfHistory,
     pub picks: Picks,
+    pub plan: PlanChoices,
     pub history: History,
     pub selection: Selection,
     pub views: Views,
@@ -85,6 +87,7 @@ impl App {
             files: FilesPlace::default(),
             what_if: WhatIfHistory::default(),
             picks: Picks::default(),
+            plan: PlanChoices::default(),
             history: History::default(),
             selection: Selection::default(),
             views: Views::default(),
@@ -176,6 +179,7 @@ impl App {
             place,
             files,
             panels,
+            plan,
             what_if,
             picks,
             selection,
@@ -200,6 +204,7 @@ impl App {
             prefs,
             place,
             files,
+            plan,
             what_if,
             picks,
             baseline: &panels.baseline,

@@ -59,7 +59,7 @@ impl App {
         if !is_same_project {
             (self.place, self.history, self.files) =
                 (ViewState::default(), History::default(), FilesPlace::default());
-            self.picks = Default::default();
+            (self.picks, self.plan) = Default::default();
             // A what-if that comes with a project is from the command line's file.
             self.what_if.saved_in(session.options.what_if.clone().unwrap_or_default(), None);
             // Containers without packages have nothing to audit.
@@ -272,6 +272,13 @@ impl App {
             }
             Action::SaveSnapshot(path) => self.save_snapshot(session, path),
             Action::SaveReport(path, with_charts) => self.save_report(session, path, with_charts),
+            Action::AskWhereToSavePlan(step) => self.ask_where_to_save_plan(&session, step),
+            Action::SavePlan(folder, step) => self.save_plan(session, folder, step),
+            Action::ExportForEditor(form, path) => self.export_for_editor(session, form, path),
+            Action::AskAboutTextures(selected) => self.ask_about_textures(selected),
+            Action::SetHistory(folder) => {
+                (self.picks.history, self.picks.checks) = (folder, self.picks.checks + 1)
+            }
             Action::Export(path, format) => self.export(session, path, format),
             _ => {}
         }

@@ -67,8 +67,12 @@ impl App {
             Command::OtherBaseline
             | Command::CheckBudget
             | Command::OpenWhatIf
+            | Command::OpenHistory
             | Command::SaveSnapshot
             | Command::SaveReport => self.ask_for_file(&session, command),
+            Command::ExportPlan => return Some(Action::AskWhereToSavePlan(None)),
+            Command::ExportForEditor => self.ask_how_to_export(&session),
+            Command::ChangeTextures => self.find_selected_textures(&session),
             Command::Load | Command::ChangeState | Command::Unload | Command::UnloadAll => {
                 self.views.get_mut(ViewId::LOADER).run_command(command, build, &selected);
                 return Some(Action::Show(ViewId::LOADER));

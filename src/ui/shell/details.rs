@@ -1,4 +1,4 @@
-//! The details panel: all about the selected node, or about the build when nothing is selected.
+//! The details panel: all about the selected node, about several together, or about the build when nothing is selected.
 
 use egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
@@ -7,6 +7,7 @@ use super::contents_panel::ContentsPanel;
 use super::memory_panel::MemoryPanel;
 use super::node_link::link;
 use super::preview_panel::PreviewPanel;
+use super::selection_panel::SelectionPanel;
 use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
 use crate::Build;
@@ -24,7 +25,7 @@ use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_icon;
+use crate::ui::state::command_widgets::{command_button, command_icon};
 use crate::ui::state::context::ViewContext;
 
 /// Longer lists end in a count; the other views show all.
@@ -39,6 +40,7 @@ pub(super) struct DetailsPanel {
     shaders: ShaderPanel,
     contents: ContentsPanel,
     memory: MemoryPanel,
+    several: SelectionPanel,
 }
 
 impl DetailsPanel {
@@ -62,6 +64,11 @@ impl DetailsPanel {
         self.memory.update(shared);
         let shown = self.shown.take();
         facts::panel(ui, |ui| match shown.as_ref().filter(|_| focus.is_some()) {
+            _ if shared.selection.nodes().len() > 1 => {
+                self.several.show(ui, shared);
+                self.why.show(ui, shared);
+                self.memory.show(ui, shared);
+            }
             Some(details) => about_node(ui, details, self, with_picture, shared),
             None => super::build_panel::show(ui, shared),
         });
@@ -155,22 +162,12 @@ fn about_node(
 fn shortcuts(ui: &mut Ui, node: Node, shared: &mut ViewContext<'_>) {
     let build = &shared.session.build;
     ui.horizontal_wrapped(|ui| {
-        let references =
-            widgets::button(ui, Icon::GitFork, "View References", build.registry().has_graph());
-        shared.actions.extend(
-            references
-                .on_hover_text(Command::ViewReferences.look().tooltip)
-                .clicked()
-                .then(|| Command::ViewReferences.into()),
-        );
-        for command in [Command::ViewManagement, Command::AuditManaged, Command::CopyPaths] {
-            let enabled = match command {
-                Command::AuditManaged => crate::ui::state::node_menu::selection_manages(shared),
-                Command::ViewManagement => build.registry().has_graph(),
-                _ => true,
-            };
-            command_icon(ui, command, enabled, shared.actions);
-        }
+        let (has_graph, manages) =
+            (build.registry().has_graph(), crate::ui::state::node_menu::selection_manages(shared));
+        command_button(ui, Command::ViewReferences, has_graph, shared.actions);
+        command_icon(ui, Command::AuditManaged, manages, shared.actions);
+        command_icon(ui, Command::CopyPaths, true, shared.actions);
+        command_button(ui, Command::ViewManagement, has_graph, shared.actions);
         if let Node::Chunk(chunk) = node
             && widgets::button(ui, Icon::Plus, "Add to the table", true).clicked()
         {
@@ -197,9 +194,12 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
             }
             _ => (cell_text(&cell, Unit::Kilobytes), column.help().to_owned()),
         };
-        // Beside counts, "Chunks 0" would read as "none".
-        let name =
-            if *column == Column::Chunks { "In chunk".into() } else { column_name(build, column) };
+        // Beside counts, a bare 0 would read as "none".
+        let (name, value) = match cell {
+            Cell::Chunks([_]) => ("Stored in".into(), format!("chunk {value}")),
+            Cell::Chunks(_) => ("Stored in".into(), format!("chunks {value}")),
+            _ => (column_name(build, column), value),
+        };
         fact(ui, &name, &value).on_hover_text(help);
     }
     if build.registry().has_graph() && matches!(details.node, Node::Package(_)) {

@@ -98,7 +98,7 @@ impl Dialogs {
                 self.failures.remove(0);
             }
         } else if let Some(leaving) = &self.leaving {
-            if modal(context, "Save the rule edits?", |ui| leaving.show(ui, actions)) {
+            if modal(context, "Save the what-if?", |ui| leaving.show(ui, actions)) {
                 self.leaving = None;
             }
         } else if let Some(form) = &mut self.form

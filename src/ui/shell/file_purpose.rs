@@ -13,6 +13,9 @@ pub(super) enum Purpose {
     Snapshot,
     Report,
     OpenWhatIf,
+    History,
+    /// With the number of one step, or `None` for all.
+    Plan(Option<usize>),
 }
 
 impl Purpose {
@@ -39,6 +42,17 @@ impl Purpose {
                 "Load",
                 "It replaces the edits that are here. Undo brings them back.",
             ],
+            Self::History => [
+                "Open a history",
+                "Open",
+                "A folder of snapshots, such as a nightly job leaves. Those of this build's platform are charted by date.",
+            ],
+            Self::Plan(step) => [
+                if step.is_some() { "Export this step" } else { "Export the plan" },
+                "Export",
+                "A new or empty folder. It gets a page to read, a CSV, the lines to paste, and collections \
+                 to copy into the project's Saved/Collections. No file of the project is changed.",
+            ],
             Self::Report => [
                 "Save a report",
                 "Save",
@@ -50,6 +64,8 @@ impl Purpose {
     pub fn action(self, path: PathBuf, with_charts: bool) -> Action {
         match self {
             Self::Baseline => Action::SetBaseline(Choice::Path(path)),
+            Self::History => Action::SetHistory(Some(path)),
+            Self::Plan(step) => Action::SavePlan(path, step),
             Self::Budget => Action::CheckBudget(path),
             Self::Snapshot => Action::SaveSnapshot(path),
             Self::OpenWhatIf => Action::OpenWhatIf(path),

@@ -4,7 +4,9 @@ use egui::{Button, Key, Label, Modifiers, Ui};
 
 use super::file_purpose::Purpose;
 use super::rule_forms::{LabelForm, TypeForm};
+use super::texture_form::TextureForm;
 use crate::mount::Overwrite;
+use crate::report::Handoff;
 use crate::ui::kit::form_fields::{field, first_field, note};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
@@ -36,6 +38,11 @@ pub(super) enum Form {
         path: String,
         next: Option<Box<Action>>,
     },
+    Handoff {
+        form: Handoff,
+        path: String,
+    },
+    Textures(Box<TextureForm>),
     Type(Box<TypeForm>),
     Label(Box<LabelForm>),
     /// The key lives only here and in the open project. `retry` is what failed for lack of it.
@@ -73,6 +80,8 @@ impl Form {
             Self::Key { .. } => "Encryption key",
             Self::File { purpose, .. } => purpose.words()[0],
             Self::SaveWhatIf { .. } => "Save the what-if",
+            Self::Handoff { .. } => "Export for the editor",
+            Self::Textures(_) => "What if these textures were smaller?",
             Self::Type(_) => "Primary asset type",
             Self::Label(_) => "New label",
         }
@@ -82,6 +91,7 @@ impl Form {
         if let Self::OpenPath { path }
         | Self::Mount { path, .. }
         | Self::Extract { path, .. }
+        | Self::Handoff { path, .. }
         | Self::SaveWhatIf { path, .. }
         | Self::Key { typed: path, .. }
         | Self::File { path, .. } = self
@@ -180,6 +190,8 @@ impl Form {
                 let is_new = matches!(purpose, Purpose::Snapshot | Purpose::Report);
                 let wanted = if is_new {
                     Browsing::NewFile(crate::mount::path::file_name(path).to_owned())
+                } else if matches!(purpose, Purpose::History | Purpose::Plan(_)) {
+                    Browsing::Folder
                 } else {
                     Browsing::AnyFile
                 };
@@ -202,6 +214,23 @@ impl Form {
                 );
                 ("Save", given(path).map(|path| Action::SaveWhatIf(path, next.clone())))
             }
+            Self::Handoff { form, path } => {
+                let ending = |form: Handoff| format!(".{}", form.words()[2]);
+                let before = ending(*form);
+                ui.horizontal_wrapped(|ui| {
+                    Handoff::ALL
+                        .into_iter()
+                        .for_each(|one| drop(ui.radio_value(form, one, one.words()[1])))
+                });
+                if let Some(stem) = path.strip_suffix(&before) {
+                    *path = format!("{stem}{}", ending(*form));
+                }
+                let wanted = Browsing::NewFile(crate::mount::path::file_name(path).to_owned());
+                path_field(ui, path, "Path", Action::Browse(wanted), actions);
+                note(ui, &format!("{} A file of that name is replaced.", form.words()[3]));
+                ("Export", given(path).map(|path| Action::ExportForEditor(*form, path)))
+            }
+            Self::Textures(form) => ("Try it", form.fields(ui)),
             Self::Type(form) => ("Apply", form.fields(ui)),
             Self::Label(form) => ("Add", form.fields(ui)),
             Self::Key { reason, typed, retry } => {

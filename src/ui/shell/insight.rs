@@ -31,13 +31,16 @@ impl App {
                 (Purpose::Budget, self.picks.budget.clone().unwrap_or_default())
             }
             Command::OpenWhatIf => (Purpose::OpenWhatIf, PathBuf::new()),
+            Command::OpenHistory => {
+                (Purpose::History, self.picks.history.clone().unwrap_or_default())
+            }
             _ => (Purpose::Baseline, PathBuf::new()),
         };
         self.dialogs.form =
             Some(Form::File { purpose, path: path.display().to_string(), with_charts: false });
     }
 
-    fn save_in_background(
+    pub fn save_in_background(
         &mut self,
         project: Project,
         path: PathBuf,

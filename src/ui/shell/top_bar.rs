@@ -125,6 +125,7 @@ fn options_menu(ui: &mut Ui, prefs: &mut Prefs) {
     widgets::caption(ui, "Size columns");
     ui.radio_value(&mut prefs.unit, Unit::Kilobytes, "KB (1,024 bytes)");
     ui.radio_value(&mut prefs.unit, Unit::Megabytes, "MB (1,024 KB)");
+    ui.radio_value(&mut prefs.unit, Unit::Fitting, "Whichever fits, as in 4.0 GB");
     ui.separator();
     ui.checkbox(&mut prefs.thumbnails, "Show thumbnails")
         .on_hover_text("In the table, the reference viewer and the Size Map");

@@ -6,19 +6,20 @@ use std::sync::Arc;
 use egui::{Label, RichText, Ui};
 
 use super::node_link::link;
-use crate::Build;
+use crate::audit::uncooked::Uncooked;
 use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why};
 use crate::mount::path;
 use crate::registry::{Implied, PackageId};
 use crate::report::number::grouped;
 use crate::report::{
-    UPPER_BOUND, absence_text, chain_text, reason_text, saving_caveats, saving_text,
+    UPPER_BOUND, absence_text, chain_text, reason_text, saving_caveats, saving_text, uncooked_text,
 };
 use crate::ui::kit::facts::{note, section};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
+use crate::{Build, Progress};
 
 const MORE_CHAINS: usize = 8;
 /// A longer chain shows its two ends.
@@ -33,6 +34,8 @@ struct Answer {
     saving: Saving,
     caveats: Vec<String>,
     has_all_chains: bool,
+    /// For a single package that is not cooked: why not, in words.
+    absence: Option<String>,
 }
 
 #[derive(Default)]
@@ -60,7 +63,11 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
     // The answer does not wait for the shaders. It is asked for again once they are read.
     let saving = Saving::without_shaders(build, &packages).ok()?;
     let saving = if build.has_settled_shaders() { saving.with_shaders(build) } else { saving };
+    let uncooked = why.as_ref().filter(|_| !build.registry().ships(packages[0])).and_then(|_| {
+        Uncooked::of(build, &build.registry().name(packages[0]), &Progress::default()).ok()
+    });
     Some(Answer {
+        absence: uncooked.as_ref().map(uncooked_text),
         why,
         path,
         count: packages.len(),
@@ -102,15 +109,16 @@ impl WhyPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let Some(Answer { why, path, count, saving, caveats, has_all_chains }) = &self.answer
+        let Some(Answer { why, path, count, saving, caveats, has_all_chains, absence }) =
+            &self.answer
         else {
             return;
         };
         let build = shared.session.build.clone();
         match (why, path) {
             (Some(why), _) if why.chain.is_empty() => {
-                section(ui, "Why it is missing");
-                note(ui, absence_text(why));
+                section(ui, "Why it is not cooked");
+                note(ui, absence.as_deref().unwrap_or(absence_text(why)));
                 chain(ui, shared, &why.referencers);
                 return;
             }

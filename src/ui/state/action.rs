@@ -16,7 +16,7 @@ use crate::audit::{Column, Node, Source};
 use crate::manage::{Edits, Scan};
 use crate::mount::{self, Overwrite};
 use crate::registry::PackageId;
-use crate::report::Format;
+use crate::report::{Format, Handoff};
 use crate::{BuildInfo, OpenOptions};
 
 /// An action that needs no argument, with its one label, icon, tooltip and shortcut.
@@ -65,6 +65,10 @@ pub(crate) enum Command {
     CheckBudget,
     SaveSnapshot,
     SaveReport,
+    ExportPlan,
+    ExportForEditor,
+    ChangeTextures,
+    OpenHistory,
 }
 
 pub(crate) struct Look {
@@ -127,7 +131,7 @@ impl Command {
             Self::AddKey => ("Enter Key…", Icon::KeyRound, "Enter the AES key of encrypted containers. It is never saved"),
             Self::AddType => ("Add Type…", Icon::Plus, "Make the assets in some folders primary assets of a new type"),
             Self::AddLabel => ("Add Label…", Icon::Tag, "Add a label over a folder or some assets. The selection is filled in"),
-            Self::Undo => ("Undo", Icon::Undo2, "Take back the last edit of the rules"),
+            Self::Undo => ("Undo", Icon::Undo2, "Take back the last edit of the what-if"),
             Self::Redo => ("Redo", Icon::Redo2, "Make that edit again"),
             Self::ResetRules => ("Reset", Icon::RotateCcw, "Go back to the project's own rules. Undo brings the edits back"),
             Self::CopyIni => ("Copy as ini", Icon::ClipboardCopy, "Copy the lines that make these edits in the project, and the steps for labels"),
@@ -141,6 +145,10 @@ impl Command {
             Self::CheckBudget => ("Check Budget…", Icon::Gauge, "Check this build against a TOML file of limits"),
             Self::SaveSnapshot => ("Save Snapshot…", Icon::Camera, "Write one small file that opens and compares like this build"),
             Self::SaveReport => ("Save Report…", Icon::FileText, "Write the overview, and any comparison and budget, as HTML or Markdown"),
+            Self::ExportPlan => ("Export Plan…", Icon::Download, "Write the ticked steps into a folder: a page, a CSV, collections for the editor, and the lines to paste"),
+            Self::ExportForEditor => ("Export for the Editor…", Icon::FileOutput, "Save the selection as a collection, as CSV, or as lines that leave it out"),
+            Self::ChangeTextures => ("Cap or Compress Textures…", Icon::ImageMinus, "See what smaller textures would save: those of the selection, of a folder or of a texture group"),
+            Self::OpenHistory => ("History…", Icon::ChartColumnStacked, "Chart the size over a folder of snapshots"),
             Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
         };
         Look { label, icon, tooltip }
@@ -193,6 +201,14 @@ pub(crate) enum Action {
     SaveSnapshot(PathBuf),
     /// With whether to write its charts beside it.
     SaveReport(PathBuf, bool),
+    /// These two take the number of one step, or `None` for all that are ticked.
+    AskWhereToSavePlan(Option<usize>),
+    SavePlan(PathBuf, Option<usize>),
+    /// Saves the selection.
+    ExportForEditor(Handoff, PathBuf),
+    /// Asks how to change textures, with the names of those that the selection loads.
+    AskAboutTextures(Vec<String>),
+    SetHistory(Option<PathBuf>),
     EditMounts(MountEdit),
     /// With what to try again.
     UseKeys(Vec<mount::Key>, Option<Box<Request>>),

@@ -5,6 +5,7 @@ use super::baseline::Baseline;
 use super::files_place::FilesPlace;
 use super::picks::Picks;
 use super::place::ViewState;
+use super::plan_choices::PlanChoices;
 use super::prefs::Prefs;
 use super::selection::Selection;
 use super::session::Session;
@@ -19,6 +20,7 @@ pub(crate) struct ViewContext<'a> {
     pub prefs: &'a mut Prefs,
     pub place: &'a mut ViewState,
     pub files: &'a mut FilesPlace,
+    pub plan: &'a mut PlanChoices,
     pub what_if: &'a WhatIfHistory,
     pub picks: &'a Picks,
     pub baseline: &'a Baseline,

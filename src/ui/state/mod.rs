@@ -15,6 +15,7 @@ pub(crate) mod memory_table;
 pub(crate) mod node_menu;
 pub(super) mod picks;
 pub(super) mod place;
+pub(super) mod plan_choices;
 pub(super) mod prefs;
 pub(super) mod preview;
 pub(super) mod selection;

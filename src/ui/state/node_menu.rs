@@ -51,8 +51,10 @@ pub(crate) fn attach_with(
             shared.actions,
         );
         command_item(ui, Command::Load, true, shared.actions);
+        command_item(ui, Command::ChangeTextures, true, shared.actions);
         ui.separator();
         command_item(ui, Command::CopyPaths, true, shared.actions);
+        command_item(ui, Command::ExportForEditor, true, shared.actions);
         if shared.place.view == ViewId::AUDIT {
             command_item(ui, Command::RemoveRows, true, shared.actions);
         }

@@ -19,7 +19,9 @@ pub(crate) enum Choice {
 pub(crate) struct Picks {
     pub baseline: Option<Choice>,
     pub budget: Option<PathBuf>,
-    /// Counts up each time that the budget is to be read again.
+    /// A folder of snapshots.
+    pub history: Option<PathBuf>,
+    /// Counts up each time that the budget and the history are to be read again.
     pub checks: usize,
 }
 

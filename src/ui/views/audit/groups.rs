@@ -80,7 +80,7 @@ pub(super) enum Heading {
 /// Returns whether it was clicked. Only a package's own bytes add up, so Disk has no subtotal.
 pub(super) fn draw_heading(
     mut row: TableRow<'_, '_>,
-    columns: &[(Cells, u64)],
+    columns: &[&(Cells, u64)],
     group: &Group,
     heading: Heading,
     unit: Unit,

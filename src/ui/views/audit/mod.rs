@@ -1,7 +1,9 @@
 //! The Audit view: a table of packages, and the tools that fill and search it.
 
+mod arrangement;
 mod cursor;
 mod groups;
+mod not_cooked;
 mod picker;
 mod rankings;
 mod search;
@@ -152,6 +154,8 @@ pub(super) struct AuditView {
     listing: Option<Listing>,
     preparing: Latest<Vec<Node>, ()>,
     rankings: rankings::Rankings,
+    arrangement: arrangement::Arrangement,
+    not_cooked: not_cooked::NotCooked,
     search: search::Search,
     toolbar: toolbar::Toolbar,
     scroll: Scroll,
@@ -206,7 +210,9 @@ impl View for AuditView {
         }
         if let Some(listing) = &self.listing {
             self.rankings.update(shared, listing);
+            self.arrangement.update(shared, &listing.query);
         }
+        self.not_cooked.update(shared);
     }
 
     fn status(&self) -> String {
@@ -232,6 +238,7 @@ impl View for AuditView {
         let Some(listing) = &self.listing else {
             return;
         };
+        self.not_cooked.show(ui);
         let rows = listing.rows();
         if listing.table.rows().is_empty() {
             return explain_emptiness(ui, shared, listing);
@@ -249,7 +256,7 @@ impl View for AuditView {
             table::show(
                 ui,
                 shared,
-                listing,
+                (listing, &self.arrangement),
                 &mut self.scroll,
                 &mut self.cursor,
                 &mut self.unfolded,

@@ -10,6 +10,7 @@ use egui_extras::{TableBuilder, TableRow};
 use lucide_icons::Icon;
 
 use super::Listing;
+use super::arrangement::Arrangement;
 use super::cursor::Cursor;
 use super::groups::{self, Heading, Line};
 use super::thumbnail;
@@ -33,7 +34,7 @@ const WIDTHS: RangeInclusive<f32> = 36.0..=2000.0;
 pub(super) fn show(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
-    listing: &Listing,
+    (listing, arrangement): (&Listing, &Arrangement),
     scroll: &mut Scroll,
     cursor: &mut Cursor,
     unfolded: &mut Vec<String>,
@@ -61,7 +62,7 @@ pub(super) fn show(
         // The last row is cut off, and must not make the scroll area taller.
         let mut inner = ui.new_child(UiBuilder::new().style(style));
         inner.set_clip_rect(ui.clip_rect().with_max_y(body.bottom()));
-        grid(&mut inner, shared, listing, visible.clone(), cursor, unfolded);
+        grid(&mut inner, shared, (listing, arrangement), visible.clone(), cursor, unfolded);
         ui.allocate_space(egui::vec2(inner.min_rect().width(), 0.0));
     });
     visible
@@ -70,30 +71,36 @@ pub(super) fn show(
 fn grid(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
-    listing: &Listing,
+    (listing, arrangement): (&Listing, &Arrangement),
     visible: Range<usize>,
     cursor: &mut Cursor,
     unfolded: &mut Vec<String>,
 ) {
-    let keys: Vec<String> =
-        listing.content.columns.iter().map(|(cells, _)| cells.column.key().into_owned()).collect();
-    let last_keys = ui.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or_default(Id::unique("audit columns")), keys.clone())
+    let is_moved = |cells: &Cells| arrangement.is_moved(&cells.column, &listing.query.sort);
+    let mut columns = Vec::from_iter(&listing.content.columns);
+    columns.sort_by_key(|(cells, _)| is_moved(cells));
+    let keys = Vec::from_iter(columns.iter().map(|(cells, _)| cells.column.key().into_owned()));
+    let width_of = |(cells, _): &&(Cells, u64)| {
+        let chosen = shared.prefs.column_widths.get(&*cells.column.key()).copied();
+        chosen.unwrap_or_else(|| cells.column.usual_width())
+    };
+    let mut widths = Vec::from_iter(columns.iter().map(width_of));
+    let freed = columns.iter().filter(|(cells, _)| is_moved(cells)).map(width_of).sum();
+    // The first column has the names. What it is lent is not saved, and stays while it is dragged.
+    let extra = arrangement.extra_for_names(Column::Name.usual_width(), freed);
+    widths[0] += extra;
+    let layout = (keys.clone(), extra);
+    let last_layout = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(Id::unique("audit columns")), layout.clone())
     });
     let mut table =
         TableBuilder::new(ui).id_salt("audit").vscroll(false).striped(false).resizable(true);
     table = table.sense(Sense::CLICK).cell_layout(Layout::left_to_right(Align::Center));
     // egui_extras remembers widths by position. Ours go by column, and win when the set changes.
-    if last_keys != keys {
+    if last_layout != layout {
         table.reset();
     }
-    for ((cells, _), key) in listing.content.columns.iter().zip(&keys) {
-        let width = shared
-            .prefs
-            .column_widths
-            .get(key)
-            .copied()
-            .unwrap_or_else(|| cells.column.usual_width());
+    for width in widths {
         table = table.column(
             egui_extras::Column::initial(width.clamp(*WIDTHS.start(), *WIDTHS.end()))
                 .range(WIDTHS)
@@ -101,33 +108,23 @@ fn grid(
         );
     }
     let table = table.header(HEADER_HEIGHT, |mut row| {
-        listing
-            .content
-            .columns
-            .iter()
-            .for_each(|(cells, _)| heading(&mut row, shared, listing, &cells.column))
+        columns.iter().for_each(|(cells, _)| heading(&mut row, shared, listing, &cells.column))
     });
     table.body(|mut body| {
-        shared
-            .prefs
-            .column_widths
-            .extend(keys.into_iter().zip(body.widths().iter().map(|width| width.round())));
+        let lent = [extra].into_iter().chain(std::iter::repeat(0.0));
+        let widths = body.widths().iter().zip(lent).map(|(width, lent)| (width - lent).round());
+        shared.prefs.column_widths.extend(keys.into_iter().zip(widths));
         for line in visible {
             body.row(ROW_HEIGHT, |row| match listing.groups.line(line) {
-                Line::Row(index) => draw_row(row, shared, listing, index, cursor),
+                Line::Row(index) => draw_row(row, shared, listing, &columns, index, cursor),
                 Line::Heading(group, is_open) => {
                     let heading = match listing.partition {
                         None => Heading::Unmanaged,
                         Some(_) if is_open => Heading::Unfolded,
                         Some(_) => Heading::Folded,
                     };
-                    let is_clicked = groups::draw_heading(
-                        row,
-                        &listing.content.columns,
-                        group,
-                        heading,
-                        shared.prefs.unit,
-                    );
+                    let is_clicked =
+                        groups::draw_heading(row, &columns, group, heading, shared.prefs.unit);
                     if is_clicked && heading == Heading::Unmanaged {
                         shared.actions.push(Action::ListOnly(Source::Unmanaged));
                     } else if is_clicked {
@@ -203,13 +200,14 @@ fn draw_row(
     mut row: TableRow<'_, '_>,
     shared: &mut ViewContext<'_>,
     listing: &Listing,
+    columns: &[&(Cells, u64)],
     index: usize,
     cursor: &mut Cursor,
 ) {
     let (rows, build) = (listing.rows(), &shared.session.build);
     let node = rows[index];
     row.set_selected(shared.selection.contains(node));
-    for (cells, largest) in &listing.content.columns {
+    for (cells, largest) in columns {
         row.col(|ui| {
             if cells.column == Column::Name && ui.is_rect_visible(ui.max_rect()) {
                 thumbnail::show(ui, shared, node);
@@ -266,13 +264,15 @@ fn draw_cell(
         || matches!(cells.column, Column::Class | Column::Path);
     let partial = cells.value(build, node).filter(|value| value.is_partial());
     let mark = if partial.is_some() { AT_LEAST } else { "" };
-    let text = widgets::foreign(&format!("{mark}{}", cell_text(&cell, unit))).color(if is_faint {
-        palette.weak
+    let whole = format!("{mark}{}", cell_text(&cell, unit));
+    let shown = if cells.column == Column::Name {
+        widgets::elided_in_middle(ui, &whole)
     } else {
-        palette.text
-    });
+        whole.as_str().into()
+    };
+    let text = widgets::foreign(&shown).color(if is_faint { palette.weak } else { palette.text });
     if let Some(number) = cell.number() {
-        widgets::bar_behind(ui, number as f64 / largest.max(number).max(1) as f64);
+        widgets::bar_under(ui, number as f64 / largest.max(number).max(1) as f64);
     }
     let layout = if cells.column.shape() == Shape::Text {
         Layout::left_to_right
@@ -288,6 +288,7 @@ fn draw_cell(
         Cell::Bytes(bytes) => {
             _ = label.on_hover_ui(|ui| _ = ui.label(format!("{} bytes", grouped(bytes))))
         }
+        _ if shown != whole => _ = label.on_hover_text(widgets::foreign(&whole)),
         _ => {}
     }
 }

@@ -105,6 +105,12 @@ impl Toolbar {
                     let has_rows = listing.is_some_and(|listing| !listing.table.rows().is_empty());
                     command_item(ui, Command::ExportCsv, has_rows, shared.actions);
                     command_item(ui, Command::ExportJson, has_rows, shared.actions);
+                    command_item(
+                        ui,
+                        Command::ExportForEditor,
+                        shared.selection.focus().is_some(),
+                        shared.actions,
+                    );
                 });
                 self.columns(ui, shared, listing);
                 grouping(ui, shared);

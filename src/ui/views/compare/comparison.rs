@@ -19,8 +19,10 @@ impl<T> Drop for Running<T> {
     }
 }
 
+#[derive(Default)]
 pub(super) enum Step<T> {
     /// Not yet started, or cancelled.
+    #[default]
     Idle,
     Running(Running<T>),
     Done(T),
@@ -28,7 +30,7 @@ pub(super) enum Step<T> {
 }
 
 impl<T: Send + 'static> Step<T> {
-    fn start(
+    pub fn start(
         workers: &Workers,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Self {
@@ -38,7 +40,7 @@ impl<T: Send + 'static> Step<T> {
     }
 
     /// Returns whether the answer has just arrived.
-    fn poll(&mut self) -> bool {
+    pub fn poll(&mut self) -> bool {
         let Self::Running(running) = self else { return false };
         *self = match running.task.poll() {
             None => return false,
@@ -49,7 +51,7 @@ impl<T: Send + 'static> Step<T> {
         matches!(self, Self::Done(_))
     }
 
-    fn progress(&self) -> Option<&Progress> {
+    pub fn progress(&self) -> Option<&Progress> {
         if let Self::Running(running) = self { Some(&running.progress) } else { None }
     }
 }

@@ -3,16 +3,20 @@
 mod before_after;
 mod changed_parts;
 mod comparison;
+mod history;
+mod history_chart;
 mod lists;
 mod patch_lists;
 mod totals;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use egui::{Button, Panel, RichText, Ui};
 
 use super::{Details, View};
 use crate::Progress;
+use crate::audit::history::HistoryBuild;
 use crate::audit::{Diff, Difference, Facet, PatchCause};
 use crate::report::number::{counted, grouped};
 use crate::ui::kit::scroll::Scroll;
@@ -46,7 +50,11 @@ enum Page {
 
 #[derive(Default)]
 pub(super) struct CompareView {
-    comparing: Latest<usize, Option<Comparison>>,
+    /// The question is the baseline's revision, and any two snapshots that stand in for the builds.
+    comparing: Latest<(usize, Option<[HistoryBuild; 2]>), crate::Result<Option<Comparison>>>,
+    /// Why one of those snapshots did not open.
+    failure: Option<String>,
+    history: history::HistoryPanel,
     comparison: Option<Comparison>,
     before_after: RefCell<before_after::BeforeAfter>,
     changed_parts: RefCell<changed_parts::ChangedParts>,
@@ -147,11 +155,24 @@ impl CompareView {
 impl View for CompareView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
-        let compared = self.comparing.update(shared.workers, baseline.revision, |_| {
-            let (old, new) = (baseline.build().cloned(), shared.session.build.clone());
-            move || old.map(|old| Comparison::of(old, new))
-        });
-        if let Some(mut comparison) = compared {
+        self.history.update(shared);
+        let compared = self.comparing.update(
+            shared.workers,
+            (baseline.revision, self.history.jump()),
+            |(_, jump)| {
+                let (old, new, jump) =
+                    (baseline.build().cloned(), shared.session.build.clone(), jump.clone());
+                let open =
+                    |snapshot: HistoryBuild| snapshot.open(&Progress::default()).map(Arc::new);
+                move || match jump {
+                    Some([old, new]) => Ok(Some(Comparison::of(open(old)?, open(new)?))),
+                    None => Ok(old.map(|old| Comparison::of(old, new))),
+                }
+            },
+        );
+        if let Some(compared) = compared {
+            self.failure = compared.as_ref().err().map(ToString::to_string);
+            let mut comparison = compared.unwrap_or_default();
             comparison.iter_mut().for_each(|comparison| comparison.start_patch(shared.workers));
             (self.comparison, self.rows, self.narrowing.group) = (comparison, None, None);
             (self.item_rows, self.cause) = (None, None);
@@ -185,7 +206,10 @@ impl View for CompareView {
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
         ui.horizontal(|ui| {
-            baseline.picker(ui, shared.session, shared.actions);
+            if self.history.jump().is_none() {
+                baseline.picker(ui, shared.session, shared.actions);
+            }
+            command_button(ui, Command::OpenHistory, true, shared.actions);
             ui.add_space(8.0);
             let listed = self.comparison.iter().filter(|_| self.page == Page::Packages);
             let lists = listed.flat_map(|comparison| by_kind(comparison.lists()));
@@ -209,17 +233,32 @@ impl View for CompareView {
 
     fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
+        if shared.picks.history.is_some() {
+            let panel = Panel::top("history")
+                .frame(theme::canvas(ui).inner_margin(egui::Margin::symmetric(theme::GUTTER, 6)));
+            let height = (ui.available_height() * 0.33).clamp(150.0, 240.0);
+            panel.resizable(false).exact_size(height).show(ui, |ui| self.history.show(ui, shared));
+        }
+        let is_jump = self.history.jump().is_some();
         let mut offer = |ui: &mut Ui| {
             [Command::OtherBaseline, Command::SaveSnapshot]
                 .into_iter()
                 .for_each(|command| command_button(ui, command, true, shared.actions))
         };
-        let comparison = match (&mut self.comparison, baseline.failure()) {
+        let comparison = match (
+            &mut self.comparison,
+            if is_jump { self.failure.clone() } else { baseline.failure() },
+        ) {
             (_, Some(failure)) => {
-                return widgets::empty_state(ui, "The baseline did not open", &failure, offer);
+                return widgets::empty_state(
+                    ui,
+                    if is_jump { "A snapshot did not open" } else { "The baseline did not open" },
+                    &failure,
+                    offer,
+                );
             }
             (Some(comparison), None) => comparison,
-            _ if baseline.is_opening() || baseline.build().is_some() => {
+            _ if is_jump || baseline.is_opening() || baseline.build().is_some() => {
                 return widgets::empty_state(ui, "Comparing", "", |ui| drop(ui.spinner()));
             }
             _ => {
@@ -245,6 +284,11 @@ impl View for CompareView {
     }
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+        ui.scope(|ui| self.history.show_asset(ui, shared));
+        // The rest sets the open build beside the baseline.
+        if self.history.jump().is_some() {
+            return Details::Usual;
+        }
         let has_pictures = self.before_after.borrow_mut().show(ui, shared);
         ui.scope(|ui| self.changed_parts.borrow_mut().show(ui, shared));
         match has_pictures {
@@ -254,14 +298,16 @@ impl View for CompareView {
     }
 
     fn poll(&mut self) -> Option<Progress> {
-        let comparison = self.comparison.as_mut()?;
+        let of_history = self.history.poll();
+        let Some(comparison) = &mut self.comparison else { return of_history };
         if comparison.poll() {
             self.rows = None;
         }
-        comparison.progress().cloned()
+        comparison.progress().cloned().or(of_history)
     }
 
     fn cancel(&mut self) {
+        self.history.poll().inspect(Progress::cancel);
         self.comparison.as_ref().and_then(Comparison::progress).inspect(|work| work.cancel());
     }
 

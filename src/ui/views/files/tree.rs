@@ -83,12 +83,12 @@ pub(super) fn show(
             "Paths from the root of the game, the largest first.",
         ),
         Heading::number(
-            format!("Size {}", unit.symbol()),
+            unit.title("Size"),
             84.0,
             "The content of the winning copies, uncompressed.",
         ),
         Heading::number(
-            format!("Shipped {}", unit.symbol()),
+            unit.title("Shipped"),
             92.0,
             "Bytes on disk in the containers, compressed, with every copy counted.",
         ),

@@ -101,12 +101,12 @@ pub(super) fn handles(
             "Each loaded asset has one, for itself and its bundles.",
         ),
         Heading::number(
-            format!("Holds {}", unit.symbol()),
+            unit.title("Holds"),
             92.0,
             "All that it keeps in memory, with hard dependencies.",
         ),
         Heading::number(
-            format!("Alone {}", unit.symbol()),
+            unit.title("Alone"),
             92.0,
             "What no other handle holds, which unloading it would free.",
         ),
@@ -136,7 +136,7 @@ pub(super) fn resident(
             "The largest first. \"new\" marks what the last step brought.",
         ),
         Heading::number(
-            format!("Size {}", unit.symbol()),
+            unit.title("Size"),
             82.0,
             "Its header and exports. Streamed bulk data is left out where the files are known.",
         ),

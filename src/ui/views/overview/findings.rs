@@ -50,6 +50,14 @@ impl FindingsPanel {
             Some((findings, not_checked)) => (&findings[..], not_checked.as_deref()),
             None => (&[][..], None),
         };
+        if findings.len() > 1 {
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                facts::note(
+                    ui,
+                    "Findings can overlap, so do not add them up. The plan counts each byte once.",
+                )
+            });
+        }
         findings.iter().for_each(|one| finding(ui, shared, one));
         ui.add_space(6.0);
         ui.with_layout(Layout::top_down(Align::Min), |ui| match not_checked {

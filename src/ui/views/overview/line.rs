@@ -1,4 +1,4 @@
-//! A clickable line with a name, a fainter note, and a size over a bar.
+//! A clickable line with a name, a fainter note, a bar and a size.
 
 use egui::{Align, Color32, Layout, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 
@@ -6,6 +6,7 @@ use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 
 pub(super) const LINE_HEIGHT: f32 = 21.0;
+const SIZE_WIDTH: f32 = 78.0;
 
 pub(super) struct Line<'a> {
     pub colour: Option<Color32>,
@@ -27,19 +28,16 @@ pub(super) fn line(
     if response.contains_pointer() {
         ui.painter().rect_filled(rect.expand2(vec2(4.0, 0.0)), 3, palette(ui).raised);
     }
-    let (left, right) = rect.split_left_right_at_x(
-        rect.right() - if note.is_empty() { rect.width() * 0.45 } else { 74.0 },
-    );
-    let mut cell = ui.new_child(
-        UiBuilder::new()
-            .max_rect(right.shrink2(vec2(4.0, 0.0)))
-            .layout(Layout::right_to_left(Align::Center)),
-    );
-    widgets::bar_behind(
-        &cell,
-        largest.map_or(0.0, |largest| bytes.unwrap_or(0) as f64 / largest.max(1) as f64),
-    );
-    cell.label(size);
+    let (mut left, right) = rect.split_left_right_at_x(rect.right() - SIZE_WIDTH);
+    let builder = UiBuilder::new().max_rect(right.shrink2(vec2(4.0, 0.0)));
+    ui.new_child(builder.layout(Layout::right_to_left(Align::Center))).label(size);
+    if let Some(largest) = largest {
+        let track;
+        (left, track) = left.split_left_right_at_fraction(0.52);
+        let length = track.width() * (bytes.unwrap_or(0) as f64 / largest.max(1) as f64) as f32;
+        let bar = track.shrink2(vec2(0.0, 5.0)).with_max_x(track.left() + length.max(1.0));
+        ui.painter().rect_filled(bar, 2, colour.unwrap_or(palette(ui).accent).gamma_multiply(0.6));
+    }
     let mut cell =
         ui.new_child(UiBuilder::new().max_rect(left).layout(Layout::left_to_right(Align::Center)));
     cell.set_clip_rect(left.intersect(ui.clip_rect()));

@@ -1,8 +1,11 @@
-//! The Overview: totals, where the bytes are, the findings, and a budget. Every line leads to its rows.
+//! The Overview: totals, a plan, where the bytes are, the findings, and a budget. Every line leads to its rows.
 
 mod budget;
 mod findings;
 mod line;
+mod plan;
+mod plan_chart;
+mod plan_step;
 mod size;
 
 use egui::{RichText, ScrollArea, Ui, vec2};
@@ -31,6 +34,7 @@ pub(super) struct OverviewView {
     overview: Option<Overview>,
     budget: budget::BudgetPanel,
     findings: findings::FindingsPanel,
+    plan: plan::PlanPanel,
     size: size::SizePanel,
 }
 
@@ -66,10 +70,13 @@ impl View for OverviewView {
         self.budget.update(shared, baseline);
         self.size.update(shared);
         self.findings.update(shared);
+        self.plan.update(shared);
     }
 
     fn status(&self) -> String {
-        self.findings.count().map(|count| counted(count, "finding")).unwrap_or_default()
+        let counts = [(self.plan.step_count(), "step"), (self.findings.count(), "finding")];
+        Vec::from_iter(counts.into_iter().filter_map(|(count, noun)| Some(counted(count?, noun))))
+            .join(", ")
     }
 
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -98,6 +105,10 @@ impl View for OverviewView {
                             (vec2(6.0, 2.0), LINE_HEIGHT);
                     });
                     self.budget.show(&mut columns[0], shared, baseline);
+                    // A column's own layout would stretch wrapped lines and buttons to its width.
+                    columns[0].with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+                        self.plan.show(ui, shared)
+                    });
                     self.findings.show(&mut columns[0], shared);
                     self.size.parts(&mut columns[count - 1], shared);
                     sizes(&mut columns[count - 1], shared, overview);

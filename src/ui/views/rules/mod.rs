@@ -1,9 +1,10 @@
-//! The Rules view: edit priorities, chunks and cook rules, and see what that would change.
+//! The Rules view: edit priorities, chunks, cook rules and texture sizes, and see what that would change.
 
 mod cells;
 mod details;
 mod effect;
 mod table;
+mod textures;
 
 use std::sync::{Arc, Weak};
 
@@ -66,6 +67,10 @@ pub(super) struct RulesView {
     picked_type: Option<String>,
     typing: Option<cells::Typing>,
     scrolls: [Scroll; 3],
+    textures: textures::TexturesPage,
+    shows_textures: bool,
+    /// How many texture edits there were in the last frame. A new one turns to their page.
+    texture_edits: usize,
 }
 
 impl View for RulesView {
@@ -78,6 +83,11 @@ impl View for RulesView {
         {
             let old = std::mem::replace(&mut self.model, model);
             shared.workers.start(move || drop(old));
+        }
+        let count = shared.what_if.current.textures.len();
+        self.shows_textures |= count > std::mem::replace(&mut self.texture_edits, count);
+        if self.shows_textures {
+            self.textures.update(shared);
         }
         if shared.selection.focus().is_some() {
             self.picked_type = None;
@@ -101,19 +111,28 @@ impl View for RulesView {
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let (history, can_edit) = (shared.what_if, self.model.is_some());
         ui.horizontal(|ui| {
-            let width = (ui.available_width() - 740.0).clamp(110.0, 280.0);
-            let search = widgets::search_field(
-                ui,
-                &mut self.search,
-                "Search types and assets",
-                width,
-                &mut self.wants_search,
-            );
-            if search.changed() {
-                self.toggled.clear();
+            for (is_textures, title) in [(false, "Management"), (true, "Textures")] {
+                let tab =
+                    ui.add(egui::Button::selectable(self.shows_textures == is_textures, title));
+                if tab.accessible_name(format!("Page {title}")).clicked() {
+                    self.shows_textures = is_textures;
+                    ui.ctx().request_repaint();
+                }
             }
-            command_button(ui, Command::AddType, can_edit, shared.actions);
-            command_button(ui, Command::AddLabel, can_edit, shared.actions);
+            ui.add_space(8.0);
+            if self.shows_textures {
+                command_button(ui, Command::ChangeTextures, true, shared.actions);
+            } else {
+                let (width, hint) =
+                    ((ui.available_width() - 740.0).clamp(110.0, 280.0), "Search types and assets");
+                if widgets::search_field(ui, &mut self.search, hint, width, &mut self.wants_search)
+                    .changed()
+                {
+                    self.toggled.clear();
+                }
+                command_button(ui, Command::AddType, can_edit, shared.actions);
+                command_button(ui, Command::AddLabel, can_edit, shared.actions);
+            }
             ui.add_space(8.0);
             command_icon(ui, Command::Undo, !history.undo.is_empty(), shared.actions);
             command_icon(ui, Command::Redo, !history.redo.is_empty(), shared.actions);
@@ -131,12 +150,15 @@ impl View for RulesView {
                     !history.current.is_empty(),
                     shared.actions,
                 );
-                command_button(ui, Command::OpenWhatIf, can_edit, shared.actions);
+                command_button(ui, Command::OpenWhatIf, true, shared.actions);
             });
         });
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        if self.shows_textures {
+            return self.textures.show(ui, shared);
+        }
         if !shared.session.build.registry().has_graph() {
             return widgets::empty_state(
                 ui,
@@ -161,7 +183,7 @@ impl View for RulesView {
     }
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
-        if shared.selection.focus().is_some() {
+        if shared.selection.focus().is_some() || self.shows_textures {
             return Details::Usual;
         }
         let mut types = self.model.iter().flat_map(|model| &model.types);
@@ -170,7 +192,7 @@ impl View for RulesView {
     }
 
     fn focus_search(&mut self) -> bool {
-        self.wants_search = true;
+        (self.wants_search, self.shows_textures) = (true, false);
         true
     }
 
@@ -179,6 +201,10 @@ impl View for RulesView {
     }
 
     fn forget_build(&mut self) -> Garbage {
-        Box::new((self.model.take(), std::mem::take(&mut self.modelling)))
+        Box::new((
+            self.model.take(),
+            std::mem::take(&mut self.modelling),
+            std::mem::take(&mut self.textures),
+        ))
     }
 }

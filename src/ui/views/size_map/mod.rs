@@ -7,9 +7,7 @@ mod toolbar;
 
 use std::sync::Arc;
 
-use egui::{
-    Align, Align2, Button, FontId, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2,
-};
+use egui::{Align, Button, FontId, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::View;
@@ -29,6 +27,8 @@ use layout::{HEADER, Shape, Tile};
 
 /// Of a longer way down, only the ends are shown.
 const MAX_CRUMBS: usize = 6;
+const LINE_HEIGHT: f32 = 15.0;
+const MAX_NAME_LINES: usize = 3;
 
 #[derive(Default)]
 pub(super) struct SizeMapView {
@@ -252,7 +252,7 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
     if let Some(package) = branch.package.filter(|_| tile.shape == Shape::Solid) {
         thumbnail::draw(ui, shared, package, rect);
     }
-    if rect.width() < 44.0 || rect.height() < 17.0 {
+    if rect.width() < 32.0 || rect.height() < 15.0 {
         return;
     }
     let ((name, size), font) =
@@ -261,13 +261,23 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
         name.clone(),
         egui::TextFormat::simple(font.clone(), palette.strong),
     );
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - 7.0);
     if tile.shape == Shape::Frame {
         job.append(&size, 6.0, egui::TextFormat::simple(font.clone(), palette.weak));
-    } else if rect.height() > 34.0 && rect.width() > 56.0 {
-        ui.painter().text(rect.min + vec2(5.0, 17.0), Align2::LEFT_TOP, size, font, palette.text);
+    } else {
+        // A name takes as many lines as leave one for the size.
+        job.wrap.max_rows =
+            ((rect.height() / LINE_HEIGHT) as usize).saturating_sub(1).clamp(1, MAX_NAME_LINES);
     }
-    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - 8.0);
-    ui.painter().galley(rect.min + vec2(5.0, 2.0), ui.painter().layout_job(job), palette.text);
+    let galley = ui.painter().layout_job(job);
+    let below_name = rect.min + vec2(4.0, 2.0 + galley.size().y);
+    ui.painter().galley(rect.min + vec2(4.0, 1.0), galley, palette.text);
+    if tile.shape != Shape::Frame && below_name.y + LINE_HEIGHT <= rect.bottom() {
+        let size = ui.painter().layout_no_wrap(size, font, palette.text);
+        if size.size().x + 6.0 <= rect.width() {
+            ui.painter().galley(below_name, size, palette.text);
+        }
+    }
     let heading = ui.interact(
         rect.with_max_y(rect.top() + HEADER - 4.0),
         ui.scope_id().with((tile.branch, tile.shape == Shape::Solid, rect.top() as i32)),

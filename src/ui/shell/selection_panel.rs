@@ -1,0 +1,95 @@
+//! What several selected rows come to, in the details panel.
+
+use std::collections::BTreeMap;
+
+use egui::Ui;
+
+use crate::Build;
+use crate::audit::{Measure, Node, details};
+use crate::project::Value;
+use crate::registry::Total;
+use crate::report::number::{self, grouped, size_or_dash};
+use crate::ui::kit::facts::{self, fact, note, section};
+use crate::ui::kit::task::Latest;
+use crate::ui::state::action::Command;
+use crate::ui::state::command_widgets::{command_button, command_icon};
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::node_menu::selection_manages;
+
+const MAX_CLASSES: usize = 8;
+
+struct Totals {
+    selected: usize,
+    /// The selection with all that it manages.
+    packages: usize,
+    cooked: Value,
+    shipped: Value,
+    /// The largest first.
+    classes: Vec<(String, Total)>,
+}
+
+impl Totals {
+    fn of(build: &Build, nodes: &[Node]) -> Self {
+        let packages = Vec::from_iter(details::covered(build, nodes));
+        let mut classes = BTreeMap::<&str, Total>::new();
+        for &package in &packages {
+            classes.entry(build.class_of(package)).or_default().add(build.registry().size(package));
+        }
+        let mut classes =
+            Vec::from_iter(classes.into_iter().map(|(name, total)| (name.to_owned(), total)));
+        classes.sort_by_key(|(_, total)| std::cmp::Reverse((total.bytes, total.count)));
+        let [cooked, shipped] = [Measure::COOKED, Measure::SHIPPED]
+            .map(|measure| measure.reader(build).sum(packages.iter().copied()));
+        Self { selected: nodes.len(), packages: packages.len(), cooked, shipped, classes }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct SelectionPanel {
+    asking: Latest<u64, Totals>,
+    totals: Option<Totals>,
+}
+
+impl SelectionPanel {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let answered = self.asking.update(shared.workers, shared.selection.revision(), |_| {
+            let (build, nodes) = (shared.session.build.clone(), shared.selection.nodes().clone());
+            move || Totals::of(&build, &nodes)
+        });
+        self.totals = answered.or(self.totals.take());
+        facts::title(ui, &format!("{} selected", grouped(shared.selection.nodes().len() as u64)));
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| {
+            let has_graph = shared.session.build.registry().has_graph();
+            command_button(ui, Command::ViewReferences, has_graph, shared.actions);
+            command_icon(ui, Command::AuditManaged, selection_manages(shared), shared.actions);
+            command_icon(ui, Command::CopyPaths, true, shared.actions);
+            command_button(ui, Command::ViewManagement, has_graph, shared.actions);
+            command_button(ui, Command::ChangeTextures, true, shared.actions);
+            command_button(ui, Command::ExportForEditor, true, shared.actions);
+        });
+        let Some(Totals { selected, packages, cooked, shipped, classes }) = &self.totals else {
+            return;
+        };
+        section(ui, "Together");
+        fact(ui, "Cooked packages", &grouped(*packages as u64));
+        fact(ui, "Disk", &number::sum(Some(*cooked), number::size));
+        fact(ui, "Shipped", &number::sum(Some(*shipped), number::size));
+        if packages > selected {
+            note(ui, "With all that the selection manages. A shared package counts once.");
+        }
+        if classes.len() > 1 {
+            section(ui, "Disk, by class");
+            for (class, total) in classes.iter().take(MAX_CLASSES) {
+                fact(
+                    ui,
+                    &format!("{class} ({})", grouped(total.count as u64)),
+                    &size_or_dash(total.bytes),
+                );
+            }
+        }
+        if let Some(more @ 1..) = classes.len().checked_sub(MAX_CLASSES) {
+            note(ui, &format!("and {} more", grouped(more as u64)));
+        }
+    }
+}

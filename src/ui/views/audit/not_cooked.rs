@@ -1,0 +1,89 @@
+//! Under the table: what the search finds in the project's `Content` that the cook lacks, and why.
+
+use egui::{Panel, RichText, Ui};
+
+use crate::audit::uncooked::{self, Uncooked};
+use crate::name::PackageName;
+use crate::report::number::{counted, grouped};
+use crate::report::{uncooked_caveat, uncooked_text};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::kit::{facts, theme};
+use crate::ui::state::context::ViewContext;
+use crate::{Build, Progress, Result};
+
+const MAX_LISTED: usize = 5;
+
+#[derive(Default)]
+struct Found {
+    count: usize,
+    first: Vec<Uncooked>,
+}
+
+#[derive(Default)]
+pub(super) struct NotCooked {
+    asking: Latest<String, Found>,
+    found: Found,
+    /// Once the user has cancelled the reading of `Content`, no search starts it again.
+    progress: Progress,
+}
+
+fn search(build: &Build, filter: &str, progress: &Progress) -> Result<Found> {
+    let words = filter.split_whitespace().map(|word| {
+        ["name:", "name=", "path:"]
+            .iter()
+            .find_map(|field| word.strip_prefix(field))
+            .unwrap_or(word)
+    });
+    let words = Vec::from_iter(words);
+    // An uncooked package has no figures, so only a search by name can be about one.
+    if words.is_empty()
+        || words.iter().any(|word| word.contains([':', '=', '<', '>']) || word.starts_with('-'))
+    {
+        return Ok(Found::default());
+    }
+    let names = uncooked::search(build, &words, progress)?;
+    let first = names.iter().take(MAX_LISTED).map(|name| Uncooked::of(build, name, progress));
+    Ok(Found { count: names.len(), first: first.collect::<Result<_>>()? })
+}
+
+impl NotCooked {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let answered =
+            self.asking.update(shared.workers, shared.place.query.filter.clone(), |filter| {
+                let (build, filter, progress) =
+                    (shared.session.build.clone(), filter.clone(), self.progress.clone());
+                move || search(&build, &filter, &progress).unwrap_or_default()
+            });
+        if let Some(found) = answered {
+            self.found = found;
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui) {
+        let Found { count: count @ 1.., first } = &self.found else { return };
+        Panel::bottom("not cooked").frame(theme::bar(ui, 6)).resizable(false).show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 18.0;
+            widgets::caption(
+                ui,
+                &format!("In Content, but not cooked: {}", counted(*count, "package")),
+            );
+            for one in first {
+                ui.horizontal(|ui| {
+                    let name = PackageName(&one.package);
+                    widgets::line(ui, foreign(name.short_name()).strong());
+                    widgets::line(ui, foreign(name.folder()).weak());
+                    widgets::line(ui, foreign(&uncooked_text(one)));
+                });
+            }
+            if *count > first.len() {
+                let more = format!(
+                    "and {} more; type more of the name",
+                    grouped((count - first.len()) as u64)
+                );
+                ui.label(RichText::new(more).small().weak());
+            }
+            first.first().and_then(uncooked_caveat).inspect(|caveat| facts::note(ui, caveat));
+        });
+    }
+}

@@ -1,0 +1,249 @@
+//! The history above a comparison: the size over a folder of snapshots, and that of the selected asset.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::comparison::Step;
+use super::history_chart;
+use crate::Progress;
+use crate::audit::Budget;
+use crate::audit::history::stack::{OTHERS, Stack, StackBy};
+use crate::audit::history::{AssetHistory, History, HistoryBuild};
+use crate::report::number::{self, counted, signed, size_or_dash};
+use crate::report::{change, date_text, first_shipped_text};
+use crate::ui::kit::facts;
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+
+const LEGEND_WIDTH: f32 = 190.0;
+const MAX_SKIPPED_SHOWN: usize = 12;
+
+struct Charted {
+    history: Arc<History>,
+    stacks: [(StackBy, Stack); 3],
+}
+
+#[derive(Default)]
+pub(super) struct HistoryPanel {
+    /// The folder, and the count of the times that it was asked for.
+    asked: Option<(PathBuf, usize)>,
+    charted: Step<Charted>,
+    by: StackBy,
+    /// The build that is compared with the one before it.
+    jump: Option<usize>,
+    asked_asset: Option<String>,
+    asset: Step<(AssetHistory, Stack)>,
+}
+
+impl HistoryPanel {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let question = shared.picks.history.clone().map(|folder| (folder, shared.picks.checks));
+        if question != self.asked {
+            *self = Self { asked: question.clone(), by: self.by, ..Self::default() };
+            let (platform, budget) =
+                (shared.session.build.info().platform.clone(), shared.picks.budget.clone());
+            self.charted = question.map_or(Step::Idle, |(folder, _)| {
+                Step::start(shared.workers, move |progress| {
+                    let history = History::of(&[folder], Some(&platform), progress)?;
+                    // The Overview says why a budget cannot be read.
+                    let budget = budget.and_then(|file| Budget::load(file).ok());
+                    let stacks =
+                        StackBy::ALL.map(|by| (by, Stack::of(&history, by, budget.as_ref())));
+                    Ok(Charted { history: Arc::new(history), stacks })
+                })
+            });
+        }
+        let (Step::Done(Charted { history, .. }), build) = (&self.charted, &shared.session.build)
+        else {
+            return;
+        };
+        let selected = shared
+            .selection
+            .focus()
+            .filter(|_| shared.selection.nodes().len() == 1 && shared.prefs.details_open);
+        let name = selected
+            .and_then(|node| node.package(build))
+            .map(|package| build.registry().name(package).into_owned());
+        if name != self.asked_asset {
+            let history = history.clone();
+            self.asked_asset.clone_from(&name);
+            self.asset = name.map_or(Step::Idle, |name| {
+                Step::start(shared.workers, move |progress| {
+                    let asset = history.of_asset(&name, progress)?;
+                    let stack = Stack::of_asset(&history, &asset);
+                    Ok((asset, stack))
+                })
+            });
+        }
+    }
+
+    /// Takes the answers that are ready, and gives the progress of any that is not.
+    pub fn poll(&mut self) -> Option<Progress> {
+        self.charted.poll();
+        self.asset.poll();
+        self.charted.progress().or(self.asset.progress()).cloned()
+    }
+
+    /// The two snapshots to compare, in place of the baseline and the open build.
+    pub fn jump(&self) -> Option<[HistoryBuild; 2]> {
+        let (Step::Done(Charted { history, .. }), Some(at)) = (&self.charted, self.jump) else {
+            return None;
+        };
+        Some([at - 1, at].map(|at| history.builds[at].clone()))
+    }
+
+    fn heading(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        widgets::caption(ui, "History");
+        if let Step::Done(Charted { history, .. }) = &self.charted {
+            for by in StackBy::ALL {
+                let button = ui.add(Button::selectable(self.by == by, format!("By {}", by.key())));
+                if button
+                    .accessible_name(format!("Stack by {}", by.key()))
+                    .on_hover_text(by.title())
+                    .clicked()
+                {
+                    self.by = by;
+                }
+            }
+            if !history.skipped.is_empty() {
+                let words = format!(
+                    "{} {} skipped",
+                    glyph(Icon::TriangleAlert),
+                    counted(history.skipped.len(), "file")
+                );
+                ui.label(RichText::new(words).color(palette(ui).warning)).on_hover_ui(|ui| {
+                    history
+                        .skipped
+                        .iter()
+                        .take(MAX_SKIPPED_SHOWN)
+                        .for_each(|why| drop(ui.label(foreign(why))));
+                });
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let close = ui
+                .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
+                .accessible_name("Close the history");
+            shared.actions.extend(
+                close
+                    .on_hover_text("Close the history")
+                    .clicked()
+                    .then_some(Action::SetHistory(None)),
+            );
+            match self.jump() {
+                Some([old, new]) => {
+                    if widgets::button(ui, Icon::Undo2, "Back to the open build", true).clicked() {
+                        self.jump = None;
+                        ui.ctx().request_repaint();
+                    }
+                    widgets::line(
+                        ui,
+                        foreign(&format!("Below: from {} to {}", old.label, new.label)).strong(),
+                    );
+                }
+                None => drop(widgets::line(
+                    ui,
+                    RichText::new("Click a build to compare it with the one before.").weak(),
+                )),
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        ui.horizontal(|ui| self.heading(ui, shared));
+        let Charted { history, stacks } = match &self.charted {
+            Step::Done(charted) => charted,
+            Step::Running(_) => return drop(ui.spinner()),
+            Step::Idle => return facts::note(ui, "Reading the snapshots was stopped."),
+            Step::Failed(why) => {
+                return drop(ui.add(Label::new(foreign(why).color(palette(ui).error)).wrap()));
+            }
+        };
+        let Some((_, stack)) = stacks.iter().find(|(by, _)| *by == self.by) else { return };
+        let colour =
+            |(name, colour): (&String, _)| if name == OTHERS { palette(ui).weak } else { colour };
+        let colours = Vec::from_iter(stack.layers.iter().zip(palette(ui).layers()).map(colour));
+        let size = ui.available_size() - vec2(LEGEND_WIDTH, 0.0);
+        ui.horizontal_top(|ui| {
+            let (response, hovered) =
+                history_chart::show(ui, stack, &colours, size.max(vec2(120.0, 60.0)), self.jump);
+            if let Some(at) = hovered {
+                if response.clicked() && at > 0 {
+                    self.jump = Some(at);
+                    ui.ctx().request_repaint();
+                }
+                response.on_hover_ui_at_pointer(|ui| describe(ui, history, stack, at));
+            }
+            ui.vertical(|ui| legend(ui, self.by, stack, &colours));
+        });
+    }
+
+    /// The selected asset in each build, for the details panel.
+    pub fn show_asset(&self, ui: &mut Ui, shared: &ViewContext<'_>) {
+        let (Step::Done(Charted { history, .. }), Some(node)) =
+            (&self.charted, shared.selection.focus())
+        else {
+            return;
+        };
+        if self.asked_asset.is_none() {
+            return;
+        }
+        facts::section(ui, "Its cooked size over time");
+        match &self.asset {
+            Step::Done((asset, stack)) => {
+                let colour = palette(ui).node(&shared.session.build, node);
+                let size = vec2(ui.available_width(), 110.0);
+                if let (response, Some(at)) =
+                    history_chart::show(ui, stack, &[colour], size, asset.first_shipped())
+                {
+                    response.on_hover_ui_at_pointer(|ui| describe(ui, history, stack, at));
+                }
+                ui.add(Label::new(foreign(&first_shipped_text(history, asset))).wrap());
+            }
+            Step::Running(_) => facts::note(ui, "Opening each snapshot…"),
+            Step::Idle => facts::note(ui, "Opening the snapshots was stopped."),
+            Step::Failed(_) => facts::note(ui, "No snapshot that could be opened has it."),
+        }
+        ui.separator();
+    }
+}
+
+fn describe(ui: &mut Ui, history: &History, stack: &Stack, at: usize) {
+    let build = &history.builds[at];
+    ui.label(foreign(&build.label).strong());
+    ui.weak(date_text(build));
+    let since = at.checked_sub(1).and_then(|before| change(stack.height(before), stack.height(at)));
+    let since = since.map(|bytes| format!(" ({})", signed(Some(bytes)))).unwrap_or_default();
+    ui.label(format!("{}{since}", size_or_dash(stack.height(at))));
+}
+
+fn legend(ui: &mut Ui, by: StackBy, stack: &Stack, colours: &[egui::Color32]) {
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 15.0);
+    widgets::caption(ui, by.title());
+    let mut entries =
+        Vec::from_iter(stack.layers.iter().cloned().zip(colours.iter().copied()).rev());
+    if let Some(line) = &stack.budget {
+        entries.push((
+            format!("Budget: {} {}", number::size(line.limit_bytes), line.measure),
+            palette(ui).error,
+        ));
+        entries.extend(
+            (!line.totals.is_empty())
+                .then(|| (format!("The {} size", line.measure), palette(ui).strong)),
+        );
+    }
+    for (name, colour) in entries {
+        ui.horizontal(|ui| {
+            widgets::swatch(ui, colour);
+            widgets::line(ui, foreign(&name).small());
+        });
+    }
+    if stack.layers.is_empty() {
+        facts::note(ui, "These snapshots hold no such sizes.");
+    }
+}

@@ -1,0 +1,172 @@
+//! The Overview's plan: a target, what is protected, a chart of before and after, and the steps.
+
+use egui::{Align, Button, Key, Label, Layout, RichText, TextEdit, Ui};
+use lucide_icons::Icon;
+
+use super::{plan_chart, plan_step};
+use crate::audit::plan::{Plan, PlanMeasure, PlanOptions};
+use crate::report::number::counted;
+use crate::report::{plan_text, text, unchecked_text};
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::kit::{facts, theme};
+use crate::ui::state::action::Command;
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::{Error, Progress, Result};
+
+#[derive(Default)]
+pub(super) struct PlanPanel {
+    /// The number counts the tries after a Cancel.
+    asking: Latest<(PlanOptions, usize), Result<Plan>>,
+    tries: usize,
+    /// It stays on screen while the next is made.
+    plan: Option<Result<Plan>>,
+    /// What is wrong with the target as it is typed.
+    mistake: Option<String>,
+    protecting: String,
+    /// The id of the step whose details are unfolded.
+    unfolded: Option<String>,
+}
+
+fn wrapped(ui: &mut Ui, text: RichText) {
+    ui.add(Label::new(text).wrap());
+}
+
+impl PlanPanel {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let options = shared.plan.options();
+        self.mistake = options.as_ref().err().map(ToString::to_string);
+        let Ok(options) = options else { return };
+        let answered = self.asking.update(shared.workers, (options, self.tries), |(options, _)| {
+            let (build, options) = (shared.session.build.clone(), options.clone());
+            move || Plan::of(&build, &options, &Progress::default())
+        });
+        self.plan = answered.or(self.plan.take());
+    }
+
+    pub fn step_count(&self) -> Option<usize> {
+        Some(self.plan.as_ref()?.as_ref().ok()?.taken().count())
+    }
+
+    fn target(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        ui.label(RichText::new("Save").size(theme::TITLE_SIZE).strong());
+        let edit = TextEdit::singleline(&mut shared.plan.target).hint_text("20% or 300 MB");
+        let field =
+            widgets::field(ui, edit.margin(theme::FIELD_MARGIN).desired_width(116.0), "Target");
+        let mut has_changed = field
+            .on_hover_text(
+                "The plan stops once it saves this. Without a target it lists every step.",
+            )
+            .changed();
+        let shown = self.plan.as_ref().and_then(|plan| Some(plan.as_ref().ok()?.measure));
+        ui.weak("of the");
+        for (measure, is_known, help) in [
+            (
+                PlanMeasure::Shipped,
+                shared.session.build.has_shipped_sizes(),
+                "All that the containers take. It needs a staged build.",
+            ),
+            (PlanMeasure::Cooked, true, "The packages, before compression."),
+        ] {
+            let button = ui.add_enabled(
+                is_known,
+                Button::selectable(shown == Some(measure), measure.as_str()),
+            );
+            if button
+                .accessible_name(format!("Plan the {} size", measure.as_str()))
+                .on_hover_text(help)
+                .on_disabled_hover_text(help)
+                .clicked()
+            {
+                (shared.plan.measure, has_changed) = (Some(measure), true);
+            }
+        }
+        ui.weak("size");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            command_button(
+                ui,
+                Command::ExportPlan,
+                self.step_count() > Some(0) && self.mistake.is_none(),
+                shared.actions,
+            );
+        });
+        if has_changed {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn protected(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        ui.weak(glyph(Icon::Shield));
+        let edit =
+            TextEdit::singleline(&mut self.protecting).hint_text("Protect a folder or an asset");
+        let field = widgets::field(
+            ui,
+            edit.margin(egui::Margin::symmetric(8, 3)).desired_width(190.0),
+            "Protect",
+        );
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            shared.plan.protect(std::mem::take(&mut self.protecting).trim());
+            ui.ctx().request_repaint();
+        }
+        field.on_hover_text("No step touches what is protected. Type a name such as /Game/Characters, and press Enter.");
+        shared.plan.keep.retain(|name| {
+            let chip = ui
+                .add(Button::new((&*text::shortened(name, 40), glyph(Icon::X))).corner_radius(12));
+            let is_dropped = chip.accessible_name(format!("Stop protecting {name}")).clicked();
+            if is_dropped {
+                ui.ctx().request_repaint();
+            }
+            !is_dropped
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        facts::section(ui, "Plan, with the least harm first");
+        ui.add_space(4.0);
+        ui.horizontal(|ui| self.target(ui, shared));
+        if let Some(mistake) = &self.mistake {
+            wrapped(ui, foreign(&format!("{mistake}.")).small().color(palette(ui).warning));
+        }
+        ui.add_space(6.0);
+        match &self.plan {
+            None => facts::note(ui, "Looking inside the packages, to price the steps…"),
+            Some(Err(Error::Cancelled)) => {
+                self.tries += usize::from(ui.button("Planning was stopped. Try again").clicked())
+            }
+            // The path of the build says nothing new here.
+            Some(Err(Error::Refused { path, cause }))
+                if *path == shared.session.build.info().path =>
+            {
+                wrapped(ui, foreign(cause).weak())
+            }
+            Some(Err(error)) => wrapped(ui, foreign(&error.to_string()).color(palette(ui).error)),
+            Some(Ok(plan)) => {
+                let colour =
+                    if plan.is_reached() { palette(ui).strong } else { palette(ui).warning };
+                wrapped(ui, RichText::new(plan_text(plan)).color(colour));
+                if !plan.steps.is_empty() {
+                    plan_chart::show(ui, plan);
+                    plan_step::show_all(ui, shared, plan, &mut self.unfolded);
+                }
+            }
+        }
+        ui.add_space(6.0);
+        if self.step_count() > Some(0) || !shared.plan.keep.is_empty() {
+            ui.horizontal_wrapped(|ui| self.protected(ui, shared));
+            ui.add_space(4.0);
+        }
+        let Some(Ok(plan)) = &self.plan else { return };
+        plan.notes.iter().for_each(|note| facts::note(ui, note));
+        if !plan.not_checked.is_empty() {
+            let title =
+                format!("Not looked for: {}", counted(plan.not_checked.len(), "kind") + " of step");
+            facts::folding(ui, &title, "plan not checked", false, |ui| {
+                plan.not_checked
+                    .iter()
+                    .for_each(|unchecked| facts::note(ui, &unchecked_text(unchecked)));
+            });
+        }
+    }
+}

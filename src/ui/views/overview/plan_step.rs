@@ -1,0 +1,193 @@
+//! The steps of the plan: a line for each, which unfolds into what to do and what to test.
+
+use egui::{
+    Align, Button, Checkbox, Label, Layout, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{package_line, plan_chart};
+use crate::audit::Node;
+use crate::audit::plan::{Plan, Step};
+use crate::report::number::{self, counted};
+use crate::report::{priced, share_of_plan, text};
+use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::Action;
+use crate::ui::state::context::ViewContext;
+
+const ROW_HEIGHT: f32 = 24.0;
+/// Of the columns for a step's saving, and for the share that is saved so far.
+const WIDTHS: [f32; 2] = [78.0, 56.0];
+const MAX_PACKAGES: usize = 5;
+
+/// Lays out one line. `start` draws all that is left of the two figures.
+fn row(
+    ui: &mut Ui,
+    figures: [RichText; 2],
+    is_step: bool,
+    start: impl FnOnce(&mut Ui),
+) -> egui::Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    if is_step && response.contains_pointer() {
+        ui.painter().rect_filled(rect.expand2(vec2(4.0, 0.0)), 3, palette(ui).raised);
+    }
+    let (left, right) = rect.split_left_right_at_x(rect.right() - WIDTHS[0] - WIDTHS[1]);
+    let mut cell = |room, layout: fn(Align) -> Layout| {
+        ui.new_child(UiBuilder::new().max_rect(room).layout(layout(Align::Center)))
+    };
+    start(&mut cell(left, Layout::left_to_right));
+    let rooms = <[_; 2]>::from(right.split_left_right_at_x(right.left() + WIDTHS[0]));
+    for (room, figure) in rooms.into_iter().zip(figures) {
+        widgets::line(
+            &mut cell(room.with_max_x(room.right() - 4.0), Layout::right_to_left),
+            figure,
+        );
+    }
+    response
+}
+
+/// `unfolded` is the id of the one step whose details show.
+pub(super) fn show_all(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    plan: &Plan,
+    unfolded: &mut Option<String>,
+) {
+    let heading = |text| RichText::new(text).small().weak();
+    row(ui, ["Saves", "So far"].map(heading), false, |ui| {
+        widgets::line(ui, heading("Click a step for how to do it. Untick it to plan without it."));
+    });
+    let mut number = 0;
+    for step in &plan.steps {
+        number += usize::from(!step.is_skipped);
+        let (is_open, palette) = (unfolded.as_ref() == Some(&step.id), palette(ui));
+        let colour = if step.is_skipped { palette.weak.gamma_multiply(0.7) } else { palette.text };
+        let so_far = if step.is_skipped {
+            String::new()
+        } else {
+            share_of_plan(plan, step.cumulative_bytes)
+        };
+        let figures = [
+            RichText::new(priced(step.saved_bytes, step.is_exact)).color(colour),
+            RichText::new(so_far).weak(),
+        ];
+        let response = row(ui, figures, true, |ui| {
+            let mut is_ticked = !shared.plan.skip.contains(&step.id);
+            if ui
+                .add(Checkbox::without_text(&mut is_ticked))
+                .accessible_name(format!("Include {}", step.title))
+                .changed()
+            {
+                shared.plan.skip.retain(|id| *id != step.id);
+                shared.plan.skip.extend((!is_ticked).then(|| step.id.clone()));
+                ui.ctx().request_repaint();
+            }
+            widgets::swatch(ui, plan_chart::colour(ui, step.kind));
+            widgets::line(
+                ui,
+                foreign(&step.title).color(if is_open { palette.strong } else { colour }),
+            );
+        });
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::TreeItem, true, format!("Step {}", step.title))
+        });
+        if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            *unfolded = (!is_open).then(|| step.id.clone());
+            ui.ctx().request_repaint();
+        }
+        if is_open {
+            let frame =
+                egui::Frame::NONE.fill(palette.panel).corner_radius(theme::RADIUS).inner_margin(10);
+            frame.show(ui, |ui| details(ui, shared, step, (!step.is_skipped).then_some(number)));
+        }
+    }
+}
+
+fn paragraph(ui: &mut Ui, title: &str, words: &str) {
+    widgets::caption(ui, title);
+    ui.add(Label::new(text::printable(words)).wrap().selectable(true));
+    ui.add_space(6.0);
+}
+
+/// `number` is its place among the steps that are ticked.
+fn details(ui: &mut Ui, shared: &mut ViewContext<'_>, step: &Step, number: Option<usize>) {
+    ui.set_width(ui.available_width());
+    paragraph(ui, "How", &step.how);
+    if let Some(lines) = &step.lines {
+        let shown = Vec::from_iter(lines.text.lines().map(text::printable)).join("\n");
+        let frame =
+            egui::Frame::NONE.fill(palette(ui).canvas).corner_radius(theme::RADIUS).inner_margin(8);
+        frame.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.add(
+                Label::new(RichText::new(shown).monospace().size(theme::SMALL_SIZE))
+                    .wrap()
+                    .selectable(true),
+            );
+        });
+        ui.add_space(6.0);
+    }
+    paragraph(ui, "What to test", &step.risk);
+    let shaders = step
+        .shader_bytes
+        .filter(|&bytes| bytes > 0)
+        .map(|bytes| format!(", and {} of shaders", number::size(bytes)));
+    let basis = if step.is_exact { "Exact" } else { "An estimate" };
+    widgets::caption(
+        ui,
+        &format!(
+            "{basis}: {}{}",
+            counted(step.packages.len(), "package"),
+            shaders.unwrap_or_default()
+        ),
+    );
+    let build = shared.session.build.clone();
+    for row in step.packages.iter().take(MAX_PACKAGES) {
+        let note = match row.replaced_by {
+            Some(kept) => format!("replace with {}", build.registry().name(kept)),
+            None => build.registry().folder(row.package).to_owned(),
+        };
+        ui.horizontal(|ui| {
+            let name = build.registry().name(row.package);
+            let shield = ui.add(
+                Button::new(RichText::new(glyph(Icon::Shield)).weak())
+                    .small()
+                    .frame_when_inactive(false),
+            );
+            if shield
+                .accessible_name(format!("Protect {name}"))
+                .on_hover_text("Protect it")
+                .clicked()
+            {
+                shared.plan.protect(&name);
+                ui.ctx().request_repaint();
+            }
+            package_line(
+                ui,
+                shared,
+                Node::Package(row.package),
+                &note,
+                Some(row.saved_bytes),
+                None,
+            );
+        });
+    }
+    ui.add_space(6.0);
+    ui.horizontal_wrapped(|ui| {
+        if let Some(lines) = &step.lines
+            && widgets::button(ui, Icon::ClipboardCopy, "Copy the lines", true).clicked()
+        {
+            ui.ctx().copy_text(lines.text.clone());
+            shared.actions.push(Action::Say(format!("Copied the lines for {}", lines.file)));
+        }
+        if widgets::button(ui, Icon::Table, "Audit these", !step.packages.is_empty()).clicked() {
+            shared.actions.push(Action::Audit(
+                step.packages.iter().map(|row| Node::Package(row.package)).collect(),
+            ));
+        }
+        if widgets::button(ui, Icon::Download, "Export this step…", number.is_some()).clicked() {
+            shared.actions.push(Action::AskWhereToSavePlan(number));
+        }
+    });
+}

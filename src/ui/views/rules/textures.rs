@@ -1,0 +1,130 @@
+//! The what-if's texture edits, and what they do to the build and to each map.
+
+use std::sync::Arc;
+
+use egui::{Button, Panel, RichText, Role, Ui, WidgetInfo};
+use lucide_icons::Icon;
+
+use super::Identity;
+use crate::audit::textures::effect::{SIZES, TextureEffect};
+use crate::audit::{self, Node};
+use crate::manage::TextureEdit;
+use crate::report::{reduction_text, text, texture_effect_text};
+use crate::ui::kit::facts;
+use crate::ui::kit::list::{self, Heading};
+use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::task::Latest;
+use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::ui::state::action::{Action, Command};
+use crate::ui::state::command_widgets::command_button;
+use crate::ui::state::context::ViewContext;
+use crate::ui::state::node_menu;
+use crate::{Build, Progress, Result};
+
+/// An effect, with the build that its ids belong to.
+type Answer = (Arc<Build>, Result<TextureEffect>);
+
+#[derive(Default)]
+pub(super) struct TexturesPage {
+    asking: Latest<(Identity, Vec<TextureEdit>), Answer>,
+    answer: Option<Answer>,
+    scroll: Scroll,
+}
+
+fn edits(ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    for (at, edit) in shared.what_if.current.textures.iter().enumerate() {
+        let words = edit.to_string();
+        let chip =
+            ui.add(Button::new((&*text::shortened(&words, 80), glyph(Icon::X))).corner_radius(12));
+        if chip.accessible_name(format!("Take back {words}")).clicked() {
+            let mut edits = shared.what_if.current.clone();
+            edits.textures.remove(at);
+            shared.actions.push(Action::SetEdits(edits));
+        }
+    }
+}
+
+impl TexturesPage {
+    pub fn update(&mut self, shared: &ViewContext<'_>) {
+        let (build, edits) = (&shared.session.build, &shared.what_if.current.textures);
+        if edits.is_empty() {
+            return;
+        }
+        let answered = self.asking.update(
+            shared.workers,
+            (Identity(Arc::downgrade(build)), edits.clone()),
+            |(_, edits)| {
+                let (build, edits) = (build.clone(), edits.clone());
+                move || (build.clone(), TextureEffect::of(&build, &edits, &Progress::default()))
+            },
+        );
+        self.answer = answered.or(self.answer.take());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        if shared.what_if.current.textures.is_empty() {
+            let hint = "Cap or compress a selection, a folder or a texture group, and see what that does to the build and to each map.";
+            return widgets::empty_state(ui, "What if textures were smaller?", hint, |ui| {
+                command_button(ui, Command::ChangeTextures, true, shared.actions)
+            });
+        }
+        Panel::top("texture edits").frame(theme::bar(ui, 8)).resizable(false).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| edits(ui, shared));
+            match &self.answer {
+                None => facts::note(ui, "Looking inside the packages…"),
+                Some((_, Err(error))) => {
+                    drop(ui.colored_label(palette(ui).error, foreign(&error.to_string())))
+                }
+                Some((_, Ok(effect))) => {
+                    ui.label(RichText::new(texture_effect_text(effect)).strong());
+                    effect.notes.iter().for_each(|note| {
+                        drop(ui.colored_label(palette(ui).warning, foreign(note)))
+                    });
+                }
+            }
+        });
+        let Some((build, Ok(effect))) = &self.answer else { return };
+        let name = Heading::stretching(
+            "Before › after",
+            "The whole build, then each map with all that it loads, then each texture.",
+        );
+        let sizes = SIZES.map(|(_, title)| Heading::number(title, 160.0, ""));
+        let (headings, count) =
+            ([&[name][..], &sizes].concat(), 1 + effect.maps.len() + effect.textures.len());
+        list::show(ui, "texture effect", &headings, count, &mut self.scroll, |row, index| {
+            let line = index.checked_sub(1).map(|at| {
+                effect.maps.get(at).unwrap_or_else(|| &effect.textures[at - effect.maps.len()])
+            });
+            let node = line.map(|(package, _)| Node::Package(*package));
+            let current = node.and_then(|node| {
+                audit::by_full_name(&shared.session.build, &node.full_name(build))
+            });
+            let name = node.map_or("Whole build".into(), |node| node.short_name(build));
+            row.highlight(current.is_some_and(|node| shared.selection.contains(node)));
+            row.cell(|ui| {
+                node.into_iter()
+                    .for_each(|node| widgets::swatch(ui, palette(ui).node(build, node)));
+                widgets::line(
+                    ui,
+                    if node.is_some() { foreign(&name) } else { foreign(&name).strong() },
+                );
+                if (1..=effect.maps.len()).contains(&index) {
+                    widgets::line(ui, RichText::new("with all that it loads").weak());
+                }
+            });
+            line.map_or(effect.total, |(_, sizes)| *sizes)
+                .into_iter()
+                .for_each(|size| row.text(reduction_text(size)));
+            row.response.widget_info(|| {
+                WidgetInfo::labeled(Role::ListItem, true, format!("Smaller {name}"))
+            });
+            if let Some(node) = current {
+                if row.response.clicked() {
+                    shared.selection.only(node);
+                }
+                node_menu::attach(&row.response, node, shared);
+            }
+        });
+    }
+}
