@@ -41,6 +41,8 @@ const ANSWERS: &[(&str, &str)] = &[
         "audit-textures",
         "audit Saltmarsh --class Texture2D --limit 8 --columns name,pixel_format,dimensions,mips,resident_bytes",
     ),
+    ("plan", "plan Saltmarsh --save 10%"),
+    ("textures", "textures Saltmarsh /Game/Levels/Harbor --cap 512"),
     ("findings", "findings Saltmarsh"),
     ("diff", "diff Saltmarsh Saltmarsh --old-platform Windows@1.0"),
     ("check", "check Saltmarsh --budget budget.toml --old-platform Windows@1.0"),
@@ -55,6 +57,10 @@ const ANSWERS: &[(&str, &str)] = &[
 const TEXTS: &[(&str, &str)] = &[
     ("rules-as-ini", "rules Saltmarsh --what-if what-if.json --as-ini"),
     ("report", "report Saltmarsh --budget budget.toml --old-platform Windows@1.0"),
+    ("summary", "report Saltmarsh --summary --budget budget.toml --old-platform Windows@1.0"),
+    ("budget", "budget Saltmarsh"),
+    ("export", "export Saltmarsh /Game/Developers --as pak-rules"),
+    ("history", "history Windows@1.0 Windows --asset T_Placeholder_2K"),
     ("cat", "cat Saltmarsh DefaultGame.ini"),
 ];
 
@@ -97,6 +103,9 @@ fn every_command_prints_its_golden_output() {
     cookscope::sample::write(folder.join("Saltmarsh")).unwrap();
     fs::write(folder.join("budget.toml"), BUDGET).unwrap();
     fs::write(folder.join("what-if.json"), WHAT_IF).unwrap();
+    for id in ["Windows@1.0", "Windows"] {
+        transcript(&folder, &format!("snapshot Saltmarsh --platform {id} --out {id}"));
+    }
 
     let in_each_format = |command: &str| {
         ["table", "json", "csv"].map(|format| format!("{command} --format {format}")).to_vec()

@@ -7,6 +7,7 @@ mod commands;
 mod inside;
 mod load;
 mod patch;
+mod plan;
 mod shaders;
 mod thumbnails;
 mod timing;
@@ -64,6 +65,7 @@ enum Part {
     Shaders,
     Patch,
     Inside,
+    Plan,
     Tables,
     Frames,
     Thumbnails,
@@ -160,6 +162,7 @@ fn main() -> Result {
             Part::Shaders => shaders::run(&subject()?)?,
             Part::Patch => patch::run()?,
             Part::Inside => inside::run()?,
+            Part::Plan => plan::run(&subject()?)?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {
                 window::frames(&subject()?)?;

@@ -120,6 +120,9 @@ impl Package {
         let mut tags: Vec<_> = (0..14)
             .map(|tag| (format!("Setting{tag}"), dice.u32(..4 << tag).to_string()))
             .collect();
+        if class == "Texture2D" {
+            tags[0] = ("Dimensions".to_owned(), "4096x4096".to_owned());
+        }
         let source = format!(
             "[{{\"RelativeFilename\": \"../../Source{}.fbx\", \"Timestamp\": \"{}\"}}]",
             self.name,

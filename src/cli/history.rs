@@ -42,6 +42,20 @@ enum ByArg {
 pub(super) fn read(paths: &[PathBuf], platform: Option<&str>) -> crate::Result<History> {
     let history = terminal::with_progress(|progress| History::of(paths, platform, progress))?;
     history.skipped.iter().for_each(|why| terminal::say("warning", &format!("skipped {why}")));
+    let first = &history.builds[0];
+    if let Some(other) = history
+        .builds
+        .iter()
+        .find(|one| !crate::project::is_same_platform(&one.platform, &first.platform))
+    {
+        terminal::say(
+            "warning",
+            &format!(
+                "these are builds for {} and for {}; --platform keeps to one",
+                first.platform, other.platform
+            ),
+        );
+    }
     Ok(history)
 }
 

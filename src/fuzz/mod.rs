@@ -231,7 +231,7 @@ pub fn document(bytes: &[u8]) -> bool {
         && probe::project(vec![pak], Ask::Files)
 }
 
-/// A download manifest, or what a user types: a search, a name, a key or a console command.
+/// A download manifest, or what a user types: a search, a name, a target, a key or a console command.
 pub fn text(bytes: &[u8]) -> bool {
     #[cfg(feature = "download")]
     if crate::loader::download::Manifest::parse(bytes)
@@ -241,6 +241,7 @@ pub fn text(bytes: &[u8]) -> bool {
     }
     let Ok(text) = str::from_utf8(bytes) else { return false };
     let _ = (text.parse::<Key>(), text.parse::<Column>(), PrimaryAssetId::parse(text));
+    let _ = (text.parse::<audit::plan::Target>(), audit::names::packages_named(&SHOOTER, text));
     let path = SoftObjectPath::new(text);
     let _ = (path.package(), path.asset(), path.sub_object(), audit::find(&SHOOTER, text));
     // `Mount` would read the real disk.

@@ -4,9 +4,12 @@ use std::io::sink;
 
 use super::{SHOOTER, options};
 use crate::audit::details::Details;
+use crate::audit::plan::{Plan, PlanMeasure, PlanOptions};
+use crate::audit::textures::effect::TextureEffect;
 use crate::audit::totals::size_tree::SizeTree;
 use crate::audit::{self, Budget, Column, Effect, GroupBy, Measure, Query, Saving, Source, Table};
 use crate::fixture::Files;
+use crate::manage::TextureEdit;
 use crate::manage::{Edits, Mode};
 use crate::mount::{FileSystem, MemorySource, MountEngine};
 use crate::report::{self, Format, Report};
@@ -82,7 +85,23 @@ fn files(engine: &MountEngine) {
     }
 }
 
+fn plans(build: &Build) {
+    for measure in [PlanMeasure::Cooked, PlanMeasure::Shipped] {
+        let options = PlanOptions { measure: Some(measure), ..PlanOptions::default() };
+        if let Ok(plan) = Plan::of(build, &options, &Progress::default()) {
+            report::write_plan(&mut sink(), build, &plan, Format::Table).unwrap();
+        }
+    }
+    textures(build, &[TextureEdit { max_size: Some(4), compress: true, ..TextureEdit::default() }]);
+}
+
+fn textures(build: &Build, edits: &[TextureEdit]) {
+    let effect = TextureEffect::of(build, edits, &Progress::default()).unwrap();
+    report::write_texture_effect(&mut sink(), build, &effect, Format::Table).unwrap();
+}
+
 fn figures(build: &Build) {
+    plans(build);
     Report::new("Game", build, Some(&SHOOTER), None).write_markdown(&mut sink(), None).unwrap();
     let sort = Column::Tag("Dimensions".to_owned());
     let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
@@ -127,6 +146,7 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
     let Ok(build) = &build else { return false };
     let Some(id) = build.registry().find(package) else { return false };
     audit::findings(build);
+    plans(build);
     audit::memory::Memory::loaded_by(build, &[id]);
     let Ok(contents) = build.inspect(id) else { return false };
     assert_eq!(SizeTree::of_package(&contents).branches[0].bytes, contents.bytes);
@@ -148,6 +168,7 @@ fn size(build: &Build) {
 }
 
 fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
+    what_if.iter().for_each(|edits| textures(recorded, &edits.textures));
     let progress = &Progress::default();
     let Ok(build) = &project.reconfigure(recorded, &options(Mode::Computed, what_if), progress)
     else {
@@ -164,6 +185,7 @@ fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
 }
 
 pub(super) fn budget(build: &Build, budget: &Budget) {
-    report::write_verdicts(&mut sink(), build, &budget.check(build, Some(build)), Format::Table)
-        .unwrap();
+    let verdicts = budget.check(build, Some(build));
+    report::write_verdicts(&mut sink(), build, &verdicts, Format::Table).unwrap();
+    report::write_junit(&mut sink(), build, &verdicts).unwrap();
 }

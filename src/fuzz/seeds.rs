@@ -318,7 +318,9 @@ pub(super) fn document() -> Seeds {
 "Contents": [{"File": "../../../Game/Plugins/B/B.uplugin", "Descriptor": {"CanContainContent": true}}]}"#;
     vec![
         include_bytes!("../../tests/fixtures/what-if-v1.json").into(),
+        include_bytes!("../../tests/fixtures/what-if-v2.json").into(),
         include_bytes!("../../tests/fixtures/budget-v1.toml").into(),
+        br#"total = { warn = "1 MB", max = "9 MB", warn_growth = "1%" }"#.into(),
         descriptor.into(),
         utf16(descriptor),
     ]

@@ -22,6 +22,7 @@ pub(crate) fn priced(bytes: u64, is_exact: bool) -> String {
 /// Such as `12%`.
 pub(crate) fn share_of_plan(plan: &Plan, bytes: u64) -> String {
     match 100.0 * bytes as f64 / plan.total_bytes.max(1) as f64 {
+        ..0.05 if bytes > 0 => "<0.1%".to_owned(),
         share @ ..9.95 => format!("{share:.1}%"),
         // Rounding up could show a target as reached that is not.
         share => format!("{}%", share.floor().max(10.0)),

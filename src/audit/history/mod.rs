@@ -53,7 +53,7 @@ pub struct HistoryBuild {
     subtotals: Vec<(String, Vec<(String, u64)>)>,
 }
 
-/// Snapshots of one platform.
+/// Snapshots, in their order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct History {
@@ -150,7 +150,8 @@ fn usual_platform(builds: &[HistoryBuild]) -> Option<String> {
 
 impl History {
     /// Files stay in the order given, and the snapshots of a folder are sorted by date. Only those
-    /// of `platform` count, or without one those of the platform that most have. It fails if none is left.
+    /// of `platform` count. Without one, a folder's are of the platform that most of them have, and a
+    /// file that is given by name always counts. It fails if none is left.
     pub fn of(
         paths: &[impl AsRef<Path>],
         platform: Option<&str>,
@@ -166,9 +167,14 @@ impl History {
                 }
             }
         }
+        let is_named = |build: &HistoryBuild| {
+            platform.is_none() && paths.iter().any(|path| path.as_ref() == build.path)
+        };
         let platform =
             platform.map(str::to_owned).or_else(|| usual_platform(&builds)).unwrap_or_default();
-        let others = builds.extract_if(.., |build| !is_same_platform(&build.platform, &platform));
+        let others = builds.extract_if(.., |build| {
+            !is_same_platform(&build.platform, &platform) && !is_named(build)
+        });
         skipped.extend(others.map(|build| {
             format!(
                 "{}: it is a build for {}, and not for {platform}",

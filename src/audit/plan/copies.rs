@@ -15,7 +15,7 @@ use crate::registry::PackageId;
 const SETTINGS: [&str; 6] =
     ["SRGB", "CompressionSettings", "Filter", "AddressX", "AddressY", "bLooping"];
 /// Further sets of chunks share one step.
-const MAX_CHUNK_SETS: usize = 8;
+const MAX_CHUNK_SETS: usize = 3;
 
 /// Whether one asset can stand in for another that has the same data, as far as the registry tells.
 /// A reference into another plugin or chunk could lead to what is not installed.

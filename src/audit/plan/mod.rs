@@ -6,10 +6,10 @@
 //! let project = cookscope::sample::project()?;
 //! let build = project.open(project.find_build("Windows")?, &Default::default(), &Default::default())?;
 //! let mut options = PlanOptions::default();
-//! options.target = Some("20%".parse()?);
+//! options.target = Some("10%".parse()?);
 //!
 //! let plan = Plan::of(&build, &options, &Default::default())?;
-//! assert!(plan.is_reached() && plan.saved_bytes() >= plan.total_bytes / 5);
+//! assert!(plan.is_reached() && plan.saved_bytes() >= plan.total_bytes / 10);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -76,7 +76,7 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// Of the kinds that the plan got to.
     pub not_checked: Vec<Unchecked>,
-    /// Sentences about large savings that the plan leaves to a person.
+    /// Sentences about what its figures leave out, and large savings that it leaves to a person.
     pub notes: Vec<String>,
 }
 
@@ -89,6 +89,7 @@ impl Plan {
         let target_bytes = options.target.map(|target| target.bytes_of(total_bytes));
         let min_bytes = (total_bytes / MIN_SHARE).clamp(1, MIN_BYTES);
         let mut ledger = Ledger::new(build, measure, min_bytes, &options.keep, progress)?;
+        ledger.notes.extend(uncounted(build, measure));
         progress.begin("Planning", PROPOSERS.len() as u64)?;
         let (mut steps, mut saved) = (Vec::new(), 0_u64);
         let is_reached = |saved| target_bytes.is_some_and(|target| saved >= target);
@@ -146,5 +147,22 @@ fn total(build: &Build, measure: PlanMeasure) -> Result<u64> {
     total.map_err(|cause| Error::Refused {
         path: build.info().path.clone(),
         cause: cause.to_owned(),
+    })
+}
+
+/// A sentence about the packages that the measure has no size for, if there are any.
+fn uncounted(build: &Build, measure: PlanMeasure) -> Option<String> {
+    let registry = build.registry();
+    let lacks_size = |&package: &_| match measure {
+        PlanMeasure::Cooked => registry.size(package).is_none(),
+        PlanMeasure::Shipped => build.shipped_bytes(package).is_none(),
+    };
+    let count =
+        registry.packages().filter(lacks_size).filter(|&one| !build.takes_no_room(one)).count();
+    let (size, packages) = (measure.as_str(), crate::size_text::counted(count, "package"));
+    (count > 0).then(|| {
+        format!(
+            "The {size} size of {packages} is not known, and is in neither the total nor any step."
+        )
     })
 }

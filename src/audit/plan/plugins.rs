@@ -42,6 +42,13 @@ const PURPOSES: &[(&str, &str)] = &[
 /// of animations, and the defaults of particle systems.
 const NEVER_PROPOSED: [&str; 3] = ["Engine", "ACLPlugin", "Niagara"];
 
+/// The editor imports files with these, so they stay enabled and only their content is left out.
+const NEEDED_BY_EDITOR: [&str; 2] = ["Interchange", "InterchangeAssets"];
+
+/// A game for headsets refers to none of these plugins, but to the engine's own modules for them.
+const HEADSET_PLUGINS: [&str; 2] = ["OculusVR", "OpenXR"];
+const HEADSET_MODULES: [&str; 2] = ["HeadMountedDisplay", "XRBase"];
+
 /// These have their own folders always cooked. The editor copies those lines into the project's
 /// `DefaultGame.ini`, where they are no wish of the project's.
 const ALWAYS_COOKED_BY_DEFAULT: [&str; 3] = ["Interchange", "InterchangeAssets", "NNEDenoiser"];
@@ -78,7 +85,10 @@ fn users<'a>(
 ) -> BTreeSet<&'a str> {
     let registry = ledger.build.registry();
     let is_its = |module: &&PackageId| {
-        fold::strip_prefix(PackageName(&registry.name(**module)).short_name(), plugin).is_some()
+        let name = registry.name(**module);
+        let name = PackageName(&name).short_name();
+        fold::strip_prefix(name, plugin).is_some()
+            || fold::is_any(plugin, &HEADSET_PLUGINS) && fold::is_any(name, &HEADSET_MODULES)
     };
     let edges = packages
         .iter()
@@ -95,7 +105,11 @@ fn is_asked_for(ledger: &Ledger<'_>, plugin: &str, package: PackageId) -> bool {
     let is_default = |key: &str| {
         key.eq_ignore_ascii_case(ALWAYS_COOK) && fold::is_any(plugin, &ALWAYS_COOKED_BY_DEFAULT)
     };
-    ledger.is_kept(package) || lines.iter().any(|line| is_projects(line) && !is_default(&line.key))
+    let is_for_headsets = fold::is_any(plugin, &HEADSET_PLUGINS)
+        && ledger.build.project_enables_plugin(plugin) == Some(true);
+    is_for_headsets
+        || ledger.is_kept(package)
+        || lines.iter().any(|line| is_projects(line) && !is_default(&line.key))
 }
 
 /// Sets of plugins that only each other refer to, and that can so leave together.
@@ -144,17 +158,26 @@ fn proposal(ledger: &Ledger<'_>, names: &[&str], plugins: &Plugins<'_>) -> Propo
     let registry = ledger.build.registry();
     let packages = || names.iter().flat_map(|name| &plugins[name]).copied();
     let noun = if names.len() == 1 { "plugin" } else { "plugins" };
-    let title = format!("Disable the {} {noun}", listed(names));
+    let stays_enabled = names.iter().any(|name| fold::is_any(name, &NEEDED_BY_EDITOR));
+    let title = format!(
+        "{} the {} {noun}",
+        if stays_enabled { "Stop cooking" } else { "Disable" },
+        listed(names)
+    );
     let rows = packages().map(|package| ledger.removal(package)).collect();
     let mut step = Step::new(StepKind::Plugin, &names.join("+"), title, rows);
 
     step.how = "Add this to \"Plugins\" in the .uproject, in place of any entry of the same name."
         .to_owned();
+    step.lines = Some(Lines { file: ".uproject", text: disabling_lines(names) });
+    if stays_enabled {
+        step.how = "The editor needs it to import files, so leave it enabled. Add this to Config/DefaultGame.ini.".to_owned();
+        step.lines = Some(Lines::never_cooking(names.iter().map(|name| format!("/{name}"))));
+    }
     let lines = packages().flat_map(|one| ledger.build.management().settings_naming(one));
     if lines.into_iter().any(|line| is_projects(&line)) {
         step.how += &format!(" Also delete its {ALWAYS_COOK} lines from DefaultGame.ini.");
     }
-    step.lines = Some(Lines { file: ".uproject", text: disabling_lines(names) });
 
     let may_be_used = |cells: crate::registry::UnreadCells<'_>| {
         cells.cells().next().is_some() && packages().any(|package| cells.may_refer_to(package))
@@ -169,10 +192,13 @@ fn proposal(ledger: &Ledger<'_>, names: &[&str], plugins: &Plugins<'_>) -> Propo
         _ => "Nothing else in the build refers to this content",
     };
     let described = names.iter().map(|name| describe(ledger, name)).collect::<Vec<_>>().join(" ");
-    step.risk = format!(
-        "{described} {evidence}, and code may still use it. A plugin that depends on it keeps it enabled. \
-         Open the project, compile, cook and start the game."
-    );
+    let test = match stays_enabled {
+        true => "Cook, and try any part of the game that imports files while it runs.",
+        false => {
+            "A plugin that depends on it keeps it enabled. Open the project, compile, cook and start the game."
+        }
+    };
+    step.risk = format!("{described} {evidence}, but code may still use it. {test}");
     Proposal { step, effect: SideEffect::Uncooks }
 }
 

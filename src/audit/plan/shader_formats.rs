@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::ledger::{Ledger, Proposal, SideEffect};
 use super::{Lines, PlanMeasure, Step, StepKind};
-use crate::audit::Missing;
 
 const WINDOWS: &str = "/Script/WindowsTargetPlatform.WindowsTargetSettings";
 const LINUX: &str = "/Script/LinuxTargetPlatform.LinuxTargetSettings";
@@ -106,13 +105,21 @@ pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
                 .to_owned()
         }
         0 if ledger.shaders.is_none_or(|shaders| shaders.has_any()) => {
-            format!("No shader library was read. {}", Missing::Shaders.explanation())
+            "No shader library was read. It needs the containers with their .ucas files.".to_owned()
         }
         2.. if chosen.is_empty() => {
             format!(
                 "cookscope has no advice on these formats together: {}.",
                 Vec::from_iter(formats).join(", ")
             )
+        }
+        _ if let unread @ 1.. = ledger.shaders.map_or(0, |all| all.unattributed().unread) => {
+            let reason = format!(
+                "{} of shaders could not be read, and are in no step. Usually a .ucas is missing.",
+                crate::size_text::size(unread)
+            );
+            ledger.could_not_check(StepKind::ShaderFormat, reason);
+            return chosen.into_iter().map(proposal).collect();
         }
         _ => return chosen.into_iter().map(proposal).collect(),
     };

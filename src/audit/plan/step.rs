@@ -59,6 +59,15 @@ pub struct Lines {
     pub text: String,
 }
 
+impl Lines {
+    pub(super) fn never_cooking(folders: impl Iterator<Item = impl std::fmt::Display>) -> Self {
+        let lines = folders.map(|folder| format!("\n+DirectoriesToNeverCook=(Path=\"{folder}\")"));
+        let text =
+            format!("[/Script/UnrealEd.ProjectPackagingSettings]{}", lines.collect::<String>());
+        Self { file: "Config/DefaultGame.ini", text }
+    }
+}
+
 /// What a step does to one package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -95,13 +95,7 @@ fn proposal(
         matches!(category, Category::Marked(Unwanted::NeverCookRule | Unwanted::NeverCookFolder));
     let folders =
         folders::covering(ledger, packages).filter(|all| all.len() <= MAX_LINES && !is_excluded);
-    step.lines = folders.map(|folders| {
-        let lines =
-            folders.iter().map(|folder| format!("\n+DirectoriesToNeverCook=(Path=\"{folder}\")"));
-        let text =
-            format!("[/Script/UnrealEd.ProjectPackagingSettings]{}", lines.collect::<String>());
-        Lines { file: "Config/DefaultGame.ini", text }
-    });
+    step.lines = folders.map(|folders| Lines::never_cooking(folders.into_iter()));
     let removal = match step.lines {
         Some(_) => "Add this to Config/DefaultGame.ini.",
         None if is_excluded => {

@@ -10,6 +10,7 @@ mod inside;
 mod memory;
 mod patch;
 mod properties;
+mod remedies;
 mod retention;
 mod size;
 

@@ -71,7 +71,7 @@ fn a_what_if_reads_however_it_is_saved_and_a_mistake_is_named() {
         format!("\u{FEFF}// mine\r\n{FROZEN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(load(wide).unwrap(), load(FROZEN).unwrap());
     for (from, to, cause) in [
-        ("\"what_if_version\": 1", "\"what_if_version\": 2, \"new\": 0", "what-if version 2"),
+        ("\"what_if_version\": 1", "\"what_if_version\": 3, \"new\": 0", "what-if version 3"),
         ("\"priority\": 50", "\"priorty\": 50", "unknown field `priorty`"),
         ("\"chunk\": 3", "\"chunk\": -3", "line 18"),
         ("\"AlwaysCook\"", "\"Sometimes\"", "not a cook rule"),

@@ -111,7 +111,8 @@ pub(crate) fn swatch(ui: &mut Ui, colour: Color32) {
 pub(crate) fn bar_under(ui: &Ui, share: f64) {
     let space = ui.max_rect();
     let (length, top) = (space.width() * share as f32, space.center().y + 7.5);
-    if length >= 1.5 {
+    // A shorter one would look like punctuation.
+    if length >= 5.0 {
         let bar =
             egui::Rect::from_min_size(egui::pos2(space.right() - length, top), vec2(length, 2.5));
         ui.painter().rect_filled(bar, 1, palette(ui).bar());

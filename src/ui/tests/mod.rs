@@ -7,6 +7,7 @@ mod loader;
 mod opening;
 mod pictures;
 mod references;
+mod remedies;
 mod rules;
 mod screenshots;
 

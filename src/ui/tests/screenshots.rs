@@ -28,13 +28,38 @@ fn screenshots() {
         .click("By What Keeps It")
         .click("Tile T_Placeholder_2K")
         .shoot("size-map");
-    window.click("Overview").shoot("overview");
+    window
+        .click("Overview")
+        .click("Target")
+        .type_text("10%")
+        .click("Step Replace")
+        .shoot("overview");
     window
         .click("Compare")
         .click("By New reference")
         .click("Added T_Placeholder_2K")
-        .shoot("compare")
-        .click("Audit");
+        .shoot("compare");
+
+    // The sample has two releases, so its history has two builds.
+    let (project, folder) = (crate::sample::project().unwrap(), tempfile::tempdir().unwrap());
+    for (id, label) in [("Windows@1.0", "1.0"), ("Windows", "1.1")] {
+        let build =
+            project.open(project.find_build(id).unwrap(), &Default::default(), &Default::default());
+        build
+            .unwrap()
+            .save_snapshot(project.name(), folder.path().join(format!("{label}.cookscope")))
+            .unwrap();
+    }
+    window.click("History…").give_path(folder.path()).click("Build 1.1").shoot("history");
+    window.click("Close the history").click("Audit");
+
+    window
+        .right_click("Harbor")
+        .click("Cap or Compress")
+        .click("512")
+        .click("Try it")
+        .shoot("texture-what-if");
+    window.click("Reset").click("Page Management").click("Audit");
 
     window.click("Files").click("Console").type_text("PakList").press(Modifiers::NONE, Key::Enter);
     window

@@ -165,9 +165,7 @@ impl HistoryPanel {
             }
         };
         let Some((_, stack)) = stacks.iter().find(|(by, _)| *by == self.by) else { return };
-        let colour =
-            |(name, colour): (&String, _)| if name == OTHERS { palette(ui).weak } else { colour };
-        let colours = Vec::from_iter(stack.layers.iter().zip(palette(ui).layers()).map(colour));
+        let colours = colours(ui, self.by, stack);
         let size = ui.available_size() - vec2(LEGEND_WIDTH, 0.0);
         ui.horizontal_top(|ui| {
             let (response, hovered) =
@@ -211,6 +209,25 @@ impl HistoryPanel {
         }
         ui.separator();
     }
+}
+
+/// A class has the colour that it has in every view, and a darker one if another has taken that.
+fn colours(ui: &Ui, by: StackBy, stack: &Stack) -> Vec<egui::Color32> {
+    let (palette, mut colours) = (palette(ui), Vec::new());
+    for (name, in_turn) in stack.layers.iter().zip(palette.layers()) {
+        let mut colour = match by {
+            _ if name == OTHERS => palette.weak,
+            StackBy::Class => palette.class(name),
+            _ => in_turn,
+        };
+        for _ in 0..colours.len() {
+            if colours.contains(&colour) {
+                colour = colour.lerp_to_gamma(palette.canvas, 0.4);
+            }
+        }
+        colours.push(colour);
+    }
+    colours
 }
 
 fn describe(ui: &mut Ui, history: &History, stack: &Stack, at: usize) {

@@ -48,10 +48,12 @@ enum Page {
     RealPatch,
 }
 
+/// The baseline's revision, and any two snapshots that stand in for the builds.
+type Question = (usize, Option<[HistoryBuild; 2]>);
+
 #[derive(Default)]
 pub(super) struct CompareView {
-    /// The question is the baseline's revision, and any two snapshots that stand in for the builds.
-    comparing: Latest<(usize, Option<[HistoryBuild; 2]>), crate::Result<Option<Comparison>>>,
+    comparing: Latest<Question, crate::Result<Option<Comparison>>>,
     /// Why one of those snapshots did not open.
     failure: Option<String>,
     history: history::HistoryPanel,
@@ -285,8 +287,8 @@ impl View for CompareView {
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
         ui.scope(|ui| self.history.show_asset(ui, shared));
-        // The rest sets the open build beside the baseline.
-        if self.history.jump().is_some() {
+        // The rest sets one package of the open build beside the baseline's.
+        if self.history.jump().is_some() || shared.selection.nodes().len() > 1 {
             return Details::Usual;
         }
         let has_pictures = self.before_after.borrow_mut().show(ui, shared);

@@ -51,7 +51,7 @@ impl PlanPanel {
     }
 
     fn target(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        ui.label(RichText::new("Save").size(theme::TITLE_SIZE).strong());
+        ui.label(RichText::new("Save").strong());
         let edit = TextEdit::singleline(&mut shared.plan.target).hint_text("20% or 300 MB");
         let field =
             widgets::field(ui, edit.margin(theme::FIELD_MARGIN).desired_width(116.0), "Target");
@@ -98,7 +98,7 @@ impl PlanPanel {
     }
 
     fn protected(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        ui.weak(glyph(Icon::Shield));
+        ui.label(RichText::new("Keep").strong());
         let edit =
             TextEdit::singleline(&mut self.protecting).hint_text("Protect a folder or an asset");
         let field = widgets::field(
@@ -125,9 +125,16 @@ impl PlanPanel {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         facts::section(ui, "Plan, with the least harm first");
         ui.add_space(4.0);
-        ui.horizontal(|ui| self.target(ui, shared));
+        ui.horizontal(|ui| {
+            ui.set_min_height(26.0);
+            self.target(ui, shared)
+        });
         if let Some(mistake) = &self.mistake {
             wrapped(ui, foreign(&format!("{mistake}.")).small().color(palette(ui).warning));
+        }
+        if self.step_count() > Some(0) || !shared.plan.keep.is_empty() {
+            ui.add_space(2.0);
+            ui.horizontal_wrapped(|ui| self.protected(ui, shared));
         }
         ui.add_space(6.0);
         match &self.plan {
@@ -153,10 +160,6 @@ impl PlanPanel {
             }
         }
         ui.add_space(6.0);
-        if self.step_count() > Some(0) || !shared.plan.keep.is_empty() {
-            ui.horizontal_wrapped(|ui| self.protected(ui, shared));
-            ui.add_space(4.0);
-        }
         let Some(Ok(plan)) = &self.plan else { return };
         plan.notes.iter().for_each(|note| facts::note(ui, note));
         if !plan.not_checked.is_empty() {

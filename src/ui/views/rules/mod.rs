@@ -95,6 +95,9 @@ impl View for RulesView {
     }
 
     fn status(&self) -> String {
+        if self.shows_textures {
+            return counted(self.texture_edits, "texture edit");
+        }
         let assets = |model: &Model| model.types.iter().map(|row| row.assets.len()).sum();
         self.model
             .as_ref()

@@ -29,6 +29,8 @@ use layout::{HEADER, Shape, Tile};
 const MAX_CRUMBS: usize = 6;
 const LINE_HEIGHT: f32 = 15.0;
 const MAX_NAME_LINES: usize = 3;
+/// In a narrower tile, what is left of a name that is cut says nothing.
+const MIN_CUT_NAME_WIDTH: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct SizeMapView {
@@ -249,12 +251,18 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
         (f32::from(tile.shape == Shape::Frame), palette.hovered)
     };
     ui.painter().rect(rect, 2, fill, outline, egui::StrokeKind::Inside);
+    let text_bottom = write_label(ui, build, tree, tile, rect);
     if let Some(package) = branch.package.filter(|_| tile.shape == Shape::Solid) {
-        thumbnail::draw(ui, shared, package, rect);
+        thumbnail::draw(ui, shared, package, rect.with_min_y(text_bottom));
     }
-    if rect.width() < 32.0 || rect.height() < 15.0 {
-        return;
+}
+
+/// Writes as much of a tile's name and size as fits, and returns where that ends.
+fn write_label(ui: &Ui, build: &Build, tree: &SizeTree, tile: &Tile, rect: Rect) -> f32 {
+    if rect.width() < 30.0 || rect.height() < 15.0 {
+        return rect.top();
     }
+    let palette = palette(ui);
     let ((name, size), font) =
         (label(build, tree, tile), FontId::proportional(theme::SMALL_SIZE + 0.5));
     let mut job = egui::text::LayoutJob::single_section(
@@ -264,18 +272,23 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - 7.0);
     if tile.shape == Shape::Frame {
         job.append(&size, 6.0, egui::TextFormat::simple(font.clone(), palette.weak));
-    } else {
-        // A name takes as many lines as leave one for the size.
+    } else if name.contains('_') && rect.width() >= MIN_CUT_NAME_WIDTH {
+        // A name breaks after its underscores, into as many lines as leave one for the size.
+        job.wrap.break_anywhere = false;
         job.wrap.max_rows =
             ((rect.height() / LINE_HEIGHT) as usize).saturating_sub(1).clamp(1, MAX_NAME_LINES);
     }
     let galley = ui.painter().layout_job(job);
-    let below_name = rect.min + vec2(4.0, 2.0 + galley.size().y);
+    if galley.elided && rect.width() < MIN_CUT_NAME_WIDTH {
+        return rect.top();
+    }
+    let mut below_name = rect.min + vec2(4.0, 2.0 + galley.size().y);
     ui.painter().galley(rect.min + vec2(4.0, 1.0), galley, palette.text);
     if tile.shape != Shape::Frame && below_name.y + LINE_HEIGHT <= rect.bottom() {
         let size = ui.painter().layout_no_wrap(size, font, palette.text);
         if size.size().x + 6.0 <= rect.width() {
             ui.painter().galley(below_name, size, palette.text);
+            below_name.y += LINE_HEIGHT;
         }
     }
     let heading = ui.interact(
@@ -284,6 +297,7 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
         Sense::hover(),
     );
     heading.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Tile {name}")));
+    below_name.y
 }
 
 fn handle(

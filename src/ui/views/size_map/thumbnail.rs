@@ -7,14 +7,13 @@ use crate::registry::PackageId;
 use crate::ui::kit::pictures;
 use crate::ui::state::context::ViewContext;
 
-/// What the tile's two lines of text take.
-const TEXT_HEIGHT: f32 = 33.0;
 const MARGIN: f32 = 4.0;
 const MIN_SIDE: f32 = 16.0;
 const MAX_SIDE: f32 = 256.0;
 
-pub(super) fn draw(ui: &Ui, shared: &ViewContext<'_>, package: PackageId, tile: Rect) {
-    let room = tile.shrink(MARGIN).with_min_y(tile.top() + TEXT_HEIGHT);
+/// `below_text` is what the name and the size leave of the tile.
+pub(super) fn draw(ui: &Ui, shared: &ViewContext<'_>, package: PackageId, below_text: Rect) {
+    let room = below_text.shrink(MARGIN);
     let side = room.size().min_elem().min(MAX_SIDE);
     if side >= MIN_SIDE
         && let Some(texture) = shared.thumbnail(ui.ctx(), Node::Package(package), side)
