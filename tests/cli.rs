@@ -449,10 +449,8 @@ fn a_nightly_check_fails_on_the_planted_reference_and_passes_without_it() {
 #[test]
 fn a_first_budget_and_lines_to_paste_never_replace_a_projects_file() {
     let sample = Sample::new();
-    let (budget, ini) = (
-        sample.0.path().join("budget.toml"),
-        sample.0.path().join("Config/DefaultPakFileRules.ini"),
-    );
+    let (budget, ini) =
+        (sample.0.path().join("budget.toml"), sample.0.path().join("Config/Mine.ini"));
     let [budget_name, ini_name] = [&budget, &ini].map(|path| path.to_str().unwrap());
     sample.text("budget", &["--out", budget_name]);
     assert_eq!(sample.json("check", &["--budget", budget_name])["passed"], true);

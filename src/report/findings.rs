@@ -120,7 +120,7 @@ impl Answer for FindingsAnswer<'_> {
     }
 }
 
-/// For people. JSON and CSV give a warning the status `passed`, and its level besides.
+/// For people. JSON and CSV give a warning the status `passed`, and say so besides.
 pub(crate) fn result_word(verdict: &Verdict) -> &'static str {
     if verdict.warning_bytes.is_some() { "warning" } else { status_word(verdict.status) }
 }
@@ -134,10 +134,13 @@ fn status_word(status: Status) -> &'static str {
     }
 }
 
+fn warning_text(verdict: &Verdict) -> Option<String> {
+    Some(format!("past the warning level of {}", number::size(verdict.warning_bytes?)))
+}
+
 /// Such as `+2.0 MB of 1.0 MB allowed`.
-pub(crate) fn verdict_text(
-    Verdict { rule, bytes, limit_bytes, warning_bytes, note, .. }: &Verdict,
-) -> String {
+pub(crate) fn verdict_text(verdict: &Verdict) -> String {
+    let Verdict { rule, bytes, limit_bytes, note, .. } = verdict;
     let found = if rule.starts_with("growth") {
         signed(*bytes)
     } else {
@@ -146,9 +149,12 @@ pub(crate) fn verdict_text(
     let allowed = limit_bytes.map(|limit| format!(" of {} allowed", number::size(limit)));
     let sizes =
         limit_bytes.map(drop).or(bytes.map(drop)).map(|()| found + &allowed.unwrap_or_default());
-    let warning =
-        warning_bytes.map(|level| format!("past the warning level of {}", number::size(level)));
-    sizes.into_iter().chain(warning).chain(note.clone()).collect::<Vec<_>>().join("; ")
+    sizes
+        .into_iter()
+        .chain(warning_text(verdict))
+        .chain(note.clone())
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
@@ -233,13 +239,13 @@ impl Answer for VerdictsAnswer<'_> {
                 status_word(verdict.status),
                 &plain(verdict.bytes),
                 &plain(verdict.limit_bytes),
-                verdict.note.as_deref().unwrap_or_default(),
-                &plain(verdict.warning_bytes),
+                &Vec::from_iter(warning_text(verdict).into_iter().chain(verdict.note.clone()))
+                    .join("; "),
             ])
         };
         super::write_csv(
             out,
-            [grid::cells(["rule", "status", "bytes", "limit_bytes", "note", "warning_bytes"])]
+            [grid::cells(["rule", "status", "bytes", "limit_bytes", "note"])]
                 .into_iter()
                 .chain(verdicts.iter().map(row)),
         )

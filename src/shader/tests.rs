@@ -312,3 +312,37 @@ fn the_figures_of_random_libraries_match_a_count_shader_by_shader() {
         }
     }
 }
+
+#[test]
+fn a_plan_prices_a_second_format_without_the_shaders_that_an_earlier_step_took() {
+    let in_format = |first: u64, bytes: u32| -> Materials {
+        let maps = ["/Game/A", "/Game/Developers/B"].into_iter().zip(first..);
+        maps.map(|(name, number)| (name.to_owned(), vec![shader(number, 3, bytes)])).collect()
+    };
+    let formats = [("SM5", in_format(1, 3000)), ("SM6", in_format(5, 7000))];
+    let mut writer =
+        crate::format::pak::write::PakWriter::new(crate::format::pak::Version::new(11), "None");
+    for (format, materials) in &formats {
+        writer
+            .add(&format!("Game/Content/{}", LIBRARY.replace("SM6", format)), &library(materials));
+    }
+    for (at, (name, _)) in formats[0].1.iter().enumerate() {
+        let stem = name.replace("/Game/", "Game/Content/");
+        writer.add(&format!("{stem}.uasset"), &[1; 9]);
+        writer.add(
+            &format!("{stem}.uexp"),
+            &formats.each_ref().map(|(_, all)| map_hash(&all[at].1)).concat(),
+        );
+    }
+    let build = open(
+        &formats[0].1,
+        vec![(format!("{PAKS}/pakchunk0-Windows.pak"), writer.finish("../../../"))],
+    );
+    let plan =
+        crate::audit::plan::Plan::of(&build, &Default::default(), &Progress::default()).unwrap();
+    let steps = Vec::from_iter(plan.steps.iter().map(|step| (step.id.as_str(), step.shader_bytes)));
+    assert_eq!(
+        steps,
+        [("unwanted:developers", Some(3000 + 7000)), ("shader_format:PCD3D_SM5", Some(3000))]
+    );
+}

@@ -19,8 +19,9 @@ struct Entry {
     key: String,
 }
 
+/// A JSON string is a key of TOML too, which not every string of TOML is.
 fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
+    serde_json::Value::from(text).to_string()
 }
 
 /// `bytes` and `percent` more, rounded up to three digits or so.

@@ -9,27 +9,28 @@ use crate::Build;
 use crate::audit::findings::copies::repeats;
 use crate::audit::{self, FindingKind};
 use crate::name::PackageName;
-use crate::registry::PackageId;
+use crate::registry::{PackageId, TagKey};
 
 /// Settings that change how a texture or a sound comes out although its data is the same.
 const SETTINGS: [&str; 6] =
     ["SRGB", "CompressionSettings", "Filter", "AddressX", "AddressY", "bLooping"];
-/// Further sets of chunks share one step.
-const MAX_CHUNK_SETS: usize = 3;
+/// What is in more chunks than this shares one step.
+const MAX_COPIES: usize = 4;
+/// Of assets with the same data that cannot replace each other, only so many are offered to the rest.
+const MAX_KEPT: usize = 32;
 
 /// Whether one asset can stand in for another that has the same data, as far as the registry tells.
 /// A reference into another plugin or chunk could lead to what is not installed.
-fn can_replace(build: &Build, kept: PackageId, copy: PackageId) -> bool {
+fn can_replace(build: &Build, settings: &[TagKey], kept: PackageId, copy: PackageId) -> bool {
     let (registry, chunks) = (build.registry(), |package| build.management().chunks(package));
     let root = |package| PackageName(registry.folder(package)).root();
-    let tag = |package, key| registry.main_asset(package).and_then(|asset| asset.tag(key));
     let is_installed =
         chunks(kept).contains(&0) || chunks(copy).iter().all(|one| chunks(kept).contains(one));
     root(kept) == root(copy)
         && is_installed
         && build.class_of(kept) == build.class_of(copy)
         && registry.owning_package(copy).or(registry.owning_package(kept)).is_none()
-        && SETTINGS.iter().all(|key| tag(kept, key) == tag(copy, key))
+        && settings.iter().all(|key| registry.tag(kept, key) == registry.tag(copy, key))
         && registry.needs(kept).eq(registry.needs(copy))
 }
 
@@ -43,6 +44,7 @@ pub(super) fn identical(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         let group = groups.entry((repeat.is_certain(), repeat.kept));
         group.or_insert_with(|| vec![repeat.kept]).push(repeat.package);
     }
+    let settings = std::cell::LazyCell::new(|| SETTINGS.map(|name| build.registry().tag_key(name)));
     let mut rows = BTreeMap::<bool, Vec<StepPackage>>::new();
     for ((is_certain, _), mut members) in groups {
         members.retain(|&package| ledger.stays(package) && !ledger.is_engines(package));
@@ -53,7 +55,11 @@ pub(super) fn identical(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         });
         let mut kept: Vec<PackageId> = Vec::new();
         for copy in members {
-            let replaced_by = kept.iter().copied().find(|&other| can_replace(build, other, copy));
+            let replaced_by = kept
+                .iter()
+                .take(MAX_KEPT)
+                .copied()
+                .find(|&other| can_replace(build, &*settings, other, copy));
             match replaced_by.filter(|_| ledger.may_remove(copy)) {
                 None => kept.push(copy),
                 Some(_) => rows
@@ -101,41 +107,35 @@ pub(super) fn duplicated(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         }
         return Vec::new();
     }
-    let mut by_chunks = BTreeMap::<&[i32], Vec<StepPackage>>::new();
+    let mut by_copies = BTreeMap::<usize, Vec<StepPackage>>::new();
     for package in repeated {
         // What a patch has replaced is shipped too, but is no copy in another chunk.
-        let (chunks, one) = (registry.chunks(package), build.winning_bytes(package).unwrap_or(0));
-        let extra = ledger
-            .left(package)
-            .saturating_sub(one)
-            .min(one.saturating_mul(chunks.len() as u64 - 1));
-        by_chunks
-            .entry(chunks)
-            .or_default()
-            .extend((extra > 0).then(|| ledger.reduction(package, extra)));
+        let (copies, one) =
+            (registry.chunks(package).len(), build.winning_bytes(package).unwrap_or(0));
+        let extra =
+            ledger.left(package).saturating_sub(one).min(one.saturating_mul(copies as u64 - 1));
+        let rows = by_copies.entry(copies.min(MAX_COPIES + 1)).or_default();
+        rows.extend((extra > 0).then(|| ledger.reduction(package, extra)));
     }
-    let step_for = |name: &str, subject: &str, rows| {
-        let mut step =
-            Step::new(StepKind::Duplicated, name, format!("Store once what {subject} share"), rows);
+    let proposal = |(copies, rows): (usize, Vec<StepPackage>)| {
+        let chunks = registry.chunks(rows.first()?.package);
+        let numbers = Vec::from_iter(chunks.iter().map(i32::to_string));
+        let place = match copies {
+            ..=MAX_COPIES if rows.iter().all(|row| registry.chunks(row.package) == chunks) => {
+                format!("chunks {}", listed(&Vec::from_iter(numbers.iter().map(String::as_str))))
+            }
+            ..=MAX_COPIES => format!("{copies} chunks"),
+            _ => format!("{copies} or more chunks"),
+        };
+        let title = format!("Store once what is in {place}");
+        let mut step = Step::new(StepKind::Duplicated, &copies.to_string(), title, rows);
         step.how = "Give these assets a Primary Asset Label with a higher priority than their managers have, and \
                     with chunk 0 or another chunk that is always installed with those. Try it in the Rules view first."
             .to_owned();
         step.risk = "The chunk that gets them grows, and with chunk 0 so does the first download. \
                      Install each of the other chunks alone, and play it."
             .to_owned();
-        step
+        Some(Proposal { step, effect: SideEffect::None })
     };
-    let step_of_set = |(chunks, rows): (&[i32], _)| {
-        let numbers = Vec::from_iter(chunks.iter().map(i32::to_string));
-        let subject =
-            format!("chunks {}", listed(&Vec::from_iter(numbers.iter().map(String::as_str))));
-        step_for(&numbers.join("+"), &subject, rows)
-    };
-    let mut steps = Vec::from_iter(by_chunks.into_iter().map(step_of_set));
-    steps.sort_by_key(|step| std::cmp::Reverse(step.saved_bytes));
-    if steps.len() > MAX_CHUNK_SETS + 1 {
-        let rest = steps.drain(MAX_CHUNK_SETS..).flat_map(|step| step.packages).collect();
-        steps.push(step_for("others", "the other sets of chunks", rest));
-    }
-    steps.into_iter().map(|step| Proposal { step, effect: SideEffect::None }).collect()
+    by_copies.into_iter().filter_map(proposal).collect()
 }

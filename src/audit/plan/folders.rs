@@ -42,7 +42,7 @@ fn bytes(rows: &[StepPackage]) -> u64 {
 }
 
 /// Splits rows by the first level of folders, below `/Game`, at which they differ. A folder that
-/// saves less than `min_bytes` goes with the rest.
+/// saves less than `min_bytes` goes with the rest. If the rest is the most, nothing is split.
 pub(super) fn split(registry: &Registry, rows: Vec<StepPackage>, min_bytes: u64) -> Vec<Share<'_>> {
     let Some(first) = rows.first().map(|row| registry.folder(row.package)) else {
         return Vec::new();
@@ -62,8 +62,19 @@ pub(super) fn split(registry: &Registry, rows: Vec<StepPackage>, min_bytes: u64)
     let listed =
         shares.iter().take(MAX_FOLDERS).take_while(|(_, rows)| bytes(rows) >= min_bytes).count();
     if shares.len() > listed + 1 {
-        let rest = shares.drain(listed..).flat_map(|(_, rows)| rows).collect();
-        shares.push((None, rest));
+        let sum = |shares: &[Share<'_>]| {
+            shares.iter().map(|(_, rows)| bytes(rows)).fold(0, u64::saturating_add)
+        };
+        // Among many small folders, naming a few would tell nothing.
+        let parent = top(first, depth - 1);
+        let is_spread = sum(&shares[listed..]) > sum(&shares[..listed]);
+        let is_in_parent = shares
+            .iter()
+            .all(|(folder, _)| folder.is_some_and(|one| top(one, depth - 1) == parent));
+        let (from, folder) =
+            if is_spread && is_in_parent { (0, Some(parent)) } else { (listed, None) };
+        let rest = shares.drain(from..).flat_map(|(_, rows)| rows).collect();
+        shares.push((folder, rest));
     }
     shares
 }

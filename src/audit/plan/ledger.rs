@@ -185,9 +185,8 @@ impl<'a> Ledger<'a> {
         let rank = |&at: &usize| (Reverse(pending[at].step.saved_bytes), &pending[at].step.id);
         let first = (0..pending.len()).min_by_key(rank)?;
         let mut proposal = pending.swap_remove(first);
-        let (step, ranks) = (&mut proposal.step, self.build.registry().path_ranks());
-        step.packages
-            .sort_unstable_by_key(|row| (Reverse(row.saved_bytes), ranks[row.package.index()]));
+        let step = &mut proposal.step;
+        step.packages.sort_unstable_by_key(|row| (Reverse(row.saved_bytes), row.package));
         (step.saved_bytes >= self.min_bytes).then_some(proposal)
     }
 

@@ -23,7 +23,7 @@ fn prices(plan: &Plan) -> Vec<String> {
 
 fn with_map(packaging: &str) -> Cook {
     let mut cook = Cook::new(&format!("[/Script/UnrealEd.ProjectPackagingSettings]\n{packaging}"));
-    cook.add("/Game/Maps/Menu", "World", 100 * KB);
+    cook.add("/Game/Maps/Menu", "World", 100 * KB).edges("Menu", HARD, "/Script/Engine");
     cook
 }
 
@@ -179,7 +179,7 @@ fn textures_are_merged_then_compressed_then_capped_and_each_step_prices_what_is_
     let mut cook = with_map("");
     cook.add_cooked("/Game/Art/T_Wall", "Texture2D", streaming_texture(4096, 1));
     cook.add_cooked("/Game/Art/T_WallCopy", "Texture2D", streaming_texture(4096, 1));
-    cook.add_cooked("/Game/Art/T_Plain", "Texture2D", texture(&["PF_B8G8R8A8"], 2048, 2, 0, 2));
+    cook.add_cooked("/Game/Art/T_Plain", "Texture2D", texture(&["PF_B8G8R8A8"], 2048, 2, 1024, 2));
     cook.add_cooked("/Game/Art/T_Sky", "Texture2D", streaming_texture(2048, 3))
         .tag("LODGroup", "TEXTUREGROUP_Skybox");
     cook.add_cooked("/Game/Art/T_Sprite", "Texture2D", texture(&["PF_B8G8R8A8"], 512, 1, 512, 4))
@@ -321,4 +321,22 @@ fn in_any_plan_no_byte_is_saved_twice_and_nothing_that_must_stay_is_touched() {
         assert_eq!(plan.total_bytes - plan.saved_bytes(), left.into_iter().flatten().sum::<u64>());
     }
     assert_eq!(kinds.len(), 4, "{kinds:?}");
+}
+
+#[test]
+fn a_cap_is_split_by_folder_unless_no_few_folders_hold_most_of_it() {
+    let ids = |folders: usize| {
+        let mut cook = with_map("");
+        for folder in 0..folders {
+            cook.add(&format!("/Game/World/Area{folder}/T_{folder}"), "Texture2D", 2_732 * KB)
+                .tag("Dimensions", "2048x2048");
+        }
+        Vec::from_iter(plan(&cook).steps.into_iter().map(|step| step.id))
+    };
+    assert_eq!(
+        ids(2),
+        ["texture_cap:1024:/Game/World/Area0", "texture_cap:1024:/Game/World/Area1"]
+    );
+    assert_eq!((ids(11).len(), ids(11)[0].as_str()), (9, "texture_cap:1024:others"));
+    assert_eq!(ids(30), ["texture_cap:1024:/Game/World"]);
 }

@@ -10,7 +10,7 @@ use crate::audit::textures::model::{
     RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
 };
 use crate::name::fold;
-use crate::registry::PackageId;
+use crate::registry::{PackageId, TagKey};
 
 /// Textures in these groups hold data or are drawn pixel for pixel, so any change shows as a fault.
 const EXACT_GROUPS: [&str; 9] = [
@@ -51,7 +51,7 @@ pub(super) struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn of(build: &Build, model: TextureModel<'a>) -> Option<Self> {
+    fn of(build: &Build, filter: &TagKey, model: TextureModel<'a>) -> Option<Self> {
         let (registry, package) = (build.registry(), model.package);
         let is_worth_compressing =
             model.uncompressed.is_some() && model.cooked_bytes >= MIN_UNCOMPRESSED_BYTES;
@@ -60,7 +60,7 @@ impl<'a> Candidate<'a> {
         }
         let [group, setting] = [build.texture_group(package), build.texture_compression(package)]
             .map(Option::unwrap_or_default);
-        let filter = registry.main_asset(package)?.tag("Filter").unwrap_or_default();
+        let filter = registry.tag(package, filter).unwrap_or_default();
         let cuts_by_pixel =
             |user| ["Paper", "Font"].iter().any(|start| build.class_of(user).starts_with(start));
         if fold::is_any(&group, &EXACT_GROUPS)
@@ -101,8 +101,10 @@ fn find_candidates(ledger: &mut Ledger<'_>) {
         );
         ledger.could_not_check(StepKind::TextureCap, reason);
     }
-    ledger.textures =
-        Some(models.into_par_iter().filter_map(|model| Candidate::of(build, model)).collect());
+    let filter = build.registry().tag_key("Filter");
+    ledger.textures = Some(
+        models.into_par_iter().filter_map(|model| Candidate::of(build, &filter, model)).collect(),
+    );
 }
 
 /// What a further change takes from each texture that is `wanted`, and whether that is exact.

@@ -102,6 +102,12 @@ impl Window {
         self.texts().iter().any(|shown| shown.contains(text))
     }
 
+    fn scroll_to(&mut self, name: &str) -> &mut Self {
+        self.widget(name).scroll_to_me();
+        self.settle();
+        self
+    }
+
     fn click(&mut self, name: &str) -> &mut Self {
         self.click_with(Modifiers::NONE, name)
     }

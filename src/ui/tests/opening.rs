@@ -54,7 +54,8 @@ fn a_runtime_registry_says_what_it_lacks_and_shows_dashes() {
         cook.draft.encode(cook.version, true),
     )]);
     assert!(window.shows("Releases/2/Windows/Metadata/DevelopmentAssetRegistry.bin"));
-    assert_eq!([window.column("Disk KB"), window.column("Total Usage")], [["—"], ["—"]]);
+    assert_eq!(window.column("Disk KB"), ["—"]);
+    assert_eq!(window.scroll_to("Sort by Total Usage").column("Total Usage"), ["—"]);
     assert!(window.click("References").shows("References are unknown"));
 }
 
