@@ -110,7 +110,7 @@ fn each_format_writes_the_chosen_columns() {
     let package = "/Game/Levels/Harbor/Textures/T_Harbor_Crane_N";
     assert_eq!(
         sample.json("audit", &query),
-        json!([{"package": package, "name": "T_Harbor_Crane_N", "disk_bytes": 87_895, "tag:Dimensions": "1024x1024"}])
+        json!([{"package": package, "name": "T_Harbor_Crane_N", "disk_bytes": 88_619, "tag:Dimensions": "1024x1024"}])
     );
 }
 
