@@ -52,6 +52,9 @@ impl Contents {
     pub fn read(sources: &Sources, registry: &Registry, progress: &Progress) -> Result<Self> {
         let mut contents = Self::unread(registry, Unread::NoFiles);
         let listed = sources.listed(progress)?;
+        if listed.is_empty() {
+            return Ok(contents);
+        }
         let cooked: Vec<PackageId> =
             registry.packages().filter(|&package| registry.ships(package)).collect();
         progress.begin("Looking inside packages", cooked.len() as u64)?;

@@ -36,6 +36,12 @@ impl Sources {
         Ok(Self { engines: self.engines.iter().map(list).collect::<Result<_>>()?, is_listed: true })
     }
 
+    /// Whether [`Self::find`] is sure to find nothing, as with a cook of which only the registry is kept.
+    pub(super) fn is_empty(&self) -> bool {
+        self.is_listed
+            && !self.engines.iter().any(|source| source.engine().may_have_listed_packages())
+    }
+
     /// `None` if its bytes are not at hand.
     pub(super) fn find(&self, package: &str) -> Option<PackageFiles<'_>> {
         let id = Registry::stored_id(package);

@@ -97,6 +97,18 @@ impl MountEngine {
         })
     }
 
+    /// False if [`Self::find_listed_package`] and [`Self::find_package_chunk`] can find nothing.
+    pub(crate) fn may_have_listed_packages(&self) -> bool {
+        let is_header = |path: &str| fold::is_any(path::extension(path), &["uasset", "umap"]);
+        let has_some = |mount: &Mount| {
+            mount.kind() == ContainerKind::IoStore
+                || (0..mount.container.len()).any(|file| is_header(mount.container.file_path(file)))
+        };
+        self.options.loose_first
+            || self.options.allow_loose_assets
+            || self.mounts.iter().any(has_some)
+    }
+
     /// The file of a package that has `extension`, given the file with its `header`.
     pub(crate) fn find_beside(&self, header: &File<'_>, extension: &str) -> Option<File<'_>> {
         let path = header.path()?;

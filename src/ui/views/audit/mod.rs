@@ -72,18 +72,12 @@ impl Listing {
         self.unfolded.as_deref().unwrap_or(self.table.rows())
     }
 
-    /// Its content, if that is what this question needs. A slow figure is known for more
-    /// rows after a sort by it.
+    /// Its content, if that is what this question needs.
     fn content_for(&self, (query, columns, _, settled_columns): &Question) -> Option<Content> {
         let resorted =
             Query { sort: query.sort.clone(), reverse: query.reverse, ..self.query.clone() };
         let has_columns = self.content.columns.iter().map(|(cells, _)| &cells.column).eq(columns);
-        let learns_more = query.sort.figure().is_some_and(|figure| figure.slow.is_some())
-            && self.query.sort != query.sort;
-        (resorted == *query
-            && has_columns
-            && !learns_more
-            && *settled_columns == self.content.settled_columns)
+        (resorted == *query && has_columns && *settled_columns == self.content.settled_columns)
             .then(|| self.content.clone())
     }
 
@@ -110,6 +104,15 @@ impl Listing {
             let largest = cells.largest(build, unsorted.rows());
             (cells, largest)
         };
+        let kept = kept.map(|mut kept| {
+            // A slow figure is known for more rows after a sort by it, so its bars get a new scale.
+            let is_slow = query.sort.figure().is_some_and(|figure| figure.slow.is_some());
+            let sorted = kept.columns.iter_mut().find(|(cells, _)| cells.column == query.sort);
+            if let Some(column) = sorted.filter(|_| is_slow) {
+                *column = prepare(&query.sort);
+            }
+            kept
+        });
         let content = kept.unwrap_or_else(|| Content {
             columns: columns.iter().map(prepare).collect(),
             unsorted: unsorted.clone(),
