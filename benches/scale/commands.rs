@@ -7,7 +7,7 @@ use crate::timing::{compare, md5sum, process, process_until_it_prints};
 use crate::{PAK_FILES, Result, Subject};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cookscope");
-const FIRST_AUDIT: &str = "audit --type Item --sort disk_bytes --limit 10";
+pub const FIRST_AUDIT: &str = "audit --type Item --sort disk_bytes --limit 10";
 const RETAINED: &str = "audit --sort retained_bytes --limit 10";
 
 fn line<'a>(subject: &'a Subject, arguments: &'a str) -> Vec<&'a str> {

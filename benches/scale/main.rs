@@ -5,10 +5,13 @@ mod analysis;
 mod archive;
 mod commands;
 mod inside;
+mod iostore;
 mod load;
+mod long_tasks;
 mod patch;
 mod plan;
 mod shaders;
+mod shapes;
 mod thumbnails;
 mod timing;
 mod window;
@@ -32,7 +35,7 @@ struct Arguments {
     /// A project with a facts.json, in place of the generated one of 500,000 packages
     #[arg(long)]
     project: Option<PathBuf>,
-    /// A release build of retoc, to time beside the commands on a project of registry version 8
+    /// A release build of retoc, to time beside `ls`, and beside the commands on a registry of version 8
     #[arg(long)]
     retoc: Option<String>,
     /// A release build of repak, to time beside `ls`
@@ -51,6 +54,12 @@ struct Arguments {
     prepare_inside: bool,
     #[arg(long, hide = true)]
     prepare_patch: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    prepare_shapes: bool,
+    #[arg(long, hide = true)]
+    prepare_iostore: bool,
+    #[arg(long, hide = true)]
+    long_task: Option<long_tasks::LongTask>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -60,12 +69,15 @@ struct Arguments {
 enum Part {
     Commands,
     Growth,
+    Shapes,
+    Iostore,
     Pak,
     Obb,
     Shaders,
     Patch,
     Inside,
     Plan,
+    LongTasks,
     Tables,
     Frames,
     Thumbnails,
@@ -126,6 +138,9 @@ fn main() -> Result {
         prepare_pak,
         prepare_obb,
         prepare_patch,
+        prepare_shapes,
+        prepare_iostore,
+        long_task,
         ..
     } = Arguments::parse();
     if let Some(packages) = generate {
@@ -133,6 +148,12 @@ fn main() -> Result {
     }
     if prepare_shaders {
         return shaders::prepare();
+    }
+    if prepare_shapes {
+        return shapes::prepare();
+    }
+    if prepare_iostore {
+        return iostore::prepare(retoc.as_deref());
     }
     if prepare_inside {
         return inside::prepare();
@@ -147,6 +168,9 @@ fn main() -> Result {
         return patch::prepare(&folder);
     }
     let subject = || project.clone().map_or_else(|| Subject::generated(PACKAGES), Subject::at);
+    if let Some(task) = long_task {
+        return subject().map(|subject| long_tasks::run_one(task, &subject));
+    }
     // Those that measure a child's memory come first, while this process is small.
     for &part in
         Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part))
@@ -157,6 +181,9 @@ fn main() -> Result {
                 &Subject::generated(PACKAGES)?,
                 &Subject::generated(MAX_PACKAGES)?,
             )?,
+            Part::Shapes => shapes::run(&subject()?)?,
+            Part::Iostore => iostore::run(retoc.as_deref())?,
+            Part::LongTasks => long_tasks::run(&subject()?)?,
             Part::Pak => commands::list_pak(repak.as_deref())?,
             Part::Obb => archive::run()?,
             Part::Shaders => shaders::run(&subject()?)?,

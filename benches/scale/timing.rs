@@ -31,15 +31,20 @@ pub fn case<'a>(name: &str, mut seconds: impl FnMut() -> f64 + 'a) -> Case<'a> {
 
 /// A cold process, up to its end.
 pub fn process<'a>(name: &str, line: &[&str]) -> Case<'a> {
-    timed_process(name, line, false)
+    timed_process(name, line, false, 0)
 }
 
 /// A cold process, up to its first byte of output.
 pub fn process_until_it_prints<'a>(name: &str, line: &[&str]) -> Case<'a> {
-    timed_process(name, line, true)
+    timed_process(name, line, true, 0)
 }
 
-fn timed_process<'a>(name: &str, line: &[&str], until_it_prints: bool) -> Case<'a> {
+/// A cold `check` that is meant to fail, up to its end.
+pub fn failing_process<'a>(name: &str, line: &[&str]) -> Case<'a> {
+    timed_process(name, line, false, 1)
+}
+
+fn timed_process<'a>(name: &str, line: &[&str], until_it_prints: bool, status: i32) -> Case<'a> {
     let mut command = Command::new(line[0]);
     command.args(&line[1..]).stderr(Stdio::null()).stdout(if until_it_prints {
         Stdio::piped()
@@ -57,7 +62,7 @@ fn timed_process<'a>(name: &str, line: &[&str], until_it_prints: bool) -> Case<'
             time
         });
         let used = child.wait4().unwrap();
-        assert!(used.status.success() || until_it_prints, "{command:?} failed");
+        assert!(used.status.code() == Some(status) || until_it_prints, "{command:?} failed");
         (printed.unwrap_or(start.elapsed()).as_secs_f64(), Some(used.rusage.maxrss))
     };
     (name.to_owned(), Box::new(run))

@@ -49,8 +49,10 @@ pub fn tables(subject: &Subject) -> Result {
         };
         case(&name, run)
     };
+    // Each column that is shown adds to a search, so the 17 of shaders and contents stay hidden.
     let columns = || {
         Column::built_in()
+            .filter(|column| !Window::needs_files(column))
             .chain(["Setting9", "AssetImportData"].map(|tag| Column::Tag(tag.to_owned())))
     };
     // A column has to be shown before its heading can be clicked.

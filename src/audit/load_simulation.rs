@@ -1,13 +1,15 @@
 //! Plays loads, changes of state and unloads through the real loader, and notes what each costs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::{Amount, Missing, Node};
 use crate::loader::{
-    self, AssetManager, BundleData, BundleQuery, LoadOptions, Residency, StreamableManager,
+    self, AssetManager, BundleData, BundleQuery, HeldPackage, Holdings, LoadOptions,
+    StreamableManager,
 };
 use crate::name::{PackageName, PrimaryAssetId, fold};
 use crate::problem::{self, Problem};
@@ -16,7 +18,7 @@ use crate::{Build, Error, Progress, Result};
 
 /// An asset that is not primary is loaded as a dynamic one of this type.
 const PLAIN: &str = "Package";
-const POLL: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(2);
 /// Longer lists of names end in a count.
 const MAX_NAMED: usize = 2;
 
@@ -48,7 +50,7 @@ pub(crate) struct LoadSimulation {
     /// Whether its sizes include bulk data, because the build cannot tell that from the rest.
     pub counts_bulk_data: bool,
     pub outcomes: Vec<Outcome>,
-    pub residency: Residency,
+    pub holdings: Arc<Holdings>,
     /// By resident package: whether the last step brought it.
     pub is_new: Vec<bool>,
 }
@@ -79,8 +81,16 @@ pub(crate) fn bundle_names(
     names.into_iter().map(|(_, name)| name).collect()
 }
 
-fn amount<'a>(packages: impl Iterator<Item = &'a loader::ResidentPackage> + Clone) -> Amount {
-    Amount { packages: packages.clone().count(), bytes: loader::total(packages) }
+fn amount<'a>(packages: impl Iterator<Item = &'a HeldPackage> + Clone) -> Amount {
+    let bytes = loader::total(packages.clone().map(|package| package.bytes));
+    Amount { packages: packages.count(), bytes }
+}
+
+fn marked<'a>(
+    packages: &'a [HeldPackage],
+    marks: &[bool],
+) -> impl Iterator<Item = &'a HeldPackage> + Clone {
+    packages.iter().zip(marks).filter(|(_, is_marked)| **is_marked).map(|(package, _)| package)
 }
 
 impl Step {
@@ -136,7 +146,7 @@ impl LoadSimulation {
                     .packages()
                     .any(|one| build.listed_resident_bytes(one).is_some()),
             outcomes: Vec::new(),
-            residency: Residency::default(),
+            holdings: Arc::default(),
             is_new: Vec::new(),
         })
     }
@@ -172,34 +182,38 @@ impl LoadSimulation {
 
     /// Cancelling leaves the assets that had not finished as they were, and is noted like any outcome.
     pub fn run(&mut self, build: &Build, step: &Step, progress: &Progress) -> Result<()> {
-        let ids = |packages: &[PackageId]| {
-            packages.iter().map(|&package| self.id(build, package)).collect::<Result<Vec<_>>>()
+        let ids = |packages: &[PackageId]| -> Result<Vec<_>> {
+            let until_cancelled = packages.iter().take_while(|_| progress.advance(0).is_ok());
+            until_cancelled.map(|&package| self.id(build, package)).collect()
         };
-        let loaded = self.assets.with_bundle_state(&BundleQuery::default());
+        let loaded = || self.assets.with_bundle_state(&BundleQuery::default());
         let warnings = match step {
             Step::Load(packages, bundles) => self.load(build, &ids(packages)?, bundles, progress),
-            Step::Change(bundles) => self.load(build, &loaded, bundles, progress),
+            Step::Change(bundles) => self.load(build, &loaded(), bundles, progress),
             Step::Unload(packages) => self.unload(&ids(packages)?),
-            Step::UnloadAll => self.unload(&loaded),
+            Step::UnloadAll => self.unload(&loaded()),
         };
         let streamable = self.assets.streamable();
         streamable.flush();
         let peak_bytes = streamable.resident_bytes();
         streamable.tick();
 
-        let (before, after) = (&self.residency.packages, streamable.residency());
-        let [old, new] = [before, &after.packages]
-            .map(|packages| packages.iter().map(|resident| &resident.name).collect::<HashSet<_>>());
+        let (before, after) = (&self.holdings, streamable.holdings(progress));
+        let old = HashMap::from_iter(before.packages.iter().map(|held| &held.name).zip(0..));
+        let mut is_freed = vec![true; before.packages.len()];
+        let is_new = |held: &HeldPackage| {
+            old.get(&held.name).inspect(|&&at: &&usize| is_freed[at] = false).is_none()
+        };
+        self.is_new = after.packages.iter().map(is_new).collect();
         self.outcomes.push(Outcome {
             step: step.words(build),
-            loaded: amount(after.packages.iter().filter(|resident| !old.contains(&resident.name))),
-            freed: amount(before.iter().filter(|resident| !new.contains(&resident.name))),
-            peak_bytes: after.bytes().and(self.residency.bytes()).map(|_| peak_bytes),
+            loaded: amount(marked(&after.packages, &self.is_new)),
+            freed: amount(marked(&before.packages, &is_freed)),
+            peak_bytes: after.bytes().and(before.bytes()).map(|_| peak_bytes),
             resident: amount(after.packages.iter()),
             warnings,
         });
-        self.is_new = after.packages.iter().map(|resident| !old.contains(&resident.name)).collect();
-        self.residency = after;
+        self.holdings = Arc::new(after);
         Ok(())
     }
 
@@ -223,11 +237,15 @@ impl LoadSimulation {
                 LoadOptions::new(),
             )
         };
-        let handles: Vec<_> = ids.iter().map(load).collect();
         let mut waiting =
-            progress.begin("Loading", if handles.len() > 1 { handles.len() as u64 } else { 0 });
+            progress.begin("Loading", if ids.len() > 1 { ids.len() as u64 } else { 0 });
+        let handles: Vec<_> =
+            ids.iter().take_while(|_| progress.advance(0).is_ok()).map(load).collect();
+        waiting = waiting.and(progress.advance(0));
         for handle in &handles {
-            while waiting.is_ok() && !handle.wait_for(POLL) {
+            // To wait for it would reorder the queue, and wake this thread as each handle ends.
+            while waiting.is_ok() && handle.state() == loader::LoadState::Loading {
+                std::thread::sleep(POLL);
                 waiting = progress.advance(0);
             }
             waiting = waiting.and(progress.advance(1));

@@ -1,5 +1,6 @@
 //! Text that stands for several packages: any name that the commands take, a folder, or a pattern.
 
+use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
@@ -95,6 +96,65 @@ pub(crate) fn why_never_matches(text: &str) -> Option<String> {
 
 /// The packages that an entry names, cooked or not.
 pub(crate) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
+    let is_named = test_for(build, text);
+    build.registry().par_packages().filter(|&package| is_named(package)).collect()
+}
+
+/// The same for each of many entries. One pass over the names finds the packages that hold an entry's
+/// [fixed text](fixed_text), and only those are tested.
+pub(crate) fn matching_each(build: &Build, texts: &[&str]) -> Vec<Vec<PackageId>> {
+    let (searched, fixed): (Vec<usize>, Vec<&str>) = texts
+        .iter()
+        .enumerate()
+        .filter_map(|(at, text)| Some((at, fixed_text(build, text)?)))
+        .unzip();
+    let searcher = AhoCorasick::builder().ascii_case_insensitive(true).build(fixed);
+    let Some(searcher) = searcher.ok().filter(|_| searched.len() > 1) else {
+        return texts.iter().map(|text| matching(build, text)).collect();
+    };
+    let tests = Vec::from_iter(searched.iter().map(|&at| test_for(build, texts[at])));
+    let entries_of = |package: PackageId| {
+        let (name, asset) =
+            (build.registry().name(package), Node::Package(package).short_name(build));
+        let mut candidates = Vec::new();
+        for name in
+            [&name].into_iter().chain(Some(&asset).filter(|asset| !name.ends_with(&***asset)))
+        {
+            // A pattern ignores the case of all letters, and the search only that of ASCII.
+            match name.is_ascii() {
+                true => candidates.extend(
+                    searcher.find_overlapping_iter(&**name).map(|found| found.pattern().as_usize()),
+                ),
+                false => candidates.extend(0..searched.len()),
+            }
+        }
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates.retain(|&candidate| tests[candidate](package));
+        candidates.into_iter().map(move |candidate| (candidate, package))
+    };
+    let unsearched = |(at, text): (usize, &&str)| match searched.binary_search(&at) {
+        Ok(_) => Vec::new(),
+        Err(_) => matching(build, text),
+    };
+    let mut found = Vec::from_iter(texts.iter().enumerate().map(unsearched));
+    let hits: Vec<_> = build.registry().par_packages().flat_map_iter(entries_of).collect();
+    hits.into_iter().for_each(|(candidate, package)| found[searched[candidate]].push(package));
+    found
+}
+
+/// ASCII text that the name of each package which an entry names has, or else that of its asset.
+fn fixed_text<'a>(build: &Build, text: &'a str) -> Option<&'a str> {
+    let pattern = match NamePattern::of(text) {
+        NamePattern::Path(path) if build.management().redirected(path) == path => path,
+        NamePattern::ShortName(name) => fold::strip_suffix(name, "_C").unwrap_or(name),
+        NamePattern::Path(_) | NamePattern::Id(_) => return None,
+    };
+    let runs = pattern.split(|c: char| !c.is_ascii() || WILDCARDS.contains(&c));
+    runs.max_by_key(|run| run.len()).filter(|run| !run.is_empty())
+}
+
+fn test_for<'a>(build: &'a Build, text: &str) -> Box<dyn Fn(PackageId) -> bool + Sync + 'a> {
     let (registry, management) = (build.registry(), build.management());
     let test = |pattern: &str| {
         let (pattern, matcher) = (
@@ -108,10 +168,6 @@ pub(crate) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
             )
         }
     };
-    let all_where = |is_named: &(dyn Fn(PackageId) -> bool + Sync)| {
-        let packages = (0..registry.packages().len() as u32).into_par_iter().map(PackageId);
-        packages.filter(|&package| is_named(package)).collect()
-    };
     match NamePattern::of(text) {
         NamePattern::Id(text) => {
             let (fits, id) = (test(text), PrimaryAssetId::parse(text));
@@ -119,7 +175,7 @@ pub(crate) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
                 id.as_ref().and_then(PrimaryAssetId::as_chunk),
                 id.and_then(|id| management.find(&id)),
             );
-            all_where(&|package| {
+            Box::new(move |package| {
                 chunk.is_some_and(|chunk| management.chunks(package).contains(&chunk))
                     || management.primary_of(package).is_some_and(|primary| {
                         Some(primary) == redirected
@@ -131,7 +187,7 @@ pub(crate) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
             let (fits, redirected) = (test(path), registry.find(management.redirected(path)));
             // A pattern that ends in `*` takes in all below a folder by itself.
             let depth = if path.ends_with('*') { 1 } else { usize::MAX };
-            all_where(&|package| {
+            Box::new(move |package| {
                 Some(package) == redirected
                     || crate::mount::ancestors(&registry.name(package)).take(depth).any(&fits)
             })
@@ -145,7 +201,7 @@ pub(crate) fn matching(build: &Build, text: &str) -> Vec<PackageId> {
                         .unwrap_or(""),
                 ),
             );
-            all_where(&|package| {
+            Box::new(move |package| {
                 let name = registry.name(package);
                 let short_name = PackageName(&name).short_name();
                 fits(short_name)
@@ -183,5 +239,41 @@ pub(crate) fn packages_named(build: &Build, text: &str) -> Result<Vec<PackageId>
         Some(why) => Err(refused(why)),
         None if is_several => Err(refused("it matches no cooked package".to_owned())),
         None => super::find(build, text).map(|node| Vec::from_iter(node.package(build))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture;
+    use crate::manage::Mode;
+
+    #[test]
+    fn many_entries_at_once_name_what_each_names_alone() {
+        let mut cook = fixture::shooter();
+        cook.add("/Game/Écran/T_\u{212A}elvin", "Texture2D", 1);
+        let (build, mut random) = (cook.open(Mode::Auto), fastrand::Rng::with_seed(11));
+        let names =
+            Vec::from_iter(build.registry().packages().map(|one| build.registry().name(one)));
+        let mut texts =
+            ["*kelvin", "*éCRAN/*", "Map:*", "*", "BP_Rifle_C", ""].map(String::from).to_vec();
+        for _ in 0..300 {
+            let name = &names[random.usize(..names.len())];
+            let name = [name, PackageName(name).short_name(), PackageName(name).folder()]
+                [random.usize(..3)];
+            let vary = |c: char| match random.u8(..12) {
+                0 => '*',
+                1 => '?',
+                2 => c.to_ascii_uppercase(),
+                _ => c,
+            };
+            texts.push(name.chars().map(vary).collect());
+        }
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        let alone = Vec::from_iter(texts.iter().map(|text| matching(&build, text)));
+        assert!(
+            alone[0].len() == 1 && alone.iter().filter(|found| !found.is_empty()).count() > 150
+        );
+        assert_eq!(matching_each(&build, &texts), alone);
     }
 }

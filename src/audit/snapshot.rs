@@ -6,7 +6,7 @@ use std::path::Path;
 use super::figure::{FIGURES, Figure};
 use super::totals::group::{GroupBy, Partition};
 use super::{BuildSize, Measure, Node, Shaders};
-use crate::project::{Headline, Value};
+use crate::project::{FinishSection, Headline, PACK_SECTION, Value};
 use crate::{Build, Error, Progress, Result};
 
 const MAX_LABEL_CHARACTERS: usize = 200;
@@ -39,13 +39,14 @@ impl Build {
         }
         self.size_parts(&Progress::default())?;
         self.contents(&Progress::default())?;
-        self.write_snapshot(sections(self, project, label, FIGURES), path.as_ref())
+        self.write_snapshot(sections(self, project, label, FIGURES, PACK_SECTION), path.as_ref())
     }
 
     /// The encoded sections, for the fuzz target and for tests that change one.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn snapshot_parts(&self, project: &str) -> io::Result<Vec<Vec<u8>>> {
-        Ok(sections(self, project, None, FIGURES)?.into_iter().map(|(_, bytes)| bytes).collect())
+        let unpacked = sections(self, project, None, FIGURES, |parts| Ok(parts.concat()))?;
+        Ok(unpacked.into_iter().map(|(_, bytes)| bytes).collect())
     }
 }
 
@@ -54,14 +55,16 @@ pub(super) fn sections(
     project: &str,
     label: Option<&str>,
     figures: &[&Figure],
+    finish: FinishSection,
 ) -> io::Result<Vec<(String, Vec<u8>)>> {
     let values = |figure: &&Figure| -> (&str, Vec<Value>) {
         let (reader, packages) = (figure.reader(build), || build.registry().packages());
         reader.prepare(packages());
         (figure.key, packages().map(|package| reader.of_package(package)).collect())
     };
+    let of_registry = build.registry_sections(finish)?;
     let stored: Vec<_> = figures.iter().filter(|figure| figure.is_stored).map(values).collect();
-    build.snapshot_sections(project, &headline(build, label), &stored)
+    build.snapshot_sections(project, &headline(build, label), &stored, of_registry, finish)
 }
 
 pub(super) fn headline(build: &Build, label: Option<&str>) -> Headline {

@@ -1,13 +1,18 @@
 //! What the benchmarks need from inside: generators of large inputs, and a window without a screen.
 
+mod game;
 mod inside;
+mod iostore;
 mod paks;
 mod project;
 mod shaders;
+mod shapes;
 
 pub use inside::{look_inside, read_headers_and_exports, write_media};
+pub use iostore::{CHUNKS_IN_A_CONTAINER, write_iostore_game};
 pub use paks::{write_many_files, write_movie, write_noise, write_packages};
 pub use project::{Facts, write_project};
 pub use shaders::write_shader_cook;
+pub use shapes::{write_containers, write_cycle, write_plugins, write_shared_core};
 
 pub use crate::ui::driver::Window;

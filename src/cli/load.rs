@@ -92,9 +92,12 @@ pub(super) fn run(
     }
     report::write_load(out, &simulation, format)?;
     out.flush()?;
+    let is_estimate = simulation.is_estimate;
+    // The process is about to end. To free each package of a large load would take a tenth of its time.
+    std::mem::forget(simulation);
     match packages.iter().find(|&&package| !loaded.contains_key(&Node::Package(package))) {
         Some(&failed) => {
-            let way_out = if simulation.is_estimate {
+            let way_out = if is_estimate {
                 "it was not cooked"
             } else {
                 "--estimate goes by the registry instead"

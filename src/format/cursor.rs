@@ -44,23 +44,23 @@ impl<'a> Cursor<'a> {
         self.file.len() - self.rest.len()
     }
 
+    /// The offset in the whole file, where it reads only a part.
+    pub fn file_offset(&self) -> u64 {
+        self.base.saturating_add(self.offset() as u64)
+    }
+
     pub fn remaining(&self) -> usize {
         self.rest.len()
     }
 
     #[cold]
     pub fn error(&self, cause: impl Into<String>) -> FormatError {
-        FormatError::damaged(
-            self.section,
-            self.base.saturating_add(self.offset() as u64),
-            cause.into(),
-        )
+        FormatError::damaged(self.section, self.file_offset(), cause.into())
     }
 
     #[cold]
     fn cut_short(&self, wanted: usize) -> FormatError {
-        let left = self.remaining();
-        self.error(format!("the file is cut short ({wanted} bytes needed, {left} left)"))
+        FormatError::cut_short(self.section, self.file_offset(), wanted, self.remaining())
     }
 
     pub fn seek(&mut self, offset: usize) -> Result<()> {

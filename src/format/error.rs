@@ -15,7 +15,7 @@ enum Kind {
         "damaged in the {section} at offset {offset}: {cause}. If a cook or a copy is still \
          running, wait for it; otherwise cook or stage again"
     )]
-    Damaged { section: &'static str, offset: u64, cause: String },
+    Damaged { section: &'static str, offset: u64, cause: String, is_cut_short: bool },
 }
 
 impl FormatError {
@@ -34,7 +34,23 @@ impl FormatError {
 
     #[cold]
     pub(crate) fn damaged(section: &'static str, offset: u64, cause: String) -> Self {
-        Self(Box::new(Kind::Damaged { section, offset, cause }))
+        Self(Box::new(Kind::Damaged { section, offset, cause, is_cut_short: false }))
+    }
+
+    #[cold]
+    pub(crate) fn cut_short(
+        section: &'static str,
+        offset: u64,
+        wanted: usize,
+        left: usize,
+    ) -> Self {
+        let cause = format!("the file is cut short ({wanted} bytes needed, {left} left)");
+        Self(Box::new(Kind::Damaged { section, offset, cause, is_cut_short: true }))
+    }
+
+    /// Whether more bytes could mend it.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        matches!(*self.0, Kind::Damaged { is_cut_short: true, .. })
     }
 
     /// The offset in the file at which damage was found.

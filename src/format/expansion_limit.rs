@@ -3,7 +3,7 @@
 //! The formats store a name or a folder once and refer to it many times. Without a bound, a small
 //! file could fill the memory.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{FormatError, Result};
 
@@ -15,20 +15,20 @@ const MIN_BYTES: usize = 1 << 20;
 
 #[derive(Debug)]
 pub(super) struct ExpansionLimit {
-    left: Cell<usize>,
+    left: AtomicUsize,
 }
 
 impl ExpansionLimit {
     pub fn for_size(bytes: usize) -> Self {
-        Self { left: Cell::new(bytes.saturating_mul(MAX_RATIO).saturating_add(MIN_BYTES)) }
+        Self { left: AtomicUsize::new(bytes.saturating_mul(MAX_RATIO).saturating_add(MIN_BYTES)) }
     }
 
     /// Charges a string against the limit. An empty one costs a little too, since it still takes
     /// time.
     #[inline]
     pub fn spend(&self, bytes: usize) -> Result<()> {
-        self.left.set(self.left.get().checked_sub(bytes + 1).ok_or_else(exceeded)?);
-        Ok(())
+        let spent = self.left.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes + 1));
+        spent.map(drop).map_err(|_| exceeded())
     }
 }
 

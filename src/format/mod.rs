@@ -1,5 +1,6 @@
 //! Turns bytes into plain data, and back. No policy lives here.
 
+mod byte_source;
 pub(crate) mod compression;
 pub(crate) mod contents;
 pub(crate) mod crypto;
@@ -19,6 +20,7 @@ pub(crate) mod shader;
 pub(crate) mod text;
 pub(crate) mod write_le;
 
+pub(crate) use byte_source::{ByteSource, zeroed};
 pub(crate) use cursor::Cursor;
 pub use error::FormatError;
 use expansion_limit::ExpansionLimit;

@@ -35,6 +35,30 @@ pub(super) fn read_interleaved(bytes: &[u8]) -> Result<NameTable> {
     Ok(names)
 }
 
+/// Says what is wrong if the entries do not have `text_bytes` in all.
+pub(super) fn expect_length(
+    headers: &[[u8; 2]],
+    text_bytes: usize,
+) -> std::result::Result<(), String> {
+    match headers.iter().map(|header| entry(header).1).sum::<usize>() {
+        listed if listed == text_bytes => Ok(()),
+        listed => Err(format!("the names add up to {listed} bytes, not {text_bytes}")),
+    }
+}
+
+/// Decodes a batch of the [right length](expect_length). Most need no conversion, and keep `text`.
+pub(super) fn decode_owned(headers: &[[u8; 2]], text: Vec<u8>) -> NameTable {
+    if !text.is_ascii() || headers.iter().any(|header| entry(header).0) {
+        return Batch { headers, text: &text }.decode();
+    }
+    let mut end = 0;
+    let ends = headers.iter().map(|header| {
+        end += entry(header).1;
+        end
+    });
+    NameTable::from_parts(String::from_utf8(text).expect("ASCII is UTF-8"), ends.collect())
+}
+
 impl<'a> Batch<'a> {
     pub fn locate(cursor: &mut Cursor<'a>) -> Result<Self> {
         cursor.section = "name table";
@@ -46,12 +70,7 @@ impl<'a> Batch<'a> {
         let _hash_algorithm = cursor.u64()?;
         let _hashes = cursor.elements::<8>(count)?;
         let headers = cursor.elements(count)?;
-        let listed: usize = headers.iter().map(|header| entry(header).1).sum();
-        if listed != text_bytes {
-            return Err(
-                cursor.error(format!("the names add up to {listed} bytes, not {text_bytes}"))
-            );
-        }
+        expect_length(headers, text_bytes).map_err(|cause| cursor.error(cause))?;
         Ok(Self { headers, text: cursor.take(text_bytes)? })
     }
 

@@ -205,7 +205,7 @@ pub fn ini(bytes: &[u8]) -> bool {
 
 /// A snapshot's sections, or the head and body of version 1, before they are packed and get their checksums.
 pub fn snapshot(bytes: &[u8]) -> bool {
-    let mut sections = parts::<13>(bytes).to_vec();
+    let mut sections = parts::<14>(bytes).to_vec();
     sections.truncate(1 + memchr::memmem::find_iter(bytes, SEPARATOR).count());
     project::seal_snapshot(&sections).is_ok_and(|file| probe::snapshot(&file))
 }

@@ -13,6 +13,7 @@ use foldhash::HashMap;
 
 use super::package::Identity;
 use super::{AssetStatus, Loaded, SoftObjectPath};
+use crate::name::NameTable;
 use crate::registry::Registry;
 
 pub(super) type Slot = usize;
@@ -27,8 +28,9 @@ pub(super) struct Rank {
 /// The result of reading and decoding a package on a worker.
 pub(super) struct ReadResult {
     pub outcome: Result<Loaded, AssetStatus>,
-    /// Each with its [`Registry::stored_id`].
-    pub imports: Vec<(u64, String)>,
+    /// The [`Registry::stored_id`] of each.
+    pub imports: Vec<u64>,
+    pub import_names: NameTable,
     pub redirect: Option<u64>,
 }
 
@@ -72,6 +74,8 @@ pub(super) struct Graph {
     visits: u64,
     /// Queued or being read.
     pub unread: usize,
+    /// False only if no package has failed.
+    pub may_have_failures: bool,
     /// Those that a program held at the last sweep.
     pinned: Vec<Slot>,
 }
@@ -79,6 +83,11 @@ pub(super) struct Graph {
 impl Graph {
     pub fn find(&self, package: &str) -> Option<Slot> {
         self.by_id.get(&Registry::stored_id(package)).copied()
+    }
+
+    /// One more than the highest slot.
+    pub fn slot_count(&self) -> usize {
+        self.nodes.len()
     }
 
     pub fn name(&self, slot: Slot) -> &str {
@@ -127,8 +136,8 @@ impl Graph {
 
     /// Gives a package, and what it still waits for, at least this priority.
     pub fn raise(&mut self, slot: Slot, priority: i64) {
-        let mut open = vec![slot];
-        while let Some(slot) = open.pop() {
+        let (mut first, mut open) = (Some(slot), Vec::new());
+        while let Some(slot) = first.take().or_else(|| open.pop()) {
             let node = &mut self.nodes[slot];
             if node.is_unsettled && node.rank.priority < priority {
                 node.rank.priority = priority;
@@ -159,11 +168,12 @@ impl Graph {
     /// Takes in what was read. Returns the packages that this settles, and whether it is unwanted.
     pub fn finish(&mut self, slot: Slot, result: ReadResult) -> (Vec<Slot>, bool) {
         let rank = self.nodes[slot].rank;
-        let mut imports: Vec<Slot> =
-            result.imports.iter().map(|(id, name)| self.want_at(*id, name, rank)).collect();
+        let want = |(at, &id)| self.want_at(id, result.import_names.entry(at), rank);
+        let mut imports: Vec<Slot> = result.imports.iter().enumerate().map(want).collect();
         imports.retain(|&import| import != slot);
         let open = imports.iter().copied().filter(|&import| !self.is_settled(import)).collect();
         self.unread -= 1;
+        self.may_have_failures |= result.outcome.is_err();
         let node = &mut self.nodes[slot];
         node.stage =
             result.outcome.map_or_else(|why| Stage::Failed(why, self.tickets), Stage::Read);

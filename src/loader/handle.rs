@@ -233,7 +233,7 @@ impl Handle {
                 let failed = record.assets.iter().filter(has_failed);
                 warnings.extend(record.warnings.iter().cloned());
                 warnings.extend(failed.map(|asset| format!("{} {}", asset.path, asset.status)));
-                roots.extend(record.slots());
+                roots.extend(record.slots().filter(|_| state.graph.may_have_failures));
             }
             state.graph.walk(roots, |graph, slot, by| {
                 warnings.extend(by.zip(graph.failure(slot)).and_then(|(by, why)| match why {

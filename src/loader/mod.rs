@@ -30,6 +30,8 @@ pub mod download;
 mod estimate;
 mod graph;
 mod handle;
+mod holding_totals;
+mod holdings;
 mod library;
 mod mounted;
 mod package;
@@ -50,6 +52,7 @@ pub use assets::{
 };
 pub(crate) use estimate::Estimate;
 pub use handle::{AssetStatus, Finished, Handle, LoadProgress, LoadState};
+pub(crate) use holdings::{HeldPackage, Holdings};
 pub use library::ObjectLibrary;
 pub use mounted::SharedMounts;
 pub use package::{Decoded, Loaded, Object, Package, PackageAsset, PackageSource};

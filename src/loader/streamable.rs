@@ -7,9 +7,10 @@ use std::{fmt, thread};
 use super::requests::{PendingCallback, Phase, State};
 use super::workers::LoaderCore;
 use super::{
-    Decoded, Handle, LoadOptions, Loaded, Package, PackageSource, Residency, SoftObjectPath,
+    Decoded, Handle, Holdings, LoadOptions, Loaded, Package, PackageSource, Residency,
+    SoftObjectPath,
 };
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 
 /// Unreal's `FStreamableManager`. Clones share one state, and any thread may use them. Dropping the
 /// last one cancels what is still loading.
@@ -220,9 +221,14 @@ impl StreamableManager {
         })
     }
 
-    /// The active handles, what is in memory, and what holds it.
+    /// The active handles, what is in memory, and what holds it. It has an entry for each pair of a
+    /// package and a handle that holds it.
     pub fn residency(&self) -> Residency {
-        self.shared().with(Residency::of)
+        self.shared().with(Holdings::of).residency()
+    }
+
+    pub(crate) fn holdings(&self, progress: &Progress) -> Holdings {
+        self.shared().with(Holdings::of).counted(progress)
     }
 }
 

@@ -8,6 +8,7 @@ use super::graph::ReadResult;
 use super::package::Identity;
 use super::requests::{Deferred, State};
 use super::{AssetStatus, Decoded, Loaded, Package, PackageSource, lock};
+use crate::name::NameTable;
 use crate::registry::Registry;
 
 pub(super) type Decoder = dyn Fn(Package) -> Decoded + Send + Sync;
@@ -95,7 +96,12 @@ impl LoaderCore {
     }
 
     fn read(&self, name: &str) -> ReadResult {
-        let failed = |why| ReadResult { outcome: Err(why), imports: Vec::new(), redirect: None };
+        let failed = |why| ReadResult {
+            outcome: Err(why),
+            imports: Vec::new(),
+            import_names: NameTable::default(),
+            redirect: None,
+        };
         // A worker that died would leave every wait for this package hanging.
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
             let package =
@@ -115,7 +121,10 @@ impl LoaderCore {
             container: container.clone(),
         });
         let needed = package.imports.iter().chain(&package.redirect);
-        let imports = needed.map(|name| (Registry::stored_id(name), name.clone())).collect();
+        let imports: Vec<u64> = needed.clone().map(|name| Registry::stored_id(name)).collect();
+        let mut import_names =
+            NameTable::with_capacity(imports.len(), needed.clone().map(String::len).sum());
+        needed.for_each(|name| import_names.push(name));
         let redirect = package.redirect.as_deref().map(Registry::stored_id);
         // A program's decoder knows nothing of redirectors, and nothing resolves to one.
         let decoded =
@@ -126,6 +135,7 @@ impl LoaderCore {
         Ok(ReadResult {
             outcome: Ok(Loaded { object: object.into(), identity }),
             imports,
+            import_names,
             redirect,
         })
     }

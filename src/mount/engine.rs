@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::container::{Container, Keyring, pair_of, toc_of};
 use super::disk::FileSystem;
 use super::install::Install;
 use super::order::MountTrigger;
+use super::shared_index::SharedIndex;
 use super::{
     ContainerKind, Key, Mount, MountEvent, MountOptions, MountPolicy, Plugin, RootPaths, path,
 };
@@ -24,6 +26,7 @@ pub struct MountEngine {
     pub(super) install: Option<Install>,
     /// The best first.
     pub(super) mounts: Vec<Mount>,
+    pub(super) index: Arc<SharedIndex>,
     pub(super) unmounted: Vec<Mount>,
     /// Containers that wait for their key.
     pub(super) locked: Vec<Candidate>,
@@ -78,6 +81,7 @@ impl MountEngine {
             project: project.to_owned(),
             install: None,
             mounts: Vec::new(),
+            index: Arc::default(),
             unmounted: Vec::new(),
             locked: Vec::new(),
             roots: RootPaths::new(project),
@@ -236,6 +240,7 @@ impl MountEngine {
         };
         let at = self.mounts.partition_point(|other| rank(other) < rank(&mount));
         self.mounts.insert(at, mount);
+        self.index = Arc::default();
         self.notify_listeners(&MountEvent::Mounted(path));
     }
 
@@ -244,6 +249,7 @@ impl MountEngine {
         let named = self.named(&self.mounts, container.as_ref(), "mounted container")?.clone();
         let removed: Vec<Mount> =
             self.mounts.extract_if(.., |mount| mount.is_paired_with(&named)).collect();
+        self.index = Arc::default();
         for mount in removed {
             self.notify_listeners(&MountEvent::Unmounted(mount.path().to_owned()));
             self.unmounted.push(mount);

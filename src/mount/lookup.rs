@@ -37,23 +37,23 @@ impl MountEngine {
     }
 
     pub(crate) fn find_chunk(&self, id: ChunkId) -> Option<File<'_>> {
-        self.mounts
-            .iter()
-            .find_map(|mount| Some(File::packed(mount, mount.container.find_chunk(id)?)))
+        let ask_each =
+            || self.mounts.iter().find_map(|mount| Some((mount, mount.container.find_chunk(id)?)));
+        let (mount, index) = self.index.chunk(&self.mounts, id).unwrap_or_else(ask_each)?;
+        Some(File::packed(mount, index))
     }
 
     /// `file` is a path from the root.
     fn find_mounted(&self, file: &str) -> Option<File<'_>> {
-        let copies = || {
-            self.search_order().filter_map(|mount| {
-                Some((mount, mount.container.find(fold::strip_prefix(file, &mount.prefix)?)?))
-            })
-        };
-        let first = copies().next()?;
-        let (mount, index) = match first.0.container.is_delete_record(first.1) {
-            true => copies().nth(winner(copies())?)?,
-            false => first,
-        };
+        let place_in =
+            |mount: &Mount| mount.container.find(fold::strip_prefix(file, &mount.prefix)?);
+        let ask_each =
+            || self.mounts.iter().filter_map(|mount| Some((mount, place_in(mount)?))).collect();
+        let mut copies: Vec<FileCopy<'_>> =
+            self.index.copies(&self.mounts, file).unwrap_or_else(ask_each);
+        // This is the search order.
+        copies.sort_by_key(|(mount, _)| mount.kind());
+        let (mount, index) = copies[winner(copies.iter().copied())?];
         // A chunk is replaced by its id, whether or not the newer container gives it a name.
         mount
             .container

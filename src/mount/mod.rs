@@ -46,6 +46,7 @@ mod plugin;
 mod plugin_discovery;
 mod roots;
 mod same_content;
+mod shared_index;
 mod startup;
 #[cfg(test)]
 mod tests;
@@ -55,7 +56,7 @@ pub use container::{ByteSplit, ContainerKind, Encryption};
 pub(crate) use container::{pair_of, toc_of};
 pub(crate) use disk::{
     Archive, ArchiveEntry, ArchiveFolder, DirEntry, FileSystem, GaveUp, Handle, MAX_TEXT_BYTES,
-    MemorySource, ancestors, join, unpack,
+    MemorySource, ancestors, join, unpack, with_read_ahead,
 };
 pub use engine::MountEngine;
 pub use event::MountEvent;

@@ -40,7 +40,7 @@ impl StoredPackages {
     pub fn of(engine: &MountEngine) -> Self {
         let (listing, mut names) = (engine.listing(), NameTable::default());
         let (mut all, mut by_id) = (Vec::<StoredPackage>::new(), HashMap::default());
-        let (mut folder, mut package_folder) = (None, None);
+        let (mut folder, mut package_folder, mut buffer) = (None, None, String::new());
         for (at, file) in listing.files().enumerate() {
             let parts = file.parts_from_root().filter(|[_, rest]| path::is_package_part(rest));
             let name = parts.and_then(|[prefix, rest]| {
@@ -52,11 +52,9 @@ impl StoredPackages {
                         .package_name(&format!("{prefix}{rest}"))
                         .map(|name| path::folder(&name).to_owned());
                 }
-                Some(format!(
-                    "{}/{}",
-                    package_folder.as_ref()?,
-                    path::split_package(path::file_name(rest)).0
-                ))
+                buffer.clone_from(package_folder.as_ref()?);
+                buffer.extend(["/", path::split_package(path::file_name(rest)).0]);
+                Some(buffer.as_str())
             });
             let chunk = file.copies().next().and_then(|copy| copy.chunk());
             let (id, is_header) = match (chunk, &name) {
@@ -70,8 +68,7 @@ impl StoredPackages {
             };
             let index = *by_id.entry(id).or_insert_with(|| {
                 names.push(
-                    &name
-                        .filter(|name| chunk.is_none() || package_id(name) == id)
+                    name.filter(|name| chunk.is_none() || package_id(name) == id)
                         .unwrap_or_default(),
                 );
                 all.push(StoredPackage {

@@ -30,15 +30,16 @@ pub(crate) fn as_folder(path: &str) -> String {
 }
 
 pub(crate) fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..memchr::memrchr(b'/', path.as_bytes()).unwrap_or(0)]
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 pub(crate) fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    let last_mark = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/' | b'\\'));
+    last_mark.and_then(|at| path[at..].strip_prefix('.')).unwrap_or_default()
 }
 
 pub(crate) fn has_extension(path: &str, wanted: &str) -> bool {

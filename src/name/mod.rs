@@ -9,5 +9,5 @@ mod table;
 
 pub(crate) use path::{ObjectPath, PackageName};
 pub use primary_id::PrimaryAssetId;
-pub(crate) use suggest::nearest;
+pub(crate) use suggest::{nearest, nearest_of_many};
 pub(crate) use table::{Name, NameTable, split_number};

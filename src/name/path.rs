@@ -12,7 +12,7 @@ pub(crate) struct PackageName<'a>(pub &'a str);
 
 impl<'a> PackageName<'a> {
     pub fn folder(self) -> &'a str {
-        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+        &self.0[..memchr::memrchr(b'/', self.0.as_bytes()).unwrap_or(0)]
     }
 
     /// `Game` for `/Game/Maps/Harbor`.
@@ -21,7 +21,7 @@ impl<'a> PackageName<'a> {
     }
 
     pub fn short_name(self) -> &'a str {
-        self.0.rsplit_once('/').map_or(self.0, |(_, name)| name)
+        &self.0[memchr::memrchr(b'/', self.0.as_bytes()).map_or(0, |slash| slash + 1)..]
     }
 
     /// Whether it lies in `folder` or below. `/Game/Maps` does not hold `/Game/MapsOld/A`.
@@ -46,25 +46,23 @@ impl<'a> PackageName<'a> {
         self.generator().is_some()
     }
 
-    /// The root with its slashes, the first folder in it, and the rest.
-    fn split_first_folder(self) -> Option<(&'a str, &'a str, &'a str)> {
-        let (root, rest) = self.0.split_at(self.0.get(1..)?.find('/')? + 2);
-        rest.split_once('/').map(|(folder, rest)| (root, folder, rest))
+    /// The root with its slashes, and the rest. It runs for every package, and a root is short.
+    fn split_root(self) -> Option<(&'a str, &'a str)> {
+        self.0.split_at_checked(self.0.bytes().skip(1).position(|byte| byte == b'/')? + 2)
     }
 
     /// For an external actor or object, its name without that folder: a path below its map's name.
     pub fn without_external_folder(self) -> Option<String> {
-        let (root, folder, rest) = self.split_first_folder()?;
-        fold::is_any(folder, &["__ExternalActors__", "__ExternalObjects__"])
-            .then(|| [root, rest].concat())
+        let (root, rest) = self.split_root()?;
+        let folders = ["__ExternalActors__/", "__ExternalObjects__/"];
+        Some([root, folders.iter().find_map(|folder| fold::strip_prefix(rest, folder))?].concat())
     }
 
     /// `/Game/UI/T_Logo` for `/Game/L10N/fr/UI/T_Logo`.
     pub fn localization_source(self) -> Option<String> {
-        let (root, _, rest) = self
-            .split_first_folder()
-            .filter(|(_, folder, _)| folder.eq_ignore_ascii_case("L10N"))?;
-        rest.split_once('/').map(|(_culture, rest)| [root, rest].concat())
+        let (root, rest) = self.split_root()?;
+        let (_culture, rest) = fold::strip_prefix(rest, "L10N/")?.split_once('/')?;
+        Some([root, rest].concat())
     }
 }
 

@@ -41,6 +41,11 @@ impl NameTable {
         self.ends.push(self.text.len());
     }
 
+    /// All its names, one after the other.
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -50,6 +55,7 @@ impl NameTable {
         index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
     }
 
+    #[inline]
     pub fn entry(&self, index: usize) -> &str {
         &self.text[self.span(index)]
     }
@@ -60,6 +66,7 @@ impl NameTable {
         self.span(name.index as usize).len()
     }
 
+    #[inline]
     pub fn get(&self, name: Name) -> Cow<'_, str> {
         let text = self.entry(name.index as usize);
         match name.number {

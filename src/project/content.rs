@@ -25,12 +25,12 @@ use crate::mount::{
     ContainerKind, FileSystem, Handle, Mount, MountEngine, StoredPackage, StoredPackages, path,
 };
 use crate::problem::{self, Problem};
-use crate::registry::{Derivation, LoadSizes, Origin, PackageId, Parts, Registry};
+use crate::registry::{Derivation, Joined, LoadSizes, Origin, PackageId, Parts, Registry};
 use crate::shader::Shaders;
 use crate::{Error, Progress, Result};
 
 /// The largest registry that is read. A game of 500,000 packages has one of about 350 MB.
-const MAX_REGISTRY_BYTES: u64 = u32::MAX as u64;
+pub(super) const MAX_REGISTRY_BYTES: u64 = u32::MAX as u64;
 
 #[derive(Debug)]
 pub(super) struct Content {
@@ -91,7 +91,8 @@ impl Content {
             registry_is_complete && matches!(info.storage, Storage::Cooked { .. });
         assume_roots(&mut mounts, &parts, has_loose_plugins, progress)?;
 
-        let stored = &StoredPackages::of(&mounts);
+        let (stored, parts) = rayon::join(|| StoredPackages::of(&mounts), || Joined::of(parts));
+        let (stored, parts) = (&stored, parts?);
         let wanted = |package: &StoredPackage| !registry_is_complete || package.is_manual;
         let mut completed =
             Derivation { engine: &mounts, stored, wanted: &wanted, with_figures: true }
@@ -321,9 +322,10 @@ fn read_registry(
     // The header comes first, so that a huge file of another kind is refused without being read.
     Version::identify(&file.read_start(Version::HEADER_BYTES)?).map_err(file.refused())?;
     progress.begin("Reading the registry", file.size)?;
-    let bytes = file.read_all(MAX_REGISTRY_BYTES, progress)?;
+    let registry =
+        file.parse_in_parts(MAX_REGISTRY_BYTES, options.map_files, progress, Registry::load)?;
     progress.begin("Indexing packages", 0)?;
-    Registry::load(&bytes, options.map_files).map(Arc::new).map_err(file.refused())
+    Ok(Arc::new(registry))
 }
 
 /// The project's registry and then the plugins'. Beside a registry file, only those mounted by hand.
@@ -338,14 +340,13 @@ fn mounted_registries(
     paths.sort_by_key(|path| path.matches('/').count());
     let is_wanted =
         |mount: &Mount| mount.is_manual() || !only_manual && mount.kind() != ContainerKind::Folder;
+    let files = paths.iter().filter_map(|path| mounts.find(path));
+    let files = Vec::from_iter(files.filter(|file| file.mount().is_some_and(is_wanted)));
+    progress.begin("Reading the registry", files.len() as u64)?;
+    let read = files.par_iter().map(|file| progress.advance(1).map(|()| Registry::read(file)));
     let (mut names, mut parts) = (Vec::new(), Vec::new());
-    for file in paths
-        .iter()
-        .filter_map(|path| mounts.find(path))
-        .filter(|file| file.mount().is_some_and(is_wanted))
-    {
-        progress.begin("Reading the registry", 0)?;
-        match Registry::read(&file) {
+    for (file, registry) in files.iter().zip(read.collect::<Result<Vec<_>>>()?) {
+        match registry {
             Ok(registry) => {
                 names.push(file.describe());
                 parts.push(Arc::new(registry));

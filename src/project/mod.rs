@@ -61,6 +61,7 @@ pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
 pub(crate) use snapshot::seal as seal_snapshot;
 #[cfg(test)]
 pub(crate) use snapshot::unseal_version_1;
+pub(crate) use snapshot::{Finish as FinishSection, PACK as PACK_SECTION};
 pub(crate) use snapshot::{is_snapshot_file, read_head as read_snapshot_head};
 pub(crate) use staging_rules::staged_stem;
 pub use value::Missing;
@@ -212,6 +213,17 @@ impl Project {
             Some(app) => archives::unpack_listed(&self.files, build, app, progress).map(Cow::Owned),
             None => Ok(Cow::Borrowed(build)),
         }
+    }
+
+    /// An error if a build's registry file is cut short or half written. It takes little memory.
+    #[cfg(feature = "gui")]
+    pub(crate) fn expect_whole(&self, build: &BuildInfo, progress: &Progress) -> Result<()> {
+        let is_file = build.packed_app.is_none() && build.kind != BuildKind::Snapshot;
+        let Some(path) = build.registry.as_ref().filter(|_| is_file) else { return Ok(()) };
+        let file = self.files.open(path)?;
+        progress.begin("Checking the registry", 0)?;
+        let check = crate::format::registry::expect_whole;
+        file.parse_in_parts(content::MAX_REGISTRY_BYTES, true, progress, check)
     }
 
     /// Reads one of [`Self::builds`].

@@ -19,9 +19,9 @@ pub struct OpenOptions {
     pub what_if: Option<Edits>,
     /// What the game's own Asset Manager does beyond its settings.
     pub hooks: GameHooks,
-    /// Keeps the whole registry file in memory, instead of copying its tags out and freeing the rest.
-    /// That opens faster and holds more memory. Either way the file is read, and not mapped, so a
-    /// cook can replace it while the build is open.
+    /// Keeps the whole of a registry that is compressed in an archive, instead of copying its tags
+    /// out and freeing the rest. That opens faster and holds more memory. Any other registry is read
+    /// in parts. No file is ever mapped, so a cook can replace it while the build is open.
     pub map_files: bool,
     /// Keys, and the rules for mounting.
     pub mounting: MountOptions,

@@ -19,13 +19,28 @@ impl Adjacency {
 
     /// From `(source, target, flags)` in any order.
     pub fn from_edges(mut edges: Vec<(u32, u32, u8)>) -> Self {
-        edges.sort_unstable();
-        let mut adjacency = Self::with_capacity(0, edges.len());
-        for row in edges.chunk_by(|a, b| a.0 == b.0) {
-            adjacency.skip_to(row[0].0);
-            adjacency.push_row(&mut row.iter().map(|edge| (edge.1, edge.2)).collect());
+        // Edges often come in long runs of ascending sources, which this sort makes use of.
+        edges.sort_by_key(|edge| edge.0);
+        let (mut adjacency, mut row) = (Self::with_capacity(0, edges.len()), Vec::new());
+        for of_source in edges.chunk_by(|a, b| a.0 == b.0) {
+            adjacency.skip_to(of_source[0].0);
+            row.extend(of_source.iter().map(|edge| (edge.1, edge.2)));
+            adjacency.push_row(&mut row);
         }
         adjacency
+    }
+
+    /// From all rows one after the other. `None` unless the lengths add up and each row ascends.
+    pub fn from_rows(lengths: &[u32], targets: Vec<u32>, flags: Vec<u8>) -> Option<Self> {
+        let mut starts = Vec::with_capacity(lengths.len() + 1);
+        starts.push(0);
+        for &length in lengths {
+            let start = starts[starts.len() - 1];
+            let row = targets.get(start..)?.get(..length as usize)?;
+            starts.push(row.is_sorted_by(|a, b| a < b).then_some(start + row.len())?);
+        }
+        let fits = starts[lengths.len()] == targets.len() && targets.len() == flags.len();
+        fits.then_some(Self { starts, targets, flags })
     }
 
     /// A copy with more edges, given in any order.

@@ -6,7 +6,7 @@ const NONE: u32 = u32::MAX;
 
 /// A graph with each cycle drawn together. Every edge leads to a lower number.
 #[derive(Debug)]
-pub(super) struct Components {
+pub(crate) struct Components {
     /// By node.
     pub of: Vec<u32>,
     pub count: usize,
@@ -14,6 +14,39 @@ pub(super) struct Components {
 }
 
 impl Components {
+    /// Goes out from up to 64 lists of components at once. `visit` gets each component that any
+    /// of them reaches, with one bit for each list that does.
+    ///
+    /// `masks` has an entry for each component. It must be all 0, and is all 0 again on return.
+    #[inline]
+    pub fn sweep(
+        &self,
+        starts: impl Iterator<Item = impl IntoIterator<Item = u32>>,
+        masks: &mut [u64],
+        mut visit: impl FnMut(usize, u64),
+    ) {
+        const WORD: usize = u64::BITS as usize;
+        let mut reached = vec![0_u64; masks.len().div_ceil(WORD)];
+        for (bit, list) in starts.enumerate() {
+            for start in list.into_iter().map(|start| start as usize) {
+                masks[start] |= 1 << bit;
+                reached[start / WORD] |= 1 << (start % WORD);
+            }
+        }
+        for word in (0..reached.len()).rev() {
+            while let Some(bit) = reached[word].checked_ilog2() {
+                reached[word] ^= 1 << bit;
+                let component = word * WORD + bit as usize;
+                let mask = std::mem::take(&mut masks[component]);
+                visit(component, mask);
+                for to in self.edges.targets(component as u32).iter().map(|&to| to as usize) {
+                    masks[to] |= mask;
+                    reached[to / WORD] |= 1 << (to % WORD);
+                }
+            }
+        }
+    }
+
     /// Tarjan's algorithm over the nodes `0..count`.
     pub fn new<I: Iterator<Item = u32>>(count: usize, targets: impl Fn(u32) -> I) -> Self {
         let mut found =

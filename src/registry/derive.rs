@@ -5,19 +5,21 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::fill::{Figures, PackageRef};
 use super::headers::{Headers, UNKNOWN_CLASS};
-use super::merge::Figures;
-use super::{Origin, Registry, asset, edge};
+use super::{Origin, PackageId, Registry, asset, edge};
 use crate::format::iostore::package_id;
 use crate::format::package::{Dependency, Header, HeaderAsset};
 use crate::format::registry::write::AssetDraft;
-use crate::mount::{MountEngine, StoredPackage, StoredPackages, path};
+use crate::mount::{MountEngine, StoredPackage, StoredPackages, path, with_read_ahead};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::{Error, Progress, Result};
 
 const HARD_IN_GAME: u8 = edge::HARD | edge::GAME | edge::BUILD | edge::HARD_IN_GAME;
 /// Tags that are large and opaque, or that become bundles.
 const DROPPED_TAGS: &[&str] = &["FiBData", "FiB", "ActorMetaData", "AssetBundleData"];
+/// How many headers a thread reads while it keeps their container open.
+const HEADERS_AT_ONCE: usize = 256;
 
 /// Which stored packages to take in, and how much of them.
 pub(crate) struct Derivation<'a> {
@@ -39,43 +41,68 @@ pub(crate) struct Completed {
 }
 
 /// What the registries being joined already record for a package.
+#[derive(Clone, Copy)]
 struct KnownPackage {
-    name: String,
+    package: PackageId,
     has_size: bool,
     has_references: bool,
+}
+
+/// Registries, later ones over earlier ones.
+pub(crate) struct Joined {
+    parts: Vec<Arc<Registry>>,
+    /// `None` if there is no part.
+    registry: Option<Arc<Registry>>,
+}
+
+impl Joined {
+    pub fn of(parts: Vec<Arc<Registry>>) -> Result<Self> {
+        let registry = match parts.len() {
+            ..=1 => parts.first().cloned(),
+            _ => Some(Arc::new(merge(&parts, Vec::new())?)),
+        };
+        Ok(Self { parts, registry })
+    }
+}
+
+/// What the registries already say.
+struct Known {
+    registry: Option<Arc<Registry>>,
+    /// By the id under which containers know them. It is filled only if it is needed.
+    packages: HashMap<u64, KnownPackage>,
+    /// Whether any part has sizes, and whether any has references.
+    is_recorded: [bool; 2],
+    is_merged: bool,
 }
 
 #[derive(Default)]
 struct ScannedPackage {
     id: u64,
-    name: Option<String>,
+    package: Option<PackageRef>,
     assets: Vec<AssetDraft>,
     size: Option<u64>,
-    references: Option<Vec<(String, u8)>>,
+    references: Option<Box<[(PackageRef, u8)]>>,
     /// Where the references are still to be taken from the container header.
     needs_imports: bool,
     /// Packages that its header names, which may lie outside these containers.
     named_packages: Vec<String>,
     is_source: bool,
-    problem: Option<Error>,
+    problem: Option<Box<Error>>,
 }
 
 impl Derivation<'_> {
-    /// Joins `parts`, later ones over earlier ones, and adds what they lack.
-    pub fn run(&self, parts: Vec<Arc<Registry>>, progress: &Progress) -> Result<Completed> {
-        let known = if self.stored.all.iter().any(self.wanted) {
-            known_packages(&parts)
-        } else {
-            HashMap::default()
-        };
+    /// Adds what the registries lack.
+    pub fn run(&self, parts: Joined, progress: &Progress) -> Result<Completed> {
+        let known = Known::of(parts, self.stored.all.iter().any(self.wanted));
         let is_complete =
             |known: &KnownPackage| !self.with_figures || known.has_size && known.has_references;
         let needs_reading = |package: &&StoredPackage| {
             (self.wanted)(package)
                 && self.stored.header(package).is_some()
-                && !known.get(&package.id).is_some_and(is_complete)
+                && !known.packages.get(&package.id).is_some_and(is_complete)
         };
-        let to_read: Vec<&StoredPackage> = self.stored.all.iter().filter(needs_reading).collect();
+        let to_read: Vec<&StoredPackage> =
+            self.stored.all.par_iter().filter(needs_reading).collect();
 
         let (headers, mut problems) = (Headers::new(self.engine), Vec::new());
         let imports = if self.with_figures && !to_read.is_empty() {
@@ -83,33 +110,41 @@ impl Derivation<'_> {
         } else {
             HashMap::default()
         };
-        let name_of = |id: u64| {
-            known
-                .get(&id)
-                .map(|known| known.name.as_str())
-                .or_else(|| self.stored.name(self.stored.find(id)?))
+        let named = |id: u64| match known.packages.get(&id) {
+            Some(listed) => Some(PackageRef::Listed(listed.package)),
+            None => Some(PackageRef::Named(self.stored.name(self.stored.find(id)?)?.into())),
         };
         progress.begin("Reading package headers", to_read.len() as u64)?;
-        let examine = |package: &&StoredPackage| {
+        let examine = |package: &StoredPackage| {
             let is_listed = imports
                 .get(&package.id)
-                .is_some_and(|ids| ids.iter().all(|&id| name_of(id).is_some()));
-            progress
-                .advance(1)
-                .map(|()| self.examine(&headers, package, known.get(&package.id), is_listed))
+                .is_some_and(|ids| ids.iter().all(|&id| named(id).is_some()));
+            self.examine(&headers, package, &known, is_listed)
         };
-        let mut scanned: Vec<ScannedPackage> =
-            to_read.par_iter().map(examine).collect::<Result<_>>()?;
+        let mut scanned = Vec::new();
+        scanned.resize_with(to_read.len(), ScannedPackage::default);
+        let batches =
+            scanned.par_chunks_mut(HEADERS_AT_ONCE).zip(to_read.par_chunks(HEADERS_AT_ONCE));
+        batches.try_for_each(|(scanned, packages)| {
+            with_read_ahead(|| {
+                scanned.iter_mut().zip(packages).try_for_each(|(found, package)| {
+                    *found = examine(package);
+                    progress.advance(1)
+                })
+            })
+        })?;
 
         progress.begin("Indexing packages", 0)?;
-        let header_names =
-            scanned.iter().filter_map(|found| Some((found.id, found.name.as_ref()?)));
+        let header_names = scanned.iter().filter_map(|found| match &found.package {
+            Some(PackageRef::Named(name)) => Some((found.id, &**name)),
+            _ => None,
+        });
         let other_names = scanned.iter().flat_map(|found| &found.named_packages);
-        let learned_names: HashMap<u64, String> = other_names
-            .map(|name| (package_id(name), name))
+        let learned_names: HashMap<u64, PackageRef> = other_names
+            .map(|name| (package_id(name), name.as_str()))
             .chain(header_names)
-            .filter(|&(id, _)| name_of(id).is_none())
-            .map(|(id, name)| (id, name.clone()))
+            .filter(|&(id, _)| named(id).is_none())
+            .map(|(id, name)| (id, PackageRef::Named(name.into())))
             .collect();
         let mut unnamed_references = 0;
         for (found, ids) in scanned
@@ -117,18 +152,14 @@ impl Derivation<'_> {
             .filter(|found| found.needs_imports)
             .filter_map(|found| imports.get(&found.id).map(|ids| (found, ids)))
         {
-            let names = ids
-                .iter()
-                .filter_map(|&id| name_of(id).or(learned_names.get(&id).map(String::as_str)));
-            unnamed_references += ids.len()
-                - found
-                    .references
-                    .insert(names.map(|name| (name.to_owned(), HARD_IN_GAME)).collect())
-                    .len();
+            let targets =
+                ids.iter().filter_map(|&id| named(id).or_else(|| learned_names.get(&id).cloned()));
+            let references = targets.map(|target| (target, HARD_IN_GAME)).collect();
+            unnamed_references += ids.len() - found.references.insert(references).len();
         }
-        problems.extend(scanned.iter_mut().filter_map(|found| found.problem.take()));
+        problems.extend(scanned.iter_mut().filter_map(|found| Some(*found.problem.take()?)));
         let added = scanned.iter().filter(|found| !found.assets.is_empty()).count();
-        Ok(Completed { registry: assemble(parts, scanned)?, added, unnamed_references, problems })
+        Ok(Completed { registry: known.with(scanned)?, added, unnamed_references, problems })
     }
 
     /// `is_listed` says that the container header names all of its imports.
@@ -136,17 +167,15 @@ impl Derivation<'_> {
         &self,
         headers: &Headers,
         package: &StoredPackage,
-        known: Option<&KnownPackage>,
+        all_known: &Known,
         is_listed: bool,
     ) -> ScannedPackage {
+        let known = all_known.packages.get(&package.id);
         let needs_references =
             self.with_figures && !known.is_some_and(|known| known.has_references);
         let mut found = ScannedPackage {
             id: package.id,
-            name: known
-                .map(|known| known.name.as_str())
-                .or(self.stored.name(package))
-                .map(str::to_owned),
+            package: known.map(|known| PackageRef::Listed(known.package)),
             size: (self.with_figures && !known.is_some_and(|known| known.has_size))
                 .then_some(package.size),
             needs_imports: needs_references,
@@ -156,10 +185,12 @@ impl Derivation<'_> {
             .stored
             .header(package)
             .filter(|file| (known.is_none() || needs_references && !is_listed) && file.has_data());
-        let read = file
-            .and_then(|file| headers.read(&file).map_err(|error| found.problem = Some(error)).ok());
+        let read = file.and_then(|file| {
+            headers.read(&file).map_err(|error| found.problem = Some(error.into())).ok()
+        });
         // The size of a Git LFS pointer says nothing about the package.
-        if matches!(&found.problem, Some(Error::Format { source, .. }) if source.is_lfs_pointer()) {
+        if matches!(found.problem.as_deref(), Some(Error::Format { source, .. }) if source.is_lfs_pointer())
+        {
             found.size = None;
         }
         let (header, header_name) = read
@@ -168,7 +199,6 @@ impl Derivation<'_> {
                 (parsed.header, parsed.name)
             })
             .unzip();
-        found.name = header_name.clone().flatten().or(found.name);
 
         // Before 5.3 a chunk's own header names no imports.
         let omits_imports = |header: &Header| {
@@ -177,12 +207,15 @@ impl Derivation<'_> {
         if let Some(header) =
             header.as_ref().filter(|header| needs_references && !omits_imports(header))
         {
+            let reference = |to: &Dependency| (all_known.refer_to(&to.package), flags_of(to));
             (found.references, found.needs_imports) =
                 (Some(header.dependencies.iter().map(reference).collect()), false);
         }
         found.is_source = header.as_ref().is_some_and(|header| !header.is_cooked);
         if known.is_none() {
-            let name = found.name.get_or_insert_with(|| Registry::unnamed(package.id));
+            let name = header_name.flatten().or(self.stored.name(package).map(str::to_owned));
+            let name = &name.unwrap_or_else(|| Registry::unnamed(package.id));
+            found.package = Some(PackageRef::Named(name.as_str().into()));
             let mut assets = header.map(|header| header.assets).unwrap_or_default();
             if assets.is_empty() {
                 let is_map = self
@@ -202,39 +235,13 @@ impl Derivation<'_> {
     }
 }
 
-fn known_packages(parts: &[Arc<Registry>]) -> HashMap<u64, KnownPackage> {
-    let mut known = HashMap::<u64, KnownPackage>::default();
-    for part in parts {
-        let packages: Vec<_> = part.packages().collect();
-        let describe = |&package: &_| {
-            let name = part.name(package).into_owned();
-            (
-                package_id(&name),
-                KnownPackage {
-                    name,
-                    has_size: part.size(package).is_some(),
-                    has_references: part.has_graph(),
-                },
-            )
-        };
-        for (id, new) in packages.par_iter().map(describe).collect::<Vec<_>>() {
-            let (has_size, has_references) = (new.has_size, new.has_references);
-            let entry = known.entry(id).or_insert(new);
-            entry.has_size |= has_size;
-            entry.has_references |= has_references;
-        }
-    }
-    known
-}
-
-fn reference(dependency: &Dependency) -> (String, u8) {
-    let flags = match (dependency.hard, dependency.in_game) {
+fn flags_of(dependency: &Dependency) -> u8 {
+    match (dependency.hard, dependency.in_game) {
         (true, true) => HARD_IN_GAME,
         (true, false) => edge::HARD | edge::BUILD,
         (false, true) => edge::GAME | edge::BUILD,
         (false, false) => edge::BUILD,
-    };
-    (dependency.package.clone(), flags)
+    }
 }
 
 fn draft(package: &str, HeaderAsset { name, class, mut tags }: HeaderAsset) -> AssetDraft {
@@ -256,34 +263,63 @@ fn draft(package: &str, HeaderAsset { name, class, mut tags }: HeaderAsset) -> A
     AssetDraft { package: package.to_owned(), name, class, tags, bundles, chunks: Vec::new() }
 }
 
-fn assemble(
-    mut parts: Vec<Arc<Registry>>,
-    mut scanned: Vec<ScannedPackage>,
-) -> Result<Arc<Registry>> {
-    if parts.len() == 1 && scanned.is_empty() {
-        return Ok(parts.remove(0));
-    }
-    let origin =
-        if scanned.iter().any(|found| found.is_source) { Origin::Source } else { Origin::Derived };
-    let unless = |is_recorded: fn(&Registry) -> bool| {
-        if parts.iter().any(|part| is_recorded(part)) { Origin::Recorded } else { origin }
-    };
-    let origins = (unless(Registry::has_sizes), unless(Registry::has_graph));
+fn merge(parts: &[Arc<Registry>], extra: Vec<AssetDraft>) -> Result<Registry> {
+    Registry::merged(&Vec::from_iter(parts.iter().map(Arc::as_ref)), extra).map_err(|source| {
+        Error::Format { path: "the registry made from the packages".to_owned(), source }
+    })
+}
 
-    let extra: Vec<AssetDraft> =
-        scanned.iter_mut().flat_map(|found| std::mem::take(&mut found.assets)).collect();
-    let alone = (parts.len() == 1 && extra.is_empty() && Arc::strong_count(&parts[0]) == 1)
-        .then(|| Arc::into_inner(parts.remove(0)))
-        .flatten();
-    let merge = || Registry::merged(&parts.iter().map(Arc::as_ref).collect::<Vec<_>>(), extra);
-    let mut registry = alone.map_or_else(merge, Ok).map_err(|source| Error::Format {
-        path: "the registry made from the packages".to_owned(),
-        source,
-    })?;
-    let figures = |ScannedPackage { name, size, references, .. }| {
-        Some(Figures { package: name?, size, references })
-    };
-    registry.fill(scanned.into_iter().filter_map(figures).collect());
-    (registry.size_origin, registry.reference_origin) = origins;
-    Ok(Arc::new(registry))
+impl Known {
+    fn of(Joined { parts, registry }: Joined, with_packages: bool) -> Self {
+        let mut packages = HashMap::default();
+        if let Some(all) = registry.as_ref().filter(|_| with_packages) {
+            let ids = |part: &Registry| -> Vec<u64> {
+                part.par_packages().map(|package| package_id(&part.name(package))).collect()
+            };
+            packages.reserve(all.packages().len());
+            for (package, id) in all.packages().zip(ids(all)) {
+                let bare = KnownPackage { package, has_size: false, has_references: false };
+                packages.entry(id).or_insert(bare);
+            }
+            for part in parts.iter().filter(|part| part.has_sizes() || part.has_graph()) {
+                for (package, id) in part.packages().zip(ids(part)) {
+                    packages.entry(id).and_modify(|known| {
+                        known.has_size |= part.size(package).is_some();
+                        known.has_references |= part.has_graph();
+                    });
+                }
+            }
+        }
+        let is_recorded = [Registry::has_sizes, Registry::has_graph]
+            .map(|has| parts.iter().any(|part| has(part)));
+        Self { registry, packages, is_recorded, is_merged: parts.len() > 1 }
+    }
+
+    fn refer_to(&self, name: &str) -> PackageRef {
+        let listed = self.registry.as_ref().and_then(|registry| registry.find_listed(name));
+        listed.map_or_else(|| PackageRef::Named(name.into()), PackageRef::Listed)
+    }
+
+    /// Its registry with the assets and figures that were found in the packages.
+    fn with(self, mut scanned: Vec<ScannedPackage>) -> Result<Arc<Registry>> {
+        let is_source = scanned.iter().any(|found| found.is_source);
+        let extra: Vec<AssetDraft> =
+            scanned.iter_mut().flat_map(|found| std::mem::take(&mut found.assets)).collect();
+        let mut registry = match self.registry {
+            Some(registry) if scanned.is_empty() && !self.is_merged => return Ok(registry),
+            Some(registry) if extra.is_empty() => {
+                Arc::try_unwrap(registry).or_else(|shared| merge(&[shared], extra))?
+            }
+            registry => merge(registry.as_slice(), extra)?,
+        };
+        let figures = |ScannedPackage { package, size, references, .. }| {
+            Some(Figures { package: package?, size, references })
+        };
+        registry.fill(scanned.into_iter().filter_map(figures));
+        let unrecorded = if is_source { Origin::Source } else { Origin::Derived };
+        [registry.size_origin, registry.reference_origin] = self
+            .is_recorded
+            .map(|is_recorded| if is_recorded { Origin::Recorded } else { unrecorded });
+        Ok(Arc::new(registry))
+    }
 }

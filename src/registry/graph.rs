@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::package_index::PackageIndex;
-use super::{Adjacency, Edges, PackageId, Primaries, PrimaryIndex};
+use super::shared_edges::Merged;
+use super::{Adjacency, Edges, PackageId, Primaries, PrimaryIndex, SharedEdges};
 use crate::format::Result;
 use crate::format::registry::{EdgeKind, NodeKey, Nodes};
 use crate::name::{Name, NameTable, PrimaryAssetId};
@@ -11,8 +12,11 @@ use crate::name::{Name, NameTable, PrimaryAssetId};
 /// Who manages what. Flags are those of [`edge`](super::edge).
 #[derive(Debug)]
 pub(crate) struct ManageGraph {
-    /// From a primary asset to the packages that it manages.
-    pub packages: Edges,
+    /// From a primary asset to the packages that it manages, but for the edges in `shared`. It has all
+    /// that are [direct](super::edge::DIRECT). For the others, use [`Self::managed`] and its like.
+    pub listed: Edges,
+    /// A recorded graph has none of these.
+    pub shared: SharedEdges,
     /// From a primary asset to those whose own package it manages.
     pub children: Edges,
     /// Chunks with the primary assets assigned to them, sorted and distinct.
@@ -21,7 +25,26 @@ pub(crate) struct ManageGraph {
 
 impl ManageGraph {
     pub fn edge_count(&self) -> usize {
-        self.packages.forward.edge_count() + self.children.forward.edge_count() + self.chunks.len()
+        self.package_edge_count() + self.children.forward.edge_count() + self.chunks.len()
+    }
+
+    pub fn package_edge_count(&self) -> usize {
+        self.listed.forward.edge_count() + self.shared.edge_count()
+    }
+
+    /// Ascending.
+    pub fn managed(&self, primary: u32) -> impl ExactSizeIterator<Item = u32> {
+        Merged::new(self.listed.forward.targets(primary), self.shared.packages(primary))
+    }
+
+    /// Ascending.
+    pub fn managers(&self, package: u32) -> impl ExactSizeIterator<Item = u32> {
+        Merged::new(self.listed.backward().targets(package), self.shared.managers(package))
+    }
+
+    /// Those of one edge to a package, if there is such an edge.
+    pub fn flags(&self, primary: u32, package: u32) -> Option<u8> {
+        self.listed.forward.flags(primary, package).or_else(|| self.shared.flags(primary, package))
     }
 }
 
@@ -49,7 +72,7 @@ enum NodeSlot {
 
 /// What each stored node turned out to be.
 pub(super) struct PlacedNodes<'a> {
-    nodes: &'a Nodes<'a>,
+    nodes: &'a Nodes,
     slots: Vec<NodeSlot>,
     searchable_names: Vec<String>,
 }
@@ -63,7 +86,7 @@ fn searchable_name(parts: [Option<Name>; 3], names: &NameTable) -> String {
 impl<'a> PlacedNodes<'a> {
     /// Adds the packages and ids that only the graph knows.
     pub fn new(
-        nodes: &'a Nodes<'a>,
+        nodes: &'a Nodes,
         names: &NameTable,
         packages: &mut PackageIndex,
         primaries: &mut Primaries,
@@ -121,7 +144,8 @@ impl<'a> PlacedNodes<'a> {
             name_references: names.adjacency.into(),
             searchable_names: self.searchable_names,
             recorded: Arc::new(ManageGraph {
-                packages: managed.adjacency.into(),
+                listed: managed.adjacency.into(),
+                shared: SharedEdges::default(),
                 children,
                 chunks,
             }),

@@ -191,7 +191,7 @@ impl Registry {
         let is_registered = |package: PackageId| {
             self.primaries.of_package(package).is_some_and(|id| {
                 self.primaries.package(id) == Some(package)
-                    && !self.graph.recorded.packages.forward.targets(id.0).is_empty()
+                    && !self.graph.recorded.listed.forward.targets(id.0).is_empty()
             })
         };
         let unregistered =
@@ -273,7 +273,7 @@ impl Registry {
             .filter(|part| part.reason != Implied::ExternalActor && self.ships(part.package))
         {
             let Some(owner) = part.owner else { continue };
-            let managers = || recorded.packages.backward().edges(owner.0);
+            let managers = || recorded.listed.backward().edges(owner.0);
             let map_id = self.primaries.of_package(owner).filter(|_| part.reason == Implied::Cell);
             let map_edge = managers().find(|&(manager, _)| Some(manager) == map_id.map(|id| id.0));
             let managers = map_edge.into_iter().chain(managers().filter(|_| map_edge.is_none()));
@@ -281,7 +281,8 @@ impl Registry {
         }
         if !added.is_empty() {
             self.graph.recorded = Arc::new(ManageGraph {
-                packages: recorded.packages.forward.with_edges(added).into(),
+                listed: recorded.listed.forward.with_edges(added).into(),
+                shared: Default::default(),
                 children: recorded.children.forward.clone().into(),
                 chunks: recorded.chunks.clone(),
             });

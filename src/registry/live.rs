@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use super::{Derivation, Registry};
+use super::{Derivation, Joined, Registry};
 use crate::mount::{self, MountEngine, MountEvent, StoredPackage, StoredPackages};
 use crate::name::PackageName;
 use crate::{Error, Progress, Result};
@@ -87,7 +87,7 @@ impl LiveRegistry {
         };
         let _changing = lock(&self.0.changing);
         let scanned = Derivation { engine, stored, wanted: &wanted, with_figures: false }
-            .run(vec![self.current()], progress)?;
+            .run(Joined::of(vec![self.current()])?, progress)?;
         *lock(&self.0.current) = scanned.registry;
         lock(&self.0.problems).extend(scanned.problems);
         Ok(())

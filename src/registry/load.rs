@@ -2,15 +2,14 @@
 
 use std::sync::OnceLock;
 
-use bytes::Bytes;
 use rayon::prelude::*;
 
 use super::asset::Classes;
 use super::graph::PlacedNodes;
 use super::package_index::PackageIndex;
 use super::{NO_ASSET, NO_SIZE, Origin, PackageId, Primaries, Registry};
-use crate::format::Result;
 use crate::format::registry::{self as file, AssetRow, Assets, RegistryFile, TagStore};
+use crate::format::{ByteSource, Result};
 use crate::mount::File;
 use crate::name::{NameTable, PackageName, PrimaryAssetId, fold};
 
@@ -40,12 +39,12 @@ impl Registry {
     pub(crate) fn read(file: &File<'_>) -> crate::Result<Self> {
         file::Version::identify(&file.read_range(0..file::Version::HEADER_BYTES as u64)?)
             .map_err(file.refused())?;
-        Self::load(&file.read_start(u64::MAX)?.into(), false).map_err(file.refused())
+        Self::load(&&file.read_start(u64::MAX)?[..]).map_err(file.refused())
     }
 
-    /// Reads a registry. With `keep_buffer`, it goes on using `bytes` instead of copying from it.
-    pub(crate) fn load(bytes: &Bytes, keep_buffer: bool) -> Result<Self> {
-        let RegistryFile { version, names, mut tags, assets, nodes, records, trailing_bytes } =
+    /// Reads a registry. It keeps its tags as [parts](ByteSource::part) of `bytes`.
+    pub(crate) fn load(bytes: &dyn ByteSource) -> Result<Self> {
+        let RegistryFile { version, names, tags, assets, nodes, records, trailing_bytes } =
             file::read(bytes)?;
         let Assets { rows, classes, chunk_lists, bundles } = assets;
         let classes = Classes::new(&classes, &names);
@@ -69,25 +68,17 @@ impl Registry {
         }
 
         let placed = PlacedNodes::new(&nodes, &names, &mut packages, &mut primaries)?;
-        let (graph, (mut sizes, cooked_hashes)) = rayon::join(
-            || placed.into_graph(),
-            || {
-                if !keep_buffer {
-                    tags.detach();
-                }
-                let count = if records.is_empty() { 0 } else { packages.names.len() };
-                let (mut sizes, mut hashes) = (vec![NO_SIZE; count], vec![[0; 16]; count]);
-                // Old cooks also keep records under object paths, which name no package.
-                for record in records.iter().filter(|record| record.disk_size <= MAX_PACKAGE_BYTES)
-                {
-                    if let Some(package) = packages.find_name(&names, record.package) {
-                        sizes[package.index()] = record.disk_size.max(-1);
-                        hashes[package.index()] = record.cooked_hash;
-                    }
-                }
-                (sizes, hashes)
-            },
-        );
+        // The records go first, so that their memory is free for the edges.
+        let count = if records.is_empty() { 0 } else { packages.names.len() };
+        let (mut sizes, mut cooked_hashes) = (vec![NO_SIZE; count], vec![[0; 16]; count]);
+        // Old cooks also keep records under object paths, which name no package.
+        for record in records.into_iter().filter(|record| record.disk_size <= MAX_PACKAGE_BYTES) {
+            if let Some(package) = packages.find_name(&names, record.package) {
+                sizes[package.index()] = record.disk_size.max(-1);
+                cooked_hashes[package.index()] = record.cooked_hash;
+            }
+        }
+        let graph = placed.into_graph()?;
         for (asset, size) in tagged.staged_sizes {
             if let Some(slot) = sizes.get_mut(owners[asset].index()).filter(|slot| **slot != -1) {
                 *slot = size;
@@ -119,7 +110,7 @@ impl Registry {
             sizes,
             cooked_hashes,
             primaries,
-            graph: graph?,
+            graph,
             path_ranks: OnceLock::new(),
             has_implied: false,
             unread_cells: Vec::new(),

@@ -172,36 +172,20 @@ impl LoadSizes {
     }
 }
 
-/// Sums the bytes reachable from each start, by propagating one bit per start along the edges.
-/// `masks` must be all 0, and is all 0 again on return.
+/// Sums the bytes reachable from each start. `masks` is for [`Components::sweep`].
 fn sums_below(
     components: &Components,
     bytes: &[u64],
     starts: impl Iterator<Item = usize>,
     masks: &mut [u64],
 ) -> [u64; BATCH] {
-    let mut reached = vec![0_u64; masks.len().div_ceil(BATCH)];
-    for (bit, start) in starts.enumerate() {
-        masks[start] |= 1 << bit;
-        reached[start / BATCH] |= 1 << (start % BATCH);
-    }
     // For each byte of a mask, the sum under each of its values: 8 additions in place of 64.
     let mut by_value = [[0_u64; 256]; 8];
-    for word in (0..reached.len()).rev() {
-        while let Some(bit) = reached[word].checked_ilog2() {
-            reached[word] ^= 1 << bit;
-            let component = word * BATCH + bit as usize;
-            let mask = std::mem::take(&mut masks[component]);
-            for (sums, value) in by_value.iter_mut().zip(mask.to_le_bytes()) {
-                sums[usize::from(value)] =
-                    sums[usize::from(value)].saturating_add(bytes[component]);
-            }
-            for to in components.edges.targets(component as u32).iter().map(|&to| to as usize) {
-                masks[to] |= mask;
-                reached[to / BATCH] |= 1 << (to % BATCH);
-            }
+    components.sweep(starts.map(|start| [start as u32]), masks, |component, mask| {
+        for (sums, value) in by_value.iter_mut().zip(mask.to_le_bytes()) {
+            sums[usize::from(value)] = sums[usize::from(value)].saturating_add(bytes[component]);
         }
-    }
+    });
     std::array::from_fn(|bit| {
         let values = (0..256).filter(|value| value >> (bit % 8) & 1 == 1);
         values.map(|value| by_value[bit / 8][value]).fold(0, u64::saturating_add)

@@ -1,40 +1,71 @@
-//! Joins registries into one, and fills in sizes and references that a file lacks.
+//! Joins registries into one.
 
-use foldhash::HashMap;
+use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
-use super::{Adjacency, NO_SIZE, PackageId, Registry, edge};
+use foldhash::{HashSet, HashSetExt};
+
+use super::{Asset, NO_SIZE, PackageId, PrimaryIndex, Registry, edge};
 use crate::format::Result;
 use crate::format::registry::Version;
-use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
-use crate::name::{Name, PrimaryAssetId};
+use crate::format::registry::write::{
+    AssetCopier, AssetDraft, GraphDraft, NodeDraft, RecordDraft, SourceAsset, Writer,
+};
+use crate::name::{Name, PrimaryAssetId, fold};
 
 /// The oldest version that keeps all that a registry can hold.
 pub(super) const MERGED_VERSION: Version = Version(17);
 
-/// What was worked out for a package from its files.
-#[derive(Debug)]
-pub(super) struct Figures {
-    pub package: String,
-    pub size: Option<u64>,
-    /// Packages with the flags of [`edge`].
-    pub references: Option<Vec<(String, u8)>>,
+/// An asset's package and name, in any letter case.
+struct AssetKey<'a>([Cow<'a, str>; 2]);
+
+impl PartialEq for AssetKey<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(a, b)| a.eq_ignore_ascii_case(b))
+    }
+}
+
+impl Eq for AssetKey<'_> {}
+
+impl Hash for AssetKey<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.iter().for_each(|text| fold::hash(text, hasher));
+    }
+}
+
+/// For each asset, in the order of the parts and their packages: whether no later one has its path.
+fn latest_assets(parts: &[&Registry], extra: &[AssetDraft]) -> Vec<bool> {
+    let count = parts.iter().map(|part| part.asset_count()).sum::<usize>() + extra.len();
+    let mut later = HashSet::with_capacity(count);
+    let key =
+        |asset: &AssetDraft| AssetKey([asset.package.clone().into(), asset.name.clone().into()]);
+    let mut is_latest = Vec::from_iter(extra.iter().rev().map(|asset| later.insert(key(asset))));
+    for part in parts.iter().rev() {
+        let assets = Vec::from_iter(part.packages().flat_map(|package| part.assets(package)));
+        let keys =
+            assets.into_iter().rev().map(|asset| AssetKey([asset.package_name(), asset.name()]));
+        is_latest.extend(keys.map(|key| later.insert(key)));
+    }
+    is_latest.reverse();
+    is_latest
 }
 
 impl Registry {
     /// An asset of a later part replaces one with the same object path. Nothing is removed.
     pub(super) fn merged(parts: &[&Self], extra: Vec<AssetDraft>) -> Result<Self> {
-        let mut draft = Draft::default();
-        parts.iter().for_each(|part| part.append_to(&mut draft));
-        draft.assets.extend(extra);
-        let key =
-            |asset: &AssetDraft| format!("{}.{}", asset.package, asset.name).to_ascii_lowercase();
-        let latest: HashMap<String, usize> =
-            draft.assets.iter().enumerate().map(|(at, asset)| (key(asset), at)).collect();
-        let mut at = 0..;
-        draft.assets.retain(|asset| at.next() == latest.get(&key(asset)).copied());
-
         let newest = parts.iter().map(|part| part.version).fold(MERGED_VERSION, Ord::max);
-        let mut merged = Self::load(&draft.encode(newest, false).into(), false)?;
+        let (mut writer, mut graph) = (Writer::new(newest, false), GraphDraft::default());
+        let mut is_latest = latest_assets(parts, &extra).into_iter();
+        let mut is_kept = || is_latest.next() == Some(true);
+        for part in parts {
+            part.copy_assets(&mut writer, &[], &mut is_kept);
+            part.copy_records(&mut writer);
+            part.copy_graph(&mut graph);
+        }
+        extra.into_iter().filter(|_| is_kept()).for_each(|asset| writer.asset(&asset));
+        graph.write(&mut writer);
+
+        let mut merged = Self::load(&&writer.finish()[..])?;
         // The part with the references decides how management is computed.
         let leading = parts.iter().find(|part| part.has_graph()).or(parts.first());
         (merged.version, merged.is_from_file) =
@@ -42,104 +73,84 @@ impl Registry {
         Ok(merged)
     }
 
-    pub(super) fn asset_drafts(&self, package: PackageId) -> impl Iterator<Item = AssetDraft> {
-        let is_kept =
-            |key: &str| self.bundle_tag.is_empty() || !key.eq_ignore_ascii_case("AssetBundleData");
-        self.assets(package).map(move |asset| AssetDraft {
-            package: self.name(package).into_owned(),
-            name: asset.name().into_owned(),
-            class: asset.class().to_owned(),
-            tags: asset
-                .tags()
-                .filter(|(key, _)| is_kept(key))
-                .map(|(key, value)| (key.into_owned(), value.into_owned()))
-                .collect(),
-            bundles: asset
-                .bundles()
-                .into_iter()
-                .map(|bundle| (bundle.name, bundle.paths))
-                .collect(),
-            chunks: self.chunks(package).to_vec(),
-        })
+    /// Writes its assets package by package. `is_kept` is asked once for each.
+    pub(super) fn copy_assets(
+        &self,
+        writer: &mut Writer,
+        left_out_tags: &[&str],
+        mut is_kept: impl FnMut() -> bool,
+    ) {
+        // The copy has bundles as such, and not in a tag.
+        let bundle_tag = Some("AssetBundleData").filter(|_| !self.bundle_tag.is_empty());
+        let left_out_tags = [left_out_tags, bundle_tag.as_slice()].concat();
+        let mut copier = AssetCopier::new(writer, &self.names, &self.tags, &left_out_tags);
+        let bundles = |asset: Asset<'_>| {
+            asset.bundles().into_iter().map(|bundle| (bundle.name, bundle.paths)).collect()
+        };
+        for package in self.packages() {
+            for asset in self.assets(package).filter(|_| is_kept()) {
+                copier.copy(&SourceAsset {
+                    package: self.packages.names[package.index()],
+                    name: asset.row().name,
+                    class: asset.class(),
+                    tags: asset.row().tags,
+                    bundles: bundles(asset),
+                    chunks: self.chunks(package),
+                });
+            }
+        }
     }
 
-    fn append_to(&self, draft: &mut Draft) {
-        let node = |package: u32| NodeDraft::Package(self.name(PackageId(package)).into_owned());
-        for package in self.packages() {
-            let name = self.name(package).into_owned();
-            draft.assets.extend(self.asset_drafts(package));
-            let size = self.sizes.get(package.index()).filter(|&&size| size != NO_SIZE);
-            draft.records.extend(size.map(|&disk_size| RecordDraft {
-                package: name,
-                disk_size,
-                cooked_hash: self.cooked_hash(package),
-            }));
+    fn copy_records(&self, writer: &mut Writer) {
+        let sizes = self.packages().zip(&self.sizes).filter(|&(_, &size)| size != NO_SIZE);
+        for (package, &disk_size) in sizes {
+            let (name, cooked_hash) = (self.name(package).into_owned(), self.cooked_hash(package));
+            writer.record(&RecordDraft { package: name, disk_size, cooked_hash });
         }
+    }
 
-        let mut add = |from: NodeDraft, to: NodeDraft, flags: u8| {
-            draft.edges.push(EdgeDraft { from, to, flags })
+    fn copy_graph(&self, draft: &mut GraphDraft) {
+        let (graph, mut nodes) = (&self.graph, vec![None; self.package_limit()]);
+        let mut package = |draft: &mut GraphDraft, package: u32| {
+            let name = || self.name(PackageId(package)).into_owned();
+            *nodes[package as usize].get_or_insert_with(|| draft.node(NodeDraft::Package(name())))
         };
-        let graph = &self.graph;
         for (from, to, flags) in graph.references.forward.iter() {
+            let (from, to) = (package(draft, from), package(draft, to));
             let flags = flags & !(edge::IMPLIED_BY | edge::NOT_STORED);
             // A reference that is hard in the editor and soft in the game is stored as two edges.
             if flags & (edge::HARD | edge::GAME | edge::HARD_IN_GAME) == edge::HARD | edge::GAME {
-                add(node(from), node(to), flags & !edge::HARD);
-                add(node(from), node(to), flags & !edge::GAME);
+                draft.edge(from, to, flags & !edge::HARD);
+                draft.edge(from, to, flags & !edge::GAME);
             } else {
-                add(node(from), node(to), flags);
+                draft.edge(from, to, flags);
             }
         }
         for (from, to, _) in graph.name_references.forward.iter() {
             let name = &graph.searchable_names[to as usize];
             let (object, value) = name.split_once("::").unwrap_or((name, ""));
-            let (package, object) = object.rsplit_once('.').unwrap_or((object, ""));
-            add(node(from), NodeDraft::Searchable([package, object, value].map(str::to_owned)), 0);
+            let (owner, object) = object.rsplit_once('.').unwrap_or((object, ""));
+            let from = package(draft, from);
+            let to = draft.node(NodeDraft::Searchable([owner, object, value].map(str::to_owned)));
+            draft.edge(from, to, 0);
         }
-        let id =
-            |primary: u32| NodeDraft::Id(self.primaries.id(super::PrimaryIndex(primary)).clone());
-        graph
-            .recorded
-            .packages
-            .forward
-            .iter()
-            .for_each(|(from, to, flags)| add(id(from), node(to), flags));
-        graph
-            .recorded
-            .children
-            .forward
-            .iter()
-            .for_each(|(from, to, flags)| add(id(from), id(to), flags));
+        let mut nodes = vec![None; self.primaries.len()];
+        let mut id = |draft: &mut GraphDraft, primary: u32| {
+            let id = || self.primaries.id(PrimaryIndex(primary)).clone();
+            *nodes[primary as usize].get_or_insert_with(|| draft.node(NodeDraft::Id(id())))
+        };
+        for (from, to, flags) in graph.recorded.listed.forward.iter() {
+            let (from, to) = (id(draft, from), package(draft, to));
+            draft.edge(from, to, flags);
+        }
+        for (from, to, flags) in graph.recorded.children.forward.iter() {
+            let (from, to) = (id(draft, from), id(draft, to));
+            draft.edge(from, to, flags);
+        }
         for &(chunk, primary) in &graph.recorded.chunks {
-            add(NodeDraft::Id(PrimaryAssetId::for_chunk(chunk)), id(primary.0), edge::DIRECT);
-        }
-    }
-
-    /// Packages that it does not list are passed over.
-    pub(super) fn fill(&mut self, figures: Vec<Figures>) {
-        let (mut edges, mut has_references) = (Vec::new(), false);
-        self.derived.resize(self.main_asset.len(), false);
-        for Figures { package, size, references } in figures {
-            let Some(package) =
-                self.find(&package).filter(|package| package.index() < self.main_asset.len())
-            else {
-                continue;
-            };
-            self.derived[package.index()] = true;
-            if let Some(size) = size {
-                self.sizes.resize(self.sizes.len().max(self.main_asset.len()), NO_SIZE);
-                self.sizes[package.index()] = size.min(i64::MAX as u64).cast_signed();
-            }
-            has_references |= references.is_some();
-            for (target, flags) in references.into_iter().flatten() {
-                let target = self.find(&target).unwrap_or_else(|| self.add_package(&target));
-                edges.extend((target != package).then_some((package.0, target.0, flags)));
-            }
-        }
-        if has_references {
-            edges.extend(self.graph.references.forward.iter());
-            self.graph.references = Adjacency::from_edges(edges).into();
-            self.graph.node_count = self.graph.node_count.max(self.package_limit());
+            let from = draft.node(NodeDraft::Id(PrimaryAssetId::for_chunk(chunk)));
+            let to = id(draft, primary.0);
+            draft.edge(from, to, edge::DIRECT);
         }
     }
 
@@ -173,7 +184,7 @@ mod tests {
             let flags = if random.bool() { HARD } else { SOFT };
             cook.draft.edges.push(EdgeDraft { from, to, flags });
         }
-        Registry::load(&cook.bytes().into(), false).unwrap()
+        Registry::load(&&cook.bytes()[..]).unwrap()
     }
 
     /// Each package and each reference, by name.

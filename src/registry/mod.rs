@@ -5,6 +5,7 @@ mod asset;
 mod classes;
 mod components;
 mod derive;
+mod fill;
 mod graph;
 mod headers;
 mod implied;
@@ -16,6 +17,7 @@ mod package_index;
 mod primaries;
 mod query;
 mod retention;
+mod shared_edges;
 mod stored;
 
 use std::borrow::Cow;
@@ -28,7 +30,8 @@ pub(crate) use adjacency::{Adjacency, Edges};
 pub(crate) use asset::TagKey;
 pub use asset::{Asset, Bundle};
 pub(crate) use classes::ClassTree;
-pub(crate) use derive::{Completed, Derivation};
+pub(crate) use components::Components;
+pub(crate) use derive::{Completed, Derivation, Joined};
 pub(crate) use graph::{Graph, ManageGraph};
 pub(crate) use headers::{Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
 pub use implied::Implied;
@@ -40,6 +43,7 @@ pub(crate) use primaries::Primaries;
 pub use primaries::PrimaryIndex;
 pub use query::AssetFilter;
 pub(crate) use retention::Retention;
+pub(crate) use shared_edges::{BATCH, SharedEdges, SharedPackage, bits};
 pub(crate) use stored::StoredRegistry;
 
 pub(crate) use crate::format::registry::edge;
@@ -157,6 +161,11 @@ impl Registry {
     /// Every package that holds an asset, cooked or not.
     pub fn packages(&self) -> impl ExactSizeIterator<Item = PackageId> + use<> {
         (0..self.main_asset.len() as u32).map(PackageId)
+    }
+
+    /// The same, for all cores.
+    pub(crate) fn par_packages(&self) -> impl IndexedParallelIterator<Item = PackageId> + use<> {
+        (0..self.main_asset.len() as u32).into_par_iter().map(PackageId)
     }
 
     /// One more than the highest id, counting packages that only the graph names.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Adjacency, Graph, ManageGraph, Origin, PackageId, PrimaryIndex, Registry};
 use crate::format::registry::Version;
 use crate::format::registry::write::Writer;
-use crate::format::{FormatError, Result};
-use crate::name::{PrimaryAssetId, fold};
+use crate::format::{ByteSource, FormatError, Result};
+use crate::name::PrimaryAssetId;
 
 /// Editor data that nothing shows, and that makes up much of a development registry.
 const LEFT_OUT_TAGS: &[&str] = &["FiBData", "FiB", "ActorMetaData"];
@@ -20,7 +20,7 @@ pub(crate) struct StoredRegistry {
     is_from_file: bool,
     /// Of sizes and of references, as places in [`ORIGINS`].
     origins: [u8; 2],
-    /// A registry file with the assets alone.
+    /// The [assets](Registry::stored_assets), up to snapshot version 2. Later they have a section.
     assets: Vec<u8>,
     /// The packages that only the graph names, in the order of their ids.
     other_packages: Vec<String>,
@@ -64,32 +64,42 @@ impl Rows {
     }
 
     fn restore(self, sources: usize, targets: usize) -> Result<super::Edges> {
-        let (mut edges, mut row) =
-            (Adjacency::with_capacity(self.lengths.len(), self.steps.len()), Vec::new());
-        let mut stored = self.steps.into_iter().zip(self.flags);
-        for &length in self.lengths.iter().take(sources) {
+        let Self { mut lengths, mut steps, flags } = self;
+        lengths.truncate(sources);
+        let mut rest = &mut steps[..];
+        for &length in &lengths {
+            let row = rest.split_off_mut(..length as usize).ok_or_else(|| broken("edges"))?;
             let mut target = 0_u32;
-            for _ in 0..length {
-                let (step, flags) = stored.next().ok_or_else(|| broken("edges"))?;
-                target = target
-                    .checked_add(step)
-                    .filter(|&to| (to as usize) < targets)
-                    .ok_or_else(|| broken("edges"))?;
-                row.push((target, flags));
+            for step in row {
+                target = target.saturating_add(*step);
+                *step = target;
             }
-            edges.push_row(&mut row);
+            if length > 0 && target as usize >= targets {
+                return Err(broken("edges"));
+            }
         }
-        Ok(edges.into())
+        Ok(Adjacency::from_rows(&lengths, steps, flags).ok_or_else(|| broken("edges"))?.into())
+    }
+}
+
+impl StoredRegistry {
+    /// The assets of a snapshot that has no section for them.
+    pub fn load_assets(&mut self) -> Result<Registry> {
+        let assets: &dyn ByteSource = &&std::mem::take(&mut self.assets)[..];
+        Registry::load(assets)
     }
 }
 
 impl Registry {
+    /// A registry file with the assets alone, as consecutive parts.
+    pub(crate) fn stored_assets(&self) -> Vec<Vec<u8>> {
+        let mut writer = Writer::new(super::merge::MERGED_VERSION, false);
+        self.copy_assets(&mut writer, LEFT_OUT_TAGS, || true);
+        writer.finish_in_parts()
+    }
+
+    /// All but the [assets](Self::stored_assets).
     pub(crate) fn to_stored(&self) -> StoredRegistry {
-        let mut assets = Writer::new(super::merge::MERGED_VERSION, false);
-        for mut asset in self.packages().flat_map(|package| self.asset_drafts(package)) {
-            asset.tags.retain(|(key, _)| !fold::is_any(key, LEFT_OUT_TAGS));
-            assets.asset(&asset);
-        }
         let (graph, packages, ids) = (&self.graph, self.package_limit(), self.primaries.len());
         let others = (self.main_asset.len()..packages)
             .map(|at| self.name(PackageId(at as u32)).into_owned());
@@ -99,7 +109,7 @@ impl Registry {
             is_from_file: self.is_from_file,
             origins: [self.size_origin, self.reference_origin]
                 .map(|origin| ORIGINS.iter().take_while(|&&other| other != origin).count() as u8),
-            assets: assets.finish(),
+            assets: Vec::new(),
             other_packages: others.collect(),
             primary_ids: self
                 .primaries
@@ -114,7 +124,7 @@ impl Registry {
             edges: [
                 Rows::of(&graph.references.forward, packages),
                 Rows::of(&graph.name_references.forward, packages),
-                Rows::of(&graph.recorded.packages.forward, ids),
+                Rows::of(&graph.recorded.listed.forward, ids),
                 Rows::of(&graph.recorded.children.forward, ids),
             ],
             chunks: graph
@@ -126,8 +136,8 @@ impl Registry {
         }
     }
 
-    pub(crate) fn from_stored(stored: StoredRegistry) -> Result<Self> {
-        let mut registry = Self::load(&stored.assets.into(), false)?;
+    /// `registry` was loaded from the [assets](Self::stored_assets).
+    pub(crate) fn from_stored(mut registry: Self, stored: StoredRegistry) -> Result<Self> {
         for name in &stored.other_packages {
             registry.find(name).map_or(Ok(()), |_| Err(broken("names")))?;
             registry.add_package(name);
@@ -149,7 +159,8 @@ impl Registry {
         }
         let [references, names, managed, children] = stored.edges;
         let recorded = ManageGraph {
-            packages: managed.restore(ids, packages)?,
+            listed: managed.restore(ids, packages)?,
+            shared: Default::default(),
             children: children.restore(ids, ids)?,
             chunks: stored
                 .chunks

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::text;
@@ -48,14 +49,30 @@ pub(super) fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Res
 /// An array with one item on each line, which keeps it small, and easy to search and compare.
 pub(super) fn write_json_lines(
     out: &mut dyn Write,
-    items: impl Iterator<Item = impl Serialize>,
+    mut items: impl Iterator<Item = impl Serialize + Sync>,
 ) -> io::Result<()> {
-    let mut before = "[";
-    for item in items {
-        write!(out, "{}\n  ", std::mem::replace(&mut before, ","))?;
-        serde_json::to_writer(&mut *out, &item)?;
+    // All cores turn a round of items into text, a few at a time.
+    const ROUND: usize = 2048;
+    const FEW: usize = 64;
+    let mut is_empty = true;
+    loop {
+        let round = Vec::from_iter(items.by_ref().take(ROUND));
+        let texts = round.par_chunks(FEW).map(|items| {
+            let mut text = Vec::new();
+            for item in items {
+                text.extend(b",\n  ");
+                serde_json::to_writer(&mut text, item)?;
+            }
+            Ok(text)
+        });
+        for mut text in texts.collect::<io::Result<Vec<_>>>()? {
+            text[0] = if std::mem::take(&mut is_empty) { b'[' } else { b',' };
+            out.write_all(&text)?;
+        }
+        if round.len() < ROUND {
+            return writeln!(out, "{}]", if is_empty { "[" } else { "\n" });
+        }
     }
-    writeln!(out, "{}]", if before == "[" { before } else { "\n" })
 }
 
 /// Writes rows in which no field can act as a formula.

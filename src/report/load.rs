@@ -8,7 +8,7 @@ use super::number::{self, counted, grouped};
 use super::{Answer, Format, grid};
 use crate::audit::Amount;
 use crate::audit::load_simulation::{LoadSimulation, Outcome};
-use crate::loader::{Holder, LoadState, Residency, ResidentPackage};
+use crate::loader::{Holder, Holdings, LoadState, Residency};
 use crate::name::PackageName;
 
 /// How many packages the text lists. JSON and CSV list all.
@@ -72,14 +72,17 @@ pub(crate) fn handle_name(name: &str) -> &str {
 }
 
 /// Such as `DA_Warden (Game), via BP_Warden, and 2 more`.
-pub(crate) fn holders_text(residency: &Residency, package: &ResidentPackage) -> String {
-    let Some((first, rest)) = package.holders.split_first() else { return "nothing".to_owned() };
-    let HeldBy { handle, via } = held_by(residency, first);
-    let holder = handle.map_or("the program", handle_name);
-    let via = via.map(|via| PackageName(via).short_name()).filter(|&via| via != holder);
-    let via = via.map(|via| format!(", via {via}")).unwrap_or_default();
-    let rest = if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) };
-    format!("{holder}{via}{rest}")
+pub(crate) fn holders_text(holdings: &Holdings, package: usize) -> String {
+    let Some(first) = holdings.packages[package].first_holder else { return "nothing".to_owned() };
+    let holder = first.handle.map_or("the program", |at| handle_name(&holdings.handles[at].0));
+    let via = first.via.map(|via| PackageName(&holdings.packages[via].name).short_name());
+    let via =
+        via.filter(|&via| via != holder).map(|via| format!(", via {via}")).unwrap_or_default();
+    match holdings.totals.as_ref().map(|totals| totals.holder_counts[package] - 1) {
+        Some(0) => format!("{holder}{via}"),
+        Some(rest) => format!("{holder}{via}, and {rest} more"),
+        None => format!("{holder}{via}, and perhaps more"),
+    }
 }
 
 /// Such as `1.5 MB in 12 packages`.
@@ -128,7 +131,7 @@ impl Answer for LoadSimulation {
             out,
             [grid::cells(["package", "bytes", "container", "held_by"])]
                 .into_iter()
-                .chain(rows(&self.residency).map(line)),
+                .chain(rows(&self.holdings.residency()).map(line)),
         )
     }
 
@@ -141,14 +144,15 @@ impl Answer for LoadSimulation {
             resident: outcome.resident,
             warnings: &outcome.warnings,
         });
-        let handles = self.residency.handles.iter().map(|handle| HandleJson {
+        let residency = self.holdings.residency();
+        let handles = residency.handles.iter().map(|handle| HandleJson {
             name: &handle.name,
             state: handle.state,
             packages: handle.packages,
             bytes: handle.bytes,
             exclusive_bytes: handle.exclusive_bytes,
         });
-        let packages = rows(&self.residency).collect();
+        let packages = rows(&residency).collect();
         super::write_json(
             out,
             &LoadJson {
@@ -163,7 +167,7 @@ impl Answer for LoadSimulation {
 }
 
 fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()> {
-    let LoadSimulation { outcomes, residency, .. } = simulation;
+    let LoadSimulation { outcomes, holdings, .. } = simulation;
     let size = number::size_or_dash;
     let steps =
         outcomes.iter().map(|Outcome { step, loaded, freed, peak_bytes, resident, .. }| {
@@ -174,14 +178,15 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
     let heading =
         grid::cells(["Step", "Loaded", "Freed", "Peak", simulation.memory_title(), "Packages"]);
     grid::write(out, &[false, true, true, true, true, true], [heading].into_iter().chain(steps))?;
-    if residency.packages.is_empty() {
+    if holdings.packages.is_empty() {
         return Ok(());
     }
 
     writeln!(out)?;
-    let handles = residency.handles.iter().map(|handle| {
+    let totals = holdings.totals.iter().flat_map(|totals| &totals.handles);
+    let handles = holdings.handles.iter().zip(totals).map(|((name, _), handle)| {
         vec![
-            handle.name.clone(),
+            name.clone(),
             size(handle.bytes),
             size(handle.exclusive_bytes),
             grouped(handle.packages as u64),
@@ -191,12 +196,13 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
     grid::write(out, &[false, true, true, true], [heading].into_iter().chain(handles))?;
 
     writeln!(out)?;
-    let packages = residency.packages.iter().take(MAX_LISTED).map(|package| {
-        vec![size(package.bytes), package.name.clone(), holders_text(residency, package)]
+    let packages = holdings.by_size.iter().take(MAX_LISTED).map(|&at| {
+        let package = &holdings.packages[at];
+        vec![size(package.bytes), package.name.clone(), holders_text(holdings, at)]
     });
     let heading = grid::cells([
         "Size",
-        if residency.packages.len() > MAX_LISTED { "The largest" } else { "Package" },
+        if holdings.packages.len() > MAX_LISTED { "The largest" } else { "Package" },
         "Held by",
     ]);
     grid::write(out, &[true, false, false], [heading].into_iter().chain(packages))

@@ -270,7 +270,7 @@ fn chunk_edge(chunk: i32, id: PrimaryAssetId) -> EdgeDraft {
 
 /// Does what the cooker does: applies the settings, and records the edges and chunks that result.
 fn add_management(draft: &mut Draft) -> Result<()> {
-    let registry = Registry::load(&draft.encode(VERSION, false).into(), true);
+    let registry = Registry::load(&&draft.encode(VERSION, false)[..]);
     let registry =
         Arc::new(registry.map_err(|source| Error::Format { path: NAME.to_owned(), source })?);
     let files = vec![SettingsFile {
@@ -290,7 +290,10 @@ fn add_management(draft: &mut Draft) -> Result<()> {
     let package = |package| NodeDraft::Package(registry.name(PackageId(package)).into_owned());
     let graph = &management.graph;
     draft.edges.retain(|edge| !matches!(edge.from, NodeDraft::Id(_)));
-    draft.edges.extend(graph.packages.forward.iter().map(|(from, to, flags)| EdgeDraft {
+    let mut managed =
+        Vec::from_iter(graph.listed.forward.iter().chain(graph.shared.edges_to(|_| true)));
+    managed.sort_unstable();
+    draft.edges.extend(managed.into_iter().map(|(from, to, flags)| EdgeDraft {
         from: id(from),
         to: package(to),
         flags,

@@ -96,9 +96,9 @@ impl<'a> Ties<'a> {
             };
             read().unwrap_or_else(|error| self.errors.push(error));
         }
-        let ids = (0..registry.packages().len() as u32).into_par_iter().map(|package| {
-            (Registry::stored_id(&registry.name(PackageId(package))), PackageId(package))
-        });
+        let ids = registry
+            .par_packages()
+            .map(|package| (Registry::stored_id(&registry.name(package)), package));
         let known: HashMap<u64, PackageId> =
             ids.filter(|(id, _)| maps.contains_key(id)).collect::<Vec<_>>().into_iter().collect();
         for (id, hashes) in maps {

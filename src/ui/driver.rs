@@ -66,6 +66,59 @@ impl Window {
         }
     }
 
+    /// Draws 60 frames a second while there is work, for at most `limit`. Returns as [`Self::settle`].
+    pub fn draw_while_busy(&mut self, limit: Duration) -> [f64; 2] {
+        let (start, mut longest) = (Instant::now(), 0.0_f64);
+        loop {
+            let (was_busy, started) = (self.app.workers.is_busy(), self.app.workers.started());
+            longest = longest.max(self.frame(Vec::new()));
+            if start.elapsed() >= limit || !was_busy && self.app.workers.started() == started {
+                return [start.elapsed().as_secs_f64(), longest];
+            }
+            std::thread::sleep(Duration::from_secs_f64(FRAME_SECONDS));
+        }
+    }
+
+    /// Presses Cancel, and returns the seconds until no task runs that the status bar shows.
+    pub fn cancel(&mut self) -> f64 {
+        let start = Instant::now();
+        self.app.apply(&self.context, Command::Cancel.into());
+        // An opening is let go of at once, so its thread is waited for.
+        while self.app.has_task_to_cancel()
+            || self.app.session.is_none() && self.app.workers.is_busy()
+        {
+            self.draw_while_busy(Duration::from_millis(1));
+        }
+        start.elapsed().as_secs_f64()
+    }
+
+    /// Goes to the Loader and loads the selection, without waiting for the load.
+    pub fn start_loading(&mut self) {
+        self.apply(Action::Show(ViewId::LOADER));
+        self.app.apply(&self.context, Command::Load.into());
+    }
+
+    /// Presses F5, without waiting.
+    pub fn start_reloading(&mut self) {
+        self.app.apply(&self.context, Command::Reload.into());
+    }
+
+    /// Goes to Compare and gives it a baseline, without waiting for that.
+    pub fn start_comparing(&mut self, project: &Path) {
+        self.apply(Action::Show(ViewId::COMPARE));
+        self.app.apply(&self.context, Action::SetBaseline(Choice::Path(project.to_owned())));
+    }
+
+    /// What the status bar says of the view.
+    pub fn status(&self) -> String {
+        self.app.views.get(self.app.place.view).status()
+    }
+
+    /// Whether a column has values only after a pass over the build's files.
+    pub fn needs_files(column: &Column) -> bool {
+        column.pass().is_some()
+    }
+
     /// Whether it stops asking for frames within five seconds of its own time.
     pub fn falls_idle(&mut self) -> bool {
         (0..300).any(|_| {

@@ -1,7 +1,10 @@
 //! Applies the limits of a budget to one build, and finds what broke them.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 
+use foldhash::HashMap;
+use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use super::doubts::{self, Doubts};
@@ -28,7 +31,10 @@ pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> 
 }
 
 pub(super) fn hint(wanted: &str, known: impl Iterator<Item = String>) -> String {
-    let near = name::nearest(wanted, std::collections::BTreeSet::from_iter(known), String::clone);
+    suggestion(name::nearest(wanted, std::collections::BTreeSet::from_iter(known), String::clone))
+}
+
+fn suggestion(near: Vec<String>) -> String {
     if near.is_empty() { String::new() } else { format!(". Did you mean {}?", near.join(", ")) }
 }
 
@@ -122,6 +128,8 @@ pub(super) struct Checker<'a> {
     /// Or else why there is none to measure growth by.
     baseline: Result<(&'a Build, Doubts<'a>), String>,
     measure: Measure,
+    /// Why each package ships that was a cause before. Limits that share content share causes.
+    chains: RefCell<HashMap<PackageId, Vec<Link>>>,
 }
 
 impl<'a> Checker<'a> {
@@ -139,44 +147,56 @@ impl<'a> Checker<'a> {
                 None => Ok((old, Doubts::of(old, measure))),
             };
         let baseline = baseline.ok_or_else(|| "it needs a baseline".to_owned()).and_then(usable);
-        Self { build, doubts: Doubts::of(build, measure), baseline, measure }
+        Self {
+            build,
+            doubts: Doubts::of(build, measure),
+            baseline,
+            measure,
+            chains: RefCell::default(),
+        }
     }
 
     fn old_build(&self) -> Option<&'a Build> {
         self.baseline.as_ref().ok().map(|(old, _)| *old)
     }
 
-    fn causes(&self, mut packages: Vec<Member>) -> Vec<Cause> {
-        packages.sort_by_key(|&(package, bytes)| (Reverse(bytes), package));
+    fn causes(&self, packages: impl Iterator<Item = Member>) -> Vec<Cause> {
+        let mut largest = Vec::new();
+        for key in packages.map(|(package, bytes)| (Reverse(bytes), package)) {
+            if largest.get(MAX_CAUSES - 1).is_none_or(|last| key < *last) {
+                largest.insert(largest.partition_point(|other| *other < key), key);
+                largest.truncate(MAX_CAUSES);
+            }
+        }
         let is_new = |link: &Link| {
             let name = self.build.registry().name(link.package);
             self.old_build().is_some_and(|old| {
                 old.registry().find(&name).is_none_or(|package| !old.registry().ships(package))
             })
         };
-        let cause = |(package, bytes)| {
-            let chain = audit::why(self.build, package, 0).chain;
+        let cause = |(Reverse(bytes), package)| {
+            let search = || audit::why(self.build, package, 0).chain;
+            let chain = self.chains.borrow_mut().entry(package).or_insert_with(search).clone();
             Cause { package, bytes, first_new: chain.iter().position(is_new), chain }
         };
-        packages.into_iter().take(MAX_CAUSES).map(cause).collect()
+        largest.into_iter().map(cause).collect()
     }
 
     /// The packages that grew the most, or else the largest.
     fn causes_of_size(&self, now: &Reading, before: Option<&Reading>) -> Vec<Cause> {
-        let key = |build: &Build, package| build.registry().name(package).to_ascii_lowercase();
-        let old_members = self.old_build().zip(before).into_iter().flat_map(|(old, before)| {
-            before
-                .members
-                .iter()
-                .map(move |&(package, bytes)| (key(old, package), bytes.unwrap_or(0)))
+        let before = self.old_build().zip(before).map(|(old, before)| {
+            (old.registry(), HashMap::from_iter(before.members.iter().copied()))
         });
-        let before: foldhash::HashMap<String, u64> = old_members.collect();
-        let growth = |&(package, bytes): &Member| {
-            let old = before.get(&key(self.build, package)).copied().unwrap_or(0);
-            Some((package, Some(bytes?.checked_sub(old).filter(|&growth| growth > 0)?)))
+        let old_bytes = |package| {
+            let (old, members) = before.as_ref()?;
+            *members.get(&old.find(&self.build.registry().name(package))?)?
         };
-        let grown: Vec<Member> = now.members.iter().filter_map(growth).collect();
-        self.causes(if grown.is_empty() { now.members.clone() } else { grown })
+        let growth = |&(package, bytes): &Member| {
+            let growth = bytes?.checked_sub(old_bytes(package).unwrap_or(0));
+            Some((package, Some(growth.filter(|&growth| growth > 0)?)))
+        };
+        let grown = self.causes(now.members.iter().filter_map(growth));
+        if grown.is_empty() { self.causes(now.members.iter().copied()) } else { grown }
     }
 
     fn unmatched(&self, scope: &Scope) -> String {
@@ -337,8 +357,9 @@ impl<'a> Checker<'a> {
         verdicts
     }
 
-    pub fn forbidden(&self, entry: &str) -> Verdict {
-        let (named, rule) = (names::matching(self.build, entry), format!("forbidden {entry}"));
+    /// `named` are the packages that the entry [names](names::matching).
+    pub fn forbidden(&self, entry: &str, named: &[PackageId]) -> Verdict {
+        let rule = format!("forbidden {entry}");
         let cooked =
             named.iter().copied().filter(|&package| self.build.registry().is_cooked(package));
         let cooked: Vec<Member> = cooked
@@ -351,14 +372,13 @@ impl<'a> Checker<'a> {
             return passed_unless(rule, self.doubts.about_names(names::needs_tags(entry)), note);
         }
         let note = format!("{} cooked", cooked.len());
-        Verdict { causes: self.causes(cooked), ..verdict(rule, Status::Failed, note) }
+        Verdict { causes: self.causes(cooked.into_iter()), ..verdict(rule, Status::Failed, note) }
     }
 
-    pub fn required(&self, entry: &str) -> Verdict {
+    pub fn required(&self, entry: &str, named: Vec<PackageId>) -> Verdict {
         let (registry, rule) = (self.build.registry(), format!("required {entry}"));
         let is_cooked = |&package: &PackageId| registry.is_cooked(package);
-        let cooked: Vec<PackageId> =
-            names::matching(self.build, entry).into_iter().filter(is_cooked).collect();
+        let cooked: Vec<PackageId> = named.into_iter().filter(is_cooked).collect();
         let left_out: Option<Vec<&str>> =
             cooked.iter().map(|&package| self.build.left_out_by(package)).collect();
         match (left_out.as_deref(), self.doubts.about_names(names::needs_tags(entry))) {
@@ -368,11 +388,9 @@ impl<'a> Checker<'a> {
             }
             (Some([]), Some(doubt)) => verdict(rule, Status::Unknown, doubt),
             (Some([]), None) => {
-                let known = registry
-                    .packages()
-                    .filter(is_cooked)
-                    .map(|package| registry.name(package).into_owned());
-                verdict(rule, Status::Failed, format!("not cooked{}", hint(entry, known)))
+                let known = registry.par_packages().filter(is_cooked).map(|one| registry.name(one));
+                let hint = suggestion(name::nearest_of_many(entry, known));
+                verdict(rule, Status::Failed, format!("not cooked{hint}"))
             }
         }
     }

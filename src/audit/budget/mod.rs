@@ -131,8 +131,15 @@ impl Budget {
                 );
             }
         }
-        verdicts.extend(self.forbidden.iter().map(|entry| checker.forbidden(&entry.0)));
-        verdicts.extend(self.required.iter().map(|pattern| checker.required(pattern)));
+        let forbidden = Vec::from_iter(self.forbidden.iter().map(|entry| entry.0.as_str()));
+        let required = Vec::from_iter(self.required.iter().map(String::as_str));
+        let mut named =
+            names::matching_each(build, &[&forbidden[..], &required].concat()).into_iter();
+        verdicts.extend(
+            forbidden.iter().zip(&mut named).map(|(entry, all)| checker.forbidden(entry, &all)),
+        );
+        verdicts
+            .extend(required.iter().zip(named).map(|(entry, all)| checker.required(entry, all)));
         verdicts.sort_by_key(|verdict| (verdict.status, verdict.warning_bytes.is_none()));
         verdicts
     }

@@ -67,11 +67,14 @@ impl Scope {
         };
         let sizes = measure.reader(build);
         let size = |package| {
-            let copies =
-                if matches!(self, Self::Chunk(_)) { measure.copies(build, package) } else { 1 };
             // A package that the figure does not apply to has none of its bytes.
             let size = sizes.of_package(package);
-            size.missing().is_none().then(|| size.number().unwrap_or(0) / copies)
+            let bytes = size.missing().is_none().then(|| size.number().unwrap_or(0))?;
+            Some(if let Self::Chunk(_) = self {
+                bytes / measure.copies(build, package)
+            } else {
+                bytes
+            })
         };
         candidates.into_iter().filter(holds).map(|package| (package, size(package))).collect()
     }

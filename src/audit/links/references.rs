@@ -137,14 +137,14 @@ pub(in crate::audit) fn neighbours(
             follow(&graph.name_references, id, kinds.names && down)
                 .into_iter()
                 .for_each(|e| add(name(e.0), search, false));
-            follow(&managed.packages, id, kinds.management && up)
-                .into_iter()
-                .for_each(|e| add(primary(e.0), manage, false));
+            if kinds.management && up {
+                managed.managers(id).for_each(|manager| add(primary(manager), manage, false));
+            }
         }
         Node::Primary(manager) => {
-            follow(&managed.packages, manager.0, kinds.management && down)
-                .into_iter()
-                .for_each(|e| add(package(e.0), manage, false));
+            if kinds.management && down {
+                managed.managed(manager.0).for_each(|id| add(package(id), manage, false));
+            }
             follow(&managed.children, manager.0, kinds.management)
                 .into_iter()
                 .for_each(|e| add(primary(e.0), manage, false));

@@ -149,7 +149,7 @@ impl Saving {
                 && management.package(manager).is_none_or(|label| !is_removed(label))
         };
         let is_always_cooked = |&package: &PackageId| {
-            !is_removed(package) && management.graph.packages.backward().edges(package.0).any(keeps)
+            !is_removed(package) && management.graph.listed.backward().edges(package.0).any(keeps)
         };
         let held = |package: PackageId| {
             let outside = |&from: &PackageId| {

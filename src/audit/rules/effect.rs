@@ -166,11 +166,10 @@ impl Effect {
 impl Agreement {
     fn of(registry: &Registry, computed: &Management) -> Option<Self> {
         // Ids that only computing adds come after the registry's own, so the two graphs line up.
-        let (recorded, edges) =
-            (&registry.graph.recorded.packages.forward, &computed.graph.packages.forward);
+        let (recorded, edges) = (&registry.graph.recorded.listed.forward, &computed.graph);
         let shared = recorded
             .iter()
-            .filter(|&(manager, package, _)| edges.targets(manager).binary_search(&package).is_ok())
+            .filter(|&(manager, package, _)| edges.flags(manager, package).is_some())
             .count();
         let placed = || {
             registry.packages().filter(|&package| {
@@ -180,7 +179,7 @@ impl Agreement {
         (registry.reference_origin() == Some(crate::registry::Origin::Recorded)).then(|| Self {
             recorded_edges: recorded.edge_count(),
             missing_edges: recorded.edge_count() - shared,
-            extra_edges: edges.edge_count() - shared,
+            extra_edges: edges.package_edge_count() - shared,
             packages: placed().count(),
             packages_in_other_chunks: placed()
                 .filter(|&package| registry.chunks(package) != computed.chunks(package))

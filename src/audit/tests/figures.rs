@@ -70,7 +70,12 @@ fn a_stored_figure_comes_from_the_snapshot_and_is_unknown_in_an_older_one() {
     let (build, folder) = (half_staged(), tempfile::tempdir().unwrap());
     let values = |figures: &[&Figure]| {
         let path = folder.path().join("A.cookscope");
-        build.write_snapshot(snapshot::sections(&build, "Game", None, figures), &path).unwrap();
+        build
+            .write_snapshot(
+                snapshot::sections(&build, "Game", None, figures, crate::project::PACK_SECTION),
+                &path,
+            )
+            .unwrap();
         let project = Project::discover(path, &Default::default()).unwrap();
         let again = project
             .open(&project.builds()[0], &OpenOptions::default(), &Default::default())

@@ -3,7 +3,7 @@
 mod directory;
 mod header;
 mod toc;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, fuzzing, feature = "bench"))]
 pub(crate) mod write;
 
 pub(crate) use directory::Directory;
@@ -90,6 +90,15 @@ impl ChunkId {
 
 /// The id under which containers know a package.
 pub(crate) fn package_id(name: &str) -> u64 {
+    // Nearly every name is short and ASCII, and then needs neither decoding nor an allocation.
+    let mut units = [[0; 2]; 160];
+    if let Some(units) = units.get_mut(..name.len()).filter(|_| name.is_ascii()) {
+        units
+            .iter_mut()
+            .zip(name.bytes())
+            .for_each(|(unit, byte)| *unit = [byte.to_ascii_lowercase(), 0]);
+        return cityhasher::hash(units.as_flattened());
+    }
     let mut bytes = Vec::with_capacity(2 * name.len());
     let lower =
         |unit: u16| u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into());

@@ -1,4 +1,4 @@
-//! Writes IoStore containers for tests.
+//! Writes IoStore containers for tests and benchmarks.
 
 use super::directory::NONE;
 use super::toc::{
@@ -7,10 +7,8 @@ use super::toc::{
 use super::{ChunkId, header, package_id};
 use crate::format::compression;
 use crate::format::crypto::{COUNTER_MODE, Cipher, padded};
-use crate::format::package::zen;
 use crate::format::pak::write::Encryption;
 use crate::format::write_le::WriteLe;
-use crate::name::ObjectPath;
 
 const BLOCK_SIZE: usize = 4096;
 
@@ -19,6 +17,7 @@ pub(crate) struct TocWriter {
     pub method: &'static str,
     pub encryption: Option<Encryption>,
     pub partition_size: u64,
+    pub container_id: u64,
     /// Each with its path, which may be empty.
     pub chunks: Vec<(ChunkId, String, Vec<u8>)>,
     /// The hashes of a package's shader maps, by its name.
@@ -33,6 +32,7 @@ impl TocWriter {
             method,
             encryption: None,
             partition_size: u64::MAX,
+            container_id: 1,
             chunks: Vec::new(),
             shader_maps: Vec::new(),
             imports: Vec::new(),
@@ -66,6 +66,10 @@ impl TocWriter {
         if is_ue4 { out.zeros(20) } else { out.u32(header::MAGIC).u32(4).u64(0) }
             .count(self.imports.len());
         let (mut entries, mut lists) = (Vec::new(), Vec::new());
+        let mut maps_of = foldhash::HashMap::<u64, Vec<&[u8; 20]>>::default();
+        for (name, hash) in &self.shader_maps {
+            maps_of.entry(package_id(name)).or_default().push(hash);
+        }
         for (id, imports) in &self.imports {
             out.u64(*id);
             let offset =
@@ -73,14 +77,15 @@ impl TocWriter {
             entries.zeros(before).count(imports.len()).count(offset);
             lists.extend(imports.iter().flat_map(|import| import.to_le_bytes()));
             if !is_ue4 {
-                let maps = Vec::from_iter(
-                    self.shader_maps.iter().filter(|(name, _)| package_id(name) == *id),
-                );
+                let maps = maps_of.get(id).map_or(&[][..], Vec::as_slice);
                 entries.count(maps.len()).count(offset + 8 * imports.len() - after);
-                lists.extend(maps.iter().flat_map(|(_, hash)| *hash));
+                lists.extend(maps.iter().copied().flatten());
             }
         }
         out.count(entries.len() + lists.len()).raw(&entries).raw(&lists);
+        // Optional segments and their entries, names, localized packages, redirects, soft references.
+        let empty_lists = if is_ue4 { 0 } else { 6 };
+        out.zeros(4 * empty_lists);
         out
     }
 
@@ -108,7 +113,12 @@ impl TocWriter {
 
     /// The `.utoc` and each `.ucas`, named after `stem`.
     pub fn finish(&mut self, stem: &str, mount_point: &str) -> Vec<(String, Vec<u8>)> {
-        self.chunk(1, if self.version < PERFECT_HASH { 10 } else { 6 }, "", &self.header());
+        self.chunk(
+            self.container_id,
+            if self.version < PERFECT_HASH { 10 } else { 6 },
+            "",
+            &self.header(),
+        );
         let version = self.version;
         let is_counter_mode =
             self.encryption.as_ref().is_some_and(|encryption| encryption.counter_mode);
@@ -203,7 +213,11 @@ impl TocWriter {
 }
 
 /// The chunk of `global.ucas` that names native classes such as `/Script/Engine.World`.
+#[cfg(any(test, fuzzing))]
 pub(crate) fn script_objects(classes: &[&str]) -> Vec<u8> {
+    use crate::format::package::zen;
+    use crate::name::ObjectPath;
+
     let mut out = Vec::new();
     out.name_batch(classes.iter().map(|class| ObjectPath::parse(class).short_name()))
         .count(classes.len());

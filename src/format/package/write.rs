@@ -143,7 +143,7 @@ pub(in crate::format) fn header_with(
 }
 
 /// A package in an IoStore container of 5.4, with one export of a native class.
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 pub(crate) fn zen(package: &str, class: &str, imports: &[&str]) -> Vec<u8> {
     const SUMMARY_BYTES: usize = 52;
     let mut rest = Vec::new();

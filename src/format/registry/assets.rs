@@ -1,10 +1,13 @@
 //! The asset table.
 
+use std::borrow::Borrow;
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::reader::Reader;
+use super::stream::Stream;
 use super::tags::InlineTags;
 use super::{TagRange, TagStore, Version};
 use crate::format::{ExpansionLimit, Result};
@@ -77,14 +80,15 @@ impl Assets {
         tags: &TagStore,
         expansion_limit: &ExpansionLimit,
     ) -> Result<()> {
-        for row in &self.rows {
+        let bytes_of = |row: &AssetRow| -> usize {
             let row_names = [row.package, row.name, self.classes[row.class as usize]];
             let pairs = tags
                 .pairs(row.tags)
                 .map(|(key, value)| 1 + names.bytes_of(key) + tags.bytes_of(value, names));
-            expansion_limit
-                .spend(row_names.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum())?;
-        }
+            row_names.into_iter().map(|name| names.bytes_of(name)).chain(pairs).sum()
+        };
+        (self.rows.par_chunks(256))
+            .try_for_each(|rows| expansion_limit.spend(rows.iter().map(bytes_of).sum()))?;
         self.bundles.iter().try_for_each(|bundle| {
             let paths =
                 bundle.paths.iter().flat_map(|path| [Some(path.first), path.asset]).flatten();
@@ -105,30 +109,35 @@ struct Distinct<T> {
     indices: HashMap<T, u32>,
 }
 
-impl<T: Copy + Eq + Hash> Distinct<T> {
+impl<T: Clone + Eq + Hash> Distinct<T> {
     fn new() -> Self {
         Self { values: Vec::new(), indices: HashMap::default() }
     }
 
-    fn index(&mut self, value: T) -> u32 {
-        *self.indices.entry(value).or_insert_with(|| {
-            self.values.push(value);
+    #[inline]
+    fn index<Q: Eq + Hash + ToOwned<Owned = T> + ?Sized>(&mut self, value: &Q) -> u32
+    where
+        T: Borrow<Q>,
+    {
+        self.indices.get(value).copied().unwrap_or_else(|| {
+            self.indices.insert(value.to_owned(), self.values.len() as u32);
+            self.values.push(value.to_owned());
             self.values.len() as u32 - 1
         })
     }
 }
 
-pub(super) fn read(reader: &mut Reader<'_>, mut tags: Tags<'_>, has_outer: bool) -> Result<Assets> {
-    reader.section = "asset table";
-    let count = reader.count(MIN_ROW_BYTES)?;
+pub(super) fn read(stream: &mut Stream<'_>, mut tags: Tags<'_>, has_outer: bool) -> Result<Assets> {
+    stream.section = "asset table";
+    let count = stream.count(MIN_ROW_BYTES)?;
     let (mut rows, mut bundles) = (Vec::with_capacity(count), Vec::new());
-    let (mut classes, mut chunk_lists) = (Distinct::new(), Distinct::new());
-    for asset in 0..count as u32 {
+    let (mut classes, mut chunk_lists) = (Distinct::new(), Distinct::<Vec<[u8; 4]>>::new());
+    stream.each(count, |reader, asset| {
         if reader.version < Version::NO_OBJECT_PATH {
             let _object_path = reader.name()?;
         }
         let _folder = reader.name()?;
-        let class = classes.index(reader.class()?.name);
+        let class = reader.class()?.name;
         let (package, name) = (reader.name()?, reader.name()?);
         if has_outer {
             let _outer = reader.name()?;
@@ -137,16 +146,18 @@ pub(super) fn read(reader: &mut Reader<'_>, mut tags: Tags<'_>, has_outer: bool)
             Tags::Inline(inline) => inline.read_range(reader)?,
             Tags::Stored(store) => store.read_range(reader)?,
         };
-        if reader.version >= Version::TAG_STORE {
-            for _ in 0..reader.count(8)? {
-                bundles.push(read_bundle(reader, asset)?);
-            }
+        let bundle_count = if reader.version >= Version::TAG_STORE { reader.count(8)? } else { 0 };
+        let mut own_bundles = Vec::new();
+        for _ in 0..bundle_count {
+            own_bundles.push(read_bundle(reader, asset as u32)?);
         }
-        let chunks = chunk_lists.index(reader.list::<4>()?);
-        let _package_flags = reader.u32()?;
+        let (chunks, _package_flags) = (reader.list::<4>()?, reader.u32()?);
+        let (class, chunks) = (classes.index(&class), chunk_lists.index(chunks));
         rows.push(AssetRow { package, name, tags, class, chunks });
-    }
-    let decode = |list: &[[u8; 4]]| list.iter().copied().map(i32::from_le_bytes).collect();
+        bundles.append(&mut own_bundles);
+        Ok(())
+    })?;
+    let decode = |list: Vec<[u8; 4]>| list.into_iter().map(i32::from_le_bytes).collect();
     let chunk_lists = chunk_lists.values.into_iter().map(decode).collect();
     Ok(Assets { rows, classes: classes.values, chunk_lists, bundles })
 }

@@ -1,8 +1,11 @@
 //! The dependency graph.
 
+use memmap2::MmapMut;
+
 use super::Version;
 use super::reader::Reader;
-use crate::format::{ExpansionLimit, Result};
+use super::stream::Stream;
+use crate::format::{Cursor, ExpansionLimit, Result, zeroed};
 use crate::name::{Name, NameTable};
 
 /// The flags of an edge, the same for every version. Those of repeated edges can be joined by `|`.
@@ -117,17 +120,27 @@ pub(crate) enum NodeKey {
     Searchable([Option<Name>; 3]),
 }
 
+const OTHER_KEY: u32 = u32::MAX;
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
+    /// In [`Nodes::kept`].
     offset: u32,
+    /// For errors.
+    file_offset: u32,
+    /// The entry of the name table that names it, if it is a package without a number, as most
+    /// are. It spares two passes over the whole graph. Otherwise [`OTHER_KEY`].
+    package_entry: u32,
     /// One bit for each [`EdgeKind`] of which it has edges.
     kinds: u8,
 }
 
-/// Where each node lies in the file.
+/// The nodes as they are stored, and where each lies.
 #[derive(Debug)]
-pub(crate) struct Nodes<'a> {
-    reader: Reader<'a>,
+pub(crate) struct Nodes {
+    kept: MmapMut,
+    version: Version,
+    name_count: usize,
     nodes: Vec<Node>,
     edge_counts: EdgeCounts,
 }
@@ -167,27 +180,46 @@ impl<'a> EdgeList<'a> {
     }
 }
 
-impl<'a> Nodes<'a> {
-    pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let count = reader.count(17)?;
-        let mut graph = Self {
-            reader: reader.clone(),
-            nodes: Vec::with_capacity(count),
-            edge_counts: EdgeCounts::default(),
-        };
-        for _ in 0..count {
-            let offset = u32::try_from(reader.offset())
-                .map_err(|_| reader.error("the graph is too large"))?;
-            let mut kinds = 0;
-            read_key(reader)?;
-            read_lists(reader, |list| {
+impl Nodes {
+    /// Keeps each node but for its referencers, which are half of the graph. Real files get them
+    /// wrong. The graph ends within `max_bytes`.
+    pub(super) fn read(stream: &mut Stream<'_>, max_bytes: usize) -> Result<Self> {
+        let count = stream.count(17)?;
+        // Only the pages that are written take memory.
+        let mut kept = zeroed(max_bytes).map_err(|error| stream.error(error.to_string()))?;
+        let (mut nodes, mut edge_counts) = (Vec::with_capacity(count), EdgeCounts::default());
+        let mut length = 0;
+        stream.each(count, |reader, _| {
+            let (start, mut counts, mut kinds) = (reader.clone(), edge_counts, 0);
+            let package_entry = match read_key(reader)? {
+                NodeKey::Package(Name { index, number: 0 }) => index,
+                _ => OTHER_KEY,
+            };
+            let referencers = read_lists(reader, |list| {
                 kinds |= if list.targets.is_empty() { 0 } else { list.kind.bit() };
-                *graph.edge_counts.of(list.kind) += list.targets.len();
+                *counts.of(list.kind) += list.targets.len();
                 Ok(())
             })?;
-            graph.nodes.push(Node { offset, kinds });
-        }
-        Ok(graph)
+            let file_offset = u32::try_from(start.file_offset());
+            let bytes = start.clone().take(reader.offset() - start.offset())?;
+            reader.elements::<4>(referencers)?;
+            let (Ok(file_offset), Some(room)) =
+                (file_offset, kept.get_mut(length..length + bytes.len()))
+            else {
+                return Err(reader.error("the graph is too large"));
+            };
+            room.copy_from_slice(bytes);
+            nodes.push(Node { offset: length as u32, file_offset, package_entry, kinds });
+            (length, edge_counts) = (length + bytes.len(), counts);
+            Ok(())
+        })?;
+        Ok(Self {
+            kept,
+            version: stream.version,
+            name_count: stream.name_count,
+            nodes,
+            edge_counts,
+        })
     }
 
     /// Charges the expanded names of all nodes against the limit.
@@ -196,15 +228,15 @@ impl<'a> Nodes<'a> {
         names: &NameTable,
         expansion_limit: &ExpansionLimit,
     ) -> Result<()> {
-        (0..self.len()).try_for_each(|node| {
+        let bytes_of = |node| -> Result<usize> {
             let parts = match self.key(node)? {
                 NodeKey::Package(name) => [Some(name), None, None],
                 NodeKey::Id { asset_type, name } => [Some(asset_type), Some(name), None],
                 NodeKey::Searchable(parts) => parts,
             };
-            expansion_limit
-                .spend(parts.into_iter().flatten().map(|name| names.bytes_of(name)).sum())
-        })
+            Ok(parts.into_iter().flatten().map(|name| names.bytes_of(name)).sum())
+        };
+        expansion_limit.spend((0..self.len()).map(bytes_of).sum::<Result<_>>()?)
     }
 
     pub fn len(&self) -> usize {
@@ -221,14 +253,20 @@ impl<'a> Nodes<'a> {
         self.nodes[node].kinds & kind.bit() != 0
     }
 
-    fn reader_at(&self, node: usize) -> Result<Reader<'a>> {
-        let mut reader = self.reader.clone();
-        reader.seek(self.nodes[node].offset as usize)?;
-        Ok(reader)
+    #[inline]
+    fn reader_at(&self, node: usize) -> Reader<'_> {
+        let Node { offset, file_offset, .. } = self.nodes[node];
+        let cursor =
+            Cursor::at(&self.kept[offset as usize..], "dependency graph", file_offset.into());
+        Reader::new(cursor, self.version, self.name_count)
     }
 
+    #[inline]
     pub fn key(&self, node: usize) -> Result<NodeKey> {
-        read_key(&mut self.reader_at(node)?)
+        match self.nodes[node].package_entry {
+            OTHER_KEY => read_key(&mut self.reader_at(node)),
+            index => Ok(NodeKey::Package(Name { index, number: 0 })),
+        }
     }
 
     /// Calls `visit` with the target node and the [`edge`] flags of each of a node's edges.
@@ -242,7 +280,7 @@ impl<'a> Nodes<'a> {
         if !self.has_edges(node, kind) {
             return Ok(());
         }
-        let start = self.reader_at(node)?;
+        let start = self.reader_at(node);
         let mut reader = start.clone();
         read_key(&mut reader)?;
         read_lists(&mut reader, |list| {
@@ -266,10 +304,11 @@ impl<'a> Nodes<'a> {
             }
             Ok(())
         })
+        .map(drop)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn read_key(reader: &mut Reader<'_>) -> Result<NodeKey> {
     let mask = reader.u8()?;
     if mask == 1 {
@@ -285,19 +324,19 @@ fn read_key(reader: &mut Reader<'_>) -> Result<NodeKey> {
     })
 }
 
-/// Passes over a node's lists. Its stored referencers are skipped: real files get them wrong.
+/// Passes over a node's lists, up to its referencers. Returns how many those are.
 #[inline]
 fn read_lists<'a>(
     reader: &mut Reader<'a>,
     mut visit: impl FnMut(EdgeList<'a>) -> Result<()>,
-) -> Result<()> {
+) -> Result<usize> {
     if reader.version >= Version::EDGE_FLAGS {
         let manage_bits = manage_code_bits(reader.version);
         let manage_codes = if manage_bits == 1 { OLD_MANAGE_CODES } else { MANAGE_CODES };
         visit(EdgeList::read(reader, EdgeKind::Package, PACKAGE_CODE_BITS, PACKAGE_CODES)?)?;
         visit(EdgeList::read(reader, EdgeKind::SearchableName, 0, &[0])?)?;
         visit(EdgeList::read(reader, EdgeKind::Manage, manage_bits, manage_codes)?)?;
-        return reader.list::<4>().map(drop);
+        return reader.count(0);
     }
     const LISTS: [(EdgeKind, &[u8]); 5] = [
         (EdgeKind::Package, &[references(&[edge::HARD | edge::GAME])]),
@@ -311,9 +350,9 @@ fn read_lists<'a>(
     for count in &mut counts[..lists.len()] {
         *count = reader.count(4)?;
     }
-    let referencers = reader.count(4)?;
+    let referencers = reader.count(0)?;
     for (&(kind, flags), count) in lists.iter().zip(counts) {
         visit(EdgeList::uniform(kind, reader.elements(count)?, flags))?;
     }
-    reader.elements::<4>(referencers).map(drop)
+    Ok(referencers)
 }

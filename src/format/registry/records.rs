@@ -2,6 +2,7 @@
 
 use super::Version;
 use super::reader::Reader;
+use super::stream::Stream;
 use crate::format::Result;
 use crate::name::Name;
 
@@ -26,13 +27,11 @@ pub(super) fn file_version_bytes(version: Version) -> usize {
     if version >= Version::UE5_FILE_VERSION { 16 } else { 12 }
 }
 
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<Vec<Record>> {
-    reader.section = "package records";
-    let count = reader.count(MIN_RECORD_BYTES)?;
+pub(super) fn read(stream: &mut Stream<'_>) -> Result<Vec<Record>> {
+    stream.section = "package records";
+    let count = stream.count(MIN_RECORD_BYTES)?;
     let mut records = Vec::with_capacity(count);
-    for _ in 0..count {
-        records.push(read_record(reader)?);
-    }
+    stream.each(count, |reader, _| read_record(reader).map(|record| records.push(record)))?;
     Ok(records)
 }
 

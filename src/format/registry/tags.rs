@@ -1,13 +1,16 @@
 //! The tag store: checked when it is read, decoded one value at a time when asked.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use bytes::Bytes;
+use rayon::prelude::*;
 
 use super::Version;
 use super::reader::{ClassPath, Reader};
+use super::stream::Stream;
 use crate::format::cursor::RawString;
-use crate::format::{Result, text};
+use crate::format::{ByteSource, FormatError, Result, text};
 use crate::name::{Name, NameTable};
 
 pub(super) const OPENING: u32 = 0x1234_5679;
@@ -41,7 +44,8 @@ pub(crate) struct TagRange {
 pub(crate) struct TagValue(u32);
 
 impl TagValue {
-    fn split(self) -> (u32, usize) {
+    /// Its [`kind`], and its index in the list of that kind.
+    pub(super) fn split(self) -> (u32, usize) {
         (self.0 & ((1 << kind::BITS) - 1), (self.0 >> kind::BITS) as usize)
     }
 }
@@ -89,7 +93,18 @@ pub(crate) struct TagStore {
     wide: Pool,
     /// Eight bytes a pair: the key's index, then the value.
     plain_pairs: Bytes,
+    /// It is known before those are read.
+    plain_pair_count: usize,
     numbered_pairs: Vec<(Name, TagValue)>,
+}
+
+/// Where a store's offsets, strings and plain pairs are in the file, and where the store ends.
+pub(super) struct BulkPlaces([Range<usize>; 5], usize);
+
+impl BulkPlaces {
+    pub fn read(&self, file: &dyn ByteSource) -> Result<Vec<Bytes>> {
+        self.0.iter().map(|range| file.part(range.clone())).collect()
+    }
 }
 
 fn plain_pair(bytes: &[u8; 8]) -> (Name, TagValue) {
@@ -98,18 +113,20 @@ fn plain_pair(bytes: &[u8; 8]) -> (Name, TagValue) {
 }
 
 impl TagStore {
-    pub(super) fn read(reader: &mut Reader<'_>, file: &Bytes) -> Result<Self> {
-        reader.section = "tag store";
-        let text_first = match aligned(reader)?.u32()? {
+    /// Reads all but the strings and the plain pairs, which are most of it. Until it has
+    /// [those](Self::with_bulk), it serves only to [read ranges](Self::read_range).
+    pub(super) fn read(stream: &mut Stream<'_>) -> Result<(Self, BulkPlaces)> {
+        stream.section = "tag store";
+        let text_first = match aligned(stream)?.u32()? {
             OPENING => true,
             OLD_OPENING => false,
             other => {
-                return Err(reader.error(format!("{other:#x} is not the store's opening marker")));
+                return Err(stream.error(format!("{other:#x} is not the store's opening marker")));
             }
         };
         let mut counts = [0; 11];
         for count in &mut counts {
-            *count = reader.count(1)?;
+            *count = stream.count(1)?;
         }
         let [
             names,
@@ -125,40 +142,49 @@ impl TagStore {
             numbered_pairs,
         ] = counts;
 
-        let mut store = Self::default();
+        let mut store = Self { plain_pair_count: pairs, ..Self::default() };
         if text_first {
-            let _text_bytes = reader.u32()?;
-            store.texts = read_texts(aligned(reader)?, texts)?;
+            let _text_bytes = stream.u32()?;
+            store.texts = read_texts(aligned(stream)?, texts)?;
         }
         for (list, count) in store.names.iter_mut().zip([names, numbered_names]) {
-            *list = aligned(reader)?.repeat(count, Reader::name)?;
+            *list = aligned(stream)?.collect(count, |r| r.name())?;
         }
         for (list, count) in store.paths.iter_mut().zip([paths, numbered_paths]) {
-            *list = aligned(reader)?.repeat(count, |r| {
+            *list = aligned(stream)?.collect(count, |r| {
                 Ok(ExportPath { class: r.class()?, object: r.name()?, package: r.name()? })
             })?;
         }
         if !text_first {
-            store.texts = read_texts(aligned(reader)?, texts)?;
+            store.texts = read_texts(aligned(stream)?, texts)?;
         }
-        for (section, count, width) in [
-            (&mut store.narrow.offsets, narrow, 4),
-            (&mut store.wide.offsets, wide, 4),
-            (&mut store.narrow.text, narrow_units, 1),
-            (&mut store.wide.text, wide_units, 2),
-            (&mut store.plain_pairs, pairs, 8),
-        ] {
-            *section = file.slice_ref(aligned(reader)?.take(count.saturating_mul(width))?);
+        let mut places: [Range<usize>; 5] = Default::default();
+        let lengths = [(narrow, 4), (wide, 4), (narrow_units, 1), (wide_units, 2), (pairs, 8)];
+        for (place, (count, width)) in places.iter_mut().zip(lengths) {
+            *place = aligned(stream)?.skip(count.saturating_mul(width))?;
         }
         store.numbered_pairs =
-            aligned(reader)?.repeat(numbered_pairs, |r| Ok((r.name()?, TagValue(r.u32()?))))?;
-        if reader.u32()? != CLOSING {
-            return Err(reader.error("the store's closing marker is missing"));
+            aligned(stream)?.collect(numbered_pairs, |r| Ok((r.name()?, TagValue(r.u32()?))))?;
+        if stream.u32()? != CLOSING {
+            return Err(stream.error("the store's closing marker is missing"));
         }
-        if !store.is_valid(reader.name_count) {
-            return Err(reader.error("a tag points outside the store that ends here"));
-        }
-        Ok(store)
+        Ok((store, BulkPlaces(places, stream.offset())))
+    }
+
+    /// `bulk` was read from `places`.
+    pub(super) fn with_bulk(
+        mut self,
+        bulk: Vec<Bytes>,
+        BulkPlaces(_, end): BulkPlaces,
+        name_count: usize,
+    ) -> Result<Self> {
+        let Self { narrow, wide, plain_pairs, .. } = &mut self;
+        let parts =
+            [&mut narrow.offsets, &mut wide.offsets, &mut narrow.text, &mut wide.text, plain_pairs];
+        parts.into_iter().zip(bulk).for_each(|(part, bytes)| *part = bytes);
+        let cause = "a tag points outside the store that ends here";
+        let damaged = || FormatError::damaged("tag store", end as u64, cause.to_owned());
+        self.is_valid(name_count).then_some(self).ok_or_else(damaged)
     }
 
     /// Whether every index is in range, which decoding relies on.
@@ -179,7 +205,12 @@ impl TagStore {
         };
         self.narrow.is_valid(1)
             && self.wide.is_valid(2)
-            && self.plain_pairs.as_chunks().0.iter().map(plain_pair).all(in_range)
+            && self
+                .plain_pairs
+                .as_chunks()
+                .0
+                .par_chunks(1 << 16)
+                .all(|pairs| pairs.iter().map(plain_pair).all(in_range))
             && self.numbered_pairs.iter().copied().all(in_range)
     }
 
@@ -192,22 +223,11 @@ impl TagStore {
             count: (handle >> 32) as u16,
             plain: handle >> 63 == 1,
         };
-        let available =
-            if range.plain { self.plain_pairs.len() / 8 } else { self.numbered_pairs.len() };
+        let available = if range.plain { self.plain_pair_count } else { self.numbered_pairs.len() };
         match usize::from(range.count) {
             0 => Ok(TagRange::default()),
             count if range.first as usize + count <= available => Ok(range),
             _ => Err(reader.error("an asset's tags lie outside the tag store")),
-        }
-    }
-
-    /// Copies what it shares with the file, so that the file's buffer can be freed.
-    pub fn detach(&mut self) {
-        let Self { narrow, wide, plain_pairs, .. } = self;
-        for part in
-            [&mut narrow.offsets, &mut narrow.text, &mut wide.offsets, &mut wide.text, plain_pairs]
-        {
-            *part = Bytes::copy_from_slice(part);
         }
     }
 
@@ -290,23 +310,24 @@ impl ExportPath {
     }
 }
 
-fn aligned<'r, 'a>(reader: &'r mut Reader<'a>) -> Result<&'r mut Reader<'a>> {
-    if reader.version >= Version::ALIGNED_TAG_STORE {
-        reader.align(ALIGNMENT)?;
+fn aligned<'s, 'a>(stream: &'s mut Stream<'a>) -> Result<&'s mut Stream<'a>> {
+    if stream.version >= Version::ALIGNED_TAG_STORE {
+        stream.align(ALIGNMENT)?;
     }
-    Ok(reader)
+    Ok(stream)
 }
 
-fn read_texts(reader: &mut Reader<'_>, count: usize) -> Result<NameTable> {
+fn read_texts(stream: &mut Stream<'_>, count: usize) -> Result<NameTable> {
     let mut texts = NameTable::default();
-    for _ in 0..count {
+    stream.each(count, |reader, _| {
         if reader.version >= Version::UTF8_TEXT {
             let text = String::from_utf8_lossy(reader.list::<1>()?.as_flattened());
             texts.push(text.trim_end_matches('\0'));
         } else {
             texts.push(&reader.string()?.decode());
         }
-    }
+        Ok(())
+    })?;
     Ok(texts)
 }
 
@@ -322,6 +343,7 @@ pub(super) fn collect_inline<T>(
 }
 
 impl InlineTags {
+    /// If the asset is then read again, the pairs of the first try stay behind unused.
     pub fn read_range(&mut self, reader: &mut Reader<'_>) -> Result<TagRange> {
         let TagStore { texts, numbered_pairs, .. } = &mut self.0;
         let count = reader.count(12)?;

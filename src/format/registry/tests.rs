@@ -65,8 +65,7 @@ fn every_version_reads_back() {
 fn a_runtime_file_without_outer_paths_is_read_with_or_without_the_flag() {
     for version in [15, 16] {
         let registry =
-            Registry::load(&varied(version).draft.encode(Version(version), true).into(), false)
-                .unwrap();
+            Registry::load(&&varied(version).draft.encode(Version(version), true)[..]).unwrap();
         assert_eq!(registry.packages().len(), 14);
     }
 }
@@ -177,7 +176,7 @@ fn other_files_are_refused_by_what_they_are() {
         (version::MAGIC[..9].to_vec(), "offset 9"),
         (b"PK\x03\x04".to_vec(), "not a cooked asset registry"),
     ] {
-        let message = read(&bytes.into()).err().unwrap().to_string();
+        let message = read(&Bytes::from(bytes)).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -187,7 +186,7 @@ fn a_file_cut_at_any_length_is_an_error_with_an_offset() {
     for version in [4, 7, 8, 17, 24] {
         let intact = Bytes::from(varied(version).bytes());
         for length in 1..intact.len() {
-            let error = Registry::load(&intact.slice(..length), true).err();
+            let error = Registry::load(&intact.slice(..length)).err();
             assert!(
                 error.is_some_and(|error| error.offset().is_some()),
                 "v{version} cut at {length}"

@@ -78,32 +78,33 @@ pub(crate) fn library_tables(maps: &[MapDraft]) -> (Vec<u8>, usize) {
 
 /// The same library as staging puts it into IoStore, with the id and stored size of each group.
 /// The shaders that belong to the same maps form a group.
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, fuzzing, feature = "bench"))]
 pub(crate) fn iostore_library(maps: &[MapDraft]) -> (Vec<u8>, Vec<([u8; 12], u32)>) {
     let ((shaders, indices), mut out) = (numbered(maps), Vec::new());
-    let holders = |shader: &ShaderDraft| {
-        Vec::from_iter((0..maps.len()).filter(|&map| maps[map].contains(shader)))
-    };
-    let (mut groups, mut entries) = (Vec::<(Vec<usize>, MapDraft)>::new(), Vec::new());
-    let bytes = |members: &MapDraft| members.iter().map(|shader| shader.bytes).sum::<u32>();
+    let mut holders = HashMap::<ShaderDraft, Vec<usize>>::default();
+    for (number, map) in maps.iter().enumerate() {
+        map.iter().for_each(|&shader| holders.entry(shader).or_default().push(number));
+    }
+    let (mut groups, mut entries) = (Vec::<MapDraft>::new(), Vec::new());
+    let (mut numbers, bytes) =
+        (HashMap::default(), |members: &MapDraft| members.iter().map(|one| one.bytes).sum::<u32>());
     for shader in &shaders {
-        let group =
-            groups.iter().position(|(maps, _)| *maps == holders(shader)).unwrap_or_else(|| {
-                groups.push((holders(shader), Vec::new()));
-                groups.len() - 1
-            });
+        let group = *numbers.entry(&holders[shader]).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
         entries.u64(
             u64::from(shader.stage)
                 | (group as u64) << 4
-                | u64::from(2 * bytes(&groups[group].1)) << 34,
+                | u64::from(2 * bytes(&groups[group])) << 34,
         );
-        groups[group].1.push(*shader);
+        groups[group].push(*shader);
     }
     let id = |members: &MapDraft| {
         std::array::from_fn(|at| if at == 11 { 9 } else { map_hash(members)[at] })
     };
     let groups: Vec<([u8; 12], u32)> =
-        groups.iter().map(|(_, members)| (id(members), bytes(members))).collect();
+        groups.iter().map(|members| (id(members), bytes(members))).collect();
     write_hashes(out.u32(1), maps, &shaders);
     out.count(groups.len());
     groups.iter().for_each(|(id, _)| _ = out.raw(id));

@@ -1,6 +1,6 @@
 //! Predicts each package's chunks from its managers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
@@ -59,15 +59,28 @@ impl PredictedChunks {
         let assigned: Vec<_> = rules.iter().map(|rules| rules.chunk.filter(|_| chunking)).collect();
         let inherited = inherit::all(graph, &assigned);
         let any_assigned = assigned.iter().any(Option::is_some);
+        let mut of_shared = HashMap::<u32, BTreeSet<i32>>::default();
+        graph.shared.hand_down(
+            |shared| if any_assigned { shared.managers } else { 0 },
+            |managers| {
+                BTreeSet::from_iter(managers.flat_map(|manager| &inherited[manager as usize]))
+            },
+            |package, chunks| {
+                if !chunks.is_empty() {
+                    of_shared.entry(package).or_default().extend(chunks.iter().copied());
+                }
+            },
+        );
         let (mut lists, mut list_indices, mut chunks) =
             (Vec::new(), HashMap::default(), Vec::new());
         let by_package = registry.packages().map(|package| {
             chunks.clear();
             if registry.is_cooked(package) {
                 if any_assigned && !PackageName(&registry.name(package)).is_under("/Engine") {
-                    let managers = graph.packages.backward().targets(package.0);
+                    let managers = graph.listed.backward().targets(package.0);
                     chunks
                         .extend(managers.iter().flat_map(|&manager| &inherited[manager as usize]));
+                    chunks.extend(of_shared.get(&package.0).into_iter().flatten());
                     tree.reduce(&mut chunks);
                 }
                 if chunks.is_empty() {

@@ -79,10 +79,15 @@ fn strongest<T: Copy + Ord>(
     claim: impl Fn(usize, bool) -> Option<T>,
 ) -> Vec<Option<T>> {
     let mut winners = vec![None; packages];
-    let edges = graph.packages.forward.iter().filter(|(_, _, flags)| flags & edge::COOK_RULE != 0);
+    let edges = graph.listed.forward.iter().filter(|(_, _, flags)| flags & edge::COOK_RULE != 0);
     edges.for_each(|(manager, package, flags)| {
         let winner = &mut winners[package as usize];
         *winner = claim(manager as usize, flags & edge::DIRECT != 0).max(*winner);
     });
+    graph.shared.hand_down(
+        |shared| shared.with_cook_rule,
+        |managers| managers.filter_map(|manager| claim(manager as usize, false)).max(),
+        |package, &claim| winners[package as usize] = claim.max(winners[package as usize]),
+    );
     winners
 }

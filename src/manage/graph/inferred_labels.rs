@@ -54,7 +54,7 @@ impl<'a> LabelInference<'a> {
             // A label also gets an edge from the chunk of each label that manages it.
             ref several => {
                 let managers = package.map_or(&[][..], |label_package| {
-                    graph.recorded.packages.backward().targets(label_package.0)
+                    graph.recorded.listed.backward().targets(label_package.0)
                 });
                 let others = managers.iter().map(|&manager| PrimaryIndex(manager));
                 let others = others.filter(|&other| {
@@ -68,7 +68,7 @@ impl<'a> LabelInference<'a> {
     }
 
     fn is_recursive(&self, label: PrimaryIndex) -> bool {
-        let mut managed = self.registry.graph.recorded.packages.forward.edges(label.0);
+        let mut managed = self.registry.graph.recorded.listed.forward.edges(label.0);
         if self.registry.version >= Version::DIRECT_MANAGE_EDGES {
             return managed.any(|(_, flags)| flags & edge::DIRECT == 0);
         }

@@ -112,7 +112,7 @@ pub(crate) fn of_project(
                 let direct = registry
                     .graph
                     .recorded
-                    .packages
+                    .listed
                     .forward
                     .edges(primary.0)
                     .filter(|(_, flags)| flags & edge::DIRECT != 0);

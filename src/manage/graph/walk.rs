@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::claims::{self, Claim, Search};
 use super::plan::Plan;
 use super::registration::Registration;
 use crate::format::registry::Version;
@@ -13,7 +14,8 @@ use crate::manage::rules::Rules;
 use crate::manage::settings::scan;
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{
-    Adjacency, Implied, ManageGraph, PackageId, Primaries, PrimaryIndex, Registry, edge,
+    Adjacency, BATCH, Implied, ManageGraph, PackageId, Primaries, PrimaryIndex, Registry,
+    SharedEdges, edge,
 };
 use crate::{Progress, Result};
 
@@ -30,6 +32,16 @@ struct Walker {
     seeds: Vec<u32>,
     rules: Rules,
     is_map: bool,
+}
+
+impl Walker {
+    fn batch(&self) -> usize {
+        (self.primary.0 / BATCH) as usize
+    }
+
+    fn bit(&self) -> u64 {
+        1 << (self.primary.0 % BATCH)
+    }
 }
 
 /// What a package is to the walkers of the current pass.
@@ -92,31 +104,17 @@ pub(crate) fn compute(
         false => &[(followed, edge::COOK_RULE)],
     };
     progress.begin("Working out what manages what", (walkers.len() * rounds.len()) as u64)?;
-    let mut rows = vec![Vec::new(); primaries.len()];
-    for &(followed, flags) in rounds.iter().filter(|_| !walkers.is_empty()) {
-        for (walker, claims) in
-            walkers.iter().zip(run_passes(registry, &walkers, followed, progress)?)
-        {
-            rows[walker.primary.index()].push((flags, claims));
-        }
-    }
-
-    let mut seeds: Vec<&[u32]> = vec![&[]; primaries.len()];
+    let mut batches = vec![Vec::new(); primaries.len().div_ceil(BATCH as usize)];
     for walker in &walkers {
-        seeds[walker.primary.index()] = &walker.seeds;
+        let (flags, managers) = (edge::DIRECT | edge::COOK_RULE, walker.bit());
+        let seeds = walker.seeds.iter().map(|&package| Claim { package, flags, managers });
+        batches[walker.batch()].extend(seeds);
     }
-    let total = rows.iter().flatten().map(|(_, claims)| claims.len()).sum();
-    let (mut packages, mut row) = (Adjacency::with_capacity(rows.len(), total), Vec::new());
-    for (rounds, seeds) in rows.into_iter().zip(seeds) {
-        for (flags, claims) in rounds {
-            let mut seeds = seeds.iter().peekable();
-            let direct =
-                |claim: u32| (claim, flags | seeds.next_if_eq(&&claim).map_or(0, |_| edge::DIRECT));
-            row.extend(claims.into_iter().map(direct));
-        }
-        packages.push_row(&mut row);
+    let recursive = &walkers[..walkers.partition_point(|walker| walker.rules.recursive)];
+    for &round in rounds.iter().filter(|_| !recursive.is_empty()) {
+        run_passes(registry, recursive, round, &mut batches, progress)?;
     }
-    Ok(link_primaries(registry, packages, &walkers, rules, tree))
+    Ok(link_primaries(registry, claims::into_edges(batches), &walkers, rules, tree))
 }
 
 /// Older releases mark nearly every reference as Build, so there the flag says nothing.
@@ -129,94 +127,79 @@ fn walks_build_references(registry: &Registry) -> bool {
                 .any(|(from, to, flags)| flags & edge::BUILD == 0 && authored(from) && authored(to))
 }
 
-/// For each walker, all that it claims, ascending. Walkers come in the order of their passes.
+/// Adds what the walkers claim to their batches. They come in the order of their passes. A round
+/// is the flag of the references to follow, and the flags that its claims get.
 fn run_passes(
     registry: &Registry,
     walkers: &[Walker],
-    followed: u8,
+    round: (u8, u8),
+    batches: &mut [Vec<Claim>],
     progress: &Progress,
-) -> Result<Vec<Vec<u32>>> {
+) -> Result<()> {
     let mut claim_states = vec![ClaimState::Free; registry.package_limit()];
     for (index, claim_state) in (0..).zip(&mut claim_states).skip(registry.packages().len()) {
         if PackageName(&registry.name(PackageId(index))).is_native() {
             *claim_state = ClaimState::Closed;
         }
     }
-    // One bit a package, all clear between walks. They are reused, since there may be many passes.
-    let spare_marks: Mutex<Vec<Vec<u64>>> = Mutex::default();
-    let (recursive, non_recursive) =
-        walkers.split_at(walkers.partition_point(|walker| walker.rules.recursive));
-    let mut claims: Vec<Vec<u32>> = Vec::with_capacity(walkers.len());
-    for pass in recursive.chunk_by(|a, b| a.rules.priority == b.rules.priority) {
+    // They are reused, since there may be many passes.
+    let spare_searches: Mutex<Vec<Search>> = Mutex::default();
+    for pass in walkers.chunk_by(|a, b| a.rules.priority == b.rules.priority) {
         for &seed in pass.iter().flat_map(|walker| &walker.seeds) {
             if claim_states[seed as usize] == ClaimState::Free {
                 claim_states[seed as usize] = ClaimState::Seed;
             }
         }
-        let claimed: Result<Vec<Vec<u32>>> = (pass.par_iter())
-            .map(|walker| {
-                progress.advance(1)?;
-                let spare = spare_marks.lock().ok().and_then(|mut spare| spare.pop());
-                let mut marks = spare.unwrap_or_else(|| vec![0; claim_states.len().div_ceil(64)]);
-                let claims = walk(
-                    &registry.graph.references.forward,
-                    walker,
-                    followed,
-                    &claim_states,
-                    &mut marks,
-                );
-                if let Ok(mut spare) = spare_marks.lock() {
-                    spare.push(marks);
-                }
-                Ok(claims)
-            })
-            .collect();
-        let claimed = claimed?;
-        for &package in claimed.iter().flatten() {
-            claim_states[package as usize] = ClaimState::Closed;
+        let walk_batch = |batch: &[Walker]| {
+            progress.advance(batch.len() as u64)?;
+            let spare = spare_searches.lock().ok().and_then(|mut spare| spare.pop());
+            let mut search = spare.unwrap_or_else(|| Search::new(claim_states.len()));
+            let references = &registry.graph.references.forward;
+            let claims = walk(references, batch, round, &claim_states, &mut search);
+            if let Ok(mut spare) = spare_searches.lock() {
+                spare.push(search);
+            }
+            Ok((batch[0].batch(), claims))
+        };
+        let claimed: Result<Vec<_>> =
+            pass.par_chunk_by(|a, b| a.batch() == b.batch()).map(walk_batch).collect();
+        for (batch, claims) in claimed? {
+            for claim in &claims {
+                claim_states[claim.package as usize] = ClaimState::Closed;
+            }
+            batches[batch].extend(claims);
         }
-        claims.extend(claimed);
     }
-    claims.extend(non_recursive.iter().map(|walker| walker.seeds.clone()));
-    Ok(claims)
+    Ok(())
 }
 
+/// `walkers` are of one pass and one batch.
 fn walk(
     references: &Adjacency,
-    walker: &Walker,
-    followed: u8,
+    walkers: &[Walker],
+    (followed, flags): (u8, u8),
     claim_states: &[ClaimState],
-    marks: &mut [u64],
-) -> Vec<u32> {
-    let mut is_new = |package: u32| {
-        let (word, bit) = (&mut marks[package as usize / 64], 1 << (package % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
-    };
-    let mut claims = walker.seeds.clone();
-    claims.retain(|&seed| is_new(seed));
-    let mut pending: Vec<u32> = claims
-        .iter()
-        .copied()
-        .filter(|&seed| claim_states[seed as usize] != ClaimState::Closed)
-        .collect();
-    while let Some(package) = pending.pop() {
-        for (target, flags) in references.edges(package) {
-            let claim_state = claim_states[target as usize];
-            // A map claims the sublevels and other primary assets that it uses, but not their content.
-            let claimable =
-                claim_state == ClaimState::Free || claim_state == ClaimState::Seed && walker.is_map;
-            if flags & followed != 0 && claimable && is_new(target) {
-                claims.push(target);
-                if claim_state == ClaimState::Free {
-                    pending.push(target);
+    search: &mut Search,
+) -> Vec<Claim> {
+    let (mut claims, mut maps) = (Vec::new(), 0);
+    for walker in walkers {
+        maps |= if walker.is_map { walker.bit() } else { 0 };
+        let is_open = |&&seed: &&u32| claim_states[seed as usize] != ClaimState::Closed;
+        walker.seeds.iter().filter(is_open).for_each(|&seed| search.reach(seed, walker.bit()));
+    }
+    while let Some((package, managers)) = search.next() {
+        for (target, _) in references.edges(package).filter(|(_, flags)| flags & followed != 0) {
+            match claim_states[target as usize] {
+                ClaimState::Free => search.reach(target, managers),
+                // A map claims the sublevels and other primary assets that it uses, but not their content.
+                ClaimState::Seed if managers & maps != 0 => {
+                    claims.push(Claim { package: target, flags, managers: managers & maps })
                 }
+                ClaimState::Seed | ClaimState::Closed => {}
             }
         }
     }
-    for &claim in &claims {
-        marks[claim as usize / 64] = 0;
-    }
-    claims.sort_unstable();
+    claims.extend(search.finish(flags));
     claims
 }
 
@@ -224,7 +207,7 @@ fn walk(
 /// on to it.
 fn link_primaries(
     registry: &Registry,
-    packages: Adjacency,
+    (packages, shared): (Adjacency, SharedEdges),
     walkers: &[Walker],
     rules: &[Rules],
     tree: &ChunkTree,
@@ -237,7 +220,8 @@ fn link_primaries(
             None => wanted[walker.primary.index()].extend(walker.rules.chunk),
         }
     }
-    packages.iter().for_each(|(manager, package, _)| {
+    let shared_edges = shared.edges_to(|package| owners[package as usize].is_some());
+    packages.iter().chain(shared_edges).for_each(|(manager, package, _)| {
         if let Some(owner) = owners[package as usize] {
             wanted[owner.index()].extend(rules[manager as usize].chunk);
             if owner.0 != manager {
@@ -254,7 +238,8 @@ fn link_primaries(
         chunks.sort_unstable();
     }
     ManageGraph {
-        packages: packages.into(),
+        listed: packages.into(),
+        shared,
         children: Adjacency::from_edges(children).into(),
         chunks,
     }

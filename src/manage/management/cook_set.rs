@@ -69,7 +69,7 @@ impl Management {
             .primaries
             .indices()
             .filter(is_runtime_type)
-            .flat_map(|primary| self.graph.packages.forward.edges(primary.0))
+            .flat_map(|primary| self.graph.listed.forward.edges(primary.0))
             .filter(|(_, flags)| flags & edge::DIRECT != 0);
         let by_rule =
             seeds.map(|(seed, _)| PackageId(seed)).filter(|&seed| decided(seed) == Some(true));

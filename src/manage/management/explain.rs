@@ -86,12 +86,9 @@ impl Management {
     /// A package's managers and their ancestors, each once and by the shortest path. Only manage
     /// edges with all the flags in `needed` are followed.
     fn candidates(&self, package: PackageId, needed: u8) -> Vec<Candidate> {
-        let managers = self
-            .graph
-            .packages
-            .backward()
-            .edges(package.0)
-            .filter(|(_, flags)| flags & needed == needed);
+        let with_flags = |manager| Some((manager, self.graph.flags(manager, package.0)?));
+        let managers = self.graph.managers(package.0).filter_map(with_flags);
+        let managers = managers.filter(|(_, flags)| flags & needed == needed);
         let mut pending: VecDeque<_> = managers
             .map(|(manager, flags)| Candidate {
                 primary: PrimaryIndex(manager),

@@ -169,29 +169,44 @@ impl Management {
 
     /// The packages that a primary asset manages, its own and uncooked ones included.
     pub fn managed(&self, primary: PrimaryIndex) -> impl ExactSizeIterator<Item = PackageId> {
-        self.graph.packages.forward.targets(primary.0).iter().copied().map(PackageId)
+        self.graph.managed(primary.0).map(PackageId)
     }
 
     /// The sum of the known sizes of the packages that a primary asset manages.
     pub(crate) fn managed_bytes(&self, primary: PrimaryIndex) -> Option<u64> {
-        let sum = |primary| self.registry.total_size(self.managed(primary));
-        self.cache.managed_bytes.get_or_init(|| self.primaries.indices().map(sum).collect())
-            [primary.index()]
+        let all = self.cache.managed_bytes.get_or_init(|| {
+            let size = |package: u32| self.registry.size(PackageId(package));
+            let add = |a: Option<u64>, b| [a, b].into_iter().flatten().reduce(u64::saturating_add);
+            let of_listed = |primary: PrimaryIndex| {
+                let listed = self.graph.listed.forward.targets(primary.0).iter();
+                self.registry.total_size(listed.copied().map(PackageId))
+            };
+            let mut sums = Vec::from_iter(self.primaries.indices().map(of_listed));
+            let give =
+                |primary: u32, part| sums[primary as usize] = add(sums[primary as usize], part);
+            self.graph.shared.add_up(size, add, give);
+            sums
+        });
+        all[primary.index()]
     }
 
     /// The primary assets that manage a package.
     pub fn managers(&self, package: PackageId) -> impl ExactSizeIterator<Item = PrimaryIndex> {
-        self.graph.packages.backward().targets(package.0).iter().copied().map(PrimaryIndex)
+        self.graph.managers(package.0).map(PrimaryIndex)
     }
 
     /// The sum of the priorities of a package's managers; `None` if management is unknown.
     pub fn total_usage(&self, package: PackageId) -> Option<u64> {
         let totals = self.cache.total_usage.get_or_init(|| {
             let mut totals = vec![0; self.registry.package_limit()];
-            for primary in self.primaries.indices() {
-                let weight = u64::from(self.rules(primary).priority);
-                self.managed(primary).for_each(|package| totals[package.index()] += weight);
-            }
+            let weight = |primary: u32| u64::from(self.rules[primary as usize].priority);
+            let listed = self.graph.listed.forward.iter();
+            listed.for_each(|(primary, package, _)| totals[package as usize] += weight(primary));
+            self.graph.shared.hand_down(
+                |shared| shared.managers,
+                |managers| managers.map(weight).sum::<u64>(),
+                |package, sum| totals[package as usize] += sum,
+            );
             totals
         });
         (self.source != Source::Unavailable).then(|| totals[package.index()])

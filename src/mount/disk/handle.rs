@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use bytes::Bytes;
-use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::member::Member;
 use super::stream::OpenFile;
+use crate::format::zeroed;
 use crate::problem::{self, Problem};
 use crate::{Error, FormatError, Progress, Result};
 
@@ -181,15 +181,6 @@ impl Handle {
     }
 }
 
-/// Memory that belongs to no file. Where it comes in huge pages, a large read is about twice as fast.
-fn zeroed(size: usize) -> io::Result<MmapMut> {
-    let memory = MmapMut::map_anon(size)?;
-    // This is only advice, and a system without huge pages declines it.
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    Ok(memory)
-}
-
 impl Reader<'_> {
     /// `length` bytes at `offset`, which another part of the file said were there.
     pub fn part(&mut self, section: &'static str, offset: u64, length: u64) -> Result<Vec<u8>> {
@@ -205,7 +196,7 @@ impl Reader<'_> {
         self.fill(offset, &mut bytes).map(|()| bytes)
     }
 
-    fn fill(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+    pub(super) fn fill(&mut self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         self.file.read_at(self.handle, offset, buffer).map_err(|source| match source.kind() {
             io::ErrorKind::UnexpectedEof => self.handle.changed(),
             _ => Error::Read { path: self.handle.name(), source },

@@ -7,8 +7,10 @@ mod archive;
 mod archive_folder;
 mod folder;
 mod handle;
+mod in_parts;
 mod member;
 mod memory;
+mod read_ahead;
 mod source;
 mod stream;
 mod unpack;
@@ -26,6 +28,7 @@ use folder::FolderSource;
 pub(super) use handle::within_limit;
 pub(crate) use handle::{Handle, Reader};
 pub(crate) use memory::MemorySource;
+pub(crate) use read_ahead::with_read_ahead;
 pub(crate) use source::{DirEntry, Source};
 pub(crate) use unpack::unpack;
 

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use super::handle::{Handle, Location};
 use super::member::MemberReader;
+use super::read_ahead;
 
 /// What is kept open between reads of one file.
 #[derive(Default)]
@@ -20,6 +21,9 @@ impl OpenFile {
                 bytes.get(offset as usize..).unwrap_or_default().read_exact(buffer)
             }
             Location::Disk(path) => {
+                if let Some(read) = read_ahead::read_at(path, offset, buffer) {
+                    return read;
+                }
                 let file = match &mut self.on_disk {
                     Some(file) => file,
                     slot => slot.insert(File::open(path)?),

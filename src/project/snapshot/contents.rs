@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::manage::Inputs;
 use crate::project::size::SizeParts;
 use crate::project::{Gaps, Value};
-use crate::registry::StoredRegistry;
+use crate::registry::{Registry, StoredRegistry};
 use crate::shader::StoredShaders;
 
 /// What was noticed as the build was read, and cannot be worked out again without its files.
@@ -25,6 +25,8 @@ pub(super) type Containers = ([u64; 5], Option<BTreeMap<i32, u64>>);
 
 /// All but the head, from a file of any version.
 pub(super) struct Contents {
+    /// A registry that has nothing but its assets, and the rest of it.
+    pub assets: Registry,
     pub registry: StoredRegistry,
     pub inputs: Inputs,
     /// By package, or empty: the bytes of all its copies, and of the winning one.

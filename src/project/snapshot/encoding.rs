@@ -1,6 +1,6 @@
-//! Turns a snapshot's structs into packed bytes and back. This is the only use of bincode.
+//! Turns a snapshot's structs into bytes and back, and limits their growth. This is the only use of bincode.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use bincode::error::DecodeError;
 use serde::Serialize;
@@ -14,7 +14,7 @@ pub(super) const MAX_BYTES: usize = u32::MAX as usize;
 const MAX_GROWTH: usize = 200;
 /// How far the start of a section may run ahead of that. It has 8 zeros for each name.
 const HEAD_START: u64 = 96 << 20;
-/// How much is packed or unpacked between two looks at the growth.
+/// How much is unpacked between two looks at the growth.
 const STEP: usize = 1 << 20;
 
 pub(super) fn encode(value: &impl Serialize) -> std::io::Result<Vec<u8>> {
@@ -42,7 +42,7 @@ pub(super) fn decode<T: DeserializeOwned>(
     Ok((value, &bytes[length..]))
 }
 
-fn unpack_limit(packed: &[u8]) -> usize {
+pub(super) fn unpack_limit(packed: &[u8]) -> usize {
     packed.len().saturating_mul(MAX_GROWTH).clamp(16 << 20, MAX_BYTES)
 }
 
@@ -51,22 +51,13 @@ fn is_on_course(packed: u64, unpacked: u64) -> bool {
     unpacked <= HEAD_START + packed * MAX_GROWTH as u64
 }
 
-/// A body that packs better than the reader allows is stored as it is.
-pub(super) fn pack(body: &[u8]) -> std::io::Result<Vec<u8>> {
-    let with = |level| -> std::io::Result<_> {
-        let (mut packer, mut fits) = (flate2::write::ZlibEncoder::new(Vec::new(), level), true);
-        for piece in body.chunks(STEP) {
-            packer.write_all(piece)?;
-            fits &= is_on_course(packer.total_out(), packer.total_in() + 2 * STEP as u64);
-        }
-        Ok((packer.finish()?, fits))
-    };
-    match with(flate2::Compression::new(3))? {
-        (packed, true) if body.len() < unpack_limit(&packed) => Ok(packed),
-        _ => Ok(with(flate2::Compression::none())?.0),
-    }
+pub(super) fn too_packed() -> FormatError {
+    FormatError::refused(format!(
+        "it unpacks to more than the limit of {MAX_GROWTH} times its size"
+    ))
 }
 
+/// Unpacks the one zlib stream of a file of version 1, or of a section of version 2.
 pub(super) fn unpack(packed: &[u8]) -> std::result::Result<Vec<u8>, FormatError> {
     let (mut unpacker, mut body) = (flate2::bufread::ZlibDecoder::new(packed), Vec::new());
     while body.len() < unpack_limit(packed)
@@ -80,9 +71,7 @@ pub(super) fn unpack(packed: &[u8]) -> std::result::Result<Vec<u8>, FormatError>
             }
         }
     }
-    Err(FormatError::refused(format!(
-        "it unpacks to more than the limit of {MAX_GROWTH} times its size"
-    )))
+    Err(too_packed())
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 mod contents;
 mod encoding;
 mod head;
+mod pieces;
 mod sections;
 mod version_1;
 mod write;
@@ -20,6 +21,7 @@ pub(crate) use version_1::unseal as unseal_version_1;
 use write::FIGURE_PREFIX;
 #[cfg(any(test, fuzzing))]
 pub(crate) use write::seal;
+pub(crate) use write::{Finish, PACK};
 
 use super::content::Content;
 use super::info::Storage;
@@ -29,12 +31,12 @@ use super::stored_sizes::{ContainerTotals, Stored};
 use super::{BuildInfo, BuildKind, Headline, Warning, WarningKind};
 use crate::manage::{Inputs, StoredGameFeatures, StoredInputs};
 use crate::mount::{ByteSplit, FileSystem, MountEngine, path};
-use crate::registry::{LoadSizes, PackageId, Parts, Registry};
+use crate::registry::{LoadSizes, PackageId, Parts, Registry, StoredRegistry};
 use crate::shader::Shaders;
 use crate::{FormatError, Progress, Result};
 
 pub(crate) const EXTENSION: &str = "cookscope";
-/// The head of version 2 nearly always ends within the first of these, and well within the second.
+/// From version 2 on, the head nearly always ends within the first of these, and well within the second.
 const USUAL_HEAD_BYTES: usize = 16 << 10;
 const MAX_HEAD_BYTES: usize = 1 << 20;
 /// A figure that no release knows is kept in memory too, so their number is limited.
@@ -44,15 +46,20 @@ impl Contents {
     fn read(file: &[u8]) -> std::result::Result<Self, FormatError> {
         let sections = match after_version(file)? {
             (1, rest) => return version_1::contents(rest),
-            (_, rest) => Sections::all(rest)?,
+            (version, rest) => Sections::all(version, rest)?,
         };
+        let load_assets =
+            || sections.pieces("assets")?.map(|assets| Registry::load(&assets)).transpose();
+        let (assets, registry) = rayon::join(load_assets, || sections.read("registry"));
+        let mut registry: StoredRegistry = registry?;
         let figures =
             sections.names().filter_map(|name| Some((name.strip_prefix(FIGURE_PREFIX)?, name)));
         let figures =
             figures.take(MAX_FIGURES).map(|(key, name)| Ok((key.to_owned(), sections.read(name)?)));
         Ok(Self {
             figures: figures.collect::<std::result::Result<_, FormatError>>()?,
-            registry: sections.read("registry")?,
+            assets: assets?.map_or_else(|| registry.load_assets(), Ok)?,
+            registry,
             shaders: sections.read_if_there("shaders")?,
             size: sections.read_if_there("size")?,
             // A later release may know more pixel formats. Its other sections still serve.
@@ -107,7 +114,7 @@ pub(super) fn describe(
     let handle = files.open(&file)?;
     let mut start = handle.read_start(USUAL_HEAD_BYTES)?;
     if after_version(&start)
-        .is_ok_and(|(version, rest)| version > 1 && Sections::first(rest).is_err())
+        .is_ok_and(|(version, rest)| version > 1 && Sections::first(version, rest).is_err())
     {
         start = handle.read_start(MAX_HEAD_BYTES)?;
     }
@@ -117,7 +124,9 @@ pub(super) fn describe(
             after_version(&bytes)
                 .and_then(|(_, rest)| Ok((version_1::head(rest)?.0, Headline::default())))
         }
-        (_, rest) => Sections::first(rest).and_then(|first| head::read(&first.unpacked("head")?)),
+        (version, rest) => {
+            Sections::first(version, rest).and_then(|first| head::read(&first.unpacked("head")?))
+        }
     }
     .map_err(handle.refused())?;
     let modified = head.modified();
@@ -164,6 +173,7 @@ pub(super) fn read(
     let file = files.open(file)?;
     progress.begin("Reading the snapshot", file.size)?;
     let Contents {
+        assets,
         registry,
         inputs,
         shipped,
@@ -176,7 +186,7 @@ pub(super) fn read(
         size,
         inside,
     } = Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
-    let mut registry = Registry::from_stored(registry).map_err(file.refused())?;
+    let mut registry = Registry::from_stored(assets, registry).map_err(file.refused())?;
     if !notes.is_as_stored {
         registry.imply(&Parts::of(&registry), Vec::new());
     }

@@ -1,19 +1,25 @@
-//! The frame of a snapshot of version 2: named sections, each with a checksum of its own.
+//! The frame of a snapshot from version 2 on: named sections, each with a checksum of its own.
 //!
 //! After the magic and the version, each section is the length of its name as a `u8`, the name, the
 //! length of its content as a `u64`, the BLAKE3 hash of the name and the content, and the content,
-//! which is compressed with zlib. An empty section called `end` closes the file. A reader passes over
-//! sections that it does not know, so a new figure needs a new section and no new version.
+//! which is packed in [pieces](super::pieces), or in version 2 as one zlib stream. An empty section
+//! called `end` closes the file. A reader passes over sections that it does not know, so a new figure
+//! needs a new section and no new version.
 
 use std::io::{self, Write};
 
+use bytes::Bytes;
 use serde::de::DeserializeOwned;
 
 use super::encoding::{decode, unpack};
+use super::pieces::Pieces;
 use crate::FormatError;
+use crate::format::ByteSource;
 
 pub(super) const MAGIC: &[u8; 8] = b"CKSCSNAP";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
+/// From this version on sections are in pieces, and the assets have a section of their own.
+const IN_PIECES: u32 = 3;
 const END: &str = "end";
 
 pub(super) fn damaged() -> FormatError {
@@ -60,33 +66,54 @@ fn split_first<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
 }
 
 /// Sections whose checksums are right.
-pub(super) struct Sections<'a>(Vec<(&'a [u8], &'a [u8])>);
+pub(super) struct Sections<'a> {
+    version: u32,
+    /// Each name with its packed content.
+    all: Vec<(&'a [u8], &'a [u8])>,
+}
 
 impl<'a> Sections<'a> {
     /// The first alone, from the start of what follows the version.
-    pub fn first(mut bytes: &'a [u8]) -> Result<Self, FormatError> {
-        split_first(&mut bytes).map(|section| Self(vec![section])).ok_or_else(damaged)
+    pub fn first(version: u32, mut bytes: &'a [u8]) -> Result<Self, FormatError> {
+        split_first(&mut bytes)
+            .map(|section| Self { version, all: vec![section] })
+            .ok_or_else(damaged)
     }
 
     /// All that follow the version.
-    pub fn all(mut bytes: &'a [u8]) -> Result<Self, FormatError> {
+    pub fn all(version: u32, mut bytes: &'a [u8]) -> Result<Self, FormatError> {
         let mut sections = Vec::new();
         loop {
             match split_first(&mut bytes).ok_or_else(damaged)? {
                 (name, _) if name == END.as_bytes() => {
-                    return bytes.is_empty().then_some(Self(sections)).ok_or_else(damaged);
+                    return bytes
+                        .is_empty()
+                        .then_some(Self { version, all: sections })
+                        .ok_or_else(damaged);
                 }
                 section => sections.push(section),
             }
         }
     }
 
-    pub fn unpacked(&self, name: &str) -> Result<Vec<u8>, FormatError> {
-        let found = self.0.iter().find(|(known, _)| *known == name.as_bytes());
+    fn packed(&self, name: &str) -> Result<&'a [u8], FormatError> {
+        let found = self.all.iter().find(|(known, _)| *known == name.as_bytes());
         let (_, content) = found.ok_or_else(|| {
             FormatError::refused(format!("the snapshot lacks its section \"{name}\""))
         })?;
-        unpack(content)
+        Ok(content)
+    }
+
+    /// `None` in a version that has no pieces.
+    pub fn pieces(&self, name: &str) -> Result<Option<Pieces<'a>>, FormatError> {
+        (self.version >= IN_PIECES).then(|| Pieces::new(self.packed(name)?)).transpose()
+    }
+
+    pub fn unpacked(&self, name: &str) -> Result<Bytes, FormatError> {
+        match self.pieces(name)? {
+            Some(pieces) => pieces.part(0..pieces.size()),
+            None => unpack(self.packed(name)?).map(Bytes::from),
+        }
     }
 
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T, FormatError> {
@@ -99,6 +126,6 @@ impl<'a> Sections<'a> {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter_map(|(name, _)| str::from_utf8(name).ok())
+        self.all.iter().filter_map(|(name, _)| str::from_utf8(name).ok())
     }
 }

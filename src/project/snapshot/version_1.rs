@@ -30,7 +30,7 @@ pub(super) fn head(bytes: &[u8]) -> Result<(Identity, &[u8]), FormatError> {
 }
 
 pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
-    let Body { registry, inputs, stored, byte_split, warnings } =
+    let Body { mut registry, inputs, stored, byte_split, warnings } =
         decode(&unpack(head(bytes)?.1)?)?.0;
     let [derived, stale] = warnings;
     let mut notes = Notes { derived, ..Notes::default() };
@@ -40,6 +40,7 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
         .extend(stale.first().map(|_| "the containers and the registry disagree".to_owned()));
     notes.stale = stale;
     Ok(Contents {
+        assets: registry.load_assets()?,
         registry,
         inputs: inputs.into(),
         shipped: stored.iter().map(|sizes| sizes[0].zip(sizes[1])).collect(),
@@ -57,7 +58,9 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
 /// A file from its encoded head and body.
 #[cfg(any(test, fuzzing))]
 pub(super) fn seal(head: &[u8], body: &[u8]) -> std::io::Result<Vec<u8>> {
-    let rest = [head, &super::encoding::pack(body)?].concat();
+    let mut packer = flate2::write::ZlibEncoder::new(head.to_vec(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packer, body)?;
+    let rest = packer.finish()?;
     Ok([super::sections::MAGIC, &1_u32.to_le_bytes()[..], blake3::hash(&rest).as_bytes(), &rest]
         .concat())
 }

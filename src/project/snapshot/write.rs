@@ -5,20 +5,19 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
-use rayon::prelude::*;
-
 use super::contents::{Containers, Notes};
-use super::encoding::{MAX_BYTES, encode, pack};
+use super::encoding::{MAX_BYTES, encode};
 use super::head::Identity;
-use super::sections;
+use super::{pieces, sections};
 use crate::project::size::Coverage;
 use crate::project::{Build, BuildKind, Headline, Value, Warning, WarningKind};
 use crate::shader::Shaders;
 use crate::{Error, Result, save};
 
 /// The sections that every snapshot has, in the order in which they are written.
-const SECTIONS: [&str; 12] = [
+const SECTIONS: [&str; 13] = [
     "head",
+    "assets",
     "registry",
     "inputs",
     "game_features",
@@ -37,9 +36,14 @@ pub(super) const FIGURE_PREFIX: &str = "figure:";
 /// A section's name and its bytes.
 type Section = (String, Vec<u8>);
 
-fn packed(sections: Vec<Section>) -> io::Result<Vec<Section>> {
-    sections.into_par_iter().map(|(name, bytes)| Ok((name, pack(&bytes)?))).collect()
-}
+/// Makes a section's bytes from its encoded parts.
+pub(crate) type Finish = fn(&[Vec<u8>]) -> io::Result<Vec<u8>>;
+
+/// What a section needs to go into a file.
+pub(crate) const PACK: Finish = |parts| match parts.iter().map(Vec::len).sum::<usize>() {
+    ..MAX_BYTES => pieces::pack(parts),
+    _ => Err(io::ErrorKind::FileTooLarge.into()),
+};
 
 /// A file from its encoded sections, or from the two parts of version 1.
 #[cfg(any(test, fuzzing))]
@@ -48,31 +52,46 @@ pub(crate) fn seal(parts: &[&[u8]]) -> io::Result<Vec<u8>> {
         return super::version_1::seal(head, body);
     }
     let names = SECTIONS.map(str::to_owned).into_iter().chain([format!("{FIGURE_PREFIX}any")]);
-    let (mut file, named) =
-        (Vec::new(), names.zip(parts.iter().map(|part| part.to_vec())).collect());
-    sections::write(&mut file, &packed(named)?).map(|()| file)
+    let packed = names.zip(parts).map(|(name, part)| Ok((name, pieces::pack(&[part])?)));
+    let mut file = Vec::new();
+    sections::write(&mut file, &packed.collect::<io::Result<Vec<_>>>()?).map(|()| file)
 }
 
 impl Build {
-    /// Compresses the [sections](Self::snapshot_sections) and saves them as one file.
+    /// Saves [sections](Self::snapshot_sections) that are [packed](PACK) as one file.
     pub(crate) fn write_snapshot(
         &self,
         sections: io::Result<Vec<Section>>,
         path: &Path,
     ) -> Result<()> {
-        let sections = sections.and_then(packed).map_err(|_| Error::Refused {
+        let sections = sections.map_err(|_| Error::Refused {
             path: self.info().path.clone(),
             cause: "it is too large for a snapshot".to_owned(),
         })?;
         save::save(path, |out| sections::write(out, &sections))
     }
 
-    /// Each section, encoded. `figures` has the values of the figures to store, with their keys.
+    /// The two sections of the registry. They take as much memory as the build while they are made,
+    /// so they should come before all else that needs much.
+    pub(crate) fn registry_sections(&self, finish: Finish) -> io::Result<[Vec<u8>; 2]> {
+        let all_but_assets = || {
+            let encoded = encode(&self.registry().to_stored())?;
+            finish(&[encoded])
+        };
+        let (assets, rest) =
+            rayon::join(|| finish(&self.registry().stored_assets()), all_but_assets);
+        Ok([assets?, rest?])
+    }
+
+    /// Those of [the registry](Self::registry_sections) and all the others. `figures` has the values
+    /// of the figures to store, with their keys.
     pub(crate) fn snapshot_sections(
         &self,
         project: &str,
         headline: &Headline,
         figures: &[(&str, Vec<Value>)],
+        [assets, registry]: [Vec<u8>; 2],
+        finish: Finish,
     ) -> io::Result<Vec<Section>> {
         let (info, content) = (self.info(), &self.content);
         let identity = Identity {
@@ -116,27 +135,29 @@ impl Build {
             .map(|totals| (totals.split.parts().map(|(_, bytes)| bytes), totals.by_chunk.clone()));
         let left_out: BTreeMap<u32, &String> =
             content.left_out.iter().map(|(package, rule)| (package.0, rule)).collect();
-        let parts = vec![
-            encode(&(identity, headline))?,
-            encode(&self.registry().to_stored())?,
-            encode(&self.management().stored_inputs())?,
-            encode(&self.management().stored_game_features())?,
-            encode(&shipped.collect::<Vec<_>>())?,
-            encode(&with_files.map(|package| content.load_sizes.own(package)).collect::<Vec<_>>())?,
-            encode(&containers)?,
-            encode(&Vec::from_iter(left_out))?,
-            encode(&notes)?,
-            encode(&self.shaders_unless_stopped().map(Shaders::stored))?,
-            encode(
-                &self.size_parts_unless_stopped().filter(|size| size.coverage != Coverage::Cooked),
-            )?,
-            encode(&self.contents_unless_stopped())?,
+        let one = |encoded: io::Result<Vec<u8>>| finish(&[encoded?]);
+        let without_bulk = with_files.map(|package| content.load_sizes.own(package));
+        let size =
+            self.size_parts_unless_stopped().filter(|size| size.coverage != Coverage::Cooked);
+        let parts = [
+            one(encode(&(identity, headline)))?,
+            assets,
+            registry,
+            one(encode(&self.management().stored_inputs()))?,
+            one(encode(&self.management().stored_game_features()))?,
+            one(encode(&Vec::from_iter(shipped)))?,
+            one(encode(&Vec::from_iter(without_bulk)))?,
+            one(encode(&containers))?,
+            one(encode(&Vec::from_iter(left_out)))?,
+            one(encode(&notes))?,
+            one(encode(&self.shaders_unless_stopped().map(Shaders::stored)))?,
+            one(encode(&size))?,
+            one(encode(&self.contents_unless_stopped()))?,
         ];
         let mut named: Vec<_> = SECTIONS.map(str::to_owned).into_iter().zip(parts).collect();
         for (key, values) in figures {
-            named.push((format!("{FIGURE_PREFIX}{key}"), encode(values)?));
+            named.push((format!("{FIGURE_PREFIX}{key}"), one(encode(values))?));
         }
-        let fits = named.iter().all(|(_, part)| part.len() < MAX_BYTES);
-        fits.then_some(named).ok_or_else(|| io::ErrorKind::FileTooLarge.into())
+        Ok(named)
     }
 }

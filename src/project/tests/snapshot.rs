@@ -11,6 +11,7 @@ use crate::manage::Mode;
 
 const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v1.cookscope");
 const FROZEN_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v2.cookscope");
+const FROZEN_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v3.cookscope");
 
 fn opened(path: impl AsRef<Path>) -> Result<Build> {
     let project = Project::discover(path, &Progress::default())?;
@@ -60,7 +61,7 @@ fn the_frozen_version_1_snapshot_opens_whole() {
     assert_eq!((frozen.info().kind, &*frozen.info().platform), (BuildKind::Snapshot, "Windows"));
 }
 
-/// What the frozen file of version 2 was made from: it has something in every section.
+/// What the frozen files of versions 2 and 3 were made from: it has something in every section.
 fn staged_for_android() -> Build {
     let mut cook = Cook::new("");
     cook.add("/Game/Maps/Start", "World", 100).add(
@@ -94,8 +95,12 @@ fn staged_for_android() -> Build {
 }
 
 #[test]
-fn the_frozen_version_2_snapshot_opens_whole() {
-    let (frozen, build) = (opened(FROZEN_2).unwrap(), staged_for_android());
+fn the_frozen_snapshots_of_versions_2_and_3_open_whole() {
+    [FROZEN_2, FROZEN_3].into_iter().for_each(opens_whole);
+}
+
+fn opens_whole(file: &str) {
+    let (frozen, build) = (opened(file).unwrap(), staged_for_android());
     assert!(Diff::of(&frozen, &build).is_empty());
     assert_eq!(cells(&frozen), cells(&build));
     assert_eq!(audit::Summary::of(&frozen), audit::Summary::of(&build));
@@ -123,7 +128,7 @@ fn a_section_that_a_later_release_adds_is_passed_over() {
 
 #[test]
 fn any_damaged_byte_and_any_cut_is_refused_by_name() {
-    [FROZEN, FROZEN_2].into_iter().for_each(refuses_any_damage);
+    [FROZEN, FROZEN_2, FROZEN_3].into_iter().for_each(refuses_any_damage);
 }
 
 fn refuses_any_damage(file: &str) {
@@ -135,7 +140,7 @@ fn refuses_any_damage(file: &str) {
     };
     for at in 0..bytes.len() {
         let mut damaged = bytes.clone();
-        damaged[at] ^= 2;
+        damaged[at] ^= 4;
         let cause = match at {
             ..8 => "not a cookscope snapshot",
             8..12 => "it has snapshot version",

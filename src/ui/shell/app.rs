@@ -27,7 +27,7 @@ use crate::ui::state::place::{History, ViewId, ViewState};
 use crate::ui::state::plan_choices::PlanChoices;
 use crate::ui::state::prefs::{Prefs, Store};
 use crate::ui::state::selection::Selection;
-use crate::ui::state::session::{MountEdit, Opening, Request, Session, Target};
+use crate::ui::state::session::{MountEdit, Opening, Reopening, Request, Session, Target};
 use crate::ui::state::thumbnails::Thumbnails;
 use crate::ui::state::what_if_history::WhatIfHistory;
 use crate::ui::views::{Details, Views};
@@ -38,6 +38,10 @@ pub(crate) struct App {
     pub prefs: Prefs,
     pub session: Option<Arc<Session>>,
     pub opening: Option<Opening>,
+    /// Set from when a large build is let go of until a build is open again.
+    pub(super) unfinished_reload: Option<Reopening>,
+    /// From this many packages on, a build is let go of before it is reloaded.
+    pub large_packages: usize,
     /// File dialogs and exports, each of which may end in an action.
     pub pending_tasks: Vec<Task<Option<Action>>>,
     pub extractions: Vec<(Progress, Task<Action>)>,
@@ -80,6 +84,8 @@ impl App {
             prefs,
             session: None,
             opening: None,
+            unfinished_reload: None,
+            large_packages: super::reload::LARGE_PACKAGES,
             pending_tasks: Vec::new(),
             extractions: Vec::new(),
             keys: launch.options.mounting.keys.clone(),
@@ -190,13 +196,15 @@ impl App {
         } = self;
         let loading = views.poll().or_else(|| session.build.running_pass());
         let view = views.get_mut(place.view);
-        if view.needs_baseline() {
+        // One that is being opened is looked after in every view, so that its progress bar ends.
+        if view.needs_baseline() || panels.baseline.progress().is_some() {
             panels.baseline.update(session, workers, picks);
         }
         let running = opening
             .as_ref()
             .map(|opening| &opening.progress)
             .or(extractions.first().map(|(progress, _)| progress))
+            .or(panels.baseline.progress())
             .or(loading.as_ref());
         let shared = &mut ViewContext {
             session,
@@ -249,12 +257,28 @@ impl App {
         self.panels.thumbnails.drawn()
     }
 
+    #[cfg(feature = "bench")]
+    pub fn has_task_to_cancel(&mut self) -> bool {
+        self.opening.is_some()
+            || self.views.poll().is_some()
+            || self.panels.baseline.progress().is_some()
+            || self.session.as_ref().is_some_and(|session| session.build.running_pass().is_some())
+    }
+
     fn show_welcome(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match &self.opening {
             Some(opening) => widgets::empty_state(ui, "Opening", opening.progress.stage(), |ui| {
                 widgets::progress_bar(ui, &opening.progress, 260.0);
                 command_button(ui, Command::Cancel, true, actions);
             }),
+            None if self.unfinished_reload.is_some() => {
+                let hint = "The old build made room for the new one. Your table, selection and what-if are kept.";
+                widgets::empty_state(ui, "The reload did not finish", hint, |ui| {
+                    for command in [Command::Reload, Command::OpenFolder] {
+                        command_button(ui, command, true, actions);
+                    }
+                });
+            }
             None => {
                 let hint = "Open an Unreal project or a packaged game, or drop its folder, zip or app package onto this window.";
                 widgets::empty_state(ui, "No project is open", hint, |ui| {

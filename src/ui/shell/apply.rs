@@ -13,7 +13,7 @@ use crate::ui::state::cut::Cut;
 use crate::ui::state::files_place::FilesPlace;
 use crate::ui::state::place::{History, ViewId, ViewState, Visit};
 use crate::ui::state::prefs::Recent;
-use crate::ui::state::session::{Carried, Opened, Opening, Request, Session, Target};
+use crate::ui::state::session::{Arrival, Carried, Opened, Opening, Request, Session, Target};
 use crate::{Build, Error, OpenOptions};
 
 const NAMED_AT_ONCE: usize = 10_000;
@@ -24,12 +24,16 @@ pub(super) fn names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Arc
 
 impl App {
     pub fn open(&mut self, request: Request) {
+        self.open_after(request, || {});
+    }
+
+    pub(super) fn open_after(&mut self, request: Request, first: impl FnOnce() + Send + 'static) {
         let carried = Carried {
             selection: self.selection.nodes().clone(),
             keys: self.keys.clone(),
             what_if: self.what_if.as_option(),
         };
-        self.opening = Some(Opening::start(&self.workers, request, carried));
+        self.opening = Some(Opening::start(&self.workers, request, carried, first));
     }
 
     pub fn finish_opening(&mut self) {
@@ -42,7 +46,11 @@ impl App {
         };
         self.opening = None;
         match outcome {
-            Ok(opened) => self.adopt(opened, request),
+            Ok(Arrival::Opened(opened)) => self.adopt(*opened, request),
+            Ok(Arrival::ReadyToReopen(reopening)) => {
+                drop(request);
+                return self.reopen(*reopening);
+            }
             Err(Error::Cancelled) => {}
             Err(error) => self.report_failure(&error, request, error.to_string()),
         }
@@ -70,10 +78,14 @@ impl App {
         if self.place.untouched {
             self.place.query.sources = vec![session.first_rows.clone()];
         }
-        let focus = self.focus_name().and_then(|name| audit::by_full_name(&session.build, &name));
+        let before_reload = self.unfinished_reload.take().filter(|_| is_same_project);
+        let focus = self.focus_name().or_else(|| before_reload?.focus);
+        let focus = focus.and_then(|name| audit::by_full_name(&session.build, &name));
         self.selection.set(&kept_selection.unwrap_or_default(), focus);
-        let stale =
-            (std::mem::take(&mut self.panels), self.views.renew(is_same_project, self.place.view));
+        let stale = (
+            std::mem::take(&mut self.panels),
+            self.views.renew(is_same_project, Some(self.place.view)),
+        );
         if let Some(error) = setback {
             let message = format!(
                 "{error}\n\nShowing {} ({}) instead.",
@@ -194,10 +206,14 @@ impl App {
                 self.show_true_what_if();
                 self.extractions.iter().for_each(|(progress, _)| progress.cancel());
                 self.views.cancel();
+                self.panels.baseline.progress().inspect(|opening| opening.cancel());
                 self.session
                     .iter()
                     .filter_map(|session| session.build.running_pass())
                     .for_each(|pass| pass.cancel());
+            }
+            Action::Command(Command::Reload) if self.session.is_none() => {
+                self.unfinished_reload.clone().into_iter().for_each(|again| self.reopen(again))
             }
             Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
             Action::Say(remark) => self.panels.status.say(remark),
@@ -265,7 +281,10 @@ impl App {
                 ))
             })),
             Action::ShowCut(cut) => self.dialogs.cut = Some(cut),
-            Action::SetBaseline(choice) => self.picks.baseline = Some(choice),
+            Action::SetBaseline(choice) => {
+                self.picks.baseline = Some(choice);
+                self.panels.baseline.forget_failure();
+            }
             Action::CheckBudget(path) => {
                 (self.picks.budget, self.picks.checks) = (Some(path), self.picks.checks + 1);
                 self.go(ViewId::OVERVIEW, |_| {});

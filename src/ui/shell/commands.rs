@@ -13,7 +13,7 @@ use crate::mount::path;
 use crate::report::{self, Format, number, text};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::place::{ViewId, Visit};
-use crate::ui::state::session::{Request, Session};
+use crate::ui::state::session::Session;
 use crate::{OpenOptions, save};
 
 impl App {
@@ -30,7 +30,7 @@ impl App {
             || selected.iter().filter_map(|node| node.primary(build)).map(Node::Primary);
         let managed = || primaries().next().map(|_| Source::ManagedBy(names(build, primaries())));
         match command {
-            Command::Reload => self.open(Request::Reload(session)),
+            Command::Reload => self.reload(session),
             Command::Back | Command::Forward => {
                 let Visit { place, focus } =
                     self.history.step(command == Command::Back, self.visit())?;

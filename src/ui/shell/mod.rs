@@ -19,6 +19,7 @@ mod mounting;
 mod node_link;
 mod preview_panel;
 mod reasons;
+mod reload;
 mod remedies;
 mod rule_forms;
 mod selection_panel;

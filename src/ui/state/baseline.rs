@@ -19,6 +19,8 @@ pub(crate) struct Baseline {
     opening: Latest<Option<Choice>, Option<Result<Arc<Build>>>>,
     /// The outer `None` stands until the first answer.
     opened: Option<Option<Result<Arc<Build>>>>,
+    /// Of the opening that is running.
+    progress: Option<Progress>,
     /// Counts up with each answer.
     pub revision: usize,
 }
@@ -39,6 +41,7 @@ fn usual(session: &Session) -> Option<Choice> {
 
 impl Baseline {
     pub fn update(&mut self, session: &Session, workers: &Workers, picks: &Picks) {
+        let mut started = None;
         let opened = self.opening.update(
             workers,
             picks.baseline.clone().or_else(|| usual(session)),
@@ -53,6 +56,7 @@ impl Baseline {
                     },
                     Progress::default(),
                 );
+                started = Some(progress.clone()).filter(|_| choice.is_some());
                 let open = move |choice| match choice {
                     Choice::Build(id) => {
                         current.open(current.find_build(&id)?, &options, &progress)
@@ -64,8 +68,20 @@ impl Baseline {
                 move || choice.map(|choice| open(choice).map(Arc::new))
             },
         );
+        self.progress = started.or(self.progress.take().filter(|_| opened.is_none()));
         self.revision += usize::from(opened.is_some());
         self.opened = opened.or(self.opened.take());
+    }
+
+    pub fn progress(&self) -> Option<&Progress> {
+        self.progress.as_ref()
+    }
+
+    /// Lets a baseline that failed or was cancelled be picked again.
+    pub fn forget_failure(&mut self) {
+        if self.failure().is_some() && self.progress.is_none() {
+            (self.opening, self.opened) = Default::default();
+        }
     }
 
     pub fn is_opening(&self) -> bool {

@@ -88,9 +88,32 @@ pub(crate) enum Request {
     Resume(Target),
     /// The open project again, from disk.
     Reload(Arc<Session>),
+    /// The same, once the open build has been let go of.
+    Reopen(Reopening),
     Build(Arc<Session>, BuildInfo),
     Options(Arc<Session>, OpenOptions),
     Mounts(Arc<Session>, Vec<MountEdit>),
+}
+
+/// What is kept of a large build while it is reloaded.
+#[derive(Clone)]
+pub(crate) struct Reopening {
+    pub target: Target,
+    /// Full names.
+    pub selection: Arc<[String]>,
+    pub focus: Option<String>,
+}
+
+pub(crate) enum Arrival {
+    Opened(Box<Opened>),
+    /// A large build's files are whole, so it can be let go of.
+    ReadyToReopen(Box<Reopening>),
+}
+
+impl From<Reopening> for Arrival {
+    fn from(reopening: Reopening) -> Self {
+        Self::ReadyToReopen(Box::new(reopening))
+    }
 }
 
 pub(crate) struct Opened {
@@ -106,7 +129,7 @@ pub(crate) struct Opened {
 pub(crate) struct Opening {
     pub request: Request,
     pub progress: Progress,
-    pub task: Task<Result<Opened>>,
+    pub task: Task<Result<Arrival>>,
 }
 
 /// What goes along from the open project into a request.
@@ -118,13 +141,22 @@ pub(crate) struct Carried {
 }
 
 impl Opening {
-    pub fn start(workers: &Workers, request: Request, carried: Carried) -> Self {
+    /// `first` runs before it, on the same thread.
+    pub fn start(
+        workers: &Workers,
+        request: Request,
+        carried: Carried,
+        first: impl FnOnce() + Send + 'static,
+    ) -> Self {
         let progress = Progress::default();
         let watched = progress.clone();
         Self {
             request: request.clone(),
             progress,
-            task: workers.start(move || open(request, &carried, &watched)),
+            task: workers.start(move || {
+                first();
+                open(request, &carried, &watched).map(|opened| Arrival::Opened(Box::new(opened)))
+            }),
         }
     }
 }
@@ -159,6 +191,14 @@ fn open(
                     ..open_project(&Target::default(), false, progress)?
                 }),
             });
+        }
+        Request::Reopen(Reopening { target, selection, .. }) => {
+            let target = Target { options: with(&target.options, what_if), ..target.clone() };
+            let opened = open_project(&target, true, progress)?;
+            let found = selection
+                .iter()
+                .filter_map(|name| audit::by_full_name(&opened.session.build, name));
+            return Ok(Opened { kept_selection: Some(found.collect()), ..opened });
         }
         Request::Options(old, options) => (old, with(options, what_if)),
         Request::Reload(old) | Request::Build(old, _) | Request::Mounts(old, _) => {

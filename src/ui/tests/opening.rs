@@ -84,6 +84,37 @@ fn a_path_that_fails_to_open_leaves_the_project_as_it_was() {
 }
 
 #[test]
+fn a_large_build_is_let_go_of_only_once_its_successor_is_whole_and_keeps_its_selection() {
+    let project = fixture::on_disk(fixture::shooter().files("Windows"));
+    let mut window = Window::launch(Some(project.path()), Store::default());
+    window.harness.state_mut().large_packages = 1;
+    window.click("Add Asset Class").click("StaticMesh").click("SM_Wall");
+    let old =
+        std::sync::Arc::downgrade(&window.harness.state_mut().session.as_ref().unwrap().build);
+    let (path, bytes) =
+        fixture::shooter().add("/Game/SM_New", "StaticMesh", 999 * KB).files("Windows").remove(2);
+
+    std::fs::write(project.path().join(&path), &bytes[..bytes.len() - 9]).unwrap();
+    assert!(window.press(Modifiers::NONE, Key::F5).shows("cut short"));
+    assert_eq!(window.click("Close").column("Name"), ["SM_Wall"]);
+
+    // The check passes over the graph, so this damage shows only once the old build is gone.
+    let with_damage = |at: usize| [&bytes[..at], &[0x7F], &bytes[at + 1..]].concat();
+    let is_in_graph = |file: &Vec<u8>| {
+        let error = crate::registry::Registry::load(&&file[..]).err();
+        error.is_some_and(|error| error.to_string().contains("an edge leads to node"))
+    };
+    let damaged = (0..bytes.len()).map(with_damage).find(is_in_graph).unwrap();
+    std::fs::write(project.path().join(&path), damaged).unwrap();
+    assert!(window.press(Modifiers::NONE, Key::F5).shows("dependency graph"));
+    assert!(window.click("Close").shows("The reload did not finish") && old.upgrade().is_none());
+
+    std::fs::write(project.path().join(path), bytes).unwrap();
+    assert_eq!(window.click("Reload").column("Name"), ["SM_New", "SM_Wall"]);
+    assert!(window.harness.state_mut().focus_name().unwrap().ends_with("SM_Wall"));
+}
+
+#[test]
 fn a_registry_that_is_cut_and_replaced_while_open_can_be_reloaded_once_it_is_whole() {
     let project = fixture::on_disk(
         [fixture::shooter().files("Windows"), fixture::shooter().files("Android")].concat(),

@@ -142,12 +142,12 @@ impl Views {
     }
 
     /// Makes the views ready for a build that has just opened.
-    pub fn renew(&mut self, is_same_project: bool, showing: ViewId) -> Vec<Garbage> {
+    pub fn renew(&mut self, is_same_project: bool, showing: Option<ViewId>) -> Vec<Garbage> {
         let mut garbage: Vec<Garbage> = Vec::new();
         for (view, registration) in self.0.iter_mut().zip(VIEWS) {
             if !(is_same_project && view.outlasts_build()) {
                 garbage.push(Box::new(std::mem::replace(view, (registration.create)())));
-            } else if registration.id != showing {
+            } else if Some(registration.id) != showing {
                 garbage.push(view.forget_build());
             }
         }

@@ -18,16 +18,25 @@ pub(super) struct Names {
     hasher: RandomState,
 }
 
+/// The format has no room for more, and the engine stops at 1,024.
+fn shortened(text: &str) -> &str {
+    &text[..text.floor_char_boundary(usize::from(!WIDE))]
+}
+
 impl Names {
     pub fn intern(&mut self, name: &str) -> Name {
         let (text, number) = split_number(name);
-        // The format has no room for more, and the engine stops at 1,024.
-        let text = &text[..text.floor_char_boundary(usize::from(!WIDE))];
-        Name { index: self.index(text), number }
+        Name { index: self.index(shortened(text)), number }
+    }
+
+    /// Adds a text without asking whether it is there already. A table may list one twice.
+    pub fn append(&mut self, text: &str) -> u32 {
+        self.texts.push(shortened(text));
+        self.texts.len() as u32 - 1
     }
 
     /// Numbers distinct texts in the order in which they first come.
-    pub fn index(&mut self, text: &str) -> u32 {
+    fn index(&mut self, text: &str) -> u32 {
         let Self { texts, indices, hasher } = self;
         let (next, known) = (texts.len() as u32, |&index: &u32| texts.entry(index as usize));
         let entry = indices.entry(
@@ -40,6 +49,20 @@ impl Names {
             texts.push(text);
         }
         index
+    }
+
+    /// Appends them as a name batch to the parts of a file.
+    pub fn write_batch(self, file: &mut Vec<Vec<u8>>) {
+        let (count, mut start) = (self.texts.len(), Vec::new());
+        if count == 0 || !self.iter().all(str::is_ascii) {
+            start.name_batch(self.iter());
+            return file.push(start);
+        }
+        // The text needs no conversion, so it is not copied.
+        let headers = self.iter().flat_map(|name| (name.len() as u16).to_be_bytes()).collect();
+        let (hashes, text) = (vec![0; 8 * count], self.texts.into_text().into_bytes());
+        start.count(count).count(text.len()).u64(0);
+        file.extend([start, hashes, headers, text]);
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {

@@ -1,10 +1,12 @@
 //! Writes a registry in any version that can be read. The sample, snapshots and merging use it.
 
+mod copy;
 mod encoder;
 mod tags;
 
 use foldhash::HashMap;
 
+pub(crate) use copy::{AssetCopier, SourceAsset};
 use encoder::{Encoder, Names};
 use tags::TagWriter;
 
@@ -116,31 +118,36 @@ impl Writer {
     }
 
     pub fn finish(self) -> Vec<u8> {
+        self.finish_in_parts().concat()
+    }
+
+    /// The file as consecutive parts, which spares a copy of it.
+    pub fn finish_in_parts(self) -> Vec<Vec<u8>> {
         let Self { version, filtered, mut names, tags, assets, nodes, records } = self;
-        let mut bytes = Vec::new();
-        let out = &mut Encoder { bytes: &mut bytes, version, names: &mut names };
-        out.raw(&version::MAGIC).u32(version.0);
-        let table_offset_at = out.bytes.len();
-        if version < Version::TAG_STORE {
-            out.u64(0);
-        } else {
-            if version >= Version::FILTERED_FLAG {
-                out.u32(filtered.into());
-            }
-            out.bytes.name_batch(out.names.iter());
-            tags.write_store(out);
+        let mut header = Vec::new();
+        header.raw(&version::MAGIC).u32(version.0);
+        if version >= Version::FILTERED_FLAG {
+            header.u32(filtered.into());
         }
-        out.count(assets.count).raw(&assets.bytes);
+        let mut file = vec![header];
+        if version >= Version::TAG_STORE {
+            std::mem::take(&mut names).write_batch(&mut file);
+            tags.write_store(version, &mut file);
+        }
+        let count = |section: &Section| (section.count as u32).to_le_bytes().to_vec();
+        file.extend([count(&assets), assets.bytes]);
         if version >= Version::EDGE_FLAGS {
-            out.u64(4 + nodes.bytes.len() as u64);
+            file.push((4 + nodes.bytes.len() as u64).to_le_bytes().to_vec());
         }
-        out.count(nodes.count).raw(&nodes.bytes).count(records.count).raw(&records.bytes);
+        file.extend([count(&nodes), nodes.bytes, count(&records), records.bytes]);
         if version < Version::TAG_STORE {
-            let offset = (out.bytes.len() as u64).to_le_bytes();
-            out.bytes[table_offset_at..][..offset.len()].copy_from_slice(&offset);
-            out.name_table();
+            let table_offset = size_of::<u64>() + file.iter().map(Vec::len).sum::<usize>();
+            file[0].u64(table_offset as u64);
+            let mut table = Vec::new();
+            Encoder { bytes: &mut table, version, names: &mut names }.name_table();
+            file.push(table);
         }
-        bytes
+        file
     }
 }
 
@@ -149,29 +156,43 @@ impl Draft {
     pub fn encode(&self, version: Version, filtered: bool) -> Vec<u8> {
         let mut writer = Writer::new(version, filtered);
         self.assets.iter().for_each(|asset| writer.asset(asset));
-        self.nodes().iter().for_each(|(node, lists)| writer.node(node, lists));
+        let mut graph = GraphDraft::default();
+        for edge in &self.edges {
+            let [from, to] = [&edge.from, &edge.to].map(|node| graph.node(node.clone()));
+            graph.edge(from, to, edge.flags);
+        }
+        graph.write(&mut writer);
         self.records.iter().for_each(|record| writer.record(record));
         writer.finish()
     }
+}
 
-    fn nodes(&self) -> Vec<(&NodeDraft, Lists)> {
-        let mut nodes: Vec<(&NodeDraft, Lists)> = Vec::new();
-        let mut indices = HashMap::default();
-        for edge in &self.edges {
-            let [from, to] = [&edge.from, &edge.to].map(|node| {
-                *indices.entry(node).or_insert_with(|| {
-                    nodes.push((node, Lists::default()));
-                    nodes.len() - 1
-                })
-            });
-            let list = match (&edge.from, &edge.to) {
-                (NodeDraft::Id(_), _) => 2,
-                (_, NodeDraft::Searchable(_)) => 1,
-                _ => 0,
-            };
-            nodes[from].1[list].push((to as u32, edge.flags));
-        }
-        nodes
+/// A graph that is being put together. Nodes are numbered in the order in which they first come.
+#[derive(Default)]
+pub(crate) struct GraphDraft {
+    nodes: Vec<(NodeDraft, Lists)>,
+    numbers: HashMap<NodeDraft, u32>,
+}
+
+impl GraphDraft {
+    pub fn node(&mut self, node: NodeDraft) -> u32 {
+        *self.numbers.entry(node).or_insert_with_key(|node| {
+            self.nodes.push((node.clone(), Lists::default()));
+            self.nodes.len() as u32 - 1
+        })
+    }
+
+    pub fn edge(&mut self, from: u32, to: u32, flags: u8) {
+        let list = match (&self.nodes[from as usize].0, &self.nodes[to as usize].0) {
+            (NodeDraft::Id(_), _) => 2,
+            (_, NodeDraft::Searchable(_)) => 1,
+            _ => 0,
+        };
+        self.nodes[from as usize].1[list].push((to, flags));
+    }
+
+    pub fn write(self, writer: &mut Writer) {
+        self.nodes.into_iter().for_each(|(node, lists)| writer.node(&node, &lists));
     }
 }
 
@@ -190,7 +211,9 @@ fn write_asset(out: &mut Encoder<'_>, tags: &mut TagWriter, asset: &AssetDraft, 
         out.name("None");
     }
     if version >= Version::TAG_STORE {
-        tags.write_handle(out, &asset.tags);
+        let pair = |(key, value): &(String, String)| (out.names.intern(key), tags.value(value));
+        let pairs: Vec<_> = asset.tags.iter().map(pair).collect();
+        tags.write_handle(out, &pairs);
         write_bundles(out, &asset.bundles);
     } else {
         let bundles = (!asset.bundles.is_empty())
@@ -200,11 +223,16 @@ fn write_asset(out: &mut Encoder<'_>, tags: &mut TagWriter, asset: &AssetDraft, 
             out.name(key).string(value);
         }
     }
-    out.count(asset.chunks.len());
-    for chunk in &asset.chunks {
+    write_row_end(out, &asset.chunks);
+}
+
+fn write_row_end(out: &mut Encoder<'_>, chunks: &[i32]) {
+    out.count(chunks.len());
+    for chunk in chunks {
         out.raw(&chunk.to_le_bytes());
     }
-    out.u32(0);
+    let package_flags = 0;
+    out.u32(package_flags);
 }
 
 fn bundle_tag(bundles: &[(String, Vec<String>)]) -> String {

@@ -1,73 +1,96 @@
 //! Writes the tag store, with every value as a string.
 
-use super::encoder::{Encoder, Names};
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::encoder::Encoder;
 use crate::format::registry::Version;
+use crate::format::registry::reader::NUMBERED;
 use crate::format::registry::tags::{ALIGNMENT, CLOSING, OPENING, kind};
 use crate::format::write_le::{WriteLe, utf16_bytes};
 use crate::name::Name;
 
 #[derive(Default)]
 pub(super) struct TagWriter {
-    /// Narrow, then wide.
-    values: [Names; 2],
-    /// Plain, then numbered.
-    pairs: [Vec<(Name, u32)>; 2],
+    narrow: Pool,
+    wide: Pool,
+    /// Plain, then numbered: how many pairs there are, and their bytes.
+    pairs: [(usize, Vec<u8>); 2],
 }
 
-/// The offsets of some strings, and the strings with their NULs.
-fn pool(values: &Names, unit: usize) -> [Vec<u8>; 2] {
-    let (mut offsets, mut pool) = (Vec::new(), Vec::new());
-    for text in values.iter() {
-        offsets.count(pool.len() / unit);
-        if unit == 1 { pool.raw(text.as_bytes()) } else { pool.raw(&utf16_bytes(text)) }
-            .zeros(unit);
+/// Distinct strings, each with its NUL.
+#[derive(Default)]
+struct Pool {
+    text: Vec<u8>,
+    /// In characters.
+    offsets: Vec<u8>,
+    /// The hash, the index and the first byte of each.
+    known: HashTable<(u64, u32, u32)>,
+    hasher: RandomState,
+}
+
+impl Pool {
+    fn len(&self) -> usize {
+        self.offsets.len() / 4
     }
-    [offsets, pool]
+
+    /// `unit` is the bytes of one character.
+    fn index(&mut self, bytes: &[u8], unit: usize) -> u32 {
+        let (hash, next) = (self.hasher.hash_one(bytes), self.len() as u32);
+        let is_same = |&(other, _, start): &(u64, u32, u32)| {
+            let after = || self.text[start as usize..].strip_prefix(bytes);
+            other == hash && after().is_some_and(|after| after.starts_with(&[0, 0][..unit]))
+        };
+        let entry = self.known.entry(hash, is_same, |known| known.0);
+        let index = entry.or_insert((hash, next, self.text.len() as u32)).get().1;
+        if index == next {
+            self.offsets.count(self.text.len() / unit);
+            self.text.raw(bytes).zeros(unit);
+        }
+        index
+    }
 }
 
 impl TagWriter {
-    fn value(&mut self, text: &str) -> u32 {
-        let kind = if text.is_ascii() { kind::NARROW } else { kind::WIDE };
-        self.values[kind as usize].index(text) << kind::BITS | kind
+    pub fn value(&mut self, text: &str) -> u32 {
+        match text.is_ascii() {
+            true => self.narrow.index(text.as_bytes(), 1) << kind::BITS | kind::NARROW,
+            false => self.wide.index(&utf16_bytes(text), 2) << kind::BITS | kind::WIDE,
+        }
     }
 
-    pub fn write_handle(&mut self, out: &mut Encoder<'_>, tags: &[(String, String)]) {
-        let pairs: Vec<_> = tags
-            .iter()
-            .take(u16::MAX.into())
-            .map(|(key, value)| (out.names.intern(key), self.value(value)))
-            .collect();
+    /// Adds one asset's keys with their [values](Self::value).
+    pub fn write_handle(&mut self, out: &mut Encoder<'_>, pairs: &[(Name, u32)]) {
+        let pairs = &pairs[..pairs.len().min(u16::MAX.into())];
         let plain = pairs.iter().all(|(key, _)| key.number == 0);
-        let list = &mut self.pairs[usize::from(!plain)];
-        out.u64(list.len() as u64 | (pairs.len() as u64) << 32 | u64::from(plain) << 63);
-        list.extend(pairs);
+        let (count, bytes) = &mut self.pairs[usize::from(!plain)];
+        out.u64(*count as u64 | (pairs.len() as u64) << 32 | u64::from(plain) << 63);
+        *count += pairs.len();
+        for &(key, value) in pairs {
+            match key.number {
+                0 => bytes.u64(u64::from(key.index) | u64::from(value) << 32),
+                number => bytes.u32(key.index | NUMBERED).u32(number).u32(value),
+            };
+        }
     }
 
-    pub fn write_store(self, out: &mut Encoder<'_>) {
-        let align = |out: &mut Encoder<'_>| {
-            if out.version >= Version::ALIGNED_TAG_STORE {
-                out.bytes.resize(out.bytes.len().next_multiple_of(ALIGNMENT), 0);
+    /// Appends the store to the parts of a file.
+    pub fn write_store(self, version: Version, file: &mut Vec<Vec<u8>>) {
+        let Self { narrow, wide, pairs: [plain, numbered] } = self;
+        let mut counts = Vec::new();
+        counts.u32(OPENING).zeros(5 * 4).count(narrow.len()).count(wide.len());
+        counts.count(narrow.text.len()).count(wide.text.len() / 2);
+        counts.count(plain.0).count(numbered.0).count(0);
+        let pools = [narrow.offsets, wide.offsets, narrow.text, wide.text];
+        for part in [counts].into_iter().chain(pools).chain([plain.1, numbered.1]) {
+            if version >= Version::ALIGNED_TAG_STORE {
+                let length: usize = file.iter().map(Vec::len).sum();
+                file.push(vec![0; length.next_multiple_of(ALIGNMENT) - length]);
             }
-        };
-        let Self { values, pairs } = self;
-        let ([narrow_offsets, narrow], [wide_offsets, wide]) =
-            (pool(&values[0], 1), pool(&values[1], 2));
-        let (offsets, pools) = ([narrow_offsets, wide_offsets], [narrow, wide]);
-        align(out);
-        out.u32(OPENING).zeros(5 * 4);
-        out.count(offsets[0].len() / 4).count(offsets[1].len() / 4);
-        out.count(pools[0].len()).count(pools[1].len() / 2);
-        out.count(pairs[0].len()).count(pairs[1].len()).count(0);
-        for section in offsets.iter().chain(&pools) {
-            align(out);
-            out.raw(section);
+            file.push(part);
         }
-        for list in pairs {
-            align(out);
-            for (key, value) in list {
-                out.interned(key).u32(value);
-            }
-        }
-        out.u32(CLOSING);
+        file.push(CLOSING.to_le_bytes().to_vec());
     }
 }

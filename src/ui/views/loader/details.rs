@@ -4,9 +4,12 @@ use egui::{Label, Panel, ScrollArea, Ui};
 
 use super::Picture;
 use crate::audit::memory::Memory;
+use crate::loader::Holdings;
 use crate::name::PackageName;
 use crate::report::handle_name;
+use crate::report::number::grouped;
 use crate::ui::kit::facts;
+use crate::ui::kit::task::Latest;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::memory_table;
@@ -26,50 +29,65 @@ pub(super) fn memory(ui: &mut Ui, memory: &Memory) {
     );
 }
 
-pub(super) fn show(ui: &mut Ui, shared: &ViewContext<'_>, picture: &Picture) {
-    let Some(&at) = shared.selection.focus().and_then(|focus| picture.places.get(&focus)) else {
-        return;
-    };
-    let (residency, most) = (&picture.residency, ui.available_height() * 0.3);
-    let package = &residency.packages[at];
-    let height = (44.0
-        + 46.0 * package.holders.len() as f32
-        + if package.container.is_some() { 18.0 } else { 0.0 })
-    .min(most);
-    Panel::top("held by").frame(egui::Frame::NONE).resizable(false).exact_size(height).show(
-        ui,
-        |ui| {
+/// Each holder's handle, with its way to a package.
+type Found = Vec<(Option<usize>, Vec<usize>)>;
+
+/// What holds the selected package. A large load has too many holders to know them all beforehand.
+#[derive(Default)]
+pub(super) struct Ways {
+    /// The question is how many steps have run, and the place of the package.
+    finding: Latest<(usize, Option<usize>), Found>,
+    question: (usize, Option<usize>),
+    found: Found,
+}
+
+impl Ways {
+    pub fn update(&mut self, shared: &ViewContext<'_>, picture: Option<&Picture>) {
+        let Some(picture) = picture else { return *self = Self::default() };
+        let place = shared.selection.focus().and_then(|focus| picture.places.get(&focus).copied());
+        let question = (picture.outcomes.len(), place);
+        if std::mem::replace(&mut self.question, question) != question {
+            self.found.clear();
+        }
+        let found = self.finding.update(shared.workers, question, |_| {
+            let holdings = picture.holdings.clone();
+            move || place.map_or_else(Vec::new, |place| holdings.ways_to(place, MAX_HOLDERS))
+        });
+        self.found = found.unwrap_or_else(|| std::mem::take(&mut self.found));
+    }
+
+    pub fn show(&self, ui: &mut Ui, picture: &Picture) {
+        let (steps, Some(at)) = self.question else { return };
+        if steps != picture.outcomes.len() || self.found.is_empty() {
+            return;
+        }
+        let (holdings, most) = (&picture.holdings, ui.available_height() * 0.3);
+        let container = &holdings.packages[at].container;
+        let height =
+            44.0 + 46.0 * self.found.len() as f32 + container.as_ref().map_or(0.0, |_| 18.0);
+        let panel = Panel::top("held by").frame(egui::Frame::NONE).resizable(false);
+        panel.exact_size(height.min(most)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.add_space(10.0);
                 widgets::caption(ui, "In memory, held by");
-                for holder in package.holders.iter().take(MAX_HOLDERS) {
-                    widgets::line(
-                        ui,
-                        foreign(
-                            holder
-                                .handle
-                                .map_or("", |handle| handle_name(&residency.handles[handle].name)),
-                        ),
-                    );
-                    let chain = residency.chain(at, holder.handle);
-                    let names: Vec<&str> = chain
-                        .iter()
-                        .map(|&at| PackageName(&residency.packages[at].name).short_name())
-                        .collect();
-                    let way = if names.len() > 1 {
-                        names.join(" › ")
-                    } else {
-                        "asked for by name".to_owned()
-                    };
-                    ui.add(Label::new(foreign(&way).small().weak()).wrap());
+                for (handle, way) in &self.found {
+                    let name = handle.map_or("", |handle| handle_name(&holdings.handles[handle].0));
+                    widgets::line(ui, foreign(name));
+                    ui.add(Label::new(foreign(&way_text(holdings, way)).small().weak()).wrap());
                 }
-                if package.holders.len() > MAX_HOLDERS {
-                    ui.weak(format!("and {} more", package.holders.len() - MAX_HOLDERS));
+                let count = holdings.totals.as_ref().map(|totals| totals.holder_counts[at]);
+                if let Some(count) = count.filter(|&count| count > MAX_HOLDERS) {
+                    ui.weak(format!("and {} more", grouped((count - MAX_HOLDERS) as u64)));
                 }
-                if let Some(container) = &package.container {
+                if let Some(container) = container {
                     widgets::line(ui, foreign(&format!("Read from {container}")).small().weak());
                 }
             });
-        },
-    );
+        });
+    }
+}
+
+fn way_text(holdings: &Holdings, way: &[usize]) -> String {
+    let names = way.iter().map(|&at| PackageName(&holdings.packages[at].name).short_name());
+    if way.len() > 1 { Vec::from_iter(names).join(" › ") } else { "asked for by name".to_owned() }
 }

@@ -4,7 +4,6 @@ use egui::{RichText, Role, Ui, WidgetInfo};
 
 use super::Picture;
 use crate::audit::Node;
-use crate::loader::ActiveHandle;
 use crate::name::{PackageName, fold};
 use crate::report::number::{Unit, counted, grouped};
 use crate::report::{handle_name, holders_text};
@@ -94,7 +93,8 @@ pub(super) fn handles(
     picture: &Picture,
     scroll: &mut Scroll,
 ) {
-    let (handles, unit) = (&picture.residency.handles, shared.prefs.unit);
+    let (handles, unit) = (&picture.holdings.handles, shared.prefs.unit);
+    let totals = picture.holdings.totals.as_ref().map_or(&[][..], |totals| &totals.handles);
     let headings = [
         Heading::stretching(
             counted(handles.len(), "active handle"),
@@ -112,13 +112,15 @@ pub(super) fn handles(
         ),
         Heading::number("Packages", 80.0, "How many it holds."),
     ];
-    let largest = handles.iter().filter_map(|handle| handle.bytes).max();
+    let largest = totals.iter().filter_map(|handle| handle.bytes).max();
     list::show(ui, "handles", &headings, handles.len(), scroll, |row, index| {
-        let ActiveHandle { name, packages, bytes, exclusive_bytes, .. } = &handles[index];
-        row.text(foreign(handle_name(name)));
-        size(row, *bytes, largest, unit);
-        size(row, *exclusive_bytes, largest, unit);
-        row.text(RichText::new(grouped(*packages as u64)).weak());
+        // There are no totals if their count was cancelled.
+        let totals = totals.get(index);
+        row.text(foreign(handle_name(&handles[index].0)));
+        size(row, totals.and_then(|totals| totals.bytes), largest, unit);
+        size(row, totals.and_then(|totals| totals.exclusive_bytes), largest, unit);
+        let packages = totals.map_or("—".to_owned(), |totals| grouped(totals.packages as u64));
+        row.text(RichText::new(packages).weak());
     });
 }
 
@@ -128,11 +130,11 @@ pub(super) fn resident(
     picture: &Picture,
     scroll: &mut Scroll,
 ) {
-    let (residency, unit, build) =
-        (&picture.residency, shared.prefs.unit, shared.session.build.clone());
+    let (holdings, unit, build) =
+        (&picture.holdings, shared.prefs.unit, shared.session.build.clone());
     let headings = [
         Heading::stretching(
-            counted(residency.packages.len(), "resident package"),
+            counted(holdings.packages.len(), "resident package"),
             "The largest first. \"new\" marks what the last step brought.",
         ),
         Heading::number(
@@ -145,9 +147,10 @@ pub(super) fn resident(
             "A handle, and the package that imports this one. Click a row for all of them.",
         ),
     ];
-    let largest = residency.packages.first().and_then(|package| package.bytes);
-    list::show(ui, "resident", &headings, residency.packages.len(), scroll, |row, index| {
-        let package = &residency.packages[index];
+    let largest = holdings.by_size.first().and_then(|&place| holdings.packages[place].bytes);
+    list::show(ui, "resident", &headings, holdings.packages.len(), scroll, |row, index| {
+        let index = holdings.by_size[index];
+        let package = &holdings.packages[index];
         let (name, node) = (
             PackageName(&package.name).short_name(),
             build.registry().find(&package.name).map(Node::Package),
@@ -164,7 +167,7 @@ pub(super) fn resident(
             }
         });
         size(row, package.bytes, largest, unit);
-        row.text(foreign(&holders_text(residency, package)).weak());
+        row.text(foreign(&holders_text(holdings, index)).weak());
         row.response
             .widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Resident {name}")));
         if let Some(node) = node {

@@ -16,7 +16,7 @@ use super::{Details, View};
 use crate::audit::Node;
 use crate::audit::load_simulation::{self, LoadSimulation, Outcome, Step};
 use crate::audit::memory::Memory;
-use crate::loader::Residency;
+use crate::loader::Holdings;
 use crate::name::PrimaryAssetId;
 use crate::registry::PackageId;
 use crate::report::number::counted;
@@ -45,7 +45,7 @@ struct Picture {
     /// What the sizes are called: resident, or fully streamed.
     memory_title: &'static str,
     outcomes: Vec<Outcome>,
-    residency: Residency,
+    holdings: Arc<Holdings>,
     is_new: Vec<bool>,
     states: HashMap<Node, Vec<String>>,
     /// The place of each resident package that the registry lists.
@@ -54,14 +54,14 @@ struct Picture {
 
 impl Picture {
     fn of(simulation: &LoadSimulation, build: &Build, catalogue: Arc<Catalogue>) -> Self {
-        let LoadSimulation { is_estimate, outcomes, residency, is_new, .. } = simulation;
-        let listed = residency.packages.iter().zip(0..);
+        let LoadSimulation { is_estimate, outcomes, holdings, is_new, .. } = simulation;
+        let listed = holdings.packages.iter().zip(0..);
         Self {
             catalogue,
             is_estimate: *is_estimate,
             memory_title: simulation.memory_title(),
             outcomes: outcomes.clone(),
-            residency: residency.clone(),
+            holdings: holdings.clone(),
             is_new: is_new.clone(),
             states: simulation.states(build),
             places: listed
@@ -86,6 +86,7 @@ pub(super) struct LoaderView {
     splitting: Latest<usize, Memory>,
     /// Of all that is loaded.
     memory: Option<Memory>,
+    ways: details::Ways,
     failure: Option<String>,
     wants_estimate: bool,
     bundles: Vec<String>,
@@ -138,6 +139,7 @@ impl LoaderView {
 impl View for LoaderView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         self.split_memory(shared);
+        self.ways.update(shared, self.picture.as_ref());
         let is_due = self.picture.is_none() || !self.steps.is_empty();
         if !is_due || self.running.is_some() || self.failure.is_some() {
             return;
@@ -214,9 +216,9 @@ impl View for LoaderView {
             .show(ui, |ui| timeline::show(ui, &picture.outcomes, picture.memory_title));
         let most = (ui.available_height() * 0.35 / list::ROW_HEIGHT).max(2.0) as usize - 1;
         let height = list::HEADER_HEIGHT
-            + list::ROW_HEIGHT * picture.residency.handles.len().min(most) as f32
+            + list::ROW_HEIGHT * picture.holdings.handles.len().min(most) as f32
             + 4.0;
-        if !picture.residency.handles.is_empty() {
+        if !picture.holdings.handles.is_empty() {
             Panel::top("handles")
                 .frame(theme::canvas(ui))
                 .resizable(false)
@@ -227,9 +229,9 @@ impl View for LoaderView {
     }
 
     /// The memory of all that is loaded, and what holds the selected package.
-    fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
+    fn details(&self, ui: &mut Ui, _: &mut ViewContext<'_>) -> Details {
         self.memory.iter().for_each(|memory| details::memory(ui, memory));
-        self.picture.iter().for_each(|picture| details::show(ui, shared, picture));
+        self.picture.iter().for_each(|picture| self.ways.show(ui, picture));
         Details::Usual
     }
 

@@ -1,0 +1,47 @@
+//! Reloads a large build without holding it twice: the old one goes before the new one is read.
+
+use std::sync::Arc;
+
+use super::app::App;
+use super::apply::names;
+use crate::ui::state::session::{Opening, Reopening, Request, Session, Target};
+use crate::{Error, Progress, Project, Result};
+
+/// A smaller build stays on screen until its successor is there.
+pub(super) const LARGE_PACKAGES: usize = 100_000;
+
+impl App {
+    pub(super) fn reload(&mut self, session: Arc<Session>) {
+        if session.summary.packages < self.large_packages || session.path.is_none() {
+            return self.open(Request::Reload(session));
+        }
+        let (selection, focus) = (self.selection.nodes().clone(), self.focus_name());
+        let (old, progress) = (session.clone(), Progress::default());
+        let watched = progress.clone();
+        let check = move || {
+            expect_whole(&old, &watched)?;
+            let (path, build) = (old.path.clone(), Some(old.build.info().id.clone()));
+            let target = Target { path, build, options: old.options.clone() };
+            let selection = names(&old.build, selection.iter().copied());
+            Ok(Reopening { target, selection, focus }.into())
+        };
+        let (request, task) = (Request::Reload(session), self.workers.start(check));
+        self.opening = Some(Opening { request, progress, task });
+    }
+
+    /// Lets go of the open build, and then reads its successor.
+    pub(super) fn reopen(&mut self, reopening: Reopening) {
+        self.selection.set(&[], None);
+        let views = self.views.renew(true, None);
+        let old = (self.session.take(), std::mem::take(&mut self.panels), views);
+        self.unfinished_reload = Some(reopening.clone());
+        self.open_after(Request::Reopen(reopening), move || drop(old));
+    }
+}
+
+/// While a cook is still writing the registry, the old figures are of more use than an error alone.
+fn expect_whole(old: &Session, progress: &Progress) -> Result<()> {
+    let project = Project::discover(old.path.as_ref().ok_or(Error::Cancelled)?, progress)?;
+    let same = project.builds().iter().find(|info| info.id == old.build.info().id);
+    same.map_or(Ok(()), |info| project.expect_whole(info, progress))
+}
