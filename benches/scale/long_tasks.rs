@@ -12,7 +12,7 @@ use wait4::Wait4;
 use crate::{Result, Subject};
 
 /// How many moments of a task Cancel is tried at.
-const MOMENTS: u32 = 8;
+const MOMENTS: u32 = 6;
 
 /// Gives a window in which a task has just begun.
 type Start = fn(&Path) -> Window;

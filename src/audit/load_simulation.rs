@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
+use super::load_groups::LoadGroups;
 use super::{Amount, Missing, Node};
 use crate::loader::{
-    self, AssetManager, BundleData, BundleQuery, HeldPackage, Holdings, LoadOptions,
+    self, AssetManager, BundleData, BundleQuery, Handle, HeldPackage, Holdings, LoadOptions,
     StreamableManager,
 };
 use crate::name::{PackageName, PrimaryAssetId, fold};
@@ -46,6 +47,7 @@ pub(crate) struct Outcome {
 
 pub(crate) struct LoadSimulation {
     assets: AssetManager,
+    groups: LoadGroups,
     pub is_estimate: bool,
     /// Whether its sizes include bulk data, because the build cannot tell that from the rest.
     pub counts_bulk_data: bool,
@@ -139,6 +141,7 @@ impl LoadSimulation {
         };
         Ok(Self {
             assets: build.asset_manager(streamable),
+            groups: LoadGroups::new(usize::MAX),
             is_estimate,
             counts_bulk_data: is_estimate
                 && !build
@@ -149,6 +152,13 @@ impl LoadSimulation {
             holdings: Arc::default(),
             is_new: Vec::new(),
         })
+    }
+
+    /// In a load of more than `size` assets, those that are not primary then share a handle in groups
+    /// of that size. They have no [states](Self::states).
+    pub fn with_groups_of(mut self, size: usize) -> Self {
+        self.groups.size = size;
+        self
     }
 
     /// What its sizes are called.
@@ -182,18 +192,33 @@ impl LoadSimulation {
 
     /// Cancelling leaves the assets that had not finished as they were, and is noted like any outcome.
     pub fn run(&mut self, build: &Build, step: &Step, progress: &Progress) -> Result<()> {
-        let ids = |packages: &[PackageId]| -> Result<Vec<_>> {
-            let until_cancelled = packages.iter().take_while(|_| progress.advance(0).is_ok());
-            until_cancelled.map(|&package| self.id(build, package)).collect()
-        };
-        let loaded = || self.assets.with_bundle_state(&BundleQuery::default());
+        let (streamable, registry) = (&self.assets.streamable().clone(), build.registry());
+        let loaded = self.assets.with_bundle_state(&BundleQuery::default());
         let warnings = match step {
-            Step::Load(packages, bundles) => self.load(build, &ids(packages)?, bundles, progress),
-            Step::Change(bundles) => self.load(build, &loaded(), bundles, progress),
-            Step::Unload(packages) => self.unload(&ids(packages)?),
-            Step::UnloadAll => self.unload(&loaded()),
+            Step::Load(packages, bundles) => {
+                let is_few = packages.len() <= self.groups.size;
+                let (single, grouped): (Vec<_>, Vec<_>) = (packages.iter())
+                    .partition(|&&one| is_few || build.management().primary_of(one).is_some());
+                let ids: Result<Vec<_>> =
+                    single.into_iter().map(|one| self.id(build, one)).collect();
+                let (ids, groups) =
+                    (ids?, self.groups.add(streamable, registry, grouped, progress)?);
+                let warnings = self.load(build, &ids, bundles, groups, progress);
+                self.groups.retain(Handle::is_active);
+                warnings
+            }
+            Step::Change(bundles) => self.load(build, &loaded, bundles, Vec::new(), progress),
+            Step::Unload(packages) => {
+                let id =
+                    |&one: &PackageId| self.assets.id_for_path(&registry.name(one).as_ref().into());
+                self.groups.remove(streamable, registry, packages)?;
+                self.unload(&Vec::from_iter(packages.iter().filter_map(id)))
+            }
+            Step::UnloadAll => {
+                self.groups.retain(|_| false);
+                self.unload(&loaded)
+            }
         };
-        let streamable = self.assets.streamable();
         streamable.flush();
         let peak_bytes = streamable.resident_bytes();
         streamable.tick();
@@ -227,6 +252,7 @@ impl LoadSimulation {
         build: &Build,
         ids: &[PrimaryAssetId],
         bundles: &[String],
+        groups: Vec<Handle>,
         progress: &Progress,
     ) -> Vec<String> {
         let bundles: Vec<&str> = bundles.iter().map(String::as_str).collect();
@@ -237,23 +263,22 @@ impl LoadSimulation {
                 LoadOptions::new(),
             )
         };
-        let mut waiting =
-            progress.begin("Loading", if ids.len() > 1 { ids.len() as u64 } else { 0 });
-        let handles: Vec<_> =
-            ids.iter().take_while(|_| progress.advance(0).is_ok()).map(load).collect();
+        let count = (ids.len() + groups.len()) as u64;
+        let mut waiting = progress.begin("Loading", if count > 1 { count } else { 0 });
+        let singles = ids.iter().take_while(|_| progress.advance(0).is_ok()).map(load);
+        let handles = Vec::from_iter(groups.into_iter().chain(singles));
+        let is_loading = |handle: &&Handle| handle.state() == loader::LoadState::Loading;
         waiting = waiting.and(progress.advance(0));
         for handle in &handles {
             // To wait for it would reorder the queue, and wake this thread as each handle ends.
-            while waiting.is_ok() && handle.state() == loader::LoadState::Loading {
+            while waiting.is_ok() && is_loading(&handle) {
                 std::thread::sleep(POLL);
                 waiting = progress.advance(0);
             }
             waiting = waiting.and(progress.advance(1));
         }
         if waiting.is_err() {
-            let is_loading =
-                |handle: &&loader::Handle| handle.state() == loader::LoadState::Loading;
-            handles.iter().filter(is_loading).for_each(loader::Handle::cancel);
+            handles.iter().filter(is_loading).for_each(Handle::cancel);
             return vec!["It was cancelled".to_owned()];
         }
         let has = |id, bundle| {

@@ -7,6 +7,7 @@ pub(crate) mod figure;
 mod findings;
 pub mod history;
 pub(crate) mod links;
+mod load_groups;
 pub(crate) mod load_simulation;
 mod lookup;
 pub(crate) mod memory;

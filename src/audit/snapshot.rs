@@ -37,9 +37,12 @@ impl Build {
                 cause: format!("a label may have at most {MAX_LABEL_CHARACTERS} characters"),
             });
         }
+        let of_registry = self.registry_sections(PACK_SECTION);
         self.size_parts(&Progress::default())?;
         self.contents(&Progress::default())?;
-        self.write_snapshot(sections(self, project, label, FIGURES, PACK_SECTION), path.as_ref())
+        let all = of_registry
+            .and_then(|own| with_the_rest(self, project, label, FIGURES, own, PACK_SECTION));
+        self.write_snapshot(all, path.as_ref())
     }
 
     /// The encoded sections, for the fuzz target and for tests that change one.
@@ -50,6 +53,7 @@ impl Build {
     }
 }
 
+#[cfg(any(test, fuzzing))]
 pub(super) fn sections(
     build: &Build,
     project: &str,
@@ -57,12 +61,22 @@ pub(super) fn sections(
     figures: &[&Figure],
     finish: FinishSection,
 ) -> io::Result<Vec<(String, Vec<u8>)>> {
+    with_the_rest(build, project, label, figures, build.registry_sections(finish)?, finish)
+}
+
+fn with_the_rest(
+    build: &Build,
+    project: &str,
+    label: Option<&str>,
+    figures: &[&Figure],
+    of_registry: [Vec<u8>; 2],
+    finish: FinishSection,
+) -> io::Result<Vec<(String, Vec<u8>)>> {
     let values = |figure: &&Figure| -> (&str, Vec<Value>) {
         let (reader, packages) = (figure.reader(build), || build.registry().packages());
         reader.prepare(packages());
         (figure.key, packages().map(|package| reader.of_package(package)).collect())
     };
-    let of_registry = build.registry_sections(finish)?;
     let stored: Vec<_> = figures.iter().filter(|figure| figure.is_stored).map(values).collect();
     build.snapshot_sections(project, &headline(build, label), &stored, of_registry, finish)
 }

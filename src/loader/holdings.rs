@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -54,7 +55,7 @@ pub(crate) struct Holdings {
 
 #[derive(Debug)]
 pub(crate) struct HeldPackage {
-    pub name: String,
+    pub name: Arc<str>,
     pub bytes: Option<u64>,
     pub container: Option<String>,
     pub first_holder: Option<Holder>,
@@ -182,7 +183,7 @@ impl Holdings {
         order.iter().enumerate().for_each(|(rank, &place)| ranks[place] = rank);
         let mut packages: Vec<ResidentPackage> = (order.iter().map(|&place| &self.packages[place]))
             .map(|HeldPackage { name, bytes, container, .. }| ResidentPackage {
-                name: name.clone(),
+                name: name.to_string(),
                 bytes: *bytes,
                 container: container.clone(),
                 holders: Vec::new(),
@@ -225,7 +226,7 @@ mod tests {
         for number in 0..count {
             holdings.imports.push(places(3).into_iter());
             let bytes = places(2).first().map(|&size| size.into());
-            let (name, container) = (number.to_string(), None);
+            let (name, container) = (number.to_string().into(), None);
             holdings.packages.push(HeldPackage { name, bytes, container, first_holder: None });
         }
         holdings.handles = vec![(String::new(), LoadState::Complete); places(200).len()];

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use foldhash::HashMap;
 
 use super::{Package, PackageAsset, PackageSource, lock};
-use crate::mount::{File, MountEngine, StoredPackages, path};
+use crate::mount::{File, MountEngine, StoredPackages, path, with_read_ahead};
 use crate::name::ObjectPath;
 use crate::registry::{Headers, Registry};
 use crate::{FormatError, Result};
@@ -56,7 +56,10 @@ impl SharedMounts {
 impl PackageSource for SharedMounts {
     fn read(&self, package: &str) -> Result<Option<Package>> {
         let snapshot = self.snapshot();
-        snapshot.find(package).map(|file| snapshot.read(package, &file)).transpose()
+        // Its header and its exports lie side by side, so their container is opened once.
+        with_read_ahead(|| {
+            snapshot.find(package).map(|file| snapshot.read(package, &file)).transpose()
+        })
     }
 
     fn has(&self, package: &str) -> bool {

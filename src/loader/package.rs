@@ -81,7 +81,7 @@ pub type Decoded = std::result::Result<Box<Object>, Box<dyn std::error::Error + 
 /// What stays known of a package whose bytes went to the decoder.
 #[derive(Debug)]
 pub(super) struct Identity {
-    pub name: String,
+    pub name: Arc<str>,
     pub assets: Vec<PackageAsset>,
     pub size: Option<u64>,
     pub container: Option<String>,

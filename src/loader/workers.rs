@@ -95,7 +95,7 @@ impl LoaderCore {
         }
     }
 
-    fn read(&self, name: &str) -> ReadResult {
+    fn read(&self, name: &Arc<str>) -> ReadResult {
         let failed = |why| ReadResult {
             outcome: Err(why),
             imports: Vec::new(),
@@ -106,16 +106,16 @@ impl LoaderCore {
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
             let package =
                 self.source.read(name).map_err(|error| AssetStatus::Failed(error.to_string()));
-            self.decode(package?.ok_or(AssetStatus::Missing)?)
+            self.decode(package?.ok_or(AssetStatus::Missing)?, name)
         }));
         let panicked = |_| Err(AssetStatus::Failed(format!("reading or decoding {name} panicked")));
         attempt.unwrap_or_else(panicked).unwrap_or_else(failed)
     }
 
-    fn decode(&self, package: Package) -> Result<ReadResult, AssetStatus> {
+    fn decode(&self, package: Package, asked_for: &Arc<str>) -> Result<ReadResult, AssetStatus> {
         let Package { name, assets, size, container, .. } = &package;
         let identity = Arc::new(Identity {
-            name: name.clone(),
+            name: if **asked_for == **name { asked_for.clone() } else { name.as_str().into() },
             assets: assets.clone(),
             size: *size,
             container: container.clone(),

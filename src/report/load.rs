@@ -198,7 +198,7 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
     writeln!(out)?;
     let packages = holdings.by_size.iter().take(MAX_LISTED).map(|&at| {
         let package = &holdings.packages[at];
-        vec![size(package.bytes), package.name.clone(), holders_text(holdings, at)]
+        vec![size(package.bytes), package.name.to_string(), holders_text(holdings, at)]
     });
     let heading = grid::cells([
         "Size",

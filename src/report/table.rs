@@ -12,6 +12,8 @@ use crate::Build;
 use crate::audit::{Cell, Cells, Column, Missing, Node, Shape};
 use crate::registry::Origin;
 
+const LARGE_TABLE: usize = 50_000;
+
 /// A column's title. Sizes of uncooked files are not called Disk.
 pub(crate) fn column_name(build: &Build, column: &Column) -> String {
     let is_source =
@@ -65,6 +67,12 @@ pub fn write_table(
 ) -> io::Result<()> {
     let cells: Vec<Cells> = columns.iter().map(|column| Cells::new(build, column)).collect();
     cells.iter().for_each(|cells| cells.prepare(build, rows));
+    // The first cell of a column can start work on the whole build, so those start side by side.
+    if let Some(&row) = rows.get(LARGE_TABLE) {
+        std::thread::scope(|scope| {
+            cells.iter().for_each(|cells| _ = scope.spawn(move || drop(cells.get(build, row))))
+        });
+    }
     TableAnswer { build, rows, cells }.write(out, format)
 }
 

@@ -168,3 +168,33 @@ fn a_limit_on_resident_memory_cannot_pass_on_a_registry_alone() {
     let error = Budget::parse("[[memory]]\nassets = 'Map'").unwrap_err();
     assert!(error.to_string().contains("neither resident nor fully_streamed"), "{error}");
 }
+
+#[test]
+fn a_load_in_groups_holds_what_single_handles_hold() {
+    use crate::audit::load_simulation::{LoadSimulation, Step};
+
+    let (build, progress) =
+        (crate::fixture::shooter().open(Mode::Auto), &crate::Progress::default());
+    let all =
+        Vec::from_iter(build.registry().packages().filter(|&one| build.registry().ships(one)));
+    for seed in 0..20 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut simulations = [usize::MAX, 2]
+            .map(|size| LoadSimulation::new(&build, true).unwrap().with_groups_of(size));
+        for number in 0..8 {
+            let some = Vec::from_iter(all.iter().copied().filter(|_| random.bool()));
+            let step = match number {
+                0 => Step::Load(all.clone(), Vec::new()),
+                7 => Step::UnloadAll,
+                _ if random.bool() => Step::Load(some, Vec::new()),
+                _ => Step::Unload(some),
+            };
+            let [single, grouped] = simulations.each_mut().map(|simulation| {
+                simulation.run(&build, &step, progress).unwrap();
+                (simulation.outcomes[number].resident, simulation.holdings.handles.len())
+            });
+            assert_eq!(grouped.0, single.0, "seed {seed}, step {number}");
+            assert!(number > 0 || grouped.1 < single.1);
+        }
+    }
+}

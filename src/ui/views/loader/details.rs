@@ -3,9 +3,11 @@
 use egui::{Label, Panel, ScrollArea, Ui};
 
 use super::Picture;
+use crate::audit::Node;
 use crate::audit::memory::Memory;
 use crate::loader::Holdings;
 use crate::name::PackageName;
+use crate::registry::PackageId;
 use crate::report::handle_name;
 use crate::report::number::grouped;
 use crate::ui::kit::facts;
@@ -29,48 +31,56 @@ pub(super) fn memory(ui: &mut Ui, memory: &Memory) {
     );
 }
 
-/// Each holder's handle, with its way to a package.
-type Found = Vec<(Option<usize>, Vec<usize>)>;
+/// How many steps have run, and the selected package.
+type Question = (usize, Option<PackageId>);
+
+/// The place of a resident package, and each of its holders' handle with its way to it.
+type Found = (usize, Vec<(Option<usize>, Vec<usize>)>);
 
 /// What holds the selected package. A large load has too many holders to know them all beforehand.
 #[derive(Default)]
 pub(super) struct Ways {
-    /// The question is how many steps have run, and the place of the package.
-    finding: Latest<(usize, Option<usize>), Found>,
-    question: (usize, Option<usize>),
-    found: Found,
+    finding: Latest<Question, (Question, Option<Found>)>,
+    question: Question,
+    answer: (Question, Option<Found>),
 }
 
 impl Ways {
     pub fn update(&mut self, shared: &ViewContext<'_>, picture: Option<&Picture>) {
         let Some(picture) = picture else { return *self = Self::default() };
-        let place = shared.selection.focus().and_then(|focus| picture.places.get(&focus).copied());
-        let question = (picture.outcomes.len(), place);
-        if std::mem::replace(&mut self.question, question) != question {
-            self.found.clear();
-        }
-        let found = self.finding.update(shared.workers, question, |_| {
+        let build = &shared.session.build;
+        let focus = shared.selection.focus().filter(|focus| matches!(focus, Node::Package(_)));
+        self.question = (picture.outcomes.len(), focus.and_then(|focus| focus.package(build)));
+        let answer = self.finding.update(shared.workers, self.question, |&question| {
+            let name = question.1.map(|package| build.registry().name(package).into_owned());
             let holdings = picture.holdings.clone();
-            move || place.map_or_else(Vec::new, |place| holdings.ways_to(place, MAX_HOLDERS))
+            move || {
+                let place_of = |name: String| {
+                    holdings.packages.iter().position(|held| held.name.eq_ignore_ascii_case(&name))
+                };
+                let place = name.and_then(place_of);
+                (question, place.map(|place| (place, holdings.ways_to(place, MAX_HOLDERS))))
+            }
         });
-        self.found = found.unwrap_or_else(|| std::mem::take(&mut self.found));
+        self.answer = answer.unwrap_or_else(|| std::mem::take(&mut self.answer));
     }
 
     pub fn show(&self, ui: &mut Ui, picture: &Picture) {
-        let (steps, Some(at)) = self.question else { return };
-        if steps != picture.outcomes.len() || self.found.is_empty() {
+        let (question, Some(&(at, ref found))) = (self.answer.0, self.answer.1.as_ref()) else {
+            return;
+        };
+        if question != self.question || question.0 != picture.outcomes.len() {
             return;
         }
         let (holdings, most) = (&picture.holdings, ui.available_height() * 0.3);
         let container = &holdings.packages[at].container;
-        let height =
-            44.0 + 46.0 * self.found.len() as f32 + container.as_ref().map_or(0.0, |_| 18.0);
+        let height = 44.0 + 46.0 * found.len() as f32 + container.as_ref().map_or(0.0, |_| 18.0);
         let panel = Panel::top("held by").frame(egui::Frame::NONE).resizable(false);
         panel.exact_size(height.min(most)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.add_space(10.0);
                 widgets::caption(ui, "In memory, held by");
-                for (handle, way) in &self.found {
+                for (handle, way) in found {
                     let name = handle.map_or("", |handle| handle_name(&holdings.handles[handle].0));
                     widgets::line(ui, foreign(name));
                     ui.add(Label::new(foreign(&way_text(holdings, way)).small().weak()).wrap());

@@ -31,6 +31,9 @@ use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
 use crate::{Build, Progress, Result};
 
+/// In a larger selection, the assets that are not primary share their handles.
+const GROUP_SIZE: usize = 10_000;
+
 /// What can be loaded. It does not change.
 struct Catalogue {
     assets: Vec<(PrimaryAssetId, PackageId)>,
@@ -48,14 +51,11 @@ struct Picture {
     holdings: Arc<Holdings>,
     is_new: Vec<bool>,
     states: HashMap<Node, Vec<String>>,
-    /// The place of each resident package that the registry lists.
-    places: HashMap<Node, usize>,
 }
 
 impl Picture {
     fn of(simulation: &LoadSimulation, build: &Build, catalogue: Arc<Catalogue>) -> Self {
         let LoadSimulation { is_estimate, outcomes, holdings, is_new, .. } = simulation;
-        let listed = holdings.packages.iter().zip(0..);
         Self {
             catalogue,
             is_estimate: *is_estimate,
@@ -64,11 +64,6 @@ impl Picture {
             holdings: holdings.clone(),
             is_new: is_new.clone(),
             states: simulation.states(build),
-            places: listed
-                .filter_map(|(candidate, at)| {
-                    Some((Node::Package(build.registry().find(&candidate.name)?), at))
-                })
-                .collect(),
         }
     }
 }
@@ -117,12 +112,17 @@ impl LoaderView {
     fn split_memory(&mut self, shared: &ViewContext<'_>) {
         let steps = self.picture.as_ref().map_or(0, |picture| picture.outcomes.len());
         let split = self.splitting.update(shared.workers, steps, |_| {
-            let nodes = self.picture.iter().flat_map(|picture| picture.places.keys());
+            let holdings = self.picture.as_ref().map(|picture| picture.holdings.clone());
             let build = shared.session.build.clone();
-            let loaded = Vec::from_iter(nodes.filter_map(|node| node.package(&build)));
-            move || match loaded.is_empty() {
-                true => Memory::default(),
-                false => Memory { packages: Vec::new(), ..Memory::of_packages(&build, &loaded) },
+            move || {
+                let held = holdings.iter().flat_map(|holdings| &holdings.packages);
+                match &Vec::from_iter(held.filter_map(|held| build.registry().find(&held.name)))[..]
+                {
+                    [] => Memory::default(),
+                    loaded => {
+                        Memory { packages: Vec::new(), ..Memory::of_packages(&build, loaded) }
+                    }
+                }
             }
         });
         self.memory = split.or(self.memory.take()).filter(|memory| memory.total.packages > 0);
@@ -150,8 +150,9 @@ impl View for LoaderView {
             (self.simulation.take(), self.steps.pop_front(), progress.clone());
         let catalogue = self.picture.as_ref().map(|picture| picture.catalogue.clone());
         let work = move || {
-            let mut simulation =
-                simulation.map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?;
+            let mut simulation = simulation
+                .map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?
+                .with_groups_of(GROUP_SIZE);
             step.map_or(Ok(()), |step| simulation.run(&build, &step, &watched))?;
             let catalogue = catalogue.unwrap_or_else(|| {
                 let assets = load_simulation::primary_assets(&build);
