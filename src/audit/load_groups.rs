@@ -34,7 +34,7 @@ impl LoadGroups {
         Self { size, groups: Vec::new() }
     }
 
-    /// Starts to load those that no group has yet, until `progress` is cancelled. Returns the new handles.
+    /// Starts to load those that no group has yet. Returns the new handles.
     pub fn add(
         &mut self,
         streamable: &StreamableManager,
@@ -49,7 +49,8 @@ impl LoadGroups {
         // Neighbours share most of what they import.
         packages.sort_unstable();
         let mut handles = Vec::new();
-        for packages in packages.chunks(self.size).take_while(|_| progress.advance(0).is_ok()) {
+        for packages in packages.chunks(self.size) {
+            progress.advance(0)?;
             let group = request(streamable, registry, packages)?;
             handles.push(group.1.clone());
             self.groups.push(group);
@@ -76,8 +77,7 @@ impl LoadGroups {
         Ok(())
     }
 
-    /// Lets go of every group but those whose handle `is_kept`.
-    pub fn retain(&mut self, is_kept: impl Fn(&Handle) -> bool) {
-        self.groups.retain(|(_, handle)| is_kept(handle));
+    pub fn clear(&mut self) {
+        self.groups.clear();
     }
 }

@@ -190,8 +190,12 @@ impl LoadSimulation {
             .collect()
     }
 
-    /// Cancelling leaves the assets that had not finished as they were, and is noted like any outcome.
+    /// After an error, or a Cancel, it has stopped reading and is of no more use.
     pub fn run(&mut self, build: &Build, step: &Step, progress: &Progress) -> Result<()> {
+        self.take(build, step, progress).inspect_err(|_| self.assets.streamable().shut_down())
+    }
+
+    fn take(&mut self, build: &Build, step: &Step, progress: &Progress) -> Result<()> {
         let (streamable, registry) = (&self.assets.streamable().clone(), build.registry());
         let loaded = self.assets.with_bundle_state(&BundleQuery::default());
         let warnings = match step {
@@ -203,11 +207,9 @@ impl LoadSimulation {
                     single.into_iter().map(|one| self.id(build, one)).collect();
                 let (ids, groups) =
                     (ids?, self.groups.add(streamable, registry, grouped, progress)?);
-                let warnings = self.load(build, &ids, bundles, groups, progress);
-                self.groups.retain(Handle::is_active);
-                warnings
+                self.load(build, &ids, bundles, groups, progress)?
             }
-            Step::Change(bundles) => self.load(build, &loaded, bundles, Vec::new(), progress),
+            Step::Change(bundles) => self.load(build, &loaded, bundles, Vec::new(), progress)?,
             Step::Unload(packages) => {
                 let id =
                     |&one: &PackageId| self.assets.id_for_path(&registry.name(one).as_ref().into());
@@ -215,15 +217,16 @@ impl LoadSimulation {
                 self.unload(&Vec::from_iter(packages.iter().filter_map(id)))
             }
             Step::UnloadAll => {
-                self.groups.retain(|_| false);
+                self.groups.clear();
                 self.unload(&loaded)
             }
         };
+        progress.advance(0)?;
         streamable.flush();
         let peak_bytes = streamable.resident_bytes();
         streamable.tick();
 
-        let (before, after) = (&self.holdings, streamable.holdings(progress));
+        let (before, after) = (&self.holdings, streamable.holdings(progress)?);
         let old = HashMap::from_iter(before.packages.iter().map(|held| &held.name).zip(0..));
         let mut is_freed = vec![true; before.packages.len()];
         let is_new = |held: &HeldPackage| {
@@ -254,7 +257,7 @@ impl LoadSimulation {
         bundles: &[String],
         groups: Vec<Handle>,
         progress: &Progress,
-    ) -> Vec<String> {
+    ) -> Result<Vec<String>> {
         let bundles: Vec<&str> = bundles.iter().map(String::as_str).collect();
         let load = |id: &PrimaryAssetId| {
             self.assets.load(
@@ -264,22 +267,17 @@ impl LoadSimulation {
             )
         };
         let count = (ids.len() + groups.len()) as u64;
-        let mut waiting = progress.begin("Loading", if count > 1 { count } else { 0 });
-        let singles = ids.iter().take_while(|_| progress.advance(0).is_ok()).map(load);
-        let handles = Vec::from_iter(groups.into_iter().chain(singles));
-        let is_loading = |handle: &&Handle| handle.state() == loader::LoadState::Loading;
-        waiting = waiting.and(progress.advance(0));
+        progress.begin("Loading", if count > 1 { count } else { 0 })?;
+        let singles = ids.iter().map(|id| progress.advance(0).map(|()| load(id)));
+        let handles: Vec<Handle> =
+            groups.into_iter().map(Ok).chain(singles).collect::<Result<_>>()?;
         for handle in &handles {
             // To wait for it would reorder the queue, and wake this thread as each handle ends.
-            while waiting.is_ok() && is_loading(&handle) {
+            while handle.state() == loader::LoadState::Loading {
+                progress.advance(0)?;
                 std::thread::sleep(POLL);
-                waiting = progress.advance(0);
             }
-            waiting = waiting.and(progress.advance(1));
-        }
-        if waiting.is_err() {
-            handles.iter().filter(is_loading).for_each(Handle::cancel);
-            return vec!["It was cancelled".to_owned()];
+            progress.advance(1)?;
         }
         let has = |id, bundle| {
             self.assets
@@ -297,10 +295,11 @@ impl LoadSimulation {
             all.iter().flat_map(|all| all.warnings_with(&mut set_aside)).collect();
         let absent: Vec<Problem> =
             absent.iter().map(|(import, by)| absent_import(build, import, by)).collect();
-        idle.map(|bundle| format!("None of these assets has a bundle {bundle}"))
+        Ok(idle
+            .map(|bundle| format!("None of these assets has a bundle {bundle}"))
             .chain(others)
             .chain(problem::summarize(&absent))
-            .collect()
+            .collect())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::game::{Game, ITEM_CLASS, NAME, write_file};
 use crate::Result;
-use crate::format::iostore::write::TocWriter;
+use crate::format::iostore::write::{TocWriter, script_objects};
 use crate::format::iostore::{ChunkId, package_id};
 use crate::format::package::write::zen;
 use crate::format::shader::write::{MapDraft, ShaderDraft, iostore_library, map_hash};
@@ -17,6 +17,7 @@ const ART: u32 = 5_712;
 /// That makes 10,000.
 pub const CHUNKS_IN_A_CONTAINER: u32 = ART + 1 + ART / 2 + ART / 4 + 1 + 2;
 const BULK_KIND: u8 = 2;
+const SCRIPT_OBJECTS_KIND: u8 = 5;
 const LIBRARY_KIND: u8 = 8;
 const SHADER_BYTES: u32 = 40;
 const OWN_SHADERS: u64 = 6;
@@ -33,9 +34,17 @@ pub fn write_iostore_game(folder: &Path, containers: u32) -> Result<u64> {
         let (mut writer, bytes) = container(&game, chunk, first..game.len());
         code_bytes += bytes;
         let stem = format!("pakchunk{chunk}-Windows");
+        write_file(&paks.join(format!("{stem}.pak")), &game.pak(0..0, []))?;
         for (name, bytes) in writer.finish(&stem, &format!("{ROOT}{NAME}/Content/")) {
             write_file(&paks.join(name), &bytes)?;
         }
+    }
+    let mut global = TocWriter::new(8, "None");
+    global
+        .chunk(0, SCRIPT_OBJECTS_KIND, "", &script_objects(&["/Script/Engine.ItemData"]))
+        .container_id = 0;
+    for (name, bytes) in global.finish("global", ROOT) {
+        write_file(&paks.join(name), &bytes)?;
     }
     let registry = ("AssetRegistry.bin".to_owned(), game.runtime_registry(0..game.len()));
     let pak = game.pak(0..0, Game::project_files().chain([registry]));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::copies::{self, Candidate, Copies, Fingerprinter};
 use super::files::PackageFiles;
 use super::{PackageSummary, Sources, read};
+use crate::mount::with_read_ahead;
 use crate::problem::{self, Problem};
 use crate::registry::{PackageId, Registry};
 use crate::{FormatError, Progress, Result};
@@ -63,7 +64,9 @@ impl Contents {
             let read_one = |&package: &PackageId| {
                 progress.advance(1)?;
                 let name = registry.name(package);
-                Ok(listed.find(&name).map(|files| summarize(files, package, &name)))
+                Ok(listed
+                    .find(&name)
+                    .map(|files| with_read_ahead(|| summarize(files, package, &name))))
             };
             let results: Vec<_> = batch.par_iter().map(read_one).collect::<Result<_>>()?;
             for (package, result) in batch.iter().zip(results) {

@@ -11,7 +11,7 @@ use crate::{Progress, Result};
 
 const BATCH: usize = u64::BITS as usize;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Totals {
     pub handles: Vec<HandleTotals>,
     /// By package.
@@ -45,12 +45,6 @@ impl Sum {
 }
 
 impl Totals {
-    pub(super) fn components(holdings: &Holdings, progress: &Progress) -> Result<Components> {
-        progress.begin("Counting what each handle holds", holdings.roots.len() as u64)?;
-        let imports = |place: u32| holdings.imports.get(place as usize).iter().copied();
-        Ok(Components::new(holdings.packages.len(), imports))
-    }
-
     /// `holdings` has its first holders.
     pub(super) fn of(
         holdings: &Holdings,

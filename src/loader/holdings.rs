@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::holding_totals::Totals;
 use super::requests::State;
 use super::{ActiveHandle, Holder, LoadState, Residency, ResidentPackage};
-use crate::Progress;
 use crate::name::fold;
+use crate::registry::Components;
+use crate::{Progress, Result};
 
 const NOT_RESIDENT: u32 = u32::MAX;
 
@@ -49,8 +50,7 @@ pub(crate) struct Holdings {
     pub(super) imports: Lists,
     /// By handle, what it asked for. The last list is what the program holds itself.
     pub(super) roots: Lists,
-    /// `None` if counting was cancelled.
-    pub totals: Option<Totals>,
+    pub totals: Totals,
 }
 
 #[derive(Debug)]
@@ -90,18 +90,22 @@ impl Holdings {
         holdings
     }
 
-    /// With its order, its first holders, and its totals unless `progress` is cancelled.
-    pub(super) fn counted(mut self, progress: &Progress) -> Self {
+    /// With its order, its first holders and its totals. It fails only if it is cancelled.
+    pub(super) fn counted(mut self, progress: &Progress) -> Result<Self> {
+        progress.begin("Counting what each handle holds", self.roots.len() as u64)?;
         let ((by_size, first_holders), components) = rayon::join(
             || (self.in_order_of_size(), self.first_holders()),
-            || Totals::components(&self, progress),
+            || {
+                Components::new(self.packages.len(), |place| {
+                    self.imports.get(place as usize).iter().copied()
+                })
+            },
         );
         self.packages
             .iter_mut()
             .zip(first_holders)
             .for_each(|(one, first)| one.first_holder = first);
-        let totals = components.and_then(|components| Totals::of(&self, &components, progress));
-        Self { totals: totals.ok(), by_size, ..self }
+        Ok(Self { totals: Totals::of(&self, &components, progress)?, by_size, ..self })
     }
 
     fn in_order_of_size(&self) -> Vec<usize> {
@@ -231,14 +235,14 @@ mod tests {
         }
         holdings.handles = vec![(String::new(), LoadState::Complete); places(200).len()];
         (0..=holdings.handles.len()).for_each(|_| holdings.roots.push(places(3).into_iter()));
-        holdings.counted(&Progress::default())
+        holdings.counted(&Progress::default()).unwrap()
     }
 
     #[test]
     fn totals_and_ways_are_those_of_a_search_from_each_handle() {
         for seed in 0..200 {
             let holdings = random_holdings(&mut fastrand::Rng::with_seed(seed));
-            let (full, totals) = (holdings.residency(), holdings.totals.as_ref().unwrap());
+            let (full, totals) = (holdings.residency(), &holdings.totals);
             for (handle, found) in full.handles.iter().zip(&totals.handles) {
                 let expected = (handle.packages, handle.bytes, handle.exclusive_bytes);
                 assert_eq!(
@@ -266,14 +270,5 @@ mod tests {
                 assert_eq!(holdings.ways_to(place, 3), ways, "{seed}");
             }
         }
-    }
-
-    #[test]
-    fn cancelled_totals_are_unknown() {
-        let progress = Progress::default();
-        progress.cancel();
-        assert!(
-            random_holdings(&mut fastrand::Rng::with_seed(1)).counted(&progress).totals.is_none()
-        );
     }
 }

@@ -227,7 +227,13 @@ impl StreamableManager {
         self.shared().with(Holdings::of).residency()
     }
 
-    pub(crate) fn holdings(&self, progress: &Progress) -> Holdings {
+    /// Ends all its loads for good, as dropping its last clone does.
+    pub(crate) fn shut_down(&self) {
+        self.shared().with(State::shut_down);
+    }
+
+    pub(crate) fn holdings(&self, progress: &Progress) -> Result<Holdings> {
+        progress.advance(0)?;
         self.shared().with(Holdings::of).counted(progress)
     }
 }

@@ -27,11 +27,43 @@ pub(super) struct SharedIndex {
 struct LazyTable {
     mounts_asked: AtomicUsize,
     file_count: OnceLock<usize>,
-    entries: OnceLock<Vec<Entry>>,
+    table: OnceLock<Table>,
 }
 
 /// A hash, the place of a mount, and one of its files.
 type Entry = (u64, u32, u32);
+
+/// Entries in the order of their hashes. Unlike a hash map, it takes any number of copies of one path.
+#[derive(Debug)]
+struct Table {
+    entries: Vec<Entry>,
+    /// The range of hashes is cut into equal parts. This has the first entry of each, and one more.
+    starts: Vec<usize>,
+}
+
+impl Table {
+    fn part_of(hash: u64, parts: usize) -> usize {
+        ((u128::from(hash) * parts as u128) >> u64::BITS) as usize
+    }
+
+    fn new(mut entries: Vec<Entry>) -> Self {
+        entries.sort_unstable();
+        let parts = entries.len() / 4 + 1;
+        let mut starts = Vec::with_capacity(parts + 1);
+        for (at, entry) in entries.iter().enumerate() {
+            starts.resize(Self::part_of(entry.0, parts) + 1, at);
+        }
+        starts.resize(parts + 1, entries.len());
+        Self { entries, starts }
+    }
+
+    fn find(&self, hash: u64) -> impl Iterator<Item = (usize, usize)> {
+        let part = Self::part_of(hash, self.starts.len() - 1);
+        let near = self.entries[self.starts[part]..self.starts[part + 1]].iter();
+        near.filter(move |entry| entry.0 == hash)
+            .map(|&(_, mount, file)| (mount as usize, file as usize))
+    }
+}
 
 impl LazyTable {
     /// The entries with a hash, by mount and then by file. `None` while there is no table.
@@ -41,8 +73,8 @@ impl LazyTable {
         hash: impl FnOnce() -> u64,
         hashes_of: impl Fn(&Mount) -> Vec<(u64, u32)>,
     ) -> Option<impl Iterator<Item = (usize, usize)>> {
-        let entries = match self.entries.get() {
-            Some(entries) => entries,
+        let table = match self.table.get() {
+            Some(table) => table,
             None if mounts.len() < MIN_MOUNTS => return None,
             None => {
                 let count = || mounts.iter().map(|mount| mount.container.len()).sum();
@@ -58,14 +90,10 @@ impl LazyTable {
                         hashes_of(mount).into_iter().map(|(hash, file)| (hash, place, file)),
                     );
                 }
-                entries.sort_unstable();
-                self.entries.get_or_init(|| entries)
+                self.table.get_or_init(|| Table::new(entries))
             }
         };
-        let hash = hash();
-        let from_first = &entries[entries.partition_point(|entry| entry.0 < hash)..];
-        let same = from_first.iter().take_while(move |entry| entry.0 == hash);
-        Some(same.map(|&(_, mount, file)| (mount as usize, file as usize)))
+        Some(table.find(hash()))
     }
 }
 
@@ -109,5 +137,68 @@ impl SharedIndex {
             mount.container.chunk(file).is_some_and(|(other, _)| other == id)
         };
         Some(found.map(|(at, file)| (&mounts[at], file)).find(has_id))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::iostore::write::TocWriter;
+    use crate::format::pak::{Version, write::PakWriter};
+    use crate::mount::{MountEngine, MountOptions, path};
+
+    /// Containers that hold, rename and delete the same few files, under two mount points.
+    fn crowded(random: &mut fastrand::Rng, folder: &std::path::Path) -> MountEngine {
+        let mut engine = MountEngine::new("Game", &MountOptions::default());
+        for number in 0..2 * MIN_MOUNTS {
+            let (point, below) = [("Game/", "Content/"), ("Game/Content/", "")][random.usize(..2)];
+            let (mut pak, mut toc) =
+                (PakWriter::new(Version::new(11), "None"), TocWriter::new(8, "None"));
+            for _ in 0..6 {
+                let file = random.u64(..20);
+                let name = format!("{below}{}{file}.bin", ["a", "A"][random.usize(..2)]);
+                toc.chunk(file, 2, if random.bool() { &name } else { "" }, b"x");
+                _ = if random.u8(..4) == 0 { pak.delete(&name) } else { pak.add(&name, b"x") };
+            }
+            let (stem, point) = (format!("c{number}"), format!("{}{point}", path::ROOT));
+            let files = match random.u8(..3) {
+                0 => toc.finish(&stem, &point),
+                _ => vec![(format!("{stem}.pak"), pak.finish(&point))],
+            };
+            files
+                .iter()
+                .for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+            engine.mount(folder.join(&files[0].0), Some(random.i32(0..3)), None).unwrap();
+        }
+        engine
+    }
+
+    #[test]
+    fn the_index_finds_what_asking_each_mount_finds() {
+        for seed in 0..30 {
+            let folder = tempfile::tempdir().unwrap();
+            let mut engine = crowded(&mut fastrand::Rng::with_seed(seed), folder.path());
+            for _ in 0..2 {
+                let place = |engine: &MountEngine, file: u64| {
+                    let found = engine.find(&format!("game/content/a{file}.bin"));
+                    found.and_then(|found| found.entry().map(|(mount, at)| (mount.sequence, at)))
+                };
+                let unindexed = |file| {
+                    let mut fresh = engine.clone();
+                    fresh.index = Default::default();
+                    place(&fresh, file)
+                };
+                let expected = Vec::from_iter((0..21).map(unindexed));
+                for _ in 0..10 {
+                    assert_eq!(Vec::from_iter((0..21).map(|file| place(&engine, file))), expected);
+                }
+                assert!(
+                    engine.index.paths.table.get().is_some()
+                        && expected.iter().any(Option::is_some)
+                );
+                let first = engine.mounts()[0].path().to_owned();
+                engine.unmount(first).unwrap();
+            }
+        }
     }
 }

@@ -116,10 +116,13 @@ impl Derivation<'_> {
         };
         progress.begin("Reading package headers", to_read.len() as u64)?;
         let examine = |package: &StoredPackage| {
-            let is_listed = imports
-                .get(&package.id)
-                .is_some_and(|ids| ids.iter().all(|&id| named(id).is_some()));
-            self.examine(&headers, package, &known, is_listed)
+            let listed: Option<Box<[_]>> = (imports.get(&package.id))
+                .and_then(|ids| ids.iter().map(|&id| Some((named(id)?, HARD_IN_GAME))).collect());
+            let mut found = self.examine(&headers, package, &known, listed.is_some());
+            if found.needs_imports && listed.is_some() {
+                (found.references, found.needs_imports) = (listed, false);
+            }
+            found
         };
         let mut scanned = Vec::new();
         scanned.resize_with(to_read.len(), ScannedPackage::default);

@@ -78,10 +78,9 @@ pub(crate) fn holders_text(holdings: &Holdings, package: usize) -> String {
     let via = first.via.map(|via| PackageName(&holdings.packages[via].name).short_name());
     let via =
         via.filter(|&via| via != holder).map(|via| format!(", via {via}")).unwrap_or_default();
-    match holdings.totals.as_ref().map(|totals| totals.holder_counts[package] - 1) {
-        Some(0) => format!("{holder}{via}"),
-        Some(rest) => format!("{holder}{via}, and {rest} more"),
-        None => format!("{holder}{via}, and perhaps more"),
+    match holdings.totals.holder_counts[package] - 1 {
+        0 => format!("{holder}{via}"),
+        rest => format!("{holder}{via}, and {rest} more"),
     }
 }
 
@@ -183,15 +182,15 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
     }
 
     writeln!(out)?;
-    let totals = holdings.totals.iter().flat_map(|totals| &totals.handles);
-    let handles = holdings.handles.iter().zip(totals).map(|((name, _), handle)| {
-        vec![
-            name.clone(),
-            size(handle.bytes),
-            size(handle.exclusive_bytes),
-            grouped(handle.packages as u64),
-        ]
-    });
+    let handles =
+        holdings.handles.iter().zip(&holdings.totals.handles).map(|((name, _), handle)| {
+            vec![
+                name.clone(),
+                size(handle.bytes),
+                size(handle.exclusive_bytes),
+                grouped(handle.packages as u64),
+            ]
+        });
     let heading = grid::cells(["Handle", "Holds", "Alone", "Packages"]);
     grid::write(out, &[false, true, true, true], [heading].into_iter().chain(handles))?;
 

@@ -198,3 +198,19 @@ fn a_load_in_groups_holds_what_single_handles_hold() {
         }
     }
 }
+
+#[test]
+fn a_cancelled_load_is_an_error_and_leaves_the_last_picture() {
+    use crate::audit::load_simulation::{LoadSimulation, Step};
+
+    let (build, progress) =
+        (crate::fixture::shooter().open(Mode::Auto), crate::Progress::default());
+    let mut simulation = LoadSimulation::new(&build, true).unwrap();
+    progress.cancel();
+    let outcome = simulation.run(
+        &build,
+        &Step::Load(build.registry().packages().collect(), Vec::new()),
+        &progress,
+    );
+    assert!(matches!(outcome, Err(crate::Error::Cancelled)) && simulation.outcomes.is_empty());
+}

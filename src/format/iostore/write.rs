@@ -7,8 +7,10 @@ use super::toc::{
 use super::{ChunkId, header, package_id};
 use crate::format::compression;
 use crate::format::crypto::{COUNTER_MODE, Cipher, padded};
+use crate::format::package::zen;
 use crate::format::pak::write::Encryption;
 use crate::format::write_le::WriteLe;
+use crate::name::ObjectPath;
 
 const BLOCK_SIZE: usize = 4096;
 
@@ -165,6 +167,7 @@ impl TocWriter {
             if version >= DIRECTORY_INDEX { self.directory(mount_point) } else { Vec::new() };
         pad_and_encrypt(&mut directory);
 
+        let methods = Vec::from_iter(Some(self.method).filter(|&name| name != compression::NONE));
         let since = |first: u8| usize::from(version >= first);
         let mut out = toc::MAGIC.to_vec();
         out.u32(version.into())
@@ -172,7 +175,7 @@ impl TocWriter {
             .count(self.chunks.len())
             .count(blocks.len() / 12)
             .count(12)
-            .count(1)
+            .count(methods.len())
             .count(32);
         out.count(BLOCK_SIZE)
             .count(directory.len())
@@ -195,7 +198,7 @@ impl TocWriter {
             .zeros(8 * since(PERFECT_HASH) + 4 * since(HASH_OVERFLOW))
             .raw(&blocks)
             .raw(&ivs);
-        out.raw(self.method.as_bytes()).zeros(32 - self.method.len());
+        methods.iter().for_each(|name| _ = out.raw(name.as_bytes()).zeros(32 - name.len()));
         out.count(3).zeros(6 + blocks.len() / 12 * 20).raw(&directory).raw(&metadata);
 
         let name = |partition: usize| {
@@ -213,11 +216,7 @@ impl TocWriter {
 }
 
 /// The chunk of `global.ucas` that names native classes such as `/Script/Engine.World`.
-#[cfg(any(test, fuzzing))]
 pub(crate) fn script_objects(classes: &[&str]) -> Vec<u8> {
-    use crate::format::package::zen;
-    use crate::name::ObjectPath;
-
     let mut out = Vec::new();
     out.name_batch(classes.iter().map(|class| ObjectPath::parse(class).short_name()))
         .count(classes.len());

@@ -85,8 +85,8 @@ impl Ways {
                     widgets::line(ui, foreign(name));
                     ui.add(Label::new(foreign(&way_text(holdings, way)).small().weak()).wrap());
                 }
-                let count = holdings.totals.as_ref().map(|totals| totals.holder_counts[at]);
-                if let Some(count) = count.filter(|&count| count > MAX_HOLDERS) {
+                let count = holdings.totals.holder_counts[at];
+                if count > MAX_HOLDERS {
                     ui.weak(format!("and {} more", grouped((count - MAX_HOLDERS) as u64)));
                 }
                 if let Some(container) = container {

@@ -94,7 +94,7 @@ pub(super) fn handles(
     scroll: &mut Scroll,
 ) {
     let (handles, unit) = (&picture.holdings.handles, shared.prefs.unit);
-    let totals = picture.holdings.totals.as_ref().map_or(&[][..], |totals| &totals.handles);
+    let totals = &picture.holdings.totals.handles;
     let headings = [
         Heading::stretching(
             counted(handles.len(), "active handle"),
@@ -114,13 +114,10 @@ pub(super) fn handles(
     ];
     let largest = totals.iter().filter_map(|handle| handle.bytes).max();
     list::show(ui, "handles", &headings, handles.len(), scroll, |row, index| {
-        // There are no totals if their count was cancelled.
-        let totals = totals.get(index);
         row.text(foreign(handle_name(&handles[index].0)));
-        size(row, totals.and_then(|totals| totals.bytes), largest, unit);
-        size(row, totals.and_then(|totals| totals.exclusive_bytes), largest, unit);
-        let packages = totals.map_or("—".to_owned(), |totals| grouped(totals.packages as u64));
-        row.text(RichText::new(packages).weak());
+        size(row, totals[index].bytes, largest, unit);
+        size(row, totals[index].exclusive_bytes, largest, unit);
+        row.text(RichText::new(grouped(totals[index].packages as u64)).weak());
     });
 }
 

@@ -29,7 +29,7 @@ use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
-use crate::{Build, Progress, Result};
+use crate::{Build, Error, Progress, Result};
 
 /// In a larger selection, the assets that are not primary share their handles.
 const GROUP_SIZE: usize = 10_000;
@@ -68,14 +68,17 @@ impl Picture {
     }
 }
 
-type Work = (Progress, Task<Result<(LoadSimulation, Picture)>>);
+type Work = (Progress, Task<Result<(LoadSimulation, Picture, Option<Step>)>>);
 
 #[derive(Default)]
 pub(super) struct LoaderView {
     /// A task has it while a step runs.
     simulation: Option<LoadSimulation>,
     running: Option<Work>,
+    /// Those that wait.
     steps: VecDeque<Step>,
+    /// Those that the picture shows.
+    taken: Vec<Step>,
     picture: Option<Picture>,
     /// The question is how many steps have run.
     splitting: Latest<usize, Memory>,
@@ -133,6 +136,7 @@ impl LoaderView {
         self.cancel();
         (self.wants_estimate, self.simulation, self.running, self.picture) =
             (estimate, None, None, None);
+        self.taken.clear();
     }
 }
 
@@ -149,11 +153,18 @@ impl View for LoaderView {
         let (simulation, step, watched) =
             (self.simulation.take(), self.steps.pop_front(), progress.clone());
         let catalogue = self.picture.as_ref().map(|picture| picture.catalogue.clone());
+        // A cancelled step costs the simulation, so the next one starts by catching up with the picture.
+        let to_repeat = if simulation.is_none() { self.taken.clone() } else { Vec::new() };
         let work = move || {
             let mut simulation = simulation
                 .map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?
                 .with_groups_of(GROUP_SIZE);
-            step.map_or(Ok(()), |step| simulation.run(&build, &step, &watched))?;
+            let mut steps = to_repeat.iter().chain(&step);
+            if let Err(error) = steps.try_for_each(|step| simulation.run(&build, step, &watched)) {
+                // To free a large load takes seconds, which nobody has to wait for.
+                std::thread::spawn(move || drop(simulation));
+                return Err(error);
+            }
             let catalogue = catalogue.unwrap_or_else(|| {
                 let assets = load_simulation::primary_assets(&build);
                 let bundles = load_simulation::bundle_names(
@@ -163,7 +174,7 @@ impl View for LoaderView {
                 Arc::new(Catalogue { assets, bundles, has_package_data: build.has_package_data() })
             });
             let picture = Picture::of(&simulation, &build, catalogue);
-            Ok((simulation, picture))
+            Ok((simulation, picture, step))
         };
         self.running = Some((progress, shared.workers.start(work)));
     }
@@ -255,9 +266,11 @@ impl View for LoaderView {
         if let Some(outcome) = self.running.as_ref().and_then(|(_, task)| task.poll()) {
             self.running = None;
             match outcome {
-                Ok((simulation, picture)) => {
+                Ok((simulation, picture, step)) => {
+                    self.taken.extend(step);
                     (self.simulation, self.picture) = (Some(simulation), Some(picture))
                 }
+                Err(Error::Cancelled) => {}
                 Err(error) => self.failure = Some(error.to_string()),
             }
         }
