@@ -54,7 +54,7 @@ impl Cursor {
     ) -> Option<usize> {
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         let modifiers = ui.input(|input| input.modifiers);
-        if modifiers.command && pressed(Key::A) {
+        if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::A)) {
             shared.selection.set(rows, shared.selection.focus());
         } else if pressed(Key::Escape) {
             shared.selection.clear();

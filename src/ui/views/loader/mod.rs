@@ -77,7 +77,7 @@ pub(super) struct LoaderView {
     running: Option<Work>,
     /// Those that wait.
     steps: VecDeque<Step>,
-    /// Those that the picture shows.
+    /// Those that led to the picture, since everything was last unloaded.
     taken: Vec<Step>,
     picture: Option<Picture>,
     /// The question is how many steps have run.
@@ -155,12 +155,18 @@ impl View for LoaderView {
         let catalogue = self.picture.as_ref().map(|picture| picture.catalogue.clone());
         // A cancelled step costs the simulation, so the next one starts by catching up with the picture.
         let to_repeat = if simulation.is_none() { self.taken.clone() } else { Vec::new() };
+        let outcomes = self.picture.as_ref().map_or(Vec::new(), |picture| picture.outcomes.clone());
         let work = move || {
             let mut simulation = simulation
                 .map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?
                 .with_groups_of(GROUP_SIZE);
-            let mut steps = to_repeat.iter().chain(&step);
-            if let Err(error) = steps.try_for_each(|step| simulation.run(&build, step, &watched)) {
+            let caught_up =
+                to_repeat.iter().try_for_each(|step| simulation.run(&build, step, &watched));
+            simulation.outcomes = outcomes;
+            let ran = caught_up.and_then(|()| {
+                step.iter().try_for_each(|step| simulation.run(&build, step, &watched))
+            });
+            if let Err(error) = ran {
                 // To free a large load takes seconds, which nobody has to wait for.
                 std::thread::spawn(move || drop(simulation));
                 return Err(error);
@@ -267,7 +273,10 @@ impl View for LoaderView {
             self.running = None;
             match outcome {
                 Ok((simulation, picture, step)) => {
-                    self.taken.extend(step);
+                    match step {
+                        Some(Step::UnloadAll) => self.taken.clear(),
+                        step => self.taken.extend(step),
+                    }
                     (self.simulation, self.picture) = (Some(simulation), Some(picture))
                 }
                 Err(Error::Cancelled) => {}
