@@ -49,7 +49,7 @@ pub fn tables(subject: &Subject) -> Result {
         };
         case(&name, run)
     };
-    // Each column that is shown adds to a search, so the 17 of shaders and contents stay hidden.
+    // Each column that is shown adds to a search, so those of shaders and contents stay hidden.
     let columns = || {
         Column::built_in()
             .filter(|column| !Window::needs_files(column))

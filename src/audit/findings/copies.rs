@@ -1,8 +1,8 @@
 //! Finds packages that hold the same as another.
 
-use foldhash::HashMap;
+use rayon::prelude::*;
 
-use super::{Evidence, cooked, is_engines};
+use super::{Evidence, is_engines};
 use crate::Build;
 use crate::audit::Node;
 use crate::contents::Contents;
@@ -64,14 +64,10 @@ pub(in crate::audit) fn repeats(build: &Build, contents: Option<&Contents>) -> V
 }
 
 /// The same cooked hash, or else the same class and size from the same imported file.
-fn by_registry(build: &Build, is_read: impl Fn(PackageId) -> bool) -> Vec<Repeat> {
+fn by_registry(build: &Build, is_read: impl Fn(PackageId) -> bool + Sync) -> Vec<Repeat> {
     let (registry, import_data) = (build.registry(), build.registry().tag_key("AssetImportData"));
-    let mut alike: HashMap<_, Vec<(u64, PackageId)>> = HashMap::default();
-    for (size, package) in
-        cooked(build).filter(|&package| !is_read(package)).filter_map(|package| {
-            Some((registry.size(package).filter(|&size| size >= MIN_COPY_BYTES)?, package))
-        })
-    {
+    let with_key = |package| {
+        let size = registry.size(package).filter(|&size| size >= MIN_COPY_BYTES)?;
         let source = || {
             let tag = registry.tag(package, &import_data)?;
             let hash = tag
@@ -85,12 +81,17 @@ fn by_registry(build: &Build, is_read: impl Fn(PackageId) -> bool) -> Vec<Repeat
                 .filter(|class| class.starts_with("Texture") || *class == "SoundWave")?;
             Some((hex::decode(hash).ok()?.try_into().ok()?, Some(class)))
         };
-        if let Some(key) = source().or(registry.cooked_hash(package).map(|hash| (hash, None))) {
-            alike.entry(key).or_default().push((size, package));
-        }
-    }
+        let key = source().or(registry.cooked_hash(package).map(|hash| (hash, None)))?;
+        Some((key, (size, package)))
+    };
+    let is_wanted = |&package: &PackageId| registry.is_cooked(package) && !is_read(package);
+    let mut keyed: Vec<_> =
+        registry.par_packages().filter(is_wanted).filter_map(with_key).collect();
+    keyed.par_sort_unstable();
     let mut found = Vec::new();
-    for ((_, class), mut members) in alike.into_iter().filter(|(_, members)| members.len() > 1) {
+    for alike in keyed.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+        let ((_, class), _) = alike[0];
+        let mut members = Vec::from_iter(alike.iter().map(|&(_, member)| member));
         members.sort_by_cached_key(|&(size, package)| (size, registry.name(package)));
         for same in members.chunk_by(|a, b| b.0 - a.0 <= HEADER_SLACK) {
             let kept =

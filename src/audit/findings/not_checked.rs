@@ -70,16 +70,17 @@ pub fn not_checked(build: &Build) -> Vec<NotChecked> {
 
 pub(in crate::audit) fn why_not_checked(build: &Build, kind: FindingKind) -> Option<String> {
     let registry = build.registry();
-    let own = || cooked(build).filter(|&one| !is_engines(build, one) && !build.takes_no_room(one));
+    let is_own = |&one: &PackageId| !is_engines(build, one) && !build.takes_no_room(one);
     let textures = || {
-        let textures = own().filter(|&package| has_pixel_class(build, package));
-        textures.map(|package| main_texture(build, package).err())
+        let textures = cooked(build).filter(|&package| has_pixel_class(build, package));
+        textures.filter(is_own).map(|package| main_texture(build, package).err())
     };
     let is_media = |&package: &PackageId| {
         has_pixel_class(build, package)
             || ["SoundWave", "StaticMesh"].contains(&build.class_of(package))
     };
-    let media = own().filter(is_media).map(|package| build.package_summary(package).err());
+    let media = cooked(build).filter(is_media).filter(is_own);
+    let media = media.map(|package| build.package_summary(package).err());
     let lacking = |lacks: bool, missing: Missing| lacks.then(|| missing.explanation().to_owned());
     let no_graph = || lacking(!registry.has_graph(), Missing::Graph);
     let no_chunks = || {

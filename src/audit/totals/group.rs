@@ -14,6 +14,8 @@ use crate::project::Value;
 use crate::registry::PackageId;
 use crate::{Build, Error};
 
+const LARGE_GROUP: usize = 10_000;
+
 /// What to group packages by. It parses from its [key](Self::key).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -154,9 +156,15 @@ impl Group {
         rows: Vec<Node>,
         readers: &[(Measure, Reader<'_>)],
     ) -> Self {
-        let packages = || rows.iter().filter_map(|row| row.package(build));
-        let sums =
-            readers.iter().map(|(measure, reader)| (*measure, reader.sum(packages()))).collect();
+        let packages = Vec::from_iter(rows.iter().filter_map(|row| row.package(build)));
+        let sum = |(measure, reader): &(Measure, Reader<'_>)| {
+            (*measure, reader.sum(packages.iter().copied()))
+        };
+        // One class can be half of a build, so a large group is shared out too.
+        let sums = match packages.len() {
+            ..LARGE_GROUP => readers.iter().map(sum).collect(),
+            _ => readers.par_iter().map(sum).collect(),
+        };
         let total = Amount { packages: rows.len(), bytes: None };
         let mut group = Self { name: name.to_owned(), rows, total, shipped_bytes: None, sums };
         [group.total.bytes, group.shipped_bytes] =
