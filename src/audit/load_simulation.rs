@@ -15,6 +15,7 @@ use crate::loader::{
 use crate::name::{PackageName, PrimaryAssetId, fold};
 use crate::problem::{self, Problem};
 use crate::registry::PackageId;
+use crate::size_text::counted;
 use crate::{Build, Error, Progress, Result};
 
 /// An asset that is not primary is loaded as a dynamic one of this type.
@@ -105,7 +106,7 @@ impl Step {
                 })
                 .collect::<Vec<_>>()
                 .join(", "),
-            count => format!("{count} assets"),
+            count => counted(count, "asset"),
         };
         match self {
             Self::Load(packages, bundles) if bundles.is_empty() => {

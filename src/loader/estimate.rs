@@ -24,7 +24,7 @@ impl PackageSource for Estimate {
             let mut package = Package {
                 name: registry.name(id).into_owned(),
                 assets: assets.collect(),
-                size: self.sizes.own(id),
+                size: self.sizes.of_package(id),
                 ..Package::default()
             };
             package

@@ -31,8 +31,13 @@ impl MountEngine {
         game.read_dir()
             .map_err(|source| Error::Read { path: game.display().to_string(), source })?;
         let (files, folder) = FileSystem::around(game);
-        let mut engine =
-            Self::at_home(&files, Some(&folder), path::file_name(&folder), platform, options);
+        let mut engine = Self::before_mounting(
+            &files,
+            Some(&folder),
+            path::file_name(&folder),
+            platform,
+            options,
+        );
         let failure = engine.mount_startup_folders(progress)?;
         engine.enter_sandbox();
         engine.load_plugins(true, progress)?;
@@ -40,7 +45,7 @@ impl MountEngine {
     }
 
     /// An engine with loose files in `folder`, if any, and nothing mounted.
-    pub(crate) fn at_home(
+    pub(crate) fn before_mounting(
         files: &FileSystem,
         folder: Option<&str>,
         project: &str,

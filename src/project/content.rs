@@ -264,7 +264,7 @@ fn add_implied_references(
     }
     let sources: Vec<&MountEngine> = cook.iter().chain([mounts]).collect();
     let imports = cell_headers::imports(cells, registry, &sources, problems, progress)?;
-    registry.imply(&parts, imports);
+    registry.add_implied_references(&parts, imports);
     Ok(())
 }
 

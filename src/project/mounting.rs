@@ -15,9 +15,9 @@ pub(super) fn mount(
     options: &OpenOptions,
     progress: &Progress,
 ) -> Result<MountEngine> {
-    let at_home = |folder: Option<&str>| {
+    let engine_in = |folder: Option<&str>| {
         let name = folder.map(path::file_name).filter(|name| !name.is_empty());
-        MountEngine::at_home(
+        MountEngine::before_mounting(
             files,
             folder,
             name.unwrap_or(ANY_PROJECT),
@@ -25,11 +25,11 @@ pub(super) fn mount(
             &options.mounting,
         )
     };
-    let (mut engine, mut failure) = (at_home(None), None);
+    let (mut engine, mut failure) = (engine_in(None), None);
     match &info.storage {
         Storage::Nowhere | Storage::Snapshot { .. } => {}
         Storage::Game { folder, with_dlc } => {
-            engine = at_home(Some(folder));
+            engine = engine_in(Some(folder));
             failure = engine.mount_startup_folders(progress)?;
             engine.load_plugins(*with_dlc, progress)?;
         }
@@ -41,7 +41,7 @@ pub(super) fn mount(
             engine = loose_cook(files, info, &options.mounting).unwrap_or(engine)
         }
         Storage::Project => {
-            engine = at_home(Some(&info.folder));
+            engine = engine_in(Some(&info.folder));
             engine.load_plugins(false, progress)?;
             // Disabled plugins are audited too: DLC and game features usually are.
             let plugins = engine
@@ -82,7 +82,7 @@ pub(super) fn loose_cook(
 ) -> Option<MountEngine> {
     let place = info.cooked_place.as_deref()?;
     let project = place.split('/').next().unwrap_or(ANY_PROJECT);
-    let mut engine = MountEngine::at_home(files, None, project, &info.platform, options);
+    let mut engine = MountEngine::before_mounting(files, None, project, &info.platform, options);
     engine.set_loose_folder(&info.folder, place);
     Some(engine)
 }

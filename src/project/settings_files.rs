@@ -42,7 +42,7 @@ impl<'a> ConfigFolder<'a> {
             .or_else(|| above().filter(has_config).find(is_project))
             .or_else(|| above().find(has_game_ini));
         let project = match folder {
-            Some(_) => MountEngine::at_home(
+            Some(_) => MountEngine::before_mounting(
                 files,
                 folder,
                 "Game",

@@ -31,7 +31,7 @@ impl SourceProject {
             if project_file(&entries).is_some()
                 || files.has_file(&mount::join(above, GAME_INI)) && folders.is_empty()
             {
-                let mut project = MountEngine::at_home(
+                let mut project = MountEngine::before_mounting(
                     files,
                     Some(above),
                     "Game",

@@ -143,7 +143,11 @@ impl Registry {
 
     /// Adds the implied references. `cell_imports` are what the headers of some cells import.
     /// Doing it again, as on opening a snapshot, adds nothing.
-    pub(crate) fn imply(&mut self, parts: &Parts, cell_imports: Vec<(PackageId, Vec<String>)>) {
+    pub(crate) fn add_implied_references(
+        &mut self,
+        parts: &Parts,
+        cell_imports: Vec<(PackageId, Vec<String>)>,
+    ) {
         self.has_implied = true;
         self.remove_ids_of_parts(parts);
         if !self.has_graph() || parts.0.is_empty() {

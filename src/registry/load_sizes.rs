@@ -57,7 +57,8 @@ impl LoadSizes {
         self.without_bulk.get(package.index()).copied().flatten()
     }
 
-    pub fn own(&self, package: PackageId) -> Option<u64> {
+    /// What it adds to a load, without what it imports.
+    pub fn of_package(&self, package: PackageId) -> Option<u64> {
         let size = self.registry.size(package)?;
         Some(self.without_bulk(package).unwrap_or(size))
     }
@@ -74,7 +75,7 @@ impl LoadSizes {
     }
 
     fn is_known(&self, package: PackageId) -> bool {
-        self.registry.has_graph() && self.own(package).is_some()
+        self.registry.has_graph() && self.of_package(package).is_some()
     }
 
     pub fn total(&self, package: PackageId) -> Option<u64> {
@@ -106,7 +107,8 @@ impl LoadSizes {
     }
 
     fn walk(&self, start: PackageId) -> u64 {
-        let sizes = self.closure(&[start]).into_iter().filter_map(|package| self.own(package));
+        let sizes =
+            self.closure(&[start]).into_iter().filter_map(|package| self.of_package(package));
         sizes.fold(0, u64::saturating_add)
     }
 
@@ -149,7 +151,7 @@ impl LoadSizes {
             let mut bytes = vec![0_u64; components.count];
             for (package, &component) in (0..).map(PackageId).zip(&components.of) {
                 bytes[component as usize] =
-                    bytes[component as usize].saturating_add(self.own(package).unwrap_or(0));
+                    bytes[component as usize].saturating_add(self.of_package(package).unwrap_or(0));
             }
             bytes
         });

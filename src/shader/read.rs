@@ -27,7 +27,7 @@ impl Shaders {
     pub fn of_library(file: impl AsRef<Path>, progress: &Progress) -> Result<Self> {
         let (disk, inside) = FileSystem::around(file.as_ref());
         disk.open(&inside)?;
-        let engine = MountEngine::at_home(
+        let engine = MountEngine::before_mounting(
             &disk,
             Some(path::folder(&inside)),
             "Game",

@@ -81,7 +81,7 @@ pub(crate) fn read(export: &ExportBytes<'_>, export_index: usize) -> Option<Soun
         let starts = export.bytes.array_windows::<8>().enumerate();
         let starts = starts.filter(|(_, start)| start[4..] == name && start[..4] != [0; 4]);
         let (payloads, audio) = starts.take(MAX_TRIES).find_map(|(at, _)| {
-            [whole, chunked].into_iter().find_map(|form| {
+            [in_one_piece, chunked].into_iter().find_map(|form| {
                 let mut cursor = export.cursor("sound", at).ok()?;
                 let (count, _name) = (cursor.count(4).ok()?, cursor.take(8).ok()?);
                 form(export, &mut cursor, count).ok().filter(|_| cursor.remaining() == 0)
@@ -109,7 +109,7 @@ pub(crate) fn read(export: &ExportBytes<'_>, export_index: usize) -> Option<Soun
 /// Each chunk, and the audio in each.
 type Chunks = (Vec<Payload>, Vec<Payload>);
 
-fn whole(export: &ExportBytes<'_>, cursor: &mut Cursor<'_>, count: usize) -> Result<Chunks> {
+fn in_one_piece(export: &ExportBytes<'_>, cursor: &mut Cursor<'_>, count: usize) -> Result<Chunks> {
     if count != 1 {
         return Err(cursor.error("it has several formats"));
     }

@@ -20,7 +20,7 @@ fn keyed(keys: &[[u8; 32]]) -> MountOptions {
 /// Mounts the first of `files`.
 fn mounted(files: Files, options: &MountOptions) -> crate::Result<MountEngine> {
     let first = format!("memory/{}", files[0].0);
-    let mut engine = MountEngine::at_home(
+    let mut engine = MountEngine::before_mounting(
         &FileSystem::new(MemorySource::new("memory", files)),
         None,
         "Game",

@@ -188,7 +188,7 @@ pub(super) fn read(
     } = Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
     let mut registry = Registry::from_stored(assets, registry).map_err(file.refused())?;
     if !notes.is_as_stored {
-        registry.imply(&Parts::of(&registry), Vec::new());
+        registry.add_implied_references(&Parts::of(&registry), Vec::new());
     }
     let registry = Arc::new(registry);
     let shaders = shaders

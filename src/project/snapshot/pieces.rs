@@ -15,32 +15,34 @@ const MAX_PIECE_BYTES: usize = 256 << 10;
 /// Level 3 takes a third longer, for a file that is a few percent smaller.
 const LEVEL: u32 = 2;
 
-/// Packs the parts of one section. One that packs better than the reader allows is stored as it is.
-pub(super) fn pack(parts: &[impl AsRef<[u8]> + Sync]) -> io::Result<Vec<u8>> {
-    let with = |level| -> io::Result<Vec<u8>> {
-        let pack_piece = |piece: &[u8]| {
-            let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), level);
-            packer.write_all(piece)?;
-            let packed = packer.finish()?;
-            let [length, packed_length] =
-                [piece.len(), packed.len()].map(|n| (n as u32).to_le_bytes());
-            Ok([&length[..], &packed_length, &packed].concat())
-        };
-        let pieces =
-            Vec::from_iter(parts.iter().flat_map(|part| part.as_ref().chunks(MAX_PIECE_BYTES)));
-        let mut section = Vec::new();
+fn pack_piece(piece: &[u8], level: Compression) -> io::Result<Vec<u8>> {
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), level);
+    packer.write_all(piece)?;
+    let packed = packer.finish()?;
+    let [length, packed_length] = [piece.len(), packed.len()].map(|n| (n as u32).to_le_bytes());
+    Ok([&length[..], &packed_length, &packed].concat())
+}
+
+/// Packs the parts of one section, and frees each when it is done. Where the section would pack
+/// better than the reader allows, a piece is stored as it is.
+pub(super) fn pack(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<Vec<u8>> {
+    let (mut section, mut length) = (Vec::new(), 0);
+    for part in parts {
+        let pieces = Vec::from_iter(part.as_ref().chunks(MAX_PIECE_BYTES));
         // A few at a time, so that the packed bytes are not in memory twice.
         for batch in pieces.chunks(64) {
-            let packed: io::Result<Vec<_>> = batch.par_iter().copied().map(pack_piece).collect();
-            packed?.iter().for_each(|piece| section.extend_from_slice(piece));
+            let packed: io::Result<Vec<_>> =
+                batch.par_iter().map(|piece| pack_piece(piece, Compression::new(LEVEL))).collect();
+            for (piece, packed) in batch.iter().zip(packed?) {
+                length += piece.len();
+                match length < unpack_limit(&section) {
+                    true => section.extend(packed),
+                    false => section.extend(pack_piece(piece, Compression::none())?),
+                }
+            }
         }
-        Ok(section)
-    };
-    let length: usize = parts.iter().map(|part| part.as_ref().len()).sum();
-    match with(Compression::new(LEVEL))? {
-        packed if length < unpack_limit(&packed) => Ok(packed),
-        _ => with(Compression::none()),
     }
+    Ok(section)
 }
 
 /// A section that is unpacked as it is read.
@@ -126,14 +128,22 @@ mod tests {
 
     #[test]
     fn a_section_out_of_proportion_is_refused_before_any_of_it_is_unpacked() {
-        let bomb = pack(&[vec![0; MAX_PIECE_BYTES]]).unwrap().repeat(16_000);
+        let bomb = pack([vec![0; MAX_PIECE_BYTES]]).unwrap().repeat(16_000);
         assert!(Pieces::new(&bomb).err().unwrap().to_string().contains("200 times"));
+    }
+
+    #[test]
+    fn a_section_that_packs_too_well_is_still_one_that_the_reader_takes() {
+        let zeros = vec![0; 40 << 20];
+        let packed = pack([&zeros]).unwrap();
+        assert!(packed.len() < zeros.len() / 50);
+        assert!(Pieces::new(&packed).unwrap().copy(0..zeros.len()).unwrap() == zeros);
     }
 
     #[test]
     fn a_piece_of_another_length_than_it_states_is_refused() {
         for stated in [2, 4] {
-            let mut packed = pack(&[b"abc"]).unwrap();
+            let mut packed = pack([b"abc"]).unwrap();
             packed[0] = stated;
             assert!(Pieces::new(&packed).unwrap().copy(0..2).is_err());
         }

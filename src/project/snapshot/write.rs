@@ -37,7 +37,7 @@ pub(super) const FIGURE_PREFIX: &str = "figure:";
 type Section = (String, Vec<u8>);
 
 /// Makes a section's bytes from its encoded parts.
-pub(crate) type Finish = fn(&[Vec<u8>]) -> io::Result<Vec<u8>>;
+pub(crate) type Finish = fn(Vec<Vec<u8>>) -> io::Result<Vec<u8>>;
 
 /// What a section needs to go into a file.
 pub(crate) const PACK: Finish = |parts| match parts.iter().map(Vec::len).sum::<usize>() {
@@ -52,7 +52,7 @@ pub(crate) fn seal(parts: &[&[u8]]) -> io::Result<Vec<u8>> {
         return super::version_1::seal(head, body);
     }
     let names = SECTIONS.map(str::to_owned).into_iter().chain([format!("{FIGURE_PREFIX}any")]);
-    let packed = names.zip(parts).map(|(name, part)| Ok((name, pieces::pack(&[part])?)));
+    let packed = names.zip(parts).map(|(name, part)| Ok((name, pieces::pack([part])?)));
     let mut file = Vec::new();
     sections::write(&mut file, &packed.collect::<io::Result<Vec<_>>>()?).map(|()| file)
 }
@@ -76,10 +76,10 @@ impl Build {
     pub(crate) fn registry_sections(&self, finish: Finish) -> io::Result<[Vec<u8>; 2]> {
         let all_but_assets = || {
             let encoded = encode(&self.registry().to_stored())?;
-            finish(&[encoded])
+            finish(vec![encoded])
         };
         let (assets, rest) =
-            rayon::join(|| finish(&self.registry().stored_assets()), all_but_assets);
+            rayon::join(|| finish(self.registry().stored_assets()), all_but_assets);
         Ok([assets?, rest?])
     }
 
@@ -135,8 +135,8 @@ impl Build {
             .map(|totals| (totals.split.parts().map(|(_, bytes)| bytes), totals.by_chunk.clone()));
         let left_out: BTreeMap<u32, &String> =
             content.left_out.iter().map(|(package, rule)| (package.0, rule)).collect();
-        let one = |encoded: io::Result<Vec<u8>>| finish(&[encoded?]);
-        let without_bulk = with_files.map(|package| content.load_sizes.own(package));
+        let one = |encoded: io::Result<Vec<u8>>| finish(vec![encoded?]);
+        let without_bulk = with_files.map(|package| content.load_sizes.of_package(package));
         let size =
             self.size_parts_unless_stopped().filter(|size| size.coverage != Coverage::Cooked);
         let parts = [

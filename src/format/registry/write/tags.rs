@@ -26,8 +26,8 @@ struct Pool {
     text: Vec<u8>,
     /// In characters.
     offsets: Vec<u8>,
-    /// The hash, the index and the first byte of each.
-    known: HashTable<(u64, u32, u32)>,
+    /// Half of the hash of each, and its index.
+    known: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
@@ -38,13 +38,16 @@ impl Pool {
 
     /// `unit` is the bytes of one character.
     fn index(&mut self, bytes: &[u8], unit: usize) -> u32 {
-        let (hash, next) = (self.hasher.hash_one(bytes), self.len() as u32);
-        let is_same = |&(other, _, start): &(u64, u32, u32)| {
-            let after = || self.text[start as usize..].strip_prefix(bytes);
+        let (hash, next) = (self.hasher.hash_one(bytes) as u32, self.len() as u32);
+        let is_same = |&(other, index): &(u32, u32)| {
+            let start = || u32::from_le_bytes(self.offsets.as_chunks().0[index as usize]) as usize;
+            let after = || self.text[start() * unit..].strip_prefix(bytes);
             other == hash && after().is_some_and(|after| after.starts_with(&[0, 0][..unit]))
         };
-        let entry = self.known.entry(hash, is_same, |known| known.0);
-        let index = entry.or_insert((hash, next, self.text.len() as u32)).get().1;
+        // The table uses both ends of a hash.
+        let doubled = |half: u32| u64::from(half) << 32 | u64::from(half);
+        let entry = self.known.entry(doubled(hash), is_same, |known| doubled(known.0));
+        let index = entry.or_insert((hash, next)).get().1;
         if index == next {
             self.offsets.count(self.text.len() / unit);
             self.text.raw(bytes).zeros(unit);
