@@ -125,6 +125,7 @@ impl Archive {
                 crc32: entry.crc32(),
                 end_limit: directory_start.min(file.size),
                 expansion_limit: share(expansion_limit, entry.compressed_size(), file.size),
+                data_start: OnceLock::new(),
                 unpacked: OnceLock::new(),
             };
             if !has_possible_sizes(&member) {

@@ -30,6 +30,8 @@ pub(super) struct Member {
     pub end_limit: u64,
     /// If it is an archive too, what its own members may unpack to.
     pub expansion_limit: u64,
+    /// Known after the first read. Going back to the local header for each one would defeat read-ahead.
+    pub data_start: OnceLock<u64>,
     /// Its copy in a temporary file, or why none could be made.
     pub unpacked: OnceLock<Result<Unpacked, String>>,
 }
@@ -62,7 +64,7 @@ impl Member {
             return unpacked.clone().map(MemberReader::Unpacked).map_err(io::Error::other);
         }
         let mut archive = Stream::new((*self.archive).clone());
-        let data_start = self.data_start(&mut archive)?;
+        let data_start = self.find_data_start(&mut archive)?;
         match self.method {
             CompressionMethod::Stored => Ok(MemberReader::Stored { archive, data_start }),
             CompressionMethod::Deflated => {
@@ -79,7 +81,10 @@ impl Member {
     }
 
     /// The directory does not tell, since the local header's extra field may have another length.
-    fn data_start(&self, archive: &mut Stream) -> io::Result<u64> {
+    fn find_data_start(&self, archive: &mut Stream) -> io::Result<u64> {
+        if let Some(&start) = self.data_start.get() {
+            return Ok(start);
+        }
         let mut header = [0; LOCAL_HEADER_BYTES];
         archive.read_at(self.header_start, &mut header)?;
         let length = |at: usize| u64::from(u16::from_le_bytes([header[at], header[at + 1]]));
@@ -90,7 +95,7 @@ impl Member {
         if !header.starts_with(Archive::MAGIC) || start + self.stored_size > self.end_limit {
             return Err(damaged("its header is not what the archive's directory says"));
         }
-        Ok(start)
+        Ok(*self.data_start.get_or_init(|| start))
     }
 }
 
