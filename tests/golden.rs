@@ -9,8 +9,8 @@ use std::process::Command;
 
 use regex::bytes::Regex;
 
-/// Of a longer output, the rest is checked by its hash.
-const MAX_LINES: usize = 30;
+/// A longer output could not be read in a review, and needs a smaller query.
+const MAX_LINES: usize = 1500;
 
 const BUDGET: &str = r#"
 total = { max = "200 MB", growth = "5 MB" }
@@ -32,29 +32,34 @@ const ANSWERS: &[(&str, &str)] = &[
     ("refs", "refs Saltmarsh M_Placeholder --depth 2"),
     ("why", "why Saltmarsh T_Clouds_D --others 1"),
     ("cut", "cut Saltmarsh M_Placeholder"),
-    ("size", "size Saltmarsh"),
+    ("size", "size Saltmarsh --depth 2"),
     ("shaders", "shaders Saltmarsh"),
     ("shaders-of-one", "shaders Saltmarsh M_Surface"),
     ("inspect", "inspect Saltmarsh T_Clouds_D --cap 256"),
-    ("memory", "memory Saltmarsh Map:Harbor"),
+    ("memory", "memory Saltmarsh Map:FiringRange"),
     (
         "audit-textures",
         "audit Saltmarsh --class Texture2D --limit 8 --columns name,pixel_format,dimensions,mips,resident_bytes",
     ),
-    ("plan", "plan Saltmarsh --save 10%"),
+    ("plan", "plan Saltmarsh --platform Android_ASTC"),
     ("textures", "textures Saltmarsh /Game/Levels/Harbor --cap 512"),
-    ("findings", "findings Saltmarsh"),
+    ("findings", "findings Saltmarsh --platform Android_ASTC@packaged"),
     ("diff", "diff Saltmarsh Saltmarsh --old-platform Windows@1.0"),
     ("check", "check Saltmarsh --budget budget.toml --old-platform Windows@1.0"),
-    ("rules", "rules Saltmarsh --what-if what-if.json"),
+    ("rules", "rules Saltmarsh --platform Windows+Tides"),
     ("explain", "explain Saltmarsh T_Clouds_D"),
-    ("load", "load Saltmarsh Hero:DA_Warden --bundle Menu --then Game"),
+    ("load", "load Saltmarsh Hero:DA_Warden --bundle Menu"),
     ("ls", "ls Saltmarsh Diver/Textures --all"),
     ("mounts", "mounts Saltmarsh"),
 ];
 
-/// The same for commands with one format.
+/// The same for commands with one format, and for answers whose other formats list every package.
 const TEXTS: &[(&str, &str)] = &[
+    ("memory-of-a-map", "memory Saltmarsh Map:Harbor"),
+    ("plan-to-a-target", "plan Saltmarsh --save 10%"),
+    ("findings-of-a-cook", "findings Saltmarsh"),
+    ("rules-with-what-if", "rules Saltmarsh --what-if what-if.json"),
+    ("load-in-steps", "load Saltmarsh Hero:DA_Warden --bundle Menu --then Game"),
     ("rules-as-ini", "rules Saltmarsh --what-if what-if.json --as-ini"),
     ("report", "report Saltmarsh --budget budget.toml --old-platform Windows@1.0"),
     ("summary", "report Saltmarsh --summary --budget budget.toml --old-platform Windows@1.0"),
@@ -82,14 +87,9 @@ fn transcript(folder: &Path, command: &str) -> String {
         .output()
         .unwrap();
     let text = stable(&output.stdout, folder);
-    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    if lines.len() > MAX_LINES {
-        let rest = lines.split_off(MAX_LINES);
-        let hash = blake3::hash(rest.join("\n").as_bytes()).to_hex();
-        lines.push(format!("[{} more lines, with the hash {}]", rest.len(), &hash[..16]));
-    }
+    assert!(text.lines().count() <= MAX_LINES, "`{command}` prints too much");
     let status = output.status.code().unwrap();
-    format!("$ cookscope {command}\n{}\n[exit status {status}]\n", lines.join("\n"))
+    format!("$ cookscope {command}\n{text}[exit status {status}]\n")
 }
 
 #[test]
