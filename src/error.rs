@@ -109,6 +109,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// What a figure that could not read the file gives as its cause.
+    pub(crate) fn cause(&self) -> crate::Cause {
+        match self {
+            Self::Format { source, .. } if source.is_lfs_pointer() => crate::Cause::LfsPointer,
+            Self::Format { source, .. } if source.is_cut_short() => crate::Cause::CutShort,
+            _ => crate::Cause::Unreadable,
+        }
+    }
+
     /// The file that it is about, as shown to a user.
     pub(crate) fn path(&self) -> Option<&str> {
         match self {

@@ -25,6 +25,7 @@ pub mod audit;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench;
+mod caveat;
 #[doc(hidden)]
 pub mod cli;
 mod contain;
@@ -53,8 +54,11 @@ mod shader;
 mod size_text;
 #[cfg(feature = "gui")]
 mod ui;
+mod value;
 
+pub use caveat::{Cause, Caveat};
 pub use error::{Error, Result};
 pub use format::FormatError;
 pub use progress::Progress;
-pub use project::{Build, BuildInfo, BuildKind, OpenOptions, Project, Warning, WarningKind};
+pub use project::{Build, BuildInfo, BuildKind, OpenOptions, Project};
+pub use value::Value;

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::Error;
+use crate::caveat::Input;
 use crate::format::text;
+use crate::{Cause, Caveat, Error};
 
 /// A message about one file, or one line of a file.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub(crate) struct Problem {
     noun: &'static str,
     /// The same for all problems of one cause.
     key: String,
+    /// What a figure that lacks the subject gives as its cause.
+    kind: Cause,
 }
 
 impl Problem {
@@ -29,6 +32,7 @@ impl Problem {
             key: cause.clone(),
             cause,
             noun,
+            kind: Cause::Unreadable,
         }
     }
 
@@ -42,12 +46,17 @@ impl Problem {
             subject: path.to_owned(),
             cause: cause.to_owned(),
             noun: "file",
+            kind: error.cause(),
         }
     }
 
     /// The warning for a text file that has bytes which are not UTF-8, if this one does.
     pub fn of_encoding(path: impl ToString, bytes: &[u8]) -> Option<Self> {
         text::has_undecodable_bytes(bytes).then(|| Self::new("file", path, text::UNDECODABLE))
+    }
+
+    pub fn subject(&self) -> &str {
+        &self.subject
     }
 
     /// Puts words before the message.
@@ -66,22 +75,31 @@ impl Problem {
 
 /// One message for each cause, in the order of their first problems, with a count of the subjects.
 pub(crate) fn summarize<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<String> {
+    caveats(problems, &[]).iter().map(Caveat::to_string).collect()
+}
+
+/// The same messages, as caveats that limit these inputs.
+pub(crate) fn caveats<'a>(
+    problems: impl IntoIterator<Item = &'a Problem>,
+    limits: &[Input],
+) -> Vec<Caveat> {
     let (mut groups, mut places) = (Vec::<Vec<&Problem>>::new(), HashMap::default());
     for problem in problems {
         let place = *places.entry((&problem.opening, &problem.key)).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(problem);
     }
-    let message = |group: Vec<&Problem>| {
-        let Problem { opening, subject, cause, noun, .. } = group[0];
+    let caveat = |group: Vec<&Problem>| {
+        let Problem { opening, subject, cause, noun, kind, .. } = group[0];
         let subjects: foldhash::HashSet<_> = group.iter().map(|one| &one.subject).collect();
-        match subjects.len() - 1 {
+        let message = match subjects.len() - 1 {
             0 => format!("{opening}{subject}{cause}"),
             1 => format!("{opening}{subject} and 1 more {noun}{cause}"),
             more => format!("{opening}{subject} and {more} more {noun}s{cause}"),
-        }
+        };
+        Caveat::new(*kind, message).limiting(limits)
     };
-    groups.into_iter().map(message).collect()
+    groups.into_iter().map(caveat).collect()
 }
 
 #[cfg(test)]

@@ -26,3 +26,11 @@ pub(crate) fn size(bytes: u64) -> String {
         None => format!("{} B", grouped(bytes)),
     }
 }
+
+/// Such as `a.pak and 2 more`, for the first of `count` things.
+pub(crate) fn first_and_count(first: &str, count: usize) -> String {
+    match count {
+        ..=1 => first.to_owned(),
+        _ => format!("{first} and {} more", grouped(count as u64 - 1)),
+    }
+}

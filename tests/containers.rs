@@ -332,7 +332,7 @@ fn a_base_against_itself_patched_gives_what_the_engine_put_in_the_patch() {
         let patch =
             Patch::of(&old, &new, progress).unwrap().with_blocks(&old, &new, progress).unwrap();
         assert_eq!(
-            (patch.whole_bytes, patch.block_bytes),
+            (patch.whole.number(), patch.block_bytes),
             (Some(stored), Some(patch_bytes)),
             "{kind}"
         );
@@ -348,9 +348,12 @@ fn most_of_a_small_real_patch_is_reordered_library_indexes() {
     let [old, new] = ["Windows@0.0.1", "Windows@0.0.2"]
         .map(|id| open(&project, Some(id), &OpenOptions::default()));
     let patch = Patch::of(&old, &new, &Progress::default()).unwrap();
-    assert_eq!((patch.whole_bytes, patch.is_partial), (Some(5376 + 63_588 + 72_232), true));
+    assert_eq!(
+        (patch.whole.number(), patch.whole.cause().is_some()),
+        (Some(5376 + 63_588 + 72_232), true)
+    );
     assert_eq!(patch.bytes_of(PatchCause::ReorderedIndexes), Some(63_588 + 72_232));
     assert_eq!(patch.uncounted.len(), 5);
     let real = patch.real.unwrap();
-    assert_eq!((Some(real.content_bytes), real.disk_bytes), (patch.whole_bytes, 146_737));
+    assert_eq!((Some(real.content_bytes), real.disk_bytes), (patch.whole.number(), 146_737));
 }

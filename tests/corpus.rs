@@ -8,7 +8,7 @@ use cookscope::audit::{self, Column, Query, Source, Table};
 use cookscope::manage::{CookRule, Edits, Mode, RuleSource};
 use cookscope::name::PrimaryAssetId;
 use cookscope::registry::Asset;
-use cookscope::{Build, OpenOptions, Progress, Project, WarningKind};
+use cookscope::{Build, Cause, OpenOptions, Progress, Project};
 
 fn corpus(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(path)
@@ -106,8 +106,8 @@ fn releases_plugins_and_mods_are_told_apart() {
 #[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
 fn no_real_file_gives_a_false_warning() {
     let mut opened = 0;
-    let is_false = |warning: &&cookscope::Warning| {
-        warning.kind() == WarningKind::Files
+    let is_false = |warning: &&cookscope::Caveat| {
+        [Cause::Other, Cause::Unreadable, Cause::CutShort].contains(&warning.cause())
             || ["line is ignored", "Two packages"]
                 .iter()
                 .any(|words| warning.to_string().contains(words))

@@ -12,8 +12,7 @@ const LAYERS: [&str; 18] = [
 ];
 
 /// What the crate's root exports from `project/`.
-const FROM_PROJECT: [&str; 7] =
-    ["Build", "BuildInfo", "BuildKind", "OpenOptions", "Project", "Warning", "WarningKind"];
+const FROM_PROJECT: [&str; 5] = ["Build", "BuildInfo", "BuildKind", "OpenOptions", "Project"];
 
 /// The same for the folders of `src/ui/`.
 const WINDOW_LAYERS: [&str; 4] = ["kit", "state", "views", "shell"];

@@ -7,7 +7,7 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 use super::load_groups::LoadGroups;
-use super::{Amount, Missing, Node};
+use super::{Amount, Node};
 use crate::loader::{
     self, AssetManager, BundleData, BundleQuery, Handle, HeldPackage, Holdings, LoadOptions,
     StreamableManager,
@@ -16,7 +16,7 @@ use crate::name::{PackageName, PrimaryAssetId, fold};
 use crate::problem::{self, Problem};
 use crate::registry::PackageId;
 use crate::size_text::counted;
-use crate::{Build, Error, Progress, Result};
+use crate::{Build, Cause, Error, Progress, Result};
 
 /// An asset that is not primary is loaded as a dynamic one of this type.
 const PLAIN: &str = "Package";
@@ -49,7 +49,8 @@ pub(crate) struct Outcome {
 pub(crate) struct LoadSimulation {
     assets: AssetManager,
     groups: LoadGroups,
-    pub is_estimate: bool,
+    /// Whether the registry stands in for the packages, which makes every size an estimate.
+    pub is_from_registry: bool,
     /// Whether its sizes include bulk data, because the build cannot tell that from the rest.
     pub counts_bulk_data: bool,
     pub outcomes: Vec<Outcome>,
@@ -126,29 +127,29 @@ impl Step {
 impl LoadSimulation {
     /// It is an estimate from the registry on request, or where the build has no package data.
     pub fn new(build: &Build, estimate: bool) -> Result<Self> {
-        let is_estimate = estimate || !build.has_package_data();
-        if is_estimate && !build.registry().has_graph() {
+        let is_from_registry = estimate || !build.has_package_data();
+        if is_from_registry && !build.registry().has_graph() {
             let cause = format!(
                 "its packages cannot be read, and their loading cannot be estimated. {}",
-                Missing::Graph.explanation()
+                Cause::Graph.explanation()
             );
             return Err(Error::Refused { path: build.info().path.clone(), cause });
         }
         // The bytes are really read and checked, but keeping them would serve nothing.
         let (threads, discard) = (rayon::current_num_threads(), |_| Ok(Box::new(()) as _));
-        let streamable = match is_estimate {
+        let streamable = match is_from_registry {
             true => StreamableManager::with_decoder(build.estimate(), threads, discard),
             false => StreamableManager::with_decoder(build.shared_mounts(), threads, discard),
         };
         Ok(Self {
             assets: build.asset_manager(streamable),
             groups: LoadGroups::new(usize::MAX),
-            is_estimate,
-            counts_bulk_data: is_estimate
+            is_from_registry,
+            counts_bulk_data: is_from_registry
                 && !build
                     .registry()
                     .packages()
-                    .any(|one| build.listed_resident_bytes(one).is_some()),
+                    .any(|one| build.load_sizes().without_bulk(one).is_some()),
             outcomes: Vec::new(),
             holdings: Arc::default(),
             is_new: Vec::new(),

@@ -6,10 +6,9 @@ use std::collections::BTreeMap;
 
 use super::figure::contents::has_pixel_class;
 use super::totals::group::UNKNOWN;
-use super::{Measure, Missing, Node};
-use crate::Build;
-use crate::project::Value;
+use super::{Measure, Node};
 use crate::registry::PackageId;
+use crate::{Build, Cause, Value};
 
 /// The memory of some packages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +48,7 @@ pub(super) fn texture_group_name(build: &Build, package: PackageId) -> Option<Co
 
 /// These packages and all that they reach by hard references, but for those that take no room.
 pub(crate) fn loaded_with(build: &Build, assets: &[PackageId]) -> Vec<PackageId> {
-    let mut all = build.load_sizes().closure(assets);
+    let mut all = build.loads().closure(assets);
     all.retain(|&package| !build.takes_no_room(package));
     all.sort_unstable();
     all
@@ -61,8 +60,8 @@ impl Memory {
         let packages = loaded_with(build, assets);
         let mut memory = Self::of_packages(build, &packages);
         let gap = match () {
-            _ if packages.is_empty() => Some(Missing::NotCooked),
-            _ if !build.registry().has_graph() => Some(Missing::Graph),
+            _ if packages.is_empty() => Some(Cause::NotCooked),
+            _ if !build.registry().has_graph() => Some(Cause::Graph),
             _ => packages.iter().find_map(|&package| build.unknown_imports(package)),
         };
         let gap = gap.map_or(Value::Blank, Value::Unknown);
@@ -101,7 +100,7 @@ impl Memory {
     }
 
     /// Why a figure of the total is unknown or too low.
-    pub fn missing(&self) -> Option<Missing> {
-        self.total.resident.missing().or(self.total.fully_streamed.missing())
+    pub fn cause(&self) -> Option<Cause> {
+        self.total.resident.cause().or(self.total.fully_streamed.cause())
     }
 }

@@ -23,10 +23,9 @@ pub(crate) mod textures;
 pub(crate) mod totals;
 pub(crate) mod uncooked;
 
-pub use crate::project::Missing;
 pub use crate::project::size::Coverage;
 pub use crate::shader::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
-pub use budget::{Budget, Cause, Status, Verdict};
+pub use budget::{BreachCause, Budget, Status, Verdict};
 pub(crate) use budget::{first_budget, percentage};
 pub use compare::diff::{Diff, Difference, NewReference};
 pub(crate) use compare::patch::changed_block_bytes;

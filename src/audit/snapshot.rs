@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::figure::{FIGURES, Figure};
 use super::totals::group::{GroupBy, Partition};
-use super::{BuildSize, Measure, Node, Shaders};
-use crate::project::{FinishSection, Headline, PACK_SECTION, Value};
-use crate::{Build, Error, Progress, Result};
+use super::{BuildSize, Node};
+use crate::project::{FinishSection, Headline, PACK_SECTION};
+use crate::{Build, Cause, Error, Progress, Result, Value};
 
 const MAX_LABEL_CHARACTERS: usize = 200;
 /// These two keep the head small. The parts past the limit are summed as one.
@@ -87,16 +87,13 @@ pub(super) fn headline(build: &Build, label: Option<&str>) -> Headline {
     let rows = Vec::from_iter(cooked.iter().copied().map(Node::Package));
     let size = BuildSize::unless_stopped(build);
     let totals = [
-        ("disk_bytes", Measure::COOKED.reader(build).sum(cooked.iter().copied()).number()),
-        ("shipped_bytes", build.container_bytes()),
-        ("install_bytes", size.as_ref().and_then(|size| size.install_bytes)),
+        ("disk_bytes", build.cooked_total()),
+        ("shipped_bytes", build.shipped_total()),
         (
-            "shader_bytes",
-            build
-                .shaders_unless_stopped()
-                .filter(|shaders| shaders.has_any())
-                .map(Shaders::total_bytes),
+            "install_bytes",
+            size.as_ref().map_or(Value::Unknown(Cause::Cancelled), |size| size.install),
         ),
+        ("shader_bytes", build.shader_total()),
     ];
     let subtotals = [GroupBy::Class, GroupBy::Chunk].map(|by| {
         let groups = Partition::new(build, &cooked, by).groups(build, &rows, &[]);
@@ -110,10 +107,7 @@ pub(super) fn headline(build: &Build, label: Option<&str>) -> Headline {
     let parts = ("part".to_owned(), shortened(parts.collect()));
     Headline {
         label: label.map(str::to_owned),
-        totals: totals
-            .into_iter()
-            .filter_map(|(key, bytes)| Some((key.to_owned(), bytes?)))
-            .collect(),
+        totals: totals.into_iter().map(|(key, total)| (key.to_owned(), total)).collect(),
         subtotals: subtotals.into_iter().chain([parts]).collect(),
     }
 }

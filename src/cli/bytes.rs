@@ -39,17 +39,19 @@ pub(super) fn shaders(
             return Err("to look at one asset's shaders, give the build and not a library".into());
         }
         let shaders = terminal::with_progress(|progress| Shaders::of_library(path, progress))?;
-        return Ok(report::write_shaders(out, &shaders, format)?);
+        return Ok(report::write_shaders(out, None, &shaders, format)?);
     }
     let (_, build) = opener.open(path)?;
     let package = asset.map(|asset| insight::package(&build, asset)).transpose()?;
     let shaders = terminal::with_progress(|progress| build.shaders(progress))?;
-    let Some(package) = package else { return Ok(report::write_shaders(out, shaders, format)?) };
+    let Some(package) = package else {
+        return Ok(report::write_shaders(out, Some(&build), shaders, format)?);
+    };
     let only = shaders.of_package(package).ok_or_else(|| {
         let name = build.registry().name(package);
         Failure::Message(format!(
             "no shaders were found for {name}. A material instance usually uses those of its parent"
         ))
     })?;
-    Ok(report::write_package_shaders(out, shaders, only, format)?)
+    Ok(report::write_package_shaders(out, &build, shaders, only, format)?)
 }

@@ -85,7 +85,7 @@ pub(super) fn cat(
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
     let mut engine = mount(path, opener)?;
-    engine.assume_roots(|guess, _| guess.to_owned());
+    engine.assume_roots(|_, _| None);
     engine.open(file)?.copy_to(out).map_err(|error| match error {
         Error::Write { source, .. } => Failure::Output(source),
         other => other.into(),

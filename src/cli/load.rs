@@ -87,17 +87,17 @@ pub(super) fn run(
     {
         terminal::say("warning", warning);
     }
-    if simulation.is_estimate {
+    if simulation.is_from_registry {
         terminal::say("note", report::ESTIMATE_NOTE);
     }
     report::write_load(out, &simulation, format)?;
     out.flush()?;
-    let is_estimate = simulation.is_estimate;
+    let is_from_registry = simulation.is_from_registry;
     // The process is about to end. To free each package of a large load would take a tenth of its time.
     std::mem::forget(simulation);
     match packages.iter().find(|&&package| !loaded.contains_key(&Node::Package(package))) {
         Some(&failed) => {
-            let way_out = if is_estimate {
+            let way_out = if is_from_registry {
                 "it was not cooked"
             } else {
                 "--estimate goes by the registry instead"

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::options::CommonOptions;
 use super::{Failure, terminal};
 use crate::mount::Handle;
-use crate::{Build, BuildInfo, OpenOptions, Progress, Project, WarningKind, save};
+use crate::{Build, BuildInfo, Cause, OpenOptions, Progress, Project, save};
 
 /// The exit status of a program that Ctrl+C ended.
 const INTERRUPTED: i32 = 130;
@@ -80,10 +80,8 @@ impl<'a> Opener<'a> {
         let (project, build) = self.with_build(path, pick, Project::open)?;
         self.registries.borrow_mut().extend(build.registry_file().cloned());
         for warning in build.warnings() {
-            let way_out = match warning.kind() {
-                WarningKind::UnmanagedMaps => {
-                    " Add --all-maps to treat every map as a primary asset."
-                }
+            let way_out = match warning.cause() {
+                Cause::UnmanagedMaps => " Add --all-maps to treat every map as a primary asset.",
                 _ => "",
             };
             terminal::say("warning", &format!("{warning}{way_out}"));

@@ -144,7 +144,7 @@ fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> R
     let effect = terminal::with_progress(|progress| TextureEffect::of(build, &edits, progress))?;
     // The other formats have a place for these.
     if opener.shared.format() == report::Format::Csv {
-        effect.notes.iter().for_each(|note| terminal::say("warning", note));
+        effect.caveats.iter().for_each(|caveat| terminal::say("warning", caveat.message()));
     }
     Ok(report::write_texture_effect(out, build, &effect, opener.shared.format())?)
 }

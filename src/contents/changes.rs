@@ -45,6 +45,7 @@ fn rest(file: BulkFile, range: Range<u64>, described: &[Payload]) -> Vec<Payload
     for taken in within.map(Payload::range).chain(std::iter::once(range.end..range.end)) {
         gaps.extend((taken.start > offset).then(|| Payload {
             file,
+            place: file.place,
             offset,
             bytes: taken.start - offset,
         }));

@@ -42,6 +42,11 @@ impl<'a> PackageFiles<'a> {
             && self.header.size() == header_bytes
     }
 
+    /// Whether Git LFS has left a pointer in place of its header or its exports.
+    pub fn has_lfs_pointer(&self) -> bool {
+        [&self.header].into_iter().chain(&self.exports).any(File::is_lfs_pointer)
+    }
+
     /// A bulk file, if it is there.
     pub fn bulk(&self, file: BulkFile) -> Option<File<'a>> {
         let (kind, extension) = match file.place {

@@ -24,7 +24,7 @@ mod summary;
 pub(crate) use changes::{ChangedPart, changes};
 pub use package::{Export, Mesh, PackageContents};
 pub(crate) use parts::Part;
-pub(crate) use pass::{Contents, Unread};
+pub(crate) use pass::{Contents, Differences, Unread};
 pub(crate) use sources::Sources;
 pub(crate) use summary::{PackageSummary, TextureSummary};
 

@@ -35,6 +35,8 @@ pub struct PackageContents {
     pub unknown_sounds: Vec<String>,
     /// One for each static or skeletal mesh.
     pub meshes: Vec<Mesh>,
+    /// What is wrong with its files, if they are not as long as its header and exports say.
+    pub(crate) fault: Option<crate::Cause>,
     /// The size of each bulk file that is there.
     pub(crate) bulk_files: BTreeMap<BulkFile, u64>,
 }
@@ -77,6 +79,14 @@ impl PackageContents {
         let sounds = self.sounds.iter().flat_map(|sound| &sound.payloads);
         let lods = self.meshes.iter().flat_map(|mesh| &mesh.lods);
         textures.chain(sounds).chain(lods.map(|lod| &lod.payload))
+    }
+
+    /// The part of its tail that is streamed, as the large mips of an old cook are.
+    pub(crate) fn streamed_tail_bytes(&self) -> u64 {
+        let at_end = self.textures.iter().flat_map(|texture| &texture.payloads);
+        let at_end =
+            at_end.filter(|one| one.file == BulkFile::INLINE && one.place != one.file.place);
+        at_end.fold(0, |sum, one| one.bytes.saturating_add(sum)).min(self.tail_bytes)
     }
 
     /// The formats of each texture. A device loads only one of them.

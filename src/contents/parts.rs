@@ -85,7 +85,7 @@ impl PackageContents {
                     .filter(|&bytes| bytes > 0)
             };
             let inline = bytes_where(&|payload| {
-                payload.file.place == Place::Inline && payload.offset < export.start + export.bytes
+                payload.place == Place::Inline && payload.offset < export.start + export.bytes
             });
             in_exports[export_index].extend(inline.map(|bytes| Part::leaf(&name, bytes)));
             let name = if has_one_owner { name } else { format!("{}: {name}", export.name) };

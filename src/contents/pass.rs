@@ -10,8 +10,11 @@ use super::files::PackageFiles;
 use super::{PackageSummary, Sources, read};
 use crate::mount::with_read_ahead;
 use crate::problem::{self, Problem};
+use crate::registry::{CookedImports, Origin};
 use crate::registry::{PackageId, Registry};
-use crate::{FormatError, Progress, Result};
+use crate::{Cause, FormatError, Progress, Result};
+use foldhash::HashMap;
+use std::sync::Arc;
 
 /// How many packages are read before their results are packed, which bounds what waits in memory.
 const BATCH: usize = 1 << 14;
@@ -36,6 +39,26 @@ pub(crate) struct Contents {
     packages: Vec<std::result::Result<PackageSummary, Unread>>,
     copies: Vec<Copies>,
     warnings: Vec<String>,
+    /// A snapshot has this in a section of its own.
+    #[serde(skip)]
+    pub against_registry: Differences,
+}
+
+/// Where the packages' files differ from what the registry says of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Differences {
+    /// The packages whose files are not whole.
+    pub faults: HashMap<PackageId, Cause>,
+    pub imports: Arc<CookedImports>,
+}
+
+/// What was learnt of one package.
+struct Inside<'a> {
+    summary: Result<PackageSummary>,
+    candidate: Option<Candidate<'a>>,
+    fault: Option<Cause>,
+    /// `None` if they are the registry's, or unknown.
+    imports: Option<Vec<PackageId>>,
 }
 
 impl Contents {
@@ -46,11 +69,18 @@ impl Contents {
             packages: registry.packages().map(why).collect(),
             copies: Vec::new(),
             warnings: Vec::new(),
+            against_registry: Differences::default(),
         }
     }
 
-    /// It fails only if it is cancelled.
-    pub fn read(sources: &Sources, registry: &Registry, progress: &Progress) -> Result<Self> {
+    /// It fails only if it is cancelled. With `trusts_sizes`, files that are smaller than the
+    /// registry says are at fault.
+    pub fn read(
+        sources: &Sources,
+        registry: &Registry,
+        trusts_sizes: bool,
+        progress: &Progress,
+    ) -> Result<Self> {
         let mut contents = Self::unread(registry, Unread::NoFiles);
         let listed = sources.listed(progress)?;
         if listed.is_empty() {
@@ -60,29 +90,36 @@ impl Contents {
             registry.packages().filter(|&package| registry.ships(package)).collect();
         progress.begin("Looking inside packages", cooked.len() as u64)?;
         let (mut candidates, mut problems) = (Vec::new(), Vec::new());
+        let (mut faults, mut imports, mut absent) =
+            (HashMap::default(), CookedImports::default(), Vec::new());
         for batch in cooked.chunks(BATCH) {
             let read_one = |&package: &PackageId| {
                 progress.advance(1)?;
-                let name = registry.name(package);
-                Ok(listed
-                    .find(&name)
-                    .map(|files| with_read_ahead(|| summarize(files, package, &name))))
+                let files = listed.find(&registry.name(package));
+                Ok(files.map(|files| {
+                    with_read_ahead(|| look_into(files, package, registry, trusts_sizes))
+                }))
             };
             let results: Vec<_> = batch.par_iter().map(read_one).collect::<Result<_>>()?;
-            for (package, result) in batch.iter().zip(results) {
-                contents.packages[package.index()] = match result {
-                    None => continue,
-                    Some(Ok((summary, candidate))) => {
-                        candidates.extend(candidate);
-                        Ok(summary)
-                    }
-                    Some(Err(error)) => {
-                        problems.push(Problem::of(&error).after("Not looked into: "));
-                        Err(Unread::Failed)
-                    }
+            for (&package, inside) in batch.iter().zip(results) {
+                let Some(inside) = inside else {
+                    absent.push(package);
+                    continue;
                 };
+                candidates.extend(inside.candidate);
+                faults.extend(inside.fault.map(|cause| (package, cause)));
+                imports.extend(inside.imports.map(|all| (package, all)));
+                contents.packages[package.index()] = inside.summary.map_err(|error| {
+                    problems.push(Problem::of(&error).after("Not looked into: "));
+                    Unread::Failed
+                });
             }
         }
+        // A registry that is kept without any of its files lacks nothing.
+        if absent.len() < cooked.len() {
+            faults.extend(absent.into_iter().map(|package| (package, Cause::Absent)));
+        }
+        contents.against_registry = Differences { faults, imports: Arc::new(imports) };
         contents.copies = copies::find(candidates, &mut problems, progress)?;
         contents.warnings = problem::summarize(&problems);
         Ok(contents)
@@ -109,18 +146,77 @@ impl Contents {
         &self.copies
     }
 
+    pub fn reword_warnings(&mut self, change: impl Fn(&str) -> String) {
+        for warning in &mut self.warnings {
+            *warning = change(warning);
+        }
+    }
+
     /// One for each reason for which packages could not be read.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 }
 
-fn summarize<'a>(
+fn look_into<'a>(
     mut files: PackageFiles<'a>,
     package: PackageId,
-    name: &str,
-) -> Result<(PackageSummary, Option<Candidate<'a>>)> {
+    registry: &Registry,
+    trusts_sizes: bool,
+) -> Inside<'a> {
+    let imports = other_imports(&mut files, package, registry);
     let mut fingerprinter = Fingerprinter::default();
-    let contents = read::contents(&mut files, name, &mut |data| data.hash(&mut fingerprinter))?;
-    Ok((PackageSummary::of(&contents), fingerprinter.into_candidate(package, &contents, &files)?))
+    let name = registry.name(package);
+    let read = read::contents(&mut files, &name, &mut |data| data.hash(&mut fingerprinter));
+    let read = read.and_then(|contents| {
+        Ok((fingerprinter.into_candidate(package, &contents, &files)?, contents))
+    });
+    match read {
+        Ok((candidate, contents)) => {
+            // IoStore rewrites headers, so only other files can have the size that was recorded.
+            let recorded =
+                registry.size(package).filter(|_| trusts_sizes && files.header.chunk().is_none());
+            let stated = contents.bytes.saturating_add(contents.absent_bytes);
+            let fault = match recorded {
+                // The header has made up for a bulk file that is absent.
+                Some(recorded) if stated == recorded => None,
+                Some(recorded) if stated < recorded => {
+                    let cause =
+                        if contents.bulk_files.is_empty() { Cause::Absent } else { Cause::Stale };
+                    contents.fault.or(Some(cause))
+                }
+                _ => contents.fault,
+            };
+            Inside { summary: Ok(PackageSummary::of(&contents)), candidate, fault, imports }
+        }
+        Err(error) => {
+            let fault = read::fault(&mut files).or(Some(error.cause()));
+            Inside { summary: Err(error), candidate: None, fault, imports }
+        }
+    }
+}
+
+/// What a package's header imports, if the registry says otherwise.
+fn other_imports(
+    files: &mut PackageFiles<'_>,
+    package: PackageId,
+    registry: &Registry,
+) -> Option<Vec<PackageId>> {
+    if registry.reference_origin() != Some(Origin::Recorded) {
+        return None;
+    }
+    let is_loaded = |&import: &PackageId| import != package && registry.is_loadable(import);
+    let names = read::imports(files, registry)?;
+    let mut imports =
+        Vec::from_iter(names.iter().filter_map(|name| registry.find(name)).filter(is_loaded));
+    imports.sort_unstable();
+    imports.dedup();
+    // The modules of native code take no memory of the build's.
+    let has_bytes = |import: &PackageId| registry.size(*import) != Some(0);
+    let is_same = registry
+        .imports(package)
+        .filter(is_loaded)
+        .filter(has_bytes)
+        .eq(imports.iter().copied().filter(has_bytes));
+    (!is_same).then_some(imports)
 }

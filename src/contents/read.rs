@@ -5,10 +5,12 @@ use std::sync::{Mutex, PoisonError};
 
 use super::files::{MAX_READ_BYTES, PackageFiles};
 use super::{Export, Mesh, PackageContents, Place, Sound};
-use crate::Result;
+use crate::format::FormatError;
 use crate::format::contents::{self, BulkFile, ExportBytes, Payload, sound, texture};
 use crate::format::package::{self, ExportClass, Layout, zen, zen_ue4};
+use crate::registry::Registry;
 use crate::registry::{MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
+use crate::{Cause, Result};
 
 /// A header's size is stated within this.
 const SUMMARY_BYTES: u64 = 16 << 10;
@@ -40,6 +42,18 @@ enum Kind {
 }
 
 fn layout(files: &mut PackageFiles<'_>) -> Result<Layout> {
+    let layout = read_header(files)?;
+    match (layout.exports_end(), files.inline_bytes()) {
+        (end, size) if end <= size => Ok(layout),
+        _ if files.lacks_exports(layout.header_bytes) => Err(files.refused("its .uexp is missing")),
+        _ if files.has_lfs_pointer() => Err(files.header.refused()(FormatError::lfs_pointer())),
+        (end, size) => Err(files.refused(format!(
+            "it is cut short: its exports end at byte {end} of {size}. Cook or stage again"
+        ))),
+    }
+}
+
+fn read_header(files: &mut PackageFiles<'_>) -> Result<Layout> {
     let header = files.header.clone();
     let start = files.inline(0..SUMMARY_BYTES.min(header.size()))?;
     let size = size_reader(&header)(start).map_err(header.refused())?;
@@ -56,14 +70,87 @@ fn layout(files: &mut PackageFiles<'_>) -> Result<Layout> {
         Some(_) if header.is_ue4_package_chunk() => zen_ue4::layout(bytes),
         Some((id, _)) => zen::layout(bytes, id.owner()),
     };
-    let layout = layout.map_err(header.refused())?;
-    match (layout.exports_end(), files.inline_bytes()) {
-        (end, size) if end <= size => Ok(layout),
-        _ if files.lacks_exports(layout.header_bytes) => Err(files.refused("its .uexp is missing")),
-        (end, size) => Err(files.refused(format!(
-            "it is cut short: its exports end at byte {end} of {size}. Cook or stage again"
-        ))),
+    layout.map_err(header.refused())
+}
+
+/// What the cooked header of a package imports, if that can be told.
+pub(super) fn imports(files: &mut PackageFiles<'_>, registry: &Registry) -> Option<Vec<String>> {
+    let (source, header) = (files.source, files.header.clone());
+    let size =
+        size_reader(&header)(files.inline(0..SUMMARY_BYTES.min(header.size())).ok()?).ok()?;
+    let parsed =
+        source.parse(&header, files.inline(0..header.size().min(size as u64)).ok()?).ok()?;
+    source.imports(&header, parsed, registry)
+}
+
+/// What is wrong with a package's files, by what its header and its exports say of their lengths.
+/// A layout that is not understood is no fault of theirs.
+pub(super) fn fault(files: &mut PackageFiles<'_>) -> Option<Cause> {
+    if files.has_lfs_pointer() {
+        return Some(Cause::LfsPointer);
     }
+    let layout = match read_header(files) {
+        Ok(layout) => layout,
+        Err(error) => {
+            let header = files.header.clone();
+            let start = files.inline(0..SUMMARY_BYTES.min(header.size())).unwrap_or_default();
+            let is_short =
+                size_reader(&header)(start).is_ok_and(|size| size as u64 > header.size());
+            return (is_short || start.is_empty() || error.cause() == Cause::CutShort)
+                .then_some(Cause::CutShort);
+        }
+    };
+    match layout.exports_end() > files.inline_bytes() {
+        true if files.lacks_exports(layout.header_bytes) => Some(Cause::Absent),
+        true => Some(Cause::CutShort),
+        false => bulk_fault(files, &layout),
+    }
+}
+
+/// The same for its bulk data. A player need not have the optional mips.
+fn bulk_fault(files: &mut PackageFiles<'_>, layout: &Layout) -> Option<Cause> {
+    let sizes = bulk_sizes(files, layout);
+    if sizes.keys().any(|&file| files.bulk(file).is_some_and(|file| file.is_lfs_pointer())) {
+        return Some(Cause::LfsPointer);
+    }
+    let inline_bytes = files.inline_bytes();
+    let fault_of = |payload: &Payload| {
+        let size = if payload.file == BulkFile::INLINE {
+            Some(&inline_bytes)
+        } else {
+            sizes.get(&payload.file)
+        };
+        match size {
+            Some(&size) => (payload.range().end > size).then_some(Cause::CutShort),
+            None => (payload.place != Place::Optional).then_some(Cause::Absent),
+        }
+    };
+    stated_payloads(files, layout).iter().filter(|payload| payload.bytes > 0).find_map(fault_of)
+}
+
+/// The bulk data that the header lists, or before 5.2, that its textures and sounds refer to.
+fn stated_payloads(files: &mut PackageFiles<'_>, layout: &Layout) -> Vec<Payload> {
+    if !layout.bulk_table.is_empty() {
+        let in_files = layout.bulk_table.iter().filter_map(Payload::of);
+        return in_files.filter(|payload| payload.file != BulkFile::INLINE).collect();
+    }
+    let mut payloads = Vec::new();
+    for (index, entry) in layout.exports.iter().enumerate() {
+        let is_sound = entry.is_of("SoundWave");
+        if !is_sound && !TEXTURE_CLASSES.iter().any(|class| entry.is_of(class)) {
+            continue;
+        }
+        let Ok(bytes) = files.inline(entry.start..entry.start + entry.bytes) else { continue };
+        // No size is given, so that a reference past the end of a file is read too.
+        let export = ExportBytes { bytes, entry, layout, file_size: &|_| None };
+        if is_sound {
+            payloads
+                .extend(sound::read(&export, index).into_iter().flat_map(|sound| sound.payloads));
+        } else if let Some(Ok(textures)) = texture::read(&export, index) {
+            payloads.extend(textures.into_iter().flat_map(|texture| texture.payloads));
+        }
+    }
+    payloads
 }
 
 /// The size of each bulk file that is there.
@@ -128,6 +215,15 @@ pub(super) fn contents(
     let absent = listed.chain(found.filter(|_| layout.bulk_table.is_empty()));
     let absent = absent.filter(|(file, _)| file_size(*file).is_none());
     contents.absent_bytes = absent.fold(0, |sum, (_, bytes)| bytes.saturating_add(sum));
+    // What was understood of an older package has been checked against its files already.
+    let is_checked = layout.bulk_table.is_empty()
+        && contents.absent_bytes == 0
+        && contents.unknown_textures.is_empty()
+        && contents.unknown_sounds.is_empty()
+        && bulk.is_empty() != contents.payloads().any(|payload| payload.file != BulkFile::INLINE);
+    if !is_checked {
+        contents.fault = bulk_fault(files, &layout);
+    }
     contents.bulk_files = bulk;
     Ok(contents)
 }

@@ -18,7 +18,7 @@ impl Sources {
     pub fn new(mounts: &MountEngine, cook: Option<&MountEngine>) -> Result<Self> {
         let mut cook = cook.cloned();
         if let Some(cook) = &mut cook {
-            cook.assume_loose_plugin_roots(|guess, _| guess.to_owned(), &Progress::default())?;
+            cook.assume_loose_plugin_roots(|_, _| None, &Progress::default())?;
         }
         let engines = [mounts].into_iter().chain(&cook).map(Headers::new).collect();
         Ok(Self { engines, is_listed: false })
@@ -53,6 +53,11 @@ impl Sources {
             })?;
             header.has_data().then(|| PackageFiles::new(source, header))
         })
+    }
+
+    /// What is wrong with the files of a package, if they are at hand.
+    pub fn fault(&self, package: &str) -> Option<crate::Cause> {
+        read::fault(&mut self.find(package)?)
     }
 
     /// Whether the bytes of a package are at hand.

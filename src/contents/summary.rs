@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Mesh, Mip, PackageContents, PixelFormat, Place, Saving, Sound, Texture};
 use crate::format::contents::MipChain;
 use crate::format::contents::sound::CODECS;
+use crate::{Cause, Value};
 
 /// One package. All sizes are those before any compression by a container.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,9 +66,10 @@ pub(crate) struct MeshSummary {
 impl PackageSummary {
     pub(super) fn of(contents: &PackageContents) -> Self {
         let unused = contents.textures_by_export().flat_map(|formats| &formats[1..]);
+        let at_end = contents.streamed_tail_bytes();
         let (mut resident_bytes, mut bulk_bytes) = (
-            contents.bytes - contents.bulk_bytes,
-            contents.bulk_bytes.saturating_add(contents.absent_bytes),
+            contents.bytes - contents.bulk_bytes - at_end,
+            (contents.bulk_bytes + at_end).saturating_add(contents.absent_bytes),
         );
         for texture in unused {
             resident_bytes = resident_bytes.saturating_sub(texture.resident_bytes);
@@ -164,14 +166,17 @@ impl TextureSummary {
             let whole = |chain: MipChain| MipChain { count: 1, ..chain };
             let first = |chain: MipChain| whole(chain).mips().map(|mip| mip.bytes).sum::<u64>();
             let dropped = whole(chain).saved_at(cap.unwrap_or(u32::MAX)).unwrap_or_default().bytes;
-            let left = (first(chain) - dropped) as f64 / first(self.chain).max(1) as f64;
+            let left = (first(chain) - dropped.counted()) as f64 / first(self.chain).max(1) as f64;
             let bytes = (self.bytes() as f64 * (1.0 - left)) as u64;
-            return Saving { bytes, resident_bytes: 0, is_exact: bytes == 0 };
+            return Saving {
+                bytes: Value::Known(bytes).estimated((bytes > 0).then_some(Cause::Modelled)),
+                resident_bytes: 0,
+            };
         };
         let mut saving = capped;
         for (old, new) in self.mips().zip(chain.mips()) {
             let less = old.bytes.saturating_sub(new.bytes);
-            saving.bytes = saving.bytes.saturating_add(less);
+            saving.bytes += Value::Known(less);
             if old.place == Place::Inline {
                 saving.resident_bytes = saving.resident_bytes.saturating_add(less);
             }

@@ -11,12 +11,14 @@ mod expansion_limit;
 pub(crate) mod ini;
 pub(crate) mod iostore;
 pub(crate) mod key_file;
+pub(crate) mod manifest;
 mod name_batch;
 pub(crate) mod package;
 pub(crate) mod pak;
 pub(crate) mod pak_file_rules;
 pub(crate) mod registry;
 pub(crate) mod shader;
+pub(crate) mod stated_length;
 pub(crate) mod text;
 pub(crate) mod write_le;
 

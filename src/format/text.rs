@@ -51,6 +51,11 @@ pub(crate) fn decode_file(bytes: &[u8]) -> Result<String> {
     Ok(text.replace(['\u{FEFF}', '\0'], "").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// Whether a file of `size` bytes is a Git LFS pointer. Only one of a pointer's size is read.
+pub(crate) fn is_lfs_pointer(size: u64, read: impl FnOnce() -> Option<Vec<u8>>) -> bool {
+    (100..300).contains(&size) && read().is_some_and(|bytes| refuse_lfs_pointer(&bytes).is_err())
+}
+
 /// Refuses the small text file that Git LFS leaves in place of one that it has not fetched.
 pub(crate) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
     if bytes.starts_with(b"version https://git-lfs") {

@@ -61,7 +61,9 @@ fn open(project: &Project, ask: Ask) -> bool {
             files(build.mounts());
             size(&build);
             if let Some(download) = build.download(&Progress::default()).unwrap() {
-                assert_eq!(download.files.iter().map(|file| file.bytes).sum::<u64>(), bytes);
+                let counted: u64 = download.files.iter().map(|file| file.bytes.counted()).sum();
+                // A plain zip can hold more than the game.
+                assert!(counted == bytes || !download.is_app_package && counted < bytes);
             }
         }
         Ask::Figures => figures(&build),
@@ -127,9 +129,9 @@ fn figures(build: &Build) {
 pub(super) fn shaders(build: &Build) -> bool {
     let progress = &Progress::default();
     let Ok(shaders) = build.shaders(progress) else { return false };
-    report::write_shaders(&mut sink(), shaders, Format::Json).unwrap();
+    report::write_shaders(&mut sink(), Some(build), shaders, Format::Json).unwrap();
     for package in shaders.packages().into_iter().take(SOME) {
-        report::write_package_shaders(&mut sink(), shaders, package, Format::Table).unwrap();
+        report::write_package_shaders(&mut sink(), build, shaders, package, Format::Table).unwrap();
     }
     let _ = crate::shader::ShaderPatch::of(build, build, progress);
     size(build);
@@ -149,7 +151,7 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
     plans(build);
     audit::memory::Memory::loaded_by(build, &[id]);
     let Ok(contents) = build.inspect(id) else { return false };
-    assert_eq!(SizeTree::of_package(&contents).branches[0].bytes, contents.bytes);
+    assert_eq!(SizeTree::of_package(&contents).branches[0].bytes(), contents.bytes);
     assert!(build.changes_inside(build, package).unwrap_or_default().is_empty());
     for format in [Format::Table, Format::Csv, Format::Json] {
         report::write_contents(&mut sink(), std::slice::from_ref(&contents), Some(4), format)

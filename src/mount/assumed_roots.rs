@@ -4,17 +4,22 @@ use std::collections::BTreeMap;
 
 use super::plugin_discovery::name_of;
 use super::{MountEngine, ancestors, join, path};
+use crate::format::iostore::package_id;
+use crate::format::package::{self, zen, zen_ue4};
 use crate::name::fold;
 use crate::{Progress, Result};
+
+/// How much of a package is read to learn its root.
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 /// By a folder that holds `Content`: the path below `Content` of one of its packages.
 type ContentOwners = BTreeMap<String, String>;
 
 impl MountEngine {
     /// Gives a root to all mounted content that lacks one. A plugin's name is that of its descriptor
-    /// if one was found, or else what `name_root` makes of the name of its folder and of a package's
-    /// path in it.
-    pub(crate) fn assume_roots(&mut self, name_root: impl Fn(&str, &str) -> String) {
+    /// if one was found, or else the root of its packages. `listed_root` is given the name of its folder
+    /// and a package's path in it, and may know that root from a registry.
+    pub(crate) fn assume_roots(&mut self, listed_root: impl Fn(&str, &str) -> Option<String>) {
         let mut owners = ContentOwners::new();
         for mount in &self.mounts {
             let mut last = "\0";
@@ -26,14 +31,14 @@ impl MountEngine {
                 }
             }
         }
-        self.register_roots(owners, name_root);
+        self.register_roots(owners, listed_root);
     }
 
     /// The same for the plugins in a cook's loose files, without listing them all. A cook has no
     /// `.uplugin` to find them by.
     pub(crate) fn assume_loose_plugin_roots(
         &mut self,
-        name_root: impl Fn(&str, &str) -> String,
+        listed_root: impl Fn(&str, &str) -> Option<String>,
         progress: &Progress,
     ) -> Result<()> {
         let project_path = self.project_game_path();
@@ -62,11 +67,15 @@ impl MountEngine {
                 None => open.extend(folders().map(|entry| join(&folder, &entry.name))),
             }
         }
-        self.register_roots(owners, name_root);
+        self.register_roots(owners, listed_root);
         Ok(())
     }
 
-    fn register_roots(&mut self, owners: ContentOwners, name_root: impl Fn(&str, &str) -> String) {
+    fn register_roots(
+        &mut self,
+        owners: ContentOwners,
+        listed_root: impl Fn(&str, &str) -> Option<String>,
+    ) {
         let described = self.mounted_files(|file| path::has_extension(file, "uplugin"));
         for (folder, package) in owners {
             let content = join(&folder, "Content");
@@ -94,10 +103,38 @@ impl MountEngine {
                 }
                 _ => "Game",
             };
-            let name =
-                known.or_else(beside).map_or_else(|| name_root(by_folder, &package), str::to_owned);
+            let name = known
+                .or_else(beside)
+                .map(str::to_owned)
+                .or_else(|| listed_root(by_folder, &package))
+                .or_else(|| self.root_in_package(&folder, &package))
+                .unwrap_or_else(|| by_folder.to_owned());
             self.register_root(&name, &content);
         }
+    }
+
+    /// The root that a package's own file shows. `package` is its path below the `Content` of `folder`.
+    fn root_in_package(&self, folder: &str, package: &str) -> Option<String> {
+        let find = |ending| self.find(&format!("{folder}/Content/{package}.{ending}"));
+        let file = find("uasset").or_else(|| find("umap"))?;
+        let start = file.read_start(MAX_HEADER_BYTES).unwrap_or_default();
+        let root_of = |name: &str| {
+            let root = fold::strip_suffix(name, package)?.strip_prefix('/')?.strip_suffix('/')?;
+            (!root.contains('/')).then(|| root.to_owned())
+        };
+        let Some((id, _)) = file.chunk() else {
+            let names = package::layout(&start).ok()?.names;
+            let mut roots = (0..names.len()).filter_map(|at| root_of(names.entry(at)));
+            // A header can also name the package of another root that has the same path.
+            return roots.next().filter(|_| roots.next().is_none());
+        };
+        let read = if file.is_ue4_package_chunk() { zen_ue4::read } else { zen::read };
+        let in_header = read(&start, id.owner()).ok().and_then(|header| root_of(&header.package));
+        // Without its data there is still the chunk's id, against which a guess can be tested.
+        in_header.or_else(|| {
+            guessed_roots(folder)
+                .find(|root| package_id(&format!("/{root}/{package}")) == id.owner())
+        })
     }
 }
 
@@ -105,4 +142,13 @@ impl MountEngine {
 fn split_at_content(file: &str) -> Option<(String, String)> {
     let at = fold::find(file, "/Content/")?;
     Some((file[..at].to_owned(), path::stem(&file[at + "/Content/".len()..]).to_owned()))
+}
+
+/// A plugin in `Interchange/Assets` may be called `Assets`, `InterchangeAssets` or `Interchange`.
+fn guessed_roots(folder: &str) -> impl Iterator<Item = String> {
+    let own = path::file_name(folder);
+    let above = ancestors(folder).skip(1).map(path::file_name);
+    let combined = above
+        .flat_map(move |name| [name.to_owned(), format!("{name}{own}"), format!("{own}{name}")]);
+    [own.to_owned()].into_iter().chain(combined)
 }

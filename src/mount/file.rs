@@ -87,6 +87,16 @@ impl<'a> File<'a> {
         self.mount().is_none_or(|mount| mount.container.missing_parts().is_empty())
     }
 
+    /// Whether it is a loose file that Git LFS has not fetched.
+    pub(crate) fn is_lfs_pointer(&self) -> bool {
+        self.is_loose() && text::is_lfs_pointer(self.size(), || self.read().ok())
+    }
+
+    /// Whether it lies outside every container.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.mount().is_none_or(|mount| mount.kind() == ContainerKind::Folder)
+    }
+
     pub(crate) fn chunk(&self) -> Option<(ChunkId, ChunkKind)> {
         if let FileLocation::Packed(mount, file) = self.0 {
             mount.container.chunk(file)

@@ -63,6 +63,7 @@ pub use event::MountEvent;
 #[cfg(feature = "download")]
 pub(crate) use extract::is_plain_name;
 pub use extract::{Extracted, Overwrite};
+pub(crate) use faults::ANY_CONTAINER;
 pub use file::File;
 pub(crate) use listing::matcher;
 pub use listing::{ListedFile, Listing};

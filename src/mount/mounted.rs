@@ -92,8 +92,8 @@ impl Mount {
         self.container.disk_bytes()
     }
 
-    /// Where its bytes go. The parts add up to [`Self::disk_bytes`]. A missing `.ucas` counts up to
-    /// the end of its last block.
+    /// Where its bytes go. The parts add up to [`Self::disk_bytes`]. A `.ucas` that is missing or cut
+    /// short counts up to the end of its last block.
     pub fn byte_split(&self) -> ByteSplit {
         self.container.byte_split()
     }

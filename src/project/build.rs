@@ -4,15 +4,20 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
+use super::Project;
 use super::content::Content;
+use super::local_paths::LocalPaths;
 use super::media_tags::MediaTags;
+use super::memory::MemoryCache;
 use super::settings_files::{self, ConfigFolder};
-use super::{BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind, warning};
+use super::status::StatusCache;
+use super::{BuildInfo, BuildKind, OpenOptions, warning};
+use crate::caveat::Input;
 use crate::format::registry::Version;
 use crate::manage::{FileKind, Management};
 use crate::mount::{FileSystem, Handle, Mount, MountEngine};
 use crate::registry::{Origin, PackageId, PrimaryIndex, Registry, Retention};
-use crate::{Progress, Result, problem};
+use crate::{Cause, Caveat, Progress, Result, Value, problem};
 
 /// The engine's plugins with content that most cooks have. A registry does not say whose a root is.
 const ENGINE_ROOTS: &str = "Engine ACLPlugin AppleARKit ARUtilities AudioWidgets Bridge CameraCalibrationCore ControlRig \
@@ -27,10 +32,14 @@ pub struct Build {
     pub(super) content: Arc<Content>,
     management: Management,
     settings_files: Vec<String>,
-    warnings: Vec<Warning>,
-    gaps: Gaps,
+    warnings: Vec<Caveat>,
+    /// Those of the warnings that cannot be worked out again without its files.
+    pub(super) file_caveats: Vec<Caveat>,
+    pub(crate) local_paths: LocalPaths,
+    pub(super) status: StatusCache,
+    pub(super) memory: MemoryCache,
     retention: OnceLock<Retention>,
-    lacks_some_sizes: OnceLock<bool>,
+
     pub(super) media_tags: OnceLock<MediaTags>,
     /// By the key of a figure.
     of_primaries: RwLock<HashMap<(&'static str, PrimaryIndex), Value>>,
@@ -38,24 +47,26 @@ pub struct Build {
 
 impl Build {
     pub(super) fn assemble(
-        files: &FileSystem,
+        project: &Project,
         info: &BuildInfo,
         content: Arc<Content>,
-        search_warnings: &[Warning],
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Self> {
         progress.begin("Applying the settings", 0)?;
         let registry = &content.registry;
-        let (mut inputs, mut gaps, mut unread) =
-            (content.inputs.clone(), content.gaps.clone(), Vec::new());
+        let files = &project.files;
+        let local_paths = LocalPaths::of(files, info, &project.folder, options);
+        let (mut inputs, mut file_caveats) =
+            (content.inputs.clone(), content.inventory.caveats.clone());
         if info.kind != BuildKind::Snapshot {
             let mut config = ConfigFolder::of(files, info, &content.mounts);
             let plugins = settings_files::plugin_files(&content.source_project, &content.mounts);
             inputs.files = config.settings(plugins, options.ini.as_deref(), progress)?;
-            gaps.settings
-                .extend(config.lacks_rules.then(|| "its settings could not be read".to_owned()));
-            unread = problem::summarize(&config.problems);
+            let limits: &[Input] = if config.lacks_rules { &[Input::Rules] } else { &[] };
+            for message in problem::summarize(&config.problems) {
+                file_caveats.push(Caveat::new(Cause::Settings, message).limiting(limits));
+            }
         } else if let Some(ini) = options.ini.as_deref() {
             inputs.files.retain(|file| !matches!(file.kind, FileKind::Main | FileKind::CookedList));
             inputs.files.insert(0, settings_files::replacement(ini)?);
@@ -67,6 +78,9 @@ impl Build {
         inputs.lacks_chunks = !registry.is_as_stored() && !registry.has_chunks() && !has_containers;
         let with_rules = inputs.files.iter().filter(|file| file.kind != FileKind::Other);
         let settings_files: Vec<String> = with_rules.map(|file| file.path.clone()).collect();
+        for file in &mut inputs.files {
+            file.path = local_paths.shorten(&file.path);
+        }
         let management = Management::new(
             registry.clone(),
             inputs,
@@ -80,16 +94,18 @@ impl Build {
             && registry.version < Version::FILTERED_FLAG
             && registry.size_origin() == Some(Origin::Recorded);
         let mut warnings = warning::about_registry(&info, registry);
-        warnings.extend(content.warnings.iter().cloned());
+        local_paths.shorten_all(&mut file_caveats);
+        warnings.extend(file_caveats.iter().cloned());
         warnings.extend(warning::about_management(
             registry,
             &management,
             !settings_files.is_empty(),
         ));
-        let about_settings = unread.into_iter().chain(management.problems().iter().cloned());
-        warnings.extend(about_settings.map(|message| Warning::new(WarningKind::Settings, message)));
-        warnings.extend_from_slice(search_warnings);
-
+        warnings.extend(
+            management.problems().iter().map(|message| Caveat::new(Cause::Settings, message)),
+        );
+        warnings.extend_from_slice(&project.warnings);
+        local_paths.shorten_all(&mut warnings);
         let mut said = foldhash::HashSet::default();
         warnings.retain(|warning| said.insert(warning.to_string()));
         Ok(Self {
@@ -99,9 +115,11 @@ impl Build {
             management,
             settings_files,
             warnings,
-            gaps,
+            file_caveats,
+            local_paths,
+            status: StatusCache::default(),
+            memory: MemoryCache::default(),
             retention: OnceLock::new(),
-            lacks_some_sizes: OnceLock::new(),
             media_tags: OnceLock::new(),
             of_primaries: RwLock::default(),
         })
@@ -120,18 +138,6 @@ impl Build {
     /// Its containers and files. To change them, see [`Project::remount`](super::Project::remount).
     pub fn mounts(&self) -> &MountEngine {
         &self.content.mounts
-    }
-
-    /// What is missing from it as it was read.
-    pub(crate) fn gaps(&self) -> &Gaps {
-        &self.gaps
-    }
-
-    /// Whether the cooked size of any package that takes room in it is unknown.
-    pub(crate) fn lacks_some_sizes(&self) -> bool {
-        let lacks_size =
-            |package| self.registry().size(package).is_none() && !self.takes_no_room(package);
-        *self.lacks_some_sizes.get_or_init(|| self.registry().packages().any(lacks_size))
     }
 
     /// A figure over all that a primary asset manages. It is worked out once for each `key`.
@@ -229,7 +235,7 @@ impl Build {
     }
 
     /// What limits its figures.
-    pub fn warnings(&self) -> &[Warning] {
+    pub fn warnings(&self) -> &[Caveat] {
         &self.warnings
     }
 }

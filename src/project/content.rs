@@ -6,28 +6,28 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::info::Storage;
-use super::memory::MemorySums;
+
+use super::inventory::{Holdings, Inventory, PackageFiles};
 use super::pass::Pass;
 use super::settings_files::ConfigFolder;
 use super::size::SizeParts;
 use super::source_assets::SourceAssets;
 use super::source_project::SourceProject;
 use super::staging_rules::{self, LeftOut};
-use super::stored_sizes::{ContainerTotals, Disagreement, Stored};
-use super::{
-    BuildInfo, BuildKind, Gaps, OpenOptions, Value, Warning, WarningKind, cell_headers,
-    cook_folders, mounting, warning,
-};
+use super::stored_sizes::{ContainerTotals, Stored};
+use super::{BuildInfo, BuildKind, OpenOptions, map_headers, mounting, warning};
+use crate::caveat::Input;
 use crate::contents::{Contents, Sources};
 use crate::format::registry::Version;
 use crate::manage::Inputs;
 use crate::mount::{
     ContainerKind, FileSystem, Handle, Mount, MountEngine, StoredPackage, StoredPackages, path,
 };
+use crate::name::{PackageName, fold};
 use crate::problem::{self, Problem};
 use crate::registry::{Derivation, Joined, LoadSizes, Origin, PackageId, Parts, Registry};
 use crate::shader::Shaders;
-use crate::{Error, Progress, Result};
+use crate::{Cause, Caveat, Error, Progress, Result, Value};
 
 /// The largest registry that is read. A game of 500,000 packages has one of about 350 MB.
 pub(super) const MAX_REGISTRY_BYTES: u64 = u32::MAX as u64;
@@ -49,14 +49,12 @@ pub(super) struct Content {
     pub inputs: Inputs,
     pub source_project: SourceProject,
     pub source_passes: super::uncooked::SourcePasses,
-    pub warnings: Vec<Warning>,
-    pub gaps: Gaps,
+    pub inventory: Inventory,
     /// The cook's loose files, not yet listed, whether or not it also has containers.
     pub loose_cook: Option<MountEngine>,
     pub package_sources: OnceLock<Sources>,
     pub contents: Pass<Contents>,
-    /// Resident, and fully streamed.
-    pub memory: [OnceLock<MemorySums>; 2],
+
     pub shaders: Pass<Shaders>,
     pub size: Pass<SizeParts>,
     /// For a snapshot, the values of each figure that it stores, by key.
@@ -93,10 +91,24 @@ impl Content {
 
         let (stored, parts) = rayon::join(|| StoredPackages::of(&mounts), || Joined::of(parts));
         let (stored, parts) = (&stored, parts?);
+        let loose_cook = mounting::loose_cook(files, info, &options.mounting);
+        let mut stand_in = None;
+        if let Some(cook) = loose_cook
+            .as_ref()
+            .filter(|_| !registry_is_complete && hides_loose_cook(info, &mounts, stored))
+        {
+            stand_in = listed(cook, parts.registry(), progress)?;
+        }
+        let (measured_mounts, measured) =
+            stand_in.as_ref().map_or((&mounts, stored), |(cook, stored)| (cook, stored));
         let wanted = |package: &StoredPackage| !registry_is_complete || package.is_manual;
-        let mut completed =
-            Derivation { engine: &mounts, stored, wanted: &wanted, with_figures: true }
-                .run(parts, progress)?;
+        let mut completed = Derivation {
+            engine: measured_mounts,
+            stored: measured,
+            wanted: &wanted,
+            with_figures: true,
+        }
+        .run(parts, progress)?;
         errors.append(&mut completed.problems);
         if let Some(at) = errors
             .iter()
@@ -104,15 +116,10 @@ impl Content {
         {
             return Err(errors.swap_remove(at));
         }
-        let mut warnings = warning::about_derivation(&completed, !registry_files.is_empty());
-        let mut problems: Vec<Problem> = errors.iter().map(Problem::of).collect();
-        let mut gaps = Gaps { containers: mounts.gaps(), ..Gaps::default() };
-        gaps.headers
-            .extend(errors.first().map(|_| "some of its files could not be read".to_owned()));
-        if !lists_all_packages {
-            gaps.packages = gaps.containers.clone();
-        }
-        note_unfinished_cook(files, info, &mut warnings, &mut gaps);
+        let mut caveats = warning::about_derivation(&completed, !registry_files.is_empty());
+        let unread_headers = Vec::from_iter(errors.iter().map(Problem::of));
+        caveats.extend(problem::caveats(&unread_headers, &[Input::References, Input::Classes]));
+        let mut problems = Vec::new();
 
         let mut registry = completed.registry;
         let matched = match_packages(&registry, &mounts, stored);
@@ -133,18 +140,25 @@ impl Content {
             left_out = staging_rules::left_out(&mut config, info, &registry, &mounts, is_staged);
             problems.extend(config.problems);
         }
-        if registry.size_origin() == Some(Origin::Recorded) && mounts.has_containers() {
-            let has_base =
-                mounts.mounts().iter().any(|mount| !mount.is_patch() && !mount.is_manual());
-            let disagreement = Disagreement::of(&registry, stored, &matched, &left_out, has_base);
-            let stale = warning::about_disagreement(&registry, &disagreement);
-            gaps.containers.extend(
-                stale.as_ref().map(|_| "the containers and the registry disagree".to_owned()),
-            );
-            warnings.extend(stale);
+        let in_stand_in =
+            stand_in.as_ref().map(|(cook, stored)| match_packages(&registry, cook, stored));
+        let matched_measured = in_stand_in.as_deref().unwrap_or(&matched);
+        let holdings = Holdings {
+            files,
+            info,
+            registry: &registry,
+            left_out: &left_out,
+            mounted: PackageFiles { mounts: &mounts, stored, matched: &matched },
+            measured: PackageFiles {
+                mounts: measured_mounts,
+                stored: measured,
+                matched: matched_measured,
+            },
+        };
+        let mut inventory = Inventory::take(&holdings, progress)?;
+        if !lists_all_packages && stand_in.is_none() {
+            inventory.lists_only_what_containers_hold();
         }
-        let about_mounts = mounts.warnings().into_iter();
-        warnings.extend(about_mounts.map(|message| Warning::new(WarningKind::Containers, message)));
 
         let source_project = SourceProject::above(files, info, progress)?;
         let mut assets = SourceAssets {
@@ -165,9 +179,15 @@ impl Content {
             },
             ..Inputs::default()
         };
-        let about_descriptors = source_project.files.iter().flat_map(MountEngine::warnings);
-        let unread = problem::summarize(&assets.problems).into_iter().chain(about_descriptors);
-        warnings.extend(unread.map(|message| Warning::new(WarningKind::Files, message)));
+        caveats.extend(problem::caveats(&assets.problems, &[]));
+        caveats.extend(
+            source_project
+                .files
+                .iter()
+                .flat_map(MountEngine::warnings)
+                .map(|message| Caveat::new(Cause::Other, message)),
+        );
+        inventory.caveats.extend(caveats);
 
         let in_containers = |(package, copy): (PackageId, &Option<&StoredPackage>)| {
             let staged = copy.and_then(|staged| {
@@ -177,8 +197,8 @@ impl Content {
                 (left_out.contains_key(&package) && mounts.has_containers()).then(Stored::default)
             })
         };
-        let has_header = |package: &&StoredPackage| stored.header(package).is_some();
-        let without_bulk = matched
+        let has_header = |package: &&StoredPackage| measured.header(package).is_some();
+        let without_bulk = matched_measured
             .iter()
             .map(|package| {
                 package.filter(has_header).map(|package| package.size - package.bulk_size)
@@ -196,12 +216,11 @@ impl Content {
             inputs,
             source_project,
             source_passes: Default::default(),
-            warnings,
-            gaps,
-            loose_cook: mounting::loose_cook(files, info, &options.mounting),
+            inventory,
+            loose_cook,
             package_sources: OnceLock::new(),
             contents: Pass::new(None),
-            memory: Default::default(),
+
             shaders: Pass::new(None),
             size: Pass::new(None),
             stored_figures: BTreeMap::new(),
@@ -220,15 +239,40 @@ fn assume_roots(
     let roots = std::cell::LazyCell::new(|| {
         registries.iter().flat_map(|part| part.roots()).collect::<Vec<_>>()
     });
-    let name_root = |guess: &str, package: &str| {
+    let listed_root = |guess: &str, package: &str| {
         let is_listed = |root: &str| {
             registries.iter().any(|part| part.find(&format!("/{root}/{package}")).is_some())
         };
-        let other = || roots.iter().find(|root| is_listed(root));
-        if is_listed(guess) { guess } else { other().map_or(guess, String::as_str) }.to_owned()
+        if is_listed(guess) {
+            Some(guess.to_owned())
+        } else {
+            roots.iter().find(|root| is_listed(root)).cloned()
+        }
     };
-    mounts.assume_roots(name_root);
-    if has_loose_plugins { mounts.assume_loose_plugin_roots(name_root, progress) } else { Ok(()) }
+    mounts.assume_roots(listed_root);
+    if has_loose_plugins { mounts.assume_loose_plugin_roots(listed_root, progress) } else { Ok(()) }
+}
+
+/// Whether a cook's containers cannot tell what its packages hold, so that its loose files should.
+fn hides_loose_cook(info: &BuildInfo, mounts: &MountEngine, stored: &StoredPackages) -> bool {
+    let is_damaged =
+        |caveat: &Caveat| caveat.limits(Input::OwnCopies) || caveat.limits(Input::ContainerData);
+    info.containers > 0
+        && !mounts.mounts().iter().any(Mount::is_manual)
+        && (stored.all.is_empty() || mounts.caveats().iter().any(is_damaged))
+}
+
+/// A loose cook with its files listed, if it has any package.
+fn listed(
+    cook: &MountEngine,
+    registry: Option<&Arc<Registry>>,
+    progress: &Progress,
+) -> Result<Option<(MountEngine, StoredPackages)>> {
+    let mut cook = cook.clone();
+    cook.list_loose_files(progress)?;
+    assume_roots(&mut cook, registry.map_or(&[], std::slice::from_ref), false, progress)?;
+    let stored = StoredPackages::of(&cook);
+    Ok((!stored.all.is_empty()).then_some((cook, stored)))
 }
 
 /// By package, or empty if no file of any is at hand: its files.
@@ -255,15 +299,21 @@ fn add_implied_references(
     progress: &Progress,
 ) -> Result<()> {
     let parts = Parts::of(registry);
-    let cells = parts.cells_without_references(registry);
+    let mut maps = parts.cells_without_references(registry);
+    if registry.reference_origin() == Some(Origin::Recorded) {
+        maps.extend(registry.cooked_maps());
+    }
     // The cook's own files come first, since containers may have been staged from another.
     let mut cook =
-        mounting::loose_cook(files, info, &Default::default()).filter(|_| !cells.is_empty());
-    if let Some(cook) = &mut cook {
-        cook.assume_loose_plugin_roots(|guess, _| guess.to_owned(), progress)?;
+        mounting::loose_cook(files, info, &Default::default()).filter(|_| !maps.is_empty());
+    let is_in_plugin = |&map: &PackageId| {
+        !fold::is_any(PackageName(&registry.name(map)).root(), &["Game", "Engine"])
+    };
+    if let Some(cook) = cook.as_mut().filter(|_| maps.iter().any(is_in_plugin)) {
+        cook.assume_loose_plugin_roots(|_, _| None, progress)?;
     }
     let sources: Vec<&MountEngine> = cook.iter().chain([mounts]).collect();
-    let imports = cell_headers::imports(cells, registry, &sources, problems, progress)?;
+    let imports = map_headers::imports(maps, registry, &sources, problems, progress)?;
     registry.add_implied_references(&parts, imports);
     Ok(())
 }
@@ -281,37 +331,6 @@ fn take_chunks_from_containers(
     let placed = unplaced.filter_map(|(package, copy)| Some((package, stored.chunks((*copy)?))));
     let placed = placed.filter(|(_, chunks)| !chunks.is_empty()).collect();
     registry.set_chunks(placed);
-}
-
-fn note_unfinished_cook(
-    files: &FileSystem,
-    info: &BuildInfo,
-    warnings: &mut Vec<Warning>,
-    gaps: &mut Gaps,
-) {
-    let is_cook =
-        info.kind == BuildKind::Cook || info.kind == BuildKind::Dlc && info.cooked_place.is_some();
-    let (gap, warning) = match info {
-        _ if !is_cook || info.is_bare_registry => return,
-        BuildInfo { is_leftover: true, platform, .. } => (
-            "this platform was never cooked",
-            format!(
-                "{platform} was probably never cooked: its folder has no cooked file, although another platform's has. \
-                 Unreal Engine 4 leaves such registries behind, and their figures describe no build."
-            ),
-        ),
-        BuildInfo { has_registry_file: false, unsupported_registry: None, .. } => (
-            "the cook wrote no registry, so it did not finish",
-            "This cook has no registry, which the cooker writes last. It probably stopped early, so packages may be missing.".to_owned(),
-        ),
-        _ if cook_folders::is_in_progress(files, info) => (
-            "the cook did not finish",
-            "This cook is still running, or stopped before its end. Its registry may be that of an earlier cook.".to_owned(),
-        ),
-        _ => return,
-    };
-    gaps.packages.push(gap.to_owned());
-    warnings.insert(0, Warning::new(WarningKind::Stale, warning));
 }
 
 fn read_registry(

@@ -48,10 +48,9 @@ pub(super) fn mark_leftovers(files: &FileSystem, builds: &mut [FoundBuild]) {
 }
 
 /// Whether the cooker noted that it had started, and not yet that it had ended.
-pub(super) fn is_in_progress(files: &FileSystem, info: &BuildInfo) -> bool {
-    let text = files
-        .read_text(&mount::join(&info.folder, "Metadata/CookedSettings.txt"))
-        .unwrap_or_default();
+pub(super) fn is_in_progress(files: &FileSystem, folder: &str) -> bool {
+    let text =
+        files.read_text(&mount::join(folder, "Metadata/CookedSettings.txt")).unwrap_or_default();
     let lines = ini::parse(&text, &[("CookSettings", &["CookInProgress"])]);
     lines.iter().flatten().any(|line| line.value.text().eq_ignore_ascii_case("true"))
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Headline {
     /// What the user calls the build, such as a changelist.
     pub label: Option<String>,
-    /// Sizes by key, such as `disk_bytes`. One that is unknown is absent.
-    pub totals: Vec<(String, u64)>,
+    /// Sizes by key, such as `disk_bytes`.
+    pub totals: Vec<(String, crate::Value)>,
     /// For each way of splitting the build, such as `class`: its parts with their bytes.
     pub subtotals: Vec<(String, Vec<(String, u64)>)>,
 }

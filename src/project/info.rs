@@ -129,6 +129,11 @@ impl BuildInfo {
         self.headline.label.as_deref()
     }
 
+    /// Whether no registry file was found for it, not even one that is too old to be read.
+    pub(super) fn lacks_registry(&self) -> bool {
+        !self.has_registry_file && self.unsupported_registry.is_none()
+    }
+
     pub(super) fn is_unreadable(&self) -> bool {
         self.has_registry_file && self.registry_version.is_none()
     }

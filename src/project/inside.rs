@@ -1,12 +1,12 @@
 //! The insides of an opened build's packages, which are read when they are asked for.
 
 use super::info::Storage;
-use super::{Build, BuildKind, Missing};
+use super::{Build, BuildKind};
 use crate::contents::{
     self, ChangedPart, Contents, PackageContents, PackageSummary, Sources, Texture, Unread,
 };
 use crate::registry::PackageId;
-use crate::{Error, Progress, Result};
+use crate::{Cause, Error, Progress, Result};
 
 impl Build {
     /// What a cooked package holds. It reads the header, and the exports that are textures, sounds or
@@ -46,13 +46,13 @@ impl Build {
     pub(crate) fn package_summary(
         &self,
         package: PackageId,
-    ) -> std::result::Result<&PackageSummary, Missing> {
-        let contents = self.contents_unless_stopped().ok_or(Missing::Cancelled)?;
+    ) -> std::result::Result<&PackageSummary, Cause> {
+        let contents = self.contents_unless_stopped().ok_or(Cause::Cancelled)?;
         contents.of(package).map_err(|unread| match unread {
-            Unread::NotCooked => Missing::NotCooked,
-            Unread::NoFiles => Missing::PackageFiles,
-            Unread::Failed => Missing::Unreadable,
-            Unread::NotInSnapshot => Missing::NotInSnapshot,
+            Unread::NotCooked => Cause::NotCooked,
+            Unread::NoFiles => Cause::PackageFiles,
+            Unread::Failed => Cause::Unreadable,
+            Unread::NotInSnapshot => Cause::NotInSnapshot,
         })
     }
 
@@ -76,7 +76,19 @@ impl Build {
         match self.info().kind {
             BuildKind::Snapshot => Ok(Contents::unread(self.registry(), Unread::NotInSnapshot)),
             BuildKind::Editor => Ok(Contents::unread(self.registry(), Unread::NotCooked)),
-            _ => Contents::read(self.package_sources()?, self.registry(), progress),
+            kind => {
+                // A cook inside the editor can record sizes that match no file.
+                let trusts_sizes = kind != BuildKind::EditorCook
+                    && self.registry().size_origin() == Some(crate::registry::Origin::Recorded);
+                let mut contents = Contents::read(
+                    self.package_sources()?,
+                    self.registry(),
+                    trusts_sizes,
+                    progress,
+                )?;
+                contents.reword_warnings(|warning| self.local_paths.shorten(warning));
+                Ok(contents)
+            }
         }
     }
 

@@ -25,15 +25,22 @@ pub(super) struct MediaTags {
     compression: TagKey,
     dimensions: TagKey,
     triangles: TagKey,
+    nanite_triangles: TagKey,
     duration: TagKey,
 }
 
 impl MediaTags {
     fn of(registry: &Registry) -> Self {
-        let [group, compression, dimensions, triangles, duration] =
-            ["LODGroup", "CompressionSettings", "Dimensions", "Triangles", "Duration"]
-                .map(|name| registry.tag_key(name));
-        Self { group, compression, dimensions, triangles, duration }
+        let [group, compression, dimensions, triangles, nanite_triangles, duration] = [
+            "LODGroup",
+            "CompressionSettings",
+            "Dimensions",
+            "Triangles",
+            "NaniteTriangles",
+            "Duration",
+        ]
+        .map(|name| registry.tag_key(name));
+        Self { group, compression, dimensions, triangles, nanite_triangles, duration }
     }
 }
 
@@ -82,6 +89,14 @@ impl Build {
 
     pub(crate) fn tagged_triangles(&self, package: PackageId) -> Option<u64> {
         self.media_tag(package, |tags| &tags.triangles)?.parse().ok()
+    }
+
+    /// `None` for a mesh that does not use Nanite, and where no tag tells.
+    pub(crate) fn nanite_triangles(&self, package: PackageId) -> Option<u64> {
+        self.media_tag(package, |tags| &tags.nanite_triangles)?
+            .parse()
+            .ok()
+            .filter(|&count| count > 0)
     }
 
     pub(crate) fn tagged_milliseconds(&self, package: PackageId) -> Option<u64> {

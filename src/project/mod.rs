@@ -2,23 +2,26 @@
 
 mod app_files;
 mod app_folder;
+mod app_share;
 mod archives;
 mod build;
 mod catalogue;
-mod cell_headers;
+
 mod content;
 mod cook_folders;
 mod discover;
 mod download;
 mod folders;
 mod found_build;
-mod gaps;
 mod headline;
 mod info;
 mod inside;
+mod inventory;
 mod layout;
 mod loading;
+mod local_paths;
 mod loose_builds;
+mod map_headers;
 pub(crate) mod media_tags;
 pub(crate) mod memory;
 mod mounting;
@@ -36,11 +39,12 @@ mod source_assets;
 mod source_project;
 mod staged_folder;
 mod staging_rules;
+pub(crate) mod status;
 mod stored_sizes;
 #[cfg(test)]
 mod tests;
 pub(crate) mod uncooked;
-mod value;
+
 mod warning;
 
 use std::borrow::Cow;
@@ -50,11 +54,12 @@ use std::sync::Arc;
 pub use build::Build;
 use content::Content;
 pub(crate) use download::{Download, DownloadFile};
-pub(crate) use gaps::Gaps;
+
 pub(crate) use headline::Headline;
 pub use info::BuildInfo;
 pub use layout::BuildKind;
 pub(crate) use layout::is_same_platform;
+pub(crate) use local_paths::LocalPaths;
 pub use options::OpenOptions;
 pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
 #[cfg(any(test, fuzzing))]
@@ -64,22 +69,21 @@ pub(crate) use snapshot::unseal_version_1;
 pub(crate) use snapshot::{Finish as FinishSection, PACK as PACK_SECTION};
 pub(crate) use snapshot::{is_snapshot_file, read_head as read_snapshot_head};
 pub(crate) use staging_rules::staged_stem;
-pub use value::Missing;
-pub(crate) use value::Value;
-pub use warning::{Warning, WarningKind};
 
 use crate::mount::{self, FileSystem, MountEngine, path};
 use crate::name::fold;
 use crate::problem::{self, Problem};
-use crate::{Error, Progress, Result};
+use crate::{Cause, Caveat, Error, Progress, Result};
 
 /// The builds found under one path. There is always at least one.
 #[derive(Clone, Debug)]
 pub struct Project {
     name: String,
     files: FileSystem,
+    /// The folder that was searched, or that of the one file.
+    folder: String,
     builds: Vec<BuildInfo>,
-    warnings: Vec<Warning>,
+    warnings: Vec<Caveat>,
 }
 
 impl Project {
@@ -104,6 +108,7 @@ impl Project {
     }
 
     pub(crate) fn of_file(files: FileSystem, inside: String, progress: &Progress) -> Result<Self> {
+        let folder = path::folder(&inside).to_owned();
         let container = |file: &str| {
             catalogue::of_containers(
                 &files,
@@ -115,20 +120,19 @@ impl Project {
         let only = match path::extension(&inside).to_ascii_lowercase().as_str() {
             _ if snapshot::is_snapshot(&files, &inside) => {
                 let (name, only) = snapshot::describe(&files, inside, progress)?;
-                return Ok(Self { name, files, builds: vec![only], warnings: Vec::new() });
+                return Ok(Self { name, files, folder, builds: vec![only], warnings: Vec::new() });
             }
             "uproject" | "uplugin" => return Self::search(files, path::folder(&inside), progress),
             "pak" | "utoc" => container(&inside),
             "ucas" => container(&mount::toc_of(&files, &inside)),
             _ if archives::is_archive(&files, &inside) => {
                 let (builds, warnings) = archives::of_file(&files, &inside, progress)?;
-                let warnings =
-                    warnings.into_iter().map(|text| Warning::new(WarningKind::Files, text));
-                return Ok(Self::new(files, builds, warnings.collect()));
+                let warnings = warnings.into_iter().map(|text| Caveat::new(Cause::Other, text));
+                return Ok(Self::new(files, folder, builds, warnings.collect()));
             }
             _ => catalogue::of_registry(&files, inside, false),
         };
-        Ok(Self::new(files, vec![only], Vec::new()))
+        Ok(Self::new(files, folder, vec![only], Vec::new()))
     }
 
     /// Lists the builds under `start` in any file system.
@@ -151,21 +155,21 @@ impl Project {
                 },
             }));
         }
-        let of_search =
-            warnings.into_iter().map(|message| Warning::new(WarningKind::Files, message));
+        let of_search = warnings.into_iter().map(|message| Caveat::new(Cause::Other, message));
         let of_cooks = problem::summarize(&Vec::from_iter(in_zen_store.iter().map(Problem::of)))
             .into_iter()
-            .map(|message| Warning::new(WarningKind::UnlistedCook, message));
-        Ok(Self::new(files, builds, of_search.chain(of_cooks).collect()))
+            .map(|message| Caveat::new(Cause::UnlistedCook, message));
+        Ok(Self::new(files, start.to_owned(), builds, of_search.chain(of_cooks).collect()))
     }
 
     fn new(
         files: FileSystem,
+        folder: String,
         builds: Vec<found_build::FoundBuild>,
-        warnings: Vec<Warning>,
+        warnings: Vec<Caveat>,
     ) -> Self {
         let builds = catalogue::ranked(builds);
-        Self { name: project_name(&files, &builds[0]), files, builds, warnings }
+        Self { name: project_name(&files, &builds[0]), files, folder, builds, warnings }
     }
 
     /// The name of its `.uproject` or `.uplugin`, or else of its folder.
@@ -251,7 +255,7 @@ impl Project {
             }
             _ => Content::read(&self.files, build, mounts, options, progress)?,
         });
-        Build::assemble(&self.files, build, content, &self.warnings, options, progress)
+        Build::assemble(self, build, content, options, progress)
     }
 
     /// An opened build under other options for its settings. Its registry and mounts are kept.
@@ -261,14 +265,7 @@ impl Project {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Build> {
-        Build::assemble(
-            &self.files,
-            build.info(),
-            build.content.clone(),
-            &self.warnings,
-            options,
-            progress,
-        )
+        Build::assemble(self, build.info(), build.content.clone(), options, progress)
     }
 }
 

@@ -60,6 +60,11 @@ impl<T> Pass<T> {
         Ok(self.result.get())
     }
 
+    /// The result, if the work has been done.
+    pub fn get(&self) -> Option<&T> {
+        self.result.get()
+    }
+
     /// Whether [`Self::run_once`] would answer at once.
     pub fn is_settled(&self) -> bool {
         self.result.get().is_some() || self.has_stopped.load(Relaxed)

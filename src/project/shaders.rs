@@ -7,7 +7,7 @@ use crate::{Progress, Result};
 impl Build {
     /// What its shaders take, and which packages use them. The first call reads the libraries' tables,
     /// and where nothing else ties them to packages, the materials. A file that cannot be read costs
-    /// a [note](Shaders::notes).
+    /// a [caveat](Shaders::caveats).
     ///
     /// ```
     /// let project = cookscope::sample::project()?;
@@ -18,21 +18,23 @@ impl Build {
     /// # Ok::<(), cookscope::Error>(())
     /// ```
     pub fn shaders(&self, progress: &Progress) -> Result<&Shaders> {
-        self.content
-            .shaders
-            .run(progress, || Shaders::read(&self.shader_sources(progress)?, progress))
+        self.content.shaders.run(progress, || self.read_shaders(progress))
     }
 
     /// The same, or `None` if reading them has been cancelled.
     pub(crate) fn shaders_unless_stopped(&self) -> Option<&Shaders> {
-        self.content
-            .shaders
-            .run_once(|progress| Shaders::read(&self.shader_sources(progress)?, progress))
+        self.content.shaders.run_once(|progress| self.read_shaders(progress))
     }
 
     /// Whether [`Self::shaders_unless_stopped`] would answer at once.
     pub(crate) fn has_settled_shaders(&self) -> bool {
         self.content.shaders.is_settled()
+    }
+
+    fn read_shaders(&self, progress: &Progress) -> Result<Shaders> {
+        let mut shaders = Shaders::read(&self.shader_sources(progress)?, progress)?;
+        self.local_paths.shorten_all(shaders.caveats_mut());
+        Ok(shaders)
     }
 
     fn shader_sources(&self, progress: &Progress) -> Result<Sources<'_>> {

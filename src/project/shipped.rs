@@ -47,17 +47,4 @@ impl Build {
     pub fn byte_split(&self) -> Option<ByteSplit> {
         self.container_totals().map(|totals| totals.split)
     }
-
-    /// Its shipped size: all that its containers take, with shaders, other files, indexes and padding.
-    /// `None` if it has no containers, or is a snapshot of version 1.
-    pub fn container_bytes(&self) -> Option<u64> {
-        self.container_totals()
-            .filter(|totals| totals.by_chunk.is_some())
-            .map(|totals| totals.split.total())
-    }
-
-    /// The same for the containers of one chunk, if it has any.
-    pub(crate) fn chunk_container_bytes(&self, chunk: i32) -> Option<u64> {
-        self.container_totals()?.by_chunk.as_ref()?.get(&chunk).copied()
-    }
 }

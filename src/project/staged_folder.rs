@@ -24,21 +24,13 @@ pub(super) struct StagedFolder {
 impl StagedFolder {
     pub fn of(files: &FileSystem, info: &BuildInfo, progress: &Progress) -> Option<Self> {
         let is_dlc = info.kind == BuildKind::Dlc;
-        let own = match &info.storage {
-            Storage::Game { folder, .. } => folder,
-            Storage::Containers(containers) if is_dlc => plugin_folder(containers.first()?)?,
-            Storage::Cooked { .. } if is_staged_loose(files, &info.folder) => &info.folder,
-            _ => return None,
-        };
-        let staged = match platform_folder(own) {
-            Some(platform) if !is_staging_folder(platform) => return None,
-            staged => staged,
-        };
+        let own = own_folder(files, info)?;
+        let staged = platform_folder(own);
         let entries = files.list(own).ok()?;
         if staged.is_none() && is_under_development(files, own, &entries) {
             return None;
         }
-        if is_dlc || own.is_empty() || staged == Some(own) {
+        if is_dlc || own.is_empty() || staged == Some(own) || files.archive_folder(own).is_some() {
             return Some(Self { top: own.to_owned(), entries, doubt: None });
         }
         // On Apple's platforms the game and the engine lie inside the app's bundle.
@@ -59,8 +51,9 @@ impl StagedFolder {
         };
         let is_own = |entry: &DirEntry| is_game(entry) || is_companion(entry);
         let has_companions = entries.iter().any(is_companion);
-        let is_packaged =
-            has_companions || is_platform(path::file_name(top)) || is_staging_folder(top);
+        let is_packaged = has_companions
+            || is_platform(path::file_name(top).trim_end_matches(".zip"))
+            || is_staging_folder(top);
         let is_other_game = |entry: &DirEntry| {
             entry.is_folder && !is_own(entry) && has_game(files, &mount::join(top, &entry.name))
         };
@@ -79,6 +72,19 @@ impl StagedFolder {
         });
         Some(Self { top: top.to_owned(), entries, doubt })
     }
+}
+
+/// The folder of the game or the plugin itself, if the build was staged or packaged.
+pub(super) fn own_folder<'a>(files: &FileSystem, info: &'a BuildInfo) -> Option<&'a str> {
+    let own = match &info.storage {
+        Storage::Game { folder, .. } => folder,
+        Storage::Containers(containers) if info.kind == BuildKind::Dlc => {
+            plugin_folder(containers.first()?)?
+        }
+        Storage::Cooked { .. } if is_staged_loose(files, &info.folder) => &info.folder,
+        _ => return None,
+    };
+    platform_folder(own).is_none_or(is_staging_folder).then_some(own)
 }
 
 /// The folder whose `Content/Paks` holds a container.

@@ -1,10 +1,8 @@
-//! Measures a build's containers, and compares them with its registry.
+//! Measures a build's containers.
 
 use std::collections::BTreeMap;
 
-use super::staging_rules::LeftOut;
-use crate::mount::{ByteSplit, ContainerKind, Mount, MountEngine, StoredPackage, StoredPackages};
-use crate::registry::{PackageId, Registry};
+use crate::mount::{ByteSplit, ContainerKind, Mount, MountEngine};
 
 /// A package's bytes on disk in the containers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,57 +36,5 @@ impl ContainerTotals {
             split: splits.iter().map(|(_, split)| *split).sum(),
             by_chunk: Some(by_chunk),
         })
-    }
-}
-
-/// Where the cooker's record and the containers differ.
-#[derive(Debug, Default)]
-pub(super) struct Disagreement {
-    pub absent: Vec<PackageId>,
-    pub resized: Vec<PackageId>,
-    pub unlisted: Vec<String>,
-}
-
-impl Disagreement {
-    /// `matched` has the stored package for each of the registry's. Patches alone hold only a few.
-    pub fn of(
-        registry: &Registry,
-        stored: &StoredPackages,
-        matched: &[Option<&StoredPackage>],
-        left_out: &LeftOut,
-        has_base: bool,
-    ) -> Self {
-        let (mut found, mut listed) = (Self::default(), foldhash::HashSet::default());
-        for (package, copy) in
-            registry.packages().zip(matched).filter(|&(package, _)| registry.is_cooked(package))
-        {
-            listed.extend(copy.map(|copy| copy.id));
-            match (registry.size(package), copy.and_then(|copy| Some((copy, stored.header(copy)?))))
-            {
-                (Some(1..), None) if has_base && !left_out.contains_key(&package) => {
-                    found.absent.push(package)
-                }
-                // IoStore rewrites headers, so only a pak's sizes can be compared. Some engines
-                // record a font face without its font file.
-                (Some(size), Some((copy, header)))
-                    if header.chunk().is_none()
-                        && ![copy.size, copy.size - copy.font_size].contains(&size)
-                        && has_base =>
-                {
-                    found.resized.push(package)
-                }
-                _ => {}
-            }
-        }
-        let unlisted = stored
-            .all
-            .iter()
-            .filter(|package| !listed.contains(&package.id) && stored.header(package).is_some());
-        found.unlisted = unlisted
-            .map(|package| {
-                stored.name(package).map_or_else(|| format!("{:016x}", package.id), str::to_owned)
-            })
-            .collect();
-        found
     }
 }

@@ -1,65 +1,17 @@
 //! What a user should know before trusting a build's figures.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use super::discover::DEVELOPMENT_REGISTRY;
-use super::stored_sizes::Disagreement;
+
 use super::{BuildInfo, BuildKind};
+use crate::caveat::Input;
 use crate::manage::{Management, Source};
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::registry::{Completed, Origin, PackageId, Registry};
+use crate::registry::{Completed, Origin, Registry};
+use crate::{Cause, Caveat};
 
-/// What a [`Warning`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WarningKind {
-    /// The registry has no sizes or no references.
-    MissingData,
-    /// The project's maps are not registered as primary assets.
-    /// [`OpenOptions::all_maps`](super::OpenOptions::all_maps) is the way out.
-    UnmanagedMaps,
-    /// Sizes or references were worked out from packages, and not recorded by a cook.
-    Derived,
-    /// The containers and the registry disagree, as after a stale cook.
-    Stale,
-    /// A container was not mounted, is incomplete, or would not be mounted by the engine.
-    Containers,
-    /// A setting was ignored or had to be assumed.
-    Settings,
-    /// A file or folder was not, or not wholly, understood.
-    Files,
-    /// The project has a cook that cannot be opened, and so is not among its builds.
-    UnlistedCook,
-    /// What some World Partition cells refer to is unknown, so savings count only what is sure.
-    UnreadCells,
-}
-
-/// Something that limits a build's figures. It prints as a sentence or two for a user.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
-    kind: WarningKind,
-    message: String,
-}
-
-impl Warning {
-    pub(super) fn new(kind: WarningKind, message: String) -> Self {
-        Self { kind, message }
-    }
-
-    /// What it is about.
-    pub fn kind(&self) -> WarningKind {
-        self.kind
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Warning> {
+pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Caveat> {
     let path = &info.path;
     let mut files = Vec::new();
     if registry.trailing_bytes > 0 {
@@ -93,12 +45,11 @@ pub(super) fn about_registry(info: &BuildInfo, registry: &Registry) -> Vec<Warni
     }
     missing_data(info, registry)
         .into_iter()
-        .map(|message| Warning::new(WarningKind::MissingData, message))
-        .chain(
-            about_unread_cells(registry)
-                .map(|message| Warning::new(WarningKind::UnreadCells, message)),
-        )
-        .chain(files.into_iter().map(|message| Warning::new(WarningKind::Files, message)))
+        .map(|message| {
+            Caveat::new(if registry.has_sizes() { Cause::Graph } else { Cause::Sizes }, message)
+        })
+        .chain(about_unread_cells(registry).map(|message| Caveat::new(Cause::UnreadCells, message)))
+        .chain(files.into_iter().map(|message| Caveat::new(Cause::Other, message)))
         .collect()
 }
 
@@ -148,7 +99,7 @@ fn packages(count: usize) -> String {
     format!("{count} package{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn about_derivation(completed: &Completed, has_registry: bool) -> Vec<Warning> {
+pub(super) fn about_derivation(completed: &Completed, has_registry: bool) -> Vec<Caveat> {
     let Completed { registry, added, unnamed_references, .. } = completed;
     let lacking =
         if has_registry { "The registry does not record them" } else { "There is no registry" };
@@ -165,11 +116,10 @@ pub(super) fn about_derivation(completed: &Completed, has_registry: bool) -> Vec
             .map(|count| format!("Sizes and hard references of {} outside the cook are derived from the mounted files.", packages(count))),
     };
     let unnamed = (*unnamed_references > 0).then(|| format!("{unnamed_references} hard references lead to packages outside these containers, of which only a hash is stored. They are left out."));
-    derived
-        .into_iter()
-        .chain(unnamed)
-        .map(|message| Warning::new(WarningKind::Derived, message))
-        .collect()
+    let derived = derived.map(|message| Caveat::new(Cause::Derived, message));
+    let unnamed =
+        unnamed.map(|message| Caveat::new(Cause::Import, message).limiting(&[Input::Imports]));
+    derived.into_iter().chain(unnamed).collect()
 }
 
 fn about_unread_cells(registry: &Registry) -> Option<String> {
@@ -179,10 +129,13 @@ fn about_unread_cells(registry: &Registry) -> Option<String> {
         None => (engines, "Any package in /Engine"),
     };
     let first = registry.name(unread.cells().min()?);
-    let map = PackageName(&first).generator()?;
-    let cells = match unread.cells().count() {
-        1 => format!("a World Partition cell of {map} refers"),
-        count => format!("{count} World Partition cells, such as those of {map}, refer"),
+    let cells = match (unread.cells().count(), PackageName(&first).generator()) {
+        (1, Some(map)) => format!("a World Partition cell of {map} refers"),
+        (1, None) => format!("the external actors of {first} refer"),
+        (count, map) => format!(
+            "{count} World Partition cells or maps, such as those of {}, refer",
+            map.unwrap_or(&first)
+        ),
     };
     Some(format!(
         "The registry does not record what {cells} to, and the cooked files that would tell are not here. \
@@ -190,49 +143,14 @@ fn about_unread_cells(registry: &Registry) -> Option<String> {
     ))
 }
 
-pub(super) fn about_disagreement(
-    registry: &Registry,
-    Disagreement { absent, resized, unlisted }: &Disagreement,
-) -> Option<Warning> {
-    let first =
-        |list: &[PackageId]| list.first().map(|&package| registry.name(package).into_owned());
-    let parts = [
-        (absent.len(), first(absent), "cooked but in no container"),
-        (resized.len(), first(resized), "of another size than was cooked"),
-        (unlisted.len(), unlisted.first().cloned(), "shipped but not in this cook"),
-    ];
-    let said = parts.into_iter().filter_map(|(count, example, how)| {
-        Some(format!(
-            "{} {how} ({}{})",
-            packages(count),
-            if count > 1 { "such as " } else { "" },
-            example?
-        ))
-    });
-    let said: Vec<String> = said.collect();
-    let why = if resized.is_empty() && unlisted.is_empty() {
-        "A container is missing or unmounted, or they were staged from another cook"
-    } else {
-        "They were probably staged from another cook, so Shipped KB may be stale"
-    };
-    (!said.is_empty()).then(|| {
-        Warning::new(
-            WarningKind::Stale,
-            format!("The containers and the registry disagree: {}. {why}.", said.join("; ")),
-        )
-    })
-}
-
 pub(super) fn about_management(
     registry: &Registry,
     management: &Management,
     has_settings: bool,
-) -> Vec<Warning> {
+) -> Vec<Caveat> {
     if management.source() == Source::Unavailable {
         let message = "The what-if does nothing, because this build has no references".to_owned();
-        return Vec::from_iter(
-            management.what_if().map(|_| Warning::new(WarningKind::Settings, message)),
-        );
+        return Vec::from_iter(management.what_if().map(|_| Caveat::new(Cause::Settings, message)));
     }
     let settings = management.settings();
     let active: Vec<_> = management
@@ -270,7 +188,7 @@ pub(super) fn about_management(
             "No map in this build manages anything"
         };
         let message = format!("{what}, so a map's Disk KB is only its own size. {why}.");
-        warnings.push(Warning::new(WarningKind::UnmanagedMaps, message));
+        warnings.push(Caveat::new(Cause::UnmanagedMaps, message));
     }
 
     let unset: Vec<&str> =
@@ -283,7 +201,7 @@ pub(super) fn about_management(
         };
         let message =
             format!("Total Usage assumes priority 1 where {why} a type: {}", unset.join(", "));
-        warnings.push(Warning::new(WarningKind::Settings, message));
+        warnings.push(Caveat::new(Cause::Settings, message));
     }
     warnings
 }

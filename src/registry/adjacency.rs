@@ -151,6 +151,24 @@ pub(crate) struct Edges {
 }
 
 impl Edges {
+    /// Adds edges. Where they all exist, they only gain flags, and the rest is not copied.
+    pub fn add(&mut self, edges: Vec<(u32, u32, u8)>) {
+        let (forward, mut new) = (&mut self.forward, Vec::new());
+        for (source, target, flags) in edges {
+            match forward.targets(source).binary_search(&target) {
+                Ok(at) => {
+                    let start = forward.span(source).start;
+                    forward.flags[start + at] |= flags;
+                }
+                Err(_) => new.push((source, target, flags)),
+            }
+        }
+        if !new.is_empty() {
+            self.forward = forward.with_edges(new);
+        }
+        self.backward = OnceLock::new();
+    }
+
     pub fn backward(&self) -> &Adjacency {
         self.backward.get_or_init(|| self.forward.inverted())
     }

@@ -9,7 +9,7 @@ use super::fill::{Figures, PackageRef};
 use super::headers::{Headers, UNKNOWN_CLASS};
 use super::{Origin, PackageId, Registry, asset, edge};
 use crate::format::iostore::package_id;
-use crate::format::package::{Dependency, Header, HeaderAsset};
+use crate::format::package::{Dependency, HeaderAsset};
 use crate::format::registry::write::AssetDraft;
 use crate::mount::{MountEngine, StoredPackage, StoredPackages, path, with_read_ahead};
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
@@ -56,6 +56,10 @@ pub(crate) struct Joined {
 }
 
 impl Joined {
+    pub fn registry(&self) -> Option<&Arc<Registry>> {
+        self.registry.as_ref()
+    }
+
     pub fn of(parts: Vec<Arc<Registry>>) -> Result<Self> {
         let registry = match parts.len() {
             ..=1 => parts.first().cloned(),
@@ -196,20 +200,14 @@ impl Derivation<'_> {
         {
             found.size = None;
         }
+        let lists_imports = read.as_ref().is_some_and(|parsed| parsed.lists_imports);
         let (header, header_name) = read
             .map(|parsed| {
                 found.named_packages = parsed.named_packages;
                 (parsed.header, parsed.name)
             })
             .unzip();
-
-        // Before 5.3 a chunk's own header names no imports.
-        let omits_imports = |header: &Header| {
-            header_name.as_ref().is_some_and(Option::is_some) && header.dependencies.is_empty()
-        };
-        if let Some(header) =
-            header.as_ref().filter(|header| needs_references && !omits_imports(header))
-        {
+        if let Some(header) = header.as_ref().filter(|_| needs_references && lists_imports) {
             let reference = |to: &Dependency| (all_known.refer_to(&to.package), flags_of(to));
             (found.references, found.needs_imports) =
                 (Some(header.dependencies.iter().map(reference).collect()), false);

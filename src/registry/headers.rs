@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+use super::{PackageId, Registry};
 use crate::format::iostore::{self, ChunkKind};
 use crate::format::package::{self, Dependency, Header, HeaderAsset, zen, zen_ue4};
 use crate::mount::{ContainerKind, File, Mount, MountEngine};
@@ -47,6 +48,8 @@ pub(crate) struct ParsedHeader {
     pub name: Option<String>,
     /// Other packages that the header names, to spell out the ids in a container header.
     pub named_packages: Vec<String>,
+    /// False where only the container header has its imports.
+    pub lists_imports: bool,
     pub size: usize,
 }
 
@@ -54,6 +57,9 @@ pub(crate) struct ParsedHeader {
 pub(crate) struct Headers {
     engine: MountEngine,
     classes: OnceLock<HashMap<u64, String>>,
+    /// What [`Self::container_imports`] gives, and the packages of a registry by those ids.
+    listed_imports: OnceLock<HashMap<u64, Vec<u64>>>,
+    packages_by_id: OnceLock<HashMap<u64, PackageId>>,
 }
 
 pub(crate) fn size_reader(file: &File<'_>) -> SizeReader {
@@ -86,7 +92,8 @@ fn chunks(mount: &Mount, wanted: ChunkKind) -> impl Iterator<Item = File<'_>> {
 
 impl Headers {
     pub fn new(engine: &MountEngine) -> Self {
-        Self { engine: engine.clone(), classes: OnceLock::new() }
+        let (classes, listed_imports, packages_by_id) = Default::default();
+        Self { engine: engine.clone(), classes, listed_imports, packages_by_id }
     }
 
     pub fn engine(&self) -> &MountEngine {
@@ -112,6 +119,33 @@ impl Headers {
             }
         }
         imports
+    }
+
+    /// The packages that a cooked header imports, if that can be told. One that is known only by
+    /// its id, and that `registry` lacks, has a name under [`Registry::UNNAMED`].
+    pub fn imports(
+        &self,
+        file: &File<'_>,
+        parsed: ParsedHeader,
+        registry: &Registry,
+    ) -> Option<Vec<String>> {
+        if parsed.lists_imports {
+            let Header { dependencies, is_cooked, .. } = parsed.header;
+            return is_cooked.then(|| dependencies.into_iter().map(|to| to.package).collect());
+        }
+        let listed = self.listed_imports.get_or_init(|| self.container_imports(&mut Vec::new()));
+        let ids = listed.get(&file.chunk()?.0.owner())?;
+        let packages = self.packages_by_id.get_or_init(|| {
+            registry
+                .packages()
+                .map(|package| (Registry::stored_id(&registry.name(package)), package))
+                .collect()
+        });
+        let name = |id: &u64| match packages.get(id) {
+            Some(&package) => registry.name(package).into_owned(),
+            None => Registry::unnamed(*id),
+        };
+        Some(ids.iter().map(name).collect())
     }
 
     /// The name of a native class, or [`UNKNOWN_CLASS`].
@@ -160,7 +194,13 @@ impl Headers {
         let size = size_reader(file)(bytes).map_err(file.refused())?;
         let Some((id, _)) = file.chunk() else {
             let header = package::read(bytes).map_err(file.refused())?;
-            return Ok(ParsedHeader { header, name: None, named_packages: Vec::new(), size });
+            return Ok(ParsedHeader {
+                header,
+                name: None,
+                named_packages: Vec::new(),
+                lists_imports: true,
+                size,
+            });
         };
         let read = if file.is_ue4_package_chunk() { zen_ue4::read } else { zen::read };
         let zen::ZenHeader { package, exports, imports, named_packages } =
@@ -174,14 +214,17 @@ impl Headers {
                 tags: Vec::new(),
             })
             .collect();
+        let lists_imports = imports.is_some();
         let dependencies = imports
             .into_iter()
+            .flatten()
             .map(|package| Dependency { package, hard: true, in_game: true })
             .collect();
         Ok(ParsedHeader {
             header: Header { assets, dependencies, is_cooked: true },
             name: Some(package),
             named_packages,
+            lists_imports,
             size,
         })
     }

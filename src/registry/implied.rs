@@ -29,10 +29,16 @@ pub enum Implied {
     PlacedByActor,
     /// From a package to its copy under `L10N`.
     LocalizedCopy,
+    /// From a map to a package that its cooked header imports.
+    CookedImport,
+    /// From a sound cue to a wave, which the registry calls soft and the game loads with the cue.
+    CueWave,
 }
 
 impl Implied {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 7] = [
+        Self::CookedImport,
+        Self::CueWave,
         Self::Cell,
         Self::CellImport,
         Self::ExternalActor,
@@ -48,6 +54,8 @@ impl Implied {
             Self::ExternalActor => 0x30,
             Self::PlacedByActor => 0x40,
             Self::LocalizedCopy => 0x50,
+            Self::CookedImport => 0x60,
+            Self::CueWave => 0x70,
         }
     }
 
@@ -63,6 +71,8 @@ impl Implied {
             Self::ExternalActor => "external actor",
             Self::PlacedByActor => "placed by an external actor",
             Self::LocalizedCopy => "localized copy",
+            Self::CookedImport => "from the map's header",
+            Self::CueWave => "loads with the cue",
         }
     }
 
@@ -75,6 +85,8 @@ impl Implied {
             Self::ExternalActor => "owns the actor",
             Self::PlacedByActor => "places it",
             Self::LocalizedCopy => "source of the copy",
+            Self::CookedImport => "imports it when cooked",
+            Self::CueWave => "plays it",
         }
     }
 
@@ -141,26 +153,60 @@ impl Registry {
         Some(Part { package, owner, reason })
     }
 
-    /// Adds the implied references. `cell_imports` are what the headers of some cells import.
+    /// The cooked maps, without their cells.
+    pub(crate) fn cooked_maps(&self) -> Vec<PackageId> {
+        let mut maps = self.cooked_of_class("World");
+        maps.retain(|&map| !PackageName(&self.name(map)).is_generated());
+        maps
+    }
+
+    fn cooked_of_class(&self, wanted: &str) -> Vec<PackageId> {
+        let Some(class) = self.class_names().iter().position(|class| class == wanted) else {
+            return Vec::new();
+        };
+        let fits = |&package: &PackageId| {
+            self.main_asset(package).is_some_and(|asset| asset.class_index() == class)
+                && self.is_cooked(package)
+        };
+        self.par_packages().filter(fits).collect()
+    }
+
+    /// The maps whose cooked headers were read for their imports, ascending.
+    pub(crate) fn read_maps(&self) -> &[PackageId] {
+        &self.read_maps
+    }
+
+    /// Adds the implied references. `header_imports` are what the headers of some maps and cells import.
     /// Doing it again, as on opening a snapshot, adds nothing.
     pub(crate) fn add_implied_references(
         &mut self,
         parts: &Parts,
-        cell_imports: Vec<(PackageId, Vec<String>)>,
+        header_imports: Vec<(PackageId, Vec<String>)>,
     ) {
         self.has_implied = true;
         self.remove_ids_of_parts(parts);
-        if !self.has_graph() || parts.0.is_empty() {
+        if !self.has_graph() {
             return;
         }
+        self.load_waves_with_cues();
         let mut edges = Vec::new();
-        for (cell, imports) in cell_imports {
+        for (from, imports) in header_imports {
+            if !PackageName(&self.name(from)).is_generated() {
+                let cooked =
+                    imports.iter().filter_map(|name| self.find(name)).filter(|&to| self.ships(to));
+                edges.extend(cooked.map(|to| (from, to, HARD, Implied::CookedImport)));
+                self.read_maps.push(from);
+                continue;
+            }
             // Every cell needs this module. The edge also records that the header was read.
-            for name in imports.iter().map(String::as_str).chain(["/Script/Engine"]) {
+            let named =
+                imports.iter().map(String::as_str).filter(|name| !name.starts_with(Self::UNNAMED));
+            for name in named.chain(["/Script/Engine"]) {
                 let import = self.find(name).unwrap_or_else(|| self.add_package(name));
-                edges.push((cell, import, HARD, Implied::CellImport));
+                edges.push((from, import, HARD, Implied::CellImport));
             }
         }
+        self.read_maps.sort_unstable();
         let cooked_parts = parts.0.iter().filter(|part| self.ships(part.package));
         edges.extend(
             cooked_parts.filter_map(|part| Some((part.owner?, part.package, SOFT, part.reason))),
@@ -188,6 +234,41 @@ impl Registry {
             .into_iter()
             .filter(|cell| !is_covered_by_actors(cell))
             .collect();
+        let mut unread_maps = self.maps_with_external_actors(parts);
+        unread_maps.retain(|map| {
+            !maps_with_actors.contains(map) && self.read_maps.binary_search(map).is_err()
+        });
+        self.unread_cells.extend(unread_maps);
+        self.unread_cells.sort_unstable();
+    }
+
+    /// Those for which the registry does not record what their actors place.
+    fn maps_with_external_actors(&self, parts: &Parts) -> Vec<PackageId> {
+        if self.reference_origin() != Some(Origin::Recorded) {
+            return Vec::new();
+        }
+        let owners: HashSet<_> =
+            parts.with(Implied::ExternalActor).filter_map(|part| part.owner).collect();
+        let tags =
+            ["LevelIsUsingExternalActors", "LevelIsPartitioned"].map(|key| self.tag_key(key));
+        let is_tagged = |map| tags.iter().any(|key| self.tag(map, key).as_deref() == Some("1"));
+        let mut maps = self.cooked_maps();
+        maps.retain(|&map| (owners.contains(&map) || is_tagged(map)) && !self.is_derived(map));
+        maps
+    }
+
+    fn load_waves_with_cues(&mut self) {
+        if self.reference_origin() != Some(Origin::Recorded) {
+            return;
+        }
+        let is_wave =
+            |package| self.main_asset(package).is_some_and(|asset| asset.class() == "SoundWave");
+        let mut edges = Vec::new();
+        for cue in self.cooked_of_class("SoundCue") {
+            let waves = self.needs(cue).filter(|&to| is_wave(to));
+            edges.extend(waves.map(|wave| (cue, wave, HARD, Implied::CueWave)));
+        }
+        self.add_implied(edges);
     }
 
     /// A cell has a map's tags and a localized copy its source's, but neither is a primary asset.
@@ -240,21 +321,32 @@ impl Registry {
                     false if through_cells.contains(&(map, to)) => continue,
                     false => (map, cells.contains_key(&map)),
                 };
-                let kind = if flags & edge::HARD != 0 && !is_streamed { HARD } else { SOFT };
+                // A map's own header has said which of these it loads.
+                let is_decided = from == map && self.read_maps.binary_search(&map).is_ok();
+                let kind = if flags & edge::HARD != 0 && !is_streamed && !is_decided {
+                    HARD
+                } else {
+                    SOFT
+                };
                 edges.push((from, to, kind, Implied::PlacedByActor));
             }
         }
         edges
     }
 
-    /// Adds the edges, except those that already exist as game references.
+    /// Adds the edges, except those that the game has already. A hard one replaces a soft one.
     fn add_implied(&mut self, edges: Vec<(PackageId, PackageId, u8, Implied)>) {
         let stored = &self.graph.references.forward;
         let new = |(from, to, flags, reason): (PackageId, PackageId, u8, Implied)| {
             let mark = match stored.flags(from.0, to.0) {
                 // An edge to a part gets its reason even if the reference already exists.
                 Some(known) if Implied::of(known).is_some() => return None,
-                Some(known) if known & edge::GAME != 0 && !reason.is_part() => return None,
+                Some(known)
+                    if flags & !known & (edge::GAME | edge::HARD_IN_GAME) == 0
+                        && !reason.is_part() =>
+                {
+                    return None;
+                }
                 Some(_) => 0,
                 None => edge::NOT_STORED,
             };
@@ -262,7 +354,7 @@ impl Registry {
         };
         let added: Vec<_> = edges.into_iter().filter_map(new).collect();
         if !added.is_empty() {
-            self.graph.references = stored.with_edges(added).into();
+            self.graph.references.add(added);
         }
     }
 
@@ -312,7 +404,12 @@ impl Registry {
         self.as_part(part).filter(|_| self.has_implied)?.owner
     }
 
-    /// The cooked cells of which nothing tells what they refer to, in two groups: the game's, which
+    /// Whether it is a cell, or a map with external actors, of which nothing tells what it refers to.
+    pub(crate) fn is_unread_cell(&self, package: PackageId) -> bool {
+        self.unread_cells.binary_search(&package).is_ok()
+    }
+
+    /// Those cells and maps, in two groups: the game's, which
     /// may refer to anything, and the engine's, which can refer only to the engine's content.
     pub(crate) fn unread_cells(&self) -> [UnreadCells<'_>; 2] {
         [false, true].map(|is_engine_content| UnreadCells { registry: self, is_engine_content })

@@ -114,6 +114,7 @@ impl Registry {
             path_ranks: OnceLock::new(),
             has_implied: false,
             unread_cells: Vec::new(),
+            read_maps: Vec::new(),
         };
         registry.unite_chunks();
         Ok(registry)

@@ -28,12 +28,16 @@ impl Registry {
     }
 }
 
+/// By package: what its cooked header imports, where that is not what the registry says.
+pub(crate) type CookedImports = foldhash::HashMap<PackageId, Vec<PackageId>>;
+
 /// Each sum is worked out when it is first asked for, and kept.
 #[derive(Debug)]
 pub(crate) struct LoadSizes {
     registry: Arc<Registry>,
     /// By package, or empty: its bytes without bulk data, where its files are known.
     without_bulk: Vec<Option<u64>>,
+    cooked_imports: Arc<CookedImports>,
     sums: OnceLock<Vec<AtomicU64>>,
     /// Shared with the sums of other sizes over the same graph.
     components: Arc<OnceLock<Components>>,
@@ -43,18 +47,33 @@ pub(crate) struct LoadSizes {
 impl LoadSizes {
     pub fn new(registry: Arc<Registry>, without_bulk: Vec<Option<u64>>) -> Self {
         let (sums, component_bytes) = Default::default();
-        Self { registry, without_bulk, sums, components: Arc::default(), component_bytes }
+        let (cooked_imports, components) = Default::default();
+        Self { registry, without_bulk, cooked_imports, sums, components, component_bytes }
+    }
+
+    /// One without sizes of its own, which follows cooked headers.
+    pub fn following(registry: Arc<Registry>, cooked_imports: Arc<CookedImports>) -> Self {
+        Self { cooked_imports, ..Self::new(registry, Vec::new()) }
     }
 
     /// The sums of other sizes, one for each package, over the same references.
     pub fn of_sizes(&self, sizes: impl Iterator<Item = u64>) -> Self {
         let fresh = Self::new(self.registry.clone(), sizes.map(Some).collect());
-        Self { components: self.components.clone(), ..fresh }
+        Self {
+            components: self.components.clone(),
+            cooked_imports: self.cooked_imports.clone(),
+            ..fresh
+        }
     }
 
     /// `None` unless a listing of its files has told its bulk data from the rest.
     pub fn without_bulk(&self, package: PackageId) -> Option<u64> {
         self.without_bulk.get(package.index()).copied().flatten()
+    }
+
+    /// The same by package, or empty.
+    pub fn all_without_bulk(&self) -> &[Option<u64>] {
+        &self.without_bulk
     }
 
     /// What it adds to a load, without what it imports.
@@ -90,7 +109,11 @@ impl LoadSizes {
     }
 
     fn loaded_with(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
-        self.registry.imports(package).filter(|&import| self.registry.is_loadable(import))
+        let cooked = self.cooked_imports.get(&package);
+        let listed =
+            self.registry.imports(package).take(if cooked.is_some() { 0 } else { usize::MAX });
+        let all = listed.chain(cooked.into_iter().flatten().copied());
+        all.filter(|&import| self.registry.is_loadable(import))
     }
 
     /// These packages and all that load with them, each once.

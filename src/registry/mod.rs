@@ -37,7 +37,7 @@ pub(crate) use headers::{Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
 pub use implied::Implied;
 pub(crate) use implied::{Parts, UnreadCells};
 pub use live::LiveRegistry;
-pub(crate) use load_sizes::LoadSizes;
+pub(crate) use load_sizes::{CookedImports, LoadSizes};
 pub use package_index::PackageId;
 pub(crate) use primaries::Primaries;
 pub use primaries::PrimaryIndex;
@@ -123,8 +123,10 @@ pub struct Registry {
     path_ranks: OnceLock<Vec<u32>>,
     /// Whether the [implied references](Implied) were added. If not, it is as the file stores it.
     has_implied: bool,
-    /// World Partition cells whose references neither it nor any file at hand has.
+    /// World Partition cells and maps whose references neither it nor any file at hand has, ascending.
     unread_cells: Vec<PackageId>,
+    /// The maps whose cooked headers were read, ascending.
+    read_maps: Vec<PackageId>,
 }
 
 impl Registry {

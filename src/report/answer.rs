@@ -91,3 +91,19 @@ pub(super) fn write_csv(
     }
     writer.flush()
 }
+
+/// CSV with a last column, `partial`, if any row has keys for it. `lines` start with the heading.
+pub(super) fn write_csv_with_partial(
+    out: &mut dyn Write,
+    lines: impl Iterator<Item = Vec<String>>,
+    partial: Vec<String>,
+) -> io::Result<()> {
+    if partial.iter().all(String::is_empty) {
+        return write_csv(out, lines);
+    }
+    let last_cells = ["partial".to_owned()].into_iter().chain(partial);
+    write_csv(
+        out,
+        lines.zip(last_cells).map(|(line, last)| line.into_iter().chain([last]).collect()),
+    )
+}

@@ -10,7 +10,7 @@ use super::{diff, findings, history, shaders, shipped, size, summary};
 use crate::audit::history::History;
 use crate::audit::totals::overview::{Overview, Share};
 use crate::audit::{Budget, BuildSize, Node, Patch, Summary, Verdict};
-use crate::{Build, Progress, Result, save};
+use crate::{Build, Progress, Result, Value, save};
 
 const MAX_SHARES: usize = 12;
 
@@ -53,14 +53,15 @@ impl Report {
             .unwrap_or_default();
         document.text(format!("Build: {}{date}.", info.description()));
         let summary = &Summary::of(build);
-        let size = |bytes: Option<u64>| bytes.map_or("unknown".to_owned(), number::size);
-        let (cooked, shipped) =
-            (size(summary.total_disk_bytes), shipped::shipped_text(summary, size));
+        let size = |total: Value| {
+            if total.number().is_some() { number::marked_size(total) } else { "unknown".to_owned() }
+        };
+        let (cooked, shipped) = (size(summary.cooked), shipped::shipped_text(summary, size));
         let sizes = BuildSize::unless_stopped(build).filter(|size| size.total_bytes().is_some());
         let install = sizes
             .iter()
-            .filter(|size| size.install_bytes.is_some())
-            .map(|size| format!(" Install size: {}.", size::install_text(size)));
+            .filter(|size| size.install.number().is_some())
+            .map(|size| format!(" Install size: {}.", number::marked_size(size.install)));
         let install: String = install.collect();
         let totals = format!("Cooked size: {cooked}. Shipped size: {shipped}.{install}");
         document.text(format!(
@@ -87,7 +88,7 @@ impl Report {
         }
         if let Some(shaders) = build.shaders_unless_stopped().filter(|shaders| shaders.has_any()) {
             document.heading(2, "Shaders");
-            shaders::describe(&mut document, shaders, 3);
+            shaders::describe(&mut document, shaders, build.shader_total(), 3);
         }
         describe_sizes(&mut document, build, &overview);
         if !build.warnings().is_empty() {

@@ -104,13 +104,13 @@ fn describe_texture(document: &mut Document, texture: &Texture, cap: Option<u32>
     let Some(cap) = cap else { return };
     document.text(match texture.saved_at(cap) {
         None => "What a cap would save is not known for a virtual texture.".to_owned(),
-        Some(saving) if saving.bytes == 0 => format!("A cap of {cap} saves nothing."),
-        Some(saving) if saving.is_exact => {
-            format!("A cap of {cap} saves {}.", number::size(saving.bytes))
+        Some(saving) if saving.bytes.counted() == 0 => format!("A cap of {cap} saves nothing."),
+        Some(saving) if !saving.bytes.is_partial() => {
+            format!("A cap of {cap} saves {}.", number::size(saving.bytes.counted()))
         }
         Some(saving) => format!(
             "A cap of {cap} saves about {}. It has no mip that small, so it may need resizing.",
-            number::size(saving.bytes)
+            number::size(saving.bytes.counted())
         ),
     });
 }
@@ -254,8 +254,8 @@ fn csv_rows(contents: &PackageContents, cap: Option<u32>) -> Vec<Row<'_>> {
             width: Some(texture.width),
             height: Some(texture.height),
             layers: Some(texture.layers),
-            saved_bytes: saving.map(|saving| saving.bytes),
-            saved_exact: saving.map(|saving| saving.is_exact),
+            saved_bytes: saving.map(|saving| saving.bytes.counted()),
+            saved_exact: saving.map(|saving| !saving.bytes.is_partial()),
             ..row("texture", &texture.export, Some(texture.bytes()))
         });
         rows.extend(texture.mips.iter().enumerate().map(|(level, mip)| Row {

@@ -121,8 +121,8 @@ fn texture(texture: &Texture, cap: Option<u32>) -> TextureJson<'_> {
         resident_bytes: texture.resident_bytes,
         streamed_bytes: texture.streamed_bytes,
         optional_bytes: texture.optional_bytes,
-        saved_bytes: saving.map(|saving| saving.bytes),
-        saved_exact: saving.map(|saving| saving.is_exact),
+        saved_bytes: saving.map(|saving| saving.bytes.counted()),
+        saved_exact: saving.map(|saving| !saving.bytes.is_partial()),
     }
 }
 

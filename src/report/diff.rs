@@ -60,7 +60,7 @@ pub(super) fn describe(document: &mut Document, diff: &Diff, patch: Option<&Patc
         ));
     }
     patch.inspect(|patch| diff_patch::summarize(document, patch));
-    diff.notes.iter().for_each(|note| document.text(note));
+    diff.caveats.iter().for_each(|caveat| document.text(caveat.message()));
     patch.inspect(|patch| diff_patch::describe(document, patch, level));
     for (title, subtotals) in Facet::ALL
         .map(|facet| (facet.title(), diff.subtotals(facet)))

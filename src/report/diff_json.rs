@@ -18,7 +18,7 @@ pub(super) struct DiffJson<'a> {
     folders: Vec<SubtotalJson<'a>>,
     chunks: Vec<SubtotalJson<'a>>,
     references: Vec<SubtotalJson<'a>>,
-    notes: &'a [String],
+    notes: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     patch: Option<PatchJson<'a>>,
 }
@@ -67,7 +67,7 @@ impl<'a> DiffJson<'a> {
             folders: subtotals(&diff.folders),
             chunks: subtotals(&diff.chunks),
             references: subtotals(&diff.references),
-            notes: &diff.notes,
+            notes: crate::caveat::messages(&diff.caveats),
             patch: patch.map(PatchJson::from),
         }
     }

@@ -3,15 +3,14 @@
 use super::chart::{Chart, Plot};
 use super::diff::MAX_LISTED;
 use super::document::Document;
-use super::number::{self, AT_LEAST, counted, size_or_dash};
+use super::number::{self, counted, size_or_dash};
 use crate::audit::{Patch, PatchBasis, PatchCause, PatchPart, RealPatch};
 
 /// A size of the patch, marked if it is an estimate or a lower bound.
 fn marked(patch: &Patch, bytes: Option<u64>) -> String {
     let mark = match patch.basis {
         _ if bytes.is_none() => "",
-        PatchBasis::Content if patch.is_partial => AT_LEAST,
-        PatchBasis::Content => "",
+        PatchBasis::Content => number::mark(patch.whole),
         PatchBasis::Registries => "about ",
     };
     format!("{mark}{}", size_or_dash(bytes))
@@ -20,17 +19,17 @@ fn marked(patch: &Patch, bytes: Option<u64>) -> String {
 /// Such as `≥ 138 KB` or `about 48.0 KB before compression`.
 pub(crate) fn patch_text(patch: &Patch) -> String {
     let how = match patch.basis {
-        _ if patch.whole_bytes.is_none() => return "unknown".to_owned(),
+        _ if patch.whole.number().is_none() => return "unknown".to_owned(),
         PatchBasis::Content => "",
         PatchBasis::Registries if patch.is_compressed => " compressed",
         PatchBasis::Registries => " before compression",
     };
-    format!("{}{how}", marked(patch, patch.whole_bytes))
+    format!("{}{how}", marked(patch, patch.whole.number()))
 }
 
 /// A part of the patch, as a percentage.
 pub(crate) fn patch_share(patch: &Patch, bytes: u64) -> String {
-    match 100.0 * bytes as f64 / patch.whole_bytes.unwrap_or(0).max(1) as f64 {
+    match 100.0 * bytes as f64 / patch.whole.number().unwrap_or(0).max(1) as f64 {
         ..0.5 => "<1%".to_owned(),
         99.5..100.0 => ">99%".to_owned(),
         percent => format!("{percent:.0}%"),
@@ -49,7 +48,7 @@ pub(crate) fn beside_real(patch: &Patch, real: &RealPatch) -> Vec<[String; 3]> {
     rows.extend([
         [
             "All content".to_owned(),
-            marked(patch, patch.whole_bytes),
+            marked(patch, patch.whole.number().map(|all| all - patch.with_loose_files(0))),
             number::size(real.content_bytes),
         ],
         row("Indexes and padding", None, real.disk_bytes.saturating_sub(real.content_bytes)),
@@ -62,7 +61,7 @@ pub(crate) fn beside_real(patch: &Patch, real: &RealPatch) -> Vec<[String; 3]> {
 pub(super) fn summarize(document: &mut Document, patch: &Patch) {
     match (patch.block_bytes, &patch.block_obstacle) {
         (Some(bytes), _) => document.text(format!(
-            "A store that sends the containers' changed 1 MiB blocks needs {}.",
+            "A store that sends only the changed 1 MiB blocks needs at most {}.",
             number::size(bytes)
         )),
         (None, Some(obstacle)) => document.text(format!("Changed blocks: unknown, as {obstacle}.")),
@@ -75,7 +74,7 @@ pub(super) fn summarize(document: &mut Document, patch: &Patch) {
             counted(real.containers.len(), "container")
         ));
     }
-    patch.notes.iter().for_each(|note| document.text(note));
+    patch.caveats.iter().for_each(|caveat| document.text(caveat.message()));
 }
 
 pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
@@ -108,6 +107,7 @@ pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
     let lists = [
         (PatchCause::NewShaders, "New shaders by material", "Material"),
         (PatchCause::OtherFiles, "Other files in the patch", "File"),
+        (PatchCause::LooseFiles, "Programs and movies in the patch", "File"),
     ];
     for (cause, title, column) in lists {
         let sizes = patch.items.iter().map(|item| (&item.name, item.bytes_of(cause)));

@@ -62,6 +62,7 @@ fn key(cause: PatchCause) -> &'static str {
         PatchCause::ShaderIndexes => "shader_indexes",
         PatchCause::OtherShaderData => "other_shader_data",
         PatchCause::OtherFiles => "other_files",
+        PatchCause::LooseFiles => "loose_files",
     }
 }
 
@@ -70,8 +71,8 @@ impl<'a> From<&'a Patch> for PatchJson<'a> {
         let about_blocks = patch.block_obstacle.iter();
         let about_blocks = about_blocks.map(|why| format!("Changed blocks: unknown, as {why}."));
         Self {
-            whole_bytes: patch.whole_bytes,
-            is_partial: patch.is_partial,
+            whole_bytes: patch.whole.number(),
+            is_partial: patch.whole.cause().is_some(),
             basis: match patch.basis {
                 PatchBasis::Content => "content",
                 PatchBasis::Registries => "registries",
@@ -86,7 +87,7 @@ impl<'a> From<&'a Patch> for PatchJson<'a> {
             items: patch.items.iter().map(ItemJson::from).collect(),
             uncounted: &patch.uncounted,
             real: patch.real.as_ref().map(RealJson::from),
-            notes: patch.notes.iter().cloned().chain(about_blocks).collect(),
+            notes: patch.caveats.iter().map(ToString::to_string).chain(about_blocks).collect(),
         }
     }
 }
@@ -116,6 +117,7 @@ impl<'a> From<&'a RealItem> for RealItemJson<'a> {
             PatchPart::Packages => "packages",
             PatchPart::Shaders => "shaders",
             PatchPart::OtherFiles => "other_files",
+            PatchPart::LooseFiles => "loose_files",
         };
         Self { name: &item.name, part, bytes: item.bytes }
     }

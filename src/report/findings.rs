@@ -9,7 +9,7 @@ use super::number::{self, counted, plain, signed, size_or_dash};
 use super::why::{chain_json, chain_text};
 use super::{Answer, Format, amount_text, grid};
 use crate::Build;
-use crate::audit::{self, Amount, Cause, Evidence, Finding, NotChecked, Status, Verdict};
+use crate::audit::{self, Amount, BreachCause, Evidence, Finding, NotChecked, Status, Verdict};
 
 const MAX_EVIDENCE: usize = 10;
 /// Of a budget's breaches, how many get their causes listed.
@@ -189,7 +189,7 @@ pub(super) fn describe_verdicts(
     for verdict in verdicts.iter().filter(|verdict| !verdict.causes.is_empty()).take(MAX_EXPLAINED)
     {
         document.heading(level, format!("Behind {}", verdict.rule));
-        let row = |cause: &Cause| {
+        let row = |cause: &BreachCause| {
             [
                 size_or_dash(cause.bytes),
                 build.registry().name(cause.package).into_owned(),
@@ -255,7 +255,7 @@ impl Answer for VerdictsAnswer<'_> {
         let build = self.build;
         let verdicts = self.verdicts;
 
-        let cause = |cause: &Cause| {
+        let cause = |cause: &BreachCause| {
             json!({
                 "package": build.registry().name(cause.package),
                 "bytes": cause.bytes,

@@ -62,7 +62,11 @@ impl Answer for GroupsAnswer<'_> {
                     }
                 )
             },
-            |group, measure| number::sum(group.sum(measure), |bytes| Unit::Kilobytes.format(bytes)),
+            |group, measure| {
+                number::marked(group.sum(measure).unwrap_or_default(), |bytes| {
+                    Unit::Kilobytes.format(bytes)
+                })
+            },
         );
         grid::write(out, &right, lines)
     }
@@ -73,7 +77,11 @@ impl Answer for GroupsAnswer<'_> {
             |measure| key(measure).to_owned(),
             |group, measure| number::plain(group.sum(measure).and_then(|sum| sum.number())),
         );
-        super::write_csv(out, lines)
+        let partial = |group: &Group| {
+            number::partial_keys(group.sums.iter().map(|&(measure, sum)| (key(measure), sum)))
+                .join(" ")
+        };
+        super::write_csv_with_partial(out, lines, self.0.iter().map(partial).collect())
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use super::chart::{Chart, Plot};
 use super::document::Document;
-use super::number::{self, counted, plain, signed, size_or_dash};
+use super::number::{self, counted, plain, signed};
 use super::{Answer, Format, grid};
 use crate::audit::Budget;
 use crate::audit::history::stack::{Stack, StackBy};
 use crate::audit::history::{AssetHistory, History, HistoryBuild, Presence};
-use crate::{Error, save};
+use crate::{Error, Value, save};
 
 /// Of a longer history, a report lists the latest builds.
 const MAX_IN_REPORT: usize = 10;
@@ -25,9 +25,18 @@ fn timestamp(build: &HistoryBuild) -> Option<String> {
     Some(jiff::Timestamp::try_from(build.date?).ok()?.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
 }
 
-/// From one size to the next, if both are known.
-pub(crate) fn change(old: Option<u64>, new: Option<u64>) -> Option<i64> {
-    Some(new?.cast_signed().saturating_sub(old?.cast_signed()))
+/// From one size to the next, if both are exact.
+pub(crate) fn change(old: Value, new: Value) -> Option<i64> {
+    Some(new.exact()?.cast_signed().saturating_sub(old.exact()?.cast_signed()))
+}
+
+fn totals(build: &HistoryBuild) -> [(&'static str, Value); 4] {
+    [
+        ("disk_bytes", build.cooked),
+        ("shipped_bytes", build.shipped),
+        ("install_bytes", build.install),
+        ("shader_bytes", build.shaders),
+    ]
 }
 
 pub(crate) fn first_shipped_text(history: &History, asset: &AssetHistory) -> String {
@@ -37,7 +46,9 @@ pub(crate) fn first_shipped_text(history: &History, asset: &AssetHistory) -> Str
         None => format!("It was already in the earliest build, {label} of {date}."),
         Some(Presence::Absent) => format!("It first shipped in {label} of {date}."),
         Some(_) => {
-            format!("It shipped in {label} of {date}, and the snapshot before that did not open.")
+            format!(
+                "It shipped in {label} of {date}, and of the build before that it is not known."
+            )
         }
     }
 }
@@ -45,14 +56,14 @@ pub(crate) fn first_shipped_text(history: &History, asset: &AssetHistory) -> Str
 fn table(document: &mut Document, builds: &[HistoryBuild], most: usize) {
     let row = |at: usize| {
         let build = &builds[at];
-        let before = at.checked_sub(1).and_then(|before| builds[before].disk_bytes);
+        let before = at.checked_sub(1).map_or(Value::Blank, |before| builds[before].cooked);
         let [disk, shipped, install] =
-            [build.disk_bytes, build.shipped_bytes, build.install_bytes].map(size_or_dash);
+            [build.cooked, build.shipped, build.install].map(number::marked_size);
         [
             build.label.clone(),
             date_text(build),
             disk,
-            signed(change(before, build.disk_bytes)),
+            signed(change(before, build.cooked)),
             shipped,
             install,
         ]
@@ -63,6 +74,9 @@ fn table(document: &mut Document, builds: &[HistoryBuild], most: usize) {
         rows,
         usize::MAX,
     );
+    if builds.iter().rev().take(most).any(HistoryBuild::is_incomplete) {
+        document.text("A size after ≥ is too low, because that build was not read whole.");
+    }
 }
 
 fn chart(history: &History, by: StackBy, budget: Option<&Budget>) -> Chart {
@@ -77,7 +91,11 @@ pub(super) fn describe(document: &mut Document, history: &History, budget: Optio
     document.heading(2, format!("History of {}", counted(history.builds.len(), "build")));
     document.chart(chart(history, StackBy::Class, budget));
     table(document, &history.builds, MAX_IN_REPORT);
-    document.table(["Skipped"], history.skipped.iter().map(|why| [why.clone()]), MAX_IN_REPORT);
+    document.table(
+        ["Skipped"],
+        history.skipped_without_folders().into_iter().map(|why| [why]),
+        MAX_IN_REPORT,
+    );
 }
 
 /// Saves the chart as PNG or as SVG, by the name's ending.
@@ -122,11 +140,11 @@ struct HistoryAnswer<'a> {
 }
 
 /// Whether a build has the asset, and its cooked and shipped bytes there.
-fn asset_figures(presence: &Presence) -> (Option<bool>, [Option<u64>; 2]) {
+fn asset_figures(presence: &Presence) -> (Option<bool>, [Value; 2]) {
     match presence {
-        Presence::Cooked(sizes) => (Some(true), [sizes.disk_bytes, sizes.shipped_bytes]),
-        Presence::Absent => (Some(false), [None; 2]),
-        Presence::Unknown(_) => (None, [None; 2]),
+        Presence::Cooked(sizes) => (Some(true), [sizes.cooked, sizes.shipped]),
+        Presence::Absent => (Some(false), [Value::Blank; 2]),
+        Presence::Unknown(_) => (None, [Value::Blank; 2]),
     }
 }
 
@@ -144,7 +162,7 @@ impl Answer for HistoryAnswer<'_> {
         ));
         let row = |(build, presence): (&HistoryBuild, &Presence)| {
             let (is_there, sizes) = asset_figures(presence);
-            let [disk, shipped] = sizes.map(size_or_dash);
+            let [disk, shipped] = sizes.map(number::marked_size);
             let is_there =
                 is_there.map_or("unknown", |is_there| if is_there { "yes" } else { "no" });
             [build.label.clone(), date_text(build), is_there.to_owned(), disk, shipped]
@@ -168,20 +186,23 @@ impl Answer for HistoryAnswer<'_> {
         }));
         let row = |(at, build): (usize, &HistoryBuild)| {
             let mut row = vec![build.label.clone(), plain(timestamp(build))];
-            row.extend(
-                [build.disk_bytes, build.shipped_bytes, build.install_bytes, build.shader_bytes]
-                    .map(plain),
-            );
+            row.extend(totals(build).map(|(_, total)| plain(total.number())));
             if let Some((is_there, sizes)) =
                 self.asset.map(|asset| asset_figures(&asset.builds[at]))
             {
-                row.extend([plain(is_there)].into_iter().chain(sizes.map(plain)));
+                row.extend(
+                    [plain(is_there)].into_iter().chain(sizes.map(|size| plain(size.number()))),
+                );
             }
             row
         };
-        super::write_csv(
+        let builds = &self.history.builds;
+        let partial =
+            builds.iter().map(|build| number::partial_keys(totals(build)).join(" ")).collect();
+        super::write_csv_with_partial(
             out,
-            [heading].into_iter().chain(self.history.builds.iter().enumerate().map(row)),
+            [heading].into_iter().chain(builds.iter().enumerate().map(row)),
+            partial,
         )
     }
 
@@ -192,7 +213,7 @@ impl Answer for HistoryAnswer<'_> {
                     .subtotals(by.key())
                     .iter()
                     .map(|(name, bytes)| json!({ "name": name, "bytes": bytes }));
-                (by.key().to_owned(), Value::from_iter(parts))
+                (by.key().to_owned(), serde_json::Value::from_iter(parts))
             });
             let asset = self.asset.map(|asset| asset_figures(&asset.builds[at]));
             json!({
@@ -200,19 +221,20 @@ impl Answer for HistoryAnswer<'_> {
                 "date": timestamp(build),
                 "path": build.path.to_string_lossy(),
                 "platform": build.platform,
-                "disk_bytes": build.disk_bytes,
-                "shipped_bytes": build.shipped_bytes,
-                "install_bytes": build.install_bytes,
-                "shader_bytes": build.shader_bytes,
+                "disk_bytes": build.cooked.number(),
+                "shipped_bytes": build.shipped.number(),
+                "install_bytes": build.install.number(),
+                "shader_bytes": build.shaders.number(),
+                "partial": number::partial_keys(totals(build)),
                 "subtotals": Map::from_iter(subtotals),
-                "asset": asset.map(|(cooked, [disk, shipped])| json!({ "cooked": cooked, "disk_bytes": disk, "shipped_bytes": shipped })),
+                "asset": asset.map(|(cooked, [disk, shipped])| json!({ "cooked": cooked, "disk_bytes": disk.number(), "shipped_bytes": shipped.number() })),
             })
         };
-        let History { builds, skipped } = self.history;
+        let History { builds, skipped, .. } = self.history;
         let asset = self.asset.map(|asset| {
             json!({ "package": asset.package, "first_shipped": asset.first_shipped().map(|at| &builds[at].label) })
         });
-        let builds = Value::from_iter(builds.iter().enumerate().map(entry));
+        let builds = serde_json::Value::from_iter(builds.iter().enumerate().map(entry));
         super::write_json(out, &json!({ "builds": builds, "skipped": skipped, "asset": asset }))
     }
 }

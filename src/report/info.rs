@@ -12,7 +12,7 @@ use super::{Answer, Format, grid};
 use crate::audit::{Summary, table::facets};
 use crate::manage::Source;
 use crate::registry::Origin;
-use crate::{Build, BuildInfo, BuildKind, Project};
+use crate::{Build, BuildInfo, BuildKind, Project, Value};
 
 const MAX_CLASSES: usize = 10;
 
@@ -60,6 +60,13 @@ struct ChunkEntry {
     disk_bytes: Option<u64>,
 }
 
+fn partial_totals(summary: &Summary) -> Vec<&'static str> {
+    number::partial_keys([
+        ("total_disk_bytes", summary.cooked),
+        ("total_container_bytes", summary.shipped),
+    ])
+}
+
 fn summary_json<S: Serializer>(summary: &Summary, to: S) -> Result<S::Ok, S::Error> {
     let mut map = to.serialize_map(None)?;
     map.serialize_entry("registry_version", &summary.registry_version)?;
@@ -71,11 +78,12 @@ fn summary_json<S: Serializer>(summary: &Summary, to: S) -> Result<S::Ok, S::Err
     map.serialize_entry("dependency_nodes", &summary.dependency_nodes)?;
     map.serialize_entry("edges", &summary.edges)?;
     map.serialize_entry("implied_references", &summary.implied_references)?;
-    map.serialize_entry("total_disk_bytes", &summary.total_disk_bytes)?;
+    map.serialize_entry("total_disk_bytes", &summary.cooked.number())?;
     map.serialize_entry("total_shipped_bytes", &summary.total_shipped_bytes)?;
     map.serialize_entry("shipped_packages", &summary.shipped_packages)?;
-    map.serialize_entry("total_container_bytes", &summary.total_container_bytes)?;
-    map.serialize_entry("container_gaps", &summary.container_gaps)?;
+    map.serialize_entry("total_container_bytes", &summary.shipped.number())?;
+    map.serialize_entry("container_gaps", &crate::caveat::messages(&summary.container_caveats))?;
+    map.serialize_entry("partial", &partial_totals(summary))?;
     map.serialize_entry("left_out_packages", &summary.left_out_packages)?;
     map.serialize_entry("left_out_bytes", &summary.left_out_bytes)?;
     map.serialize_entry("classes", &summary.classes)?;
@@ -137,7 +145,7 @@ impl<'a> InfoJson<'a> {
                 .headline
                 .totals
                 .iter()
-                .map(|(key, bytes)| (key.as_str(), *bytes))
+                .filter_map(|(key, total)| Some((key.as_str(), total.number()?)))
                 .collect(),
         };
         let chunk = |(chunk, facet): (i32, facets::Facet)| ChunkEntry {
@@ -183,9 +191,10 @@ impl<'a> InfoJson<'a> {
             ("edges.soft", summary.edges.soft.to_string()),
             ("edges.name", summary.edges.name.to_string()),
             ("edges.manage", summary.edges.manage.to_string()),
-            ("total_disk_bytes", number(summary.total_disk_bytes)),
+            ("total_disk_bytes", number(summary.cooked.number())),
             ("total_shipped_bytes", number(summary.total_shipped_bytes)),
-            ("total_container_bytes", number(summary.total_container_bytes)),
+            ("total_container_bytes", number(summary.shipped.number())),
+            ("partial", partial_totals(summary).join(" ")),
         ]
     }
 
@@ -193,11 +202,9 @@ impl<'a> InfoJson<'a> {
         let Self { summary, .. } = self;
         let n = |count: usize| grouped(count as u64);
         let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
-        let exact = |bytes: Option<u64>| {
-            bytes.map_or_else(
-                || "unknown".to_owned(),
-                |b| format!("{} ({} bytes)", number::size(b), grouped(b)),
-            )
+        let exact = |total: Value| match total.number() {
+            Some(bytes) => format!("{} ({} bytes)", number::marked_size(total), grouped(bytes)),
+            None => "unknown".to_owned(),
         };
         let derived = |origin| if origin == Some(Origin::Derived) { ", derived" } else { "" };
         let or =
@@ -250,7 +257,7 @@ impl<'a> InfoJson<'a> {
             ),
             (
                 if summary.sizes == Some(Origin::Source) { "Source size" } else { "Cooked size" },
-                exact(summary.total_disk_bytes) + derived(summary.sizes),
+                exact(summary.cooked) + derived(summary.sizes),
             ),
             ("Shipped size", shipped_text(summary, exact)),
         ]);

@@ -7,7 +7,7 @@ use super::findings::{result_word, verdict_text};
 use super::number::size_or_dash;
 use super::why::chain_text;
 use crate::Build;
-use crate::audit::{Cause, Status, Verdict};
+use crate::audit::{BreachCause, Status, Verdict};
 
 /// A breach is a failure, and a limit that could not be checked is an error. A warning passes, with output.
 pub fn write_junit(out: &mut dyn Write, build: &Build, verdicts: &[Verdict]) -> io::Result<()> {
@@ -23,7 +23,7 @@ pub fn write_junit(out: &mut dyn Write, build: &Build, verdicts: &[Verdict]) -> 
         r#"<testsuite name="{suite}" tests="{tests}" failures="{failures}" errors="{errors}">"#
     )?;
     for verdict in verdicts {
-        let cause = |cause: &Cause| {
+        let cause = |cause: &BreachCause| {
             let (name, chain) = (
                 build.registry().name(cause.package),
                 chain_text(build, &cause.chain, cause.first_new),

@@ -155,7 +155,7 @@ impl Answer for LoadSimulation {
         super::write_json(
             out,
             &LoadJson {
-                estimate: self.is_estimate,
+                estimate: self.is_from_registry,
                 includes_bulk_data: self.counts_bulk_data,
                 steps: steps.collect(),
                 handles: handles.collect(),

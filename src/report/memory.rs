@@ -25,7 +25,7 @@ pub(crate) fn write_memory(
 
 /// Resident, and fully streamed.
 pub(crate) fn memory_texts(share: &MemoryUse) -> [String; 2] {
-    [share.resident, share.fully_streamed].map(|sum| number::sum(Some(sum), number::size))
+    [share.resident, share.fully_streamed].map(|sum| number::marked_size(sum))
 }
 
 struct MemoryAnswer<'a> {
@@ -40,7 +40,7 @@ struct ShareJson {
     packages: usize,
     resident_bytes: Option<u64>,
     fully_streamed_bytes: Option<u64>,
-    /// The keys whose values are lower bounds.
+    /// The keys whose values are not exact.
     partial: Vec<&'static str>,
 }
 
@@ -53,7 +53,7 @@ impl ShareJson {
             packages: share.packages,
             resident_bytes: share.resident.number(),
             fully_streamed_bytes: share.fully_streamed.number(),
-            partial: sums.iter().filter(|sum| sum.1.is_partial()).map(|sum| sum.0).collect(),
+            partial: number::partial_keys(sums),
         }
     }
 }
@@ -83,7 +83,7 @@ impl Answer for MemoryAnswer<'_> {
         let packages = counted(total.packages, "package");
         document.text(format!("Resident: {resident}. Fully streamed: {streamed}. In {packages}."));
         document.text(FROM_FILES);
-        self.memory.missing().inspect(|missing| document.text(missing.explanation()));
+        self.memory.cause().inspect(|missing| document.text(missing.explanation()));
         let titles =
             [("By class", "Class"), ("By texture group", "Group"), ("The largest", "Package")];
         for ((title, heading), list) in titles.into_iter().zip(self.lists()) {

@@ -43,7 +43,7 @@ mod uncooked;
 mod why;
 
 pub use answer::Format;
-use answer::{Answer, write_csv, write_json, write_json_lines};
+use answer::{Answer, write_csv, write_csv_with_partial, write_json, write_json_lines};
 pub use build_report::Report;
 pub(crate) use changed_parts::{changed_part_text, write_changed_parts};
 pub use contents::write_contents;
@@ -67,7 +67,7 @@ pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text, wri
 pub(crate) use memory::{FROM_FILES, memory_texts, write_memory};
 pub use mounts::write_mounts;
 pub use plan::write_plan;
-pub(crate) use plan::{plan_text, priced, share_of_plan, unchecked_text};
+pub(crate) use plan::{plan_notes, plan_text, share_of_plan, unchecked_text};
 pub(crate) use plan_files::save_plan;
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};
@@ -75,10 +75,10 @@ pub use rules::{write_ini_lines, write_rules};
 pub(crate) use shaders::write_package_shaders;
 pub use shaders::write_shaders;
 pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation, shipped_size};
+pub(crate) use size::coverage_title;
 pub use size::write_size;
-pub(crate) use size::{coverage_title, estimated_size, install_text};
 pub use table::write_table;
-pub(crate) use table::{cell_text, column_name, column_title, partial_explanation};
+pub(crate) use table::{cell_text, column_name, column_title};
 pub(crate) use textures::{reduction_text, texture_effect_text, write_texture_effect};
 pub(crate) use uncooked::{uncooked_caveat, uncooked_text, write_uncooked};
 pub(crate) use why::{

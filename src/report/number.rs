@@ -2,9 +2,9 @@
 
 use std::time::SystemTime;
 
+use crate::Value;
 use serde::{Deserialize, Serialize};
 
-use crate::project::Value;
 pub(crate) use crate::size_text::{counted, grouped, size};
 
 /// The one unit of a size column. A KB is 1,024 bytes.
@@ -70,16 +70,40 @@ pub(crate) fn size_or_dash(bytes: Option<u64>) -> String {
     bytes.map_or_else(|| "—".to_owned(), size)
 }
 
-/// Stands before a sum to which some packages could add nothing, because their size is unknown.
-pub(crate) const AT_LEAST: &str = "≥ ";
-
-/// A sum in the words of `size`, marked if it is partial, and a dash if it is unknown.
-pub(crate) fn sum(sum: Option<Value>, size: impl Fn(u64) -> String) -> String {
-    match sum {
-        Some(Value::Known(bytes)) => size(bytes),
-        Some(Value::AtLeast(bytes, _)) => format!("{AT_LEAST}{}", size(bytes)),
-        _ => "—".to_owned(),
+/// What stands before a number that is not exact.
+pub(crate) fn mark(value: Value) -> &'static str {
+    match value {
+        Value::AtLeast(..) => "≥ ",
+        Value::Estimate(..) => "≈ ",
+        Value::Blank | Value::Known(_) | Value::Unknown(_) => "",
     }
+}
+
+/// A figure in the words of `text`, marked if it is not exact, and a dash if it is unknown.
+pub(crate) fn marked(value: Value, text: impl FnOnce(u64) -> String) -> String {
+    value
+        .number()
+        .map_or_else(|| "—".to_owned(), |number| format!("{}{}", mark(value), text(number)))
+}
+
+/// Such as `1.5 MB`, `≥ 1.5 MB` or `≈ 1.5 MB`.
+pub(crate) fn marked_size(value: Value) -> String {
+    marked(value, size)
+}
+
+/// Why a figure has a mark or a dash, for a tooltip.
+pub(crate) fn status_text(value: Value) -> Option<String> {
+    match value {
+        Value::AtLeast(_, cause) => Some(format!("At least this much. {}", cause.explanation())),
+        Value::Estimate(_, cause) => Some(format!("An estimate. {}", cause.explanation())),
+        Value::Unknown(cause) => Some(cause.explanation().to_owned()),
+        Value::Blank | Value::Known(_) => None,
+    }
+}
+
+/// The keys of the figures that have a number which is not exact.
+pub(super) fn partial_keys<K>(figures: impl IntoIterator<Item = (K, Value)>) -> Vec<K> {
+    figures.into_iter().filter(|(_, value)| value.is_partial()).map(|(key, _)| key).collect()
 }
 
 /// In the user's time zone, to the minute.

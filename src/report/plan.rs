@@ -7,17 +7,13 @@ use serde::Serialize;
 
 use super::chart::{Chart, Plot};
 use super::document::Document;
+use super::number::marked_size;
 use super::number::{self, counted, plain};
 use super::{Answer, Format, grid};
-use crate::Build;
 use crate::audit::plan::{Plan, Step, StepPackage, Unchecked};
+use crate::{Build, Caveat};
 
 const MAX_PACKAGES: usize = 5;
-
-/// A size, after `≈` if it is an estimate.
-pub(crate) fn priced(bytes: u64, is_exact: bool) -> String {
-    format!("{}{}", if is_exact { "" } else { "≈ " }, number::size(bytes))
-}
 
 /// Such as `12%`.
 pub(crate) fn share_of_plan(plan: &Plan, bytes: u64) -> String {
@@ -32,14 +28,14 @@ pub(crate) fn share_of_plan(plan: &Plan, bytes: u64) -> String {
 /// What the plan saves, and whether that is enough.
 pub(crate) fn plan_text(plan: &Plan) -> String {
     let (steps, saved) = (plan.taken().count(), plan.saved_bytes());
-    let (measure, total) = (plan.measure.as_str(), number::size(plan.total_bytes));
+    let (measure, total) = (plan.measure.as_str(), marked_size(plan.total()));
     let outcome = match steps {
         0 => format!("No step is planned for the {measure} size of {total}."),
         _ => format!(
             "{} {} {}, which is {} of the {measure} size of {total}.",
             counted(steps, "step"),
             if steps == 1 { "saves" } else { "save" },
-            priced(saved, plan.is_exact()),
+            marked_size(plan.saved()),
             share_of_plan(plan, saved),
         ),
     };
@@ -54,15 +50,17 @@ pub(crate) fn plan_text(plan: &Plan) -> String {
     }
 }
 
+/// What its figures leave out, and what it leaves to a person.
+pub(crate) fn plan_notes(plan: &Plan) -> Vec<&str> {
+    plan.caveats.iter().map(Caveat::message).chain(plan.notes.iter().map(String::as_str)).collect()
+}
+
 pub(crate) fn unchecked_text(Unchecked { kind, reason }: &Unchecked) -> String {
     format!("{}. {reason}", kind.title())
 }
 
 fn describe_step(document: &mut Document, build: &Build, number: usize, step: &Step) {
-    document.heading(
-        2,
-        format!("{number}. {}: {}", step.title, priced(step.saved_bytes, step.is_exact)),
-    );
+    document.heading(2, format!("{number}. {}: {}", step.title, marked_size(step.saved)));
     document.text(format!("How: {}", step.how));
     step.lines.iter().for_each(|lines| document.code(&lines.text));
     document.text(format!("Risk: {}", step.risk));
@@ -84,19 +82,18 @@ pub(super) fn describe(document: &mut Document, build: &Build, plan: &Plan) {
     document.text(plan_text(plan));
     let steps = Vec::from_iter(plan.taken());
     let bar = |name: &str, bytes: u64, words| (name.to_owned(), bytes.cast_signed(), words);
-    let left = plan.total_bytes.saturating_sub(plan.saved_bytes());
+    let left = plan.total().without(plan.saved());
     let bars = vec![
-        bar("Before", plan.total_bytes, number::size(plan.total_bytes)),
-        bar("After", left, priced(left, plan.is_exact())),
+        bar("Before", plan.total_bytes, marked_size(plan.total())),
+        bar("After", left.counted(), marked_size(left)),
     ];
     document.chart(Chart { name: "plan", title: "Before and after", plot: Plot::Bars(bars) });
-    let mut is_exact = true;
+
     let row = |(at, step): (usize, &&Step)| {
-        is_exact &= step.is_exact;
         [
             (at + 1).to_string(),
-            priced(step.saved_bytes, step.is_exact),
-            priced(step.cumulative_bytes, is_exact),
+            marked_size(step.saved),
+            marked_size(step.cumulative),
             step.title.clone(),
         ]
     };
@@ -105,10 +102,10 @@ pub(super) fn describe(document: &mut Document, build: &Build, plan: &Plan) {
         steps.iter().enumerate().map(row),
         usize::MAX,
     );
-    if !plan.is_exact() {
+    if plan.saved().is_partial() {
         document.text("A figure after ≈ is an estimate.");
     }
-    plan.notes.iter().for_each(|note| document.text(note));
+    plan_notes(plan).into_iter().for_each(|note| document.text(note));
     for (number, step) in (1..).zip(steps) {
         describe_step(document, build, number, step);
     }
@@ -138,12 +135,13 @@ pub(super) fn write_steps_csv<'a>(
     let rows = steps.flat_map(|(number, step)| {
         let row = move |package: &str, bytes: u64, is_removed: bool, replacement: &str| {
             let [number, bytes] = [number as u64, bytes].map(|one| one.to_string());
-            let [is_exact, is_removed] = [step.is_exact, is_removed].map(|one| one.to_string());
+            let [exact, is_removed] =
+                [!step.saved.is_partial(), is_removed].map(|one| one.to_string());
             grid::cells([
                 &number,
                 step.kind.key(),
                 &step.title,
-                &is_exact,
+                &exact,
                 package,
                 &bytes,
                 &is_removed,
@@ -188,7 +186,9 @@ struct PlanJson<'a> {
     saved_bytes: u64,
     reached: bool,
     not_checked: Vec<serde_json::Value>,
-    notes: &'a [String],
+    /// The keys whose values are not exact.
+    partial: Vec<&'static str>,
+    notes: Vec<&'a str>,
     steps: Vec<StepJson<'a>>,
 }
 
@@ -235,10 +235,10 @@ impl<'a> StepJson<'a> {
             file: step.lines.as_ref().map(|lines| lines.file),
             lines,
             risk: &step.risk,
-            exact: step.is_exact,
-            saved_bytes: step.saved_bytes,
+            exact: !step.saved.is_partial(),
+            saved_bytes: step.saved.counted(),
             shader_bytes: step.shader_bytes,
-            cumulative_bytes: step.cumulative_bytes,
+            cumulative_bytes: step.cumulative.counted(),
             packages: step.packages.iter().map(package).collect(),
         }
     }
@@ -266,7 +266,11 @@ impl Answer for PlanAnswer<'_> {
             saved_bytes: plan.saved_bytes(),
             reached: plan.is_reached(),
             not_checked: plan.not_checked.iter().map(unchecked).collect(),
-            notes: &plan.notes,
+            partial: number::partial_keys([
+                ("total_bytes", plan.total()),
+                ("saved_bytes", plan.saved()),
+            ]),
+            notes: plan_notes(plan),
             steps: plan.taken().map(|step| StepJson::of(self.build, step)).collect(),
         };
         super::write_json(out, &json)

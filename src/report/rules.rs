@@ -94,7 +94,7 @@ pub(crate) fn agreement_text(agreement: Option<Agreement>) -> String {
         return "There is no recorded cook to check the computed baseline against.".to_owned();
     };
     let n = |count: usize| grouped(count as u64);
-    if agreement.is_exact() {
+    if agreement.is_complete() {
         return format!(
             "The computed baseline matches the recorded cook exactly: {} and the chunks of {}.",
             counted(recorded_edges, "manage edge"),

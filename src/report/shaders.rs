@@ -8,7 +8,9 @@ use super::document::Document;
 use super::number::{self, counted, grouped};
 use super::{Answer, Format, grid};
 use crate::audit::{PackageShaders, Shaders};
+use crate::caveat::Input;
 use crate::shader::Portion;
+use crate::{Build, Caveat, Value};
 
 const MAX_LISTED: usize = 15;
 
@@ -16,22 +18,29 @@ const NONE_FOUND: &str =
     "No shaders were found. They need a build's cooked files or its containers.";
 
 /// Writes the libraries, the bytes that no package explains, and each package's shaders. CSV has the
-/// packages only.
-pub fn write_shaders(out: &mut dyn Write, shaders: &Shaders, format: Format) -> io::Result<()> {
-    ShadersAnswer { shaders, only: None }.write(out, format)
+/// packages only. Without their `build`, they are those of one library.
+pub fn write_shaders(
+    out: &mut dyn Write,
+    build: Option<&Build>,
+    shaders: &Shaders,
+    format: Format,
+) -> io::Result<()> {
+    ShadersAnswer { build, shaders, only: None }.write(out, format)
 }
 
 /// The same for one package, with its shaders by format, stage and purpose.
 pub(crate) fn write_package_shaders(
     out: &mut dyn Write,
+    build: &Build,
     shaders: &Shaders,
     only: &PackageShaders,
     format: Format,
 ) -> io::Result<()> {
-    ShadersAnswer { shaders, only: Some(only) }.write(out, format)
+    ShadersAnswer { build: Some(build), shaders, only: Some(only) }.write(out, format)
 }
 
 struct ShadersAnswer<'a> {
+    build: Option<&'a Build>,
     shaders: &'a Shaders,
     only: Option<&'a PackageShaders>,
 }
@@ -115,14 +124,15 @@ fn describe_packages(document: &mut Document, packages: &[&PackageShaders]) {
     document.table([">Inline", "Package"], Vec::from_iter(inline).into_iter(), MAX_LISTED);
 }
 
-pub(super) fn describe(document: &mut Document, shaders: &Shaders, level: usize) {
-    let (packages, total) = (shaders.packages(), shaders.total_bytes());
+/// `total` is that of the shaders, with the status that their build gives it.
+pub(super) fn describe(document: &mut Document, shaders: &Shaders, total: Value, level: usize) {
+    let packages = shaders.packages();
     let users = packages.iter().filter(|package| package.inclusive_bytes > 0).count();
     let inline: u64 = packages.iter().map(|package| package.inline_bytes).sum();
-    if total > 0 {
+    if total.counted() > 0 {
         document.text(format!(
             "Shaders take {}, of which {} belong to {}.",
-            number::size(total),
+            number::marked_size(total),
             number::size(shaders.attributed_bytes()),
             counted(users, "package")
         ));
@@ -134,7 +144,7 @@ pub(super) fn describe(document: &mut Document, shaders: &Shaders, level: usize)
             number::size(shaders.repeated_inline_bytes())
         ));
     }
-    shaders.notes().iter().for_each(|note| document.text(format!("Note: {note}")));
+    shaders.caveats().iter().for_each(|note| document.text(format!("Note: {note}")));
     if !packages.is_empty() {
         document.heading(level, "By package");
         describe_packages(document, &packages);
@@ -161,6 +171,15 @@ pub(super) fn describe(document: &mut Document, shaders: &Shaders, level: usize)
 }
 
 impl ShadersAnswer<'_> {
+    fn total(&self) -> Value {
+        self.build.map_or_else(|| self.shaders.total(), Build::shader_total)
+    }
+
+    fn is_partial(&self) -> bool {
+        self.total().is_partial()
+            || self.build.is_some_and(|build| build.cause(Input::ShaderUsers).is_some())
+    }
+
     fn packages(&self) -> Vec<&PackageShaders> {
         self.only.map_or_else(|| self.shaders.packages(), |only| vec![only])
     }
@@ -171,11 +190,12 @@ impl Answer for ShadersAnswer<'_> {
         let mut document = Document::default();
         match self.only {
             None if !self.shaders.has_any() => document.text(NONE_FOUND),
-            None => describe(&mut document, self.shaders, 2),
+            None => describe(&mut document, self.shaders, self.total(), 2),
             Some(only) => {
                 describe_packages(&mut document, &[only]);
                 for parts in breakdown(self.shaders, only).chunk_by(|a, b| a.by == b.by) {
-                    let estimated = if self.shaders.has_groups() { ", estimated" } else { "" };
+                    let estimated =
+                        if self.shaders.part(0).is_partial() { ", estimated" } else { "" };
                     document.heading(2, format!("By {}{estimated}", parts[0].by.to_lowercase()));
                     document.table(
                         [">Size", parts[0].by],
@@ -183,7 +203,10 @@ impl Answer for ShadersAnswer<'_> {
                         usize::MAX,
                     );
                 }
-                self.shaders.notes().iter().for_each(|note| document.text(format!("Note: {note}")));
+                self.shaders
+                    .caveats()
+                    .iter()
+                    .for_each(|note| document.text(format!("Note: {note}")));
             }
         }
         document.write_text(out)
@@ -240,11 +263,11 @@ impl Answer for ShadersAnswer<'_> {
             total_bytes: is_known.then(|| shaders.total_bytes()),
             repeated_inline_bytes: shaders.repeated_inline_bytes(),
             cooked: shaders.is_cooked(),
-            partial: shaders.is_partial(),
+            partial: self.is_partial(),
             notes: shaders
-                .notes()
+                .caveats()
                 .iter()
-                .map(String::as_str)
+                .map(Caveat::message)
                 .chain((!is_known).then_some(NONE_FOUND))
                 .collect(),
         };

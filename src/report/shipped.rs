@@ -1,11 +1,15 @@
 //! Words for a build's shipped size, and for what limits it.
 
 use super::number::{self, grouped};
+use crate::Value;
 use crate::audit::{Amount, Summary};
 
 /// A build's shipped size. Of a snapshot of version 1, only that of its packages is known.
-pub(crate) fn shipped_size(summary: &Summary) -> Option<u64> {
-    summary.total_container_bytes.or(summary.total_shipped_bytes)
+pub(crate) fn shipped_size(summary: &Summary) -> Value {
+    match (summary.shipped, summary.total_shipped_bytes) {
+        (Value::Unknown(cause), Some(packages)) => Value::AtLeast(packages, cause),
+        (shipped, _) => shipped,
+    }
 }
 
 /// What must follow the shipped size where it is not that of the whole build.
@@ -14,9 +18,9 @@ pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
     let expected = summary.cooked_packages - summary.left_out_packages;
     let [part, all] = [shipped, expected].map(|count| grouped(count as u64));
     let caveats = [
-        summary.total_container_bytes.is_none().then(|| "packages only".to_owned()),
+        summary.shipped.number().is_none().then(|| "packages only".to_owned()),
         (shipped < expected).then(|| format!("with {part} of {all} packages")),
-        (shipped >= expected && !summary.container_gaps.is_empty())
+        (shipped >= expected && !summary.container_caveats.is_empty())
             .then(|| "from incomplete containers".to_owned()),
     ];
     caveats.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"))
@@ -24,23 +28,23 @@ pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
 
 /// What the shipped size is made of, and why it may be too low.
 pub(crate) fn shipped_explanation(summary: &Summary) -> String {
-    let what = match (summary.total_container_bytes, summary.total_shipped_bytes) {
+    let what = match (summary.shipped.number(), summary.total_shipped_bytes) {
         (Some(_), Some(packages)) => format!(
             "All that the containers take, with shaders and other files. Packages take {} of it.",
             number::size(packages)
         ),
         (None, Some(_)) => "The packages' own bytes in the containers. This older snapshot has no figure with shaders and other files.".to_owned(),
-        (_, None) => return crate::audit::Missing::Containers.explanation().to_owned(),
+        (_, None) => return crate::Cause::Containers.explanation().to_owned(),
     };
-    match &summary.container_gaps[..] {
-        [] => what,
-        gaps => format!("{what} It may be too low ({}).", gaps.join("; ")),
+    match summary.container_caveats.first() {
+        None => what,
+        Some(caveat) => format!("{what} It may be too low. {caveat}"),
     }
 }
 
 /// The shipped size, followed by its caveat and by the part of it that is packages.
-pub(super) fn shipped_text(summary: &Summary, size: impl Fn(Option<u64>) -> String) -> String {
-    let packages = summary.total_container_bytes.and(summary.total_shipped_bytes);
+pub(super) fn shipped_text(summary: &Summary, size: impl Fn(Value) -> String) -> String {
+    let packages = summary.shipped.number().and(summary.total_shipped_bytes);
     format!(
         "{}{}{}",
         size(shipped_size(summary)),

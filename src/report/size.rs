@@ -9,8 +9,8 @@ use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, grouped};
 use super::{Answer, Format, grid, text};
-use crate::Build;
 use crate::audit::{BuildSize, Coverage, SizePart};
+use crate::{Build, Value};
 
 /// How many of a part's own parts the text lists, at the top of the tree and further down.
 const MAX_TOP_PARTS: usize = 20;
@@ -43,18 +43,8 @@ pub(crate) fn coverage_title(coverage: Coverage) -> &'static str {
     }
 }
 
-/// Such as `1.5 MB`, or `≈ 1.5 MB` for an estimate.
-pub(crate) fn estimated_size(bytes: u64, is_estimate: bool) -> String {
-    format!("{}{}", if is_estimate { "≈ " } else { "" }, number::size(bytes))
-}
-
-pub(crate) fn install_text(size: &BuildSize) -> String {
-    size.install_bytes
-        .map_or("—".to_owned(), |bytes| estimated_size(bytes, size.is_install_uncertain))
-}
-
 fn part_size(part: SizePart<'_>) -> String {
-    estimated_size(part.bytes(), part.is_estimate())
+    number::marked_size(part.size())
 }
 
 fn percent(part: u64, size: &BuildSize) -> String {
@@ -87,7 +77,7 @@ pub(super) fn describe(document: &mut Document, build: &Build, size: &BuildSize)
         size.all().parts().map(row),
         MAX_TOP_PARTS,
     );
-    size.notes.iter().for_each(|note| document.text(format!("Note: {note}")));
+    size.caveats.iter().for_each(|note| document.text(format!("Note: {note}")));
 }
 
 impl SizeAnswer<'_> {
@@ -104,12 +94,11 @@ impl SizeAnswer<'_> {
                 self.text_rows(part, level + 1, rows);
             }
         }
-        if let Some(bytes) =
-            parent.parts().skip(listed).map(SizePart::bytes).reduce(u64::saturating_add)
-        {
+        let rest: Value = parent.parts().skip(listed).map(SizePart::size).sum();
+        if let Some(bytes) = rest.number() {
             let more = grouped((parent.parts().len() - listed) as u64);
             rows.push(vec![
-                estimated_size(bytes, parent.is_estimate()),
+                number::marked_size(rest),
                 percent(bytes, self.size),
                 format!("{indent}and {more} more"),
             ]);
@@ -124,11 +113,11 @@ impl SizeAnswer<'_> {
 impl Answer for SizeAnswer<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let size = self.size;
-        let [cooked, shipped] = [size.cooked_bytes, size.shipped_bytes].map(number::size_or_dash);
+        let [cooked, shipped] = [size.cooked, size.shipped].map(number::marked_size);
         writeln!(
             out,
             "Cooked size {cooked}, shipped size {shipped}, install size {}\n",
-            install_text(size)
+            number::marked_size(size.install)
         )?;
         if size.total_bytes().is_some() {
             let mut rows = vec![vec![
@@ -139,9 +128,11 @@ impl Answer for SizeAnswer<'_> {
             self.text_rows(size.all(), 0, &mut rows);
             grid::write(out, &[true, true, false], rows)?;
         } else {
-            writeln!(out, "{}", crate::audit::Missing::Sizes.explanation())?;
+            writeln!(out, "{}", crate::Cause::Sizes.explanation())?;
         }
-        size.notes.iter().try_for_each(|note| writeln!(out, "Note: {}", text::printable(note)))
+        size.caveats
+            .iter()
+            .try_for_each(|note| writeln!(out, "Note: {}", text::printable(note.message())))
     }
 
     /// One row for each end of the tree, so that the rows add up to the total.
@@ -158,7 +149,7 @@ impl Answer for SizeAnswer<'_> {
                     return Some(grid::cells([
                         &path,
                         &part.bytes().to_string(),
-                        &part.is_estimate().to_string(),
+                        &part.size().is_partial().to_string(),
                         &package,
                     ]));
                 }
@@ -175,16 +166,21 @@ impl Answer for SizeAnswer<'_> {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let BuildSize { coverage, cooked_bytes, shipped_bytes, install_bytes, ref notes, .. } =
-            *self.size;
+        let BuildSize { coverage, cooked, shipped, install, ref caveats, .. } = *self.size;
         let json = SizeJson {
             covers: coverage,
             total_bytes: self.size.total_bytes(),
-            estimate: self.size.all().is_estimate(),
-            cooked_bytes,
-            shipped_bytes,
-            install_bytes,
-            notes,
+            estimate: self.size.all().size().is_partial(),
+            cooked_bytes: cooked.number(),
+            shipped_bytes: shipped.number(),
+            install_bytes: install.number(),
+            partial: number::partial_keys([
+                ("total_bytes", self.size.all().size()),
+                ("cooked_bytes", cooked),
+                ("shipped_bytes", shipped),
+                ("install_bytes", install),
+            ]),
+            notes: crate::caveat::messages(caveats),
             parts: PartsJson { build: self.build, of: self.size.all(), levels: self.levels() },
         };
         super::write_json(out, &json)
@@ -199,7 +195,9 @@ struct SizeJson<'a> {
     cooked_bytes: Option<u64>,
     shipped_bytes: Option<u64>,
     install_bytes: Option<u64>,
-    notes: &'a [String],
+    /// The keys whose values are not exact.
+    partial: Vec<&'static str>,
+    notes: Vec<&'a str>,
     parts: PartsJson<'a>,
 }
 
@@ -225,7 +223,7 @@ impl Serialize for PartJson<'_> {
         let (PartsJson { build, of: part, .. }, mut map) = (self.0, to.serialize_map(None)?);
         map.serialize_entry("name", &part.name(build))?;
         map.serialize_entry("bytes", &part.bytes())?;
-        map.serialize_entry("estimate", &part.is_estimate())?;
+        map.serialize_entry("estimate", &part.size().is_partial())?;
         map.serialize_entry(
             "package",
             &part.package().map(|package| build.registry().name(package)),

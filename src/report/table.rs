@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::number::{self, AT_LEAST, Unit};
+use super::number::{self, Unit};
 use super::{Answer, Format, grid};
 use crate::Build;
-use crate::audit::{Cell, Cells, Column, Missing, Node, Shape};
+use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::registry::Origin;
 
 const LARGE_TABLE: usize = 50_000;
@@ -43,18 +43,15 @@ pub(crate) fn cell_text(cell: &Cell<'_>, unit: Unit) -> String {
 
 /// The same for a row, with a mark before a figure that is only partly known.
 fn shown_text(build: &Build, cells: &Cells, row: Node, unit: Unit) -> String {
-    match cells.value(build, row).filter(|value| value.is_partial()) {
-        Some(_) => format!("{AT_LEAST}{}", cell_text(&cells.get(build, row), unit)),
-        None => cell_text(&cells.get(build, row), unit),
-    }
+    let mark = number::mark(cells.value(build, row).unwrap_or_default());
+    format!("{mark}{}", cell_text(&cells.get(build, row), unit))
 }
 
-/// Why a sum is marked as partial.
-pub(crate) fn partial_explanation(missing: Missing) -> String {
-    format!(
-        "At least this much: it is unknown for some of the packages. For one of them: {}",
-        missing.explanation()
-    )
+/// The keys of the figures in a row that are not exact.
+fn partial_keys(build: &Build, cells: &[Cells], row: Node) -> Vec<Cow<'static, str>> {
+    let is_partial =
+        |cells: &&Cells| cells.value(build, row).is_some_and(|value| value.is_partial());
+    cells.iter().filter(is_partial).map(|cells| cells.column.key()).collect()
 }
 
 /// Writes these columns of some [rows](crate::audit::Table::rows). JSON is an array of objects.
@@ -113,19 +110,18 @@ impl Answer for TableAnswer<'_> {
             |column| column.key().into_owned(),
             |cells, row| cells.get(self.build, row).plain().into_owned(),
         );
-        super::write_csv(out, lines)
+        let partial =
+            self.rows.iter().map(|&row| partial_keys(self.build, &self.cells, row).join(" "));
+        super::write_csv_with_partial(out, lines, partial.collect())
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let keys: Vec<_> = self.columns().map(Column::key).collect();
-        let may_be_partial =
-            Vec::from_iter(self.cells.iter().filter(|cells| cells.column.pass().is_some()));
         let rows = self.rows.iter().map(|&row| JsonRow {
             build: self.build,
             row,
             keys: &keys,
             cells: &self.cells,
-            may_be_partial: &may_be_partial,
         });
         super::write_json_lines(out, rows)
     }
@@ -136,7 +132,6 @@ struct JsonRow<'a> {
     row: Node,
     keys: &'a [Cow<'a, str>],
     cells: &'a [Cells],
-    may_be_partial: &'a [&'a Cells],
 }
 
 impl Serialize for JsonRow<'_> {
@@ -148,10 +143,7 @@ impl Serialize for JsonRow<'_> {
             .iter()
             .zip(values)
             .try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
-        let partial = self.may_be_partial.iter().filter(|cells| {
-            cells.value(self.build, self.row).is_some_and(|value| value.is_partial())
-        });
-        let partial = Vec::from_iter(partial.map(|cells| cells.column.key()));
+        let partial = partial_keys(self.build, self.cells, self.row);
         if !partial.is_empty() {
             map.serialize_entry("partial", &partial)?;
         }

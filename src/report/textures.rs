@@ -15,8 +15,7 @@ const MAX_LISTED: usize = 20;
 
 /// Such as `12.0 MB › 4.0 MB`.
 pub(crate) fn reduction_text(reduction: Reduction) -> String {
-    match [reduction.before, reduction.after()].map(|value| number::sum(Some(value), number::size))
-    {
+    match [reduction.before, reduction.after()].map(|value| number::marked_size(value)) {
         [before, _] if reduction.before.number().is_none() || reduction.saved == Some(0) => before,
         [before, after] => format!("{before} › {after}"),
     }
@@ -78,7 +77,7 @@ impl Answer for EffectAnswer<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let (effect, mut document) = (self.effect, Document::default());
         document.text(texture_effect_text(effect));
-        effect.notes.iter().for_each(|note| document.text(note));
+        effect.caveats.iter().for_each(|caveat| document.text(caveat.message()));
         let row = |(name, sizes): (String, &Reductions)| {
             let [disk, shipped, resident, streamed] = sizes.map(reduction_text);
             [name, disk, shipped, resident, streamed]
@@ -138,7 +137,7 @@ impl Answer for EffectAnswer<'_> {
             "total": object(&effect.total),
             "maps": list(&effect.maps),
             "textures": list(&effect.textures),
-            "notes": effect.notes,
+            "notes": crate::caveat::messages(&effect.caveats),
         });
         super::write_json(out, &answer)
     }

@@ -28,7 +28,10 @@ impl<'a> Sources<'a> {
         registry: &'a Registry,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut mounts = Cow::Borrowed(mounts);
+        // Containers that could not be read do not hide the cook's own libraries.
+        let holds_files =
+            mounts.has_unlisted_files() || mounts.mounts().iter().any(|mount| !mount.is_global());
+        let mut mounts = Cow::Borrowed(cook.filter(|_| !holds_files).unwrap_or(mounts));
         if mounts.has_unlisted_files() {
             mounts.to_mut().list_loose_files(progress)?;
         }
@@ -102,6 +105,8 @@ pub(super) struct ShaderFiles<'a> {
     pub headers: Vec<File<'a>>,
     pub asset_infos: Vec<File<'a>>,
     pub stable_keys: Vec<File<'a>>,
+    /// The names of the caches and the native code that are only Git LFS pointers.
+    pub pointers: Vec<String>,
     /// The caches, the native code, and what a patch replaces.
     pub unattributed: Unattributed,
 }
@@ -184,6 +189,9 @@ impl<'a> ShaderFiles<'a> {
             Role::Library | Role::Group(_) => return self.libraries.push(file),
         };
         *part += file.stored_size();
+        if file.is_lfs_pointer() {
+            self.pointers.push(file_name(&file));
+        }
     }
 }
 

@@ -102,9 +102,4 @@ impl<'a> Libraries<'a> {
         open.sort_by_cached_key(|library| library.file_name.to_ascii_lowercase());
         Ok(Self { open, unread })
     }
-
-    /// Whether one that could not be read may hold the shaders of packages.
-    pub fn lacks_materials(&self) -> bool {
-        self.unread.iter().any(|(file, _)| !LibraryName::of(&file_name(file)).is_global())
-    }
 }

@@ -4,6 +4,7 @@
 //! IoStore. Its *users* are the packages whose shader maps hold it. The units that have the same
 //! users form a *pool*, and every figure is a sum of pools.
 
+mod caveats;
 mod files;
 mod libraries;
 mod patch;

@@ -32,7 +32,7 @@ pub(crate) struct ShaderPatch {
     /// New shaders that belong to no package, such as global ones.
     pub untied_bytes: u64,
     /// Whether a library of either build could not be read, and so is left out.
-    pub is_partial: bool,
+    pub lacks_libraries: bool,
 }
 
 impl ShaderPatch {
@@ -68,7 +68,7 @@ impl ShaderPatch {
         }
 
         let mut patch = Self {
-            is_partial: !before.unread.is_empty() || !after.unread.is_empty(),
+            lacks_libraries: !before.unread.is_empty() || !after.unread.is_empty(),
             ..Self::default()
         };
         let mut by_pool = vec![0; pools.users.len()];

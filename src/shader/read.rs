@@ -5,6 +5,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
+use super::caveats;
 use super::files::{ShaderFiles, Sources};
 use super::libraries::{Libraries, OpenLibrary};
 use super::pools::{Pools, UNTIED, unit_of};
@@ -90,18 +91,9 @@ impl Shaders {
             filled.map(|(users, parts)| Pool { users: renumbered(users, &place), parts }).collect();
         stored.pools.sort_unstable_by(|a, b| a.users.cmp(&b.users));
 
-        let is_locked = sources.mounts.locked_count() > 0;
-        stored.is_partial = libraries.lacks_materials()
-            || absent_groups > 0
-            || is_locked
-            || stored.unattributed.untied_code > 0;
-        stored.notes = notes(&stored, absent_groups, is_locked);
-        let unread =
-            libraries.unread.iter().filter(|(file, _)| file.has_data()).map(|(_, error)| error);
-        stored.notes.extend(problem::summarize(&Vec::from_iter(
-            unread.chain(&ties.errors).map(Problem::of),
-        )));
-        Ok(Self::new(stored, sources.registry))
+        let mut caveats = caveats::about(sources, &files, libraries, &stored, absent_groups);
+        caveats.extend(problem::caveats(&Vec::from_iter(ties.errors.iter().map(Problem::of)), &[]));
+        Ok(Self::new(stored, caveats, sources.registry))
     }
 }
 
@@ -190,36 +182,4 @@ pub(super) fn renumbered(mut users: Vec<UserId>, place: &[UserId]) -> Vec<UserId
     users.iter_mut().for_each(|user| *user = place[*user as usize]);
     users.sort_unstable();
     users
-}
-
-fn notes(stored: &StoredShaders, absent_groups: usize, is_locked: bool) -> Vec<String> {
-    let has_metal =
-        stored.libraries.iter().any(|library| path::has_extension(&library.file, "metalmap"));
-    let notes = [
-        (
-            stored.is_cooked && !stored.has_groups && !stored.libraries.is_empty(),
-            "These are cooked sizes. IoStore compresses shaders in groups, which makes them smaller.",
-        ),
-        (
-            has_metal,
-            "A Metal library holds only stubs. The real code is in .metallib files, which cannot be split by material.",
-        ),
-        (
-            stored.unattributed.unread > 0,
-            "Some shaders could not be read, so only their size is known. Usually a .ucas is missing.",
-        ),
-        (
-            absent_groups > 0,
-            "Some of the code that the libraries list is in none of the containers here, and is not counted.",
-        ),
-        (
-            is_locked,
-            "Some containers are locked without their key, and their shaders are not counted.",
-        ),
-        (
-            stored.unattributed.untied_code > 0,
-            "No package was found for some shaders. A package that is missing here may also share shaders that seem exclusive.",
-        ),
-    ];
-    notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).collect()
 }

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::pools::shares;
 use super::purposes::Purposes;
 use super::users::UserId;
-use crate::FormatError;
+use crate::caveat::{self, Input};
 use crate::format::shader::stage_name;
 use crate::registry::{PackageId, Registry};
+use crate::{Cause, Caveat, FormatError, Value};
 
 /// No real build comes near this, and sums of such sizes cannot overflow.
 const MAX_BYTES: u64 = 1 << 56;
@@ -136,15 +137,13 @@ pub(crate) struct StoredShaders {
     pub(super) is_cooked: bool,
     /// Whether some shaders are in groups, so that their sizes by stage are estimates.
     pub(super) has_groups: bool,
-    /// Whether a package may have shaders beyond those that it was found to have.
-    pub(super) is_partial: bool,
-    pub(super) notes: Vec<String>,
 }
 
 /// What a build's shaders take, and which packages use them. [`Build::shaders`](crate::Build::shaders) reads it.
 #[derive(Debug, Default)]
 pub struct Shaders {
     stored: StoredShaders,
+    caveats: Vec<Caveat>,
     /// By user.
     packages: Vec<PackageShaders>,
     pools_of: Vec<Vec<u32>>,
@@ -154,7 +153,7 @@ pub struct Shaders {
 impl Shaders {
     /// Checks what a snapshot holds, which may be anything.
     pub(crate) fn from_stored(
-        stored: StoredShaders,
+        (stored, caveats): (StoredShaders, Vec<Caveat>),
         registry: &Registry,
     ) -> Result<Self, FormatError> {
         let is_sound = |pool: &Pool| {
@@ -171,14 +170,18 @@ impl Shaders {
             .chain(stored.unattributed.parts().map(|(.., bytes)| bytes))
             .fold(0, u64::saturating_add);
         match stored.pools.iter().all(is_sound) && total < MAX_BYTES {
-            true => Ok(Self::new(stored, Some(registry))),
+            true => Ok(Self::new(stored, caveats, Some(registry))),
             false => {
                 Err(FormatError::refused("the snapshot is damaged (its shaders are not sound)"))
             }
         }
     }
 
-    pub(super) fn new(stored: StoredShaders, registry: Option<&Registry>) -> Self {
+    pub(super) fn new(
+        stored: StoredShaders,
+        caveats: Vec<Caveat>,
+        registry: Option<&Registry>,
+    ) -> Self {
         let package = |(name, inline_bytes): &(String, u64)| {
             let found = registry.and_then(|registry| {
                 registry.find(name).map(|package| (package, registry.name(package)))
@@ -207,7 +210,7 @@ impl Shaders {
             .zip(&packages)
             .filter_map(|(user, shaders)| Some((shaders.package?, user)))
             .collect();
-        Self { stored, packages, pools_of, user_of }
+        Self { stored, caveats, packages, pools_of, user_of }
     }
 
     /// The libraries that were read, by name.
@@ -247,14 +250,21 @@ impl Shaders {
             + self.unattributed().parts().iter().map(|(.., bytes)| bytes).sum::<u64>()
     }
 
-    /// Whether a package may have shaders beyond those that it was found to have.
-    pub fn is_partial(&self) -> bool {
-        self.stored.is_partial
+    /// [`Self::total_bytes`] with its status, as far as the shader files themselves show that.
+    pub(crate) fn total(&self) -> Value {
+        match (self.total_bytes(), caveat::cause_of(&self.caveats, Input::ShaderFiles)) {
+            (0, cause) => Value::Unknown(cause.unwrap_or(Cause::Shaders)),
+            (bytes, cause) => Value::Known(bytes).at_least(cause),
+        }
     }
 
-    /// What limits these figures, in sentences.
-    pub fn notes(&self) -> &[String] {
-        &self.stored.notes
+    /// What limits these figures.
+    pub fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    pub(crate) fn caveats_mut(&mut self) -> &mut Vec<Caveat> {
+        &mut self.caveats
     }
 
     /// The bytes of the shaders that any of these packages use, and of those that only they use.
@@ -310,9 +320,9 @@ impl Shaders {
         self.stored.is_cooked
     }
 
-    /// Whether the sizes of [portions](Self::portions) and [purposes](Self::purposes) are estimates.
-    pub(crate) fn has_groups(&self) -> bool {
-        self.stored.has_groups
+    /// Some bytes of a [portion](Self::portions) or a [purpose](Self::purposes). In IoStore they are a share of a compressed group.
+    pub(crate) fn part(&self, bytes: u64) -> Value {
+        Value::Known(bytes).estimated(self.stored.has_groups.then_some(Cause::Scaled))
     }
 
     /// All copies of inline shaders but one of each, which a library would save.
@@ -351,7 +361,7 @@ impl Shaders {
         self.stored.purposes.get(self.user_of.get(&package)?)
     }
 
-    pub(crate) fn stored(&self) -> &StoredShaders {
-        &self.stored
+    pub(crate) fn stored(&self) -> (&StoredShaders, &[Caveat]) {
+        (&self.stored, &self.caveats)
     }
 }

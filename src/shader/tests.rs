@@ -126,7 +126,13 @@ fn every_source_of_ties_gives_the_same_figures() {
             [("/Game/A", [1100, 1000, 1034]), ("/Game/B", [151, 0, 59]), ("/Game/C", [151, 0, 58])]
         );
         assert_eq!(
-            (shaders(&build).attributed_bytes(), shaders(&build).is_partial()),
+            (
+                shaders(&build).attributed_bytes(),
+                shaders(&build)
+                    .caveats()
+                    .iter()
+                    .any(|caveat| caveat.limits(crate::caveat::Input::ShaderUsers))
+            ),
             (1151, false)
         );
         assert_eq!(figures(&fixture::through_snapshot(&build)), figures(&build));
@@ -171,10 +177,7 @@ fn without_the_ucas_the_total_is_known_and_no_material_shows_0() {
         crate::audit::Cells::new(&build, &column("shader_bytes")),
         crate::audit::find(&build, "A").unwrap(),
     );
-    assert_eq!(
-        cells.get(&build, material),
-        crate::audit::Cell::Unknown(crate::audit::Missing::Shaders)
-    );
+    assert_eq!(cells.get(&build, material), crate::audit::Cell::Unknown(crate::Cause::Shaders));
 }
 
 #[test]
@@ -184,11 +187,15 @@ fn a_damaged_library_costs_one_note_that_names_it() {
     files[0].1.pop();
     let build = open(materials, files);
     assert!(
-        shaders(&build).is_partial()
+        shaders(&build)
+            .caveats()
+            .iter()
+            .any(|caveat| caveat.limits(crate::caveat::Input::ShaderUsers))
             && shaders(&build)
-                .notes()
+                .caveats()
                 .iter()
-                .any(|note| note.contains(LIBRARY) && note.contains("do not add up"))
+                .any(|note| note.message().contains(LIBRARY)
+                    && note.message().contains("do not add up"))
     );
 }
 

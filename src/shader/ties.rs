@@ -16,7 +16,7 @@ use crate::registry::{PackageId, Registry, UNKNOWN_CLASS};
 use crate::{Error, Progress, Result};
 
 /// The largest container header or asset info that is read. That of 50,000 maps has about 10 MB.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 pub(super) struct Ties<'a> {
     pub users: Users<'a>,

@@ -7,14 +7,17 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
-use super::doubts::{self, Doubts};
+use super::baseline;
 use super::file::Limit;
+use super::reading::{Reading, doubt_about_all, package_bytes};
 use super::scope::{Member, Scope};
-use super::{Cause, Status, Verdict, names};
-use crate::Build;
+use super::{BreachCause, Status, Verdict, names};
 use crate::audit::{self, Link, Measure, Shaders};
+use crate::caveat::Input;
 use crate::name::{self, PackageName, PrimaryAssetId};
+use crate::registry::Origin;
 use crate::registry::PackageId;
+use crate::{Build, Cause, Value};
 
 const MAX_CAUSES: usize = 3;
 
@@ -46,87 +49,11 @@ fn passed_unless(rule: String, doubt: Option<String>, note: &str) -> Verdict {
     }
 }
 
-fn sum(members: &[Member]) -> Option<u64> {
-    members.iter().filter_map(|(_, bytes)| *bytes).reduce(u64::saturating_add)
-}
-
-/// One scope in one build.
-struct Reading {
-    members: Vec<Member>,
-    /// Where it is whole containers: all that those take.
-    container_bytes: Option<u64>,
-    /// Whether it is whole containers, but the build knows only the bytes of its packages.
-    lacks_containers: bool,
-    doubt: Option<String>,
-}
-
-impl Reading {
-    fn of(build: &Build, doubts: &Doubts<'_>, scope: &Scope, measure: Measure) -> Self {
-        match scope {
-            Scope::Install => Self::of_install(build, doubts),
-            Scope::Shaders => Self::of_shaders(build),
-            _ => Self::of_packages(build, doubts, scope, measure),
-        }
-    }
-
-    /// A figure of the whole build. Its `members` only serve to name causes.
-    fn of_whole(bytes: Option<u64>, members: Vec<Member>, doubt: Option<String>) -> Self {
-        Self {
-            members: if bytes.is_some() { members } else { Vec::new() },
-            container_bytes: bytes,
-            lacks_containers: false,
-            doubt,
-        }
-    }
-
-    fn of_install(build: &Build, doubts: &Doubts<'_>) -> Self {
-        let size = build.size_parts_unless_stopped();
-        let bytes = size.and_then(|size| size.install_bytes);
-        let members = Scope::Install.members(build, Measure::SHIPPED);
-        let doubt = match size.and_then(|size| size.gaps.first()) {
-            _ if bytes.is_none() => Some(
-                "it has no install size, which needs a staged or packaged build or an app package"
-                    .to_owned(),
-            ),
-            Some(gap) => Some(format!("its files were not all there ({gap})")),
-            None if build.has_shipped_sizes() => doubts.about(&Scope::Install, &members),
-            None => doubts.about_all.clone(),
-        };
-        Self::of_whole(bytes, members, doubt)
-    }
-
-    fn of_shaders(build: &Build) -> Self {
-        let shaders = build.shaders_unless_stopped().filter(|shaders| shaders.total_bytes() > 0);
-        let doubt = match build.gaps().containers.first() {
-            _ if shaders.is_none() => Some("no shader library or cache was found".to_owned()),
-            gap => gap.map(|gap| format!("the build was not read whole ({gap})")),
-        };
-        let mut members = Scope::Shaders.members(build, Measure::SHADERS);
-        members.retain(|(_, bytes)| bytes.is_some_and(|bytes| bytes > 0));
-        Self::of_whole(shaders.map(Shaders::total_bytes), members, doubt)
-    }
-
-    fn of_packages(build: &Build, doubts: &Doubts<'_>, scope: &Scope, measure: Measure) -> Self {
-        let (members, is_containers) =
-            (scope.members(build, measure), scope.is_whole_containers(measure));
-        Self {
-            container_bytes: scope.container_bytes(build).filter(|_| is_containers),
-            lacks_containers: is_containers && build.container_bytes().is_none(),
-            doubt: doubts.about(scope, &members),
-            members,
-        }
-    }
-
-    fn bytes(&self) -> Option<u64> {
-        self.container_bytes.or_else(|| sum(&self.members))
-    }
-}
-
 pub(super) struct Checker<'a> {
     build: &'a Build,
-    doubts: Doubts<'a>,
+    doubt_about_all: Option<String>,
     /// Or else why there is none to measure growth by.
-    baseline: Result<(&'a Build, Doubts<'a>), String>,
+    baseline: Result<&'a Build, String>,
     measure: Measure,
     /// Why each package ships that was a cause before. Limits that share content share causes.
     chains: RefCell<HashMap<PackageId, Vec<Link>>>,
@@ -141,15 +68,16 @@ impl<'a> Checker<'a> {
         measure: Measure,
     ) -> Self {
         let usable =
-            |old: &'a Build| match doubts::about_baseline(old, build, measure, any_platform) {
+            |old: &'a Build| match baseline::why_unsuitable(old, build, measure, any_platform) {
                 Some(doubt) => Err(doubt),
                 None if !measure.is_known(old) => Err(no_sizes("baseline", measure)),
-                None => Ok((old, Doubts::of(old, measure))),
+                None => doubt_about_all(old)
+                    .map_or(Ok(old), |doubt| Err(format!("in the baseline: {doubt}"))),
             };
         let baseline = baseline.ok_or_else(|| "it needs a baseline".to_owned()).and_then(usable);
         Self {
             build,
-            doubts: Doubts::of(build, measure),
+            doubt_about_all: doubt_about_all(build),
             baseline,
             measure,
             chains: RefCell::default(),
@@ -157,12 +85,26 @@ impl<'a> Checker<'a> {
     }
 
     fn old_build(&self) -> Option<&'a Build> {
-        self.baseline.as_ref().ok().map(|(old, _)| *old)
+        self.baseline.as_ref().ok().copied()
     }
 
-    fn causes(&self, packages: impl Iterator<Item = Member>) -> Vec<Cause> {
+    /// Why the build may have a package that an entry names, although none was found.
+    fn doubt_about_names(&self, entry: &str) -> Option<String> {
+        let registry = self.build.registry();
+        let lacks_tags =
+            registry.version().is_none() && registry.size_origin() != Some(Origin::Source);
+        let why = if self.build.cause(Input::Names).is_some() {
+            Some("the containers do not name all their packages")
+        } else {
+            (lacks_tags && names::needs_tags(entry))
+                .then_some("the build has no registry to tell primary assets by")
+        };
+        self.doubt_about_all.clone().or(why.map(str::to_owned))
+    }
+
+    fn causes(&self, packages: impl Iterator<Item = Member>) -> Vec<BreachCause> {
         let mut largest = Vec::new();
-        for key in packages.map(|(package, bytes)| (Reverse(bytes), package)) {
+        for key in packages.map(|(package, size)| (Reverse(size.number()), package)) {
             if largest.get(MAX_CAUSES - 1).is_none_or(|last| key < *last) {
                 largest.insert(largest.partition_point(|other| *other < key), key);
                 largest.truncate(MAX_CAUSES);
@@ -177,23 +119,23 @@ impl<'a> Checker<'a> {
         let cause = |(Reverse(bytes), package)| {
             let search = || audit::why(self.build, package, 0).chain;
             let chain = self.chains.borrow_mut().entry(package).or_insert_with(search).clone();
-            Cause { package, bytes, first_new: chain.iter().position(is_new), chain }
+            BreachCause { package, bytes, first_new: chain.iter().position(is_new), chain }
         };
         largest.into_iter().map(cause).collect()
     }
 
     /// The packages that grew the most, or else the largest.
-    fn causes_of_size(&self, now: &Reading, before: Option<&Reading>) -> Vec<Cause> {
+    fn causes_of_size(&self, now: &Reading, before: Option<&Reading>) -> Vec<BreachCause> {
         let before = self.old_build().zip(before).map(|(old, before)| {
             (old.registry(), HashMap::from_iter(before.members.iter().copied()))
         });
         let old_bytes = |package| {
             let (old, members) = before.as_ref()?;
-            *members.get(&old.find(&self.build.registry().name(package))?)?
+            members.get(&old.find(&self.build.registry().name(package))?)?.number()
         };
-        let growth = |&(package, bytes): &Member| {
-            let growth = bytes?.checked_sub(old_bytes(package).unwrap_or(0));
-            Some((package, Some(growth.filter(|&growth| growth > 0)?)))
+        let growth = |&(package, size): &Member| {
+            let growth = size.number()?.checked_sub(old_bytes(package).unwrap_or(0));
+            Some((package, Value::Known(growth.filter(|&growth| growth > 0)?)))
         };
         let grown = self.causes(now.members.iter().filter_map(growth));
         if grown.is_empty() { self.causes(now.members.iter().copied()) } else { grown }
@@ -225,27 +167,19 @@ impl<'a> Checker<'a> {
 
     /// A verdict on a scope's size, and one on its growth, as far as `limit` has them.
     pub fn sizes(&self, name: String, scope: &Scope, limit: Limit) -> Vec<Verdict> {
-        let now = Reading::of(self.build, &self.doubts, scope, self.measure);
-        let Some(bytes) = now.bytes() else {
-            return vec![match (&self.doubts.about_all, self.measure.is_known(self.build)) {
-                _ if matches!(scope, Scope::Install | Scope::Shaders) => {
-                    verdict(name, Status::Unknown, now.doubt.unwrap_or_default())
+        let mut now = Reading::of(self.build, scope, self.measure);
+        now.doubt = self.doubt_about_all.clone().or(now.doubt);
+        let Some(bytes) = now.value.number() else {
+            let is_whole_build = matches!(scope, Scope::Install | Scope::Shaders);
+            return vec![match now.doubt {
+                _ if !is_whole_build && !self.measure.is_known(self.build) => {
+                    verdict(name, Status::Unknown, no_sizes("build", self.measure))
                 }
-                (_, false) => verdict(name, Status::Unknown, no_sizes("build", self.measure)),
-                (None, _) if now.members.is_empty() => {
-                    verdict(name, Status::Unmatched, self.unmatched(scope))
-                }
-                _ => verdict(
-                    name,
-                    Status::Unknown,
-                    now.doubt.unwrap_or_else(|| no_sizes("build", self.measure)),
-                ),
+                Some(doubt) => verdict(name, Status::Unknown, doubt),
+                None => verdict(name, Status::Unmatched, self.unmatched(scope)),
             }];
         };
-        let before = self
-            .baseline
-            .as_ref()
-            .map(|(old, doubts)| Reading::of(old, doubts, scope, self.measure));
+        let before = self.baseline.as_ref().map(|old| Reading::of(old, scope, self.measure));
         let unregistered = scope
             .unregistered_package(self.build)
             .map(|_| "it is not registered, so this is all that it would manage");
@@ -285,7 +219,7 @@ impl<'a> Checker<'a> {
             let rule = format!("growth of {name}");
             let before = match &before {
                 Ok(Reading { doubt: Some(doubt), .. }) => {
-                    return verdict(rule, Status::Unknown, format!("in the baseline, {doubt}"));
+                    return verdict(rule, Status::Unknown, format!("in the baseline: {doubt}"));
                 }
                 Ok(before) => before,
                 Err(why) => return verdict(rule, Status::Unknown, *why),
@@ -302,7 +236,7 @@ impl<'a> Checker<'a> {
             }
             let packages_only = now.lacks_containers || before.lacks_containers;
             let [old, new] = [before, &now].map(|side| {
-                if packages_only { sum(&side.members) } else { side.bytes() }.unwrap_or(0)
+                if packages_only { package_bytes(&side.members) } else { side.value }.counted()
             });
             let allowed =
                 [limit.growth, limit.warn_growth].map(|growth| Some(growth?.bytes_over(old)));
@@ -363,13 +297,11 @@ impl<'a> Checker<'a> {
         let cooked =
             named.iter().copied().filter(|&package| self.build.registry().is_cooked(package));
         let cooked: Vec<Member> = cooked
-            .map(|package| {
-                (package, self.measure.figure().reader(self.build).of_package(package).number())
-            })
+            .map(|package| (package, self.measure.figure().reader(self.build).of_package(package)))
             .collect();
         if cooked.is_empty() {
             let note = if named.is_empty() { "it names nothing in this build" } else { "" };
-            return passed_unless(rule, self.doubts.about_names(names::needs_tags(entry)), note);
+            return passed_unless(rule, self.doubt_about_names(entry), note);
         }
         let note = format!("{} cooked", cooked.len());
         Verdict { causes: self.causes(cooked.into_iter()), ..verdict(rule, Status::Failed, note) }
@@ -381,8 +313,21 @@ impl<'a> Checker<'a> {
         let cooked: Vec<PackageId> = named.into_iter().filter(is_cooked).collect();
         let left_out: Option<Vec<&str>> =
             cooked.iter().map(|&package| self.build.left_out_by(package)).collect();
-        match (left_out.as_deref(), self.doubts.about_names(names::needs_tags(entry))) {
-            (None, _) => passed_unless(rule, self.doubts.about_all.clone(), ""),
+        match (left_out.as_deref(), self.doubt_about_names(entry)) {
+            (None, _) => {
+                // Where the files give the sizes, they also tell whether the package is there.
+                let fault = |&package: &PackageId| {
+                    self.build.cause_for(Input::OwnSize, package).or(self
+                        .build
+                        .cooked_size(package)
+                        .cause()
+                        .filter(|&cause| cause == Cause::NotShipped))
+                };
+                let faults: Option<Vec<Cause>> = cooked.iter().map(fault).collect();
+                let doubt =
+                    faults.and_then(|faults| Some(faults.first()?.explanation().to_owned()));
+                passed_unless(rule, self.doubt_about_all.clone().or(doubt), "")
+            }
             (Some([by, ..]), _) => {
                 verdict(rule, Status::Failed, format!("cooked, but staging leaves it out, by {by}"))
             }

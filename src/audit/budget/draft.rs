@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::{Budget, Status};
+use crate::audit::BuildSize;
 use crate::audit::plan::PlanMeasure;
 use crate::audit::totals::overview::{Overview, Share};
-use crate::audit::{BuildSize, Missing};
 use crate::size_text::size;
-use crate::{Build, Error, Result};
+use crate::{Build, Cause, Error, Result};
 
 /// Of classes and of folders, only the largest get a limit.
 const MAX_PARTS: usize = 5;
@@ -69,7 +69,7 @@ pub(crate) fn first_budget(build: &Build, headroom: f64) -> Result<String> {
     };
     let entries = entries(build);
     let has_install =
-        BuildSize::unless_stopped(build).is_some_and(|size| size.install_bytes.is_some());
+        BuildSize::unless_stopped(build).is_some_and(|size| size.install.number().is_some());
     let usual = PlanMeasure::usual(build).as_str();
     let measures = ["install"]
         .into_iter()
@@ -81,7 +81,7 @@ pub(crate) fn first_budget(build: &Build, headroom: f64) -> Result<String> {
         let why = measured("cooked", &entries[0]).and_then(|total| total.err()?);
         let cause = format!(
             "no budget could be checked on it: {}",
-            why.as_deref().unwrap_or(Missing::Sizes.explanation())
+            why.as_deref().unwrap_or(Cause::Sizes.explanation())
         );
         return Err(Error::Refused { path: build.info().path.clone(), cause });
     };

@@ -1,10 +1,11 @@
 //! Checks a build against a budget.
 
+mod baseline;
 mod checker;
-mod doubts;
 mod draft;
 mod file;
 mod memory;
+mod reading;
 mod scope;
 
 use serde::Serialize;
@@ -38,7 +39,7 @@ pub enum Status {
 /// A package behind a breach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Cause {
+pub struct BreachCause {
     /// Which one.
     pub package: PackageId,
     /// With a baseline, what it adds. Otherwise its size.
@@ -66,7 +67,7 @@ pub struct Verdict {
     /// Why, where no size tells.
     pub note: Option<String>,
     /// For a breach or a warning, the packages that grew the most, or else the largest.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<BreachCause>,
 }
 
 impl Budget {

@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use crate::Build;
 use crate::audit::{Measure, memory};
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::{PackageId, PrimaryIndex};
+use crate::{Build, Value};
 
 #[derive(Clone)]
 pub(super) enum Scope {
@@ -28,7 +28,7 @@ pub(super) enum Scope {
 }
 
 /// A cooked package, with what it counts for.
-pub(super) type Member = (PackageId, Option<u64>);
+pub(super) type Member = (PackageId, Value);
 
 impl Scope {
     pub fn members(&self, build: &Build, measure: Measure) -> Vec<Member> {
@@ -67,14 +67,14 @@ impl Scope {
         };
         let sizes = measure.reader(build);
         let size = |package| {
-            // A package that the figure does not apply to has none of its bytes.
-            let size = sizes.of_package(package);
-            let bytes = size.missing().is_none().then(|| size.number().unwrap_or(0))?;
-            Some(if let Self::Chunk(_) = self {
-                bytes / measure.copies(build, package)
-            } else {
-                bytes
-            })
+            match sizes.term(package) {
+                // A package that the figure does not apply to has none of its bytes.
+                Value::Blank => Value::Known(0),
+                size if matches!(self, Self::Chunk(_)) => {
+                    size.map(|bytes| bytes / measure.copies(build, package))
+                }
+                size => size,
+            }
         };
         candidates.into_iter().filter(holds).map(|package| (package, size(package))).collect()
     }
@@ -96,10 +96,11 @@ impl Scope {
         measure == Measure::SHIPPED && matches!(self, Self::Total | Self::Chunk(_))
     }
 
-    pub fn container_bytes(&self, build: &Build) -> Option<u64> {
+    /// What those containers take, if the build knows that.
+    pub fn whole_containers(&self, build: &Build) -> Option<Value> {
         match *self {
-            Self::Total => build.container_bytes(),
-            Self::Chunk(chunk) => build.chunk_container_bytes(chunk?),
+            Self::Total => Some(build.shipped_total()).filter(|total| total.number().is_some()),
+            Self::Chunk(chunk) => build.shipped_in_chunk(chunk?),
             _ => None,
         }
     }

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::subtotals::UnknownBytes;
-use crate::Build;
 use crate::audit::links::why::kind_of;
 use crate::audit::{Measure, Node, ReferenceKind, Shift};
+use crate::caveat::Input;
 use crate::name::PackageName;
 use crate::registry::PackageId;
+use crate::{Build, Cause, Caveat};
 
 pub(super) const NO_HASHES: &str =
     "There are no cooked hashes to compare, so a change that keeps the size is not seen.";
@@ -89,8 +90,8 @@ pub struct Diff {
     pub chunks: Vec<Shift>,
     /// The added packages by their [reason](Difference::reason).
     pub references: Vec<Shift>,
-    /// What limits the comparison, in sentences.
-    pub notes: Vec<String>,
+    /// What limits the comparison.
+    pub caveats: Vec<Caveat>,
 }
 
 impl Difference {
@@ -252,16 +253,28 @@ impl Diff {
                 "The two builds measure sizes in different ways, so packages can differ for that alone.",
             ),
             (
-                has_sizes && (old.lacks_some_sizes() || new.lacks_some_sizes()),
+                has_sizes && ([old, new].iter().any(|build| build.cause(Input::Sizes).is_some())),
                 "The size of some cooked packages is unknown, so the totals leave them out.",
+            ),
+            (
+                old.cause(Input::Packages).is_some(),
+                "The old build was not read whole, so a package that seems added may have been in it.",
+            ),
+            (
+                new.cause(Input::Packages).is_some(),
+                "The new build was not read whole, so a package that seems removed may be in it.",
             ),
             (
                 !after.has_graph(),
                 "The new build has no references, so the reasons for additions are unknown.",
             ),
         ];
-        diff.notes
-            .extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()));
+        diff.caveats.extend(
+            notes
+                .into_iter()
+                .filter(|(holds, _)| *holds)
+                .map(|(_, note)| Caveat::new(Cause::Other, note)),
+        );
         diff.note_renames();
         diff.sum_up(has_sizes, UnknownBytes::AreLeftOut);
         diff

@@ -1,10 +1,10 @@
 //! The numbers that come from inside a package: of its textures, its mesh and its sound.
 
 use super::definition::{AddsUp, Figure, FilePass, Slow, Unit};
-use crate::Build;
+use crate::caveat::Input;
 use crate::contents::TextureSummary;
-use crate::project::{Missing, Value};
 use crate::registry::PackageId;
+use crate::{Build, Cause, Value};
 
 pub(super) const READS_CONTENTS: Option<Slow> = Some(Slow {
     prepare: |build, _| _ = build.contents_unless_stopped(),
@@ -35,6 +35,8 @@ pub(crate) static TEXTURE: Figure = Figure {
            a container. A map's light maps are in its _BuiltData package.",
     search_name: Some("texture"),
     width: 92.0,
+    reads: &[Input::OwnFiles],
+    only_grows: true,
     of_package: texture_bytes,
     slow: READS_CONTENTS,
     adds_up: Some(AddsUp { name: "textures", title: "Textures", covers_all_copies: false }),
@@ -48,6 +50,7 @@ pub(crate) static MIPS: Figure = Figure {
     search_name: Some("mips"),
     unit: Unit::Count,
     width: 54.0,
+    reads: &[Input::OwnFiles],
     of_package: |build, package| match main_texture(build, package) {
         Ok(Some(texture)) if !texture.is_virtual() => Value::Known(texture.mips().len() as u64),
         Ok(_) => Value::Blank,
@@ -60,18 +63,22 @@ pub(crate) static MIPS: Figure = Figure {
 pub(crate) static TRIANGLES: Figure = Figure {
     key: "triangles",
     title: "Triangles",
-    help: "The triangles of a mesh's finest LOD, from the cooked mesh or else from the registry. For a \
-           Nanite mesh these are those of its fallback.",
+    help: "The triangles of a mesh's finest LOD, from the cooked mesh or else from the registry. A Nanite \
+           mesh has those that the registry gives, and where no registry does, those of its fallback.",
     search_name: Some("triangles"),
     unit: Unit::Count,
+    reads: &[Input::OwnFiles],
     of_package: |build, package| {
         if !["StaticMesh", "SkeletalMesh"].contains(&build.class_of(package)) {
             return Value::Blank;
         }
         let summary = build.package_summary(package);
         let read = summary.ok().and_then(|summary| summary.mesh()?.triangles);
-        let triangles = read.map(u64::from).or_else(|| build.tagged_triangles(package));
-        Value::known_or(triangles, || summary.err().unwrap_or(Missing::Unreadable))
+        let triangles = build
+            .nanite_triangles(package)
+            .or(read.map(u64::from))
+            .or_else(|| build.tagged_triangles(package));
+        Value::known_or(triangles, || summary.err().unwrap_or(Cause::Unreadable))
     },
     slow: READS_CONTENTS,
     ..Figure::USUAL
@@ -84,6 +91,7 @@ pub(crate) static DURATION: Figure = Figure {
            milliseconds.",
     search_name: Some("duration"),
     unit: Unit::Milliseconds,
+    reads: &[Input::OwnFiles],
     of_package: |build, package| {
         if build.class_of(package) != "SoundWave" {
             return Value::Blank;
@@ -91,7 +99,7 @@ pub(crate) static DURATION: Figure = Figure {
         let summary = build.package_summary(package);
         let read = summary.ok().and_then(|summary| summary.sound()?.milliseconds);
         let length = read.or_else(|| build.tagged_milliseconds(package));
-        Value::known_or(length, || summary.err().unwrap_or(Missing::Unreadable))
+        Value::known_or(length, || summary.err().unwrap_or(Cause::Unreadable))
     },
     slow: READS_CONTENTS,
     ..Figure::USUAL
@@ -106,10 +114,10 @@ pub(crate) fn has_pixel_class(build: &Build, package: PackageId) -> bool {
 pub(crate) fn main_texture(
     build: &Build,
     package: PackageId,
-) -> Result<Option<&TextureSummary>, Missing> {
+) -> Result<Option<&TextureSummary>, Cause> {
     match build.package_summary(package) {
         Ok(summary) if summary.textures().is_empty() && summary.unknown_textures() > 0 => {
-            Err(Missing::Unreadable)
+            Err(Cause::Unreadable)
         }
         Ok(summary) => Ok(summary.main_texture()),
         Err(why) if has_pixel_class(build, package) => Err(why),
@@ -122,7 +130,7 @@ fn texture_bytes(build: &Build, package: PackageId) -> Value {
         Ok(summary) => {
             let known = summary.textures().iter().map(|texture| Value::Known(texture.bytes()));
             let unknown =
-                (summary.unknown_textures() > 0).then_some(Value::Unknown(Missing::Unreadable));
+                (summary.unknown_textures() > 0).then_some(Value::Unknown(Cause::Unreadable));
             known.chain(unknown).sum()
         }
         Err(why) if has_pixel_class(build, package) => Value::Unknown(why),

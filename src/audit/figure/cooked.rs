@@ -1,9 +1,9 @@
 //! The cooked size of a package, and of all that a primary asset manages.
 
-use super::definition::{AddsUp, Figure, Need};
-use crate::Build;
-use crate::project::{Missing, Value};
-use crate::registry::{Origin, PackageId, PrimaryIndex};
+use super::definition::{AddsUp, Figure};
+use crate::caveat::Input;
+use crate::registry::PrimaryIndex;
+use crate::{Build, Cause, Value};
 
 pub(crate) static DISK: Figure = Figure {
     key: "disk_bytes",
@@ -13,8 +13,9 @@ pub(crate) static DISK: Figure = Figure {
          column does not add up to the size of the build.",
     search_name: Some("size"),
     is_shown_at_first: true,
-    needs: &[Need::Sizes],
-    of_package: cooked_size,
+    reads: &[Input::OwnSize],
+    only_grows: true,
+    of_package: Build::cooked_size,
     of_primary: Some(managed_size),
     ..Figure::USUAL
 };
@@ -26,15 +27,12 @@ pub(crate) static EXCLUSIVE_DISK: Figure = Figure {
     search_name: Some("exclusive"),
     width: 132.0,
     is_shown_at_first: true,
-    needs: &[Need::Sizes],
-    of_package: cooked_size,
+    reads: &[Input::OwnSize],
+    only_grows: true,
+    of_package: Build::cooked_size,
     adds_up: Some(AddsUp { name: "cooked", title: "Cooked", covers_all_copies: false }),
     ..Figure::USUAL
 };
-
-fn cooked_size(build: &Build, package: PackageId) -> Value {
-    Value::known_or(build.registry().size(package), || why_no_size(build, package))
-}
 
 /// `None` for a primary asset that manages nothing, whose row has the size of its own package.
 fn managed_size(build: &Build, primary: PrimaryIndex) -> Option<Value> {
@@ -42,21 +40,10 @@ fn managed_size(build: &Build, primary: PrimaryIndex) -> Option<Value> {
     Some(match management.managed_bytes(primary) {
         _ if managed.len() == 0 => return None,
         None => Value::Unknown(
-            management
-                .package(primary)
-                .map_or(Missing::Pruned, |package| why_no_size(build, package)),
+            management.package(primary).map_or(Cause::Pruned, |package| build.why_no_size(package)),
         ),
         // The total is kept, so the packages are gone through only where it could be partial.
-        Some(_) if build.lacks_some_sizes() => EXCLUSIVE_DISK.reader(build).sum(managed),
+        Some(_) if build.cause(Input::Sizes).is_some() => EXCLUSIVE_DISK.reader(build).sum(managed),
         Some(bytes) => Value::Known(bytes),
     })
-}
-
-pub(super) fn why_no_size(build: &Build, package: PackageId) -> Missing {
-    match build.registry().size_origin() {
-        None => Missing::Sizes,
-        _ if !build.registry().is_cooked(package) => Missing::NotCooked,
-        Some(Origin::Recorded) => Missing::Record,
-        Some(_) => Missing::NotShipped,
-    }
 }

@@ -1,9 +1,10 @@
 //! What defines a figure, and how its values are read.
 
-use crate::Build;
 use crate::audit::Node;
-use crate::project::{Missing, Value};
+use crate::caveat::Input;
+use crate::registry::UNKNOWN_CLASS;
 use crate::registry::{PackageId, PrimaryIndex};
+use crate::{Build, Cause, Value};
 
 /// A number that each package has. Every figure is also a column.
 #[derive(Debug)]
@@ -23,9 +24,13 @@ pub(crate) struct Figure {
     pub is_shown_at_first: bool,
     /// Whether the window leaves it out, because others have replaced it there.
     pub is_only_for_programs: bool,
-    /// What a build must have for it. The first that is absent is the reason that it is unknown.
-    pub needs: &'static [Need],
-    /// Its value for a package, in a build that has what it needs.
+    /// What it is worked out from. Where one of these is absent it is unknown, and where one is not
+    /// whole it is not exact. The reader sees to both, so `of_package` need not.
+    pub reads: &'static [Input],
+    /// Whether more of the build can only raise it. If its inputs are not whole it is then a lower
+    /// bound, and otherwise an estimate.
+    pub only_grows: bool,
+    /// Its value for a package, in a build that has its inputs.
     pub of_package: fn(&Build, PackageId) -> Value,
     /// Its value for a primary asset's row, where that is not the value of the asset's own package.
     pub of_primary: Option<fn(&Build, PrimaryIndex) -> Option<Value>>,
@@ -44,14 +49,6 @@ pub(crate) enum Unit {
     Bytes,
     Count,
     Milliseconds,
-}
-
-/// Something that a build may lack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Need {
-    Sizes,
-    References,
-    Containers,
 }
 
 /// How to work out a slow figure ahead of drawing it.
@@ -91,21 +88,19 @@ pub(crate) struct AddsUp {
     pub covers_all_copies: bool,
 }
 
-impl Need {
-    fn lacking(self, build: &Build) -> Option<Missing> {
-        let (is_there, missing) = match self {
-            Self::Sizes => (build.registry().has_sizes(), Missing::Sizes),
-            Self::References => {
-                (build.management().source() != crate::manage::Source::Unavailable, Missing::Graph)
-            }
-            Self::Containers => (build.has_shipped_sizes(), Missing::Containers),
-        };
-        (!is_there).then_some(missing)
+/// Why a build has nothing at all of an input.
+fn lacking(input: Input, build: &Build) -> Option<Cause> {
+    match input {
+        Input::Sizes | Input::OwnSize if !build.registry().has_sizes() => Some(Cause::Sizes),
+        Input::References | Input::Imports if !build.registry().has_graph() => Some(Cause::Graph),
+        Input::OwnCopies if !build.has_shipped_sizes() => Some(Cause::Containers),
+        _ => None,
     }
 }
 
 impl Figure {
-    /// The usual choices, for a definition to start from.
+    /// The usual choices, for a definition to start from. One that does not say what it reads is
+    /// exact only on a build that is whole in every way.
     pub const USUAL: Self = Self {
         key: "",
         title: "",
@@ -115,7 +110,8 @@ impl Figure {
         width: 84.0,
         is_shown_at_first: false,
         is_only_for_programs: false,
-        needs: &[],
+        reads: &Input::ALL,
+        only_grows: false,
         of_package: |_, _| Value::Blank,
         of_primary: None,
         slow: None,
@@ -132,14 +128,14 @@ impl Figure {
         let stored = self.is_stored.then(|| build.stored_figure(self.key)).flatten();
         let lacking = match stored {
             Some(_) => None,
-            None if self.is_stored && build.is_snapshot() => Some(Missing::NotInSnapshot),
-            None => self.needs.iter().find_map(|need| need.lacking(build)),
+            None if self.is_stored && build.is_snapshot() => Some(Cause::NotInSnapshot),
+            None => self.reads.iter().find_map(|&input| lacking(input, build)),
         };
         Reader { figure: self, build, stored, lacking }
     }
 
     /// The same at no cost, given what an earlier reader of this build was [lacking](Reader::lacking).
-    pub fn reader_again<'a>(&'a self, build: &'a Build, lacking: Option<Missing>) -> Reader<'a> {
+    pub fn reader_again<'a>(&'a self, build: &'a Build, lacking: Option<Cause>) -> Reader<'a> {
         let stored = self.is_stored.then(|| build.stored_figure(self.key)).flatten();
         Reader { figure: self, build, stored, lacking }
     }
@@ -153,7 +149,7 @@ pub(crate) struct Reader<'a> {
     /// By package, from a snapshot.
     stored: Option<&'a [Value]>,
     /// Why no package has it.
-    pub lacking: Option<Missing>,
+    pub lacking: Option<Cause>,
 }
 
 impl Reader<'_> {
@@ -161,20 +157,53 @@ impl Reader<'_> {
         match (self.lacking, self.stored) {
             (Some(missing), _) => Value::Unknown(missing),
             (_, Some(stored)) => {
-                stored.get(package.index()).copied().unwrap_or(Value::Unknown(Missing::NotCooked))
+                stored.get(package.index()).copied().unwrap_or(Value::Unknown(Cause::NotCooked))
             }
-            _ => (self.figure.of_package)(self.build, package),
+            _ => self.with_status((self.figure.of_package)(self.build, package), package),
         }
+    }
+
+    /// Lowers a value to what the figure's inputs vouch for.
+    #[inline]
+    fn with_status(&self, value: Value, package: PackageId) -> Value {
+        let build = self.build;
+        let mut inputs = self.figure.reads.iter();
+        let Some((input, cause)) =
+            inputs.find_map(|&input| Some((input, build.cause_for(input, package)?)))
+        else {
+            return value;
+        };
+        let is_own = matches!(input, Input::OwnSize | Input::OwnCopies | Input::OwnFiles);
+        match value {
+            // The figure may well apply to a package whose class could not be read.
+            Value::Blank if build.class_of(package) == UNKNOWN_CLASS => Value::Unknown(cause),
+            Value::Blank | Value::Unknown(_) => value,
+            // Another cook's copy of a package can be larger or smaller.
+            _ if is_own && build.is_stale(package) => Value::Unknown(Cause::Stale),
+            _ => self.lowered(value, Some(cause)),
+        }
+    }
+
+    fn lowered(&self, value: Value, cause: Option<Cause>) -> Value {
+        if self.figure.only_grows { value.at_least(cause) } else { value.estimated(cause) }
     }
 
     pub fn of_row(&self, row: Node) -> Value {
         let of_primary = self.figure.of_primary.filter(|_| self.lacking.is_none());
-        let value =
-            of_primary.and_then(|of_primary| of_primary(self.build, row.primary(self.build)?));
-        value.unwrap_or_else(|| match row.package(self.build) {
+        let of_own_package = || match row.package(self.build) {
             Some(package) => self.of_package(package),
-            None => Value::Unknown(self.lacking.unwrap_or(Missing::Pruned)),
-        })
+            None => Value::Unknown(self.lacking.unwrap_or(Cause::Pruned)),
+        };
+        let Some((of_primary, primary)) =
+            of_primary.and_then(|of_primary| Some((of_primary, row.primary(self.build)?)))
+        else {
+            return of_own_package();
+        };
+        let value = of_primary(self.build, primary).unwrap_or_else(of_own_package);
+        self.lowered(
+            value,
+            self.build.managed_cause(primary).or(self.build.first_cause(self.figure.reads)),
+        )
     }
 
     /// What a package adds to a sum. One that takes no room in the build leaves the sum exact.
@@ -187,6 +216,11 @@ impl Reader<'_> {
 
     pub fn sum(&self, packages: impl IntoIterator<Item = PackageId>) -> Value {
         packages.into_iter().map(|package| self.term(package)).sum()
+    }
+
+    /// The sum over all that a build has of some kind, of which these are the packages that it lists.
+    pub fn total(&self, packages: impl IntoIterator<Item = PackageId>) -> Value {
+        self.sum(packages).at_least(self.build.cause(Input::Packages))
     }
 
     fn slow(&self) -> Option<&Slow> {

@@ -1,8 +1,9 @@
 //! What loading a package brings into memory.
 
-use super::cooked::why_no_size;
-use super::definition::{Figure, Need, Slow};
-use crate::project::Value;
+use crate::caveat::Input;
+
+use super::definition::{Figure, Slow};
+use crate::Value;
 
 pub(crate) static LOAD: Figure = Figure {
     key: "load_bytes",
@@ -12,9 +13,9 @@ pub(crate) static LOAD: Figure = Figure {
          known. Resident and Fully Streamed each have one meaning, so prefer those.",
     search_name: Some("load"),
     is_only_for_programs: true,
-    needs: &[Need::References, Need::Sizes],
+    reads: &[Input::Packages, Input::References, Input::Sizes, Input::Cells, Input::Containers],
     of_package: |build, package| {
-        Value::known_or(build.load_bytes(package), || why_no_size(build, package))
+        Value::known_or(build.load_bytes(package), || build.why_no_size(package))
     },
     slow: Some(Slow {
         prepare: |build, packages| build.load_sizes().prepare(packages),

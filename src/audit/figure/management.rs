@@ -1,7 +1,8 @@
 //! The counts that come from the management graph.
 
-use super::definition::{Figure, Need, Unit};
-use crate::project::{Missing, Value};
+use super::definition::{Figure, Unit};
+use crate::caveat::Input;
+use crate::{Cause, Value};
 
 pub(crate) static TOTAL_USAGE: Figure = Figure {
     key: "total_usage",
@@ -13,9 +14,10 @@ pub(crate) static TOTAL_USAGE: Figure = Figure {
     unit: Unit::Count,
     width: 82.0,
     is_shown_at_first: true,
-    needs: &[Need::References],
+    reads: &[Input::Packages, Input::References, Input::Rules],
+    only_grows: true,
     of_package: |build, package| {
-        Value::known_or(build.management().total_usage(package), || Missing::Pruned)
+        Value::known_or(build.management().total_usage(package), || Cause::Pruned)
     },
     ..Figure::USUAL
 };
@@ -27,10 +29,12 @@ pub(crate) static MANAGED: Figure = Figure {
     search_name: Some("managed"),
     unit: Unit::Count,
     width: 74.0,
+    reads: &[],
+    only_grows: true,
     of_primary: Some(|build, primary| {
         let count =
             build.registry().has_graph().then(|| build.management().managed(primary).len() as u64);
-        Some(Value::known_or(count, || Missing::Graph))
+        Some(Value::known_or(count, || Cause::Graph))
     }),
     ..Figure::USUAL
 };

@@ -1,7 +1,8 @@
 //! The memory of a package with all that it loads, and of the package alone.
 
 use super::contents::READS_CONTENTS;
-use super::definition::{AddsUp, Figure, FilePass, Need, Slow};
+use super::definition::{AddsUp, Figure, FilePass, Slow};
+use crate::caveat::Input;
 use crate::project::memory::MemoryKind::{FullyStreamed, Resident};
 
 pub(crate) static RESIDENT: Figure = Figure {
@@ -12,7 +13,8 @@ pub(crate) static RESIDENT: Figure = Figure {
            measured on a device.",
     search_name: Some("resident"),
     width: 98.0,
-    needs: &[Need::References, Need::Sizes],
+    reads: &[Input::Imports, Input::OwnSize],
+    only_grows: true,
     of_package: |build, package| build.memory(package, Resident),
     slow: Some(Slow {
         prepare: |build, packages| build.prepare_memory(Resident, packages),
@@ -29,7 +31,8 @@ pub(crate) static FULLY_STREAMED: Figure = Figure {
            one counts. It is worked out from files, and not measured on a device.",
     search_name: Some("streamed"),
     width: 134.0,
-    needs: &[Need::References, Need::Sizes],
+    reads: &[Input::Imports, Input::OwnSize],
+    only_grows: true,
     of_package: |build, package| build.memory(package, FullyStreamed),
     slow: Some(Slow {
         prepare: |build, packages| build.prepare_memory(FullyStreamed, packages),
@@ -46,7 +49,8 @@ pub(crate) static EXCLUSIVE_RESIDENT: Figure = Figure {
     title: "Exclusive Resident",
     help: "Resident for this package alone. The column adds up.",
     width: 156.0,
-    needs: &[Need::Sizes],
+    reads: &[Input::OwnSize],
+    only_grows: true,
     of_package: |build, package| build.own_memory(package, Resident),
     slow: READS_CONTENTS,
     adds_up: Some(AddsUp { name: "resident", title: "Resident", covers_all_copies: false }),
@@ -58,7 +62,8 @@ pub(crate) static EXCLUSIVE_FULLY_STREAMED: Figure = Figure {
     title: "Exclusive Fully Streamed",
     help: "Fully Streamed for this package alone. The column adds up.",
     width: 192.0,
-    needs: &[Need::Sizes],
+    reads: &[Input::OwnSize],
+    only_grows: true,
     of_package: |build, package| build.own_memory(package, FullyStreamed),
     slow: READS_CONTENTS,
     adds_up: Some(AddsUp {

@@ -1,8 +1,9 @@
 //! What leaves a build with a package.
 
-use super::cooked::why_no_size;
-use super::definition::{Figure, Need};
-use crate::project::Value;
+use crate::caveat::Input;
+
+use super::definition::Figure;
+use crate::Value;
 
 pub(crate) static RETAINED: Figure = Figure {
     key: "retained_bytes",
@@ -12,9 +13,9 @@ pub(crate) static RETAINED: Figure = Figure {
     search_name: Some("retained"),
     width: 98.0,
     is_shown_at_first: true,
-    needs: &[Need::References, Need::Sizes],
+    reads: &[Input::Packages, Input::References, Input::Sizes, Input::Cells],
     of_package: |build, package| {
-        Value::known_or(build.retained_bytes(package), || why_no_size(build, package))
+        Value::known_or(build.retained_bytes(package), || build.why_no_size(package))
     },
     ..Figure::USUAL
 };

@@ -1,10 +1,10 @@
 //! The bytes of a package's shaders, which lie in libraries and not in the package.
 
 use super::definition::{AddsUp, Figure, FilePass, Slow};
-use crate::Build;
-use crate::project::{Missing, Value};
+use crate::caveat::Input;
 use crate::registry::{PackageId, PrimaryIndex};
 use crate::shader::{PackageShaders, may_have_shaders};
+use crate::{Build, Cause, Value};
 
 const READS_SHADERS: Option<Slow> = Some(Slow {
     prepare: |build, _| _ = build.shaders_unless_stopped(),
@@ -18,6 +18,8 @@ pub(crate) static SHADER: Figure = Figure {
     help: "The shaders that this package uses in the build's shader libraries. For a primary asset, those of \
            all that it manages. Materials share shaders, so the column does not add up.",
     search_name: Some("shader"),
+    reads: &[Input::ShaderUsers],
+    only_grows: true,
     of_package: |build, package| of_package(build, package, |shaders| shaders.inclusive_bytes),
     of_primary: Some(|build, primary| of_managed(build, primary, "shader_bytes", |[used, _]| used)),
     slow: READS_SHADERS,
@@ -30,6 +32,7 @@ pub(crate) static EXCLUSIVE_SHADER: Figure = Figure {
     help: "The shaders that no other package uses, which removing it saves. For a primary asset, those that \
            only its managed packages use.",
     width: 146.0,
+    reads: &[Input::ShaderUsers],
     of_package: |build, package| of_package(build, package, |shaders| shaders.exclusive_bytes),
     of_primary: Some(|build, primary| {
         of_managed(build, primary, "exclusive_shader_bytes", |[_, only]| only)
@@ -44,6 +47,7 @@ pub(crate) static SHADER_SHARE: Figure = Figure {
     help: "This package's part of the shader libraries, with each shader divided evenly among its users. \
            The column adds up.",
     width: 126.0,
+    reads: &[Input::ShaderUsers],
     of_package: |build, package| of_package(build, package, |shaders| shaders.share_bytes),
     slow: READS_SHADERS,
     adds_up: Some(AddsUp { name: "shaders", title: "Shaders", covers_all_copies: true }),
@@ -56,6 +60,8 @@ pub(crate) static INLINE_SHADER: Figure = Figure {
     help: "The shader code inside this package, in a game or mod that uses no shader library. It is a part \
            of the package's own size.",
     width: 126.0,
+    reads: &[Input::OwnSize],
+    only_grows: true,
     of_package: |build, package| match build
         .shaders_unless_stopped()
         .and_then(|shaders| shaders.of_package(package))
@@ -77,16 +83,15 @@ fn of_package(build: &Build, package: PackageId, figure: fn(&PackageShaders) -> 
                 .is_some_and(|asset| may_have_shaders(asset.class()))
     };
     let Some(shaders) = build.shaders_unless_stopped() else {
-        return if is_material() { Value::Unknown(Missing::Cancelled) } else { Value::Blank };
+        return if is_material() { Value::Unknown(Cause::Cancelled) } else { Value::Blank };
     };
     match shaders.of_package(package) {
-        Some(found) if found.inclusive_bytes > 0 && shaders.is_partial() => {
-            Value::AtLeast(figure(found), Missing::Shaders)
-        }
         Some(found) if found.inclusive_bytes > 0 => Value::Known(figure(found)),
         Some(found) if found.inline_bytes > 0 => Value::Blank,
-        _ if (shaders.is_partial() || !shaders.has_packages()) && is_material() => {
-            Value::Unknown(Missing::Shaders)
+        _ if (build.cause(Input::ShaderUsers).is_some() || !shaders.has_packages())
+            && is_material() =>
+        {
+            Value::Unknown(Cause::Shaders)
         }
         _ => Value::Blank,
     }
@@ -104,10 +109,6 @@ fn of_managed(
     Some(build.of_managed(key, primary, || {
         // The sum tells how much is known. Its number would count a shared shader many times.
         let bytes = pick(shaders.of_packages(managed()));
-        match managed().map(|package| of_package(build, package, |_| 0)).sum() {
-            Value::Known(_) => Value::Known(bytes),
-            Value::AtLeast(_, missing) => Value::AtLeast(bytes, missing),
-            other => other,
-        }
+        managed().map(|package| of_package(build, package, |_| 0)).sum::<Value>().map(|_| bytes)
     }))
 }

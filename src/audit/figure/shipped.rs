@@ -1,7 +1,8 @@
 //! The bytes in the containers of a package, and of all that a primary asset manages.
 
-use super::definition::{AddsUp, Figure, Need};
-use crate::project::{Missing, Value};
+use super::definition::{AddsUp, Figure};
+use crate::caveat::Input;
+use crate::{Cause, Value};
 
 pub(crate) static SHIPPED: Figure = Figure {
     key: "managed_shipped_bytes",
@@ -10,7 +11,8 @@ pub(crate) static SHIPPED: Figure = Figure {
            package that it manages, and for any other asset its own. Shaders have columns of their own.",
     search_name: Some("shipped"),
     is_shown_at_first: true,
-    needs: &[Need::Containers],
+    reads: &[Input::OwnCopies],
+    only_grows: true,
     of_package: |build, package| (EXCLUSIVE_SHIPPED.of_package)(build, package),
     of_primary: Some(|build, primary| {
         let managed =
@@ -29,14 +31,11 @@ pub(crate) static EXCLUSIVE_SHIPPED: Figure = Figure {
     help: "The bytes of this package alone in the build's mounted containers, after compression. \
          Every copy counts: one in each chunk that holds it, and one that a patch overrides.",
     width: 152.0,
-    needs: &[Need::Containers],
+    reads: &[Input::OwnCopies],
+    only_grows: true,
     of_package: |build, package| {
         let why = || {
-            if build.registry().is_cooked(package) {
-                Missing::NotShipped
-            } else {
-                Missing::NotCooked
-            }
+            if build.registry().is_cooked(package) { Cause::NotShipped } else { Cause::NotCooked }
         };
         Value::known_or(build.shipped_bytes(package), why)
     },

@@ -1,11 +1,10 @@
 //! The checks that lacked their data, and what would supply it.
 
 use super::{FindingKind, cooked, is_engines};
-use crate::Build;
-use crate::audit::Missing;
 use crate::audit::figure::contents::{has_pixel_class, main_texture};
 use crate::format::registry::Version;
 use crate::registry::{Origin, PackageId};
+use crate::{Build, Cause};
 
 /// A check that could not be made, or not for every package.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +35,7 @@ pub(super) fn about_references(build: &Build) -> Option<&'static str> {
 
 /// How many of some packages were not looked into, and why the first was not.
 fn unread(
-    reasons: impl Iterator<Item = Option<Missing>>,
+    reasons: impl Iterator<Item = Option<Cause>>,
     what: &str,
     instead: &str,
 ) -> Option<String> {
@@ -81,8 +80,8 @@ pub(in crate::audit) fn why_not_checked(build: &Build, kind: FindingKind) -> Opt
     };
     let media = cooked(build).filter(is_media).filter(is_own);
     let media = media.map(|package| build.package_summary(package).err());
-    let lacking = |lacks: bool, missing: Missing| lacks.then(|| missing.explanation().to_owned());
-    let no_graph = || lacking(!registry.has_graph(), Missing::Graph);
+    let lacking = |lacks: bool, missing: Cause| lacks.then(|| missing.explanation().to_owned());
+    let no_graph = || lacking(!registry.has_graph(), Cause::Graph);
     let no_chunks = || {
         let has_none = cooked(build).all(|package| build.management().chunks(package).is_empty());
         has_none.then(|| {
@@ -99,9 +98,7 @@ pub(in crate::audit) fn why_not_checked(build: &Build, kind: FindingKind) -> Opt
         FindingKind::Unwanted => uncooked,
         FindingKind::Identical => uncooked.or_else(|| unread(media, "asset", only_registry)),
         FindingKind::Textures => uncooked.or_else(|| unread(textures(), "texture", only_registry)),
-        FindingKind::HeavyReferences => {
-            no_graph().or(lacking(!registry.has_sizes(), Missing::Sizes))
-        }
+        FindingKind::HeavyReferences => no_graph().or(lacking(!registry.has_sizes(), Cause::Sizes)),
         FindingKind::NeverStreams => uncooked.or_else(|| unread(textures(), "texture", "")),
     }
 }

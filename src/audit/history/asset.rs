@@ -2,16 +2,18 @@
 
 use super::{History, open};
 use crate::audit;
-use crate::{Build, Error, Progress, Result};
+use crate::audit::Measure;
+use crate::caveat::Input;
+use crate::{Build, Error, Progress, Result, Value};
 
-/// A package's own sizes in one build. One that the snapshot does not hold is `None`.
+/// A package's own sizes in one build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AssetSizes {
     /// As cooked.
-    pub disk_bytes: Option<u64>,
+    pub cooked: Value,
     /// In the containers.
-    pub shipped_bytes: Option<u64>,
+    pub shipped: Value,
 }
 
 /// Whether one build has a package.
@@ -22,7 +24,7 @@ pub enum Presence {
     Cooked(AssetSizes),
     /// It does not.
     Absent,
-    /// The snapshot did not open, for this reason.
+    /// The snapshot did not open or is incomplete, for this reason.
     Unknown(String),
 }
 
@@ -47,9 +49,17 @@ fn presence(build: &Build, package: &str) -> Presence {
     let registry = build.registry();
     match registry.find(package).filter(|&found| registry.ships(found)) {
         Some(found) => Presence::Cooked(AssetSizes {
-            disk_bytes: registry.size(found),
-            shipped_bytes: build.shipped_bytes(found),
+            cooked: Measure::COOKED.reader(build).of_package(found),
+            shipped: Measure::SHIPPED.reader(build).of_package(found),
         }),
+        None => absence(build),
+    }
+}
+
+/// A build that was not read whole may have had a package that it does not list.
+fn absence(build: &Build) -> Presence {
+    match build.cause(Input::Packages) {
+        Some(cause) => Presence::Unknown(format!("{}: {}", build.info().path, cause.explanation())),
         None => Presence::Absent,
     }
 }
@@ -80,7 +90,9 @@ impl History {
                     Err(error) => miss = miss.or(Some(error)),
                 }
             }
-            builds.push(package.as_ref().map_or(Presence::Absent, |name| presence(&build, name)));
+            builds.push(
+                package.as_ref().map_or_else(|| absence(&build), |name| presence(&build, name)),
+            );
             progress.advance(1)?;
         }
         builds.reverse();

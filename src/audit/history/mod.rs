@@ -24,13 +24,14 @@ use rayon::prelude::*;
 
 pub use asset::{AssetHistory, AssetSizes, Presence};
 
+use crate::project::LocalPaths;
 use crate::project::{Headline, SNAPSHOT_EXTENSION, is_same_platform, read_snapshot_head};
-use crate::{Build, Error, OpenOptions, Progress, Project, Result};
+use crate::{Build, Cause, Error, OpenOptions, Progress, Project, Result, Value};
 
 /// The most snapshots in one history: one every hour for more than two years.
 const MAX_SNAPSHOTS: usize = 20_000;
 
-/// One snapshot. A size that it does not hold is `None`.
+/// One snapshot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct HistoryBuild {
@@ -43,13 +44,13 @@ pub struct HistoryBuild {
     /// When the build was made, or if that is not known, the snapshot.
     pub date: Option<SystemTime>,
     /// The cooked size.
-    pub disk_bytes: Option<u64>,
+    pub cooked: Value,
     /// All that its containers take.
-    pub shipped_bytes: Option<u64>,
+    pub shipped: Value,
     /// Every file that a player gets.
-    pub install_bytes: Option<u64>,
+    pub install: Value,
     /// Its shader libraries and caches.
-    pub shader_bytes: Option<u64>,
+    pub shaders: Value,
     subtotals: Vec<(String, Vec<(String, u64)>)>,
 }
 
@@ -61,6 +62,8 @@ pub struct History {
     pub builds: Vec<HistoryBuild>,
     /// A sentence for each file that was skipped, with its name and the cause.
     pub skipped: Vec<String>,
+    /// The folders that were read, as those sentences have them.
+    folders: Vec<PathBuf>,
 }
 
 fn open(path: &Path, progress: &Progress) -> Result<Build> {
@@ -79,20 +82,29 @@ impl HistoryBuild {
             true => super::snapshot::headline(&open(path, progress)?, None),
             false => (*info.headline).clone(),
         };
-        let total =
-            |key: &str| totals.iter().find(|(known, _)| known == key).map(|&(_, bytes)| bytes);
+        let total = |key: &str| {
+            totals
+                .iter()
+                .find(|(known, _)| known == key)
+                .map_or(Value::Unknown(Cause::NotInSnapshot), |&(_, total)| total)
+        };
         let name = if is_named_as_snapshot(path) { path.file_stem() } else { path.file_name() };
         Ok(Self {
             path: path.to_owned(),
             label: label.unwrap_or_else(|| name.unwrap_or_default().to_string_lossy().into_owned()),
             platform: info.platform,
             date: info.modified.or_else(|| path.metadata().ok()?.modified().ok()),
-            disk_bytes: total("disk_bytes"),
-            shipped_bytes: total("shipped_bytes"),
-            install_bytes: total("install_bytes"),
-            shader_bytes: total("shader_bytes"),
+            cooked: total("disk_bytes"),
+            shipped: total("shipped_bytes"),
+            install: total("install_bytes"),
+            shaders: total("shader_bytes"),
             subtotals,
         })
+    }
+
+    /// Whether any of its sizes is too low, because the build was not read whole.
+    pub fn is_incomplete(&self) -> bool {
+        [self.cooked, self.shipped, self.install].into_iter().any(Value::is_partial)
     }
 
     /// Opens the whole snapshot.
@@ -192,6 +204,16 @@ impl History {
             let path = paths.first().map(|path| path.as_ref().display().to_string());
             return Err(Error::Refused { path: path.unwrap_or_default(), cause });
         }
-        Ok(Self { builds, skipped })
+        let folder = |path: &Path| {
+            if path.is_dir() { Some(path.to_owned()) } else { path.parent().map(Path::to_owned) }
+        };
+        let folders = paths.iter().filter_map(|path| folder(path.as_ref())).collect();
+        Ok(Self { builds, skipped, folders })
+    }
+
+    /// [`Self::skipped`] with each file by its name alone, for a report that is shared.
+    pub(crate) fn skipped_without_folders(&self) -> Vec<String> {
+        let paths = LocalPaths::of_folders(&self.folders);
+        self.skipped.iter().map(|why| paths.shorten(why)).collect()
     }
 }

@@ -75,7 +75,14 @@ impl Stack {
                 let at = layers.iter().position(|layer| layer == name).unwrap_or(layers.len() - 1);
                 sizes[at] = sizes[at].saturating_add(*bytes);
             }
-            (build.label.clone(), (!parts.is_empty()).then_some(sizes))
+            let is_incomplete =
+                if by == StackBy::Part { build.is_incomplete() } else { build.cooked.is_partial() };
+            let label = if is_incomplete {
+                format!("{} (incomplete)", build.label)
+            } else {
+                build.label.clone()
+            };
+            (label, (!parts.is_empty()).then_some(sizes))
         };
         let columns = history.builds.iter().map(column).collect();
         let mut stack =
@@ -87,9 +94,9 @@ impl Stack {
     fn line_of(&self, history: &History, budget: &Budget) -> Option<BudgetLine> {
         let (measure, limit_bytes) = budget.total_limit()?;
         let total: fn(&HistoryBuild) -> Option<u64> = match measure {
-            "cooked" => |build| build.disk_bytes,
-            "shipped" => |build| build.shipped_bytes,
-            "install" => |build| build.install_bytes,
+            "cooked" => |build| build.cooked.exact(),
+            "shipped" => |build| build.shipped.exact(),
+            "install" => |build| build.install.exact(),
             _ => return None,
         };
         let mut totals = Vec::from_iter(history.builds.iter().map(total));
@@ -103,7 +110,7 @@ impl Stack {
     pub fn of_asset(history: &History, asset: &AssetHistory) -> Self {
         let column = |(build, presence): (&HistoryBuild, &Presence)| {
             let bytes = match presence {
-                Presence::Cooked(sizes) => sizes.disk_bytes,
+                Presence::Cooked(sizes) => sizes.cooked.exact(),
                 Presence::Absent => Some(0),
                 Presence::Unknown(_) => None,
             };

@@ -44,7 +44,7 @@ fn sizes(history: &History) -> Vec<(&str, Option<u64>)> {
     history
         .builds
         .iter()
-        .map(|build| (build.label.as_str(), build.disk_bytes.map(|bytes| bytes >> 10)))
+        .map(|build| (build.label.as_str(), build.cooked.exact().map(|bytes| bytes >> 10)))
         .collect()
 }
 
@@ -59,7 +59,7 @@ fn a_folder_goes_by_date_and_names_what_it_skips() {
 
     let history = History::of(&[folder.path()], None, progress).unwrap();
     assert_eq!(sizes(&history), [("c", Some(2152)), ("b", Some(2652)), ("a", Some(2352))]);
-    assert_eq!((history.skipped.len(), history.builds[0].shipped_bytes), (2, None));
+    assert_eq!((history.skipped.len(), history.builds[0].shipped.number()), (2, None));
     assert!(history.skipped[0].contains("cut.cookscope: the snapshot is damaged or cut short"));
     assert!(
         history.skipped[1]
@@ -79,8 +79,9 @@ fn a_snapshot_of_version_1_gets_its_totals_from_its_registry() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v1.cookscope");
     let history = History::of(&[file], None, &Progress::default()).unwrap();
     let total = crate::audit::Summary::of(&history.builds[0].open(&Progress::default()).unwrap())
-        .total_disk_bytes;
-    assert!(total > Some(0) && history.builds[0].disk_bytes == total);
+        .cooked
+        .exact();
+    assert!(total > Some(0) && history.builds[0].cooked.exact() == total);
 }
 
 #[test]
@@ -113,7 +114,7 @@ fn in_any_history_each_column_adds_up_to_its_build_and_fits_the_chart() {
     for by in StackBy::ALL {
         let stack = Stack::of(&history, by, Some(&Budget::parse("total = \"900 GB\"").unwrap()));
         for (at, build) in history.builds.iter().enumerate() {
-            assert_eq!(stack.height(at), build.disk_bytes, "{by:?}");
+            assert_eq!(stack.height(at), build.cooked.exact(), "{by:?}");
         }
         assert!(stack.layers.len() <= 8 && stack.scale()[1] > 900 << 30);
         assert_eq!(

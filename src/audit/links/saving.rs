@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::audit::{Amount, Missing};
+use crate::audit::Amount;
 use crate::manage::CookRule;
 use crate::registry::{PackageId, Registry, edge};
-use crate::{Build, Error, Result};
+use crate::{Build, Cause, Error, Result};
 
 /// What no root would reach any more. It is an upper bound: code refers to packages too.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ fn kept_by_unread_cells(
 pub(crate) fn need_graph(build: &Build) -> Result<()> {
     let refusal = || Error::Refused {
         path: build.info().path.clone(),
-        cause: Missing::Graph.explanation().to_owned(),
+        cause: Cause::Graph.explanation().to_owned(),
     };
     build.registry().has_graph().then_some(()).ok_or_else(refusal)
 }

@@ -89,7 +89,9 @@ pub(super) fn identical(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
                 .to_owned();
         step.risk =
             format!("{doubt} Do not merge a placeholder that is still to get art of its own.");
-        step.is_exact = is_certain;
+        if !is_certain {
+            step.mark_as_modelled();
+        }
         Proposal { step, effect: SideEffect::Uncooks }
     };
     rows.into_iter().map(proposal).collect()

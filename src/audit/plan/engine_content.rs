@@ -4,7 +4,7 @@ use wildmatch::WildMatch;
 
 use super::ledger::{Ledger, Proposal, SideEffect};
 use super::{Lines, Step, StepKind};
-use crate::audit::Missing;
+use crate::Cause;
 use crate::registry::PackageId;
 
 struct OptionalContent {
@@ -77,7 +77,7 @@ fn proposal(
 
 pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     if !ledger.build.registry().has_graph() {
-        ledger.could_not_check(StepKind::EngineContent, Missing::Graph.explanation());
+        ledger.could_not_check(StepKind::EngineContent, Cause::Graph.explanation());
         return Vec::new();
     }
     let engines = Vec::from_iter(ledger.remaining().filter(|&package| ledger.is_engines(package)));

@@ -7,8 +7,11 @@ use rayon::prelude::*;
 
 use super::textures::Candidate;
 use super::{PlanMeasure, Step, StepKind, StepPackage, Unchecked};
+use crate::audit::Measure;
+use crate::audit::figure::Reader;
 use crate::audit::textures::model::TextureChange;
 use crate::audit::{Shaders, names};
+use crate::caveat::Input;
 use crate::contents::Contents;
 use crate::manage::SettingLine;
 use crate::name::fold;
@@ -46,6 +49,8 @@ pub(super) struct Ledger<'a> {
     pub texture_changes: HashMap<PackageId, TextureChange>,
     pub not_checked: Vec<Unchecked>,
     pub notes: Vec<String>,
+    /// The measure's figure, which says how far each package's size can be trusted.
+    sizes: Reader<'a>,
     /// The next four are by package.
     left: Vec<u64>,
     stays: Vec<bool>,
@@ -82,9 +87,9 @@ impl<'a> Ledger<'a> {
         let shaders =
             (measure == PlanMeasure::Shipped).then(|| build.shaders(progress)).transpose()?;
         let packages = || (0..registry.packages().len() as u32).into_par_iter().map(PackageId);
-        let bytes = |package| match measure {
-            PlanMeasure::Cooked => registry.size(package),
-            PlanMeasure::Shipped => build.shipped_bytes(package),
+        let sizes = match measure {
+            PlanMeasure::Cooked => Measure::COOKED.reader(build),
+            PlanMeasure::Shipped => Measure::SHIPPED.reader(build),
         };
         Ok(Self {
             build,
@@ -96,7 +101,8 @@ impl<'a> Ledger<'a> {
             texture_changes: HashMap::default(),
             not_checked: Vec::new(),
             notes: Vec::new(),
-            left: packages().map(|package| bytes(package).unwrap_or(0)).collect(),
+            sizes,
+            left: packages().map(|package| sizes.of_package(package).counted()).collect(),
             stays: packages().map(|package| !build.takes_no_room(package)).collect(),
             is_engines: packages().map(|package| build.is_engine_content(package)).collect(),
             is_kept,
@@ -178,16 +184,20 @@ impl<'a> Ledger<'a> {
         for proposal in pending.iter_mut() {
             let shaders = self.shader_bytes(proposal);
             let step = &mut proposal.step;
-            let of_packages = step.saved_bytes - step.shader_bytes.unwrap_or(0);
-            step.saved_bytes = of_packages.saturating_add(shaders.unwrap_or(0));
+            let of_packages = step.saved.counted() - step.shader_bytes.unwrap_or(0);
+            step.saved = step.saved.map(|_| of_packages.saturating_add(shaders.unwrap_or(0)));
             step.shader_bytes = shaders;
         }
-        let rank = |&at: &usize| (Reverse(pending[at].step.saved_bytes), &pending[at].step.id);
+        let rank = |&at: &usize| (Reverse(pending[at].step.saved.counted()), &pending[at].step.id);
         let first = (0..pending.len()).min_by_key(rank)?;
         let mut proposal = pending.swap_remove(first);
         let step = &mut proposal.step;
         step.packages.sort_unstable_by_key(|row| (Reverse(row.saved_bytes), row.package));
-        (step.saved_bytes >= self.min_bytes).then_some(proposal)
+        let of_packages = step.packages.iter().find_map(|row| self.sizes.term(row.package).cause());
+        let of_shaders =
+            self.build.cause(Input::ShaderUsers).filter(|_| step.shader_bytes > Some(0));
+        step.saved = step.saved.estimated(of_packages.or(of_shaders));
+        (step.saved.counted() >= self.min_bytes).then_some(proposal)
     }
 
     pub fn take(&mut self, Proposal { step, effect }: &Proposal) {

@@ -31,9 +31,8 @@ pub use options::{PlanMeasure, PlanOptions, Target};
 pub(crate) use plugins::disabling_lines;
 pub use step::{Lines, Step, StepKind, StepPackage};
 
-use super::Missing;
 use crate::registry::Origin;
-use crate::{Build, Error, Progress, Result};
+use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
 
 /// A step that saves less than both of these is not worth a person's time: a part of the build, and a size.
 const MIN_SHARE: u64 = 1000;
@@ -70,13 +69,17 @@ pub struct Plan {
     pub measure: PlanMeasure,
     /// The build's size before any step.
     pub total_bytes: u64,
+    /// Why that is too low, if it is.
+    total_cause: Option<Cause>,
     /// What was to be saved, if that was given.
     pub target_bytes: Option<u64>,
     /// In their order, with the [skipped](Step::is_skipped) ones in their places.
     pub steps: Vec<Step>,
     /// Of the kinds that the plan got to.
     pub not_checked: Vec<Unchecked>,
-    /// Sentences about what its figures leave out, and large savings that it leaves to a person.
+    /// What its figures leave out.
+    pub caveats: Vec<Caveat>,
+    /// Sentences about large savings that it leaves to a person.
     pub notes: Vec<String>,
 }
 
@@ -85,14 +88,16 @@ impl Plan {
     /// and for an entry of [`PlanOptions::keep`] that names nothing.
     pub fn of(build: &Build, options: &PlanOptions, progress: &Progress) -> Result<Self> {
         let measure = options.measure.unwrap_or_else(|| PlanMeasure::usual(build));
-        let total_bytes = total(build, measure)?;
+        let total = total(build, measure)?;
+        let (total_bytes, total_cause) = (total.counted(), total.cause());
         let target_bytes = options.target.map(|target| target.bytes_of(total_bytes));
         let min_bytes = (total_bytes / MIN_SHARE).clamp(1, MIN_BYTES);
         let mut ledger = Ledger::new(build, measure, min_bytes, &options.keep, progress)?;
-        ledger.notes.extend(uncounted(build, measure));
+
         progress.begin("Planning", PROPOSERS.len() as u64)?;
-        let (mut steps, mut saved) = (Vec::new(), 0_u64);
-        let is_reached = |saved| target_bytes.is_some_and(|target| saved >= target);
+        let (mut steps, mut saved) = (Vec::new(), Value::Known(0));
+        let is_reached =
+            |saved: Value| target_bytes.is_some_and(|target| saved.counted() >= target);
         for propose in PROPOSERS {
             if is_reached(saved) {
                 break;
@@ -104,13 +109,28 @@ impl Plan {
                 proposal.step.is_skipped = options.skip.contains(&proposal.step.id);
                 if !proposal.step.is_skipped {
                     ledger.take(&proposal);
-                    saved = saved.saturating_add(proposal.step.saved_bytes);
+                    saved += proposal.step.saved;
                 }
-                steps.push(Step { cumulative_bytes: saved, ..proposal.step });
+                steps.push(Step { cumulative: saved, ..proposal.step });
             }
         }
         let (not_checked, notes) = (ledger.not_checked, ledger.notes);
-        Ok(Self { measure, total_bytes, target_bytes, steps, not_checked, notes })
+        let caveats = Vec::from_iter(uncounted(build, measure));
+        Ok(Self {
+            measure,
+            total_bytes,
+            total_cause,
+            target_bytes,
+            steps,
+            not_checked,
+            caveats,
+            notes,
+        })
+    }
+
+    /// [`Self::total_bytes`] with its status.
+    pub fn total(&self) -> Value {
+        Value::Known(self.total_bytes).at_least(self.total_cause)
     }
 
     /// The steps that are not skipped.
@@ -120,38 +140,38 @@ impl Plan {
 
     /// What they save together.
     pub fn saved_bytes(&self) -> u64 {
-        self.steps.last().map_or(0, |step| step.cumulative_bytes)
+        self.saved().counted()
+    }
+
+    /// The same with its status.
+    pub fn saved(&self) -> Value {
+        self.steps.last().map_or(Value::Known(0), |step| step.cumulative)
     }
 
     /// Whether that is at least the target. A plan without a target has reached it.
     pub fn is_reached(&self) -> bool {
         self.saved_bytes() >= self.target_bytes.unwrap_or(0)
     }
+}
 
-    /// Whether none of them is an estimate.
-    pub fn is_exact(&self) -> bool {
-        self.taken().all(|step| step.is_exact)
+fn total(build: &Build, measure: PlanMeasure) -> Result<Value> {
+    let refused =
+        |cause: &str| Error::Refused { path: build.info().path.clone(), cause: cause.to_owned() };
+    if build.registry().size_origin() == Some(Origin::Source) {
+        return Err(refused("A plan needs a cooked build. Cook the project, and open it again."));
+    }
+    let total = match measure {
+        PlanMeasure::Cooked => build.cooked_total(),
+        PlanMeasure::Shipped => build.shipped_total(),
+    };
+    match total {
+        Value::Unknown(cause) => Err(refused(cause.explanation())),
+        total => Ok(total),
     }
 }
 
-fn total(build: &Build, measure: PlanMeasure) -> Result<u64> {
-    let registry = build.registry();
-    let total = match measure {
-        _ if registry.size_origin() == Some(Origin::Source) => {
-            Err("A plan needs a cooked build. Cook the project, and open it again.")
-        }
-        PlanMeasure::Cooked if !registry.has_sizes() => Err(Missing::Sizes.explanation()),
-        PlanMeasure::Cooked => Ok(registry.total_size(registry.packages()).unwrap_or(0)),
-        PlanMeasure::Shipped => build.container_bytes().ok_or(Missing::Containers.explanation()),
-    };
-    total.map_err(|cause| Error::Refused {
-        path: build.info().path.clone(),
-        cause: cause.to_owned(),
-    })
-}
-
 /// A sentence about the packages that the measure has no size for, if there are any.
-fn uncounted(build: &Build, measure: PlanMeasure) -> Option<String> {
+fn uncounted(build: &Build, measure: PlanMeasure) -> Option<Caveat> {
     let registry = build.registry();
     let lacks_size = |&package: &_| match measure {
         PlanMeasure::Cooked => registry.size(package).is_none(),
@@ -160,9 +180,8 @@ fn uncounted(build: &Build, measure: PlanMeasure) -> Option<String> {
     let count =
         registry.packages().filter(lacks_size).filter(|&one| !build.takes_no_room(one)).count();
     let (size, packages) = (measure.as_str(), crate::size_text::counted(count, "package"));
-    (count > 0).then(|| {
-        format!(
+    (count > 0).then(|| { Caveat::new(Cause::NotShipped, format!(
             "The {size} size of {packages} is not known, and is in neither the total nor any step."
-        )
+        ))
     })
 }

@@ -44,7 +44,7 @@ impl PlanMeasure {
         let is_stored = |&package: &_| build.shipped_bytes(package).is_some();
         let stored = || registry.total_size(registry.packages().filter(is_stored));
         let half = || registry.total_size(registry.packages()).map(|all| all / 2);
-        match build.container_bytes().is_some() && stored() >= half() {
+        match build.shipped_total().number().is_some() && stored() >= half() {
             true => Self::Shipped,
             false => Self::Cooked,
         }

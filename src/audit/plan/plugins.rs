@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::{Ledger, Proposal, SideEffect, is_projects};
 use super::{Lines, Step, StepKind};
-use crate::audit::Missing;
+use crate::Cause;
 use crate::name::{PackageName, fold};
 use crate::registry::{Origin, PackageId, edge};
 
@@ -204,7 +204,7 @@ fn proposal(ledger: &Ledger<'_>, names: &[&str], plugins: &Plugins<'_>) -> Propo
 
 pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     if !ledger.build.registry().has_graph() {
-        ledger.could_not_check(StepKind::Plugin, Missing::Graph.explanation());
+        ledger.could_not_check(StepKind::Plugin, Cause::Graph.explanation());
         return Vec::new();
     }
     let mut plugins = Plugins::new();

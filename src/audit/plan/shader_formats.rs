@@ -85,7 +85,7 @@ fn proposal(&SecondFormat { format, serves, section, lines, .. }: &SecondFormat)
         "They serve {serves}. Check what your players have, and update the system requirements."
     );
     // The libraries' tables and the global caches leave too, and are not counted.
-    step.is_exact = false;
+    step.mark_as_modelled();
     Proposal { step, effect: SideEffect::DropsShaders { format: format.to_owned() } }
 }
 

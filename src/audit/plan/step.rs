@@ -1,6 +1,7 @@
 //! One step of a plan, as plain data.
 
 use crate::registry::PackageId;
+use crate::{Cause, Value};
 
 /// What a step does. A plan has them in this order, which is the least harm first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,14 +99,12 @@ pub struct Step {
     pub lines: Option<Lines>,
     /// What to test afterwards.
     pub risk: String,
-    /// False if its figure is an estimate.
-    pub is_exact: bool,
     /// The sum over its packages, and its shaders.
-    pub saved_bytes: u64,
+    pub saved: Value,
     /// The shaders that leave with it. `None` under the cooked measure, or if they are not known.
     pub shader_bytes: Option<u64>,
     /// What it and the steps before it save together.
-    pub cumulative_bytes: u64,
+    pub cumulative: Value,
     /// The largest saving first.
     pub packages: Vec<StepPackage>,
     /// Whether it was [left out](super::PlanOptions::skip). Its price is then in no total.
@@ -127,12 +126,18 @@ impl Step {
             how: String::new(),
             lines: None,
             risk: String::new(),
-            is_exact: true,
-            saved_bytes: packages.iter().map(|row| row.saved_bytes).fold(0, u64::saturating_add),
+            saved: Value::Known(
+                packages.iter().map(|row| row.saved_bytes).fold(0, u64::saturating_add),
+            ),
             shader_bytes: None,
-            cumulative_bytes: 0,
+            cumulative: Value::Blank,
             packages,
             is_skipped: false,
         }
+    }
+
+    /// Says that its saving comes from a model, and not from the files.
+    pub(super) fn mark_as_modelled(&mut self) {
+        self.saved = self.saved.estimated(Some(Cause::Modelled));
     }
 }

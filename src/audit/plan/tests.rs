@@ -18,7 +18,7 @@ fn plan(cook: &Cook) -> Plan {
 
 /// Each step's id and its saving in KB, rounded.
 fn prices(plan: &Plan) -> Vec<String> {
-    plan.taken().map(|step| format!("{} {}", step.id, (step.saved_bytes + 512) >> 10)).collect()
+    plan.taken().map(|step| format!("{} {}", step.id, (step.saved.counted() + 512) >> 10)).collect()
 }
 
 fn with_map(packaging: &str) -> Cook {
@@ -198,7 +198,7 @@ fn textures_are_merged_then_compressed_then_capped_and_each_step_prices_what_is_
             format!("texture_cap:1024:/Game/Art {to_1024}"),
         ]
     );
-    assert!(plan.is_exact());
+    assert!(plan.saved().exact().is_some());
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn without_its_mips_a_texture_is_priced_at_the_size_that_its_bytes_allow() {
             "texture_cap:1024:/Game/A 2048"
         ]
     );
-    assert!(plan.taken().all(|step| !step.is_exact));
+    assert!(plan.taken().all(|step| step.saved.is_partial()));
     assert!(
         plan.not_checked
             .iter()
@@ -234,12 +234,15 @@ fn the_shipped_plan_of_the_sample_counts_shaders_and_the_copies_in_other_chunks(
     let plan = plan_with(&build, |_| {});
     assert_eq!(
         (plan.measure, Some(plan.total_bytes)),
-        (PlanMeasure::Shipped, build.container_bytes())
+        (PlanMeasure::Shipped, build.shipped_total().number())
     );
     let material = build.registry().find("/Game/Developers/Scratch/M_Placeholder").unwrap();
     let cut = crate::audit::Saving::of(&build, &[material]).unwrap();
     assert_eq!(plan.steps[0].shader_bytes, cut.shader_bytes);
-    assert_eq!(plan.steps[0].saved_bytes, cut.shipped_bytes.unwrap() + cut.shader_bytes.unwrap());
+    assert_eq!(
+        plan.steps[0].saved.counted(),
+        cut.shipped_bytes.unwrap() + cut.shader_bytes.unwrap()
+    );
     let rows = Vec::from_iter(
         plan.taken()
             .filter(|step| step.kind == StepKind::Duplicated)
@@ -314,8 +317,8 @@ fn in_any_plan_no_byte_is_saved_twice_and_nothing_that_must_stay_is_touched() {
                 assert!(!name.ends_with(&format!("/{kept}")) && !name.starts_with("/Engine"));
                 assert!(!(name.starts_with("/Game") && build.class_of(row.package) == "World"));
             }
-            running += step.saved_bytes;
-            assert_eq!(step.cumulative_bytes, running);
+            running += step.saved.counted();
+            assert_eq!(step.cumulative.counted(), running);
             kinds.insert(step.kind);
         }
         assert_eq!(plan.total_bytes - plan.saved_bytes(), left.into_iter().flatten().sum::<u64>());

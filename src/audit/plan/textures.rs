@@ -4,13 +4,12 @@ use rayon::prelude::*;
 
 use super::ledger::{Ledger, Proposal, SideEffect};
 use super::{PlanMeasure, Step, StepKind, StepPackage, folders};
-use crate::Build;
-use crate::audit::Missing;
 use crate::audit::textures::model::{
     RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
 };
 use crate::name::fold;
 use crate::registry::{PackageId, TagKey};
+use crate::{Build, Cause};
 
 /// Textures in these groups hold data or are drawn pixel for pixel, so any change shows as a fault.
 const EXACT_GROUPS: [&str; 9] = [
@@ -97,7 +96,7 @@ fn find_candidates(ledger: &mut Ledger<'_>) {
         let reason = format!(
             "Of {} textures, {unpriced} could not be priced, for lack of their mips or dimensions. {}",
             textures.len(),
-            Missing::PackageFiles.explanation()
+            Cause::PackageFiles.explanation()
         );
         ledger.could_not_check(StepKind::TextureCap, reason);
     }
@@ -121,7 +120,9 @@ fn rows(
         let [before, after] = [so_far, so_far.and(change)];
         let saving = model.saving(after);
         let bytes = match ledger.measure {
-            PlanMeasure::Cooked => saving.cooked.saturating_sub(model.saving(before).cooked),
+            PlanMeasure::Cooked => {
+                saving.cooked.counted().saturating_sub(model.saving(before).cooked.counted())
+            }
             PlanMeasure::Shipped => {
                 let one = ledger.build.winning_bytes(model.package)?;
                 let [before, after] =
@@ -131,8 +132,8 @@ fn rows(
                 (less / u128::from(before.max(1))) as u64
             }
         };
-        let is_exact = saving.is_exact && ledger.measure == PlanMeasure::Cooked;
-        Some((ledger.reduction(model.package, bytes), is_exact))
+        let is_modelled = saving.cooked.is_partial() || ledger.measure != PlanMeasure::Cooked;
+        Some((ledger.reduction(model.package, bytes), is_modelled))
             .filter(|(row, _)| row.saved_bytes > 0)
     };
     ledger.textures.iter().flatten().filter(|one| wanted(one)).filter_map(row).collect()
@@ -180,7 +181,9 @@ pub(super) fn compress(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         let mut step =
             Step::new(StepKind::TextureFormat, remedy.name, remedy.title.to_owned(), packages);
         (step.how, step.risk) = (format!("{BULK_EDIT} {}", remedy.how), remedy.risk.to_owned());
-        step.is_exact = rows.iter().all(|(_, is_exact)| *is_exact);
+        if rows.iter().any(|(_, is_modelled)| *is_modelled) {
+            step.mark_as_modelled();
+        }
         Proposal { step, effect: SideEffect::ChangesTextures(change) }
     };
     REMEDIES.iter().map(proposal).collect()
@@ -191,11 +194,11 @@ pub(super) fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
     let rows =
         rows(ledger, change, |one| one.may_cap && one.model.size.0.max(one.model.size.1) > side);
     let estimated: foldhash::HashSet<PackageId> =
-        rows.iter().filter(|(_, is_exact)| !is_exact).map(|(row, _)| row.package).collect();
+        rows.iter().filter(|(_, is_modelled)| *is_modelled).map(|(row, _)| row.package).collect();
     let proposal = |(folder, rows): folders::Share<'_>| {
         let textures = crate::size_text::counted(rows.len(), "texture");
         let title = format!("Cap {textures} in {} at {side}", folder.unwrap_or("other folders"));
-        let is_exact = !rows.iter().any(|row| estimated.contains(&row.package));
+        let is_modelled = rows.iter().any(|row| estimated.contains(&row.package));
         let mut step = Step::new(
             StepKind::TextureCap,
             &format!("{side}:{}", folder.unwrap_or("others")),
@@ -208,7 +211,9 @@ pub(super) fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
         step.risk = "Look at what the camera gets close to, at large surfaces that do not tile, and at atlases \
                      and flipbooks. Protect those that suffer."
             .to_owned();
-        step.is_exact = is_exact;
+        if is_modelled {
+            step.mark_as_modelled();
+        }
         Proposal { step, effect: SideEffect::ChangesTextures(change) }
     };
     let rows = rows.into_iter().map(|(row, _)| row).collect();

@@ -7,8 +7,9 @@ use foldhash::HashSet;
 use super::ledger::{Ledger, Proposal, SideEffect};
 use super::plugins::listed;
 use super::{Lines, Step, StepKind, folders};
+use crate::Cause;
+use crate::audit::Node;
 use crate::audit::findings::content::Unwanted;
-use crate::audit::{Missing, Node};
 use crate::mount::ancestors;
 use crate::name::fold;
 use crate::registry::{Origin, PackageId};
@@ -134,7 +135,7 @@ fn doubt_about_references(ledger: &Ledger<'_>) -> Option<&'static str> {
     let registry = ledger.build.registry();
     let [of_game, _] = registry.unread_cells();
     match registry.reference_origin() {
-        None => Some(Missing::Graph.explanation()),
+        None => Some(Cause::Graph.explanation()),
         Some(Origin::Derived) => Some(
             "Unused Starter Content was not looked for, since only hard references are known. \
              It needs the cook's Metadata/DevelopmentAssetRegistry.bin.",

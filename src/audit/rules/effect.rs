@@ -188,7 +188,7 @@ impl Agreement {
     }
 
     /// Whether every edge and every chunk is the cooker's.
-    pub fn is_exact(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.missing_edges + self.extra_edges + self.packages_in_other_chunks == 0
     }
 }

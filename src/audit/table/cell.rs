@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::audit::Missing;
+use crate::Cause;
 use crate::manage::CookRule;
 
 /// The value of one column in one row.
@@ -12,7 +12,7 @@ pub enum Cell<'a> {
     /// The column does not apply, as Primary Type does not to a texture.
     Blank,
     /// It applies, but the build does not tell.
-    Unknown(Missing),
+    Unknown(Cause),
     /// Text from the build.
     Text(Cow<'a, str>),
     /// A size in bytes.

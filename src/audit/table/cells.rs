@@ -4,11 +4,10 @@ use rayon::prelude::*;
 
 use super::cell::Cell;
 use super::column::{Column, Definition};
-use crate::Build;
 use crate::audit::Node;
 use crate::audit::figure::{FilePass, Reader, Unit};
-use crate::project::{Missing, Value};
 use crate::registry::TagKey;
+use crate::{Build, Cause, Value};
 
 /// A column that is ready to be read in one build.
 #[derive(Clone, Debug)]
@@ -17,7 +16,7 @@ pub(crate) struct Cells {
     definition: Definition,
     tag: Option<TagKey>,
     /// Why no row has the figure.
-    lacking: Option<Missing>,
+    lacking: Option<Cause>,
 }
 
 impl Cells {
@@ -83,7 +82,9 @@ impl Cells {
                 match figure.reader_again(build, self.lacking).of_row(row) {
                     Value::Blank => Cell::Blank,
                     Value::Unknown(missing) => Cell::Unknown(missing),
-                    Value::Known(number) | Value::AtLeast(number, _) => match figure.unit {
+                    Value::Known(number)
+                    | Value::AtLeast(number, _)
+                    | Value::Estimate(number, _) => match figure.unit {
                         Unit::Bytes => Cell::Bytes(number),
                         Unit::Count => Cell::Count(number),
                         Unit::Milliseconds => Cell::Milliseconds(number),

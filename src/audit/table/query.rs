@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::Build;
-use crate::audit::{Column, Missing, Node, by_full_name, table::facets};
+use crate::audit::{Column, Node, by_full_name, table::facets};
 use crate::name::{self, ObjectPath, PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
+use crate::{Build, Cause};
 
 /// A step that adds rows to a table, or takes some out.
 #[derive(Clone, Debug, Eq)]
@@ -128,7 +128,7 @@ impl<'a> RowSet<'a> {
             }
             Source::PrimaryAssets => _ = self.add_primaries(|_| true),
             Source::Unmanaged if !registry.has_graph() => {
-                self.unmatched.push(Missing::Graph.explanation().to_owned())
+                self.unmatched.push(Cause::Graph.explanation().to_owned())
             }
             Source::Unmanaged => self.set_where(true, |package| {
                 management.managers(package).len() == 0 && management.primary_of(package).is_none()

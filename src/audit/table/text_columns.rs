@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::cell::Cell;
-use crate::Build;
+use crate::audit::Node;
 use crate::audit::figure::FilePass;
-use crate::audit::{Missing, Node};
 use crate::manage::{CookTarget, Source};
 use crate::name::{PrimaryAssetId, fold};
+use crate::{Build, Cause};
 
 /// All about one such column. The fields mean what those of a figure do.
 #[derive(Debug)]
@@ -160,7 +160,7 @@ fn primary_id(build: &Build, row: Node) -> Option<&PrimaryAssetId> {
 
 fn from_management<'a>(build: &Build, cell: impl FnOnce() -> Cell<'a>) -> Cell<'a> {
     if build.management().source() == Source::Unavailable {
-        Cell::Unknown(Missing::Graph)
+        Cell::Unknown(Cause::Graph)
     } else {
         cell()
     }

@@ -68,7 +68,7 @@ fn a_change_that_keeps_the_size_shows_by_its_hash() {
     };
     assert_eq!(listed(&between(&hashed(1), &hashed(2)).changed), [("/Game/Maps/Arena", 100)]);
     let unhashed = between(&fixture::shooter(), &hashed(2));
-    assert!(unhashed.is_empty() && unhashed.notes[0].contains("no cooked hashes"));
+    assert!(unhashed.is_empty() && unhashed.caveats[0].message().contains("no cooked hashes"));
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::audit::figure::{FIGURES, Figure};
-use crate::project::Value;
 use crate::report::{self, Format};
+use crate::{Cause, Value};
 use crate::{OpenOptions, Project};
 
 #[test]
@@ -40,19 +40,20 @@ fn a_subtotal_that_lacks_a_package_is_marked_and_an_uncooked_one_does_not_count(
             groups.iter().map(|group| (&*group.name, group.sum(measure).unwrap().is_partial())),
         )
     };
-    assert_eq!(partial(Measure::SHIPPED), [("SoundWave", false), ("Texture2D", true)]);
+    // The container that has `B` may hold another copy of `C`.
+    assert_eq!(partial(Measure::SHIPPED), [("SoundWave", true), ("Texture2D", true)]);
     assert_eq!(partial(Measure::COOKED), [("SoundWave", false), ("Texture2D", false)]);
     let written = |format| {
         let mut out = Vec::new();
         report::write_groups(&mut out, &groups, format).unwrap();
         String::from_utf8(out).unwrap()
     };
-    assert_eq!(written(Format::Table).matches('≥').count(), 1);
-    assert_eq!(written(Format::Json).matches(r#""partial":["shipped_bytes"]"#).count(), 1);
+    assert_eq!(written(Format::Table).matches('≥').count(), 2);
+    assert_eq!(written(Format::Json).matches(r#""partial":["shipped_bytes"]"#).count(), 2);
     let tree = |measure| totals::size_tree::SizeTree::new(&build, GroupBy::Folder, measure);
     assert!(
-        tree(Measure::SHIPPED).branches[0].is_partial
-            && !tree(Measure::COOKED).branches[0].is_partial
+        tree(Measure::SHIPPED).branches[0].size.is_partial()
+            && !tree(Measure::COOKED).branches[0].size.is_partial()
     );
 }
 
@@ -62,9 +63,10 @@ fn a_stored_figure_comes_from_the_snapshot_and_is_unknown_in_an_older_one() {
         key: "files",
         of_package: |build, package| {
             let file = build.mounts().find_package(&build.registry().name(package));
-            Value::known_or(file.map(|_| 1), || Missing::NotShipped)
+            Value::known_or(file.map(|_| 1), || Cause::NotShipped)
         },
         is_stored: true,
+        reads: &[],
         ..Figure::USUAL
     };
     let (build, folder) = (half_staged(), tempfile::tempdir().unwrap());
@@ -83,8 +85,8 @@ fn a_stored_figure_comes_from_the_snapshot_and_is_unknown_in_an_older_one() {
         ["/Game/Art/A", "/Game/Art/B"]
             .map(|name| FILE_COUNT.reader(&again).of_package(again.registry().find(name).unwrap()))
     };
-    assert_eq!(values(&[&FILE_COUNT]), [Value::Known(1), Value::Unknown(Missing::NotShipped)]);
-    assert_eq!(values(&[]), [Value::Unknown(Missing::NotInSnapshot); 2]);
+    assert_eq!(values(&[&FILE_COUNT]), [Value::Known(1), Value::Unknown(Cause::NotShipped)]);
+    assert_eq!(values(&[]), [Value::Unknown(Cause::NotInSnapshot); 2]);
 }
 
 #[test]
@@ -97,12 +99,18 @@ fn the_head_of_a_snapshot_has_its_label_and_totals_without_the_rest() {
     std::fs::write(&path, &bytes[..second_section]).unwrap();
     let project = Project::discover(&path, &Default::default()).unwrap();
     let (info, part) = (&project.builds()[0], |name: &str, bytes: u64| (name.to_owned(), bytes));
-    let staged = build.container_bytes().unwrap();
+    let staged = build.shipped_total();
+    assert!(staged.is_partial());
     assert_eq!(info.label(), Some("CL 1234"));
     assert_eq!(
         info.headline.totals,
-        [("disk_bytes", 600), ("shipped_bytes", staged), ("install_bytes", staged)]
-            .map(|(key, bytes)| part(key, bytes))
+        [
+            ("disk_bytes", Value::Known(600)),
+            ("shipped_bytes", staged),
+            ("install_bytes", staged),
+            ("shader_bytes", Value::Unknown(Cause::Shaders))
+        ]
+        .map(|(key, value)| (key.to_owned(), value))
     );
     assert_eq!(
         info.headline.subtotals[0],

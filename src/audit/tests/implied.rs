@@ -92,10 +92,14 @@ fn a_map_owns_its_cells_and_what_their_headers_import() {
 
 #[test]
 fn cells_in_an_early_iostore_get_their_imports_from_the_container_header() {
-    let mut writer = TocWriter::new(5, "None");
+    let mut writer = TocWriter::new(3, "None");
     for (cell, import) in [("North", "/Game/Tree"), ("South", "/Game/Wood")] {
         let name = format!("/Game/Maps/Open/_Generated_/{cell}");
-        writer.package(&name, &package::write::zen(&name, "/Script/Engine.World", &[]), &[import]);
+        writer.package(
+            &name,
+            &package::write::zen_ue4(&name, "/Script/Engine.World", &[]),
+            &[import],
+        );
     }
     let header = writer.header();
     let mut cook = partitioned();
@@ -144,7 +148,7 @@ fn recorded_management_gives_a_registered_map_its_cells() {
     cook.edges("Menu", SOFT, "Open").edges("Map:/Game/Maps/Menu", edge::DIRECT, "Menu");
     let build = cook.edges("Map:/Game/Maps/Menu", 0, "Door Wood Open").open(Mode::Auto);
     assert_eq!(cell(&build, "North", Column::Managers), "Map:/Game/Maps/Open");
-    assert!(Effect::of(&build, &Default::default()).unwrap().agreement.unwrap().is_exact());
+    assert!(Effect::of(&build, &Default::default()).unwrap().agreement.unwrap().is_complete());
 }
 
 #[test]

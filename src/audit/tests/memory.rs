@@ -1,14 +1,13 @@
 //! Resident and Fully Streamed, their split, and budgets on them.
 
-use crate::Build;
 use crate::audit::memory::Memory;
-use crate::audit::{Budget, Cells, Missing, Node, Status, find};
+use crate::audit::{Budget, Cells, Node, Status, find};
 use crate::fixture::media::{streaming_texture, texture};
 use crate::fixture::{self, Cook, HARD, KB, SOFT};
 use crate::format::contents::write::ExportWriter;
 use crate::manage::Mode;
-use crate::project::Value;
 use crate::registry::PackageId;
+use crate::{Build, Cause, Value};
 
 const INLINE: [&str; 3] = ["uasset", "umap", "uexp"];
 /// BC1 takes half a byte a pixel, and these are the mips of 256 and 128.
@@ -28,9 +27,14 @@ fn package(build: &Build, asset: &str) -> PackageId {
 /// The map loads two materials, which share T_Rock. It refers to T_Far only softly.
 fn level() -> Cook {
     let (mut cook, opaque) = (Cook::new(""), |bytes| ExportWriter::opaque(vec![1; bytes]));
-    cook.add_cooked("/Game/Maps/Cave", "World", opaque(5000));
-    cook.add_cooked("/Game/M_Wall", "Material", opaque(700));
-    cook.add_cooked("/Game/M_Floor", "Material", opaque(900));
+    cook.add_importing(
+        "/Game/Maps/Cave",
+        "World",
+        opaque(5000),
+        &["/Game/M_Wall", "/Game/M_Floor"],
+    );
+    cook.add_importing("/Game/M_Wall", "Material", opaque(700), &["/Game/T_Rock", "/Game/T_Sign"]);
+    cook.add_importing("/Game/M_Floor", "Material", opaque(900), &["/Game/T_Rock"]);
     cook.add_cooked("/Game/T_Rock", "Texture2D", streaming_texture(256, 1));
     cook.tag("LODGroup", "TEXTUREGROUP_World");
     cook.add_cooked("/Game/T_Sign", "Texture2D", texture(&["PF_B8G8R8A8"], 64, 1, 64, 2));
@@ -71,7 +75,7 @@ fn of_several_formats_only_the_first_counts() {
 fn resident_is_unknown_or_a_lower_bound_without_the_files() {
     let registry_only = fixture::shooter().open(Mode::Auto);
     let arena = (100 + 50 + 10 + 400 + 30) * KB as u64;
-    let expected = [Value::Unknown(Missing::PackageFiles), Value::Known(arena)];
+    let expected = [Value::Unknown(Cause::PackageFiles), Value::Known(arena)];
     assert_eq!(figures(&registry_only, "Arena"), expected);
     assert_eq!(figures(&fixture::through_snapshot(&registry_only), "Arena"), expected);
 
@@ -79,7 +83,7 @@ fn resident_is_unknown_or_a_lower_bound_without_the_files() {
     cook.other_files.retain(|(path, _)| !path.contains("T_Rock"));
     let bytes = cook.file_bytes("M_Floor", &INLINE);
     let [resident, _] = figures(&cook.open(Mode::Auto), "M_Floor");
-    assert_eq!(resident, Value::AtLeast(bytes, Missing::PackageFiles));
+    assert_eq!(resident, Value::AtLeast(bytes, Cause::PackageFiles));
 }
 
 #[test]
@@ -89,7 +93,7 @@ fn a_damaged_package_costs_one_warning_and_only_its_own_figures() {
     header.unwrap().1.truncate(40);
     let build = cook.open(Mode::Auto);
     assert_eq!(figures(&build, "Cave"), figures(&level().open(Mode::Auto), "Cave"));
-    assert_eq!(figures(&build, "T_Far")[0], Value::Unknown(Missing::Unreadable));
+    assert_eq!(figures(&build, "T_Far")[0], Value::Unknown(Cause::Unreadable));
     let [warning] = build.contents_warnings() else { panic!("{:?}", build.contents_warnings()) };
     assert!(warning.contains("T_Far.uasset"), "{warning}");
 }
@@ -104,16 +108,13 @@ fn on_any_graph_the_columns_agree_with_a_plain_walk_and_with_the_split() {
             Vec::from_iter((0..count * 3 / 2).map(|_| [(); 2].map(|()| random.usize(..count))));
         for number in 0..count {
             let name = format!("/Game/P{number}");
-            match random.bool() {
-                true => {
-                    cook.add_cooked(&name, "Texture2D", streaming_texture(16 << random.u32(..5), 1))
-                }
-                false => cook.add_cooked(
-                    &name,
-                    "Material",
-                    ExportWriter::opaque(vec![0; random.usize(..900)]),
-                ),
+            let own = edges.iter().filter(|[from, to]| *from == number && *to != number);
+            let imports = Vec::from_iter(own.map(|[_, to]| format!("/Game/P{to}")));
+            let (class, export) = match random.bool() {
+                true => ("Texture2D", streaming_texture(16 << random.u32(..5), 1)),
+                false => ("Material", ExportWriter::opaque(vec![0; random.usize(..900)])),
             };
+            cook.add_importing(&name, class, export, &imports);
         }
         edges
             .iter()

@@ -204,7 +204,7 @@ fn a_blueprint_is_one_row_shown_by_the_blueprint_and_sized_once() {
     let build =
         cook.tag("ModuleName", "Door").add("/Game/BP_Door", "Blueprint", 70).open(Mode::Auto);
     let summary = Summary::of(&build);
-    assert_eq!((summary.assets, summary.packages, summary.total_disk_bytes), (2, 1, Some(70)));
+    assert_eq!((summary.assets, summary.packages, summary.cooked.number()), (2, 1, Some(70)));
     assert_eq!(
         [Column::Class, Column::Tag("ModuleName".into())].map(|column| cell(
             &build,

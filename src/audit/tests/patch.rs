@@ -45,7 +45,7 @@ fn items(patch: &Patch) -> Vec<(&str, PatchCause, u64)> {
 }
 
 fn notes(patch: &Patch, words: &str) -> bool {
-    patch.notes.iter().any(|note| note.contains(words))
+    patch.caveats.iter().any(|note| note.message().contains(words))
 }
 
 #[test]
@@ -69,8 +69,11 @@ fn only_the_files_that_differ_count_and_a_package_is_one_item() {
             ("Game/Content/Text.locres", PatchCause::OtherFiles, 70),
         ]
     );
-    assert_eq!((patch.whole_bytes, patch.basis), (Some(711), PatchBasis::Content));
-    assert_eq!((patch.is_partial, patch.shader_bytes, &patch.real), (false, Some(0), &None));
+    assert_eq!((patch.whole.number(), patch.basis), (Some(711), PatchBasis::Content));
+    assert_eq!(
+        (patch.whole.cause().is_some(), patch.shader_bytes, &patch.real),
+        (false, Some(0), &None)
+    );
 }
 
 #[test]
@@ -102,7 +105,7 @@ fn other_compression_is_no_change_of_content() {
         writer.add("Game/Content/Text.locres", &[7; 900]);
         open(vec![(BASE.to_owned(), writer.finish("../../../"))])
     });
-    assert_eq!(between(&old, &new).whole_bytes, Some(0));
+    assert_eq!(between(&old, &new).whole.number(), Some(0));
 }
 
 #[test]
@@ -116,7 +119,7 @@ fn the_real_patch_is_what_the_old_build_does_not_have_yet() {
     assert_eq!(real.containers, ["pakchunk0-Windows_1_P.pak"]);
     assert_eq!((real.disk_bytes, real.content_bytes), (second_bytes, 27));
     assert_eq!(PatchPart::ALL.map(|part| real.bytes_of(part)), [22, 0, 5]);
-    assert_eq!((patch.whole_bytes, patch.block_bytes), (Some(27), Some(second_bytes)));
+    assert_eq!((patch.whole.number(), patch.block_bytes), (Some(27), Some(second_bytes)));
 }
 
 #[test]
@@ -124,7 +127,10 @@ fn patch_containers_alone_give_a_lower_bound_and_no_blocks() {
     let old = open(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10), ("B.uasset", 1, 20)])]);
     let new = open(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10), ("C.uasset", 1, 30)])]);
     let patch = between(&old, &new);
-    assert_eq!((patch.whole_bytes, patch.is_partial, patch.block_bytes), (Some(30), true, None));
+    assert_eq!(
+        (patch.whole.number(), patch.whole.cause().is_some(), patch.block_bytes),
+        (Some(30), true, None)
+    );
     assert!(notes(&patch, "Both builds have only patch containers"));
 }
 
@@ -133,7 +139,7 @@ fn a_file_is_not_new_just_because_the_old_base_is_not_at_hand() {
     let old = open(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10)])]);
     let patch =
         between(&old, &open(vec![filled(BASE, &[("A.uasset", 2, 10), ("B.uasset", 1, 999)])]));
-    assert_eq!((patch.whole_bytes, patch.is_partial), (Some(10), true));
+    assert_eq!((patch.whole.number(), patch.whole.cause().is_some()), (Some(10), true));
     assert_eq!(patch.uncounted, ["/Game/B"]);
     assert_eq!(patch.listed.added[0].patch_bytes, None);
     assert_eq!(patch.listed.folders[0].patch_bytes, None);
@@ -148,7 +154,7 @@ fn a_utoc_without_its_ucas_gives_the_whole_patch_but_no_blocks() {
     });
     let patch = between(&old, &new);
     assert_eq!(items(&patch), [("/Game/A", PatchCause::ChangedPackages, 100)]);
-    assert_eq!((patch.is_partial, patch.block_bytes), (false, None));
+    assert_eq!((patch.whole.cause().is_some(), patch.block_bytes), (false, None));
     assert!(notes(&patch, "pakchunk0-Windows.ucas: missing"));
 }
 
@@ -164,7 +170,11 @@ fn encrypted_files_that_no_hash_can_tell_apart_are_left_out_and_said_to_be() {
     });
     let patch = between(&old, &new);
     assert_eq!(items(&patch), [("Game/Content/Longer.bin", PatchCause::OtherFiles, 64)]);
-    assert!(patch.is_partial && notes(&patch, "the key is missing"), "{:?}", patch.notes);
+    assert!(
+        patch.whole.cause().is_some() && notes(&patch, "the key is missing"),
+        "{:?}",
+        patch.caveats
+    );
 }
 
 #[test]
@@ -173,7 +183,10 @@ fn a_locked_container_of_the_old_build_makes_nothing_new() {
     let (base, second) = (filled(BASE, &[("A.uasset", 1, 10)]), "pakchunk1-Windows.pak");
     let old = open(vec![base.clone(), fixture::sealed_pak(second, &secret)]);
     let patch = between(&old, &open(vec![base, pak(second, &secret)]));
-    assert_eq!((patch.whole_bytes, patch.is_partial, patch.block_bytes), (Some(0), true, None));
+    assert_eq!(
+        (patch.whole.number(), patch.whole.cause().is_some(), patch.block_bytes),
+        (Some(0), true, None)
+    );
 }
 
 #[test]
@@ -182,7 +195,7 @@ fn registries_alone_say_what_they_leave_out() {
     new.add("/Game/T_Boss", "Texture2D", 500 * KB).chunks(&[1, 2]);
     let patch = between(&fixture::through_snapshot(&shooter()), &new.open(Mode::Auto));
     assert_eq!(items(&patch), [("/Game/T_Boss", PatchCause::AddedPackages, 1000 * 1024)]);
-    assert_eq!((patch.basis, patch.is_partial), (PatchBasis::Registries, true));
+    assert_eq!((patch.basis, patch.whole.cause().is_some()), (PatchBasis::Registries, true));
     assert_eq!(
         [patch.block_bytes, patch.shader_bytes, patch.bytes_of(PatchCause::OtherFiles)],
         [None; 3]
@@ -193,7 +206,7 @@ fn registries_alone_say_what_they_leave_out() {
 #[test]
 fn without_sizes_or_containers_the_patch_is_unknown() {
     let patch = between(&shooter(), &sizeless());
-    assert_eq!((patch.whole_bytes, patch.bytes_of(PatchCause::AddedPackages)), (None, None));
+    assert_eq!((patch.whole.number(), patch.bytes_of(PatchCause::AddedPackages)), (None, None));
 }
 
 #[test]
@@ -206,7 +219,7 @@ fn containers_of_an_earlier_cook_do_not_pass_for_an_empty_patch() {
         cook.open(Mode::Auto)
     });
     let patch = between(&old, &new);
-    assert_eq!((patch.whole_bytes, patch.is_partial), (Some(0), true));
+    assert_eq!((patch.whole.number(), patch.whole.cause().is_some()), (Some(0), true));
     assert_eq!(patch.uncounted, ["/Game/A"]);
 }
 
@@ -217,11 +230,11 @@ fn a_change_in_place_costs_its_blocks_and_an_insertion_all_that_follow() {
     let packed = |first: &[u8]| pak(BASE, &[("Game/A.bin", first), ("Game/B.bin", &noise)]);
     let old = &open(vec![packed(&[1; 100])]);
     let in_place = between(old, &open(vec![packed(&[2; 100])]));
-    assert_eq!((in_place.whole_bytes, in_place.block_bytes), (Some(100), Some(MIB as u64)));
+    assert_eq!((in_place.whole.number(), in_place.block_bytes), (Some(100), Some(MIB as u64)));
     let longer = packed(&[1; 101]);
     let pak_bytes = longer.1.len() as u64;
     let shifted = between(old, &open(vec![longer]));
-    assert_eq!((shifted.whole_bytes, shifted.block_bytes), (Some(101), Some(pak_bytes)));
+    assert_eq!((shifted.whole.number(), shifted.block_bytes), (Some(101), Some(pak_bytes)));
 }
 
 #[test]
@@ -267,12 +280,16 @@ fn the_causes_add_up_to_what_each_chunk_lacks_and_a_build_needs_no_patch_to_itse
 
         let patch = between(&stage(&before), &stage(&after));
         let by_cause: u64 = PatchCause::ALL.iter().filter_map(|&cause| patch.bytes_of(cause)).sum();
-        assert_eq!((patch.whole_bytes, by_cause), (Some(expected), expected), "seed {seed}");
+        assert_eq!((patch.whole.number(), by_cause), (Some(expected), expected), "seed {seed}");
         let names: foldhash::HashSet<_> = patch.items.iter().map(|item| &item.name).collect();
         assert_eq!(names.len(), patch.items.len(), "seed {seed}");
 
         let same = between(&stage(&after), &stage(&after));
-        assert_eq!((same.whole_bytes, same.block_bytes), (Some(0), Some(0)), "seed {seed}");
-        assert!(same.items.is_empty() && !same.is_partial, "seed {seed}: {:?}", same.notes);
+        assert_eq!((same.whole.number(), same.block_bytes), (Some(0), Some(0)), "seed {seed}");
+        assert!(
+            same.items.is_empty() && !same.whole.cause().is_some(),
+            "seed {seed}: {:?}",
+            same.caveats
+        );
     }
 }

@@ -51,7 +51,11 @@ fn a_texture_edit_lowers_the_build_and_each_map_that_loads_the_texture() {
         Vec::from_iter(maps),
         [("/Game/Arena".to_owned(), both), ("/Game/Menu".to_owned(), menu)]
     );
-    assert!(effect.estimated == 0 && effect.notes.len() == 1 && effect.notes[0].contains("T_Wal"));
+    assert!(
+        effect.estimated == 0
+            && effect.caveats.len() == 1
+            && effect.caveats[0].message().contains("T_Wal")
+    );
 }
 
 #[test]

@@ -234,7 +234,7 @@ fn every_grouping_adds_up_to_the_build() {
         assert_eq!(groups.iter().filter_map(|group| group.total.bytes).sum::<u64>(), 2152 * 1024);
         let copies = if by == GroupBy::Chunk { 410 } else { 0 };
         let tree = totals::size_tree::SizeTree::new(&build, by, Measure::COOKED);
-        assert_eq!(tree.branches[0].bytes, (2152 + copies) * 1024, "{by:?}");
+        assert_eq!(tree.branches[0].bytes(), (2152 + copies) * 1024, "{by:?}");
         format!("{} {}", groups[0].name, groups[0].total.bytes.unwrap() / 1024)
     });
     assert_eq!(

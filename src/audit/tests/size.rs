@@ -50,10 +50,10 @@ fn bytes_at(build: &Build, names: &[&str]) -> u64 {
 #[test]
 fn every_file_has_its_part_and_symbols_are_not_installed() {
     let build = staged(4000, 7000);
-    let pak = build.container_bytes().unwrap();
+    let pak = build.shipped_total().number().unwrap();
     for build in [&build, &fixture::through_snapshot(&build)] {
         assert_eq!(
-            (size(build).total_bytes(), size(build).install_bytes),
+            (size(build).total_bytes(), size(build).install.number()),
             (Some(pak + 16_600), Some(pak + 16_000))
         );
         assert_eq!(bytes_at(build, &["Movies"]), 7000);
@@ -63,7 +63,7 @@ fn every_file_has_its_part_and_symbols_are_not_installed() {
         assert_eq!(bytes_at(build, &["Fx plugin", "T"]), 553);
         assert_eq!(bytes_at(build, &["Game content", "M"]), 30 + 2 * 53);
         assert_eq!(bytes_at(build, &["Localization data"]), 123);
-        assert!(!size(build).all().is_estimate());
+        assert!(!size(build).all().size().is_partial());
     }
 }
 
@@ -71,8 +71,8 @@ fn every_file_has_its_part_and_symbols_are_not_installed() {
 fn a_cook_that_was_not_staged_has_no_install_size() {
     let size = size(&fixture::shooter().open(Mode::Auto));
     assert_eq!(
-        (size.coverage, size.install_bytes, size.total_bytes()),
-        (Coverage::Cooked, None, size.cooked_bytes)
+        (size.coverage, size.install.number(), size.total_bytes()),
+        (Coverage::Cooked, None, size.cooked.number())
     );
 }
 
@@ -107,9 +107,9 @@ fn the_tree_of_a_random_zipped_game_adds_up_to_the_zip() {
             &OpenOptions::default(),
         );
         let size = size(&build);
-        assert_eq!(size.install_bytes, Some(unpacked));
+        assert_eq!(size.install.number(), Some(unpacked));
         assert_eq!(
-            (size.total_bytes(), size.all().is_estimate()),
+            (size.total_bytes(), size.all().size().is_partial()),
             (Some(length), is_deflated),
             "seed {seed}"
         );

@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::model::{TextureChange, TextureModel, is_texture_asset};
-use crate::audit::{Measure, Missing, names};
+use crate::audit::{Measure, names};
 use crate::manage::TextureEdit;
-use crate::project::Value;
 use crate::project::memory::MemoryKind;
 use crate::registry::PackageId;
-use crate::{Build, Progress, Result};
+use crate::{Build, Cause, Caveat, Progress, Result, Value};
 
 /// The four sizes of every line, in their order: each key with its title.
 pub(crate) const SIZES: [(&str, &str); 4] = [
@@ -29,13 +28,7 @@ pub(crate) struct Reduction {
 
 impl Reduction {
     pub fn after(self) -> Value {
-        match (self.before, self.saved) {
-            (Value::Known(bytes), Some(saved)) => Value::Known(bytes.saturating_sub(saved)),
-            (Value::AtLeast(bytes, why), Some(saved)) => {
-                Value::AtLeast(bytes.saturating_sub(saved), why)
-            }
-            (before, _) => Value::Unknown(before.missing().unwrap_or(Missing::PackageFiles)),
-        }
+        self.before.without(Value::known_or(self.saved, || Cause::PackageFiles))
     }
 }
 
@@ -51,19 +44,19 @@ pub(crate) struct TextureEffect {
     pub textures: Vec<(PackageId, Reductions)>,
     /// How many of those were estimated, and not worked out from their mips.
     pub estimated: usize,
-    /// Sentences about edits that change nothing, and textures that could not be priced.
-    pub notes: Vec<String>,
+    /// About edits that change nothing, and textures that could not be priced.
+    pub caveats: Vec<Caveat>,
 }
 
 /// The texture assets that an edit is about. The engine's own are among them only if they are named.
-fn members(build: &Build, edit: &TextureEdit, notes: &mut Vec<String>) -> Vec<PackageId> {
+fn members(build: &Build, edit: &TextureEdit, caveats: &mut Vec<Caveat>) -> Vec<PackageId> {
     let registry = build.registry();
     let mut packages = Vec::new();
     for text in &edit.assets {
         let known = registry.find(text).filter(|&package| is_texture_asset(build, package));
         match known.map_or_else(|| names::packages_named(build, text), |one| Ok(vec![one])) {
             Ok(found) => packages.extend(found),
-            Err(error) => notes.push(format!("Passed over: {error}")),
+            Err(error) => caveats.push(Caveat::new(Cause::Other, format!("Passed over: {error}"))),
         }
     }
     if edit.assets.is_empty() {
@@ -79,7 +72,10 @@ fn members(build: &Build, edit: &TextureEdit, notes: &mut Vec<String>) -> Vec<Pa
     };
     packages.retain(|&package| is_texture_asset(build, package) && is_in_group(package));
     if packages.is_empty() {
-        notes.push(format!("This edit matches no cooked texture: {edit}."));
+        caveats.push(Caveat::new(
+            Cause::Other,
+            format!("This edit matches no cooked texture: {edit}."),
+        ));
     }
     packages
 }
@@ -91,7 +87,7 @@ impl TextureEffect {
         let mut changes = BTreeMap::<PackageId, TextureChange>::new();
         for edit in edits {
             let change = TextureChange { max_size: edit.max_size, compress: edit.compress };
-            for package in members(build, edit, &mut effect.notes) {
+            for package in members(build, edit, &mut effect.caveats) {
                 changes
                     .entry(package)
                     .and_modify(|both| *both = both.and(change))
@@ -111,26 +107,26 @@ impl TextureEffect {
             let shipped = build.shipped_bytes(package).map(|all| all / copies);
             let shipped = shipped.map(|one| (one - model.shipped_after(one, change)) * copies);
             let saved =
-                [Some(saving.cooked), shipped, saving.resident, Some(saving.fully_streamed)];
-            if saving.cooked > 0 {
+                [saving.cooked.number(), shipped, saving.resident, Some(saving.fully_streamed)];
+            if saving.cooked.counted() > 0 {
                 let of =
                     |at: usize| Reduction { before: readers[at].term(package), saved: saved[at] };
                 effect.textures.push((package, std::array::from_fn(of)));
-                effect.estimated += usize::from(!saving.is_exact);
+                effect.estimated += usize::from(saving.cooked.is_partial());
             }
         }
         if unpriced > 0 {
-            effect.notes.push(format!(
+            effect.caveats.push(Caveat::new(Cause::Other, format!(
                 "Textures that are not counted, since neither their mips nor their dimensions are known: {unpriced}."
-            ));
+            )));
         }
         let cooked = || build.registry().packages().filter(|&one| build.registry().ships(one));
         for (at, total) in effect.total.iter_mut().enumerate() {
-            total.before = readers[at].sum(cooked());
+            total.before = readers[at].total(cooked());
             total.saved = effect.textures.iter().map(|(_, sizes)| sizes[at].saved).sum();
         }
-        if let Some(bytes) = build.container_bytes() {
-            effect.total[1].before = Value::Known(bytes);
+        if build.shipped_total().number().is_some() {
+            effect.total[1].before = build.shipped_total();
         }
         effect.maps = of_maps(build, &effect.textures, |at, package| readers[at].term(package));
         for list in [&mut effect.maps, &mut effect.textures] {
@@ -145,7 +141,7 @@ fn of_maps(
     textures: &[(PackageId, Reductions)],
     own_size: impl Fn(usize, PackageId) -> Value,
 ) -> Vec<(PackageId, Reductions)> {
-    let (registry, load_sizes) = (build.registry(), build.load_sizes());
+    let (registry, load_sizes) = (build.registry(), build.loads());
     let is_map = |&package: &PackageId| {
         build.class_of(package) == "World"
             && !build.takes_no_room(package)
@@ -155,13 +151,13 @@ fn of_maps(
     // The sum of some terms over all that each map loads.
     let summed = |terms: Vec<Value>| -> Vec<Value> {
         let sums = load_sizes.of_sizes(terms.iter().map(|term| term.number().unwrap_or(0)));
-        let mut gaps = Vec::from_iter(terms.iter().map(|term| term.missing()));
+        let mut gaps = Vec::from_iter(terms.iter().map(|term| term.cause()));
         sums.spread(&mut gaps);
         sums.prepare(maps.iter().copied());
         let of_map = |&map: &PackageId| match (sums.total(map), gaps[map.index()]) {
             (Some(bytes), None) => Value::Known(bytes),
             (Some(bytes @ 1..), Some(gap)) => Value::AtLeast(bytes, gap),
-            (_, gap) => Value::Unknown(gap.unwrap_or(Missing::Graph)),
+            (_, gap) => Value::Unknown(gap.unwrap_or(Cause::Graph)),
         };
         maps.iter().map(of_map).collect()
     };
@@ -181,7 +177,7 @@ fn of_maps(
         };
         let mut saved = vec![Value::Blank; registry.package_limit()];
         for (package, sizes) in textures {
-            saved[package.index()] = Value::known_or(sizes[at].saved, || Missing::PackageFiles);
+            saved[package.index()] = Value::known_or(sizes[at].saved, || Cause::PackageFiles);
         }
         for ((row, before), saved) in rows.iter_mut().zip(before).zip(summed(saved)) {
             let saved = saved.number().filter(|_| !saved.is_partial());

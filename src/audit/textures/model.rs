@@ -1,9 +1,9 @@
 //! What one texture asset would take with a lower maximum size, or compressed.
 
-use crate::Build;
 use crate::contents::{Contents, PixelFormat, TextureSummary};
 use crate::name::fold;
 use crate::registry::PackageId;
+use crate::{Build, Cause, Value};
 
 /// The classes that have a Maximum Texture Size. Light maps and landscapes have no such setting.
 const CLASSES: [&str; 4] = ["Texture2D", "TextureCube", "Texture2DArray", "VolumeTexture"];
@@ -33,13 +33,12 @@ impl TextureChange {
 /// The bytes that a change takes from a package.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TextureSaving {
-    pub cooked: u64,
+    /// It is exact where it follows from the mips, and then the other two are as well.
+    pub cooked: Value,
     /// `None` unless its mips were read.
     pub resident: Option<u64>,
     /// Of several formats only the first counts here.
     pub fully_streamed: u64,
-    /// Whether these three follow from its mips.
-    pub is_exact: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -146,25 +145,20 @@ impl<'a> TextureModel<'a> {
             let pixels = self.cooked_bytes.saturating_sub(HEADER_BYTES) as f64;
             let cooked = (pixels * (1.0 - left / f64::from(compressed.unwrap_or(1)))) as u64;
             let resident = (cooked == 0).then_some(0);
-            return TextureSaving {
-                cooked,
-                resident,
-                fully_streamed: cooked,
-                is_exact: cooked == 0,
-            };
+            let size = Value::Known(cooked).estimated((cooked > 0).then_some(Cause::Modelled));
+            return TextureSaving { cooked: size, resident, fully_streamed: cooked };
         };
-        let is_exact = compressed.is_none() || self.has_whole_blocks() && !self.is_mobile;
-        let (mut sum, mut resident) =
-            (TextureSaving { is_exact, ..TextureSaving::default() }, 0_u64);
+        let follows_from_mips = compressed.is_none() || self.has_whole_blocks() && !self.is_mobile;
+        let cooked = Value::Known(0).estimated((!follows_from_mips).then_some(Cause::Modelled));
+        let (mut sum, mut resident) = (TextureSaving { cooked, ..TextureSaving::default() }, 0_u64);
         for texture in textures {
             // BC7 and BC6H both take one byte a pixel.
             let format = compressed.and(bytes_per_pixel(texture.format()));
             let one = texture
                 .saved_by(format.and_then(|_| PixelFormat::named("PF_BC7")), change.max_size);
-            sum.cooked = sum.cooked.saturating_add(one.bytes).min(self.cooked_bytes);
-            sum.is_exact &= one.is_exact;
+            sum.cooked = (sum.cooked + one.bytes).map(|bytes| bytes.min(self.cooked_bytes));
             if texture.is_first_format {
-                sum.fully_streamed = sum.fully_streamed.saturating_add(one.bytes);
+                sum.fully_streamed = sum.fully_streamed.saturating_add(one.bytes.counted());
                 resident = resident.saturating_add(one.resident_bytes);
             }
         }
@@ -176,7 +170,7 @@ impl<'a> TextureModel<'a> {
     /// Fewer mips compress about as well as all did. Block formats compress far worse than plain
     /// pixels, so they are counted as if they did not compress at all.
     pub fn shipped_after(&self, shipped: u64, change: TextureChange) -> u64 {
-        let cooked_after = |change| self.cooked_bytes - self.saving(change).cooked;
+        let cooked_after = |change| self.cooked_bytes - self.saving(change).cooked.counted();
         let reformatted = cooked_after(TextureChange { max_size: None, ..change });
         let start =
             if reformatted < self.cooked_bytes { shipped.min(reformatted) } else { shipped };

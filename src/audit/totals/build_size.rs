@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::size_tree::SizeTree;
 use crate::project::size::{Coverage, SizeParts};
 use crate::registry::PackageId;
-use crate::{Build, Progress, Result};
+use crate::{Build, Cause, Caveat, Progress, Result, Value};
 
 /// What a build takes, from the whole download down to single files and packages.
 ///
@@ -24,17 +24,15 @@ use crate::{Build, Progress, Result};
 pub struct BuildSize {
     /// What [the tree](Self::all) counts.
     pub coverage: Coverage,
-    /// The packages, before compression; `None` if the registry has no sizes.
-    pub cooked_bytes: Option<u64>,
-    /// All that the containers take; `None` if there are none.
-    pub shipped_bytes: Option<u64>,
-    /// Every file that a player gets, without debug symbols and staging manifests. A zip counts unpacked, and an app
-    /// package as the file itself. It is `None` for a build that was neither staged nor packaged.
-    pub install_bytes: Option<u64>,
-    /// What limits these figures, in sentences.
-    pub notes: Vec<String>,
-    /// Whether the install size counts something that is not there, or lacks something.
-    pub(crate) is_install_uncertain: bool,
+    /// The packages, before compression.
+    pub cooked: Value,
+    /// All that the containers take.
+    pub shipped: Value,
+    /// Every file that one player gets, without debug symbols and staging manifests. A zip counts
+    /// unpacked, and an app package as it is downloaded.
+    pub install: Value,
+    /// What limits these figures, beyond the build's [warnings](Build::warnings).
+    pub caveats: Vec<Caveat>,
     pub(crate) tree: SizeTree,
 }
 
@@ -57,18 +55,14 @@ impl BuildSize {
     }
 
     fn new(build: &Build, parts: &SizeParts) -> Self {
-        let (registry, shipped_bytes) = (build.registry(), build.container_bytes());
         let is_older_snapshot = parts.coverage == Coverage::Cooked && build.has_shipped_sizes();
-        let older = is_older_snapshot.then(|| "This snapshot does not hold the size tree of its containers. Make a new one from the build.".to_owned());
+        let older = is_older_snapshot.then(|| Caveat::new(Cause::NotInSnapshot, "This snapshot does not hold the size tree of its containers. Make a new one from the build."));
         Self {
             coverage: parts.coverage,
-            cooked_bytes: registry
-                .has_sizes()
-                .then(|| registry.total_size(registry.packages()).unwrap_or(0)),
-            shipped_bytes,
-            install_bytes: parts.install_bytes,
-            notes: parts.notes.iter().cloned().chain(older).collect(),
-            is_install_uncertain: !parts.gaps.is_empty(),
+            cooked: build.cooked_total(),
+            shipped: build.shipped_total(),
+            install: parts.install,
+            caveats: parts.caveats.iter().cloned().chain(older).collect(),
             tree: SizeTree::of_parts(parts),
         }
     }
@@ -81,7 +75,7 @@ impl BuildSize {
     /// The bytes of the whole tree; `None` if the build tells no size at all.
     pub fn total_bytes(&self) -> Option<u64> {
         Some(self.all().bytes())
-            .filter(|_| self.coverage != Coverage::Cooked || self.cooked_bytes.is_some())
+            .filter(|_| self.coverage != Coverage::Cooked || self.cooked.number().is_some())
     }
 }
 
@@ -93,12 +87,12 @@ impl<'a> SizePart<'a> {
 
     /// Its size.
     pub fn bytes(self) -> u64 {
-        self.tree.branches[self.branch].bytes
+        self.size().counted()
     }
 
-    /// Whether some of its bytes were scaled inside a compressed archive, or lie in an absent `.ucas`.
-    pub fn is_estimate(self) -> bool {
-        self.tree.branches[self.branch].is_estimate
+    /// The same with its status. It is an estimate inside a compressed archive or an absent `.ucas`.
+    pub fn size(self) -> Value {
+        self.tree.branches[self.branch].size
     }
 
     /// The package whose own bytes, or whose share of the shaders, it is.

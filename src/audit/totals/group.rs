@@ -10,9 +10,8 @@ use serde::Serialize;
 use crate::audit::figure::{Reader, contents};
 use crate::audit::{Amount, Cell, Cells, Column, Measure, Node};
 use crate::name::{PackageName, rank};
-use crate::project::Value;
 use crate::registry::PackageId;
-use crate::{Build, Error};
+use crate::{Build, Error, Value};
 
 const LARGE_GROUP: usize = 10_000;
 

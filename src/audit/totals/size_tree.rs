@@ -7,13 +7,13 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::group::{self, GroupBy};
-use crate::Build;
 use crate::audit::{Measure, Node};
+use crate::caveat::Input;
 use crate::contents::PackageContents;
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::project::Value;
 use crate::project::size::SizeParts;
 use crate::registry::PackageId;
+use crate::{Build, Value};
 
 #[derive(Debug)]
 pub(crate) struct Branch {
@@ -22,15 +22,17 @@ pub(crate) struct Branch {
     /// For a leaf and for an owner.
     pub package: Option<PackageId>,
     pub parent: usize,
-    pub bytes: u64,
+    pub size: Value,
     pub packages: usize,
-    /// Whether the size of a package below it is unknown, so that it has at least these bytes.
-    pub is_partial: bool,
-    /// Whether some of its bytes were scaled or assumed.
-    pub is_estimate: bool,
     /// The package of its largest leaf.
     pub largest: Option<PackageId>,
     children: Range<usize>,
+}
+
+impl Branch {
+    pub fn bytes(&self) -> u64 {
+        self.size.counted()
+    }
 }
 
 /// Branch 0 is the whole, and each comes after its parent. Packages without bytes are left out.
@@ -63,10 +65,8 @@ impl Builder {
             name: name.into(),
             package,
             parent,
-            bytes,
+            size,
             packages,
-            is_partial: size.missing().is_some(),
-            is_estimate: false,
             largest,
             children: 0..0,
         });
@@ -125,8 +125,12 @@ impl Builder {
                 for &chunk in build.management().chunks(package) {
                     let parent =
                         self.below([&*group::chunk_name(&[chunk]), group::top_folder(&name)]);
-                    let each = size.number().map(|bytes| bytes / measure.copies(build, package));
-                    self.push(parent, "", Some(package), each.map_or(size, Value::Known));
+                    self.push(
+                        parent,
+                        "",
+                        Some(package),
+                        size.map(|bytes| bytes / measure.copies(build, package)),
+                    );
                 }
                 return;
             }
@@ -168,7 +172,8 @@ impl SizeTree {
     ) -> Self {
         let (registry, mut builder) =
             (build.registry(), Builder { branches: Vec::new(), named: HashMap::default() });
-        builder.push(0, "All", None, Value::Blank);
+        let lacking = build.cause(Input::Packages).filter(|_| only.is_none());
+        builder.push(0, "All", None, lacking.map_or(Value::Blank, Value::Unknown));
         let sizes = measure.reader(build);
         let mut is_wanted = vec![only.is_none(); registry.package_limit()];
         only.into_iter().flatten().for_each(|package| is_wanted[package.index()] = true);
@@ -200,13 +205,7 @@ impl SizeTree {
     pub fn of_parts(size: &SizeParts) -> Self {
         let mut builder = Builder { branches: Vec::new(), named: HashMap::default() };
         for part in &size.parts {
-            let branch = builder.push(
-                part.parent as usize,
-                &part.name,
-                part.package.map(PackageId),
-                Value::Known(part.bytes),
-            );
-            builder.branches[branch].is_estimate = part.is_estimate;
+            builder.push(part.parent as usize, &part.name, part.package.map(PackageId), part.size);
         }
         Self { has_files: true, ..Self::summed(builder.branches) }
     }
@@ -231,23 +230,19 @@ impl SizeTree {
     }
 
     fn summed(mut branches: Vec<Branch>) -> Self {
-        let mut largest: Vec<u64> = branches.iter().map(|branch| branch.bytes).collect();
+        let mut largest: Vec<u64> = branches.iter().map(|branch| branch.bytes()).collect();
         for branch in (1..branches.len()).rev() {
-            let Branch {
-                parent, bytes, packages, is_partial, is_estimate, largest: package, ..
-            } = branches[branch];
-            branches[parent].bytes = branches[parent].bytes.saturating_add(bytes);
+            let Branch { parent, size, packages, largest: package, .. } = branches[branch];
+            branches[parent].size += size;
             branches[parent].packages += packages;
-            branches[parent].is_partial |= is_partial;
-            branches[parent].is_estimate |= is_estimate;
             if largest[branch] > largest[parent] {
                 (largest[parent], branches[parent].largest) = (largest[branch], package);
             }
         }
         let mut sorted: Vec<usize> =
-            (1..branches.len()).filter(|&branch| branches[branch].bytes > 0).collect();
+            (1..branches.len()).filter(|&branch| branches[branch].bytes() > 0).collect();
         sorted.sort_by_cached_key(|&branch| {
-            (branches[branch].parent, Reverse(branches[branch].bytes))
+            (branches[branch].parent, Reverse(branches[branch].bytes()))
         });
         for (at, &branch) in sorted.iter().enumerate() {
             let parent = branches[branch].parent;
@@ -281,9 +276,9 @@ impl SizeTree {
     pub fn largest_leaf(&self, branch: usize) -> usize {
         let (mut open, mut largest) = (vec![branch], None::<usize>);
         while let Some(branch) = open.pop() {
-            if largest
-                .is_none_or(|largest| self.branches[branch].bytes > self.branches[largest].bytes)
-            {
+            if largest.is_none_or(|largest| {
+                self.branches[branch].bytes() > self.branches[largest].bytes()
+            }) {
                 open.extend(self.children(branch).iter().rev());
                 largest = Some(branch).filter(|_| self.children(branch).is_empty()).or(largest);
             }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::Build;
+use crate::caveat::Input;
 use crate::registry::{Origin, edge};
+use crate::{Build, Caveat, Value};
 
 /// Distinct pairs of nodes, by the kind of edge between them. Editor-only edges count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,16 +44,16 @@ pub struct Summary {
     pub edges: EdgeCounts,
     /// Package references that the game has although the registry does not say so.
     pub implied_references: usize,
-    /// The cooked bytes of all packages; `None` if the registry has no sizes.
-    pub total_disk_bytes: Option<u64>,
+    /// The cooked bytes of all packages.
+    pub cooked: Value,
     /// The bytes of these packages in the mounted containers; `None` if none is mounted.
     pub total_shipped_bytes: Option<u64>,
     /// How many cooked packages those containers hold. With only a patch mounted, it is few.
     pub shipped_packages: Option<usize>,
-    /// The build's shipped size: [all that its containers take](Build::container_bytes).
-    pub total_container_bytes: Option<u64>,
-    /// Why that may be too low, in a few words each: containers that are missing, damaged or locked.
-    pub container_gaps: Vec<String>,
+    /// The build's shipped size: [all that its containers take](Build::shipped_total).
+    pub shipped: Value,
+    /// Why that may be too low: containers that are missing, damaged, locked or stale.
+    pub container_caveats: Vec<Caveat>,
     /// How many cooked packages staging [leaves out](Build::left_out_by).
     pub left_out_packages: usize,
     /// Their cooked bytes; `None` if there are none, or they have no sizes.
@@ -89,8 +90,13 @@ impl Summary {
                     })
                     .count()
             }),
-            total_container_bytes: build.container_bytes(),
-            container_gaps: build.gaps().containers.clone(),
+            shipped: build.shipped_total(),
+            container_caveats: build
+                .warnings()
+                .iter()
+                .filter(|one| one.limits(Input::Containers) || one.limits(Input::ContainerData))
+                .cloned()
+                .collect(),
             left_out_packages: build.left_out().len(),
             left_out_bytes: registry.total_size(build.left_out()),
             assets: registry.asset_count(),
@@ -104,10 +110,7 @@ impl Summary {
                 name: registry.graph.name_references.forward.edge_count(),
                 manage: build.management().graph.edge_count(),
             },
-            // A DLC cook can have sizes and yet no cooked package, and then its total really is 0.
-            total_disk_bytes: registry
-                .has_sizes()
-                .then(|| registry.total_size(registry.packages()).unwrap_or(0)),
+            cooked: build.cooked_total(),
             classes: registry.class_names().iter().cloned().zip(counts).collect(),
         }
     }

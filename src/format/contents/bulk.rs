@@ -23,7 +23,7 @@ pub(super) mod flag {
 pub enum Place {
     /// With the exports. It is loaded whenever the package is.
     Inline,
-    /// In the `.ubulk`. It is loaded on demand.
+    /// In the `.ubulk`, or in an old cook at the end of the `.uasset`. It is loaded on demand.
     Streamed,
     /// In the `.uptnl`. It is loaded on demand, if it is installed.
     Optional,
@@ -80,13 +80,28 @@ impl BulkFile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Payload {
     pub file: BulkFile,
+    /// That of its file, but streamed for what an old cook keeps at the end of the header's file.
+    pub place: Place,
     pub offset: u64,
     pub bytes: u64,
 }
 
 impl Payload {
     pub fn inline(offset: u64, bytes: u64) -> Self {
-        Self { file: BulkFile::INLINE, offset, bytes }
+        Self { file: BulkFile::INLINE, place: Place::Inline, offset, bytes }
+    }
+
+    /// The data of an entry that does not follow its reference. `None` if it has a negative number.
+    pub fn of(entry: &BulkEntry) -> Option<Self> {
+        let file = BulkFile::of(entry);
+        let is_at_end = file == BulkFile::INLINE && entry.flags & flag::AT_END != 0;
+        let place = if is_at_end { Place::Streamed } else { file.place };
+        Some(Self {
+            file,
+            place,
+            offset: entry.offset.try_into().ok()?,
+            bytes: entry.bytes.try_into().ok()?,
+        })
     }
 
     pub fn range(&self) -> Range<u64> {
@@ -95,7 +110,7 @@ impl Payload {
 
     /// The bytes of those among `payloads` that are in `place`.
     pub fn total(payloads: &[Self], place: Place) -> u64 {
-        let there = payloads.iter().filter(|payload| payload.file.place == place);
+        let there = payloads.iter().filter(|payload| payload.place == place);
         there.fold(0, |sum, payload| sum.saturating_add(payload.bytes))
     }
 }
@@ -148,11 +163,12 @@ impl<'a> ExportBytes<'a> {
             let _data = cursor.take(usize::try_from(bytes).unwrap_or(usize::MAX))?;
             return Ok(Payload::inline(offset, bytes));
         }
-        let file = BulkFile::of(&entry);
-        let fits = |offset: &u64| (self.file_size)(file).is_none_or(|size| offset + bytes <= size);
-        let offset = u64::try_from(entry.offset).ok().filter(fits);
-        let offset = offset.ok_or_else(|| cursor.error("bulk data lies outside its file"))?;
-        Ok(Payload { file, offset, bytes })
+        let fits = |payload: &Payload| {
+            (self.file_size)(payload.file).is_none_or(|size| payload.range().end <= size)
+        };
+        Payload::of(&entry)
+            .filter(fits)
+            .ok_or_else(|| cursor.error("bulk data lies outside its file"))
     }
 
     /// Before 5.2 a reference describes the data itself.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{PixelFormat, Place};
+use crate::{Cause, Value};
 
 /// One level of a texture, over all its layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,12 +25,11 @@ pub struct Mip {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Saving {
-    /// In all places.
-    pub bytes: u64,
+    /// In all places. It is an estimate if the texture has no mip that small, so that the engine
+    /// would have to resize it.
+    pub bytes: Value,
     /// The part of that which is inline, and so lowers resident memory.
     pub resident_bytes: u64,
-    /// False if the texture has no mip that small, so that the engine would have to resize it.
-    pub is_exact: bool,
 }
 
 /// The optional mips come first, then the streamed ones, then those that are inline. Snapshots store this type.
@@ -74,16 +74,15 @@ impl MipChain {
     pub fn saved_at(&self, cap: u32) -> Option<Saving> {
         let side = self.width.max(self.height);
         let halvings = (0..u32::BITS).find(|&times| halved(side, times) <= cap.max(1))?;
-        let is_exact = halvings < self.count.into();
-        let new_mip = if is_exact { 0 } else { self.mip(halvings).bytes };
+        let has_mip = halvings < self.count.into();
+        let new_mip = if has_mip { 0 } else { self.mip(halvings).bytes };
         let saved = |is_counted: fn(&Mip) -> bool| {
             let dropped = self.mips().take(halvings as usize).filter(is_counted);
             dropped.fold(0, |sum, mip| mip.bytes.saturating_add(sum)).saturating_sub(new_mip)
         };
         (self.count > 0).then(|| Saving {
-            bytes: saved(|_| true),
+            bytes: Value::Known(saved(|_| true)).estimated((!has_mip).then_some(Cause::Modelled)),
             resident_bytes: saved(|mip| mip.place == Place::Inline),
-            is_exact,
         })
     }
 }

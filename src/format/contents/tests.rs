@@ -60,7 +60,7 @@ fn any_texture_reads_as_parts_that_add_up_and_a_cap_saves_its_top_mips() {
         let kept = random.u32(..count);
         let saving = texture.saved_at(width.max(height) >> kept).unwrap();
         let dropped: usize = pixels[..kept as usize].iter().map(Vec::len).sum();
-        assert_eq!((saving.bytes, saving.is_exact), (dropped as u64, true));
+        assert_eq!(saving.bytes, crate::Value::Known(dropped as u64));
     }
 }
 

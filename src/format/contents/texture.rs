@@ -186,8 +186,7 @@ fn item(
         [first, second, ..] => second.depth < first.depth,
         [] => false,
     };
-    let in_place =
-        |place| stored.iter().filter(|mip| mip.payload.file.place == place).count() as u8;
+    let in_place = |place| stored.iter().filter(|mip| mip.payload.place == place).count() as u8;
     let chain = MipChain {
         format,
         width: halved(width, dropped),
@@ -245,7 +244,7 @@ impl StoredMip {
 
     fn agrees_with(&self, expected: &Mip) -> bool {
         let fits = |stored: u32, side: u32| (side..=side.max(MAX_PADDED_SIDE)).contains(&stored);
-        (self.payload.bytes, self.payload.file.place) == (expected.bytes, expected.place)
+        (self.payload.bytes, self.payload.place) == (expected.bytes, expected.place)
             && fits(self.width, expected.width)
             && fits(self.height, expected.height)
     }

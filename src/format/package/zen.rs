@@ -20,8 +20,8 @@ pub(crate) struct ZenHeader {
     pub package: String,
     /// The top-level exports, each with the index of its class.
     pub exports: Vec<(String, u64)>,
-    /// Empty before 5.3, when only the container header lists imports.
-    pub imports: Vec<String>,
+    /// `None` before 5.3, when only the container header lists imports.
+    pub imports: Option<Vec<String>>,
     /// In Unreal Engine 4, the names in the header that are packages. They spell out the ids in the
     /// container header, even of packages that lie outside the container.
     pub named_packages: Vec<String>,
@@ -126,8 +126,9 @@ pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
     let Summary { mut cursor, package, names, expansion_limit, export_map, imports_offset, .. } =
         summary(bytes, id)?;
     let exports = top_level_exports(&mut cursor, export_map, &names, &expansion_limit)?;
-    let mut imports = Vec::new();
+    let mut imports = None;
     if let Some(offset) = imports_offset {
+        let imports = imports.insert(Vec::new());
         cursor.seek(offset)?;
         let imported = Batch::locate(&mut cursor)?.decode();
         for index in 0..imported.len() as u32 {

@@ -70,7 +70,7 @@ pub(crate) fn read(bytes: &[u8], id: u64) -> Result<ZenHeader> {
         let _arcs = cursor.list::<8>()?;
     }
     let named_packages = packages_among(&names, &imported);
-    Ok(ZenHeader { package, exports, imports: Vec::new(), named_packages })
+    Ok(ZenHeader { package, exports, imports: None, named_packages })
 }
 
 /// Where the parts of a package lie.

@@ -33,7 +33,7 @@ fn every_version_reads_back() {
         let build = varied(version).open(Mode::Recorded);
         let (registry, summary) = (build.registry(), Summary::of(&build));
         assert_eq!(
-            (summary.packages, summary.total_disk_bytes),
+            (summary.packages, summary.cooked.number()),
             (14, Some(2152 * 1024 + 5)),
             "v{version}"
         );

@@ -172,6 +172,15 @@ impl Management {
         self.graph.managed(primary.0).map(PackageId)
     }
 
+    pub(crate) fn manages(&self, primary: PrimaryIndex, package: PackageId) -> bool {
+        self.graph.flags(primary.0, package.0).is_some()
+    }
+
+    /// Whether the cooker recorded what a primary asset manages.
+    pub(crate) fn is_recorded(&self, primary: PrimaryIndex) -> bool {
+        self.source == Source::Recorded && self.graph.managed(primary.0).len() > 0
+    }
+
     /// The sum of the known sizes of the packages that a primary asset manages.
     pub(crate) fn managed_bytes(&self, primary: PrimaryIndex) -> Option<u64> {
         let all = self.cache.managed_bytes.get_or_init(|| {

@@ -8,7 +8,7 @@ use super::*;
 use crate::audit::{self, Column, Effect, Side};
 use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell, open_files};
 use crate::format::registry::{Version, edge};
-use crate::{Build, OpenOptions, Progress, WarningKind};
+use crate::{Build, Cause, OpenOptions, Progress};
 
 fn computed() -> OpenOptions {
     OpenOptions { management: Mode::Computed, ..OpenOptions::default() }
@@ -290,7 +290,7 @@ fn maps_outside_the_scanned_folder_manage_nothing_until_all_maps_is_set() {
 
     let plain = cook.open(Mode::Auto);
     assert_eq!(cell(&plain, "A", Column::DiskBytes), "100");
-    assert_eq!(plain.warnings()[0].kind(), WarningKind::UnmanagedMaps);
+    assert_eq!(plain.warnings()[0].cause(), Cause::UnmanagedMaps);
     assert!(plain.warnings()[0].to_string().contains("2 maps are outside /Game/Maps"));
 
     let all = cook.open_with(&OpenOptions { all_maps: true, ..OpenOptions::default() });

@@ -22,6 +22,8 @@ pub(super) struct IoStore {
     pub file: Handle,
     /// Each partition, or the name of one that is missing.
     pub parts: Vec<std::result::Result<Handle, String>>,
+    /// The missing ones in whose place there is a Git LFS pointer.
+    pub pointers: Vec<String>,
     key_finder: KeyFinder,
 }
 
@@ -44,17 +46,26 @@ pub(super) fn open(files: &FileSystem, toc_path: &str, keys: &Keyring) -> Result
         .transpose()?;
     let Directory { mount_point, paths } = read_directory(key.as_ref()).map_err(file.refused())?;
 
+    let mut pointers = Vec::new();
     let part = |number: usize| {
         let suffix = if number == 0 { String::new() } else { format!("_s{number}") };
         let path = format!("{}{suffix}.ucas", path::stem(toc_path));
-        files.open(&path).map_err(|_| files.describe(&path))
+        let part = files.open(&path).map_err(|_| files.describe(&path))?;
+        if part.is_lfs_pointer() {
+            pointers.push(part.name());
+            return Err(part.name());
+        }
+        Ok(part)
     };
     // A container without blocks needs no data file.
     let parts = (0..toc.partitions)
         .map(part)
         .filter(|part| part.is_ok() || toc.block_count() > 0)
         .collect();
-    Ok((Index { path: file.name(), mount_point, paths }, IoStore { toc, file, parts, key_finder }))
+    Ok((
+        Index { path: file.name(), mount_point, paths },
+        IoStore { toc, file, parts, pointers, key_finder },
+    ))
 }
 
 impl IoStore {

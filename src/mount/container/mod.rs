@@ -156,6 +156,11 @@ impl Container {
         if let Body::IoStore(store) = &self.body { store.short_parts() } else { Vec::new() }
     }
 
+    /// Those of the missing `.ucas` files that are Git LFS pointers.
+    pub fn pointer_parts(&self) -> &[String] {
+        if let Body::IoStore(store) = &self.body { &store.pointers } else { &[] }
+    }
+
     pub fn len(&self) -> usize {
         self.paths.len()
     }

@@ -162,8 +162,10 @@ impl Container {
                     }
                 }
                 take(Holds::Index, store.file.size);
+                let short = store.short_parts();
                 for (spans, part) in spans.into_iter().zip(&store.parts) {
-                    cover(spans, part.as_ref().ok().map(|part| part.size), take);
+                    let whole = part.as_ref().ok().filter(|part| !short.contains(&part.name()));
+                    cover(spans, whole.map(|part| part.size), take);
                 }
             }
             Body::Folder(folder) => folder

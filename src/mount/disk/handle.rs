@@ -107,6 +107,10 @@ impl Handle {
         |source| Error::Format { path: self.name(), source }
     }
 
+    pub fn is_lfs_pointer(&self) -> bool {
+        crate::format::text::is_lfs_pointer(self.size, || self.read_start(self.size as usize).ok())
+    }
+
     pub fn reader(&self) -> Reader<'_> {
         Reader { handle: self, file: OpenFile::default() }
     }

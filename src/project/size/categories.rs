@@ -8,6 +8,7 @@ pub(crate) const SHADERS: &str = "Shaders";
 pub(crate) const INDEXES: &str = "Indexes and padding";
 pub(super) const BINARIES: &str = "Binaries";
 pub(super) const NOT_INSTALLED: &str = "Symbols, manifests and logs";
+pub(super) const NOT_SENT: &str = "Symbols, and files for other devices";
 pub(super) const UNREAD: &str = "Containers that are not mounted";
 
 /// A category, with the extensions and the folders that put a file into it. The first that fits wins.
@@ -25,7 +26,7 @@ const CATEGORIES: &[(&str, &[&str], &[&str])] = &[
 ];
 
 /// Whether a loose file is there for the developer, and is not given to a player.
-pub(super) fn is_never_installed(file: &str) -> bool {
+pub(in crate::project) fn is_never_installed(file: &str) -> bool {
     let name = path::file_name(file);
     let is_manifest =
         fold::strip_prefix(name, "Manifest_").is_some() && path::has_extension(name, "txt");
@@ -62,4 +63,13 @@ pub(super) fn of_root(root: &str) -> String {
         _ if Registry::UNNAMED.trim_matches('/') == root => "Packages without names".to_owned(),
         plugin => format!("{plugin} plugin"),
     }
+}
+
+/// A downloaded file's path from the root of the game, without the archives and folders above that.
+pub(crate) fn in_game<'a>(file: &'a str, project: &str) -> &'a str {
+    let starts = [0].into_iter().chain(file.match_indices('/').map(|(at, _)| at + 1));
+    let is_top = |rest: &&str| {
+        rest.split_once('/').is_some_and(|(top, _)| fold::is_any(top, &[project, "Engine"]))
+    };
+    starts.map(|at| &file[at..]).find(is_top).unwrap_or(file)
 }

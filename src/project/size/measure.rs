@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::categories::{self, BINARIES, INDEXES, NOT_INSTALLED, SHADERS, UNREAD};
-use super::parts::{Coverage, PartsBuilder, Size, SizeParts};
+use super::parts::{Coverage, PartsBuilder, SizeParts};
+use crate::caveat::{self, Input};
 use crate::format::iostore::{ChunkKind, package_id};
 use crate::mount::{ContainerKind, File, Mount, path};
 use crate::name::{PackageName, fold};
@@ -12,7 +13,8 @@ use crate::project::shares::Shares;
 use crate::project::{Build, Download, DownloadFile};
 use crate::registry::{PackageId, Registry};
 use crate::shader::{Shaders, is_shader_file, is_shader_file_name};
-use crate::{Progress, Result};
+use crate::size_text::first_and_count;
+use crate::{Cause, Caveat, Progress, Result, Value};
 
 struct Measuring<'a> {
     build: &'a Build,
@@ -20,12 +22,14 @@ struct Measuring<'a> {
     /// By the hash of a package's name.
     package_ids: HashMap<u64, PackageId>,
     /// By package.
-    packages: Vec<Size>,
+    packages: Vec<Value>,
     /// The last folder of a package's file, and its folder among the packages.
     last_folder: (String, Option<String>),
-    shader_files: Size,
-    /// What the files that a player gets take once they are unpacked.
+    shader_files: Value,
+    /// What the files that a player gets take once they are unpacked, and as they are downloaded.
     installed: u64,
+    downloaded: u64,
+    is_app_package: bool,
     has_binaries: bool,
     has_unmounted: bool,
     /// The names of containers whose `.ucas` is absent.
@@ -53,10 +57,12 @@ pub(super) fn measure(build: &Build, shaders: &Shaders, progress: &Progress) -> 
         build,
         tree: PartsBuilder::new(),
         package_ids: ids.collect::<Vec<_>>().into_iter().collect(),
-        packages: vec![Size::default(); registry.packages().len()],
+        packages: vec![Value::Blank; registry.packages().len()],
         last_folder: Default::default(),
-        shader_files: Size::default(),
+        shader_files: Value::Blank,
         installed: 0,
+        downloaded: 0,
+        is_app_package: download.as_ref().is_some_and(|download| download.is_app_package),
         has_binaries: false,
         has_unmounted: false,
         implied: Vec::new(),
@@ -76,11 +82,9 @@ pub(super) fn measure(build: &Build, shaders: &Shaders, progress: &Progress) -> 
     loose.sort_by_key(|file| &file.path);
     loose.into_iter().for_each(|file| measuring.add_loose(file));
     if coverage == Coverage::Cooked {
-        measuring.packages = registry
-            .packages()
-            .map(|package| Size::exact(registry.size(package).unwrap_or(0)))
-            .collect();
-        measuring.shader_files = Size::exact(shaders.total_bytes());
+        measuring.packages =
+            registry.packages().map(|package| build.cooked_size(package)).collect();
+        measuring.shader_files = Value::Known(shaders.total_bytes());
     }
     measuring.add_packages();
     measuring.add_shaders(shaders);
@@ -102,15 +106,22 @@ impl Measuring<'_> {
         let size = accounts.files.iter().map(|(_, bytes)| bytes).sum::<u64>()
             + accounts.index
             + accounts.padding;
-        let (present, downloaded) =
-            files.iter().fold((0, 0), |(size, bytes), file| (size + file.size, bytes + file.bytes));
-        let (total, is_implied) =
-            (downloaded + size.saturating_sub(present), mount.disk_bytes().is_none());
-        self.installed += size;
+        let (present, downloaded) = files
+            .iter()
+            .fold((0, 0), |(size, bytes), file| (size + file.size, bytes + file.bytes.counted()));
+        let (total, is_implied) = (
+            downloaded + size.saturating_sub(present),
+            mount.disk_bytes().is_none_or(|bytes| bytes < size),
+        );
+        if files.iter().all(|file| file.is_installed) {
+            self.installed += size;
+            self.downloaded += total;
+        }
         self.implied.extend(is_implied.then(|| mount.name().to_owned()));
-        let is_estimate = is_implied || total != size || files.iter().any(|file| file.is_estimate);
+        let is_scaled = total != size || files.iter().any(|file| file.bytes.exact().is_none());
+        let cause = is_implied.then_some(Cause::Absent).or(is_scaled.then_some(Cause::Scaled));
         let mut shares = Shares::new(total, size);
-        let mut scaled = |bytes| Size { bytes: shares.take(bytes), is_estimate };
+        let mut scaled = |bytes| Value::Known(shares.take(bytes)).estimated(cause);
         for (file, bytes) in &accounts.files {
             self.add_packed(mount, file, scaled(*bytes));
         }
@@ -118,14 +129,14 @@ impl Measuring<'_> {
         self.tree.add(&[INDEXES, mount.name()], "Padding", scaled(accounts.padding));
     }
 
-    fn add_packed(&mut self, mount: &Mount, file: &File<'_>, size: Size) {
+    fn add_packed(&mut self, mount: &Mount, file: &File<'_>, size: Value) {
         let by_id =
             file.chunk().filter(|(_, kind)| matches!(kind, ChunkKind::Package | ChunkKind::Bulk));
         if let Some(package) = by_id.and_then(|(id, _)| self.package_ids.get(&id.owner())) {
-            return self.packages[package.index()].add(size);
+            return self.packages[package.index()] += size;
         }
         match (file.path(), file.chunk()) {
-            _ if is_shader_file(file) => self.shader_files.add(size),
+            _ if is_shader_file(file) => self.shader_files += size,
             (Some(name), _) => self.add_file(&path::from_root(&name), size),
             (None, Some((_, ChunkKind::Package | ChunkKind::Bulk))) => {
                 self.tree.add(&["Packages without names"], "Not in the registry", size)
@@ -139,14 +150,18 @@ impl Measuring<'_> {
     }
 
     fn add_loose(&mut self, file: &DownloadFile) {
-        let size = Size { bytes: file.bytes, is_estimate: file.is_estimate };
+        let size = file.bytes;
         let (name, is_packed) = (path::file_name(&file.path), self.build.mounts().has_containers());
-        if !file.is_archive_index && !categories::is_never_installed(&file.path) {
+        if file.is_installed {
             self.installed += file.size;
+            self.downloaded += size.counted();
         }
-        if file.is_archive_index {
+        if file.file.is_none() {
             self.tree.add(&[INDEXES, name], "Archive index", size);
-        } else if categories::is_never_installed(&file.path) {
+        } else if !file.is_installed && self.is_app_package {
+            let folder = path::file_name(path::folder(&file.path));
+            self.tree.add(&[categories::NOT_SENT, folder], name, size);
+        } else if !file.is_installed {
             self.tree.add(&[NOT_INSTALLED], name, size);
         } else if path::is_container(name) || path::has_extension(name, "ucas") {
             let is_dlc =
@@ -155,15 +170,15 @@ impl Measuring<'_> {
             self.tree.add(&[if is_dlc { "DLC containers" } else { UNREAD }], name, size);
         } else if is_shader_file_name(name) && (!is_packed || path::has_extension(name, "metallib"))
         {
-            self.shader_files.add(size);
+            self.shader_files += size;
         } else {
             self.has_binaries |= categories::of_file(&file.path) == BINARIES;
-            self.add_file(in_game(&file.path, self.build.mounts().project()), size);
+            self.add_file(categories::in_game(&file.path, self.build.mounts().project()), size);
         }
     }
 
     /// `file` is a path from the root of the game.
-    fn add_file(&mut self, file: &str, size: Size) {
+    fn add_file(&mut self, file: &str, size: Value) {
         let (folder, name) = (path::folder(file), path::file_name(file));
         if path::is_package_part(name) {
             // Neighbours share their folder, and a game can have hundreds of roots to try.
@@ -177,7 +192,7 @@ impl Measuring<'_> {
                 if let Some(package) =
                     self.package_ids.get(&package_id(&format!("{folder}/{stem}")))
                 {
-                    return self.packages[package.index()].add(size);
+                    return self.packages[package.index()] += size;
                 }
                 let mut names = folder.split('/').skip(1);
                 let top = categories::of_root(names.next().unwrap_or_default());
@@ -194,7 +209,7 @@ impl Measuring<'_> {
     fn add_packages(&mut self) {
         let (registry, mut last) = (self.build.registry(), None);
         for (package, &size) in
-            registry.packages().zip(&self.packages).filter(|(_, size)| size.bytes > 0)
+            registry.packages().zip(&self.packages).filter(|(_, size)| size.counted() > 0)
         {
             let folder = registry.folder(package);
             let known = last.filter(|&(last_folder, _)| last_folder == folder);
@@ -203,20 +218,21 @@ impl Measuring<'_> {
                 let top = categories::of_root(names.next().unwrap_or_default());
                 (folder, self.tree.group([&*top].into_iter().chain(names)))
             }));
-            self.tree.add_package(group, package, size);
+            let fault = self.build.cause_for(Input::OwnSize, package);
+            self.tree.add_package(group, package, size.at_least(fault));
         }
     }
 
     /// Divides what the shader files take among the materials and the parts of no material.
     fn add_shaders(&mut self, shaders: &Shaders) {
-        let Size { bytes, is_estimate } = self.shader_files;
+        let (all, bytes) = (self.shader_files, self.shader_files.counted());
         let mut shares = Shares::new(bytes.min(shaders.total_bytes()), shaders.total_bytes());
-        let is_estimate = is_estimate || bytes < shaders.total_bytes();
-        let mut scaled = |bytes| Size { bytes: shares.take(bytes), is_estimate };
+        let all = all.estimated((bytes < shaders.total_bytes()).then_some(Cause::Scaled));
+        let mut scaled = |bytes| all.map(|_| shares.take(bytes));
         let materials = [SHADERS, "By material"];
         for user in shaders.packages().into_iter().filter(|user| user.share_bytes > 0) {
             match (user.package, scaled(user.share_bytes)) {
-                (Some(package), size) if size.bytes > 0 => {
+                (Some(package), size) if size.counted() > 0 => {
                     let group = self.tree.group(materials);
                     self.tree.add_package(group, package, size);
                 }
@@ -229,72 +245,77 @@ impl Measuring<'_> {
         self.tree.add(
             &[SHADERS],
             "Records and padding",
-            Size { bytes: bytes.saturating_sub(shaders.total_bytes()), is_estimate },
+            all.map(|bytes| bytes.saturating_sub(shaders.total_bytes())),
         );
     }
 
     fn finish(
-        self,
+        mut self,
         coverage: Coverage,
         download: Option<&Download>,
         shaders: &Shaders,
     ) -> SizeParts {
-        let total = self.tree.parts.iter().fold(0_u64, |sum, part| sum.saturating_add(part.bytes));
-        let mut gaps =
-            Vec::from_iter(download.into_iter().flat_map(|download| download.problems.clone()));
-        let mut notes = gaps.clone();
+        let build = self.build;
+        let mut caveats = download.map(|download| download.caveats.clone()).unwrap_or_default();
+        caveats.extend(self.caveats(coverage, download));
+        let of_containers = if build.has_shipped_sizes() {
+            build.shipped_cause()
+        } else {
+            build.cooked_total().cause()
+        };
+        let of_shaders = if shaders.is_cooked() { build.cause(Input::ShaderFiles) } else { None };
+        let of_loose_files = download
+            .and(build.cause(Input::LooseFiles).or(caveat::cause_of(&caveats, Input::LooseFiles)));
+        let cause = of_containers.or(of_loose_files).or(of_shaders);
+        caveats.extend(shaders.caveats().iter().cloned());
+
+        let bytes = if self.is_app_package { self.downloaded } else { self.installed };
+        let install = Value::known_or(download.map(|_| bytes), || Cause::NotStaged).at_least(cause);
+        // The tree shows all that is there, so the lack of a program takes nothing from it.
+        self.tree.parts[0].size =
+            cause.filter(|&cause| cause != Cause::NoProgram).map_or(Value::Blank, Value::Unknown);
+        SizeParts { parts: self.tree.parts, coverage, install, caveats }
+    }
+
+    fn caveats(&self, coverage: Coverage, download: Option<&Download>) -> Vec<Caveat> {
+        let (build, mut caveats) = (self.build, Vec::new());
         if let Some(first) = self.implied.first() {
-            let others = if self.implied.len() > 1 {
-                format!(" and {} more", self.implied.len() - 1)
-            } else {
-                String::new()
-            };
-            notes.push(format!("The .ucas of {first}{others} is absent, and counts at the size that its .utoc implies."));
-            gaps.push("a .ucas is absent".to_owned());
-        }
-        if download
-            .is_some_and(|download| download.files.iter().any(|file| file.bytes != file.size))
-        {
-            notes.push("The archive compresses its files. The parts inside a compressed file are scaled to what it takes there.".to_owned());
-        }
-        if download.is_some()
-            && !self.has_binaries
-            && self.build.info().kind != crate::BuildKind::Dlc
-        {
-            notes.push(
-                "No program is among these files, so a player's install would be larger."
-                    .to_owned(),
+            let named = first_and_count(first, self.implied.len());
+            let message = format!(
+                "The .ucas of {named} is not there whole, and counts at the size that its .utoc implies."
             );
+            caveats.push(Caveat::new(Cause::Absent, message));
+        }
+        if download.is_some_and(|download| {
+            download.files.iter().any(|file| file.bytes.counted() != file.size)
+        }) {
+            let message = "The archive compresses its files. The parts inside a compressed file are scaled to what it takes there.";
+            caveats.push(Caveat::new(Cause::Scaled, message));
+        }
+
+        if download.is_some() && !self.has_binaries && !build.info().is_dlc() {
+            let message = "No program is among these files, so a player's install would be larger.";
+            caveats.push(Caveat::new(Cause::NoProgram, message).limiting(&[Input::LooseFiles]));
         }
         if self.has_unmounted {
-            notes.push("A container that is not mounted in this build counts whole. Mount it to see what it holds.".to_owned());
+            let message = "A container that is not mounted in this build counts whole. Mount it to see what it holds.";
+            caveats.push(Caveat::new(Cause::Other, message));
         }
         let is_absent = |&package: &PackageId| {
-            self.packages[package.index()].bytes == 0 && !self.build.takes_no_room(package)
+            self.packages[package.index()].counted() == 0 && !build.takes_no_room(package)
         };
-        let absent = self.build.registry().packages().filter(is_absent).count();
+        let absent = build.registry().packages().filter(is_absent).count();
         if coverage != Coverage::Cooked && absent > 0 {
-            notes.push(format!(
-                "The registry lists {absent} more cooked packages than these files hold."
+            let message =
+                format!("The registry lists {absent} more cooked packages than these files hold.");
+            caveats.push(Caveat::new(Cause::NotShipped, message).limiting(&[Input::LooseFiles]));
+        }
+        if let Some(cause) = build.cause(Input::Sizes).filter(|_| coverage == Coverage::Cooked) {
+            caveats.push(Caveat::new(
+                cause,
+                "The size of some cooked packages is unknown, and they are left out.",
             ));
         }
-        if coverage == Coverage::Cooked && self.build.lacks_some_sizes() {
-            notes.push(
-                "The size of some cooked packages is unknown, and they are left out.".to_owned(),
-            );
-        }
-        notes.extend(shaders.notes().iter().cloned());
-        let install_bytes =
-            download.map(|download| if download.is_app_package { total } else { self.installed });
-        SizeParts { parts: self.tree.parts, coverage, install_bytes, gaps, notes }
+        caveats
     }
-}
-
-/// A downloaded file's path from the root of the game, without the archives and folders above that.
-fn in_game<'a>(file: &'a str, project: &str) -> &'a str {
-    let starts = [0].into_iter().chain(file.match_indices('/').map(|(at, _)| at + 1));
-    let is_top = |rest: &&str| {
-        rest.split_once('/').is_some_and(|(top, _)| fold::is_any(top, &[project, "Engine"]))
-    };
-    starts.map(|at| &file[at..]).find(is_top).unwrap_or(file)
 }

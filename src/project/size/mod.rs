@@ -5,7 +5,7 @@ mod measure;
 mod parts;
 
 pub use parts::Coverage;
-pub(crate) use parts::SizeParts;
+pub(crate) use parts::{Part, SizeParts};
 
 use super::Build;
 use crate::{Error, Progress, Result};

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::FormatError;
 use crate::registry::{PackageId, Registry};
+use crate::{Caveat, FormatError, Value};
 
 /// Folders below this depth are shown as one, which bounds the nesting of the JSON.
 const MAX_DEPTH: usize = 24;
@@ -31,9 +31,8 @@ pub(crate) struct Part {
     /// Empty for a package.
     pub name: Box<str>,
     pub package: Option<u32>,
-    /// Only a part without children has any.
-    pub bytes: u64,
-    pub is_estimate: bool,
+    /// Only a part without children has any bytes. The whole is unknown here if something is missing from it.
+    pub size: Value,
 }
 
 /// Snapshots store this struct.
@@ -41,10 +40,8 @@ pub(crate) struct Part {
 pub(crate) struct SizeParts {
     pub parts: Vec<Part>,
     pub coverage: Coverage,
-    pub install_bytes: Option<u64>,
-    /// Why the install size may be wrong, in a few words each.
-    pub gaps: Vec<String>,
-    pub notes: Vec<String>,
+    pub install: Value,
+    pub caveats: Vec<Caveat>,
 }
 
 impl SizeParts {
@@ -68,24 +65,6 @@ impl SizeParts {
     }
 }
 
-/// Some bytes, and whether they were scaled or assumed.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Size {
-    pub bytes: u64,
-    pub is_estimate: bool,
-}
-
-impl Size {
-    pub fn exact(bytes: u64) -> Self {
-        Self { bytes, is_estimate: false }
-    }
-
-    pub fn add(&mut self, other: Self) {
-        self.bytes = self.bytes.saturating_add(other.bytes);
-        self.is_estimate |= other.is_estimate && other.bytes > 0;
-    }
-}
-
 pub(super) struct PartsBuilder {
     pub parts: Vec<Part>,
     /// By parent, name in lower case, and whether it is a leaf.
@@ -94,20 +73,13 @@ pub(super) struct PartsBuilder {
 
 impl PartsBuilder {
     pub fn new() -> Self {
-        let all =
-            Part { parent: 0, name: "All".into(), package: None, bytes: 0, is_estimate: false };
+        let all = Part { parent: 0, name: "All".into(), package: None, size: Value::Blank };
         Self { parts: vec![all], named: HashMap::default() }
     }
 
     fn child(&mut self, parent: u32, name: &str, is_leaf: bool) -> u32 {
         *self.named.entry((parent, name.to_ascii_lowercase(), is_leaf)).or_insert_with(|| {
-            self.parts.push(Part {
-                parent,
-                name: name.into(),
-                package: None,
-                bytes: 0,
-                is_estimate: false,
-            });
+            self.parts.push(Part { parent, name: name.into(), package: None, size: Value::Blank });
             self.parts.len() as u32 - 1
         })
     }
@@ -119,28 +91,15 @@ impl PartsBuilder {
     }
 
     /// Adds to the leaf of this name.
-    pub fn add(&mut self, groups: &[&str], name: &str, size: Size) {
-        if size.bytes > 0 {
+    pub fn add(&mut self, groups: &[&str], name: &str, size: Value) {
+        if size.counted() > 0 {
             let group = self.group(groups.iter().copied());
             let leaf = self.child(group, name, true);
-            let part = &mut self.parts[leaf as usize];
-            part.bytes = part.bytes.saturating_add(size.bytes);
-            part.is_estimate |= size.is_estimate;
+            self.parts[leaf as usize].size += size;
         }
     }
 
-    pub fn add_package(
-        &mut self,
-        parent: u32,
-        package: PackageId,
-        Size { bytes, is_estimate }: Size,
-    ) {
-        self.parts.push(Part {
-            parent,
-            name: "".into(),
-            package: Some(package.0),
-            bytes,
-            is_estimate,
-        });
+    pub fn add_package(&mut self, parent: u32, package: PackageId, size: Value) {
+        self.parts.push(Part { parent, name: "".into(), package: Some(package.0), size });
     }
 }

@@ -4,20 +4,57 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::contents::Differences;
 use crate::manage::Inputs;
 use crate::project::size::SizeParts;
-use crate::project::{Gaps, Value};
+use crate::registry::PackageId;
 use crate::registry::{Registry, StoredRegistry};
 use crate::shader::StoredShaders;
+use crate::{Cause, Caveat, Value};
 
 /// What was noticed as the build was read, and cannot be worked out again without its files.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Notes {
     /// Whether it was a registry given by name, which has no implied references.
     pub is_as_stored: bool,
-    pub derived: Vec<String>,
-    pub stale: Vec<String>,
-    pub gaps: Gaps,
+    pub caveats: Vec<Caveat>,
+    /// The packages whose files were not whole.
+    pub faults: BTreeMap<u32, Cause>,
+    /// The maps whose cooked headers were read.
+    pub read_maps: Vec<u32>,
+}
+
+/// Where the packages' files differed from the registry, by package.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct StoredDifferences {
+    faults: BTreeMap<u32, Cause>,
+    imports: BTreeMap<u32, Vec<u32>>,
+}
+
+impl StoredDifferences {
+    pub fn of(Differences { faults, imports }: &Differences) -> Self {
+        let numbers = |all: &[PackageId]| all.iter().map(|import| import.0).collect();
+        Self {
+            faults: faults.iter().map(|(package, cause)| (package.0, *cause)).collect(),
+            imports: imports.iter().map(|(package, all)| (package.0, numbers(all))).collect(),
+        }
+    }
+
+    /// A snapshot may hold anything, so what is no package of `registry` is dropped.
+    pub fn restore(self, registry: &Registry) -> Differences {
+        let packages = |all: Vec<u32>| {
+            all.into_iter()
+                .filter(|&id| (id as usize) < registry.package_limit())
+                .map(PackageId)
+                .collect()
+        };
+        Differences {
+            faults: self.faults.into_iter().map(|(id, cause)| (PackageId(id), cause)).collect(),
+            imports: std::sync::Arc::new(
+                self.imports.into_iter().map(|(id, all)| (PackageId(id), packages(all))).collect(),
+            ),
+        }
+    }
 }
 
 /// The parts of a byte split, and the bytes of each chunk's containers.
@@ -31,15 +68,16 @@ pub(super) struct Contents {
     pub inputs: Inputs,
     /// By package, or empty: the bytes of all its copies, and of the winning one.
     pub shipped: Vec<Option<(u64, u64)>>,
-    /// By package, or empty.
+    /// By package, or empty. Up to version 3 it has the whole size where the split was not known.
     pub without_bulk: Vec<Option<u64>>,
     pub containers: Option<Containers>,
     pub left_out: Vec<(u32, String)>,
     pub notes: Notes,
-    pub shaders: Option<StoredShaders>,
+    pub shaders: Option<(StoredShaders, Vec<Caveat>)>,
     /// Absent where it follows from the registry and the shaders.
     pub size: Option<SizeParts>,
     pub inside: Option<crate::contents::Contents>,
+    pub differences: StoredDifferences,
     /// The values of each stored figure, by its key.
     pub figures: BTreeMap<String, Vec<Value>>,
 }

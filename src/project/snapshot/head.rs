@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::encoding::decode;
+use super::version_3;
 use crate::FormatError;
 use crate::project::Headline;
 
@@ -30,7 +31,12 @@ impl Identity {
 }
 
 /// Reads the unpacked section. The earliest files of version 2 end after the identity.
-pub(super) fn read(section: &[u8]) -> Result<(Identity, Headline), FormatError> {
+pub(super) fn read(version: u32, section: &[u8]) -> Result<(Identity, Headline), FormatError> {
     let (identity, rest) = decode(section)?;
-    Ok((identity, if rest.is_empty() { Headline::default() } else { decode(rest)?.0 }))
+    let headline = match version {
+        _ if rest.is_empty() => Headline::default(),
+        ..=version_3::VERSION => decode::<version_3::Headline>(rest)?.0.into(),
+        _ => decode(rest)?.0,
+    };
+    Ok((identity, headline))
 }

@@ -9,6 +9,7 @@ mod head;
 mod pieces;
 mod sections;
 mod version_1;
+mod version_3;
 mod write;
 
 use std::sync::Arc;
@@ -25,10 +26,11 @@ pub(crate) use write::{Finish, PACK};
 
 use super::content::Content;
 use super::info::Storage;
+use super::inventory::Inventory;
 use super::layout::Layout;
 use super::pass::Pass;
 use super::stored_sizes::{ContainerTotals, Stored};
-use super::{BuildInfo, BuildKind, Headline, Warning, WarningKind};
+use super::{BuildInfo, BuildKind, Headline};
 use crate::manage::{Inputs, StoredGameFeatures, StoredInputs};
 use crate::mount::{ByteSplit, FileSystem, MountEngine, path};
 use crate::registry::{LoadSizes, PackageId, Parts, Registry, StoredRegistry};
@@ -56,12 +58,27 @@ impl Contents {
             sections.names().filter_map(|name| Some((name.strip_prefix(FIGURE_PREFIX)?, name)));
         let figures =
             figures.take(MAX_FIGURES).map(|(key, name)| Ok((key.to_owned(), sections.read(name)?)));
+        let (notes, shaders, size) = if sections.version() <= version_3::VERSION {
+            let notes = sections.read::<version_3::Notes>("notes")?.into();
+            let shaders = sections.read_if_there("shaders")?.map(version_3::shaders);
+            let size = sections
+                .read_if_there::<version_3::SizeParts>("size")?
+                .map(|size| size.migrate(&notes));
+            (notes, shaders, size)
+        } else {
+            (
+                sections.read("notes")?,
+                sections.read_if_there("shaders")?,
+                sections.read_if_there("size")?,
+            )
+        };
         Ok(Self {
             figures: figures.collect::<std::result::Result<_, FormatError>>()?,
             assets: assets?.map_or_else(|| registry.load_assets(), Ok)?,
             registry,
-            shaders: sections.read_if_there("shaders")?,
-            size: sections.read_if_there("size")?,
+            shaders,
+            size,
+            differences: sections.read_if_there("differences")?.unwrap_or_default(),
             // A later release may know more pixel formats. Its other sections still serve.
             inside: sections.read_if_there("contents").unwrap_or_default(),
             inputs: Inputs {
@@ -72,7 +89,7 @@ impl Contents {
             without_bulk: sections.read("without_bulk")?,
             containers: sections.read("containers")?,
             left_out: sections.read("left_out")?,
-            notes: sections.read("notes")?,
+            notes,
         })
     }
 }
@@ -124,9 +141,8 @@ pub(super) fn describe(
             after_version(&bytes)
                 .and_then(|(_, rest)| Ok((version_1::head(rest)?.0, Headline::default())))
         }
-        (version, rest) => {
-            Sections::first(version, rest).and_then(|first| head::read(&first.unpacked("head")?))
-        }
+        (version, rest) => Sections::first(version, rest)
+            .and_then(|first| head::read(version, &first.unpacked("head")?)),
     }
     .map_err(handle.refused())?;
     let modified = head.modified();
@@ -153,15 +169,23 @@ pub(super) fn describe(
 pub(crate) fn read_head(path: &std::path::Path, progress: &Progress) -> Result<BuildInfo> {
     let (files, file) = FileSystem::around(path);
     let (handle, ending) = (files.open(&file)?, sections::ending());
-    let (_, info) = describe(&files, file, progress)?;
-    let is_version_1 = matches!(after_version(&handle.read_start(MAGIC.len() + 4)?), Ok((1, _)));
-    let length = ending.len() as u64;
-    match is_version_1
-        || handle.reader().part("end", handle.size.saturating_sub(length), length)? == ending
-    {
-        true => Ok(info),
-        false => Err(handle.refused()(damaged())),
+    let (_, mut info) = describe(&files, file, progress)?;
+    let (version, _) =
+        after_version(&handle.read_start(MAGIC.len() + 4)?).map_err(handle.refused())?;
+    if version == 1 {
+        return Ok(info);
     }
+    let length = ending.len() as u64;
+    if handle.reader().part("end", handle.size.saturating_sub(length), length)? != ending {
+        return Err(handle.refused()(damaged()));
+    }
+    if version <= version_3::VERSION {
+        let framed = sections::framed(&handle, "notes")?;
+        let notes = Sections::first(version, &framed)
+            .and_then(|only| only.read::<version_3::Notes>("notes"));
+        version_3::add_status(&mut info.headline, &notes.map_err(handle.refused())?.into());
+    }
+    Ok(info)
 }
 
 pub(super) fn read(
@@ -172,12 +196,15 @@ pub(super) fn read(
 ) -> Result<Content> {
     let file = files.open(file)?;
     progress.begin("Reading the snapshot", file.size)?;
+    let bytes = file.read_all(MAX_BYTES as u64, progress)?;
+    let (version, _) = after_version(&bytes).map_err(file.refused())?;
     let Contents {
         assets,
         registry,
         inputs,
         shipped,
-        without_bulk,
+        mut without_bulk,
+        differences,
         containers,
         left_out,
         notes,
@@ -185,10 +212,17 @@ pub(super) fn read(
         shaders,
         size,
         inside,
-    } = Contents::read(&file.read_all(MAX_BYTES as u64, progress)?).map_err(file.refused())?;
+    } = Contents::read(&bytes).map_err(file.refused())?;
+    drop(bytes);
     let mut registry = Registry::from_stored(assets, registry).map_err(file.refused())?;
     if !notes.is_as_stored {
-        registry.add_implied_references(&Parts::of(&registry), Vec::new());
+        let read_maps =
+            notes.read_maps.iter().map(|&map| PackageId(map)).filter(|&map| registry.ships(map));
+        let read_maps = read_maps.map(|map| (map, Vec::new())).collect();
+        registry.add_implied_references(&Parts::of(&registry), read_maps);
+    }
+    if version <= version_3::VERSION {
+        version_3::clear_unsplit_sizes(&mut without_bulk, &shipped, &registry);
     }
     let registry = Arc::new(registry);
     let shaders = shaders
@@ -196,11 +230,12 @@ pub(super) fn read(
         .transpose()
         .map_err(file.refused())?;
     let size = size.map(|size| size.checked(&registry)).transpose().map_err(file.refused())?;
-    let inside =
+    let mut inside =
         inside.map(|inside| inside.checked(&registry)).transpose().map_err(file.refused())?;
-    let warnings = [(WarningKind::Derived, notes.derived), (WarningKind::Stale, notes.stale)]
-        .into_iter()
-        .flat_map(|(kind, all)| all.into_iter().map(move |text| Warning::new(kind, text)));
+    if let Some(inside) = &mut inside {
+        inside.against_registry = differences.restore(&registry);
+    }
+    let faults = notes.faults.into_iter().map(|(package, cause)| (PackageId(package), cause));
     let totals =
         |([packages, shaders, other, indexes, padding], by_chunk): Containers| ContainerTotals {
             split: ByteSplit { packages, shaders, other, indexes, padding },
@@ -222,13 +257,12 @@ pub(super) fn read(
         inputs,
         source_project: Default::default(),
         source_passes: Default::default(),
-        warnings: warnings.collect(),
-        gaps: notes.gaps,
+        inventory: Inventory { caveats: notes.caveats, faults: faults.collect() },
         stored_figures: figures,
         loose_cook: None,
         package_sources: Default::default(),
         contents: Pass::new(inside),
-        memory: Default::default(),
+
         shaders: Pass::new(shaders),
         size: Pass::new(size),
     })

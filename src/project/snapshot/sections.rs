@@ -15,11 +15,14 @@ use super::encoding::{decode, unpack};
 use super::pieces::Pieces;
 use crate::FormatError;
 use crate::format::ByteSource;
+use crate::mount::Handle;
 
 pub(super) const MAGIC: &[u8; 8] = b"CKSCSNAP";
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 /// From this version on sections are in pieces, and the assets have a section of their own.
 const IN_PIECES: u32 = 3;
+/// No release writes nearly so many.
+const MAX_SECTIONS: usize = 256;
 const END: &str = "end";
 
 pub(super) fn damaged() -> FormatError {
@@ -65,6 +68,22 @@ fn split_first<'a>(bytes: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
     (hash(name, content) == *stored_hash).then_some((name, content))
 }
 
+/// The bytes of one section of a file, with its frame. The others are passed over without being read.
+pub(super) fn framed(file: &Handle, wanted: &str) -> crate::Result<Vec<u8>> {
+    let (mut reader, mut at) = (file.reader(), MAGIC.len() as u64 + 4);
+    for _ in 0..MAX_SECTIONS {
+        let name_length = u64::from(reader.part("section", at, 1)?[0]);
+        let head = reader.part("section", at + 1, name_length + 8)?.to_vec();
+        let Some((name, length)) = head.split_last_chunk() else { break };
+        let framed_length = u64::from_le_bytes(*length).min(file.size) + 1 + name_length + 8 + 32;
+        if name == wanted.as_bytes() {
+            return Ok(reader.part("section", at, framed_length)?.to_vec());
+        }
+        at += framed_length;
+    }
+    Err(file.refused()(damaged()))
+}
+
 /// Sections whose checksums are right.
 pub(super) struct Sections<'a> {
     version: u32,
@@ -102,6 +121,10 @@ impl<'a> Sections<'a> {
             FormatError::refused(format!("the snapshot lacks its section \"{name}\""))
         })?;
         Ok(content)
+    }
+
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     /// `None` in a version that has no pieces.

@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::contents::{Contents, Notes};
+use super::contents::Contents;
 use super::encoding::{decode, unpack};
 use super::head::Identity;
 use super::sections::damaged;
@@ -33,12 +33,11 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
     let Body { mut registry, inputs, stored, byte_split, warnings } =
         decode(&unpack(head(bytes)?.1)?)?.0;
     let [derived, stale] = warnings;
-    let mut notes = Notes { derived, ..Notes::default() };
-    notes
-        .gaps
-        .containers
-        .extend(stale.first().map(|_| "the containers and the registry disagree".to_owned()));
-    notes.stale = stale;
+    let disagreement = Vec::from_iter(
+        stale.first().map(|_| "the containers and the registry disagree".to_owned()),
+    );
+    let gaps = [Vec::new(), disagreement, Vec::new(), Vec::new()];
+    let notes = super::version_3::Notes { is_as_stored: false, derived, stale, gaps }.into();
     Ok(Contents {
         assets: registry.load_assets()?,
         registry,
@@ -52,6 +51,7 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
         shaders: None,
         size: None,
         inside: None,
+        differences: Default::default(),
     })
 }
 

@@ -5,17 +5,18 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
+use super::contents::StoredDifferences;
 use super::contents::{Containers, Notes};
 use super::encoding::{MAX_BYTES, encode};
 use super::head::Identity;
 use super::{pieces, sections};
 use crate::project::size::Coverage;
-use crate::project::{Build, BuildKind, Headline, Value, Warning, WarningKind};
+use crate::project::{Build, BuildKind, Headline};
 use crate::shader::Shaders;
-use crate::{Error, Result, save};
+use crate::{Error, Result, Value, save};
 
 /// The sections that every snapshot has, in the order in which they are written.
-const SECTIONS: [&str; 13] = [
+const SECTIONS: [&str; 14] = [
     "head",
     "assets",
     "registry",
@@ -29,6 +30,7 @@ const SECTIONS: [&str; 13] = [
     "shaders",
     "size",
     "contents",
+    "differences",
 ];
 /// The section of a stored figure is called this, followed by the figure's key.
 pub(super) const FIGURE_PREFIX: &str = "figure:";
@@ -111,32 +113,29 @@ impl Build {
                 .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok())
                 .map(|age| age.as_secs()),
         };
-        let of_kind = |kind| {
-            content
-                .warnings
-                .iter()
-                .filter(|warning| warning.kind() == kind)
-                .map(Warning::to_string)
-                .collect()
-        };
         let notes = Notes {
             is_as_stored: self.registry().is_as_stored(),
-            derived: of_kind(WarningKind::Derived),
-            stale: of_kind(WarningKind::Stale),
-            gaps: self.gaps().clone(),
+            caveats: self.file_caveats.clone(),
+            faults: content
+                .inventory
+                .faults
+                .iter()
+                .map(|(package, cause)| (package.0, *cause))
+                .collect(),
+            read_maps: self.registry().read_maps().iter().map(|map| map.0).collect(),
         };
         let shipped = content
             .stored
             .iter()
             .map(|stored| stored.map(|stored| (stored.shipped, stored.winning)));
-        let with_files = self.registry().packages().take(content.stored.len());
+
         let containers: Option<Containers> = self
             .container_totals()
             .map(|totals| (totals.split.parts().map(|(_, bytes)| bytes), totals.by_chunk.clone()));
         let left_out: BTreeMap<u32, &String> =
             content.left_out.iter().map(|(package, rule)| (package.0, rule)).collect();
         let one = |encoded: io::Result<Vec<u8>>| finish(vec![encoded?]);
-        let without_bulk = with_files.map(|package| content.load_sizes.of_package(package));
+
         let size =
             self.size_parts_unless_stopped().filter(|size| size.coverage != Coverage::Cooked);
         let parts = [
@@ -146,13 +145,18 @@ impl Build {
             one(encode(&self.management().stored_inputs()))?,
             one(encode(&self.management().stored_game_features()))?,
             one(encode(&Vec::from_iter(shipped)))?,
-            one(encode(&Vec::from_iter(without_bulk)))?,
+            one(encode(&content.load_sizes.all_without_bulk()))?,
             one(encode(&containers))?,
             one(encode(&Vec::from_iter(left_out)))?,
             one(encode(&notes))?,
             one(encode(&self.shaders_unless_stopped().map(Shaders::stored)))?,
             one(encode(&size))?,
             one(encode(&self.contents_unless_stopped()))?,
+            one(encode(
+                &self
+                    .contents_unless_stopped()
+                    .map(|all| StoredDifferences::of(&all.against_registry)),
+            ))?,
         ];
         let mut named: Vec<_> = SECTIONS.map(str::to_owned).into_iter().zip(parts).collect();
         for (key, values) in figures {

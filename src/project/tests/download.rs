@@ -12,7 +12,7 @@ fn download(files: Files, id: &str) -> Option<Download> {
 }
 
 fn total(download: &Download) -> u64 {
-    download.files.iter().map(|file| file.bytes).sum()
+    download.files.iter().map(|file| file.bytes.counted()).sum()
 }
 
 fn paths(download: &Download) -> Vec<&str> {
@@ -42,7 +42,7 @@ fn a_packaged_folder_counts_every_file_but_other_builds() {
     let download = download(files, "Windows@packaged").unwrap();
     assert_eq!(paths(&download), own);
     assert_eq!(total(&download), 60 + pak_of("A").len() as u64);
-    assert!(!download.is_app_package && download.problems.is_empty());
+    assert!(!download.is_app_package && download.caveats.is_empty());
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_game_among_other_things_counts_only_its_own_files() {
     for (top, neighbour) in [("Downloads", "Taxes.pdf"), ("Two", "Other/Content/Paks/A.pak")] {
         let download = download(under(top, &[GAME, &[neighbour]].concat()), "Windows@packaged");
         assert_eq!(paths(download.as_ref().unwrap()), GAME);
-        assert!(download.unwrap().problems[0].contains("holds more than this game"));
+        assert!(download.unwrap().caveats[0].message().contains("holds more than this game"));
     }
     let files = under("Stuff", &["Game/Content/Paks/A.pak", "Holiday.mp4"]);
     assert_eq!(paths(&download(files, "Unknown@packaged").unwrap()), ["Game/Content/Paks/A.pak"]);
@@ -59,7 +59,7 @@ fn a_game_among_other_things_counts_only_its_own_files() {
 #[test]
 fn a_cook_has_the_download_of_its_staged_build_and_a_dlc_its_own_folder() {
     let mut files = fixture::shooter().files("Windows");
-    assert_eq!(download(files.clone(), "Windows"), None);
+    assert!(download(files.clone(), "Windows").is_none());
     files.extend(under("Saved/StagedBuilds/Windows", GAME));
     for id in ["Windows", "Windows@staged"] {
         assert_eq!(paths(&download(files.clone(), id).unwrap()), GAME);
@@ -76,7 +76,7 @@ fn bare_containers_a_release_and_a_project_with_paks_have_no_download() {
         (&["Releases/1.0/Windows/A.pak"], "Windows@1.0"),
         (&["Game/Game.uproject", "Game/Content/Paks/A.pak"], "Unknown@packaged"),
     ] {
-        assert_eq!(download(under("", paths), id), None, "{id}");
+        assert!(download(under("", paths), id).is_none(), "{id}");
     }
 }
 
@@ -96,7 +96,7 @@ fn an_apk_counts_its_obbs_and_an_obb_only_its_siblings() {
         let mounted = build.mounts().mounts()[0].path();
         let pak = download.files.iter().find(|file| file.shown == mounted).unwrap();
         assert_eq!(pak.path, "patch.1.com.a.obb/Game/Content/Paks/A.pak");
-        assert_eq!((pak.bytes, pak.is_estimate), (pak_of("B").len() as u64, false));
+        assert_eq!(pak.bytes, crate::Value::Known(pak_of("B").len() as u64));
     }
 }
 
@@ -117,22 +117,25 @@ fn the_bytes_add_up_over_random_nested_archives() {
             let method = if dice.bool() { Stored } else { Deflated };
             levels.push((method, members[1..].to_vec()));
             dice.shuffle(&mut members);
-            inner = (format!("Level{level}.zip"), zip(method, &members));
+            inner = (format!("Level{level}.obb"), zip(method, &members));
         }
         let build = fixture::open_by_name(vec![inner.clone()], &inner.0, &OpenOptions::default());
         let download = build.download(&Progress::default()).unwrap().unwrap();
         assert_eq!(total(&download), inner.1.len() as u64, "seed {seed}");
 
-        let indexes = download.files.iter().filter(|file| file.is_archive_index).count();
+        let indexes = download.files.iter().filter(|file| file.file.is_none()).count();
         let extras: usize = levels.iter().map(|(_, members)| members.len()).sum();
         assert_eq!((indexes, download.files.len()), (levels.len(), levels.len() + extras + 1));
         for (level, (method, members)) in levels.iter().enumerate() {
             let is_scaled = levels[level + 1..].iter().any(|(method, _)| *method == Deflated);
             for (name, content) in members {
-                let end = format!("Level{level}.zip/{name}");
+                let end = format!("Level{level}.obb/{name}");
                 let file = download.files.iter().find(|file| file.path.ends_with(&end)).unwrap();
-                assert_eq!((file.size, file.is_estimate), (content.len() as u64, is_scaled));
-                assert!(is_scaled || *method == Deflated || file.bytes == file.size, "seed {seed}");
+                assert_eq!((file.size, file.bytes.is_partial()), (content.len() as u64, is_scaled));
+                assert!(
+                    is_scaled || *method == Deflated || file.bytes.counted() == file.size,
+                    "seed {seed}"
+                );
             }
         }
     }

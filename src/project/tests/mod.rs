@@ -103,7 +103,7 @@ fn a_runtime_registry_given_by_name_is_shown_alone_and_says_what_it_lacks() {
         &OpenOptions::default(),
     );
     let warning = &build.warnings()[0];
-    assert_eq!(warning.kind(), WarningKind::MissingData);
+    assert_eq!(warning.cause(), Cause::Sizes);
     assert!(
         warning.to_string().contains("no sizes and no references")
             && warning.to_string().contains(DEVELOPMENT)

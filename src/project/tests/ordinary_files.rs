@@ -16,8 +16,8 @@ fn open(files: Files) -> Build {
 }
 
 fn without_derivation(build: &Build) -> Vec<String> {
-    let others = build.warnings().iter().filter(|warning| warning.kind() != WarningKind::Derived);
-    others.map(Warning::to_string).collect()
+    let others = build.warnings().iter().filter(|warning| warning.cause() != Cause::Derived);
+    others.map(ToString::to_string).collect()
 }
 
 fn empty_pak(name: &str) -> (String, Vec<u8>) {

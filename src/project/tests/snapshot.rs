@@ -106,8 +106,8 @@ fn opens_whole(file: &str) {
     assert_eq!(audit::Summary::of(&frozen), audit::Summary::of(&build));
     let package = |name| frozen.registry().find(name).unwrap();
     assert!(
-        frozen.container_bytes().unwrap() > 4200
-            && frozen.chunk_container_bytes(0) == frozen.container_bytes()
+        frozen.shipped_total().number().unwrap() > 4200
+            && frozen.shipped_in_chunk(0).unwrap().number() == frozen.shipped_total().number()
     );
     assert!(frozen.left_out_by(package("/Engine/EngineMaterials/DefaultBloomKernel")).is_some());
     assert_eq!(cell(&frozen, "Pit", Column::ManagedPackages), "1");

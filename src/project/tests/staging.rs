@@ -9,7 +9,7 @@ const BLOOM: &str = "/Engine/EngineMaterials/DefaultBloomKernel";
 /// A cook of three packages, of which the pak holds those named.
 fn staged(platform: &str, in_pak: &[&str], rules: &str) -> Build {
     let mut cook = Cook::new("");
-    cook.add("/Game/Maps/Start", "World", 10).add("/Game/Debug/T_Grid", "Texture2D", 10).add(
+    cook.add("/Game/Maps/Start", "DataAsset", 10).add("/Game/Debug/T_Grid", "Texture2D", 10).add(
         BLOOM,
         "Texture2D",
         10,

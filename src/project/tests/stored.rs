@@ -7,7 +7,7 @@ use crate::fixture::{
 };
 use crate::format::iostore::write::TocWriter;
 use crate::registry::Origin;
-use crate::{Build, Error, OpenOptions, Progress, WarningKind};
+use crate::{Build, Cause, Error, OpenOptions, Progress};
 
 const STAGED: &str = "Saved/StagedBuilds/Windows/Game";
 
@@ -36,11 +36,11 @@ fn dependencies(build: &Build, asset: &str) -> String {
     lines.join(", ")
 }
 
-fn warning(build: &Build, kind: WarningKind) -> String {
+fn warning(build: &Build, kind: Cause) -> String {
     build
         .warnings()
         .iter()
-        .filter(|warning| warning.kind() == kind)
+        .filter(|warning| warning.cause() == kind)
         .map(ToString::to_string)
         .collect()
 }
@@ -48,7 +48,7 @@ fn warning(build: &Build, kind: WarningKind) -> String {
 /// A cook of two packages of 100 and 200 bytes, and these paks staged from it.
 fn staged(paks: &[(&str, &[(&str, usize)])]) -> Files {
     let mut cook = Cook::new("");
-    cook.add("/Game/Maps/A", "World", 100).add("/Game/B", "Font", 200).edges("A", HARD, "B");
+    cook.add("/Game/Maps/A", "DataAsset", 100).add("/Game/B", "Font", 200).edges("A", HARD, "B");
     let paks = paks.iter().map(|(name, files)| {
         pak(
             &format!("{STAGED}/Content/Paks/{name}"),
@@ -111,7 +111,7 @@ fn a_stale_stage_is_reported_and_a_patch_alone_is_not() {
         "A.pak",
         &[("Game/Content/B.uasset", 199), ("Game/Content/Old.uasset", 1)],
     )]));
-    let said = warning(&build, WarningKind::Stale);
+    let said = warning(&build, Cause::Stale);
     for part in [
         "1 package cooked but in no container (/Game/Maps/A)",
         "1 package of another size than was cooked (/Game/B)",
@@ -119,7 +119,11 @@ fn a_stale_stage_is_reported_and_a_patch_alone_is_not() {
     ] {
         assert!(said.contains(part), "{said}");
     }
-    assert_eq!(first(staged(&[("A_P.pak", &BOTH[2..])])).1.warnings(), []);
+    let (_folder, patch) = first(staged(&[("A_P.pak", &BOTH[2..])]));
+    assert_eq!(
+        fixture::warnings(&patch),
+        ["This build has only patch containers, and lacks those that they patch."]
+    );
 }
 
 #[test]
@@ -189,7 +193,7 @@ fn a_packaged_game_gets_its_registry_and_settings_from_its_pak_and_the_rest_from
             [build.registry().size_origin(), build.registry().reference_origin()],
             [Some(Origin::Derived); 2]
         );
-        assert!(warning(&build, WarningKind::Derived).contains("soft references"));
+        assert!(warning(&build, Cause::Derived).contains("soft references"));
     }
 }
 
@@ -218,7 +222,7 @@ fn a_loose_cook_and_a_mod_without_a_registry_are_read_from_their_headers() {
     );
     assert!(
         cell(&build, "Bad", Column::DiskBytes) == "9"
-            && warning(&build, WarningKind::Files).contains("Bad.uasset in")
+            && warning(&build, Cause::Unreadable).contains("Bad.uasset in")
     );
 }
 
@@ -238,7 +242,7 @@ fn iostore_imports_come_from_the_best_container_header() {
         (dependencies(&build, "A"), cell(&build, "A", Column::ShippedBytes)),
         ("hard /Game/C".to_owned(), "32".to_owned())
     );
-    assert!(warning(&build, WarningKind::Derived).contains("only a hash"));
+    assert!(warning(&build, Cause::Unidentified).contains("only a hash"));
 }
 
 #[test]
@@ -266,8 +270,8 @@ fn the_audit_follows_the_mounts_and_keeps_what_the_cook_recorded() {
 
     assert_eq!(dependencies(&after, "Hat"), "hard /Game/Art/M_Stone");
     assert!(
-        warning(&after, WarningKind::Derived).contains("1 package outside the cook")
-            && warning(&after, WarningKind::Stale).is_empty()
+        warning(&after, Cause::Derived).contains("1 package outside the cook")
+            && warning(&after, Cause::Stale).is_empty()
     );
     for package in before.registry().packages().map(|package| before.registry().name(package)) {
         for column in Column::built_in().chain([Column::Tag("Dimensions".into())]) {
@@ -285,7 +289,7 @@ fn the_audit_follows_the_mounts_and_keeps_what_the_cook_recorded() {
 fn a_locked_game_asks_for_its_key_and_a_locked_stage_only_warns() {
     let sealed = fixture::sealed_pak(&format!("{STAGED}/Content/Paks/A.pak"), &packaged());
     let (folder, cook) = first([staged(&[]), vec![sealed]].concat());
-    assert!(warning(&cook, WarningKind::Containers).contains("key"));
+    assert!(warning(&cook, Cause::Unreadable).contains("key"));
     let project = discover(folder.path());
     let mut options = OpenOptions::default();
     assert!(matches!(
@@ -348,7 +352,7 @@ fn an_uncooked_project_opens_as_editor_with_its_plugins_tags_bundles_and_actors(
         build.registry().bundles(build.registry().find("/Game/Maps/A").unwrap())[0].paths,
         ["/Off/C.C"]
     );
-    assert!(warning(&build, WarningKind::Derived).contains("source sizes"));
+    assert!(warning(&build, Cause::Derived).contains("source sizes"));
 
     for (start, package) in [("Plugins/P", "/Off/C"), ("Content/Maps", "/Game/Maps/A")] {
         let part = open(&discover(folder.path().join(start)), "Editor", &OpenOptions::default());

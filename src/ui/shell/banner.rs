@@ -4,7 +4,8 @@ use egui::{Align, Button, Color32, Label, Layout, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::watch::Watch;
-use crate::manage::{Edits, Source};
+use crate::caveat::Input;
+use crate::manage::Edits;
 use crate::mount::path;
 use crate::report::number::counted;
 use crate::ui::kit::theme::{self, palette};
@@ -14,7 +15,7 @@ use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::place::ViewId;
 use crate::ui::state::session::Session;
-use crate::{BuildKind, OpenOptions, Warning, WarningKind};
+use crate::{BuildKind, Cause, Caveat};
 
 #[derive(Default)]
 pub(super) struct Banner {
@@ -27,30 +28,33 @@ pub(super) struct Banner {
 enum Topic<'a> {
     Locked(usize),
     UnreadSettings,
-    Warning(&'a Warning),
-    AllMaps,
+    Warning(&'a Caveat),
 }
 
 /// The most pressing first.
 fn topics(session: &Session) -> Vec<Topic<'_>> {
     let build = &session.build;
-    let first =
-        |kind| build.warnings().iter().find(|warning| warning.kind() == kind).map(Topic::Warning);
-    let is_computed = build.management().source() == Source::Computed;
-    let is_unfinished = !build.gaps().packages.is_empty();
+    let first = |is_wanted: &dyn Fn(&Caveat) -> bool| {
+        build.warnings().iter().find(|one| is_wanted(one)).map(Topic::Warning)
+    };
+    let about = |cause| first(&|caveat| caveat.cause() == cause);
+    let is_not_whole = |caveat: &Caveat| {
+        [Input::Packages, Input::Containers, Input::LooseFiles]
+            .into_iter()
+            .any(|input| caveat.limits(input))
+    };
     let topics = [
         Some(build.mounts().locked_count()).filter(|&count| count > 0).map(Topic::Locked),
         // This says why there is nothing better to show than the editor's files.
-        first(WarningKind::UnlistedCook).filter(|_| build.info().kind == BuildKind::Editor),
+        about(Cause::UnlistedCook).filter(|_| build.info().kind == BuildKind::Editor),
         // A cook that never happened or never ended makes all else beside the point.
-        first(WarningKind::Stale).filter(|_| is_unfinished),
-        (!build.gaps().settings.is_empty()).then_some(Topic::UnreadSettings),
-        first(WarningKind::MissingData),
-        first(WarningKind::UnmanagedMaps),
-        (session.options.all_maps && is_computed).then_some(Topic::AllMaps),
-        first(WarningKind::Stale).filter(|_| !is_unfinished),
-        first(WarningKind::UnreadCells),
-        first(WarningKind::Derived),
+        about(Cause::Unfinished),
+        build.cause(Input::Rules).map(|_| Topic::UnreadSettings),
+        about(Cause::Sizes).or(about(Cause::Graph)),
+        first(&|caveat| is_not_whole(caveat) && caveat.cause() != Cause::Unfinished)
+            .filter(|_| build.mounts().locked_count() == 0),
+        about(Cause::UnreadCells),
+        about(Cause::Derived),
     ];
     topics.into_iter().flatten().collect()
 }
@@ -132,31 +136,15 @@ impl Banner {
                     }
                 })
             }
-            Topic::Warning(about) if about.kind() == WarningKind::Derived => {
+            Topic::Warning(about) if about.cause() == Cause::Derived => {
                 strip(ui, Icon::Info, accent, &about.to_string(), |_| {})
             }
             Topic::Warning(about) => {
                 strip(ui, Icon::TriangleAlert, warning, &about.to_string(), |ui| {
-                    match about.kind() {
-                        WarningKind::UnmanagedMaps => {
-                            command_button(ui, Command::AllMaps, true, actions)
-                        }
-                        WarningKind::MissingData if !session.build.info().is_development => {
-                            command_button(ui, Command::OpenFile, true, actions)
-                        }
-                        _ => {}
-                    }
-                })
-            }
-            Topic::AllMaps => {
-                let message = "Every map is treated as a primary asset. Disk KB and Total Usage are computed from the references, not recorded by the cook.";
-                strip(ui, Icon::Info, accent, message, |ui| {
-                    if widgets::button(ui, Icon::Undo2, "Use the project's settings", true)
-                        .clicked()
+                    if matches!(about.cause(), Cause::Sizes | Cause::Graph)
+                        && !session.build.info().is_development
                     {
-                        actions.push(Action::SetOptions(
-                            OpenOptions { all_maps: false, ..session.options.clone() }.into(),
-                        ));
+                        command_button(ui, Command::OpenFile, true, actions)
                     }
                 })
             }

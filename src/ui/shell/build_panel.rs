@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     ui.weak("Select an asset to see its details.");
     section(ui, "This build");
     let known = |text: String| if build.registry().has_graph() { text } else { "—".to_owned() };
-    let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
+    let size = number::marked_size;
     let derived = |name: &str, origin| {
         if origin == Some(Origin::Derived) { format!("{name}, derived") } else { name.to_owned() }
     };
@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     fact(
         ui,
         &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
-        &size(summary.total_disk_bytes),
+        &size(summary.cooked),
     );
     fact(ui, "Shipped size", &size(shipped_size(summary)))
         .on_hover_text(foreign(&shipped_explanation(summary)));

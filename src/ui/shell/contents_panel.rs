@@ -3,9 +3,8 @@
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::Build;
+use crate::audit::Node;
 use crate::audit::figure::contents::has_pixel_class;
-use crate::audit::{Missing, Node};
 use crate::contents::{Mesh, PackageContents, Part, Texture};
 use crate::registry::PackageId;
 use crate::report::number::{self, counted, grouped};
@@ -15,6 +14,7 @@ use crate::ui::kit::task::Latest;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
+use crate::{Build, Cause};
 
 const MAX_LISTED: usize = 8;
 
@@ -38,7 +38,7 @@ fn look_into(build: &Build, package: PackageId) -> Result<Inside, String> {
         let why = if build.is_snapshot() {
             "A snapshot keeps the figures of a texture, which the Audit's columns show, but not its mips."
         } else {
-            Missing::PackageFiles.explanation()
+            Cause::PackageFiles.explanation()
         };
         return Err(if is_expected { why } else { "" }.to_owned());
     }

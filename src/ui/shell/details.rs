@@ -10,16 +10,14 @@ use super::preview_panel::PreviewPanel;
 use super::selection_panel::SelectionPanel;
 use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
-use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
 use crate::audit::figure::FIGURES;
-use crate::audit::{Cell, Cells, Column, Missing, Node, Source};
+use crate::audit::{Cell, Cells, Column, Node, Source};
 use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
-use crate::project::Value;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
-use crate::report::{cell_text, column_name, left_out_text, partial_explanation};
+use crate::report::{cell_text, column_name, left_out_text};
 use crate::ui::kit::facts::{self, fact, section};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
@@ -27,6 +25,7 @@ use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::{command_button, command_icon};
 use crate::ui::state::context::ViewContext;
+use crate::{Build, Cause};
 
 /// Longer lists end in a count; the other views show all.
 const MAX_LISTED: usize = 12;
@@ -180,10 +179,14 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
     section(ui, "Figures");
     for column in listed_columns() {
         let (column, cells) = (&column, Cells::new(build, &column));
-        let (cell, value) = (cells.get(build, details.node), cells.value(build, details.node));
+        let (cell, value) =
+            (cells.get(build, details.node), cells.value(build, details.node).unwrap_or_default());
         let (value, help) = match cell {
-            Cell::Bytes(_) if let Some(Value::AtLeast(_, missing)) = value => {
-                (number::sum(value, number::size), partial_explanation(missing))
+            Cell::Bytes(_) if let Some(status) = number::status_text(value) => {
+                (number::marked_size(value), status)
+            }
+            Cell::Count(_) if let Some(status) = number::status_text(value) => {
+                (number::marked(value, grouped), status)
             }
             Cell::Blank | Cell::Chunks([]) => continue,
             Cell::Bytes(bytes) => {
@@ -226,9 +229,7 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
         ui.add(Label::new(foreign(&sentence).small().weak()).wrap());
     }
     if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
-        ui.label(
-            RichText::new(Missing::NotCooked.explanation()).small().color(palette(ui).warning),
-        );
+        ui.label(RichText::new(Cause::NotCooked.explanation()).small().color(palette(ui).warning));
     }
 }
 

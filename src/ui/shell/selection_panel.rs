@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 
-use crate::Build;
 use crate::audit::{Measure, Node, details};
-use crate::project::Value;
 use crate::registry::Total;
 use crate::report::number::{self, grouped, size_or_dash};
 use crate::ui::kit::facts::{self, fact, note, section};
@@ -15,6 +13,7 @@ use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::{command_button, command_icon};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::node_menu::selection_manages;
+use crate::{Build, Value};
 
 const MAX_CLASSES: usize = 8;
 
@@ -73,8 +72,8 @@ impl SelectionPanel {
         };
         section(ui, "Together");
         fact(ui, "Cooked packages", &grouped(*packages as u64));
-        fact(ui, "Disk", &number::sum(Some(*cooked), number::size));
-        fact(ui, "Shipped", &number::sum(Some(*shipped), number::size));
+        fact(ui, "Disk", &number::marked_size(*cooked));
+        fact(ui, "Shipped", &number::marked_size(*shipped));
         if packages > selected {
             note(ui, "With all that the selection manages. A shared package counts once.");
         }

@@ -2,17 +2,15 @@
 
 use egui::{CollapsingHeader, Ui};
 
-use crate::Build;
+use crate::audit::Node;
 use crate::audit::figure::FIGURES;
-use crate::audit::{Missing, Node};
-use crate::project::Value;
 use crate::report::number::{self, counted};
-use crate::report::{estimated_size, partial_explanation};
 use crate::shader::{Portion, Purposes};
 use crate::ui::kit::facts::{fact, note, section};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::widgets::foreign;
 use crate::ui::state::context::ViewContext;
+use crate::{Build, Cause, Value};
 
 struct Answer {
     node: Node,
@@ -20,7 +18,8 @@ struct Answer {
     figures: Vec<(&'static str, &'static str, Value)>,
     portions: Vec<Portion>,
     purposes: Option<Purposes>,
-    is_estimate: bool,
+    /// What the sizes of the portions and purposes are worth.
+    status: Value,
     is_cooked: bool,
 }
 
@@ -39,13 +38,13 @@ fn answer(build: &Build, node: Node) -> Answer {
     Answer {
         node,
         figures: values
-            .filter(|(.., value)| !matches!(value, Value::Blank | Value::Unknown(Missing::Pruned)))
+            .filter(|(.., value)| !matches!(value, Value::Blank | Value::Unknown(Cause::Pruned)))
             .collect(),
         portions: of_package
             .map(|(shaders, package)| shaders.portions(package))
             .unwrap_or_default(),
         purposes: of_package.and_then(|(shaders, package)| shaders.purposes(package).cloned()),
-        is_estimate: shaders.is_some_and(|shaders| shaders.has_groups()),
+        status: shaders.map_or(Value::Known(0), |shaders| shaders.part(0)),
         is_cooked: shaders.is_some_and(|shaders| shaders.is_cooked()),
     }
 }
@@ -71,8 +70,8 @@ impl ShaderPanel {
             return note(ui, missing.explanation());
         }
         for &(title, help, value) in &answer.figures {
-            let help = value.missing().map_or_else(|| help.to_owned(), partial_explanation);
-            fact(ui, title, &number::sum(Some(value), number::size)).on_hover_text(help);
+            let help = number::status_text(value).unwrap_or_else(|| help.to_owned());
+            fact(ui, title, &number::marked_size(value)).on_hover_text(help);
         }
         for portions in answer.portions.chunk_by(|a, b| a.format == b.format) {
             let bytes = portions.iter().map(|portion| portion.bytes).sum();
@@ -88,7 +87,7 @@ impl ShaderPanel {
                 &portions[0].format,
                 true,
                 stages,
-                answer.is_estimate,
+                answer.status,
             );
         }
         for (at, (title, sizes)) in answer.purposes.iter().flat_map(Purposes::lists).enumerate() {
@@ -98,7 +97,7 @@ impl ShaderPanel {
                 title,
                 at == 0,
                 sizes.iter().cloned(),
-                answer.is_estimate,
+                answer.status,
             );
         }
     }
@@ -110,14 +109,14 @@ fn list(
     id: &str,
     starts_open: bool,
     sizes: impl Iterator<Item = (String, u64)>,
-    is_estimate: bool,
+    status: Value,
 ) {
     CollapsingHeader::new(foreign(title))
         .id_salt(("shaders", id))
         .default_open(starts_open)
         .show_unindented(ui, |ui| {
             sizes.for_each(|(name, bytes)| {
-                drop(fact(ui, &name, &estimated_size(bytes, is_estimate)))
+                drop(fact(ui, &name, &number::marked_size(status.map(|_| bytes))))
             });
         });
 }

@@ -176,7 +176,7 @@ fn management(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     widgets::popup(&button.on_hover_text("Where the management graph comes from"), |ui| {
         ui.set_width(330.0);
         if management.source() == Source::Unavailable {
-            ui.add(Label::new(crate::audit::Missing::Graph.explanation()).wrap());
+            ui.add(Label::new(crate::Cause::Graph.explanation()).wrap());
             return;
         }
         if management.what_if().is_some() {

@@ -25,7 +25,7 @@ pub(crate) fn show(ui: &mut Ui, id: &str, memory: &Memory) {
         }
     }
     note(ui, &format!("In {}. {FROM_FILES}", counted(memory.total.packages, "package")));
-    memory.missing().inspect(|missing| note(ui, missing.explanation()));
+    memory.cause().inspect(|missing| note(ui, missing.explanation()));
 }
 
 fn list(ui: &mut Ui, shares: &[(String, MemoryUse)]) {

@@ -41,7 +41,7 @@ fn unticking_a_patch_changes_the_winner_and_the_audit() {
 
     window.click("Unmount Base_P.pak");
     assert!(window.shows("READ FROM") && !window.shows("SHIPS, BUT IS NOT READ"));
-    assert_eq!(window.sizes(), "B A, 30 10, 30 10");
+    assert_eq!(window.sizes(), "B A, 30 10, ≥ 30 ≥ 10");
     assert_eq!(window.click("Files").click("Mount Base_P.pak").sizes(), "A B, 50 30, 60 30");
 }
 
@@ -77,7 +77,7 @@ fn the_console_and_the_dialog_mount_more() {
         .type_text("777");
     window.click("Mount point").enter("../../../Game/Content");
     assert!(window.shows("777"));
-    assert_eq!(window.sizes(), "C A, 70 50, 70 50");
+    assert_eq!(window.sizes(), "C A, 70 50, ≥ 70 ≥ 50");
 }
 
 #[test]

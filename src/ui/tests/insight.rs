@@ -61,10 +61,9 @@ fn compare_reads_the_blocks_only_when_asked() {
     let mut window = Window::on_files([project, old.into(), new.into()].concat());
     window.click("Compare").click("Page Patch by cause");
     assert!(window.shows("700 B") && window.shows("Sent DefaultGame.ini"), "{:#?}", window.texts());
-    // The one block is the whole pak, whose size the details show as well.
-    let count = |window: &Window| window.texts().iter().filter(|text| **text == pak_size).count();
-    let before = count(&window);
-    assert!(count(window.click("Find blocks")) > before, "{:#?}", window.texts());
+    // The one block is the whole pak.
+    let at_most = format!("≤ {pak_size}");
+    assert!(!window.shows(&at_most) && window.click("Find blocks").shows(&at_most));
 }
 
 #[test]

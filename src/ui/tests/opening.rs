@@ -7,32 +7,11 @@ use crate::fixture::{self, Cook, HARD, KB};
 use crate::ui::state::prefs::Store;
 
 #[test]
-fn one_click_treats_every_map_as_a_primary_asset() {
-    let mut cook = Cook::new("");
-    cook.add("/Game/Levels/Cave", "World", 10 * KB)
-        .add("/Game/Rock", "StaticMesh", 500 * KB)
-        .edges("Cave", HARD, "Rock");
-    let mut window = Window::on(&cook);
-    assert!(window.shows("Its only map is outside /Game/Maps"));
-    assert_eq!(window.column("Disk KB"), ["500", "10"]);
-
-    window.click("Treat every map as a primary asset");
-    assert_eq!(
-        (window.column("Name"), window.column("Disk KB")),
-        (vec!["Cave".to_owned()], vec!["510".to_owned()])
-    );
-    assert!(window.shows("Management: computed, every map"));
-}
-
-#[test]
-fn unread_cells_do_not_hide_the_banner_that_has_a_way_out() {
+fn unread_cells_get_a_banner() {
     let mut cook = Cook::new("");
     cook.add("/Game/Levels/Open", "World", KB).add("/Game/Rock", "StaticMesh", KB);
     cook.add("/Game/Levels/Open/_Generated_/North", "World", KB).edges("Open", HARD, "Rock");
-    let mut window = Window::on(&cook);
-    assert!(window.shows("Treat every map as a primary asset"));
-    window.click("Dismiss");
-    assert!(window.shows("a World Partition cell of /Game/Levels/Open"));
+    assert!(Window::on(&cook).shows("a World Partition cell of /Game/Levels/Open"));
 }
 
 #[test]

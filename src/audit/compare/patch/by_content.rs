@@ -7,9 +7,10 @@ use super::owner::Owners;
 use super::side::Side;
 use super::{Patch, PatchBasis, PatchCause, PatchItem, PatchPart};
 use crate::audit::{Diff, Difference};
+use crate::caveat::Input;
 use crate::format::iostore::ChunkId;
 use crate::mount::{ContainerKind, File, ListedFile, Mount};
-use crate::{Build, Error, Progress, Result};
+use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
 
 /// What the game finds a file by.
 #[derive(PartialEq, Eq, Hash)]
@@ -129,7 +130,7 @@ struct Tally<'a> {
 impl<'a> Tally<'a> {
     fn new(diff: &'a Diff, old: &'a Side<'a>) -> Self {
         let is_reliable = diff.patch_bytes.is_some()
-            && old.build.gaps().packages.is_empty()
+            && old.build.cause(Input::Packages).is_none()
             && (old.build.info().has_registry_file || old.has_base);
         let names = || diff.sent().map(|difference| difference.package.as_str()).collect();
         Self {
@@ -201,7 +202,7 @@ impl<'a> Tally<'a> {
 
     fn finish(mut self, diff: &Diff, new: &Side<'_>) -> (Patch, HashSet<String>) {
         let mut patch = Patch {
-            whole_bytes: Some(0),
+            whole: Value::Known(0),
             basis: PatchBasis::Content,
             is_compressed: true,
             shader_bytes: Some(self.shader_bytes),
@@ -214,7 +215,10 @@ impl<'a> Tally<'a> {
             (self.unreadable, "their content could not be read"),
         ];
         for (count, reason) in uncompared.into_iter().filter(|&(count, _)| count > 0) {
-            patch.lacks(format!("Files are not counted if {reason}. That leaves out {count}."));
+            patch.lacks(
+                Cause::Unreadable,
+                format!("Files are not counted if {reason}. That leaves out {count}."),
+            );
         }
         self.undecided.retain(|package| !self.items.contains_key(package));
         let is_open = |difference: &&Difference| {
@@ -228,8 +232,7 @@ impl<'a> Tally<'a> {
                 0 => String::new(),
                 more => format!(" and {more} more"),
             };
-            patch.lacks(format!(
-                "The registries show changes that the containers do not hold, and these are not counted: {}{others}.",
+            patch.lacks(Cause::Stale, format!( "The registries show changes that the containers do not hold, and these are not counted: {}{others}.",
                 first.package
             ));
         }
@@ -257,27 +260,31 @@ fn note_gaps(patch: &mut Patch, sides: [&Side<'_>; 2]) {
         [false, false] => Some("Both builds have"),
     };
     if let Some(subject) = subject {
-        patch.lacks(format!(
-            "{subject} only patch containers, so what differs in the base containers is not seen."
+        patch.lacks(Cause::Absent, format!( "{subject} only patch containers, so what differs in the base containers is not seen."
         ));
     }
-    let [old, new] = sides.map(|side| (&side.index_gaps, &side.data_gaps));
-    let gaps = match old == new {
-        true => vec![("each build", old)],
-        false => vec![("the old build", old), ("the new build", new)],
-    };
-    for (build, (index_gaps, data_gaps)) in gaps {
-        if !index_gaps.is_empty() {
-            patch.lacks(format!(
-                "Some files of {build} may not have been compared ({}).",
-                index_gaps.join("; ")
-            ));
+    let about = |input| {
+        let [old, new] = sides.map(|side| side.caveats_on(input));
+        if old == new {
+            vec![("each build", old)]
+        } else {
+            vec![("the old build", old), ("the new build", new)]
         }
-        if !data_gaps.is_empty() {
-            patch.notes.push(format!(
-                "Some content of {build} is not at hand ({}), and is compared by the hashes in its .utoc.",
-                data_gaps.join("; ")
-            ));
+    };
+    for (build, caveats) in about(Input::Containers) {
+        if let Some(first) = caveats.first() {
+            patch.lacks(
+                first.cause(),
+                format!("Some files of {build} may not have been compared. {first}"),
+            );
+        }
+    }
+    for (build, caveats) in about(Input::ContainerData) {
+        if let Some(first) = caveats.first() {
+            let message = format!(
+                "Some content of {build} is not at hand, and is compared by the hashes in its .utoc. {first}"
+            );
+            patch.caveats.push(Caveat::new(first.cause(), message));
         }
     }
 }

@@ -5,16 +5,18 @@ use foldhash::HashSet;
 use super::side::Side;
 use super::{Patch, PatchCause, PatchItem};
 use crate::audit::Diff;
+use crate::{Cause, Value};
 
 pub(super) fn estimate(diff: &Diff, sides: &[Side<'_>; 2]) -> Patch {
     let mut patch = Patch {
-        whole_bytes: diff.patch_bytes,
+        whole: Value::known_or(diff.patch_bytes, || Cause::Sizes)
+            .estimated(Some(Cause::Containers)),
         is_compressed: diff.patch_is_compressed,
         ..Patch::default()
     };
     let reason = sides.iter().find_map(Side::lack_of_containers);
     let reason = reason.as_deref().unwrap_or("the old build is a DLC");
-    patch.lacks(match diff.patch_bytes {
+    patch.lacks(Cause::Containers, match diff.patch_bytes {
         Some(_) => format!(
             "The patch is estimated from the registries, because {reason}. Each package counts whole."
         ),

@@ -20,8 +20,10 @@ pub enum PatchCause {
     ShaderIndexes,
     /// Shader libraries and code that the libraries' tables do not explain.
     OtherShaderData,
-    /// Registries, settings, container headers and all else.
+    /// Registries, settings, container headers and all else in the containers.
     OtherFiles,
+    /// Programs, movies and other files outside the containers.
+    LooseFiles,
 }
 
 /// What some bytes of a patch hold.
@@ -32,8 +34,10 @@ pub enum PatchPart {
     Packages,
     /// Shader libraries and their code.
     Shaders,
-    /// Everything else, with global shader caches and container headers.
+    /// Everything else in the containers, with global shader caches and container headers.
     OtherFiles,
+    /// What lies outside the containers, and so is in no `_P` container.
+    LooseFiles,
 }
 
 /// One package, one other file, or shader data that belongs to no package.
@@ -73,12 +77,13 @@ impl PatchPart {
             Self::Packages => "Packages",
             Self::Shaders => "Shaders",
             Self::OtherFiles => "Other files",
+            Self::LooseFiles => "Programs and movies",
         }
     }
 }
 
 impl PatchCause {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::AddedPackages,
         Self::ChangedPackages,
         Self::MovedPackages,
@@ -88,6 +93,7 @@ impl PatchCause {
         Self::ShaderIndexes,
         Self::OtherShaderData,
         Self::OtherFiles,
+        Self::LooseFiles,
     ];
 
     /// What its bytes hold.
@@ -97,6 +103,7 @@ impl PatchCause {
                 PatchPart::Packages
             }
             Self::OtherFiles => PatchPart::OtherFiles,
+            Self::LooseFiles => PatchPart::LooseFiles,
             _ => PatchPart::Shaders,
         }
     }
@@ -112,6 +119,7 @@ impl PatchCause {
             Self::ShaderIndexes => "Changed library indexes",
             Self::OtherShaderData => "Other shader data",
             Self::OtherFiles => "Other files",
+            Self::LooseFiles => "Programs and movies",
         }
     }
 
@@ -130,6 +138,7 @@ impl PatchCause {
                 "Libraries that could not be read, and copies in other chunks."
             }
             Self::OtherFiles => "Registries, settings, container headers and the like.",
+            Self::LooseFiles => "A file outside the containers that differs is sent whole.",
         }
     }
 }

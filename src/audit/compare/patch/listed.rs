@@ -30,7 +30,7 @@ pub(super) fn priced(diff: &Diff, patch: &Patch, old: &Build, new: &Build) -> Di
     let packages = || patch.items.iter().filter(|item| item.cause.part() == PatchPart::Packages);
     let mut listed = diff.clone();
     if patch.basis == PatchBasis::Content {
-        listed.notes.retain(|note| note != NO_HASHES);
+        listed.caveats.retain(|caveat| caveat.message() != NO_HASHES);
         let known: HashSet<&str> =
             diff.added.iter().chain(&diff.changed).map(|one| one.package.as_str()).collect();
         let unseen = packages().filter(|item| {

@@ -5,6 +5,7 @@ mod by_content;
 mod by_registry;
 mod cause;
 mod listed;
+mod loose;
 mod owner;
 mod real;
 mod shaders;
@@ -18,7 +19,7 @@ pub use real::{RealItem, RealPatch};
 
 use super::diff::Diff;
 use crate::name::fold;
-use crate::{Build, Error, Progress, Result};
+use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
 use owner::Owners;
 use side::Side;
 
@@ -48,30 +49,31 @@ pub enum PatchBasis {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Patch {
-    /// The stored size of every file or chunk that is new or differs, which is what `_P` containers
-    /// would hold. `None` if a build has neither containers nor sizes.
-    pub whole_bytes: Option<u64>,
-    /// Whether that leaves something out. The [notes](Self::notes) say what.
-    pub is_partial: bool,
+    /// The stored size of every file or chunk that is new or differs: what `_P` containers would hold,
+    /// and the programs and movies beside them. If it is not exact, the [caveats](Self::caveats) say why.
+    pub whole: Value,
     /// How the builds were compared.
     pub basis: PatchBasis,
     /// Whether the sizes are those in the new build's containers, and not cooked ones.
     pub is_compressed: bool,
-    /// The 1 MiB blocks of the new build's containers that the old build's lack. `None` until
+    /// The most that a store needs: the 1 MiB blocks of the new build's containers that the old
+    /// build's lack, and the files outside them that differ. `None` until
     /// [`Self::with_blocks`], and unless both builds' bytes are at hand.
     pub block_bytes: Option<u64>,
     /// What shader libraries and their code take of the patch, if that is known.
     pub shader_bytes: Option<u64>,
     /// The same if only the new shaders and the tables that differ are sent.
     pub least_shader_bytes: Option<u64>,
-    /// What it holds, the largest first. They add up to `whole_bytes`, and a package appears once.
+    /// What it holds, the largest first. They add up to the whole, and a package appears once.
     pub items: Vec<PatchItem>,
     /// The packages that differ, but whose part of the patch is unknown. Sorted.
     pub uncounted: Vec<String>,
     /// The `_P` containers that the new build has and the old one has not.
     pub real: Option<RealPatch>,
-    /// What limits the figures, in sentences.
-    pub notes: Vec<String>,
+    /// What limits the figures.
+    pub caveats: Vec<Caveat>,
+    /// Whether the files outside the containers were compared.
+    has_loose_files: bool,
     /// Why the blocks cannot be compared, as the end of a sentence.
     pub(crate) block_obstacle: Option<String>,
     /// The package lists as people are shown them, with this patch's sizes.
@@ -105,6 +107,7 @@ impl Patch {
         let has_shader_causes = shaders::explain(&mut patch, &sides, progress)?;
         patch.real = RealPatch::of(old, new, &changed_containers, &owners);
         patch.block_obstacle = sides.iter().find_map(Side::block_obstacle);
+        loose::compare(&mut patch, old, new, progress)?;
         patch.sum_up(has_shader_causes);
         patch.listed = listed::priced(diff, &patch, old, new);
         Ok(patch)
@@ -115,16 +118,19 @@ impl Patch {
     pub fn with_blocks(mut self, old: &Build, new: &Build, progress: &Progress) -> Result<Self> {
         if self.block_obstacle.is_none() {
             match changed_block_bytes(old, new, progress) {
-                Ok(bytes) => self.block_bytes = Some(bytes),
+                Ok(bytes) => self.block_bytes = Some(self.with_loose_files(bytes)),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
-                Err(error) => self.block_obstacle = Some(error.to_string()),
+                Err(error) => {
+                    self.block_obstacle =
+                        Some(old.local_paths.shorten(&new.local_paths.shorten(&error.to_string())))
+                }
             }
         }
         Ok(self)
     }
 
     /// The bytes that one cause brings; `None` if it was not measured. Those that were add up to
-    /// [`Self::whole_bytes`].
+    /// [`Self::whole`].
     pub fn bytes_of(&self, cause: PatchCause) -> Option<u64> {
         self.causes.iter().find(|known| known.0 == cause).map(|known| known.1)
     }
@@ -140,31 +146,38 @@ impl Patch {
         self.causes.iter().copied().filter(|&(_, bytes)| bytes > 0)
     }
 
+    /// The bytes of the changed blocks, with those of the files outside the containers.
+    pub(crate) fn with_loose_files(&self, block_bytes: u64) -> u64 {
+        block_bytes.saturating_add(self.bytes_of(PatchCause::LooseFiles).unwrap_or(0))
+    }
+
     /// Records that something is left out.
-    fn lacks(&mut self, note: String) {
-        self.is_partial = true;
-        self.notes.push(note);
+    fn lacks(&mut self, cause: Cause, message: String) {
+        if self.basis == PatchBasis::Content {
+            self.whole = self.whole.at_least(Some(cause));
+        }
+        self.caveats.push(Caveat::new(cause, message));
     }
 
     fn sum_up(&mut self, has_shader_causes: bool) {
-        self.items.retain(|item| item.bytes > 0 && self.whole_bytes.is_some());
+        self.items.retain(|item| item.bytes > 0 && self.whole.number().is_some());
         self.items.sort_by(|a, b| b.bytes.cmp(&a.bytes).then_with(|| fold::cmp(&a.name, &b.name)));
         self.uncounted.sort_by(|a, b| fold::cmp(a, b));
         let is_measured = |cause: &PatchCause| match cause.part() {
-            _ if self.whole_bytes.is_none() => false,
+            _ if self.whole.number().is_none() => false,
             PatchPart::Packages => true,
             PatchPart::Shaders if *cause == PatchCause::OtherShaderData => {
                 self.shader_bytes.is_some()
             }
             PatchPart::Shaders => has_shader_causes,
             PatchPart::OtherFiles => self.basis == PatchBasis::Content,
+            PatchPart::LooseFiles => self.has_loose_files,
         };
         let bytes_of = |cause| total(self.items.iter().map(|item| item.bytes_of(cause)));
         let measured = PatchCause::ALL.into_iter().filter(is_measured);
         self.causes = measured.map(|cause| (cause, bytes_of(cause))).collect();
         self.causes.sort_by_key(|&(_, bytes)| Reverse(bytes));
-        self.whole_bytes =
-            self.whole_bytes.map(|_| total(self.items.iter().map(|item| item.bytes)));
+        self.whole = self.whole.map(|_| total(self.items.iter().map(|item| item.bytes)));
     }
 }
 

@@ -19,7 +19,7 @@ pub struct RealPatch {
     pub containers: Vec<String>,
     /// All that they take on disk. A missing `.ucas` counts up to the end of its last block.
     pub disk_bytes: u64,
-    /// The stored size of their files, to be set against [`Patch::whole_bytes`](super::Patch::whole_bytes).
+    /// The stored size of their files, to be set against [`Patch::whole`](super::Patch::whole).
     /// The rest is indexes, records and padding.
     pub content_bytes: u64,
     /// What they hold, the largest first.

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::side::Side;
 use super::{Patch, PatchBasis, PatchCause, PatchItem};
 use crate::shader::ShaderPatch;
-use crate::{Error, Progress, Result};
+use crate::{Cause, Caveat, Error, Progress, Result};
 
 /// Adds the shaders to the patch's items. Returns whether their causes are known.
 pub(super) fn explain(
@@ -38,15 +38,14 @@ fn apply(patch: &mut Patch, shaders: Option<ShaderPatch>) -> bool {
     add("Shader libraries and code", PatchCause::OtherShaderData, rest);
     let Some(shaders) = shaders else {
         patch.least_shader_bytes = by_files.filter(|&bytes| bytes == 0);
-        patch.notes.extend(match by_files {
-            None if patch.whole_bytes.is_some() => Some(
+        let message = match by_files { None if patch.whole.number().is_some() => Some(
                 "The estimate leaves out shaders and all other files besides packages, which can be most of a patch.".to_owned(),
             ),
             Some(1..) => Some(
                 "The shaders are not split by cause, because not all of their libraries could be read.".to_owned(),
             ),
-            _ => None,
-        });
+            _ => None, };
+        patch.caveats.extend(message.map(|message| Caveat::new(Cause::Shaders, message)));
         return by_files == Some(0);
     };
     add("Global shaders, and those of no package", PatchCause::NewShaders, shaders.untied_bytes);
@@ -58,10 +57,11 @@ fn apply(patch: &mut Patch, shaders: Option<ShaderPatch>) -> bool {
     patch.shader_bytes = by_files.or(explained);
     patch.least_shader_bytes = Some(shaders.least_bytes.saturating_add(rest));
     if by_files.is_none() {
-        let unread = if shaders.is_partial { ", and libraries that could not be read" } else { "" };
-        patch.notes.push(format!(
+        let unread =
+            if shaders.lacks_libraries { ", and libraries that could not be read" } else { "" };
+        patch.caveats.push(Caveat::new(Cause::Shaders, format!(
             "Shaders count at their size in the cooks' libraries. The estimate leaves out all other files besides packages{unread}."
-        ));
+        )));
     }
     true
 }
@@ -89,7 +89,7 @@ mod tests {
     /// One material of 100 bytes has changed, and shader files of `shader_bytes` differ.
     fn explained(shader_bytes: u64) -> Patch {
         let mut patch = Patch {
-            whole_bytes: Some(0),
+            whole: crate::Value::Known(0),
             basis: PatchBasis::Content,
             shader_bytes: Some(shader_bytes),
             items: vec![PatchItem::new("/Game/M_A".into(), PatchCause::ChangedPackages, 100)],
@@ -103,7 +103,7 @@ mod tests {
             resent_bytes: 400,
             packages: vec![("/game/m_a".into(), 300), ("/Game/M_B".into(), 40)],
             untied_bytes: 10,
-            is_partial: false,
+            lacks_libraries: false,
         };
         let has_causes = apply(&mut patch, Some(shaders));
         patch.sum_up(has_causes);
@@ -119,16 +119,16 @@ mod tests {
             [("/Game/M_A", 400, 300), ("/Game/M_B", 40, 40)]
         );
         assert_eq!(
-            PatchCause::ALL.map(|cause| patch.bytes_of(cause).unwrap()),
-            [0, 100, 0, 350, 400, 200, 50, 7, 0]
+            PatchCause::ALL.map(|cause| patch.bytes_of(cause).unwrap_or(0)),
+            [0, 100, 0, 350, 400, 200, 50, 7, 0, 0]
         );
-        assert_eq!((patch.whole_bytes, patch.least_shader_bytes), (Some(1107), Some(607)));
+        assert_eq!((patch.whole.number(), patch.least_shader_bytes), (Some(1107), Some(607)));
     }
 
     #[test]
     fn tables_that_claim_more_than_the_files_hold_explain_nothing() {
         let patch = explained(900);
-        assert_eq!((patch.whole_bytes, patch.least_shader_bytes), (Some(1000), None));
+        assert_eq!((patch.whole.number(), patch.least_shader_bytes), (Some(1000), None));
         assert_eq!(patch.bytes_of(PatchCause::OtherShaderData), Some(900));
         assert_eq!(patch.bytes_of(PatchCause::NewShaders), None);
     }

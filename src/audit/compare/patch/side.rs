@@ -1,7 +1,8 @@
 //! How much of one build of a comparison is at hand.
 
-use crate::Build;
+use crate::caveat::Input;
 use crate::mount::{ContainerKind, Mount};
+use crate::{Build, Caveat};
 
 pub(super) struct Side<'a> {
     pub build: &'a Build,
@@ -9,10 +10,6 @@ pub(super) struct Side<'a> {
     pub name: &'static str,
     /// Whether it has a container that is no patch.
     pub has_base: bool,
-    /// Why it may have other files than its mounted indexes list, in a few words each.
-    pub index_gaps: Vec<String>,
-    /// Why the content of some listed files cannot be read.
-    pub data_gaps: Vec<String>,
 }
 
 /// A build's paks and IoStore containers, without its folders.
@@ -22,11 +19,12 @@ pub(super) fn containers(build: &Build) -> impl Iterator<Item = &Mount> {
 
 impl<'a> Side<'a> {
     pub fn of(build: &'a Build, name: &'static str) -> Self {
-        let data_gaps = build.mounts().data_gaps();
-        let mut index_gaps = build.gaps().containers.clone();
-        index_gaps.retain(|gap| !data_gaps.contains(gap));
         let has_base = containers(build).any(|mount| !mount.is_patch() && !mount.is_global());
-        Self { build, name, has_base, index_gaps, data_gaps }
+        Self { build, name, has_base }
+    }
+
+    pub fn caveats_on(&self, input: Input) -> Vec<&'a Caveat> {
+        self.build.warnings().iter().filter(|caveat| caveat.limits(input)).collect()
     }
 
     pub fn has_containers(&self) -> bool {
@@ -36,7 +34,7 @@ impl<'a> Side<'a> {
     /// Whether a file that it does not list, and that another build has in `mount`, is surely not in it.
     pub fn covers(&self, mount: &Mount) -> bool {
         let is_namesake = |own: &Mount| own.name().eq_ignore_ascii_case(mount.name());
-        self.has_base && self.index_gaps.is_empty()
+        self.has_base && self.build.cause(Input::Containers).is_none()
             || !mount.is_patch() && containers(self.build).any(is_namesake)
     }
 
@@ -56,7 +54,9 @@ impl<'a> Side<'a> {
         let lack = match self.build.mounts() {
             _ if !self.has_containers() => return self.lack_of_containers(),
             _ if !self.has_base => "has only patch containers",
-            _ if !self.data_gaps.is_empty() => "has a .ucas that is missing or cut short",
+            _ if self.build.cause(Input::ContainerData).is_some() => {
+                "has a .ucas that is missing or cut short"
+            }
             mounts if mounts.locked_count() > 0 => "has a container whose key is missing",
             mounts if mounts.has_unread_files() => "has a container that could not be read",
             _ => return None,

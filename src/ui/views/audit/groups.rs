@@ -8,7 +8,6 @@ use crate::Build;
 use crate::audit::figure::shipped::SHIPPED;
 use crate::audit::{Cells, Column, Group, Measure, Node, Query, Source, Table};
 use crate::report::number::{self, Unit, counted};
-use crate::report::partial_explanation;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 
 /// A line of the table.
@@ -104,15 +103,13 @@ pub(super) fn draw_heading(
                 }
             };
             if let Some(measure) = measure.filter(|&measure| group.sum(measure).is_some()) {
-                let sum = group.sum(measure);
-                let text = RichText::new(number::sum(sum, |bytes| unit.format(bytes))).strong();
+                let sum = group.sum(measure).unwrap_or_default();
+                let text = RichText::new(number::marked(sum, |bytes| unit.format(bytes))).strong();
                 let label = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     widgets::line(ui, text)
                 });
-                if let Some(missing) =
-                    sum.filter(|sum| sum.is_partial()).and_then(|sum| sum.missing())
-                {
-                    label.inner.on_hover_text(partial_explanation(missing));
+                if let Some(status) = number::status_text(sum) {
+                    label.inner.on_hover_text(status);
                 }
             }
             match cells.column {

@@ -148,6 +148,6 @@ fn chips(ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
         };
         ui.add_space(4.0);
         ui.checkbox(&mut query.include_uncooked, RichText::new(label).weak())
-            .on_hover_text(crate::audit::Missing::NotCooked.explanation());
+            .on_hover_text(crate::Cause::NotCooked.explanation());
     }
 }

@@ -16,8 +16,8 @@ use super::groups::{self, Heading, Line};
 use super::thumbnail;
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape, Source};
-use crate::report::number::{AT_LEAST, Unit, grouped};
-use crate::report::{cell_text, column_title, partial_explanation};
+use crate::report::number::{self, Unit, grouped};
+use crate::report::{cell_text, column_title};
 use crate::ui::kit::scroll::{BAR_WIDTH, Scroll};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, glyph};
@@ -262,9 +262,8 @@ fn draw_cell(
     let is_faint = matches!(cell, Cell::Unknown(_))
         || node.is_uncooked(build)
         || matches!(cells.column, Column::Class | Column::Path);
-    let partial = cells.value(build, node).filter(|value| value.is_partial());
-    let mark = if partial.is_some() { AT_LEAST } else { "" };
-    let whole = format!("{mark}{}", cell_text(&cell, unit));
+    let value = cells.value(build, node).unwrap_or_default();
+    let whole = format!("{}{}", number::mark(value), cell_text(&cell, unit));
     let shown = if cells.column == Column::Name {
         widgets::elided_in_middle(ui, &whole)
     } else {
@@ -280,8 +279,8 @@ fn draw_cell(
         Layout::right_to_left
     };
     let label = ui.with_layout(layout(Align::Center), |ui| widgets::line(ui, text)).inner;
-    if let Some(missing) = partial.and_then(|value| value.missing()) {
-        return drop(label.on_hover_text(partial_explanation(missing)));
+    if let Some(status) = number::status_text(value) {
+        return drop(label.on_hover_text(status));
     }
     match cell {
         Cell::Unknown(missing) => _ = label.on_hover_text(missing.explanation()),

@@ -8,17 +8,18 @@ use lucide_icons::Icon;
 
 use super::comparison::Step;
 use super::history_chart;
-use crate::Progress;
 use crate::audit::Budget;
 use crate::audit::history::stack::{OTHERS, Stack, StackBy};
 use crate::audit::history::{AssetHistory, History, HistoryBuild};
-use crate::report::number::{self, counted, signed, size_or_dash};
+use crate::report::number::marked_size;
+use crate::report::number::{self, counted, signed};
 use crate::report::{change, date_text, first_shipped_text};
 use crate::ui::kit::facts;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
+use crate::{Cause, Progress, Value};
 
 const LEGEND_WIDTH: f32 = 190.0;
 const MAX_SKIPPED_SHOWN: usize = 12;
@@ -234,9 +235,13 @@ fn describe(ui: &mut Ui, history: &History, stack: &Stack, at: usize) {
     let build = &history.builds[at];
     ui.label(foreign(&build.label).strong());
     ui.weak(date_text(build));
-    let since = at.checked_sub(1).and_then(|before| change(stack.height(before), stack.height(at)));
+    let height = |at: usize| {
+        let cause = history.builds[at].is_incomplete().then_some(Cause::Other);
+        Value::known_or(stack.height(at), || Cause::NotInSnapshot).at_least(cause)
+    };
+    let since = at.checked_sub(1).and_then(|before| change(height(before), height(at)));
     let since = since.map(|bytes| format!(" ({})", signed(Some(bytes)))).unwrap_or_default();
-    ui.label(format!("{}{since}", size_or_dash(stack.height(at))));
+    ui.label(format!("{}{since}", marked_size(height(at))));
 }
 
 fn legend(ui: &mut Ui, by: StackBy, stack: &Stack, colours: &[egui::Color32]) {

@@ -134,7 +134,7 @@ impl CompareView {
                 lists::packages(ui, shared, diff, rows.map_or(&[], |rows| &rows.1), list);
             }
             (_, None) => nothing("The patch has not been worked out yet", ""),
-            (Page::Causes, Some(patch)) if patch.items.is_empty() => match patch.whole_bytes {
+            (Page::Causes, Some(patch)) if patch.items.is_empty() => match patch.whole.number() {
                 None => nothing("The patch is unknown", "The notes above say what is missing."),
                 Some(_) => nothing("Nothing that was compared differs", ""),
             },

@@ -84,7 +84,7 @@ fn reason(item: &PatchItem) -> String {
         PatchCause::ChangedPackages => "Changed",
         PatchCause::MovedPackages => "Moved to another chunk",
         PatchCause::NewShaders => return "New shaders".to_owned(),
-        PatchCause::OtherFiles => "New or changed",
+        PatchCause::OtherFiles | PatchCause::LooseFiles => "New or changed",
         PatchCause::ResentShaders => "Their library file is sent whole",
         PatchCause::ReorderedIndexes => "In another order, or with fewer shaders",
         PatchCause::ShaderIndexes => "They list the new shaders",

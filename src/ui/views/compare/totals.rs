@@ -17,8 +17,9 @@ use crate::ui::kit::widgets::{self, foreign, glyph};
 const MIN_HEIGHT_TO_WRAP: f32 = 720.0;
 const SWATCH: Vec2 = Vec2::splat(9.0);
 const BLOCKS: &str = "Changed blocks";
-const BLOCKS_HELP: &str = "What a store needs that cuts the containers into blocks of 1 MiB, and \
-    sends those that the player lacks. Finding them reads every byte of both builds.";
+const BLOCKS_HELP: &str = "The most that a store needs which cuts the containers into blocks of 1 MiB, \
+    and sends those that the player lacks. One that also finds shifted data sends less. \
+    Finding the blocks reads every byte of both builds.";
 
 /// Shades of the colours that the Files view gives to packages, shaders, indexes and other files.
 pub(super) fn colour(ui: &Ui, cause: PatchCause) -> Color32 {
@@ -34,6 +35,7 @@ pub(super) fn colour(ui: &Ui, cause: PatchCause) -> Color32 {
         PatchCause::ShaderIndexes => faded(indexes, 0.45),
         PatchCause::OtherShaderData => rest,
         PatchCause::OtherFiles => other,
+        PatchCause::LooseFiles => faded(other, 0.45),
     }
 }
 
@@ -52,16 +54,16 @@ pub(super) fn show(
     });
     ui.allocate_space(vec2(0.0, figures.min_rect().height()));
     let clicked = comparison.patch().and_then(|patch| causes(ui, patch));
-    let about_patch = comparison.patch().into_iter().flat_map(|patch| &patch.notes);
+    let about_patch = comparison.patch().into_iter().flat_map(|patch| &patch.caveats);
     // In a low window the lists need the room, and a note that is cut shows in full on hover.
     let is_low = ui.ctx().content_rect().height() < MIN_HEIGHT_TO_WRAP;
     let wrap = if is_low { TextWrapMode::Truncate } else { TextWrapMode::Wrap };
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.spacing_mut().interact_size.y = 18.0;
-    for note in about_patch.chain(&comparison.lists().notes) {
+    for note in about_patch.chain(&comparison.lists().caveats) {
         ui.horizontal_top(|ui| {
             ui.colored_label(palette(ui).warning, glyph(Icon::Info));
-            ui.add(Label::new(foreign(note).weak()).wrap_mode(wrap));
+            ui.add(Label::new(foreign(note.message()).weak()).wrap_mode(wrap));
         });
     }
     clicked
@@ -127,7 +129,8 @@ fn block_figure(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
             });
         }
         (None, Step::Done(bytes)) => {
-            widgets::figure(ui, BLOCKS, &number::size(*bytes)).on_hover_text(BLOCKS_HELP);
+            let text = format!("≤ {}", number::size(patch.with_loose_files(*bytes)));
+            widgets::figure(ui, BLOCKS, &text).on_hover_text(BLOCKS_HELP);
         }
         (None, Step::Running(work)) => running(ui, BLOCKS, &work.progress),
         (None, Step::Idle) => {
@@ -147,7 +150,7 @@ fn block_figure(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
 
 /// A bar and its legend.
 fn causes(ui: &mut Ui, patch: &Patch) -> Option<PatchCause> {
-    let all = patch.whole_bytes.filter(|&bytes| bytes > 0)?;
+    let all = patch.whole.number().filter(|&bytes| bytes > 0)?;
     ui.add_space(4.0);
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 8.0), Sense::hover());
     let mut left = bar.left();

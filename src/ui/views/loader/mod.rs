@@ -44,7 +44,7 @@ struct Catalogue {
 /// The simulation after its last step. It stays on screen while the next one runs.
 struct Picture {
     catalogue: Arc<Catalogue>,
-    is_estimate: bool,
+    is_from_registry: bool,
     /// What the sizes are called: resident, or fully streamed.
     memory_title: &'static str,
     outcomes: Vec<Outcome>,
@@ -55,10 +55,10 @@ struct Picture {
 
 impl Picture {
     fn of(simulation: &LoadSimulation, build: &Build, catalogue: Arc<Catalogue>) -> Self {
-        let LoadSimulation { is_estimate, outcomes, holdings, is_new, .. } = simulation;
+        let LoadSimulation { is_from_registry, outcomes, holdings, is_new, .. } = simulation;
         Self {
             catalogue,
-            is_estimate: *is_estimate,
+            is_from_registry: *is_from_registry,
             memory_title: simulation.memory_title(),
             outcomes: outcomes.clone(),
             holdings: holdings.clone(),
@@ -191,7 +191,7 @@ impl View for LoaderView {
                 format!(
                     "{}{}: {}",
                     picture.memory_title,
-                    if picture.is_estimate { ", estimated" } else { "" },
+                    if picture.is_from_registry { ", estimated" } else { "" },
                     amount_text(last.resident)
                 )
             }
@@ -319,7 +319,7 @@ fn notes(ui: &mut Ui, picture: &Picture) {
             });
         });
     }
-    if picture.is_estimate {
+    if picture.is_from_registry {
         let why = if picture.catalogue.has_package_data {
             ""
         } else {

@@ -82,22 +82,22 @@ impl LoaderView {
             command_button(ui, Command::Unload, can_unload, shared.actions);
             command_button(ui, Command::UnloadAll, has_any, shared.actions);
 
-            let (is_estimate, has_choice) = (
-                picture.is_estimate,
+            let (is_from_registry, has_choice) = (
+                picture.is_from_registry,
                 picture.catalogue.has_package_data && build.registry().has_graph(),
             );
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let switch = ui
                     .add_enabled(
                         has_choice,
-                        Button::new((widgets::tick(ui, is_estimate), "Estimate")),
+                        Button::new((widgets::tick(ui, is_from_registry), "Estimate")),
                     )
                     .accessible_name("Estimate");
                 if switch
                     .on_hover_text("Go by the registry, and read no package. It starts afresh")
                     .clicked()
                 {
-                    self.set_estimate(!is_estimate);
+                    self.set_estimate(!is_from_registry);
                     ui.ctx().request_repaint();
                 }
             });

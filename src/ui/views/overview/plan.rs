@@ -161,7 +161,7 @@ impl PlanPanel {
         }
         ui.add_space(6.0);
         let Some(Ok(plan)) = &self.plan else { return };
-        plan.notes.iter().for_each(|note| facts::note(ui, note));
+        crate::report::plan_notes(plan).into_iter().for_each(|note| facts::note(ui, note));
         if !plan.not_checked.is_empty() {
             let title =
                 format!("Not looked for: {}", counted(plan.not_checked.len(), "kind") + " of step");

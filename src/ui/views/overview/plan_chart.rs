@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
 
 use crate::audit::plan::{Plan, StepKind};
-use crate::report::{number, priced};
+use crate::report::number;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::foreign;
 
@@ -38,11 +38,12 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan) {
     let piece = |top: f32, from: u64, to: u64| {
         Rect::from_min_max(pos2(x(from), top), pos2(x(to), top + BAR_HEIGHT))
     };
-    let remaining = plan.total_bytes.saturating_sub(plan.saved_bytes());
+    let left_after = plan.total().without(plan.saved());
+    let remaining = left_after.counted();
     let [before, after] = [space.top() + GAP, space.top() + 2.0 * GAP + BAR_HEIGHT];
     for (top, name, size) in [
-        (before, "Before", number::size(plan.total_bytes)),
-        (after, "After", priced(remaining, plan.is_exact())),
+        (before, "Before", number::marked_size(plan.total())),
+        (after, "After", number::marked_size(left_after)),
     ] {
         let middle = top + BAR_HEIGHT / 2.0;
         painter.text(
@@ -63,8 +64,8 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan) {
     }
     let mut hovered = None;
     for step in plan.taken() {
-        let end = plan.total_bytes.saturating_sub(step.cumulative_bytes - step.saved_bytes);
-        let rect = piece(before, end.saturating_sub(step.saved_bytes), end);
+        let end = plan.total_bytes.saturating_sub(step.cumulative.counted() - step.saved.counted());
+        let rect = piece(before, end.saturating_sub(step.saved.counted()), end);
         let gap = if rect.width() > 3.0 { 1.0 } else { 0.0 };
         painter.rect_filled(rect.with_min_x(rect.left() + gap), 0, colour(ui, step.kind));
         hovered = hovered.or(response.hover_pos().filter(|at| rect.contains(*at)).map(|_| step));
@@ -81,7 +82,7 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan) {
         );
     }
     if let Some(step) = hovered {
-        let words = format!("{}: {}", step.title, priced(step.saved_bytes, step.is_exact));
+        let words = format!("{}: {}", step.title, number::marked_size(step.saved));
         response.on_hover_ui_at_pointer(|ui| drop(ui.label(foreign(&words))));
     }
 }

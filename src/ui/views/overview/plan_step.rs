@@ -9,7 +9,7 @@ use super::{package_line, plan_chart};
 use crate::audit::Node;
 use crate::audit::plan::{Plan, Step};
 use crate::report::number::{self, counted};
-use crate::report::{priced, share_of_plan, text};
+use crate::report::{share_of_plan, text};
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
@@ -66,10 +66,10 @@ pub(super) fn show_all(
         let so_far = if step.is_skipped {
             String::new()
         } else {
-            share_of_plan(plan, step.cumulative_bytes)
+            share_of_plan(plan, step.cumulative.counted())
         };
         let figures = [
-            RichText::new(priced(step.saved_bytes, step.is_exact)).color(colour),
+            RichText::new(number::marked_size(step.saved)).color(colour),
             RichText::new(so_far).weak(),
         ];
         let response = row(ui, figures, true, |ui| {
@@ -133,7 +133,7 @@ fn details(ui: &mut Ui, shared: &mut ViewContext<'_>, step: &Step, number: Optio
         .shader_bytes
         .filter(|&bytes| bytes > 0)
         .map(|bytes| format!(", and {} of shaders", number::size(bytes)));
-    let basis = if step.is_exact { "Exact" } else { "An estimate" };
+    let basis = if !step.saved.is_partial() { "Exact" } else { "An estimate" };
     widgets::caption(
         ui,
         &format!(

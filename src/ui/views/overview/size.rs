@@ -3,11 +3,11 @@
 use egui::{Sense, Ui};
 
 use super::line::{Line, line};
-use crate::audit::{BuildSize, Missing, Node};
+use crate::Cause;
+use crate::audit::{BuildSize, Node};
+use crate::report::number::marked_size;
 use crate::report::number::{grouped, size_or_dash};
-use crate::report::{
-    coverage_title, estimated_size, install_text, shipped_caveat, shipped_explanation, shipped_size,
-};
+use crate::report::{coverage_title, shipped_caveat, shipped_explanation, shipped_size};
 use crate::ui::kit::facts;
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::palette;
@@ -53,17 +53,17 @@ fn top(build: &crate::Build) -> Option<Top> {
         TopPart {
             name: part.name(build).into_owned(),
             bytes: part.bytes(),
-            size: estimated_size(part.bytes(), part.is_estimate()),
+            size: marked_size(part.size()),
             largest: largest.name(build).into_owned(),
             package: largest.package().map(Node::Package),
         }
     });
-    let total = estimated_size(size.all().bytes(), size.all().is_estimate());
+    let total = marked_size(size.all().size());
     Some(Top {
         title: format!("{}: {total}", coverage_title(size.coverage)),
-        install: install_text(&size),
+        install: marked_size(size.install),
         parts: parts.collect(),
-        notes: size.notes,
+        notes: size.caveats.iter().map(ToString::to_string).collect(),
     })
 }
 
@@ -94,9 +94,9 @@ impl SizePanel {
             }
             let title = shipped_caveat(summary)
                 .map_or("Shipped size".to_owned(), |caveat| format!("Shipped size, {caveat}"));
-            widgets::figure(ui, &title, &size_or_dash(shipped_size(summary)))
+            widgets::figure(ui, &title, &marked_size(shipped_size(summary)))
                 .on_hover_text(foreign(&shipped_explanation(summary)));
-            widgets::figure(ui, "Cooked size", &size_or_dash(summary.total_disk_bytes))
+            widgets::figure(ui, "Cooked size", &marked_size(summary.cooked))
                 .on_hover_text("The packages, before compression.");
             widgets::figure(ui, "Packages", &grouped(summary.cooked_packages as u64));
         });
@@ -110,11 +110,7 @@ impl SizePanel {
                 facts::section(ui, "Where the bytes go");
                 return facts::note(
                     ui,
-                    if unknown.is_some() {
-                        Missing::Cancelled.explanation()
-                    } else {
-                        "Measuring…"
-                    },
+                    if unknown.is_some() { Cause::Cancelled.explanation() } else { "Measuring…" },
                 );
             }
         };

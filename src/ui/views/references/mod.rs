@@ -13,8 +13,9 @@ use foldhash::HashMap;
 use lucide_icons::Icon;
 
 use super::View;
+use crate::Cause;
 use crate::audit::links::graph::{Graph, Group, Request};
-use crate::audit::{self, Missing, Node};
+use crate::audit::{self, Node};
 use crate::report::number::{counted, grouped};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::widgets;
@@ -114,14 +115,9 @@ impl View for ReferencesView {
             }
         };
         if !shared.session.build.registry().has_graph() {
-            widgets::empty_state(
-                ui,
-                "References are unknown",
-                Missing::Graph.explanation(),
-                |ui| {
-                    command_button(ui, Command::OpenFile, true, shared.actions);
-                },
-            );
+            widgets::empty_state(ui, "References are unknown", Cause::Graph.explanation(), |ui| {
+                command_button(ui, Command::OpenFile, true, shared.actions);
+            });
         } else if self.centre.0.is_empty() {
             let hint = "Double-click a row of the table, or find an asset by name above.";
             widgets::empty_state(ui, "Nothing is selected", hint, |ui| to_table(ui, shared));

@@ -25,7 +25,7 @@ pub(super) fn show(
 ) {
     Panel::bottom("agreement").frame(theme::bar(ui, 2)).show(ui, |ui| {
         let (agreement, palette) = (model.effect.agreement, palette(ui));
-        let (icon, colour) = if agreement.is_some_and(|agreement| agreement.is_exact()) {
+        let (icon, colour) = if agreement.is_some_and(|agreement| agreement.is_complete()) {
             (Icon::Check, palette.weak)
         } else {
             (Icon::Info, palette.warning)

@@ -12,8 +12,8 @@ use egui::{Align, Layout, Panel, Ui};
 use foldhash::HashSet;
 
 use super::{Details, Garbage, View};
+use crate::audit::Effect;
 use crate::audit::rules::rule_list::{self, TypeRow};
-use crate::audit::{Effect, Missing};
 use crate::report::number::counted;
 use crate::ui::kit::scroll::Scroll;
 use crate::ui::kit::task::Latest;
@@ -22,7 +22,7 @@ use crate::ui::kit::widgets;
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::{command_button, command_icon};
 use crate::ui::state::context::ViewContext;
-use crate::{Build, Progress};
+use crate::{Build, Cause, Progress};
 
 /// What the view draws, with the build that its ids belong to.
 struct Model {
@@ -166,7 +166,7 @@ impl View for RulesView {
             return widgets::empty_state(
                 ui,
                 "Rules cannot be worked out",
-                Missing::Graph.explanation(),
+                Cause::Graph.explanation(),
                 |ui| command_button(ui, Command::OpenFile, true, shared.actions),
             );
         }

@@ -78,7 +78,7 @@ impl TexturesPage {
                 }
                 Some((_, Ok(effect))) => {
                     ui.label(RichText::new(texture_effect_text(effect)).strong());
-                    effect.notes.iter().for_each(|note| {
+                    crate::caveat::messages(&effect.caveats).into_iter().for_each(|note| {
                         drop(ui.colored_label(palette(ui).warning, foreign(note)))
                     });
                 }

@@ -61,10 +61,10 @@ pub(super) fn tiles(tree: &SizeTree, root: usize, space: Rect) -> Vec<Tile> {
     while let Some((parent, space, depth)) = open.pop() {
         let (children, scale) = (
             tree.children(parent),
-            f64::from(space.area()) / tree.branches[parent].bytes.max(1) as f64,
+            f64::from(space.area()) / tree.branches[parent].bytes().max(1) as f64,
         );
         let areas =
-            children.iter().map(|&child| (tree.branches[child].bytes as f64 * scale) as f32);
+            children.iter().map(|&child| (tree.branches[child].bytes() as f64 * scale) as f32);
         let mut areas: Vec<f32> = areas.take_while(|&area| area >= MIN_AREA).collect();
         let (shown, rest) = (areas.len(), space.area() - areas.iter().sum::<f32>());
         areas.extend((shown < children.len() && rest > 1.0).then_some(rest));

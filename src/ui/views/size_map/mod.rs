@@ -11,11 +11,10 @@ use egui::{Align, Button, FontId, Layout, Rect, Response, Role, Sense, Ui, Widge
 use lucide_icons::Icon;
 
 use super::View;
-use crate::Build;
 use crate::audit::totals::size_tree::SizeTree;
-use crate::audit::{Amount, Missing, Node};
-use crate::report::number::grouped;
-use crate::report::{amount_text, estimated_size, text};
+use crate::audit::{Amount, Node};
+use crate::report::number::{self, grouped};
+use crate::report::{amount_text, text};
 use crate::ui::kit::task::Latest;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
@@ -23,6 +22,7 @@ use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::map_place::{MapPlace, MapSubject};
 use crate::ui::state::node_menu;
+use crate::{Build, Cause, Value};
 use layout::{HEADER, Shape, Tile};
 
 /// Of a longer way down, only the ends are shown.
@@ -47,10 +47,13 @@ pub(super) struct SizeMapView {
 fn amount(tree: &SizeTree, branch: usize) -> String {
     let branch = &tree.branches[branch];
     if tree.has_files {
-        return estimated_size(branch.bytes, branch.is_estimate);
+        return number::marked_size(branch.size);
     }
-    let amount = amount_text(Amount { packages: branch.packages, bytes: Some(branch.bytes) });
-    if branch.is_partial { format!("{amount}, and more whose size is unknown") } else { amount }
+    let amount = amount_text(Amount { packages: branch.packages, bytes: Some(branch.bytes()) });
+    match branch.size {
+        Value::AtLeast(..) => format!("{amount}, and more whose size is unknown"),
+        size => format!("{}{amount}", number::mark(size)),
+    }
 }
 
 fn zoom_to(shared: &mut ViewContext<'_>, tree: &SizeTree, branch: usize) {
@@ -98,7 +101,7 @@ impl View for SizeMapView {
 
     fn status(&self) -> String {
         self.shown()
-            .filter(|(tree, _)| tree.branches[0].bytes > 0)
+            .filter(|(tree, _)| tree.branches[0].bytes() > 0)
             .map(|(tree, root)| amount(tree, root))
             .unwrap_or_default()
     }
@@ -113,11 +116,13 @@ impl View for SizeMapView {
         let (Some(tree), Some(&(_, root))) = (&self.tree, self.root.as_ref()) else {
             return widgets::empty_state(ui, "Measuring", "", |ui| drop(ui.spinner()));
         };
-        if tree.branches[0].bytes == 0 {
+        if tree.branches[0].bytes() == 0 {
             let lacking = shared.place.map.measure.figure().reader(&shared.session.build).lacking;
             let reason = match lacking {
                 Some(missing) => missing.explanation(),
-                None if tree.branches[0].is_partial => Missing::PackageFiles.explanation(),
+                None if tree.branches[0].size.cause().is_some() => {
+                    Cause::PackageFiles.explanation()
+                }
                 None => "No package of this build has such a size.",
             };
             let reason = self.caption.as_deref().filter(|_| !tree.has_files).unwrap_or(reason);
@@ -219,10 +224,7 @@ fn label(build: &Build, tree: &SizeTree, tile: &Tile) -> (String, String) {
         Shape::Rest(count) => (format!("{} smaller", grouped(count as u64)), String::new()),
         _ => (
             text::shortened(&tree.name(build, tile.branch), 60).into_owned(),
-            estimated_size(
-                tree.branches[tile.branch].bytes,
-                tree.branches[tile.branch].is_estimate,
-            ),
+            number::marked_size(tree.branches[tile.branch].size),
         ),
     }
 }
@@ -320,7 +322,7 @@ fn handle(
         {
             shared.actions.push(match build.has_package_bytes(package) {
                 true => Action::ShowMap(shared.place.map.inside(&build.registry().name(package))),
-                false => Action::Say(Missing::PackageFiles.explanation().to_owned()),
+                false => Action::Say(Cause::PackageFiles.explanation().to_owned()),
             });
         }
     }

@@ -1,12 +1,12 @@
 //! Works out the tree that a place in the Size Map shows.
 
-use crate::Build;
 use crate::audit::totals::size_tree::SizeTree;
-use crate::audit::{BuildSize, Measure, Missing, by_full_name, memory};
+use crate::audit::{BuildSize, Measure, by_full_name, memory};
 use crate::name::PackageName;
 use crate::report::number::counted;
 use crate::report::{FROM_FILES, contents_notes, coverage_title};
 use crate::ui::state::map_place::{MapPlace, MapSubject};
+use crate::{Build, Cause};
 
 /// With a caption that says what its total counts, or else why it is empty.
 pub(super) fn tree_of(build: &Build, place: &MapPlace) -> (SizeTree, Option<String>) {
@@ -14,24 +14,27 @@ pub(super) fn tree_of(build: &Build, place: &MapPlace) -> (SizeTree, Option<Stri
     match &place.subject {
         MapSubject::Packages => {
             let tree = SizeTree::new(build, place.by, place.measure);
-            let caption = (is_memory && tree.branches[0].bytes > 0)
+            let caption = (is_memory && tree.branches[0].bytes() > 0)
                 .then(|| format!("Each package alone. {FROM_FILES}"));
             (tree, caption)
         }
         MapSubject::WholeBuild => match BuildSize::unless_stopped(build) {
             Some(size) => {
-                let caption =
-                    format!("{}. {}", coverage_title(size.coverage), size.notes.join(" "));
+                let caption = format!(
+                    "{}. {}",
+                    coverage_title(size.coverage),
+                    crate::caveat::messages(&size.caveats).join(" ")
+                );
                 (size.tree, Some(caption))
             }
-            None => (SizeTree::empty(), Some(Missing::Cancelled.explanation().to_owned())),
+            None => (SizeTree::empty(), Some(Cause::Cancelled.explanation().to_owned())),
         },
         MapSubject::LoadedBy(names) => {
             let assets = names.iter().filter_map(|name| by_full_name(build, name)?.package(build));
             let loaded = memory::loaded_with(build, &Vec::from_iter(assets));
             let tree = SizeTree::of_some(build, place.by, place.measure, Some(&loaded));
             let remark = if is_memory { FROM_FILES } else { "" };
-            let caption = (tree.branches[0].bytes > 0)
+            let caption = (tree.branches[0].bytes() > 0)
                 .then(|| format!("What loads with {}. {remark}", assets_text(names)));
             (tree, caption)
         }
