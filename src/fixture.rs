@@ -1,6 +1,8 @@
 //! Small cooks for tests, spelt out so that expected values can be worked out by hand.
 
 #[cfg(test)]
+#[cfg(test)]
+pub mod game;
 pub mod media;
 #[cfg(test)]
 pub mod pictures;

@@ -71,9 +71,11 @@ impl Value {
         }
     }
 
-    /// A lower bound, if there is a cause.
+    /// A lower bound, if there is a cause. The files of another cook can be larger too, so they give an estimate.
     pub(crate) fn at_least(self, cause: Option<Cause>) -> Self {
         match (self, cause) {
+            (Self::Estimate(_, Cause::Stale), _) => self,
+            (_, Some(Cause::Stale)) => self.estimated(cause),
             (Self::Known(number) | Self::Estimate(number, _), Some(cause)) => {
                 Self::AtLeast(number, cause)
             }

@@ -34,8 +34,21 @@ fn the_nightly_script_fails_a_build_that_grew_and_keeps_the_baseline_that_passed
     assert!(read("out/budget.xml").contains("failures=\"1\""));
     assert!(read("out/report.html").contains("History of 2 builds"));
     let [baseline, first] =
-        ["the history/accepted/baseline.cookscope", "the history/CL_1.cookscope"]
+        ["the history/Windows/accepted/baseline.cookscope", "the history/Windows/CL_1.cookscope"]
             .map(|name| fs::read(file(name)).unwrap());
     assert!(baseline == first);
     assert_eq!(night("CL 3", "NoSuchPlatform"), Some(2));
+    assert!(
+        read("out/summary.md").contains("could not be checked") && !file("out/budget.xml").exists()
+    );
+
+    // A cook that is still running is no first baseline.
+    fs::remove_dir_all(file("the history")).unwrap();
+    let marker = file("Saltmarsh/Saved/Cooked/Windows/Saltmarsh/Metadata/CookedSettings.txt");
+    fs::write(marker, "[CookSettings]\nCookInProgress=True\n").unwrap();
+    assert_eq!(night("CL 4", "Windows"), Some(1));
+    assert!(
+        file("the history/Windows/CL_4.cookscope").exists()
+            && !file("the history/Windows/accepted").exists()
+    );
 }

@@ -5,9 +5,11 @@ use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use crate::audit::Node;
+use crate::name;
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::registry::PackageId;
 use crate::{Build, Error, Result};
+use std::borrow::Cow;
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 
@@ -26,10 +28,56 @@ impl<'a> NamePattern<'a> {
         if text.contains(':') && !text.starts_with('/') && !text.ends_with('\'') {
             return Self::Id(text);
         }
-        match ObjectPath::parse(text).package {
+        match without_browser_folders(ObjectPath::parse(text).package) {
             path if path.contains('/') => Self::Path(path.trim_end_matches('/')),
             name => Self::ShortName(name),
         }
+    }
+}
+
+/// The Content Browser of engine 5 shows every root below `/All`.
+fn without_browser_folders(path: &str) -> &str {
+    let folders = ["/All/EngineData/Plugins", "/All/EngineData", "/All/Plugins", "/All"];
+    let rest = folders.iter().find_map(|folder| {
+        fold::strip_prefix(path, folder).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+    });
+    rest.filter(|rest| rest.len() > 1).unwrap_or(path)
+}
+
+/// Cooked names and folders that are much like an entry which matches nothing.
+pub(crate) fn near_misses(build: &Build, text: &str) -> Vec<String> {
+    let registry = build.registry();
+    let names = registry
+        .par_packages()
+        .filter(|&one| registry.is_cooked(one))
+        .map(|one| registry.name(one));
+    match NamePattern::of(text) {
+        NamePattern::Path(path) => {
+            let path = path.trim_end_matches(['*', '/']);
+            let depth = path.matches('/').count();
+            let as_deep = |name: Cow<'_, str>| {
+                name.match_indices('/')
+                    .nth(depth)
+                    .map_or(&*name, |(at, _)| &name[..at])
+                    .to_owned()
+                    .into()
+            };
+            let mut near = name::nearest_of_many(path, names.map(as_deep));
+            // A long common start makes any two paths look alike.
+            let is_alike = |a: &str, b: &str| {
+                a.eq_ignore_ascii_case(b) || !name::nearest(a, [b], |b| *b).is_empty()
+            };
+            near.retain(|near| near.split('/').zip(path.split('/')).all(|(a, b)| is_alike(a, b)));
+            near
+        }
+        NamePattern::ShortName(wanted) => {
+            let parts = |name: Cow<'_, str>| {
+                [PackageName(&name).short_name(), PackageName(&name).root()]
+                    .map(|part| Cow::Owned(part.to_owned()))
+            };
+            name::nearest_of_many(wanted, names.flat_map_iter(parts))
+        }
+        NamePattern::Id(_) => Vec::new(),
     }
 }
 
@@ -84,6 +132,14 @@ pub(crate) fn why_never_matches(text: &str) -> Option<String> {
                 "a path starts with a slash and its root, as in /{}",
                 if fold::strip_prefix(path, "Game/").is_some() { path } else { "Game/Maps" }
             ));
+        }
+        NamePattern::Path(path)
+            if fold::is_any(
+                path,
+                &["/All", "/All/Plugins", "/All/EngineData", "/All/EngineData/Plugins"],
+            ) =>
+        {
+            "only the Content Browser has that folder; name each root in it, as in /Game or /Paper2D"
         }
         NamePattern::Path(path) if path.contains("//") => "it has two slashes in a row",
         NamePattern::Path(path) if PackageName(path).is_native() => {
@@ -193,6 +249,7 @@ fn test_for<'a>(build: &'a Build, text: &str) -> Box<dyn Fn(PackageId) -> bool +
             })
         }
         NamePattern::ShortName(name) => {
+            let plugin = (!fold::is_any(name, &["Game", "Engine"])).then(|| name.to_owned());
             let (fits, fits_class) = (
                 test(name),
                 test(
@@ -205,6 +262,9 @@ fn test_for<'a>(build: &'a Build, text: &str) -> Box<dyn Fn(PackageId) -> bool +
                 let name = registry.name(package);
                 let short_name = PackageName(&name).short_name();
                 fits(short_name)
+                    || plugin.as_ref().is_some_and(|plugin| {
+                        plugin.eq_ignore_ascii_case(PackageName(&name).root())
+                    })
                     || fits_class(short_name)
                     || fits(&Node::Package(package).short_name(build))
             })

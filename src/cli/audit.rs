@@ -8,6 +8,7 @@ use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
 use crate::Build;
+use crate::audit::Node;
 use crate::audit::figure::FilePass;
 use crate::audit::figure::shipped::SHIPPED;
 use crate::audit::{self, Cells, Column, Query, Source, Table, search_examples};
@@ -162,6 +163,16 @@ pub(super) fn run(
                 "left out as not cooked: {}; --all lists them",
                 number::counted(table.hidden_uncooked(), "row")
             ),
+        );
+    }
+    let is_assumed = |row: &&Node| {
+        row.primary(build).is_some_and(|primary| build.management().is_assumed(primary))
+    };
+    if let assumed @ 1.. = table.rows().iter().filter(is_assumed).count() {
+        let maps = number::counted(assumed, "map");
+        terminal::say(
+            "note",
+            &format!("computed as if the settings registered them: the figures of {maps}"),
         );
     }
     if build.management().source() == crate::manage::Source::Computed

@@ -42,7 +42,7 @@ pub(super) struct Baseline {
 }
 
 /// Finds the earlier build by the name that a user gave.
-type FindBuild = for<'a> fn(&'a Project, &str) -> crate::Result<&'a BuildInfo>;
+pub(super) type FindBuild = for<'a> fn(&'a Project, &str) -> crate::Result<&'a BuildInfo>;
 
 impl OldPlatform {
     pub fn open(

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 
+use super::baseline::FindBuild;
 use super::baseline::{Baseline, Blocks};
 use super::opened::Opener;
+use super::opened::{Pick, any_build};
 use super::options::Target;
 use super::{Failure, history, terminal};
 use crate::audit::{self, Budget, Diff, Status};
@@ -123,8 +125,13 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
         } => {
             let budget = budget_file.as_ref().map(Budget::load_with_warnings).transpose()?;
             let budget = budget.map(terminal::print_warnings);
-            let (project, build) = opener.open(&target.path)?;
-            let old = baseline.open(&target.path, &build, Project::find_build, opener)?;
+            // A verdict is about the same build as that of `check`.
+            let (pick, find): (Pick, FindBuild) = match budget {
+                Some(_) => (Project::find_build_to_check, Project::find_baseline_to_check),
+                None => (any_build, Project::find_build),
+            };
+            let (project, build) = opener.open_picked(&target.path, pick)?;
+            let old = baseline.open(&target.path, &build, find, opener)?;
             let verdicts =
                 budget.as_ref().map(|budget| baseline.check(budget, &build, old.as_ref()));
             let patch = old
@@ -138,15 +145,22 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                 patch,
                 verdicts.as_deref(),
             );
+            let mut inputs = Vec::from_iter(budget_file.clone());
             if let Some(folder) = history {
                 let history =
                     history::read(std::slice::from_ref(folder), Some(&build.info().platform))?;
                 report = report.with_history(&history, budget.as_ref());
+                inputs.extend(
+                    std::fs::read_dir(folder)
+                        .into_iter()
+                        .flatten()
+                        .flatten()
+                        .map(|entry| entry.path())
+                        .filter(|file| crate::project::is_snapshot_file(file)),
+                );
             }
             for path in file.iter().chain(charts) {
-                opener
-                    .prepare_to_write(path)
-                    .and_then(|()| save::refuse_input(path, budget_file))?;
+                opener.prepare_to_write(path).and_then(|()| save::refuse_input(path, &inputs))?;
             }
             match file {
                 Some(file) => report

@@ -122,10 +122,10 @@ pub(super) fn run(
             }
             let to = package(build, asset)?;
             let why = match from {
-                Some(from) if build.registry().ships(to) => Why {
-                    chain: audit::path(build, package(build, from)?, to).unwrap_or_default(),
-                    ..Why::default()
-                },
+                Some(from) if build.registry().ships(to) => Why::of_chain(
+                    build,
+                    audit::path(build, package(build, from)?, to).unwrap_or_default(),
+                ),
                 _ => audit::why(build, to, *others),
             };
             report::write_why(out, build, to, &why, format)?;

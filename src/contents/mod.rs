@@ -22,7 +22,7 @@ mod sources;
 mod summary;
 
 pub(crate) use changes::{ChangedPart, changes};
-pub use package::{Export, Mesh, PackageContents};
+pub use package::{Export, Mesh, Nanite, PackageContents};
 pub(crate) use parts::Part;
 pub(crate) use pass::{Contents, Differences, Unread};
 pub(crate) use sources::Sources;

@@ -65,6 +65,19 @@ pub struct Mesh {
     pub export_index: usize,
     /// Those that are inline, the finest first. Empty if none was found, as in a server's cook.
     pub lods: Vec<Lod>,
+    /// Whether Nanite draws it. The LODs are then those of its fallback.
+    pub nanite: Nanite,
+}
+
+/// Whether a mesh uses Nanite. Only the registry's tags tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nanite {
+    /// It does not.
+    Unused,
+    /// It may, since no tag tells.
+    Unknown,
+    /// It does, with this many triangles.
+    Triangles(u64),
 }
 
 impl PackageContents {

@@ -267,7 +267,12 @@ fn note_unknown(contents: &mut PackageContents, kind: Kind, export_index: usize)
     match kind {
         Kind::Texture { .. } => contents.unknown_textures.push(export),
         Kind::Sound => contents.unknown_sounds.push(export),
-        Kind::Mesh { .. } => contents.meshes.push(Mesh { export, export_index, lods: Vec::new() }),
+        Kind::Mesh { .. } => contents.meshes.push(Mesh {
+            export,
+            export_index,
+            lods: Vec::new(),
+            nanite: super::Nanite::Unknown,
+        }),
     }
 }
 
@@ -300,7 +305,12 @@ fn look_into(
         Kind::Mesh { is_static } => {
             let lods = contents::lods(export, is_static);
             payloads.extend(lods.iter().map(|lod| lod.payload));
-            contents.meshes.push(Mesh { export: export.entry.name.clone(), export_index, lods });
+            contents.meshes.push(Mesh {
+                export: export.entry.name.clone(),
+                export_index,
+                lods,
+                nanite: if is_static { super::Nanite::Unknown } else { super::Nanite::Unused },
+            });
         }
     }
     payloads

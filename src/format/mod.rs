@@ -18,6 +18,7 @@ pub(crate) mod pak;
 pub(crate) mod pak_file_rules;
 pub(crate) mod registry;
 pub(crate) mod shader;
+pub(crate) mod source_code;
 pub(crate) mod stated_length;
 pub(crate) mod text;
 pub(crate) mod write_le;

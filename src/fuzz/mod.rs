@@ -188,6 +188,29 @@ pub fn pak_rules(bytes: &[u8]) -> bool {
         && probe::project(shooter_with("Config/DefaultPakFileRules.ini", bytes), Ask::Figures)
 }
 
+/// A staging manifest. No path that it gives may leave its folder.
+pub fn manifest(bytes: &[u8]) -> bool {
+    let paths = Vec::from_iter(crate::format::manifest::paths(&String::from_utf8_lossy(bytes)));
+    assert!(paths.iter().all(|path| !path.starts_with('/') && !path.contains("../")));
+    !paths.is_empty()
+}
+
+/// A program or a movie, for the length that it states.
+pub fn stated_length(bytes: &[u8]) -> bool {
+    crate::format::stated_length::of_bytes(bytes).is_some()
+}
+
+/// A file of C++. What is kept of it must name the same packages.
+pub fn source_code(bytes: &[u8]) -> bool {
+    let code = String::from_utf8_lossy(bytes);
+    let Some(kept) = crate::manage::SettingsFile::of_code(String::new(), &code) else {
+        return false;
+    };
+    let named = crate::format::source_code::named_packages;
+    assert_eq!(named(&kept.text), named(&code));
+    true
+}
+
 /// `Crypto.json` or `DefaultCrypto.ini`.
 pub fn key_file(bytes: &[u8]) -> bool {
     crate::format::key_file::keys(bytes).is_ok()

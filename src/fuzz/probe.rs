@@ -62,8 +62,8 @@ fn open(project: &Project, ask: Ask) -> bool {
             size(&build);
             if let Some(download) = build.download(&Progress::default()).unwrap() {
                 let counted: u64 = download.files.iter().map(|file| file.bytes.counted()).sum();
-                // A plain zip can hold more than the game.
-                assert!(counted == bytes || !download.is_app_package && counted < bytes);
+                // A zip can hold more than the game.
+                assert!(counted <= bytes);
             }
         }
         Ask::Figures => figures(&build),

@@ -233,6 +233,18 @@ pub(super) fn pak_rules() -> Seeds {
     vec![rules.into()]
 }
 
+pub(super) fn manifest() -> Seeds {
+    vec!["Game/Binaries/Game.exe\t2024-01-01T00:00:00\r\n\"Engine\\A b.dll\"\t1\r\n".into()]
+}
+
+pub(super) fn stated_length() -> Seeds {
+    crate::format::stated_length::examples().into()
+}
+
+pub(super) fn source_code() -> Seeds {
+    vec!["/* '\"' */ A(\"/Game/A.A\", '\"'); // B\nC(\"Class'/Engine/C.C'\\\"\");".into()]
+}
+
 pub(super) fn key_file() -> Seeds {
     let key = "AQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQE=";
     let json = format!(

@@ -77,6 +77,24 @@ macro_rules! targets {
 }
 
 targets!(
-    registry, pak, iostore, archive, package, chunks, ue4_chunks, ini, pak_rules, key_file,
-    shaders, inside, mip, thumbnail, snapshot, document, text
+    registry,
+    pak,
+    iostore,
+    archive,
+    package,
+    chunks,
+    ue4_chunks,
+    ini,
+    pak_rules,
+    key_file,
+    shaders,
+    inside,
+    mip,
+    thumbnail,
+    snapshot,
+    document,
+    text,
+    manifest,
+    stated_length,
+    source_code
 );

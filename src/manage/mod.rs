@@ -3,6 +3,7 @@
 // Each module uses only those before it in this order:
 // rules, settings, what_if, hooks, cook, graph, management.
 mod cook;
+mod cook_reason;
 mod graph;
 mod hooks;
 mod management;
@@ -12,6 +13,7 @@ mod settings;
 mod tests;
 mod what_if;
 
+pub use cook_reason::CookReason;
 pub(crate) use graph::labels::{LabelAsset, LabelAssets};
 pub(crate) use graph::plan::Inputs;
 pub use hooks::{CookRequests, GameHooks, Hooks};

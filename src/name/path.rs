@@ -6,6 +6,11 @@ use memchr::memmem::Finder;
 
 use super::fold;
 
+/// The engine's plugins with content that most cooks have. A registry does not say whose a root is.
+const ENGINE_ROOTS: &str = "Engine ACLPlugin AppleARKit ARUtilities AudioWidgets Bridge CameraCalibrationCore ControlRig \
+    ControlRigSpline DatasmithContent DeformerGraph HairStrands Interchange InterchangeAssets Landmass MediaCompositing MediaPlate \
+    MeshModelingToolset MovieRenderPipeline Niagara NNEDenoiser OculusVR OpenXR Paper2D PCG SpeedTreeImporter SunPosition Water";
+
 /// A long package name such as `/Game/Maps/Harbor`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PackageName<'a>(pub &'a str);
@@ -32,6 +37,12 @@ impl<'a> PackageName<'a> {
     /// Whether it is a C++ module, which has no file.
     pub fn is_native(self) -> bool {
         self.is_under("/Script")
+    }
+
+    /// Whether its root is the engine's, or that of a common plugin of the engine.
+    pub(crate) fn is_engines(self) -> bool {
+        let root = self.root();
+        root != "Game" && ENGINE_ROOTS.split(' ').any(|known| known.eq_ignore_ascii_case(root))
     }
 
     /// The package that the cooker made it from, as it makes cells from a partitioned world.

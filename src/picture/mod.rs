@@ -73,11 +73,18 @@ impl Picture {
         self.pixels.iter().any(|pixel| pixel[3] < u8::MAX)
     }
 
-    /// For a normal map. If it leaves its blue channel empty, that is worked out from red and green.
+    /// For a normal map. If it stores only X and Y, as red and green or as grey and alpha, Z is worked out.
     pub(crate) fn with_normal_z(mut self) -> Self {
         // Lossy formats leave a little noise in an empty channel.
         if self.pixels.iter().all(|pixel| pixel[2] < 32) {
             self.pixels.iter_mut().for_each(|pixel| *pixel = pixels::normal(pixel[0], pixel[1]));
+        } else if self.has_alpha()
+            && self
+                .pixels
+                .iter()
+                .all(|pixel| pixel[0].abs_diff(pixel[1]) < 32 && pixel[0].abs_diff(pixel[2]) < 32)
+        {
+            self.pixels.iter_mut().for_each(|pixel| *pixel = pixels::normal(pixel[1], pixel[3]));
         }
         self
     }

@@ -30,7 +30,7 @@ pub(super) struct ObbName {
     /// Its place among the obbs of one app: main, patch, and then the overflows.
     pub layer: u32,
     /// Only a name for the store has one.
-    version: Option<u64>,
+    pub version: Option<u64>,
     /// The app's id, or whatever else the obbs of one app have in common.
     app: String,
 }
@@ -82,6 +82,12 @@ pub(super) fn obb_sets(files: &FileSystem, folder: &str) -> Vec<Vec<String>> {
         sets.entry(key).or_default().insert(layer, file);
     }
     sets.into_values().map(|set| set.into_values().collect()).collect()
+}
+
+/// The last of some [sets](obb_sets), if they are versions of one app.
+pub(super) fn latest<'a>(sets: &[&'a Vec<String>]) -> Option<&'a Vec<String>> {
+    let app = |set: &Vec<String>| ObbName::of(&set[0]).app;
+    sets.last().copied().filter(|last| sets.iter().all(|set| app(set) == app(last)))
 }
 
 /// Those of `sets` that an apk could use. One that has a main obb inside uses no other.

@@ -291,13 +291,14 @@ impl<'a> Search<'a> {
             packages.sort_by_key(|file| app_files::is_file_server_copy(file));
             for file in packages {
                 let Some(archive) = self.open(&file)? else { continue };
-                let obbs = match obbs_beside(&file, &archive, &sets)[..] {
-                    [only] => only.clone(),
-                    _ => Vec::new(),
-                };
+                let obbs = app_files::latest(&obbs_beside(&file, &archive, &sets))
+                    .cloned()
+                    .unwrap_or_default();
                 unclaimed.retain(|set| **set != obbs);
                 builds.extend(self.app(AppFiles { file, obbs }, archive)?);
             }
+            // The latest version comes first.
+            unclaimed.sort_by_key(|set| std::cmp::Reverse(app_files::ObbName::of(&set[0]).version));
             for obbs in unclaimed {
                 let Some(archive) = self.open(&obbs[0])? else { continue };
                 builds.extend(

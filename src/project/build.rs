@@ -16,18 +16,16 @@ use crate::caveat::Input;
 use crate::format::registry::Version;
 use crate::manage::{FileKind, Management};
 use crate::mount::{FileSystem, Handle, Mount, MountEngine};
+use crate::name::PackageName;
 use crate::registry::{Origin, PackageId, PrimaryIndex, Registry, Retention};
 use crate::{Cause, Caveat, Progress, Result, Value, problem};
-
-/// The engine's plugins with content that most cooks have. A registry does not say whose a root is.
-const ENGINE_ROOTS: &str = "Engine ACLPlugin AppleARKit ARUtilities AudioWidgets Bridge CameraCalibrationCore ControlRig \
-ControlRigSpline DatasmithContent DeformerGraph HairStrands Interchange InterchangeAssets Landmass MediaCompositing MediaPlate \
-MeshModelingToolset MovieRenderPipeline Niagara NNEDenoiser OculusVR OpenXR Paper2D PCG SpeedTreeImporter SunPosition Water";
 
 /// An opened build. It is immutable, and can be shared between threads.
 #[derive(Debug)]
 pub struct Build {
     info: BuildInfo,
+    /// The name of its project, if that is more than the name of some folder.
+    pub(crate) game: Option<String>,
     pub(super) files: FileSystem,
     pub(super) content: Arc<Content>,
     management: Management,
@@ -39,6 +37,7 @@ pub struct Build {
     pub(super) status: StatusCache,
     pub(super) memory: MemoryCache,
     retention: OnceLock<Retention>,
+    pub(super) reasons: OnceLock<super::reasons::Reasons>,
 
     pub(super) media_tags: OnceLock<MediaTags>,
     /// By the key of a figure.
@@ -62,13 +61,16 @@ impl Build {
         if info.kind != BuildKind::Snapshot {
             let mut config = ConfigFolder::of(files, info, &content.mounts);
             let plugins = settings_files::plugin_files(&content.source_project, &content.mounts);
-            inputs.files = config.settings(plugins, options.ini.as_deref(), progress)?;
+            inputs.files.splice(..0, config.settings(plugins, options.ini.as_deref(), progress)?);
             let limits: &[Input] = if config.lacks_rules { &[Input::Rules] } else { &[] };
             for message in problem::summarize(&config.problems) {
                 file_caveats.push(Caveat::new(Cause::Settings, message).limiting(limits));
             }
         } else if let Some(ini) = options.ini.as_deref() {
-            inputs.files.retain(|file| !matches!(file.kind, FileKind::Main | FileKind::CookedList));
+            inputs.files.retain(|file| file.kind != FileKind::Main);
+            for list in inputs.files.iter_mut().filter(|file| file.kind == FileKind::CookedList) {
+                list.kind = FileKind::ListOfNames;
+            }
             inputs.files.insert(0, settings_files::replacement(ini)?);
         }
         inputs.hooks = options.hooks.clone();
@@ -76,7 +78,7 @@ impl Build {
         // Containers without chunk numbers in their names show that the build is not split.
         let has_containers = content.stored.iter().any(Option::is_some);
         inputs.lacks_chunks = !registry.is_as_stored() && !registry.has_chunks() && !has_containers;
-        let with_rules = inputs.files.iter().filter(|file| file.kind != FileKind::Other);
+        let with_rules = inputs.files.iter().filter(|file| file.kind.has_rules());
         let settings_files: Vec<String> = with_rules.map(|file| file.path.clone()).collect();
         for file in &mut inputs.files {
             file.path = local_paths.shorten(&file.path);
@@ -96,11 +98,7 @@ impl Build {
         let mut warnings = warning::about_registry(&info, registry);
         local_paths.shorten_all(&mut file_caveats);
         warnings.extend(file_caveats.iter().cloned());
-        warnings.extend(warning::about_management(
-            registry,
-            &management,
-            !settings_files.is_empty(),
-        ));
+        warnings.extend(warning::about_management(&management, !settings_files.is_empty()));
         warnings.extend(
             management.problems().iter().map(|message| Caveat::new(Cause::Settings, message)),
         );
@@ -109,6 +107,7 @@ impl Build {
         let mut said = foldhash::HashSet::default();
         warnings.retain(|warning| said.insert(warning.to_string()));
         Ok(Self {
+            game: project.game_of(&info),
             info,
             files: files.clone(),
             content,
@@ -120,6 +119,7 @@ impl Build {
             status: StatusCache::default(),
             memory: MemoryCache::default(),
             retention: OnceLock::new(),
+            reasons: OnceLock::new(),
             media_tags: OnceLock::new(),
             of_primaries: RwLock::default(),
         })
@@ -197,8 +197,7 @@ impl Build {
                 && folder.is_some_and(|folder| folder.starts_with("Engine/"))
         };
         root != "Game"
-            && (ENGINE_ROOTS.split(' ').any(|known| known == root)
-                || self.mounts().roots().iter().any(is_there))
+            && (PackageName(&name).is_engines() || self.mounts().roots().iter().any(is_there))
     }
 
     /// Whether the `.uproject` enables a plugin by name; `None` if none was read.

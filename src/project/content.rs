@@ -50,6 +50,7 @@ pub(super) struct Content {
     pub source_project: SourceProject,
     pub source_passes: super::uncooked::SourcePasses,
     pub inventory: Inventory,
+    pub cook_evidence: OnceLock<super::reasons::CookEvidence>,
     /// The cook's loose files, not yet listed, whether or not it also has containers.
     pub loose_cook: Option<MountEngine>,
     pub package_sources: OnceLock<Sources>,
@@ -171,6 +172,11 @@ impl Content {
             problems,
         };
         let inputs = Inputs {
+            files: if info.is_bare_registry {
+                Vec::new()
+            } else {
+                source_project.code(files, &mut assets.problems, progress)?
+            },
             label_assets: Arc::new(assets.labels()?),
             game_features: if info.is_bare_registry {
                 Arc::default()
@@ -217,6 +223,7 @@ impl Content {
             source_project,
             source_passes: Default::default(),
             inventory,
+            cook_evidence: OnceLock::new(),
             loose_cook,
             package_sources: OnceLock::new(),
             contents: Pass::new(None),

@@ -27,7 +27,7 @@ nor a registry here. Open a build that was staged with containers, or cook again
 /// A registry with no cooked file beside it is normal. It is suspect only where another platform of
 /// the same project has such files.
 pub(super) fn mark_leftovers(files: &FileSystem, builds: &mut [FoundBuild]) {
-    let is_cook = |build: &BuildInfo| build.kind == BuildKind::Cook;
+    let is_cook = |build: &BuildInfo| matches!(build.kind, BuildKind::Cook | BuildKind::EditorCook);
     if builds.iter().filter(|(_, build)| is_cook(build)).count() < 2 {
         return;
     }
@@ -53,4 +53,40 @@ pub(super) fn is_in_progress(files: &FileSystem, folder: &str) -> bool {
         files.read_text(&mount::join(folder, "Metadata/CookedSettings.txt")).unwrap_or_default();
     let lines = ini::parse(&text, &[("CookSettings", &["CookInProgress"])]);
     lines.iter().flatten().any(|line| line.value.text().eq_ignore_ascii_case("true"))
+}
+
+/// A platform's folder that a cook cleared, and then left without a package or a registry.
+#[derive(Clone, Debug)]
+pub(super) struct EmptyCook {
+    pub platform: String,
+    /// Whether the cooker's note that it has started is there.
+    pub is_in_progress: bool,
+}
+
+impl EmptyCook {
+    pub fn all(files: &FileSystem, found: &Found, builds: &[FoundBuild]) -> Vec<Self> {
+        let is_empty = |folder: &&String| {
+            !builds.iter().any(|(_, build)| is_inside(&build.folder, folder))
+                && !found.zen_folders.iter().any(|zen| is_inside(zen, folder))
+        };
+        let empty = |folder: &String| {
+            let games = files.list(folder).unwrap_or_default();
+            let is_marked =
+                |game: &mount::DirEntry| is_in_progress(files, &mount::join(folder, &game.name));
+            Self {
+                platform: path::file_name(folder).to_owned(),
+                is_in_progress: games.iter().any(is_marked),
+            }
+        };
+        found.cook_folders.iter().filter(is_empty).map(empty).collect()
+    }
+
+    pub fn message(&self) -> String {
+        let state = if self.is_in_progress {
+            "is still running, or stopped before its end"
+        } else {
+            "did not finish, or its files were removed"
+        };
+        format!("The cook for {} {state}: its folder has no package and no registry", self.platform)
+    }
 }

@@ -64,6 +64,8 @@ pub(super) struct Found {
     pub content_owners: Vec<String>,
     /// Folders with a [`ZEN_MARKER`].
     pub zen_folders: Vec<String>,
+    /// Each platform's folder in `Saved/Cooked`.
+    pub cook_folders: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -157,6 +159,9 @@ impl Search<'_> {
             }
         }
         let (own_name, parent) = (path::file_name(folder), path::file_name(path::folder(folder)));
+        if parent.eq_ignore_ascii_case("Cooked") && super::layout::is_platform(own_name) {
+            self.found.cook_folders.push(folder.to_owned());
+        }
         // Here a folder is a release, plugin or project, and may be called anything.
         let named_by_user = fold::is_any(own_name, &["Releases", "Plugins", "Mods"])
             || fold::is_any(parent, USUAL_IN_SAVED);

@@ -146,7 +146,7 @@ impl BuildInfo {
     /// Its kind in a word or two, such as `release 1.0`.
     pub(crate) fn kind_label(&self) -> String {
         let kind = match self.kind {
-            BuildKind::Cook if self.is_leftover => "leftover, never cooked",
+            BuildKind::Cook | BuildKind::EditorCook if self.is_leftover => "leftover, never cooked",
             BuildKind::Cook => "cook",
             BuildKind::Release => "release",
             BuildKind::Staged => "staged build",

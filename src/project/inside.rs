@@ -2,6 +2,7 @@
 
 use super::info::Storage;
 use super::{Build, BuildKind};
+use crate::contents::Nanite;
 use crate::contents::{
     self, ChangedPart, Contents, PackageContents, PackageSummary, Sources, Texture, Unread,
 };
@@ -14,7 +15,19 @@ impl Build {
     ///
     /// It fails if the package's bytes are not at hand, as with a snapshot or a registry alone.
     pub fn inspect(&self, package: PackageId) -> Result<PackageContents> {
-        self.package_sources()?.inspect(&self.registry().name(package))
+        let mut contents = self.package_sources()?.inspect(&self.registry().name(package))?;
+        let is_engine_4 = self
+            .registry()
+            .version()
+            .is_some_and(|version| version < crate::format::registry::Version::PACKAGE_VERSIONS.0);
+        if let [mesh] = &mut contents.meshes[..] {
+            mesh.nanite = match self.nanite_triangles(package) {
+                Some(count) => Nanite::Triangles(count),
+                None if is_engine_4 || self.tagged_triangles(package).is_some() => Nanite::Unused,
+                None => mesh.nanite,
+            };
+        }
+        Ok(contents)
     }
 
     /// Whether the file that [`Self::inspect`] would read is at hand.

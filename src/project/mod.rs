@@ -28,6 +28,7 @@ mod mounting;
 mod options;
 mod pass;
 pub(crate) mod pictures;
+mod reasons;
 mod selection;
 mod settings_files;
 mod shaders;
@@ -83,6 +84,7 @@ pub struct Project {
     /// The folder that was searched, or that of the one file.
     folder: String,
     builds: Vec<BuildInfo>,
+    empty_cooks: Vec<cook_folders::EmptyCook>,
     warnings: Vec<Caveat>,
 }
 
@@ -120,7 +122,14 @@ impl Project {
         let only = match path::extension(&inside).to_ascii_lowercase().as_str() {
             _ if snapshot::is_snapshot(&files, &inside) => {
                 let (name, only) = snapshot::describe(&files, inside, progress)?;
-                return Ok(Self { name, files, folder, builds: vec![only], warnings: Vec::new() });
+                return Ok(Self {
+                    name,
+                    files,
+                    folder,
+                    builds: vec![only],
+                    empty_cooks: Vec::new(),
+                    warnings: Vec::new(),
+                });
             }
             "uproject" | "uplugin" => return Self::search(files, path::folder(&inside), progress),
             "pak" | "utoc" => container(&inside),
@@ -140,12 +149,16 @@ impl Project {
         let mut found = discover::search(&files, start, progress)?;
         let mut builds = catalogue::builds(&files, start, &mut found);
         archives::add(&files, &mut found, &mut builds, progress)?;
+        let empty_cooks = cook_folders::EmptyCook::all(&files, &found, &builds);
+        let started = empty_cooks.iter().filter(|cook| cook.is_in_progress);
+        let started = Vec::from_iter(started.map(cook_folders::EmptyCook::message));
         let in_zen_store = found.zen_folders.iter().map(|folder| Error::Refused {
             path: files.describe(folder),
             cause: cook_folders::ONLY_IN_ZEN_STORE.to_owned(),
         });
         let (mut in_zen_store, warnings) = (in_zen_store.collect::<Vec<_>>(), found.warnings);
         if builds.is_empty() {
+            let warnings = [warnings, started].concat();
             let path = files.describe(start);
             return Err(in_zen_store.pop().unwrap_or_else(|| match warnings.is_empty() {
                 true => Error::NoBuild { path },
@@ -158,8 +171,12 @@ impl Project {
         let of_search = warnings.into_iter().map(|message| Caveat::new(Cause::Other, message));
         let of_cooks = problem::summarize(&Vec::from_iter(in_zen_store.iter().map(Problem::of)))
             .into_iter()
+            .chain(started)
             .map(|message| Caveat::new(Cause::UnlistedCook, message));
-        Ok(Self::new(files, start.to_owned(), builds, of_search.chain(of_cooks).collect()))
+        Ok(Self {
+            empty_cooks,
+            ..Self::new(files, start.to_owned(), builds, of_search.chain(of_cooks).collect())
+        })
     }
 
     fn new(
@@ -169,12 +186,33 @@ impl Project {
         warnings: Vec<Caveat>,
     ) -> Self {
         let builds = catalogue::ranked(builds);
-        Self { name: project_name(&files, &builds[0]), files, folder, builds, warnings }
+        Self {
+            name: project_name(&files, &builds[0]),
+            files,
+            folder,
+            builds,
+            empty_cooks: Vec::new(),
+            warnings,
+        }
     }
 
     /// The name of its `.uproject` or `.uplugin`, or else of its folder.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    fn game_of(&self, build: &BuildInfo) -> Option<String> {
+        match (build.kind, build.variant.as_deref()) {
+            (BuildKind::Snapshot, Some("cook" | "staged build" | "packaged game")) => {
+                Some(self.name.clone())
+            }
+            (BuildKind::Cook | BuildKind::Staged | BuildKind::Packaged, _)
+                if !build.is_bare_registry =>
+            {
+                Some(project_name(&self.files, build))
+            }
+            _ => None,
+        }
     }
 
     /// Its builds, the most useful first: development registries before runtime ones, the game
@@ -284,5 +322,13 @@ fn project_name(files: &FileSystem, build: &BuildInfo) -> String {
         let name = path::file_name(shown.trim_end_matches(['/', '\\']));
         if path::is_archive(name) { path::stem(name) } else { name }.to_owned()
     };
-    named_by("uproject").or_else(|| named_by("uplugin")).unwrap_or_else(by_folder)
+    // A cook and a staged build name a folder after the game.
+    let in_platform = folders::platform_folder(&build.folder)
+        .filter(|&platform| platform == path::folder(&build.folder));
+    let by_cook =
+        in_platform.map(|_| path::file_name(&build.folder)).filter(|&name| name != "Engine");
+    named_by("uproject")
+        .or_else(|| named_by("uplugin"))
+        .or(by_cook.map(str::to_owned))
+        .unwrap_or_else(by_folder)
 }

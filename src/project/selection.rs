@@ -1,7 +1,9 @@
 //! Picks one of a project's builds by name: leniently to show it, and strictly to check it.
 
+use super::cook_folders::EmptyCook;
 use super::layout::is_server_or_client;
 use super::{BuildInfo, BuildKind, Project};
+use crate::mount::{self, path};
 use crate::name::fold;
 use crate::{Error, Result};
 
@@ -10,6 +12,23 @@ use crate::{Error, Result};
 fn stands_for_the_game(build: &BuildInfo) -> bool {
     use BuildKind::{Cook, Loose, Packaged, Snapshot, Staged};
     matches!(build.kind, Cook | Staged | Packaged | Loose | Snapshot) || build.is_named_by_path
+}
+
+fn is_windows(platform: &str) -> bool {
+    fold::strip_prefix(platform, "Win").is_some()
+}
+
+/// Whether a check of `name` would have taken this cook, had it finished, and not the build that was `found`.
+fn was_meant(cook: &EmptyCook, name: Option<&str>, found: Option<&BuildInfo>) -> bool {
+    let is_same = found.is_some_and(|build| build.platform.eq_ignore_ascii_case(&cook.platform));
+    let has_other_cook = found.is_some_and(|build| {
+        build.kind == BuildKind::Cook && (name.is_some() || is_windows(&build.platform))
+    });
+    let fits = match name {
+        Some(name) => fold::strip_prefix(&cook.platform, name).is_some(),
+        None => cook.is_in_progress || is_windows(&cook.platform),
+    };
+    is_same || fits && !has_other_cook && !is_server_or_client(&cook.platform)
 }
 
 fn ids<'a>(builds: impl IntoIterator<Item = &'a BuildInfo>) -> Vec<String> {
@@ -36,15 +55,38 @@ impl Project {
             Some(name) => self.find_among(name, stands_for_the_game, |build| {
                 !is_server_or_client(&build.platform)
             })?,
-            // A cook whose registry is unreadable is listed last, but it is the one that was meant.
             None => {
-                let broken = self
-                    .builds
-                    .iter()
-                    .find(|build| build.kind == BuildKind::Cook && build.is_unreadable());
+                // A cook that failed is listed late, but it is the one that was meant.
+                let cooks = || {
+                    self.builds
+                        .iter()
+                        .filter(|build| build.kind == BuildKind::Cook && !build.is_leftover)
+                };
+                let usual = cooks().min_by_key(|cook| {
+                    (is_server_or_client(&cook.platform), !is_windows(&cook.platform))
+                });
+                let broken = cooks()
+                    .find(|cook| cook.is_unreadable())
+                    .or(usual.filter(|cook| cook.lacks_registry()));
                 broken.or_else(|| self.builds.iter().find(|build| stands_for_the_game(build)))
             }
         };
+        let is_by_id = |build: &BuildInfo| {
+            name.is_some_and(|name| name.eq_ignore_ascii_case(&build.id))
+                || build.is_named_by_path && build.kind != BuildKind::Cook
+        };
+        if let Some(build) = found.filter(|build| is_by_id(build)) {
+            return Ok(build);
+        }
+        if let Some(cook) = self.empty_cooks.iter().find(|cook| was_meant(cook, name, found)) {
+            let cause = format!(
+                "{}. To check another build, give its id with --platform: {}",
+                cook.message(),
+                ids(&self.builds).join(", ")
+            );
+            return Err(Error::Refused { path: self.name.clone(), cause });
+        }
+        let found = found.map(|build| self.newest_attempt(build));
         found.ok_or_else(|| Error::Refused {
             path: self.name.clone(),
             cause: format!(
@@ -53,6 +95,29 @@ impl Project {
                 ids(&self.builds).join(", ")
             ),
         })
+    }
+
+    /// The cook from which a build was staged, or else the latest of several such builds.
+    fn newest_attempt<'a>(&'a self, build: &'a BuildInfo) -> &'a BuildInfo {
+        let same_platform = || {
+            self.builds.iter().filter(|other| {
+                other.platform.eq_ignore_ascii_case(&build.platform) && !other.is_leftover
+            })
+        };
+        let cook = same_platform()
+            .find(|other| other.kind == BuildKind::Cook)
+            .filter(|_| build.kind != BuildKind::Cook);
+        // The obbs of an app are in the order of their versions already.
+        let is_app = |build: &BuildInfo| mount::ancestors(&build.folder).any(path::is_app_package);
+        let alike = same_platform().filter(|other| {
+            other.kind == build.kind
+                && other.variant == build.variant
+                && other.is_extra_archive == build.is_extra_archive
+        });
+        let newest = alike
+            .filter(|other| !is_app(other) && other.modified > build.modified)
+            .max_by_key(|other| other.modified);
+        cook.or(newest).unwrap_or(build)
     }
 
     /// The same for the baseline of a check, which is often a release.

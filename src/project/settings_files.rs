@@ -66,7 +66,10 @@ impl<'a> ConfigFolder<'a> {
             Some(path) => Some(self::replacement(path)?),
             None => self.read(GAME_INI, FileKind::Main)?,
         };
-        let mut found = Vec::from_iter(main.map(Ok).or_else(|| self.cooked_list()).transpose()?);
+        let has_main = main.is_some();
+        let mut found = Vec::from_iter(
+            main.map(Ok).or_else(|| self.cooked_list(FileKind::CookedList)).transpose()?,
+        );
         for (family, kind) in [("Game", FileKind::Later), ("Engine", FileKind::Engine)] {
             for path in self.layers(family).into_iter().filter(|path| path != GAME_INI) {
                 found.extend(self.read(&path, kind.clone())?);
@@ -74,6 +77,10 @@ impl<'a> ConfigFolder<'a> {
         }
         if self.info.is_bare_registry {
             return Ok(found);
+        }
+        // Only the cook's list has the engine's own settings.
+        if let Some(list) = has_main.then(|| self.cooked_list(FileKind::ListOfNames)).flatten() {
+            found.extend(list.map_err(|error| self.note(&error, &FileKind::ListOfNames)).ok());
         }
         for plugin in plugins.plugins().iter().filter(|plugin| plugin.enabled) {
             let plugin_ini = format!("Default{}.ini", plugin.name);
@@ -132,7 +139,7 @@ impl<'a> ConfigFolder<'a> {
     }
 
     fn note(&mut self, error: &Error, kind: &FileKind) {
-        self.lacks_rules |= *kind != FileKind::Other;
+        self.lacks_rules |= kind.has_rules();
         self.problems.push(match error {
             Error::Key { path, tried } => {
                 let why = if *tried == 0 { "no key was given" } else { "the key is wrong" };
@@ -143,11 +150,11 @@ impl<'a> ConfigFolder<'a> {
         });
     }
 
-    fn cooked_list(&self) -> Option<Result<SettingsFile>> {
+    fn cooked_list(&self, kind: FileKind) -> Option<Result<SettingsFile>> {
         let lists =
             mount::ancestors(&self.info.folder).map(|above| mount::join(above, COOKED_LIST));
         let list = lists.into_iter().find(|list| self.files.has_file(list))?;
-        Some(read(self.files, &list, FileKind::CookedList))
+        Some(read(self.files, &list, kind))
     }
 }
 

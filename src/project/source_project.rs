@@ -3,9 +3,12 @@
 use super::BuildInfo;
 use super::folders::GAME_INI;
 use super::folders::project_file;
+use crate::manage::SettingsFile;
 use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};
 use crate::name::fold;
+use crate::problem::Problem;
 use crate::{Progress, Result};
+use rayon::prelude::*;
 
 #[derive(Debug, Default)]
 pub(super) struct SourceProject {
@@ -51,6 +54,34 @@ impl SourceProject {
             }
         }
         Ok(Self { content_folders: folders, files: None })
+    }
+
+    /// The files under `Source` that name assets. One that cannot be read is added to `problems`.
+    pub fn code(
+        &self,
+        files: &FileSystem,
+        problems: &mut Vec<Problem>,
+        progress: &Progress,
+    ) -> Result<Vec<SettingsFile>> {
+        let content = self.content_folders.iter().find(|(root, _)| root == "/Game/");
+        let source = content.map(|(_, content)| mount::join(path::folder(content), "Source"));
+        let Some(source) = source.filter(|source| files.has_folder(source)) else {
+            return Ok(Vec::new());
+        };
+        let (mut paths, mut errors) = files.walk(&source, |_| true, progress)?;
+        paths.retain(|file| fold::is_any(path::extension(file), &["cpp", "h"]));
+        paths.sort_unstable();
+        let read = |file: &String| {
+            progress.advance(0)?;
+            Ok(files.read_text(file).map(|code| SettingsFile::of_code(files.describe(file), &code)))
+        };
+        let all: Vec<_> = paths.par_iter().map(read).collect::<Result<_>>()?;
+        let code = all
+            .into_iter()
+            .filter_map(|file| file.map_err(|error| errors.push(error)).ok()?)
+            .collect();
+        problems.extend(errors.iter().map(|error| Problem::of(error).after("Passed over: ")));
+        Ok(code)
     }
 
     /// Where the editor would have saved a package.

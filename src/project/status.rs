@@ -57,8 +57,7 @@ impl Build {
             }
             // A runtime registry can name packages whose container is not there at all.
             Input::Packages
-                if registry.size_origin() != Some(Origin::Recorded)
-                    && self.mounts().has_containers() =>
+                if registry.size_origin() != Some(Origin::Recorded) && self.has_shipped_sizes() =>
             {
                 let is_lost =
                     |package| registry.size(package).is_none() && !self.takes_no_room(package);

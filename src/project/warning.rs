@@ -143,11 +143,7 @@ fn about_unread_cells(registry: &Registry) -> Option<String> {
     ))
 }
 
-pub(super) fn about_management(
-    registry: &Registry,
-    management: &Management,
-    has_settings: bool,
-) -> Vec<Caveat> {
+pub(super) fn about_management(management: &Management, has_settings: bool) -> Vec<Caveat> {
     if management.source() == Source::Unavailable {
         let message = "The what-if does nothing, because this build has no references".to_owned();
         return Vec::from_iter(management.what_if().map(|_| Caveat::new(Cause::Settings, message)));
@@ -161,9 +157,7 @@ pub(super) fn about_management(
         active.iter().map(|&primary| management.id(primary).asset_type()).collect();
     let mut warnings = Vec::new();
 
-    let own_maps =
-        management.idle_maps().filter(|&map| !PackageName(&registry.name(map)).is_under("/Engine"));
-    let idle: Vec<_> = own_maps.collect();
+    let idle = management.idle_maps();
     if !idle.is_empty() && !types.iter().any(|name| name.eq_ignore_ascii_case(PrimaryAssetId::MAP))
     {
         let scanned =

@@ -23,7 +23,31 @@ pub(crate) struct ManageGraph {
     pub chunks: Vec<(i32, PrimaryIndex)>,
 }
 
+impl Default for ManageGraph {
+    fn default() -> Self {
+        let none = || Adjacency::from_edges(Vec::new()).into();
+        Self {
+            listed: none(),
+            shared: SharedEdges::default(),
+            children: none(),
+            chunks: Vec::new(),
+        }
+    }
+}
+
 impl ManageGraph {
+    /// By primary asset, for `count` of them: the sum of the known sizes of its packages.
+    pub fn sizes(&self, registry: &super::Registry, count: usize) -> Vec<Option<u64>> {
+        let add = |a: Option<u64>, b| [a, b].into_iter().flatten().reduce(u64::saturating_add);
+        let of_listed = |primary| {
+            registry.total_size(self.listed.forward.targets(primary).iter().copied().map(PackageId))
+        };
+        let mut sums = Vec::from_iter((0..count as u32).map(of_listed));
+        let give = |primary: u32, part| sums[primary as usize] = add(sums[primary as usize], part);
+        self.shared.add_up(|package| registry.size(PackageId(package)), add, give);
+        sums
+    }
+
     pub fn edge_count(&self) -> usize {
         self.package_edge_count() + self.children.forward.edge_count() + self.chunks.len()
     }

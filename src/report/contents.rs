@@ -7,6 +7,7 @@ use super::document::Document;
 use super::number::{self, counted, grouped, plain};
 use super::{Answer, Format, grid};
 use crate::contents::{Lod, PackageContents, Sound, Texture};
+use crate::contents::{Mesh, Nanite};
 
 const MAX_LISTED: usize = 20;
 
@@ -165,11 +166,22 @@ fn describe(document: &mut Document, contents: &PackageContents, cap: Option<u32
         );
         if mesh.lods.is_empty() {
             document.text(NO_LODS);
+        } else if let Some(sentence) = nanite_text(mesh) {
+            document.text(sentence);
         }
     }
     if let Some(more @ 1..) = contents.meshes.len().checked_sub(MAX_LISTED) {
         document.heading(2, format!("And {more} more. JSON and CSV have all the meshes."));
     }
+}
+
+/// Says that the LODs are, or may be, only a fallback.
+pub(crate) fn nanite_text(mesh: &Mesh) -> Option<String> {
+    match mesh.nanite {
+Nanite::Unused => None,
+Nanite::Unknown => Some("No registry tells whether it uses Nanite. If it does, these are the triangles of its fallback mesh.".to_owned()),
+Nanite::Triangles(count) => Some(format!("Nanite draws {} triangles. These are those of its fallback mesh.", grouped(count))),
+}
 }
 
 pub(crate) const NO_LODS: &str =

@@ -68,6 +68,8 @@ struct SoundJson<'a> {
 struct MeshJson<'a> {
     export: &'a str,
     lods: Vec<LodJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nanite_triangles: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -145,5 +147,10 @@ fn mesh(mesh: &Mesh) -> MeshJson<'_> {
         triangles: lod.triangles,
         bytes: lod.bytes,
     });
-    MeshJson { export: &mesh.export, lods: lods.collect() }
+    let nanite_triangles = if let crate::contents::Nanite::Triangles(count) = mesh.nanite {
+        Some(count)
+    } else {
+        None
+    };
+    MeshJson { export: &mesh.export, lods: lods.collect(), nanite_triangles }
 }

@@ -277,7 +277,7 @@ impl Answer for VerdictsAnswer<'_> {
         let passed = verdicts.iter().all(|verdict| verdict.status == Status::Passed);
         super::write_json(
             out,
-            &json!({ "build": build.info().id, "path": build.info().path, "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
+            &json!({ "build": build.info().id, "platform": build.info().platform, "path": build.info().path, "passed": passed, "verdicts": verdicts.iter().map(entry).collect::<Vec<_>>() }),
         )
     }
 }

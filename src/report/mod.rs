@@ -26,6 +26,7 @@ mod mounts;
 pub(crate) mod number;
 mod plan;
 mod plan_files;
+mod reason;
 mod references;
 mod rules;
 mod rules_json;
@@ -47,7 +48,7 @@ use answer::{Answer, write_csv, write_csv_with_partial, write_json, write_json_l
 pub use build_report::Report;
 pub(crate) use changed_parts::{changed_part_text, write_changed_parts};
 pub use contents::write_contents;
-pub(crate) use contents::{NO_LODS, contents_notes, sound_facts, texture_size_text};
+pub(crate) use contents::{NO_LODS, contents_notes, nanite_text, sound_facts, texture_size_text};
 pub(crate) use diff::{addition_text, move_text};
 pub use diff::{write_diff, write_diff_and_patch};
 pub(crate) use diff_patch::{beside_real, patch_share, patch_text};
@@ -69,6 +70,7 @@ pub use mounts::write_mounts;
 pub use plan::write_plan;
 pub(crate) use plan::{plan_notes, plan_text, share_of_plan, unchecked_text};
 pub(crate) use plan_files::save_plan;
+pub(crate) use reason::{reason_text, remedy_text};
 pub use references::write_references;
 pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};
 pub use rules::{write_ini_lines, write_rules};
@@ -82,7 +84,6 @@ pub(crate) use table::{cell_text, column_name, column_title};
 pub(crate) use textures::{reduction_text, texture_effect_text, write_texture_effect};
 pub(crate) use uncooked::{uncooked_caveat, uncooked_text, write_uncooked};
 pub(crate) use why::{
-    UPPER_BOUND, absence_text, chain_text, holder_text, left_out_text, reason_text, saving_caveats,
-    saving_text,
+    UPPER_BOUND, absence_text, chain_text, holder_text, left_out_text, saving_caveats, saving_text,
 };
 pub use why::{write_saving, write_why};

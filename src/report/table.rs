@@ -143,6 +143,13 @@ impl Serialize for JsonRow<'_> {
             .iter()
             .zip(values)
             .try_for_each(|(key, value)| map.serialize_entry(key, &value))?;
+        if self
+            .row
+            .primary(self.build)
+            .is_some_and(|primary| self.build.management().is_assumed(primary))
+        {
+            map.serialize_entry("computed", &true)?;
+        }
         let partial = partial_keys(self.build, self.cells, self.row);
         if !partial.is_empty() {
             map.serialize_entry("partial", &partial)?;

@@ -6,9 +6,11 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::number::{self, counted, size_or_dash};
+use super::reason::{reason_text, remedy_text};
 use super::{Answer, Format, amount_text, grid};
 use crate::Build;
 use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
+use crate::manage::CookReason;
 use crate::manage::SettingLine;
 use crate::registry::{Implied, PackageId};
 
@@ -42,24 +44,6 @@ fn link_text(link: &Link) -> String {
     let words =
         link.kind.map(ReferenceKind::as_str).into_iter().chain(link.implied.map(Implied::label));
     words.collect::<Vec<_>>().join(", ")
-}
-
-/// Why a chain's root was cooked. `shown` gives the part of a settings file's path to show.
-pub(crate) fn reason_text(build: &Build, why: &Why, shown: fn(&str) -> &str) -> String {
-    let and_more = |first: String, count: usize| {
-        if count > 1 { format!("{first} and {} more", count - 1) } else { first }
-    };
-    let named = why.settings.first().map(|SettingLine { key, file, line }| {
-        and_more(format!("named by {key} in {}, line {line}", shown(file)), why.settings.len())
-    });
-    let managed = why.managers.first().map(|&first| {
-        and_more(format!("managed by {}", build.management().id(first)), why.managers.len())
-    });
-    named
-        .into_iter()
-        .chain(managed)
-        .reduce(|a, b| format!("{a}; {b}"))
-        .unwrap_or_else(|| "reason not recorded".to_owned())
 }
 
 /// What to say of a cooked package that staging leaves out.
@@ -126,6 +110,9 @@ impl Answer for WhyAnswer<'_> {
             }
         }
         left_out_text(build, package).into_iter().for_each(|sentence| document.text(sentence));
+        remedy_text(build, why, |path| path)
+            .into_iter()
+            .for_each(|sentence| document.text(sentence));
         if why.chain.is_empty() {
             document.text(if registry.ships(package) {
                 "No chain of the game's references leads there."
@@ -172,6 +159,8 @@ impl Answer for WhyAnswer<'_> {
                 "cooked": registry.ships(package),
                 "retained_bytes": build.retained_bytes(package),
                 "chain": chain_json(build, &why.chain),
+                "reason": why.reason,
+                "remedy": remedy_text(build, why, |path| path),
                 "managers": why.managers.iter().map(|&manager| build.management().id(manager)).collect::<Vec<_>>(),
                 "settings": why.settings,
                 "left_out_by": build.left_out_by(package),
@@ -208,9 +197,10 @@ pub(crate) fn saving_caveats(build: &Build, saving: &Saving) -> Vec<String> {
         )
     });
     let named = saving.packages.iter().find_map(|&package| {
-        let key = build.management().settings_naming(package).into_iter().next()?.key;
+        let line = build.management().settings_naming(package).into_iter().next()?;
         Some(format!(
-            "{key} in the settings asks for {}, and has to change too.",
+            "{} asks for {}, and has to change too.",
+            asker_text(&line),
             Node::Package(package).short_name(build)
         ))
     });
@@ -223,10 +213,21 @@ pub(crate) fn saving_caveats(build: &Build, saving: &Saving) -> Vec<String> {
     [uncertain, always_cooked, named].into_iter().flatten().collect()
 }
 
+/// Such as `GameDefaultMap in the settings`.
+fn asker_text(line: &SettingLine) -> String {
+    match line.reason {
+        CookReason::Code => {
+            format!("Line {} of {}", line.line, crate::mount::path::file_name(&line.file))
+        }
+        CookReason::EngineSetting => format!("{} in the engine's settings", line.key),
+        _ => format!("{} in the settings", line.key),
+    }
+}
+
 pub(crate) fn holder_text(build: &Build, Held { package, by }: &Held) -> String {
     match by.iter().map(|&holder| Node::Package(holder).short_name(build)).min() {
         None => match build.management().settings_naming(*package).first() {
-            Some(setting) => format!("{} in the settings", setting.key),
+            Some(line) => asker_text(line),
             None => "it is a root".to_owned(),
         },
         Some(first) if by.len() > 1 => format!("{first} and {} more", by.len() - 1),

@@ -3,7 +3,10 @@
 use crate::Build;
 use crate::audit::Measure;
 use crate::mount::{Handle, Mount};
+use crate::name::PackageName;
 use crate::project::is_same_platform;
+use crate::registry::PackageId;
+use rayon::prelude::*;
 
 /// Why growth from `old` to `new` would say nothing. `any_platform` is set where a user picked the
 /// baseline's platform.
@@ -28,6 +31,12 @@ pub(super) fn why_unsuitable(
         }
         _ if before.is_dlc() != after.is_dlc() => {
             "one of the two builds is a DLC and the other a whole game".to_owned()
+        }
+        _ if !after.is_dlc() && is_other_game(old, new) => {
+            format!(
+                "the baseline is of another game{}",
+                old.game.as_ref().map(|name| format!(", {name}")).unwrap_or_default()
+            )
         }
         _ if !any_platform && is_other_dlc => format!("the baseline is another DLC, {}", before.id),
         _ if measure == Measure::COOKED && origins[0] != origins[1] && !origins.contains(&None) => {
@@ -58,4 +67,26 @@ fn is_same_build(old: &Build, new: &Build, measure: Measure) -> bool {
         && before.len() == after.len()
         && before.iter().zip(&after).all(|(a, b)| a.is_same(b))
         && (!before.is_empty() || is_same_folder())
+}
+
+/// Names decide, unless the content says otherwise: a project can be renamed, and two can have one name.
+fn is_other_game(old: &Build, new: &Build) -> bool {
+    /// Fewer packages than this say nothing.
+    const ENOUGH: usize = 20;
+    let is_own = |build: &Build, package| {
+        build.registry().ships(package)
+            && PackageName(&build.registry().name(package)).is_under("/Game")
+    };
+    let [before, after] = [old, new]
+        .map(|build| build.registry().par_packages().filter(|&one| is_own(build, one)).count());
+    let is_in_both = |&one: &PackageId| {
+        is_own(old, one) && new.registry().find(&old.registry().name(one)).is_some()
+    };
+    let shared = old.registry().par_packages().filter(is_in_both).count();
+    match old.game.as_ref().zip(new.game.as_ref()) {
+        Some((a, b)) if !a.eq_ignore_ascii_case(b) => {
+            shared < ENOUGH || shared * 10 < before.max(after) * 9
+        }
+        _ => before.min(after) >= ENOUGH && shared * 10 < before.min(after),
+    }
 }

@@ -180,9 +180,10 @@ impl<'a> Checker<'a> {
             }];
         };
         let before = self.baseline.as_ref().map(|old| Reading::of(old, scope, self.measure));
-        let unregistered = scope
-            .unregistered_package(self.build)
-            .map(|_| "it is not registered, so this is all that it would manage");
+        let management = self.build.management();
+        let is_assumed = matches!(scope, Scope::Primary(id) if management.find(id).is_some_and(|primary| management.is_assumed(primary)));
+        let unregistered = (is_assumed || scope.unregistered_package(self.build).is_some())
+            .then_some("it is not registered, so this is all that it would manage");
         let judge = |rule: String, found: i64, levels: [Option<u64>; 2], remark: Option<&str>| {
             let [allowed, warn] = levels.map(|level| level.map(|bytes| bytes.min(i64::MAX as u64)));
             let is_past = |level: &u64| found > level.cast_signed();
@@ -252,8 +253,11 @@ impl<'a> Checker<'a> {
     pub fn primary_assets(&self, pattern: &str, limit: Limit) -> Vec<Verdict> {
         let (registry, management) = (self.build.registry(), self.build.management());
         let matcher = WildMatch::new_case_insensitive(pattern.trim());
-        let untagged_maps =
-            management.idle_maps().filter(|&map| management.primary_of(map).is_none());
+        let untagged_maps = management
+            .idle_maps()
+            .iter()
+            .copied()
+            .filter(|&map| management.primary_of(map).is_none());
         let untagged: Vec<PrimaryAssetId> = untagged_maps
             .map(|map| PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)))
             .collect();
@@ -292,7 +296,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `named` are the packages that the entry [names](names::matching).
-    pub fn forbidden(&self, entry: &str, named: &[PackageId]) -> Verdict {
+    pub fn forbidden(&self, entry: &str, named: &[PackageId], with_hint: bool) -> Verdict {
         let rule = format!("forbidden {entry}");
         let cooked =
             named.iter().copied().filter(|&package| self.build.registry().is_cooked(package));
@@ -300,8 +304,11 @@ impl<'a> Checker<'a> {
             .map(|package| (package, self.measure.figure().reader(self.build).of_package(package)))
             .collect();
         if cooked.is_empty() {
-            let note = if named.is_empty() { "it names nothing in this build" } else { "" };
-            return passed_unless(rule, self.doubt_about_names(entry), note);
+            let near = if with_hint { names::near_misses(self.build, entry) } else { Vec::new() };
+            let note = named
+                .is_empty()
+                .then(|| format!("it names nothing in this build{}", suggestion(near)));
+            return passed_unless(rule, self.doubt_about_names(entry), &note.unwrap_or_default());
         }
         let note = format!("{} cooked", cooked.len());
         Verdict { causes: self.causes(cooked.into_iter()), ..verdict(rule, Status::Failed, note) }

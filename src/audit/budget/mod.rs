@@ -21,6 +21,9 @@ use crate::Build;
 use crate::name::ObjectPath;
 use crate::registry::PackageId;
 
+/// How many names are compared in all to suggest what forbidden entries may have meant.
+const MAX_NAMES_COMPARED: usize = 1_000_000;
+
 /// How one line of a budget came out. Only [`Passed`](Self::Passed) is a success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -136,9 +139,13 @@ impl Budget {
         let required = Vec::from_iter(self.required.iter().map(String::as_str));
         let mut named =
             names::matching_each(build, &[&forbidden[..], &required].concat()).into_iter();
-        verdicts.extend(
-            forbidden.iter().zip(&mut named).map(|(entry, all)| checker.forbidden(entry, &all)),
-        );
+        // Each hint takes a pass over all names, so a large build gets only a few.
+        let mut hints_left = MAX_NAMES_COMPARED / build.registry().packages().len().max(1) + 1;
+        for (entry, all) in forbidden.iter().zip(&mut named) {
+            let with_hint = all.is_empty() && hints_left > 0;
+            hints_left -= usize::from(with_hint);
+            verdicts.push(checker.forbidden(entry, &all, with_hint));
+        }
         verdicts
             .extend(required.iter().zip(named).map(|(entry, all)| checker.required(entry, all)));
         verdicts.sort_by_key(|verdict| (verdict.status, verdict.warning_bytes.is_none()));

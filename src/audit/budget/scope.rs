@@ -1,10 +1,8 @@
 //! The part of a build that one limit is about, and how large it is.
 
-use foldhash::HashSet;
-
 use crate::audit::{Measure, memory};
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::registry::{PackageId, PrimaryIndex};
+use crate::registry::PackageId;
 use crate::{Build, Value};
 
 #[derive(Clone)]
@@ -34,7 +32,7 @@ impl Scope {
     pub fn members(&self, build: &Build, measure: Measure) -> Vec<Member> {
         let (registry, management) = (build.registry(), build.management());
         let candidates: Vec<PackageId> = match (self, self.unregistered_package(build)) {
-            (Self::Primary(id), Some(package)) => would_manage(build, management.find(id), package),
+            (Self::Primary(_), Some(package)) => management.would_manage(package),
             (Self::Primary(id), None) => management
                 .find(id)
                 .into_iter()
@@ -79,7 +77,7 @@ impl Scope {
         candidates.into_iter().filter(holds).map(|package| (package, size(package))).collect()
     }
 
-    /// The cooked package of a primary asset that manages nothing, as a map outside `/Game/Maps` does not.
+    /// The cooked package of a primary asset that manages nothing.
     pub fn unregistered_package(&self, build: &Build) -> Option<PackageId> {
         let (Self::Primary(id), management) = (self, build.management()) else { return None };
         let package = match management.find(id) {
@@ -104,32 +102,4 @@ impl Scope {
             _ => None,
         }
     }
-}
-
-/// What an unregistered primary asset would manage: all that it leads to, but for the content of other
-/// primary assets and what one of a higher priority has taken.
-fn would_manage(
-    build: &Build,
-    primary: Option<PrimaryIndex>,
-    package: PackageId,
-) -> Vec<PackageId> {
-    let (registry, management) = (build.registry(), build.management());
-    let priority = primary.map_or(1, |primary| management.rules(primary).priority);
-    let is_taken = |package| {
-        let mut rules = management.managers(package).map(|manager| management.rules(manager));
-        rules.any(|rules| rules.recursive && rules.priority > priority)
-    };
-    let has_own_content = |package| {
-        management.primary_of(package).is_some_and(|other| {
-            management.id(other).is_a(PrimaryAssetId::MAP) || management.managed(other).len() > 0
-        })
-    };
-    let (mut found, mut open) = (HashSet::from_iter([package]), vec![package]);
-    while let Some(from) = open.pop() {
-        let new = registry.needs(from).filter(|&to| !is_taken(to) && found.insert(to));
-        open.extend(new.filter(|&to| !has_own_content(to)));
-    }
-    let mut found = Vec::from_iter(found);
-    found.sort_unstable();
-    found
 }

@@ -214,13 +214,10 @@ impl Reader<'_> {
         }
     }
 
+    /// It is a lower bound in a build that does not list all its packages.
     pub fn sum(&self, packages: impl IntoIterator<Item = PackageId>) -> Value {
-        packages.into_iter().map(|package| self.term(package)).sum()
-    }
-
-    /// The sum over all that a build has of some kind, of which these are the packages that it lists.
-    pub fn total(&self, packages: impl IntoIterator<Item = PackageId>) -> Value {
-        self.sum(packages).at_least(self.build.cause(Input::Packages))
+        let sum: Value = packages.into_iter().map(|package| self.term(package)).sum();
+        sum + self.build.cause(Input::Packages).map_or(Value::Blank, Value::Unknown)
     }
 
     fn slow(&self) -> Option<&Slow> {

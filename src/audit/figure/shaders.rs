@@ -60,7 +60,7 @@ pub(crate) static INLINE_SHADER: Figure = Figure {
     help: "The shader code inside this package, in a game or mod that uses no shader library. It is a part \
            of the package's own size.",
     width: 126.0,
-    reads: &[Input::OwnSize],
+    reads: &[Input::OwnSize, Input::Containers],
     only_grows: true,
     of_package: |build, package| match build
         .shaders_unless_stopped()
@@ -68,6 +68,10 @@ pub(crate) static INLINE_SHADER: Figure = Figure {
     {
         Some(shaders) if shaders.inline_bytes > 0 => Value::Known(shaders.inline_bytes),
         Some(_) => Value::Blank,
+        // Only an instance can do without shaders of its own.
+        None if build.class_of(package) == "Material" && build.registry().ships(package) => {
+            Value::Unknown(Cause::Shaders)
+        }
         None => of_package(build, package, |_| 0),
     },
     slow: READS_SHADERS,

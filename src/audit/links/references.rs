@@ -138,12 +138,18 @@ pub(in crate::audit) fn neighbours(
                 .into_iter()
                 .for_each(|e| add(name(e.0), search, false));
             if kinds.management && up {
-                managed.managers(id).for_each(|manager| add(primary(manager), manage, false));
+                build
+                    .management()
+                    .managers(PackageId(id))
+                    .for_each(|manager| add(Node::Primary(manager), manage, false));
             }
         }
         Node::Primary(manager) => {
             if kinds.management && down {
-                managed.managed(manager.0).for_each(|id| add(package(id), manage, false));
+                build
+                    .management()
+                    .managed(manager)
+                    .for_each(|id| add(Node::Package(id), manage, false));
             }
             follow(&managed.children, manager.0, kinds.management)
                 .into_iter()

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::Build;
 use crate::audit::ReferenceKind;
+use crate::manage::CookReason;
 use crate::manage::SettingLine;
 use crate::registry::{Implied, PackageId, PrimaryIndex, Registry, edge};
 
@@ -40,9 +41,12 @@ impl Link {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Why {
-    /// A shortest chain from a root, which comes first. Empty for a package that was not cooked.
+    /// A shortest chain from a root of the first reason that leads to the package. The root comes
+    /// first. Empty for a package that was not cooked.
     pub chain: Vec<Link>,
-    /// The managers of that root. With none of these and no settings, its reason is not recorded.
+    /// Why that root was cooked, if any reason fits.
+    pub reason: Option<CookReason>,
+    /// The registered managers of that root.
     pub managers: Vec<PrimaryIndex>,
     /// The lines of the settings that name that root or its folder.
     pub settings: Vec<SettingLine>,
@@ -110,43 +114,70 @@ fn search<R: Ord>(
 /// # Ok::<(), cookscope::Error>(())
 /// ```
 pub fn why(build: &Build, package: PackageId, others: usize) -> Why {
-    let (registry, management) = (build.registry(), build.management());
+    let registry = build.registry();
     if !registry.has_graph() || !registry.ships(package) {
         let mut referencers: Vec<PackageId> = registry.needed_by(package).collect();
         registry.sort_by_path(&mut referencers);
         let link = |from| Link::new(registry, from, Some((from, package)));
         return Why { referencers: referencers.into_iter().map(link).collect(), ..Why::default() };
     }
-    // Of roots at one distance, one whose reason is recorded explains more.
-    let is_unexplained =
-        |root| management.managers(root).len() == 0 && management.settings_naming(root).is_empty();
-    let rank = |root: PackageId| {
-        build.retention().is_root(root).then(|| (is_unexplained(root), registry.name(root)))
-    };
-    let chain = search(registry, package, &[], rank).unwrap_or_default();
-    let mut managers: Vec<_> =
-        chain.first().into_iter().flat_map(|root| management.managers(root.package)).collect();
-    managers.sort_by_key(|&manager| {
-        (Reverse(management.rules(manager).priority), management.id(manager))
-    });
-
+    let chain = from_best_root(build, package, &[], build.reason(package)).unwrap_or_default();
     let mut closed: Vec<PackageId> =
         chain.iter().rev().skip(1).take(1).map(|link| link.package).collect();
     let another = || {
-        let chain =
-            search(registry, package, &closed, |root| rank(root).filter(|_| root != package))?;
+        let open = registry.needed_by(package).filter(|from| !closed.contains(from));
+        let reason = open.filter_map(|from| build.reason(from)).min();
+        let chain = from_best_root(build, package, &[&closed[..], &[package]].concat(), reason)?;
         closed.push(chain[chain.len() - 2].package);
         Some(chain)
     };
     Why {
         others: std::iter::from_fn(another).take(others).collect(),
-        settings: chain
-            .first()
-            .map(|root| management.settings_naming(root.package))
-            .unwrap_or_default(),
-        chain,
-        managers,
-        referencers: Vec::new(),
+        ..Why::of_chain(build, chain)
+    }
+}
+
+/// A chain from a root of this reason, or else from any. It does not start at one of `closed`, if that is `end`.
+fn from_best_root(
+    build: &Build,
+    end: PackageId,
+    closed: &[PackageId],
+    reason: Option<CookReason>,
+) -> Option<Vec<Link>> {
+    let registry = build.registry();
+    let from_root = |fits: &dyn Fn(PackageId) -> bool| {
+        let may_start =
+            |root| build.retention().is_root(root) && (root != end || !closed.contains(&end));
+        search(registry, end, closed, |root| {
+            (may_start(root) && fits(root)).then(|| registry.name(root))
+        })
+    };
+    from_root(&|root| build.own_reason(root) == reason).or_else(|| from_root(&|_| true))
+}
+
+impl Why {
+    /// A chain, with the reason of its first package.
+    pub(crate) fn of_chain(build: &Build, chain: Vec<Link>) -> Self {
+        let (Some(root), management) = (chain.first().map(|link| link.package), build.management())
+        else {
+            return Self::default();
+        };
+        let mut managers = Vec::from_iter(management.registered_managers(root));
+        managers.sort_by_key(|&manager| {
+            (Reverse(management.rules(manager).priority), management.id(manager))
+        });
+        let reason = if build.retention().is_root(root) {
+            build.own_reason(root)
+        } else {
+            build.reason(root)
+        };
+        Self {
+            chain,
+            reason,
+            managers,
+            settings: management.settings_naming(root),
+            ..Self::default()
+        }
     }
 }
 

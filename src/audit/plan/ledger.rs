@@ -14,7 +14,7 @@ use crate::audit::{Shaders, names};
 use crate::caveat::Input;
 use crate::contents::Contents;
 use crate::manage::SettingLine;
-use crate::name::fold;
+
 use crate::registry::PackageId;
 use crate::{Build, Progress, Result};
 
@@ -62,10 +62,7 @@ pub(super) struct Ledger<'a> {
 
 /// Whether a line is the project's own, and not a default of the engine or of one of its plugins.
 pub(super) fn is_projects(line: &SettingLine) -> bool {
-    let file = line.file.replace('\\', "/");
-    !["Engine/Config/", "Engine/Plugins/", "Engine/Platforms/"]
-        .iter()
-        .any(|folder| fold::contains(&file, folder))
+    line.reason != crate::manage::CookReason::EngineSetting
 }
 
 impl<'a> Ledger<'a> {

@@ -55,8 +55,8 @@ pub(crate) fn types(build: &Build, before: &Management, after: &Management) -> V
         let of_type =
             management.primary_assets().filter(|&primary| management.id(primary).is_a(name));
         of_type
-            .flat_map(|primary| management.managed(primary))
-            .for_each(|package| is_managed[package.index()] = true);
+            .flat_map(|primary| management.graph.managed(primary.0))
+            .for_each(|package| is_managed[package as usize] = true);
         build
             .registry()
             .total_size(build.registry().packages().filter(|package| is_managed[package.index()]))
@@ -70,8 +70,8 @@ pub(crate) fn types(build: &Build, before: &Management, after: &Management) -> V
             before: before
                 .primaries
                 .find(after.id(primary))
-                .and_then(|same| before.managed_bytes(same)),
-            after: after.managed_bytes(primary),
+                .and_then(|same| before.registered_bytes(same)),
+            after: after.registered_bytes(primary),
         },
     };
     let row = |(name, primaries): (String, Vec<PrimaryIndex>)| {

@@ -45,6 +45,9 @@ impl Cells {
         if self.is_text_from_contents() {
             build.contents_unless_stopped();
         }
+        if self.column == Column::Reason {
+            build.prepare_reasons();
+        }
         self.reader(build)
             .inspect(|reader| reader.prepare(rows.iter().filter_map(|row| row.package(build))));
     }

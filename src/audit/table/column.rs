@@ -36,6 +36,8 @@ pub enum Column {
     CookRule,
     /// Which kinds of cook would include it.
     CookedIn,
+    /// Why it was cooked.
+    Reason,
     /// The chunks that hold it.
     Chunks,
     /// The folder that it is in.
@@ -99,7 +101,7 @@ static NAMED_FIGURES: [(Column, &Figure); 7] = [
     (Column::ManagedPackages, &figure::management::MANAGED),
 ];
 
-static AFTER_FIGURES: [(Column, &TextColumn); 13] = [
+static AFTER_FIGURES: [(Column, &TextColumn); 14] = [
     (Column::PixelFormat, &texture::PIXEL_FORMAT),
     (Column::Dimensions, &texture::DIMENSIONS),
     (Column::TextureGroup, &texture::TEXTURE_GROUP),
@@ -107,6 +109,7 @@ static AFTER_FIGURES: [(Column, &TextColumn); 13] = [
     (Column::Chunks, &text::CHUNKS),
     (Column::CookRule, &text::COOK_RULE),
     (Column::CookedIn, &text::COOKED_IN),
+    (Column::Reason, &text::REASON),
     (Column::Path, &text::PATH),
     (Column::PrimaryType, &text::PRIMARY_TYPE),
     (Column::PrimaryName, &text::PRIMARY_NAME),

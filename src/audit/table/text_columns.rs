@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::cell::Cell;
 use crate::audit::Node;
 use crate::audit::figure::FilePass;
+use crate::audit::totals::group::reason_name;
 use crate::manage::{CookTarget, Source};
 use crate::name::{PrimaryAssetId, fold};
 use crate::{Build, Cause};
@@ -82,6 +83,21 @@ pub(super) static COOKED_IN: TextColumn = TextColumn {
     is_shown_at_first: false,
     pass: None,
     cell: |build, row| from_management(build, || text(cooked_in(build, row))),
+};
+
+pub(super) static REASON: TextColumn = TextColumn {
+    key: "reason",
+    title: "Reason",
+    help: "Why this package was cooked: manager, setting, engine_setting or code, or as inferred \
+           whole_content, map or startup. It is that of the best explained root that leads to it.",
+    search_name: None,
+    width: 104.0,
+    is_shown_at_first: false,
+    pass: None,
+    cell: |build, row| {
+        let cooked = row.package(build).filter(|&package| build.registry().ships(package));
+        from_management(build, || text(cooked.map(|package| reason_name(build, package))))
+    },
 };
 
 pub(super) static PATH: TextColumn = TextColumn {

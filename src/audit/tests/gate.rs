@@ -264,10 +264,8 @@ fn a_forbidden_entry_takes_any_name_that_the_commands_do() {
     }
     assert_eq!((of("T_Editor").status, of("T_Editor").note), (Status::Passed, None));
     for entry in ["/Game/Developers", "Map:Nowhere", "/Game/Ar", "*Placeholder*"] {
-        assert_eq!(
-            (of(entry).status, of(entry).note.unwrap().as_str()),
-            (Status::Passed, "it names nothing in this build")
-        );
+        assert_eq!(of(entry).status, Status::Passed);
+        assert!(of(entry).note.unwrap().starts_with("it names nothing in this build"));
     }
 }
 
@@ -306,4 +304,66 @@ fn a_decimal_comma_is_refused_and_grouped_thousands_are_not() {
         assert!(error.contains(size) && error.contains("with a point"), "{error}");
     }
     assert_eq!(verdict("total = '2,152 KB'", &shooter(), None).limit_bytes, Some(2152 * KB as u64));
+}
+
+#[test]
+fn a_check_takes_no_older_build_in_place_of_a_cook_that_died() {
+    let (cook, _) = staged(10);
+    let with = |left_behind: &str, content: &str| {
+        let mut files = cook.files("Windows");
+        files.retain(|(path, _)| !path.contains("/Cooked/"));
+        files.push((format!("Saved/Cooked/Windows/Game/{left_behind}"), content.into()));
+        fixture::in_memory(files)
+    };
+    for project in [
+        with("Metadata/CookedSettings.txt", "[CookSettings]\nCookInProgress=True"),
+        with("Note.txt", ""),
+    ] {
+        for name in [None, Some("Windows"), Some("Win")] {
+            let refusal = project.find_build_to_check(name).unwrap_err().to_string();
+            assert!(refusal.contains("The cook for Windows"), "{refusal}");
+        }
+        assert!(project.find_build_to_check(Some("Windows@staged")).is_ok());
+    }
+    let unreadable = with("Metadata/DevelopmentAssetRegistry.bin", "half");
+    assert_eq!(unreadable.find_build_to_check(Some("Win")).unwrap().id, "Windows");
+}
+
+#[test]
+fn another_games_snapshot_is_no_baseline() {
+    let game = |name: &str, folder: &str| {
+        let mut cook = Cook::new("");
+        (0..30).for_each(|number| _ = cook.add(&format!("/Game/{folder}/P{number}"), "Font", 10));
+        let mut files = cook.files("Windows");
+        files[0].0 = format!("{name}.uproject");
+        open(files)
+    };
+    let old = fixture::through_snapshot(&game("Game", "A"));
+    let growth = |new: Build| verdict("total = { growth = '1 MB' }", &new, Some(&old)).status;
+    assert_eq!([game("Game", "A"), game("Renamed", "A")].map(growth), [Status::Passed; 2]);
+    assert_eq!([game("Other", "B"), game("Game", "B")].map(growth), [Status::Unknown; 2]);
+}
+
+#[test]
+fn forbidden_takes_the_content_browsers_paths_and_a_plugins_name() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Developers/T_Debug", "Texture2D", 1).add("/Paper2D/M_Sprite", "Material", 1);
+    let build = cook.open(Mode::Auto);
+    let forbidden = |entry: &str| verdict(&format!("forbidden = ['{entry}']"), &build, None);
+    for entry in [
+        "/All/Game/Developers",
+        "/All/EngineData/Plugins/Paper2D",
+        "/All/Plugins/Paper2D/*",
+        "paper2d",
+    ] {
+        assert_eq!(forbidden(entry).status, Status::Failed, "{entry}");
+    }
+    for (entry, meant) in [
+        ("/Game/Developer/*", "/Game/Developers?"),
+        ("T_Debgu", "T_Debug?"),
+        ("/Game/Music", "this build"),
+    ] {
+        let note = forbidden(entry).note.unwrap();
+        assert!(note.ends_with(meant), "{note}");
+    }
 }

@@ -1,6 +1,7 @@
 //! Tests of tables, search, lookup and the reference graph, on cooks small enough to check by hand.
 
 mod budget;
+mod damage;
 mod diff;
 mod figures;
 mod findings;
@@ -10,6 +11,7 @@ mod inside;
 mod memory;
 mod patch;
 mod properties;
+mod reasons;
 mod remedies;
 mod retention;
 mod size;

@@ -112,8 +112,15 @@ fn retained_sizes_savings_and_chains_match_brute_force() {
         for (number, &steps) in steps.iter().enumerate() {
             let expected = (model.sizes[number] >= 0).then(|| model.saved(&roots, &[number]));
             assert_eq!(build.retained_bytes(id(number)), expected, "seed {seed}, package {number}");
+            // The chain is the shortest from the roots that have the package's reason.
+            let fits = |&root: &usize| build.own_reason(id(root)) == build.reason(id(number));
+            let best = model.distances(&Vec::from_iter(roots.iter().copied().filter(fits)), &[]);
             let links = why(&build, id(number), 0).chain.len();
-            assert_eq!(links.checked_sub(1), steps, "seed {seed}, chain to {number}");
+            assert_eq!(
+                links.checked_sub(1),
+                steps.and(best[number]),
+                "seed {seed}, chain to {number}"
+            );
             owners += usize::from(expected > Some(model.sizes[number] as u64));
         }
         let some: Vec<usize> = model.cooked().step_by(3).collect();
@@ -244,7 +251,8 @@ fn every_grouping_adds_up_to_the_build() {
             "Texture2D 1670",
             "Chunk 0 1092",
             "Not managed 900",
-            "/Game/Art/T_Unused 900"
+            "/Game/Art/T_Unused 900",
+            "manager 1252"
         ]
     );
 }

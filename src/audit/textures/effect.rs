@@ -122,7 +122,7 @@ impl TextureEffect {
         }
         let cooked = || build.registry().packages().filter(|&one| build.registry().ships(one));
         for (at, total) in effect.total.iter_mut().enumerate() {
-            total.before = readers[at].total(cooked());
+            total.before = readers[at].sum(cooked());
             total.saved = effect.textures.iter().map(|(_, sizes)| sizes[at].saved).sum();
         }
         if build.shipped_total().number().is_some() {

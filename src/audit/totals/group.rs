@@ -30,6 +30,8 @@ pub enum GroupBy {
     PrimaryAsset,
     /// The topmost package that retains it.
     Owner,
+    /// Why it was cooked.
+    Reason,
     /// The group of a texture, such as `World`.
     TextureGroup,
     /// The compression setting of a texture.
@@ -43,8 +45,8 @@ pub enum GroupBy {
 }
 
 impl GroupBy {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Folder, Self::Class, Self::Chunk, Self::PrimaryAsset, Self::Owner];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Folder, Self::Class, Self::Chunk, Self::PrimaryAsset, Self::Owner, Self::Reason];
 
     /// Those that put every package that is no texture into one group.
     pub(crate) const OF_TEXTURES: [Self; 5] =
@@ -67,6 +69,7 @@ impl GroupBy {
             Self::Chunk => "chunk",
             Self::PrimaryAsset => "primary",
             Self::Owner => "owner",
+            Self::Reason => "reason",
             Self::TextureGroup => "texture_group",
             Self::Compression => "compression",
             Self::PixelFormat => "pixel_format",
@@ -82,6 +85,7 @@ impl GroupBy {
             Self::Chunk => "Chunk",
             Self::PrimaryAsset => "Primary Asset",
             Self::Owner => "What Keeps It",
+            Self::Reason => "Reason",
             Self::TextureGroup => "Texture Group",
             Self::Compression => "Compression",
             Self::PixelFormat => "Pixel Format",
@@ -101,6 +105,7 @@ impl GroupBy {
             Self::Owner => {
                 "By the asset that keeps each package in the build. Remove that asset, and its whole group leaves."
             }
+            Self::Reason => "By why each package was cooked, such as a setting or a map.",
             Self::TextureGroup => "Textures by their Texture Group, such as World or UI.",
             Self::Compression => "Textures by their Compression Settings.",
             Self::PixelFormat => "Textures by how they are cooked, such as BC7.",
@@ -204,6 +209,10 @@ pub(in crate::audit) fn manager_name(build: &Build, package: PackageId) -> &str 
     }
 }
 
+pub(in crate::audit) fn reason_name(build: &Build, package: PackageId) -> &'static str {
+    build.reason(package).map_or("unknown", crate::manage::CookReason::as_str)
+}
+
 /// Names the group of each package by one of [`GroupBy::OF_TEXTURES`].
 pub(in crate::audit) struct TextureNames(Cells);
 
@@ -267,6 +276,9 @@ impl Partition {
         if let Some(names) = TextureNames::new(build, by) {
             return Self::by_name(build, packages, |package| names.of(build, package));
         }
+        if by == GroupBy::Reason {
+            build.prepare_reasons();
+        }
         let mut tops = Vec::new();
         if by == GroupBy::Owner && registry.has_graph() {
             tops.extend(registry.packages());
@@ -280,6 +292,7 @@ impl Partition {
             GroupBy::Class => Node::Package(package).class(build).unwrap_or(UNKNOWN).into(),
             GroupBy::Chunk => chunk_name(build.management().chunks(package)).into(),
             GroupBy::PrimaryAsset => manager_name(build, package).into(),
+            GroupBy::Reason => reason_name(build, package).into(),
             _ => tops.get(package.index()).map_or(UNKNOWN.into(), |&top| registry.name(top)),
         })
     }

@@ -135,6 +135,9 @@ impl Builder {
                 return;
             }
             GroupBy::Chunk => self.below([&*group::chunk_name(&[]), group::top_folder(&name)]),
+            GroupBy::Reason => {
+                self.below([group::reason_name(build, package), group::top_folder(&name)])
+            }
             _ => {
                 let manager = group::manager_name(build, package);
                 match PrimaryAssetId::parse(manager) {
@@ -172,8 +175,7 @@ impl SizeTree {
     ) -> Self {
         let (registry, mut builder) =
             (build.registry(), Builder { branches: Vec::new(), named: HashMap::default() });
-        let lacking = build.cause(Input::Packages).filter(|_| only.is_none());
-        builder.push(0, "All", None, lacking.map_or(Value::Blank, Value::Unknown));
+        builder.push(0, "All", None, Value::Blank);
         let sizes = measure.reader(build);
         let mut is_wanted = vec![only.is_none(); registry.package_limit()];
         only.into_iter().flatten().for_each(|package| is_wanted[package.index()] = true);
@@ -198,7 +200,11 @@ impl SizeTree {
                 }
             }
         }
-        Self::summed(builder.branches)
+        let (mut tree, unlisted) = (Self::summed(builder.branches), build.cause(Input::Packages));
+        for group in tree.branches.iter_mut().filter(|branch| !branch.children.is_empty()) {
+            group.size = group.size.at_least(unlisted);
+        }
+        tree
     }
 
     /// The whole build, with all that is no package.

@@ -197,7 +197,7 @@ fn open_brackets(line: &str) -> isize {
     unquoted.map(|byte| isize::from(byte == b'(') - isize::from(byte == b')')).sum()
 }
 
-/// Reads `CookedIniVersion.txt`, whose lines are `[Platform.]File:Section:Key:Index=Value`.
+/// Reads `CookedIniVersion.txt`, whose lines are `File:Section:Key:Index=Value`.
 ///
 /// It lists merged values, so the first element of each key replaces what the key held.
 pub(crate) fn parse_cooked_settings(
@@ -206,7 +206,8 @@ pub(crate) fn parse_cooked_settings(
 ) -> Vec<Result<Line, Problem>> {
     let entry = |(index, line): (usize, &str)| {
         let (place, value) = line.split_once('=')?;
-        let [_file, section, key, position] = place.split(':').collect::<Vec<_>>()[..] else {
+        // A file can be given by its whole path, which has colons.
+        let [position, key, section, _file] = place.rsplitn(4, ':').collect::<Vec<_>>()[..] else {
             return None;
         };
         let section = is_wanted(section, key).then(|| section.into())?;

@@ -8,7 +8,7 @@ use crate::format::iostore::ChunkId;
 use crate::format::{Cursor, FormatError, Result, text};
 
 const SECTION: &str = "shader tables";
-/// The tables of a million shaders have about 45 MB.
+/// For the tables as stored and as decoded together. Those of a million shaders take about 100 MB.
 const MAX_TABLE_BYTES: u64 = 1 << 30;
 /// Maps may share their indices, but all of them together must stay in proportion to the file.
 const MAX_USES_OF_AN_INDEX: usize = 64;
@@ -62,6 +62,15 @@ fn word(bytes: &[u8], at: usize) -> u32 {
 }
 
 impl Kind {
+    /// The pairs of tables that list the same things.
+    fn twin_tables(self) -> &'static [[usize; 2]] {
+        match self {
+            Self::Version1 => &[],
+            Self::Version2 | Self::Metal => &[[0, 2], [1, 3]],
+            Self::IoStore => &[[0, 3], [1, 4], [2, 5]],
+        }
+    }
+
     /// The length of an element of each table.
     fn tables(self, hash: usize) -> Vec<usize> {
         match self {
@@ -100,15 +109,20 @@ impl Layout {
         };
         let first_table = cursor.offset() as u64;
         let fitting = |(kind, hash_width): (Kind, usize)| {
-            let skip = |at: u64, element: usize| {
-                Some(at + 4 + u64::from(count_at(at)?) * element as u64).filter(|&end| end <= size)
-            };
-            let end = kind.tables(hash_width).into_iter().try_fold(first_table, skip)?;
+            let (mut end, mut decoded, mut counts) = (first_table, 0, Vec::new());
+            for element in kind.tables(hash_width) {
+                let count = u64::from(count_at(end)?);
+                end = Some(end + 4 + count * element as u64).filter(|&end| end <= size)?;
+                decoded += count
+                    * if element == hash_width { size_of::<ShaderHash>() } else { element } as u64;
+                counts.push(count);
+            }
+            let agrees = kind.twin_tables().iter().all(|&[a, b]| counts[a] == counts[b]);
             let code_length_bytes = if kind == Kind::Metal { 4 } else { 0 };
             let table_bytes = end + code_length_bytes;
             let fits =
                 if kind == Kind::IoStore { table_bytes == size } else { table_bytes <= size };
-            (fits && table_bytes <= MAX_TABLE_BYTES).then_some(Self {
+            (fits && agrees && table_bytes + decoded <= MAX_TABLE_BYTES).then_some(Self {
                 kind,
                 hash_width,
                 first_table,

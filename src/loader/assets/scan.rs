@@ -116,7 +116,9 @@ impl AssetManager {
         let mut known = self.known();
         let registry = known.registry.clone();
         known.redirects = management.settings().redirects.clone();
-        for primary in management.primary_assets() {
+        for primary in
+            management.primary_assets().filter(|&primary| management.is_games_id(primary))
+        {
             if let Some(asset) =
                 management.package(primary).and_then(|package| registry.main_asset(package))
             {

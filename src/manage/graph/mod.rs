@@ -6,3 +6,5 @@ pub(super) mod labels;
 pub(super) mod plan;
 mod registration;
 pub(super) mod walk;
+
+pub(super) mod assumed;

@@ -25,28 +25,28 @@ const ALWAYS_WALKS_BUILD: Version = Version(18);
 const MAY_WALK_BUILD: Version = Version(17);
 
 /// A registered primary asset.
-struct Walker {
-    primary: PrimaryIndex,
-    package: Option<PackageId>,
+pub(super) struct Walker {
+    pub primary: PrimaryIndex,
+    pub package: Option<PackageId>,
     /// The packages that it names itself, ascending.
-    seeds: Vec<u32>,
-    rules: Rules,
-    is_map: bool,
+    pub seeds: Vec<u32>,
+    pub rules: Rules,
+    pub is_map: bool,
 }
 
 impl Walker {
-    fn batch(&self) -> usize {
+    pub fn batch(&self) -> usize {
         (self.primary.0 / BATCH) as usize
     }
 
-    fn bit(&self) -> u64 {
+    pub fn bit(&self) -> u64 {
         1 << (self.primary.0 % BATCH)
     }
 }
 
 /// What a package is to the walkers of the current pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ClaimState {
+pub(super) enum ClaimState {
     Free,
     /// A seed of one of them.
     Seed,
@@ -127,6 +127,17 @@ fn walks_build_references(registry: &Registry) -> bool {
                 .any(|(from, to, flags)| flags & edge::BUILD == 0 && authored(from) && authored(to))
 }
 
+/// By package, before any pass.
+pub(super) fn first_claim_states(registry: &Registry) -> Vec<ClaimState> {
+    let mut states = vec![ClaimState::Free; registry.package_limit()];
+    for (index, state) in (0..).zip(&mut states).skip(registry.packages().len()) {
+        if PackageName(&registry.name(PackageId(index))).is_native() {
+            *state = ClaimState::Closed;
+        }
+    }
+    states
+}
+
 /// Adds what the walkers claim to their batches. They come in the order of their passes. A round
 /// is the flag of the references to follow, and the flags that its claims get.
 fn run_passes(
@@ -136,12 +147,7 @@ fn run_passes(
     batches: &mut [Vec<Claim>],
     progress: &Progress,
 ) -> Result<()> {
-    let mut claim_states = vec![ClaimState::Free; registry.package_limit()];
-    for (index, claim_state) in (0..).zip(&mut claim_states).skip(registry.packages().len()) {
-        if PackageName(&registry.name(PackageId(index))).is_native() {
-            *claim_state = ClaimState::Closed;
-        }
-    }
+    let mut claim_states = first_claim_states(registry);
     // They are reused, since there may be many passes.
     let spare_searches: Mutex<Vec<Search>> = Mutex::default();
     for pass in walkers.chunk_by(|a, b| a.rules.priority == b.rules.priority) {
@@ -174,7 +180,7 @@ fn run_passes(
 }
 
 /// `walkers` are of one pass and one batch.
-fn walk(
+pub(super) fn walk(
     references: &Adjacency,
     walkers: &[Walker],
     (followed, flags): (u8, u8),
@@ -182,7 +188,7 @@ fn walk(
     search: &mut Search,
 ) -> Vec<Claim> {
     let (mut claims, mut maps) = (Vec::new(), 0);
-    for walker in walkers {
+    for walker in walkers.iter().filter(|walker| walker.rules.recursive) {
         maps |= if walker.is_map { walker.bit() } else { 0 };
         let is_open = |&&seed: &&u32| claim_states[seed as usize] != ClaimState::Closed;
         walker.seeds.iter().filter(is_open).for_each(|&seed| search.reach(seed, walker.bit()));

@@ -4,9 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Cache, Management, Mode, Source};
 use crate::manage::cook::chunks::{ChunkTree, PredictedChunks};
+use crate::manage::graph::assumed::Base;
 use crate::manage::graph::plan::{Inputs, Plan};
 use crate::manage::graph::walk;
+use crate::manage::settings::scan;
 use crate::manage::what_if::edits::Edits;
+use crate::name::PrimaryAssetId;
+use crate::registry::ManageGraph;
 use crate::registry::Registry;
 use crate::{Progress, Result};
 
@@ -28,7 +32,20 @@ impl Management {
             Mode::Recorded => Source::Recorded,
             Mode::Auto | Mode::Computed => Source::Computed,
         };
-        let (plan, primaries) = Plan::new(&registry, &inputs, what_if, source != Source::Recorded);
+        let (mut plan, mut primaries) =
+            Plan::new(&registry, &inputs, what_if, source != Source::Recorded);
+        let measures_maps =
+            mode != Mode::Recorded && source != Source::Unavailable && !registry.is_as_stored();
+        let (own_ids, own_maps) = (primaries.len(), Vec::from_iter(scan::own_maps(&registry)));
+        for &map in own_maps.iter().filter(|_| measures_maps) {
+            if primaries.of_package(map).is_none() {
+                primaries.insert(
+                    PrimaryAssetId::new(PrimaryAssetId::MAP, &registry.name(map)),
+                    Some(map),
+                );
+            }
+        }
+        plan.registered.resize(primaries.len(), None);
         let rules: Vec<_> =
             primaries.indices().map(|primary| plan.rules(&registry, &primaries, primary)).collect();
 
@@ -43,7 +60,23 @@ impl Management {
             predicted_chunks =
                 Some(PredictedChunks::new(&registry, &graph, &rules, &tree, chunking));
         }
+        let is_idle = |&map: &_| {
+            primaries.of_package(map).is_none_or(|primary| graph.managed(primary.0).len() == 0)
+        };
+        let idle_maps = Vec::from_iter(own_maps.into_iter().filter(is_idle));
+        let base = Base {
+            registry: &registry,
+            primaries: &primaries,
+            graph: &graph,
+            rules: &rules,
+            idle_maps: &idle_maps,
+        };
+        let assumed =
+            if measures_maps { base.missing_edges(progress)? } else { ManageGraph::default() };
         let mut management = Self {
+            assumed,
+            idle_maps,
+            own_ids,
             registry,
             source,
             primaries,

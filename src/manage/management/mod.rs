@@ -4,6 +4,7 @@ mod compute;
 mod cook_set;
 pub(super) mod explain;
 mod label_steps;
+mod managed;
 mod named_packages;
 mod rule_sources;
 pub(super) mod stored;
@@ -27,7 +28,8 @@ use crate::registry::{ManageGraph, PackageId, Primaries, PrimaryIndex, Registry,
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// The cooker's manage edges if there are any, else computed ones.
+    /// The cooker's manage edges if there are any, else computed ones. A map that the settings do
+    /// not register counts as if they did.
     #[default]
     Auto,
     /// The cooker's manage edges, even if there are none.
@@ -66,7 +68,13 @@ pub struct Management {
     registry: Arc<Registry>,
     source: Source,
     pub(crate) primaries: Primaries,
+    /// As the cook recorded it or the settings give it. Chunks and cook rules follow this one alone.
     pub(crate) graph: Arc<ManageGraph>,
+    /// The edges that it lacks because a map is not registered, or imports more than the registry says.
+    assumed: ManageGraph,
+    idle_maps: Vec<PackageId>,
+    /// How many of the ids were not made up for such a map.
+    own_ids: usize,
     /// By primary asset.
     rules: Vec<Rules>,
     predicted_chunks: Option<PredictedChunks>,
@@ -80,7 +88,8 @@ pub struct Management {
 /// Whole-build figures, each worked out when it is first needed.
 #[derive(Debug, Default)]
 struct Cache {
-    managed_bytes: OnceLock<Vec<Option<u64>>>,
+    registered_bytes: OnceLock<Vec<Option<u64>>>,
+    assumed_bytes: OnceLock<Vec<Option<u64>>>,
     total_usage: OnceLock<Vec<u64>>,
     cook_rules: OnceLock<Vec<Option<CookRule>>>,
     chunk_totals: OnceLock<BTreeMap<i32, Total>>,
@@ -167,60 +176,6 @@ impl Management {
         self.rules[primary.index()]
     }
 
-    /// The packages that a primary asset manages, its own and uncooked ones included.
-    pub fn managed(&self, primary: PrimaryIndex) -> impl ExactSizeIterator<Item = PackageId> {
-        self.graph.managed(primary.0).map(PackageId)
-    }
-
-    pub(crate) fn manages(&self, primary: PrimaryIndex, package: PackageId) -> bool {
-        self.graph.flags(primary.0, package.0).is_some()
-    }
-
-    /// Whether the cooker recorded what a primary asset manages.
-    pub(crate) fn is_recorded(&self, primary: PrimaryIndex) -> bool {
-        self.source == Source::Recorded && self.graph.managed(primary.0).len() > 0
-    }
-
-    /// The sum of the known sizes of the packages that a primary asset manages.
-    pub(crate) fn managed_bytes(&self, primary: PrimaryIndex) -> Option<u64> {
-        let all = self.cache.managed_bytes.get_or_init(|| {
-            let size = |package: u32| self.registry.size(PackageId(package));
-            let add = |a: Option<u64>, b| [a, b].into_iter().flatten().reduce(u64::saturating_add);
-            let of_listed = |primary: PrimaryIndex| {
-                let listed = self.graph.listed.forward.targets(primary.0).iter();
-                self.registry.total_size(listed.copied().map(PackageId))
-            };
-            let mut sums = Vec::from_iter(self.primaries.indices().map(of_listed));
-            let give =
-                |primary: u32, part| sums[primary as usize] = add(sums[primary as usize], part);
-            self.graph.shared.add_up(size, add, give);
-            sums
-        });
-        all[primary.index()]
-    }
-
-    /// The primary assets that manage a package.
-    pub fn managers(&self, package: PackageId) -> impl ExactSizeIterator<Item = PrimaryIndex> {
-        self.graph.managers(package.0).map(PrimaryIndex)
-    }
-
-    /// The sum of the priorities of a package's managers; `None` if management is unknown.
-    pub fn total_usage(&self, package: PackageId) -> Option<u64> {
-        let totals = self.cache.total_usage.get_or_init(|| {
-            let mut totals = vec![0; self.registry.package_limit()];
-            let weight = |primary: u32| u64::from(self.rules[primary as usize].priority);
-            let listed = self.graph.listed.forward.iter();
-            listed.for_each(|(primary, package, _)| totals[package as usize] += weight(primary));
-            self.graph.shared.hand_down(
-                |shared| shared.managers,
-                |managers| managers.map(weight).sum::<u64>(),
-                |package, sum| totals[package as usize] += sum,
-            );
-            totals
-        });
-        (self.source != Source::Unavailable).then(|| totals[package.index()])
-    }
-
     /// The cook rule that a package's managers give it, if they give one.
     pub fn cook_rule(&self, package: PackageId) -> Option<CookRule> {
         *self.all_cook_rules().get(package.index())?
@@ -264,14 +219,5 @@ impl Management {
         settings
             .asset_type(asset_type)
             .is_some_and(|known| scan::is_scanned(settings, known, &self.registry.name(package)))
-    }
-
-    /// The cooked maps that manage nothing, usually because they are not registered as primary
-    /// assets.
-    pub(crate) fn idle_maps(&self) -> impl Iterator<Item = PackageId> {
-        scan::maps(&self.registry).filter(|&map| {
-            self.registry.is_cooked(map)
-                && self.primary_of(map).is_none_or(|primary| self.managed(primary).len() == 0)
-        })
     }
 }

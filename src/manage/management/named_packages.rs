@@ -5,12 +5,15 @@ use crate::manage::settings::named_assets::SettingLine;
 use crate::registry::PackageId;
 
 impl Management {
-    /// The lines of the settings that name a package or its folder, those that name the package first.
+    /// The lines of the settings that name a package or its folder, by their reason, and those that
+    /// name the package first.
     pub fn settings_naming(&self, package: PackageId) -> Vec<SettingLine> {
         let named = &self.plan.named;
         let by_name = named.by_package.get(&package).into_iter().flatten().copied();
         let indices = by_name.chain(named.folders_with(&self.registry, package));
-        indices.map(|index| named.all[index].setting.clone()).collect()
+        let mut lines = Vec::from_iter(indices.map(|index| named.all[index].setting.clone()));
+        lines.sort_by_key(|line| line.reason);
+        lines
     }
 
     /// The cooked packages that settings name, ascending.

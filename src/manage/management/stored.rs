@@ -34,8 +34,15 @@ struct Label {
 }
 
 /// Version 1 has only the first three.
-const KINDS: [FileKind; 5] =
-    [FileKind::Main, FileKind::Later, FileKind::CookedList, FileKind::Engine, FileKind::Other];
+const KINDS: [FileKind; 7] = [
+    FileKind::Main,
+    FileKind::Later,
+    FileKind::CookedList,
+    FileKind::Engine,
+    FileKind::Other,
+    FileKind::ListOfNames,
+    FileKind::Code,
+];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct StoredGameFeatures(Vec<Feature>);

@@ -116,7 +116,7 @@ impl Settings {
     pub fn read(files: &[SettingsFile]) -> (Self, Vec<String>) {
         let mut config = Config::default();
         config.apply(DEFAULTS_NAME, ini::parse(ENGINE_DEFAULTS, RULE_KEYS));
-        for file in files.iter().filter(|file| file.kind != FileKind::Other) {
+        for file in files {
             config.apply(&file.path, file.rule_entries());
         }
         let mut reader =
@@ -175,7 +175,12 @@ impl Settings {
         };
         let encoding_problem =
             |file: &SettingsFile| Problem::of_encoding(&file.path, file.text.as_bytes());
-        reader.problems.extend(files.iter().filter_map(encoding_problem));
+        reader.problems.extend(
+            files
+                .iter()
+                .filter(|file| file.kind != FileKind::ListOfNames)
+                .filter_map(encoding_problem),
+        );
         let misplaced = files.iter().flat_map(SettingsFile::misplaced_sections);
         (settings, problem::summarize(&reader.problems).into_iter().chain(misplaced).collect())
     }

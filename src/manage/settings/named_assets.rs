@@ -7,13 +7,17 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::config::Config;
+use super::file::FileKind;
 use super::file::SettingsFile;
 use super::keys::{ALWAYS_COOKED, MANAGER, MAPS_TO_COOK, PACKAGING};
 use super::redirects::Redirects;
 use super::{content_folder, scan};
 use crate::format::ini::Value;
+use crate::format::source_code;
+use crate::manage::CookReason;
 use crate::name::{ObjectPath, PackageName, fold};
 use crate::registry::{PackageId, Registry};
+use foldhash::HashSet;
 
 /// A section, key or field with one of these in its name is the editor's, or names assets in order
 /// to leave them out or to rename them.
@@ -32,21 +36,42 @@ const NOT_A_REQUEST: &[&str] = &[
     "Remap",
 ];
 
-/// A line of a settings file. It prints as a few words for a user.
+/// More such words, for the engine's own settings in the cook's list.
+const NOT_A_REQUEST_OF_THE_ENGINE: &[&str] = &["Automation", "Preview", "Nativization"];
+/// The folders of the user interface, under `[UI]`.
+const UI_FOLDERS: &str = "ContentDirectories";
+
+/// A line of a settings file, or of the project's source. It prints as a few words for a user.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct SettingLine {
-    /// Such as `GameDefaultMap`.
+    /// Such as `GameDefaultMap`. It is empty for source code.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub key: String,
     /// As shown to a user.
     pub file: String,
     /// Counted from 1.
     pub line: usize,
+    /// Whose it is: the project's setting, the engine's, or code.
+    #[serde(skip)]
+    pub reason: CookReason,
+}
+
+impl SettingLine {
+    /// Whether it names all of a folder.
+    pub(crate) fn names_folder(&self) -> bool {
+        fold::is_any(&self.key, &[ALWAYS_COOKED, UI_FOLDERS])
+    }
+
+    /// Its key, or a word for code.
+    pub(crate) fn what(&self) -> &str {
+        if self.key.is_empty() { "a string" } else { &self.key }
+    }
 }
 
 impl fmt::Display for SettingLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} in {}, line {}", self.key, self.file, self.line)
+        write!(f, "{} in {}, line {}", self.what(), self.file, self.line)
     }
 }
 
@@ -104,39 +129,113 @@ fn map_to_cook(value: &Value) -> String {
     }
 }
 
+/// The packages, or the folder, that one entry names.
+fn paths_in(key: &str, value: &Value) -> Vec<String> {
+    // A snapshot keeps the paths of a line as a list.
+    let only = match value.fields() {
+        [(name, only)] if name.is_empty() => only,
+        _ => value,
+    };
+    let mut paths = Vec::new();
+    if fold::is_any(key, &[ALWAYS_COOKED, UI_FOLDERS]) {
+        paths.extend(content_folder(only));
+    } else if key.eq_ignore_ascii_case(MAPS_TO_COOK) {
+        paths.push(map_to_cook(only));
+    } else {
+        packages_in(value, &mut paths);
+    }
+    paths
+}
+
+/// A staged game holds the settings of the engine's plugins too.
+fn is_engines_file(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    ["Engine/Config/", "Engine/Plugins/", "Engine/Platforms/"]
+        .iter()
+        .any(|folder| fold::contains(&path, folder))
+}
+
 impl NamedAssets {
     /// Later files lie over earlier ones.
     pub fn read(files: &[SettingsFile], redirects: &Redirects, registry: &Registry) -> Self {
         let mut config = Config::default();
-        files.iter().for_each(|file| config.apply(&file.path, file.entries(&may_name_assets)));
+        for file in files.iter().filter(|file| !file.kind.is_cooks_list()) {
+            config.apply(&file.path, file.entries(&may_name_assets));
+        }
         let mut named = Self::default();
         for item in config.all_items() {
-            let mut paths = Vec::new();
-            match &item.key {
-                key if key.eq_ignore_ascii_case(ALWAYS_COOKED) => {
-                    paths.extend(content_folder(&item.value))
-                }
-                key if key.eq_ignore_ascii_case(MAPS_TO_COOK) => {
-                    paths.push(map_to_cook(&item.value))
-                }
-                _ => packages_in(&item.value, &mut paths),
-            }
+            let reason = if is_engines_file(&item.origin.file) {
+                CookReason::EngineSetting
+            } else {
+                CookReason::Setting
+            };
             let setting = SettingLine {
                 key: item.key.clone(),
                 file: item.origin.file.to_string(),
                 line: item.origin.line,
+                reason,
             };
-            named.all.extend(paths.into_iter().map(|path| NamedAsset {
-                path,
-                section: item.section.clone(),
-                setting: setting.clone(),
-            }));
+            let asset =
+                |path| NamedAsset { path, section: item.section.clone(), setting: setting.clone() };
+            named.all.extend(paths_in(&item.key, &item.value).into_iter().map(asset));
+        }
+        for file in files {
+            if file.kind.is_cooks_list() {
+                named.add_cooks_list(file);
+            } else if file.kind == FileKind::Code {
+                named.add_code(file);
+            }
         }
         named.all.sort_by(|a, b| {
-            (&a.setting.file, a.setting.line).cmp(&(&b.setting.file, b.setting.line))
+            let [a, b] =
+                [a, b].map(|one| (one.setting.reason, &one.setting.file, one.setting.line));
+            a.cmp(&b)
         });
         named.locate(redirects, registry);
         named
+    }
+
+    /// Adds what the project's own files do not name. The list has a setting once for each file that was asked for it.
+    fn add_cooks_list(&mut self, list: &SettingsFile) {
+        let is_wanted = |section: &str, key: &str| {
+            let is_ruled_out =
+                |word: &&str| fold::contains(section, word) || fold::contains(key, word);
+            may_name_assets(section, key) && !NOT_A_REQUEST_OF_THE_ENGINE.iter().any(is_ruled_out)
+        };
+        let identity = |key: &str, path: &str| [key, path].map(str::to_ascii_lowercase);
+        let mut known: HashSet<_> =
+            self.all.iter().map(|one| identity(&one.setting.key, &one.path)).collect();
+        for line in list.entries(&is_wanted).into_iter().flatten() {
+            for path in paths_in(&line.key, &line.value) {
+                // The engine knows nothing of /Game but the usual names of folders for the user interface.
+                let is_projects = PackageName(&path).is_under("/Game")
+                    && !line.key.eq_ignore_ascii_case(UI_FOLDERS)
+                    || line.key.eq_ignore_ascii_case(MAPS_TO_COOK);
+                let reason =
+                    if is_projects { CookReason::Setting } else { CookReason::EngineSetting };
+                if known.insert(identity(&line.key, &path)) {
+                    let setting = SettingLine {
+                        key: line.key.clone(),
+                        file: list.path.clone(),
+                        line: line.number,
+                        reason,
+                    };
+                    self.all.push(NamedAsset { path, section: line.section.clone(), setting });
+                }
+            }
+        }
+    }
+
+    fn add_code(&mut self, code: &SettingsFile) {
+        for (line, package) in source_code::named_packages(&code.text) {
+            let setting = SettingLine {
+                key: String::new(),
+                file: code.path.clone(),
+                line,
+                reason: CookReason::Code,
+            };
+            self.all.push(NamedAsset { path: package.to_owned(), section: "".into(), setting });
+        }
     }
 
     /// Resolves the paths to packages. A path that names no package of this build is dropped, since
@@ -162,7 +261,7 @@ impl NamedAssets {
         };
         for asset in std::mem::take(&mut self.all) {
             let found = match &asset.path {
-                _ if asset.setting.key.eq_ignore_ascii_case(ALWAYS_COOKED) => {
+                _ if asset.setting.names_folder() => {
                     self.folders.push(self.all.len());
                     self.all.push(asset);
                     continue;

@@ -11,6 +11,16 @@ impl SettingsFile {
     pub(crate) fn redacted_text(&self, named: &[NamedAsset]) -> String {
         let original: Vec<&str> = self.text.lines().collect();
         let named: Vec<_> = named.iter().filter(|asset| asset.setting.file == self.path).collect();
+        if self.kind == FileKind::Code {
+            let quoted = |line| {
+                named
+                    .iter()
+                    .filter(|asset| asset.setting.line == line)
+                    .map(|asset| format!("\"{}\" ", asset.path))
+                    .collect()
+            };
+            return (1..=original.len()).map(quoted).collect::<Vec<String>>().join("\n");
+        }
         let header = |line: &&str| {
             let Some(name) = line.trim_start().strip_prefix('[') else { return String::new() };
             let name = name.split(']').next().unwrap_or(name).trim();
@@ -24,7 +34,9 @@ impl SettingsFile {
             let paths: Vec<String> =
                 assets.iter().map(|asset| format!("\"{}\"", asset.path)).collect();
             let start = match self.kind {
-                FileKind::CookedList => format!("Game:{section}:{}:1", setting.key),
+                FileKind::CookedList | FileKind::ListOfNames => {
+                    format!("Game:{section}:{}:1", setting.key)
+                }
                 _ => format!(".{}", setting.key),
             };
             // In a snapshot two files can have one name, so the line may be the other's.
@@ -34,12 +46,33 @@ impl SettingsFile {
         }
         for line in self.rule_entries().into_iter().flatten() {
             let original_line = original[line.number - 1];
-            kept[line.number - 1] = format!(
-                "{}={}",
-                original_line.split('=').next().unwrap_or(original_line),
-                line.text
-            );
+            let start = original_line.split('=').next().unwrap_or(original_line);
+            // The cook's list can give a file by a path through the user's home folder.
+            let start = match start.rmatch_indices(':').nth(2).filter(|_| self.kind.is_cooks_list())
+            {
+                Some((at, _)) => format!("Game{}", &start[at..]),
+                None => start.to_owned(),
+            };
+            kept[line.number - 1] = format!("{start}={}", line.text);
         }
+        let kept = kept.iter().map(|line| without_disk_paths(line)).collect::<Vec<_>>();
         kept.join("\n").trim_end().to_owned()
     }
+}
+
+/// Older editors write a map or a folder as a path on disk. Only its part from `Content` on is read.
+fn without_disk_paths(line: &str) -> String {
+    let shorten = |text: &str| {
+        let path = text.replace('\\', "/");
+        let is_on_disk = path.find(":/") == Some(1)
+            || ["../", "/Users/", "/home/"].iter().any(|start| path.starts_with(start));
+        match fold::find(&path, "Content/") {
+            _ if !is_on_disk => text.to_owned(),
+            Some(at) => path[at..].to_owned(),
+            None => path.rsplit('/').next().unwrap_or_default().to_owned(),
+        }
+    };
+    let parts = line.split('"').enumerate();
+    let parts = parts.map(|(at, part)| if at % 2 == 1 { shorten(part) } else { part.to_owned() });
+    parts.collect::<Vec<_>>().join("\"")
 }

@@ -15,6 +15,12 @@ pub(crate) fn maps(registry: &Registry) -> impl Iterator<Item = PackageId> {
     })
 }
 
+/// The cooked maps of the project and its plugins.
+pub(crate) fn own_maps(registry: &Registry) -> impl Iterator<Item = PackageId> {
+    maps(registry)
+        .filter(|&map| registry.is_cooked(map) && !PackageName(&registry.name(map)).is_engines())
+}
+
 /// Whether the settings or a Game Feature look for a type where this package lies.
 pub(crate) fn is_scanned(settings: &Settings, known: &AssetType, package: &str) -> bool {
     known.scans().any(|scan| is_in_scan(settings, scan, package))

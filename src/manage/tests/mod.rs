@@ -239,7 +239,11 @@ fn a_custom_rule_replaces_the_per_asset_rule_and_exclusions_unregister() {
     let rules =
         |id| build.management().rules(audit::find(&build, id).unwrap().primary(&build).unwrap());
     assert_eq!((rules("A").priority, rules("A").chunk, rules("B").priority), (1, Some(4), 0));
-    assert_eq!(cell(&build, "C", Column::ManagedPackages), "0");
+    assert!(
+        !build
+            .management()
+            .is_registered(audit::find(&build, "C").unwrap().primary(&build).unwrap())
+    );
 }
 
 #[test]
@@ -274,7 +278,7 @@ fn a_labels_chunk_and_recursion_are_inferred_from_its_edges() {
 }
 
 #[test]
-fn maps_outside_the_scanned_folder_manage_nothing_until_all_maps_is_set() {
+fn maps_outside_the_scanned_folder_count_as_if_they_were_registered() {
     let mut cook = Cook::new("");
     cook.add("/Game/Levels/A", "World", 100).add("/Game/Rock", "Mesh", 20).add(
         "/Game/Tree",
@@ -288,7 +292,16 @@ fn maps_outside_the_scanned_folder_manage_nothing_until_all_maps_is_set() {
         .clear();
     cook.edges("A", HARD, "Rock").edges("Cell", HARD, "Tree").edges("Untagged", HARD, "Rock");
 
-    let plain = cook.open(Mode::Auto);
+    let usual = cook.open(Mode::Auto);
+    assert_eq!(["A", "Untagged"].map(|map| cell(&usual, map, Column::DiskBytes)), ["4123", "25"]);
+    assert_eq!(
+        (cell(&usual, "Rock", Column::TotalUsage).as_str(), usual.warnings()),
+        ("2", &[][..])
+    );
+    // The settings' own graph, which decides chunks and cook rules, stays as it is.
+    assert_eq!((usual.management().assumed_count(), usual.management().graph.edge_count()), (2, 0));
+
+    let plain = cook.open(Mode::Recorded);
     assert_eq!(cell(&plain, "A", Column::DiskBytes), "100");
     assert_eq!(plain.warnings()[0].cause(), Cause::UnmanagedMaps);
     assert!(plain.warnings()[0].to_string().contains("2 maps are outside /Game/Maps"));
@@ -296,6 +309,36 @@ fn maps_outside_the_scanned_folder_manage_nothing_until_all_maps_is_set() {
     let all = cook.open_with(&OpenOptions { all_maps: true, ..OpenOptions::default() });
     assert_eq!(["A", "Untagged"].map(|map| cell(&all, map, Column::DiskBytes)), ["4123", "25"]);
     assert_eq!(all.warnings(), []);
+}
+
+#[test]
+fn on_any_graph_an_unregistered_map_manages_what_it_would_if_it_were_registered() {
+    let mut dice = fastrand::Rng::with_seed(3);
+    for _ in 0..40 {
+        let (mut cook, mut names) = (Cook::new(""), Vec::new());
+        for number in 0..20 {
+            let (folder, class) =
+                [("Maps", "World"), ("Levels", "World"), ("Art", "Mesh"), ("Art", "Mesh")]
+                    [number % 4];
+            names.push(format!("/Game/{folder}/P{number}"));
+            cook.add(&names[number], class, dice.i64(1..999));
+        }
+        for _ in 0..dice.usize(5..40) {
+            cook.edges(dice.choice(&names).unwrap(), HARD, dice.choice(&names).unwrap());
+        }
+        let [usual, all] = [false, true]
+            .map(|all_maps| cook.open_with(&OpenOptions { all_maps, ..OpenOptions::default() }));
+        let recorded = cook.open(Mode::Recorded);
+        for map in names.iter().filter(|name| name.contains("Levels")) {
+            assert_eq!(
+                cell(&usual, map, Column::DiskBytes),
+                cell(&all, map, Column::DiskBytes),
+                "{map}"
+            );
+            let would = recorded.management().would_manage(recorded.registry().find(map).unwrap());
+            assert_eq!(would.len().to_string(), cell(&all, map, Column::ManagedPackages), "{map}");
+        }
+    }
 }
 
 fn settings(lines: &str) -> (Settings, Vec<String>) {

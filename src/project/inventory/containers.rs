@@ -122,15 +122,18 @@ fn compare_packages(holdings: &Holdings<'_>, has_base: bool, inventory: &mut Inv
     if said.is_empty() {
         return;
     }
-    let why = if resized.is_empty() && unlisted.is_empty() {
+    let is_only_short = resized.is_empty() && unlisted.is_empty();
+    let why = if is_only_short {
         "A container is missing or unmounted, or they were staged from another cook"
     } else {
         "They were probably staged from another cook, so Shipped KB may be stale"
     };
     let message = format!("The containers and the registry disagree: {}. {why}.", said.join("; "));
     // A container that is missing may have held other copies of the packages that are there.
-    let limits = if absent.is_empty() { &[Input::Containers] } else { ANY_CONTAINER };
-    inventory.caveats.push(Caveat::new(Cause::Stale, message).limiting(limits));
+    let limits =
+        if absent.is_empty() { &[Input::Containers, Input::ShaderUsers] } else { ANY_CONTAINER };
+    let cause = if is_only_short { Cause::NotShipped } else { Cause::Stale };
+    inventory.caveats.push(Caveat::new(cause, message).limiting(limits));
     inventory.faults.extend(absent.into_iter().map(|package| (package, Cause::NotShipped)));
     inventory.faults.extend(resized.into_iter().map(|package| (package, Cause::Stale)));
 }

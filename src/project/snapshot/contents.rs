@@ -78,6 +78,7 @@ pub(super) struct Contents {
     pub size: Option<SizeParts>,
     pub inside: Option<crate::contents::Contents>,
     pub differences: StoredDifferences,
+    pub evidence: crate::project::reasons::CookEvidence,
     /// The values of each stored figure, by its key.
     pub figures: BTreeMap<String, Vec<Value>>,
 }

@@ -79,6 +79,7 @@ impl Contents {
             shaders,
             size,
             differences: sections.read_if_there("differences")?.unwrap_or_default(),
+            evidence: sections.read_if_there("evidence")?.unwrap_or_default(),
             // A later release may know more pixel formats. Its other sections still serve.
             inside: sections.read_if_there("contents").unwrap_or_default(),
             inputs: Inputs {
@@ -205,6 +206,7 @@ pub(super) fn read(
         shipped,
         mut without_bulk,
         differences,
+        evidence,
         containers,
         left_out,
         notes,
@@ -259,6 +261,7 @@ pub(super) fn read(
         source_passes: Default::default(),
         inventory: Inventory { caveats: notes.caveats, faults: faults.collect() },
         stored_figures: figures,
+        cook_evidence: evidence.into(),
         loose_cook: None,
         package_sources: Default::default(),
         contents: Pass::new(inside),

@@ -52,6 +52,7 @@ pub(super) fn contents(bytes: &[u8]) -> Result<Contents, FormatError> {
         size: None,
         inside: None,
         differences: Default::default(),
+        evidence: Default::default(),
     })
 }
 

@@ -16,7 +16,7 @@ use crate::shader::Shaders;
 use crate::{Error, Result, Value, save};
 
 /// The sections that every snapshot has, in the order in which they are written.
-const SECTIONS: [&str; 14] = [
+const SECTIONS: [&str; 15] = [
     "head",
     "assets",
     "registry",
@@ -31,6 +31,7 @@ const SECTIONS: [&str; 14] = [
     "size",
     "contents",
     "differences",
+    "evidence",
 ];
 /// The section of a stored figure is called this, followed by the figure's key.
 pub(super) const FIGURE_PREFIX: &str = "figure:";
@@ -157,6 +158,7 @@ impl Build {
                     .contents_unless_stopped()
                     .map(|all| StoredDifferences::of(&all.against_registry)),
             ))?,
+            one(encode(&Some(self.cook_evidence())))?,
         ];
         let mut named: Vec<_> = SECTIONS.map(str::to_owned).into_iter().zip(parts).collect();
         for (key, values) in figures {

@@ -73,8 +73,14 @@ fn a_game_feature_scans_its_own_folders_under_the_projects_rules() {
         .open(Mode::Auto);
     assert_eq!(
         ["Pit", "Test", "Gun", "Arena"].map(|name| cell(&build, name, Column::TotalUsage)),
-        ["6", "0", "1", "1"]
+        ["6", "6", "1", "1"]
     );
+    let is_assumed = |name| {
+        build
+            .management()
+            .is_assumed(crate::audit::find(&build, name).unwrap().primary(&build).unwrap())
+    };
+    assert_eq!(["Pit", "Test"].map(is_assumed), [false, true]);
     assert_eq!(cell(&build, "Gun", Column::PrimaryId), "Table:Gun");
 }
 

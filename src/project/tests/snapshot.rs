@@ -13,6 +13,8 @@ const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapsh
 const FROZEN_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v2.cookscope");
 const FROZEN_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v3.cookscope");
 
+const FROZEN_4: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-v4.cookscope");
+
 fn opened(path: impl AsRef<Path>) -> Result<Build> {
     let project = Project::discover(path, &Progress::default())?;
     project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default())
@@ -99,6 +101,26 @@ fn the_frozen_snapshots_of_versions_2_and_3_open_whole() {
     [FROZEN_2, FROZEN_3].into_iter().for_each(opens_whole);
 }
 
+/// What the frozen file of version 4 was made from. It lacks a pak, and has a reason in code.
+fn incomplete_game() -> Build {
+    let mut files = fixture::game::game(4, 0, fixture::game::Layout::CookAndPaks);
+    files.retain(|(path, _)| !path.contains("pakchunk1"));
+    files.push(("Source/A.cpp".to_owned(), b"Load(\"/Game/Art/S_0\");".to_vec()));
+    fixture::open_files(files, &OpenOptions::default())
+}
+
+#[test]
+fn the_frozen_version_4_snapshot_opens_with_the_status_of_its_figures() {
+    let (frozen, build) = (opened(FROZEN_4).unwrap(), incomplete_game());
+    assert_eq!((cells(&frozen), frozen.warnings()), (cells(&build), build.warnings()));
+    assert!(frozen.shipped_total().is_partial() && frozen.shipped_total() == build.shipped_total());
+    let sound = frozen.registry().find("/Game/Art/S_0").unwrap();
+    assert_eq!(
+        frozen.management().settings_naming(sound)[0].to_string(),
+        "a string in A.cpp, line 1"
+    );
+}
+
 fn opens_whole(file: &str) {
     let (frozen, build) = (opened(file).unwrap(), staged_for_android());
     assert!(Diff::of(&frozen, &build).is_empty());
@@ -128,7 +150,7 @@ fn a_section_that_a_later_release_adds_is_passed_over() {
 
 #[test]
 fn any_damaged_byte_and_any_cut_is_refused_by_name() {
-    [FROZEN, FROZEN_2, FROZEN_3].into_iter().for_each(refuses_any_damage);
+    [FROZEN, FROZEN_2, FROZEN_3, FROZEN_4].into_iter().for_each(refuses_any_damage);
 }
 
 fn refuses_any_damage(file: &str) {

@@ -242,7 +242,7 @@ fn iostore_imports_come_from_the_best_container_header() {
         (dependencies(&build, "A"), cell(&build, "A", Column::ShippedBytes)),
         ("hard /Game/C".to_owned(), "32".to_owned())
     );
-    assert!(warning(&build, Cause::Unidentified).contains("only a hash"));
+    assert!(warning(&build, Cause::Import).contains("only a hash"));
 }
 
 #[test]

@@ -174,4 +174,5 @@ fn mesh(ui: &mut Ui, mesh: &Mesh) {
         two_values(ui, name, [grouped(lod.vertices.into()).into(), triangles.into()]);
     }
     and_more(ui, mesh.lods.len());
+    crate::report::nanite_text(mesh).inspect(|sentence| note(ui, sentence));
 }

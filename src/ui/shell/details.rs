@@ -241,6 +241,8 @@ fn rules(ui: &mut Ui, build: &Build, primary: PrimaryIndex) {
     fact(ui, "Name", id.name());
     let note = if management.source() == manage::Source::Unavailable {
         return;
+    } else if management.is_assumed(primary) {
+        "The project's settings do not register this map. Its figures are computed as if they did."
     } else if management.managed(primary).len() == 0 {
         "It manages nothing here. As a rule that means that it lies outside the folders scanned for its type."
     } else {

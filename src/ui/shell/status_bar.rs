@@ -169,7 +169,11 @@ fn management(ui: &mut Ui, shared: &mut ViewContext<'_>) {
         .filter(|extra| extra.0 && management.source() == Source::Computed)
         .map(|extra| extra.1)
         .collect();
-    let label = format!("Management: {}{extras}", management.source().as_str());
+    let assumed = match management.assumed_count() {
+        0 => String::new(),
+        count => format!(", {} as if registered", crate::report::number::counted(count, "map")),
+    };
+    let label = format!("Management: {}{extras}{assumed}", management.source().as_str());
     let button = ui
         .add(Button::new((glyph(Icon::Workflow), &label)).frame_when_inactive(false))
         .accessible_name(&label);

@@ -12,7 +12,8 @@ use crate::mount::path;
 use crate::registry::{Implied, PackageId};
 use crate::report::number::grouped;
 use crate::report::{
-    UPPER_BOUND, absence_text, chain_text, reason_text, saving_caveats, saving_text, uncooked_text,
+    UPPER_BOUND, absence_text, chain_text, reason_text, remedy_text, saving_caveats, saving_text,
+    uncooked_text,
 };
 use crate::ui::kit::facts::{note, section};
 use crate::ui::kit::task::Latest;
@@ -36,6 +37,8 @@ struct Answer {
     has_all_chains: bool,
     /// For a single package that is not cooked: why not, in words.
     absence: Option<String>,
+    /// For one that is: what to change so that it leaves.
+    remedy: Option<String>,
 }
 
 #[derive(Default)]
@@ -68,6 +71,7 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
     });
     Some(Answer {
         absence: uncooked.as_ref().map(uncooked_text),
+        remedy: why.as_ref().and_then(|why| remedy_text(build, why, file_name)),
         why,
         path,
         count: packages.len(),
@@ -109,7 +113,7 @@ impl WhyPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let Some(Answer { why, path, count, saving, caveats, has_all_chains, absence }) =
+        let Some(Answer { why, path, count, saving, caveats, has_all_chains, absence, remedy }) =
             &self.answer
         else {
             return;
@@ -132,11 +136,10 @@ impl WhyPanel {
                     &format!(
                         "{} is a root: {}.",
                         Node::Package(why.chain[0].package).short_name(&build),
-                        reason_text(&build, why, |file| path::file_name(path::without_container(
-                            file
-                        )))
+                        reason_text(&build, why, file_name)
                     ),
                 );
+                remedy.iter().for_each(|sentence| note(ui, sentence));
                 if *has_all_chains {
                     why.others.iter().for_each(|other| {
                         note(ui, &format!("Also: {}", chain_text(&build, other, None)))
@@ -185,4 +188,8 @@ impl WhyPanel {
 
 fn nodes(packages: &[PackageId]) -> Arc<[Node]> {
     packages.iter().copied().map(Node::Package).collect()
+}
+
+fn file_name(file: &str) -> &str {
+    path::file_name(path::without_container(file))
 }

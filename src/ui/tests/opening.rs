@@ -7,6 +7,21 @@ use crate::fixture::{self, Cook, HARD, KB};
 use crate::ui::state::prefs::Store;
 
 #[test]
+fn a_map_outside_the_scanned_folder_is_measured_at_once() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Levels/Cave", "World", 10 * KB)
+        .add("/Game/Rock", "StaticMesh", 500 * KB)
+        .edges("Cave", HARD, "Rock");
+    let mut window = Window::on(&cook);
+    assert_eq!(
+        (window.column("Name"), window.column("Disk KB")),
+        (vec!["Cave".to_owned()], vec!["510".to_owned()])
+    );
+    assert!(window.shows("1 map as if registered") && !window.shows("outside /Game/Maps"));
+    assert!(window.click("Cave").shows("computed as if they did"));
+}
+
+#[test]
 fn unread_cells_get_a_banner() {
     let mut cook = Cook::new("");
     cook.add("/Game/Levels/Open", "World", KB).add("/Game/Rock", "StaticMesh", KB);

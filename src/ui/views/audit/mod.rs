@@ -155,7 +155,7 @@ pub(super) struct AuditView {
     unfolded: Vec<String>,
     /// Stays on screen while the next one is made, and while the search has a mistake.
     listing: Option<Listing>,
-    preparing: Latest<Vec<Node>, ()>,
+    preparing: Latest<(Vec<Node>, Vec<Column>), ()>,
     rankings: rankings::Rankings,
     arrangement: arrangement::Arrangement,
     not_cooked: not_cooked::NotCooked,
@@ -274,7 +274,10 @@ impl View for AuditView {
             .filter(|&row| columns().any(|cells| !cells.is_ready(build, row)))
             .collect();
         if !due.is_empty() {
-            self.preparing.update(shared.workers, due, |due| {
+            let is_waiting = |cells: &&Cells| due.iter().any(|&row| !cells.is_ready(build, row));
+            let waiting =
+                Vec::from_iter(columns().filter(is_waiting).map(|cells| cells.column.clone()));
+            self.preparing.update(shared.workers, (due, waiting), |(due, _)| {
                 let (build, due, columns) =
                     (build.clone(), due.clone(), Vec::from_iter(columns().cloned()));
                 move || columns.iter().for_each(|cells| cells.prepare(&build, &due))
