@@ -226,3 +226,17 @@ fn exported_lines_appended_to_each_real_settings_file_give_the_what_ifs_result()
     }
     assert!(changed > 5);
 }
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ../shared/corpus")]
+fn containers_without_packages_do_not_hide_the_loose_cook() {
+    let folder =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/field/loose-cook-beside-containers");
+    let project = Project::discover(folder, &Progress::default()).unwrap();
+    let build =
+        project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default()).unwrap();
+    let map = build.registry().find("/Game/NotewatchContent/Maps/TitleScreen").unwrap();
+    // These are the sizes of its .umap and its .uexp.
+    assert_eq!(build.registry().size(map), Some(24_043 + 12_577));
+    assert_eq!(cookscope::audit::why(&build, map, 0).chain.last().unwrap().package, map);
+}

@@ -45,6 +45,7 @@ fn out_refuses_every_file_that_the_command_read() {
         ("snapshot old.cookscope", "./old.cookscope"),
         ("report old.cookscope --budget budget.toml", "budget.toml"),
         ("report . --baseline old.cookscope", "old.cookscope"),
+        ("report . --history .", "old.cookscope"),
         ("snapshot old.cookscope --ini other.ini", "other.ini"),
         ("snapshot old.cookscope --key Crypto.json", "Crypto.json"),
     ] {

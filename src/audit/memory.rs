@@ -21,8 +21,8 @@ pub(crate) struct MemoryUse {
 impl MemoryUse {
     fn add(&mut self, other: Self) {
         self.packages += other.packages;
-        self.resident = self.resident + other.resident;
-        self.fully_streamed = self.fully_streamed + other.fully_streamed;
+        self.resident += other.resident;
+        self.fully_streamed += other.fully_streamed;
     }
 
     fn rank(&self) -> Reverse<[Option<u64>; 2]> {

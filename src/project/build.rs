@@ -42,6 +42,7 @@ pub struct Build {
     pub(super) media_tags: OnceLock<MediaTags>,
     /// By the key of a figure.
     of_primaries: RwLock<HashMap<(&'static str, PrimaryIndex), Value>>,
+    of_packages: RwLock<HashMap<&'static str, Arc<[Value]>>>,
 }
 
 impl Build {
@@ -122,6 +123,7 @@ impl Build {
             reasons: OnceLock::new(),
             media_tags: OnceLock::new(),
             of_primaries: RwLock::default(),
+            of_packages: RwLock::default(),
         })
     }
 
@@ -160,6 +162,24 @@ impl Build {
                 .unwrap_or_else(PoisonError::into_inner)
                 .insert((key, primary), value);
             value
+        })
+    }
+
+    /// A value for each package, for callers that would ask for each many times. It is worked out once for each `key`.
+    pub(crate) fn of_each_package(
+        &self,
+        key: &'static str,
+        compute: impl Fn(PackageId) -> Value,
+    ) -> Arc<[Value]> {
+        let known =
+            self.of_packages.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned();
+        known.unwrap_or_else(|| {
+            let values: Arc<[Value]> = self.registry().packages().map(compute).collect();
+            self.of_packages
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(key, values.clone());
+            values
         })
     }
 

@@ -64,7 +64,9 @@ impl Build {
         contents.of(package).map_err(|unread| match unread {
             Unread::NotCooked => Cause::NotCooked,
             Unread::NoFiles => Cause::PackageFiles,
-            Unread::Failed => Cause::Unreadable,
+            Unread::Failed => {
+                contents.against_registry.faults.get(&package).copied().unwrap_or(Cause::Unreadable)
+            }
             Unread::NotInSnapshot => Cause::NotInSnapshot,
         })
     }

@@ -96,11 +96,7 @@ impl Build {
             return;
         }
         let evidence = self.cook_evidence();
-        let is_outside = |root: PackageId| {
-            let name = registry.name(root);
-            PackageName(&name).is_engines()
-                || evidence.outside_roots.contains(PackageName(&name).root())
-        };
+        let is_outside = |root| self.is_outside_project(root);
         let referencers = registry.graph.references.backward();
         let unreferenced = roots.iter().filter(|root| referencers.targets(root.0).is_empty());
         let fits_a_startup =
@@ -116,6 +112,14 @@ impl Build {
                 (self.class_of(root) == "World").then_some(CookReason::Map)
             };
         }
+    }
+
+    /// Whether a package is neither the project's nor that of one of its plugins.
+    pub(crate) fn is_outside_project(&self, package: PackageId) -> bool {
+        let name = self.registry().name(package);
+        let name = PackageName(&name);
+        !name.is_under("/Game")
+            && (name.is_engines() || self.cook_evidence().outside_roots.contains(name.root()))
     }
 
     pub(super) fn cook_evidence(&self) -> &CookEvidence {

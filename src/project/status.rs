@@ -138,9 +138,14 @@ impl Build {
     /// The words for a cause of a figure that reads `inputs`: those of its caveat, if it has one.
     pub(crate) fn explain(&self, cause: Cause, inputs: &[Input]) -> String {
         let of_size = self.content.size.get().map_or(&[][..], |size| &size.caveats);
-        let mut caveats = self.warnings().iter().chain(self.shader_caveats()).chain(of_size);
-        let caveat = caveats
-            .find(|one| one.cause() == cause && inputs.iter().any(|&input| one.limits(input)));
+        let all = self.warnings().iter().chain(self.shader_caveats()).chain(of_size);
+        let mut caveats = all.filter(|one| one.cause() == cause);
+        // A caveat about the files of some packages names them, and limits only their own figures.
+        let of_packages = caveats.clone().find(|one| {
+            one.limits(Input::LooseFiles) && one.message().contains(cause.explanation())
+        });
+        let caveat =
+            caveats.find(|one| inputs.iter().any(|&input| one.limits(input))).or(of_packages);
         caveat.map_or(cause.explanation(), Caveat::message).to_owned()
     }
 

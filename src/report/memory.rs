@@ -25,7 +25,7 @@ pub(crate) fn write_memory(
 
 /// Resident, and fully streamed.
 pub(crate) fn memory_texts(share: &MemoryUse) -> [String; 2] {
-    [share.resident, share.fully_streamed].map(|sum| number::marked_size(sum))
+    [share.resident, share.fully_streamed].map(number::marked_size)
 }
 
 struct MemoryAnswer<'a> {

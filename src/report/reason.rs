@@ -2,8 +2,10 @@
 
 use super::number::counted;
 use crate::Build;
+use crate::audit::plan::{engine_content, plugins};
 use crate::audit::{Node, Why};
-use crate::manage::{CookReason, SettingLine};
+use crate::caveat::Input;
+use crate::manage::CookReason;
 use crate::name::PackageName;
 use crate::registry::PackageId;
 
@@ -35,6 +37,9 @@ pub(crate) fn reason_text(build: &Build, why: &Why, shown: Shown) -> String {
     let inferred = match why.reason {
         Some(CookReason::WholeContent) => "the cook took all of Content (inferred)",
         Some(CookReason::Map) => "a map of the project, so the cook was asked for it (inferred)",
+        Some(CookReason::Startup) if !build.management().has_cooks_list() => {
+            "the editor loaded it while starting, or the engine's own settings name it (inferred)"
+        }
         Some(CookReason::Startup) => {
             "the editor loaded it while starting, and the cooker takes what is loaded (inferred)"
         }
@@ -47,30 +52,62 @@ pub(crate) fn reason_text(build: &Build, why: &Why, shown: Shown) -> String {
         .unwrap_or_else(|| inferred.to_owned())
 }
 
-/// What to change so that the last package of a chain leaves the build. `None` unless it starts at a root.
+/// What to change so that the last package of a chain leaves the build. `None` unless the chain starts
+/// at a root, or if staging leaves the package out already.
 pub(crate) fn remedy_text(build: &Build, why: &Why, shown: Shown) -> Option<String> {
     let (root, package) = (why.chain.first()?.package, why.chain.last()?.package);
-    let retention = build.retention();
-    if !retention.is_root(root) {
+    if !build.retention().is_root(root) || build.left_out_by(package).is_some() {
         return None;
     }
-    let mut owners = std::iter::successors(Some(package), |&one| retention.owner(one));
-    let root_is_enough = owners.any(|owner| owner == root)
+    let is_outside = build.is_outside_project(root);
+    if is_outside
+        && !matches!(why.reason, Some(CookReason::Manager | CookReason::Setting | CookReason::Code))
+    {
+        return Some(remedy_in_engine(build, why, root, package));
+    }
+    let (by_root, root_name) = (remedy_for_root(build, why, root, shown), name(build, root));
+    // Nothing but the cook's own choice asks for it, so the game may well not use it.
+    let is_unasked = why.reason.is_none() || why.reason >= Some(CookReason::WholeContent);
+    let is_roots_alone = is_below(build, package, root)
         && build.registry().needed_by(root).all(|from| is_below(build, from, root));
-    let by_root = remedy_for_root(build, why, root, shown);
-    Some(match (remedy_by_reference(build, why), root_is_enough) {
-        (Some(by_reference), true) if why.reason > Some(CookReason::EngineSetting) => {
-            format!(
-                "To leave it out, {by_reference}. If the game does not use {}, {by_root}.",
-                name(build, root)
-            )
+    Some(match remedy_by_reference(build, why) {
+        Some(by_reference) if is_unasked => {
+            format!("If the game does not use {root_name}, {by_root}. Otherwise {by_reference}.")
         }
-        (Some(by_reference), _) => format!("To leave it out, {by_reference}."),
-        (None, true) => format!("To leave it out, {by_root}."),
-        (None, false) => format!(
+        None if is_unasked => format!("If the game does not use {root_name}, {by_root}."),
+        Some(by_reference) => format!("To leave it out, {by_reference}."),
+        None if is_roots_alone => format!("To leave it out, {by_root}."),
+        None => format!(
             "To leave it out, {by_root}. Other packages lead to it too, and have to go as well."
         ),
     })
+}
+
+/// For what the engine asks for by itself. It crashes without much of that, so only what `plan` would
+/// propose is advised.
+fn remedy_in_engine(build: &Build, why: &Why, root: PackageId, package: PackageId) -> String {
+    let [root_name, own_name] = [root, package].map(|one| build.registry().name(one));
+    let plugin = PackageName(&root_name).root();
+    let by_plugin = plugins::way_to_drop(plugin).filter(|_| plugin != "Game");
+    match (engine_content::step_for(&own_name), by_plugin, why.settings.first()) {
+        (Some(title), ..) => format!(
+            "To leave it out, exclude it in DefaultPakFileRules.ini, as the plan's step “{title}” does."
+        ),
+        (_, Some(way), _) if PackageName(&own_name).root() == plugin => {
+            format!("To leave it out, {way}.")
+        }
+        (_, Some(way), _) => format!(
+            "To leave {} out, {way}. The engine may still need this package.",
+            name(build, root)
+        ),
+        (.., Some(line)) if !line.names_folder() => {
+            format!(
+                "The engine needs some asset there. To replace it, set {} to a smaller one in the project's Config, and test the game.",
+                line.key
+            )
+        }
+        _ => "There is nothing safe to change: the engine may load it by itself.".to_owned(),
+    }
 }
 
 fn name(build: &Build, package: PackageId) -> String {
@@ -91,6 +128,12 @@ fn remedy_by_reference(build: &Build, why: &Why) -> Option<String> {
     };
     let pair = why.chain.windows(2).rfind(is_editable)?;
     let (from, to, end) = (pair[0].package, pair[1].package, why.chain.last()?.package);
+    if build.class_of(to) == "MapBuildDataRegistry" {
+        return Some(format!(
+            "do without the baked lighting of {}, by Force No Precomputed Lighting in its World Settings. Lower lightmap resolutions make it smaller",
+            name(build, from)
+        ));
+    }
     let shown_from = build.registry().owning_package(from).unwrap_or(from);
     let mut text =
         format!("remove the reference from {} to {}", name(build, shown_from), name(build, to));
@@ -113,43 +156,29 @@ fn remedy_by_reference(build: &Build, why: &Why) -> Option<String> {
 }
 
 fn remedy_for_root(build: &Build, why: &Why, root: PackageId, shown: Shown) -> String {
-    let (name, long_name) = (name(build, root), build.registry().name(root));
-    let plugin =
-        Some(PackageName(&long_name).root()).filter(|root| !["Engine", "Game"].contains(root));
-    let without_plugin =
-        plugin.map(|plugin| format!("disable the {plugin} plugin, if the project does not use it"));
-    let lists_maps = !build.management().settings().maps_to_cook.is_empty();
-    match (why.reason, why.settings.first(), why.managers.first()) {
-        (Some(CookReason::Manager), _, Some(&manager)) => {
-            let management = build.management();
-            if management.package(manager) == Some(root) {
-                format!("give {} the cook rule NeverCook, or move it out of the folders that the Asset Manager scans", management.id(manager))
-            } else {
-                format!("take {name} out of what {} manages", management.id(manager))
-            }
+    let (name, management) = (name(build, root), build.management());
+    let lists_maps = !management.settings().maps_to_cook.is_empty();
+    let by_line = why.settings.first().map(|line| match line.reason {
+        CookReason::Code => {
+            format!("remove its path from {}, line {}", shown(&line.file), line.line)
         }
-        (Some(CookReason::EngineSetting), Some(SettingLine { key, .. }), _) => without_plugin.unwrap_or_else(|| {
-            match why.settings[0].names_folder() {
-                true => format!("move {name} out of the folder that {key} names, or clear that setting in the project's Config"),
-                false => format!("set {key} to a smaller asset of the same kind in the project's Config, and test the game"),
-            }
-        }),
-        (Some(CookReason::Code), Some(line), _) => format!("remove its path from {}, line {}", shown(&line.file), line.line),
-        (_, Some(line), _) if line.names_folder() => format!("move {name} out of its folder, or narrow {}", line.key),
-        (_, Some(line), _) => format!("change {} in the project's settings", line.key),
-        (Some(CookReason::WholeContent), ..) if lists_maps => {
-            format!("turn off \"Cook everything in the project content directory\" (bCookAll), or delete {name}")
+        _ if line.names_folder() => {
+            format!("move {name} out of the folder that {} names", line.key)
         }
-        (Some(CookReason::WholeContent), ..) => {
-            "list the game's maps in MapsToCook, so that the cook takes only what they use".to_owned()
-        }
-        (Some(CookReason::Map), ..) if lists_maps => {
-            format!("take {name} off the cook's command line or the launch profile, since MapsToCook does not list it")
-        }
-        (Some(CookReason::Map), ..) => "list only the maps that the game needs in MapsToCook".to_owned(),
-        (Some(CookReason::Startup), ..) => without_plugin.unwrap_or_else(|| {
-            format!("add the folder of {name} to DirectoriesToNeverCook, and test the game, since the engine may load it too")
-        }),
-        _ => format!("find what asks for {name}: code, the cook's command line, or a cook of all of Content"),
-    }
+        _ => format!("change {} in the project's settings", line.key),
+    });
+    let by_manager =
+        why.managers.first().map(|&manager| match management.package(manager) == Some(root) {
+            true => format!("give {} the cook rule NeverCook", management.id(manager)),
+            false => format!("take {name} out of what {} manages", management.id(manager)),
+        });
+    let recorded = by_line.into_iter().chain(by_manager).reduce(|a, b| format!("{a}, and {b}"));
+    recorded.unwrap_or_else(|| match why.reason {
+Some(CookReason::WholeContent) if lists_maps => format!("turn off \"Cook everything in the project content directory\" (bCookAll), or delete {name}"),
+Some(CookReason::WholeContent) => "list the game's maps in MapsToCook, so that the cook takes only what they use".to_owned(),
+Some(CookReason::Map) if lists_maps => "take it off the cook's command line or the launch profile, since MapsToCook does not list it".to_owned(),
+Some(CookReason::Map) => "list only the maps that the game needs in MapsToCook".to_owned(),
+_ if build.cause(Input::References).is_some() => "find what asks for it. A soft reference may, which only the cook's development registry would show".to_owned(),
+_ => "find what asks for it: code, the cook's command line, or a cook of all of Content".to_owned(),
+})
 }

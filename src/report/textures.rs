@@ -15,7 +15,7 @@ const MAX_LISTED: usize = 20;
 
 /// Such as `12.0 MB › 4.0 MB`.
 pub(crate) fn reduction_text(reduction: Reduction) -> String {
-    match [reduction.before, reduction.after()].map(|value| number::marked_size(value)) {
+    match [reduction.before, reduction.after()].map(number::marked_size) {
         [before, _] if reduction.before.number().is_none() || reduction.saved == Some(0) => before,
         [before, after] => format!("{before} › {after}"),
     }

@@ -10,6 +10,7 @@ use crate::format::shader::{LibraryName, asset_info};
 use crate::format::text;
 use crate::mount::{File, path};
 use crate::problem::{self, Problem};
+use crate::registry::{PackageId, Registry};
 use crate::size_text::first_and_count;
 use crate::{Cause, Caveat};
 
@@ -83,8 +84,9 @@ pub(super) fn about(
     }
     // A library that is read by itself says nothing of the others.
     if sources.registry.is_some() {
-        let absent =
-            absent_library(files, stored).map(|message| Caveat::new(Cause::Shaders, message));
+        let absent = absent_library(files, stored)
+            .or_else(|| absent_chunk(sources.registry?, files).filter(|_| stored.is_cooked))
+            .map(|message| Caveat::new(Cause::Shaders, message));
         caveats.extend(absent.map(|caveat| caveat.limiting(FILES_AND_USERS)));
     }
     caveats
@@ -103,7 +105,10 @@ fn absent_library(files: &ShaderFiles<'_>, stored: &StoredShaders) -> Option<Str
         present.iter().any(|name| {
             name.format == wanted.format
                 && name.is_global() == wanted.is_global()
-                && (!keeps_names || name.library.eq_ignore_ascii_case(&wanted.library))
+                && (!keeps_names
+                    || [&*name.library, split_chunk(&name.library).0]
+                        .iter()
+                        .any(|own| own.eq_ignore_ascii_case(&wanted.library)))
         })
     };
     let is_unmatched =
@@ -142,4 +147,27 @@ fn lists_shaders(asset_info: &File<'_>) -> bool {
         .ok()
         .and_then(|bytes| text::decode_file(&bytes).ok());
     !text.is_some_and(|text| asset_info::read(&text).is_ok_and(|maps| maps.is_empty()))
+}
+
+/// `Game` and 2 for `Game_Chunk2`.
+fn split_chunk(library: &str) -> (&str, Option<i32>) {
+    let split = library
+        .rsplit_once("_Chunk")
+        .and_then(|(name, chunk)| Some((name, Some(chunk.parse().ok()?))));
+    split.unwrap_or((library, None))
+}
+
+/// Where a cook has a library for each chunk, a chunk that holds a material has one.
+fn absent_chunk(registry: &Registry, files: &ShaderFiles<'_>) -> Option<String> {
+    let names =
+        Vec::from_iter(files.libraries.iter().map(|file| LibraryName::of(&file_name(file))));
+    let present = BTreeSet::from_iter(names.iter().filter_map(|name| split_chunk(&name.library).1));
+    let is_material = |&package: &PackageId| {
+        registry.main_asset(package).is_some_and(|asset| asset.class() == "Material")
+    };
+    let materials = registry.packages().filter(|_| !present.is_empty()).filter(is_material);
+    let chunk = materials
+        .flat_map(|package| registry.chunks(package))
+        .find(|chunk| !present.contains(chunk))?;
+    Some(format!("The shader library of chunk {chunk} is not there, and is not counted."))
 }

@@ -34,7 +34,13 @@ pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> 
 }
 
 pub(super) fn hint(wanted: &str, known: impl Iterator<Item = String>) -> String {
-    suggestion(name::nearest(wanted, std::collections::BTreeSet::from_iter(known), String::clone))
+    suggestion(name::nearest(
+        wanted,
+        std::collections::BTreeSet::from_iter(
+            known.filter(|name| !name.eq_ignore_ascii_case(wanted)),
+        ),
+        String::clone,
+    ))
 }
 
 fn suggestion(near: Vec<String>) -> String {

@@ -99,7 +99,7 @@ fn why_members_may_lack(
             None => build.cause_in_managed(members.iter().map(|&(package, _)| package)),
         },
         Scope::Loaded { package, class, texture_group } => {
-            why_more_may_load(build, package, class.is_some(), texture_group.is_some())
+            why_more_may_load(build, package, members, class.is_some(), texture_group.is_some())
         }
         _ => build.first_cause(own_inputs(scope)),
     };
@@ -110,6 +110,7 @@ fn why_members_may_lack(
 fn why_more_may_load(
     build: &Build,
     package: &str,
+    members: &[Member],
     needs_classes: bool,
     needs_groups: bool,
 ) -> Option<Cause> {
@@ -124,10 +125,15 @@ fn why_more_may_load(
         (needs_classes || needs_groups) && build.class_of(package) == crate::registry::UNKNOWN_CLASS
             || needs_groups && lacks_group()
     };
-    let loaded = memory::loaded_with(build, build.registry().find(package).as_slice());
+    let loaded = match needs_classes || needs_groups {
+        true => memory::loaded_with(build, build.registry().find(package).as_slice()),
+        false => members.iter().map(|&(package, _)| package).collect(),
+    };
+    let imports = build.of_each_package("unknown imports", |package| {
+        build.unknown_imports(package).map_or(Value::Blank, Value::Unknown)
+    });
     loaded.into_iter().find_map(|package| {
-        build
-            .unknown_imports(package)
-            .or_else(|| is_unidentified(package).then_some(Cause::Unidentified))
+        let of_imports = imports.get(package.index()).and_then(|value| value.cause());
+        of_imports.or_else(|| is_unidentified(package).then_some(Cause::Unidentified))
     })
 }

@@ -35,9 +35,7 @@ impl Scope {
             (Self::Primary(_), Some(package)) => management.would_manage(package),
             (Self::Primary(id), None) => management
                 .find(id)
-                .into_iter()
-                .flat_map(|primary| management.managed(primary))
-                .collect(),
+                .map_or_else(Vec::new, |primary| management.managed(primary).collect()),
             (Self::Loaded { package, .. }, _) => {
                 memory::loaded_with(build, registry.find(package).as_slice())
             }
@@ -63,9 +61,10 @@ impl Scope {
                     && texture_group.as_ref().is_none_or(is_in)
             }
         };
-        let sizes = measure.reader(build);
-        let size = |package| {
-            match sizes.term(package) {
+        let reader = std::cell::LazyCell::new(|| measure.reader(build));
+        let terms = build.of_each_package(measure.figure().key, |package| reader.term(package));
+        let size = |package: PackageId| {
+            match terms[package.index()] {
                 // A package that the figure does not apply to has none of its bytes.
                 Value::Blank => Value::Known(0),
                 size if matches!(self, Self::Chunk(_)) => {
@@ -74,7 +73,10 @@ impl Scope {
                 size => size,
             }
         };
-        candidates.into_iter().filter(holds).map(|package| (package, size(package))).collect()
+        let mut members = Vec::with_capacity(candidates.len());
+        members
+            .extend(candidates.into_iter().filter(holds).map(|package| (package, size(package))));
+        members
     }
 
     /// The cooked package of a primary asset that manages nothing.

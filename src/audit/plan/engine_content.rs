@@ -83,3 +83,11 @@ pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let engines = Vec::from_iter(ledger.remaining().filter(|&package| ledger.is_engines(package)));
     OPTIONAL.iter().filter_map(|content| proposal(ledger, &engines, content)).collect()
 }
+
+/// The title of the step that leaves a package of the engine out, if it can do without.
+pub(crate) fn step_for(package: &str) -> Option<&'static str> {
+    let holds = |content: &&OptionalContent| {
+        WildMatch::new_case_insensitive(&format!("/Engine/{}", content.pattern)).matches(package)
+    };
+    OPTIONAL.iter().find(holds).map(|content| content.title)
+}

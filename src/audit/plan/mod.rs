@@ -14,11 +14,11 @@
 //! ```
 
 mod copies;
-mod engine_content;
+pub(crate) mod engine_content;
 mod folders;
 mod ledger;
 mod options;
-mod plugins;
+pub(crate) mod plugins;
 mod shader_formats;
 mod step;
 #[cfg(test)]

@@ -214,3 +214,11 @@ pub(super) fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     plugins.retain(|root, _| !fold::is_any(root, &NEVER_PROPOSED));
     unused(ledger, &plugins).iter().map(|names| proposal(ledger, names, &plugins)).collect()
 }
+
+/// How to leave out the content of one of the engine's plugins, unless nearly every game needs it.
+pub(crate) fn way_to_drop(plugin: &str) -> Option<String> {
+    (!fold::is_any(plugin, &NEVER_PROPOSED)).then(|| match fold::is_any(plugin, &NEEDED_BY_EDITOR) {
+        true => format!("add /{plugin} to DirectoriesToNeverCook, if no imported asset uses it. The editor needs the plugin itself"),
+        false => format!("disable the {plugin} plugin, if the project does not use it"),
+    })
+}

@@ -93,7 +93,7 @@ fn a_damaged_package_costs_one_warning_and_only_its_own_figures() {
     header.unwrap().1.truncate(40);
     let build = cook.open(Mode::Auto);
     assert_eq!(figures(&build, "Cave"), figures(&level().open(Mode::Auto), "Cave"));
-    assert_eq!(figures(&build, "T_Far")[0], Value::Unknown(Cause::Unreadable));
+    assert_eq!(figures(&build, "T_Far")[0], Value::Unknown(Cause::CutShort));
     let [warning] = build.contents_warnings() else { panic!("{:?}", build.contents_warnings()) };
     assert!(warning.contains("T_Far.uasset"), "{warning}");
 }
@@ -214,4 +214,30 @@ fn a_cancelled_load_is_an_error_and_leaves_the_last_picture() {
         &progress,
     );
     assert!(matches!(outcome, Err(crate::Error::Cancelled)) && simulation.outcomes.is_empty());
+}
+
+#[test]
+fn memory_follows_the_cooked_header_and_a_maps_imports_count_in_its_size() {
+    let (mut cook, opaque) = (Cook::new(""), |bytes| ExportWriter::opaque(vec![1; bytes]));
+    cook.add_importing("/Game/Maps/Open", "World", opaque(100), &["/Game/M_Placed"]);
+    cook.add_cooked("/Game/M_Placed", "Material", opaque(700));
+    cook.add_cooked("/Game/MF_EditorsOnly", "MaterialFunction", opaque(900));
+    cook.edges("M_Placed", HARD, "MF_EditorsOnly");
+    let build = cook.open(Mode::Auto);
+    let bytes =
+        |assets: &[&str]| assets.iter().map(|asset| cook.file_bytes(asset, &INLINE)).sum::<u64>();
+    for build in [fixture::through_snapshot(&build), build] {
+        assert_eq!(figures(&build, "Open")[0], Value::Known(bytes(&["Open", "M_Placed"])));
+        let disk = fixture::cell(&build, "Open", crate::audit::Column::DiskBytes);
+        assert_eq!(disk, bytes(&["Open", "M_Placed", "MF_EditorsOnly"]).to_string());
+    }
+}
+
+#[test]
+fn a_sound_cue_loads_its_waves_though_the_registry_calls_them_soft() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Cue", "SoundCue", 3)
+        .add("/Game/Wave", "SoundWave", 1000)
+        .edges("Cue", SOFT, "Wave");
+    assert_eq!(figures(&cook.open(Mode::Auto), "Cue")[1], Value::Known(1003));
 }

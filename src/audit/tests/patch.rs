@@ -287,9 +287,19 @@ fn the_causes_add_up_to_what_each_chunk_lacks_and_a_build_needs_no_patch_to_itse
         let same = between(&stage(&after), &stage(&after));
         assert_eq!((same.whole.number(), same.block_bytes), (Some(0), Some(0)), "seed {seed}");
         assert!(
-            same.items.is_empty() && !same.whole.cause().is_some(),
+            same.items.is_empty() && same.whole.cause().is_none(),
             "seed {seed}: {:?}",
             same.caveats
         );
     }
+}
+
+#[test]
+fn a_changed_program_counts_whole_and_an_unchanged_movie_not_at_all() {
+    let old = fixture::game::game(1, 0, fixture::game::Layout::StagedPaks);
+    let mut new = old.clone();
+    new.iter_mut().find(|(path, _)| path.ends_with("Game.exe")).unwrap().1[900] ^= 1;
+    let patch = between(&open(old), &open(new));
+    assert_eq!(items(&patch), [("Game/Binaries/Win64/Game.exe", PatchCause::LooseFiles, 1000)]);
+    assert_eq!((patch.whole.exact(), patch.block_bytes), (Some(1000), Some(1000)));
 }

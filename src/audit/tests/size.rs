@@ -1,5 +1,7 @@
 //! Tests of the size tree, and of the limits on install size and shaders.
 
+use zip::CompressionMethod::{Deflated, Stored};
+
 use super::*;
 use crate::format::shader::write::{self, ShaderDraft};
 use crate::{OpenOptions, Progress};
@@ -78,7 +80,6 @@ fn a_cook_that_was_not_staged_has_no_install_size() {
 
 #[test]
 fn the_tree_of_a_random_zipped_game_adds_up_to_the_zip() {
-    use zip::CompressionMethod::{Deflated, Stored};
     for seed in 0..20 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut content = |name: &'static str| {
@@ -174,4 +175,52 @@ fn a_primary_assets_shipped_size_covers_all_that_it_manages() {
     let covered =
         details::footprint(&build, &primaries).count + rows(vec![Source::Unmanaged]).len();
     assert_eq!(covered, rows(vec![Source::All]).len());
+}
+
+#[test]
+fn a_game_in_a_zip_has_the_install_size_of_its_folder_whatever_lies_beside_it() {
+    let files = fixture::game::game(1, 0, fixture::game::Layout::StagedPaks);
+    let unpacked = size(&fixture::open_files(files.clone(), &OpenOptions::default())).install;
+    assert!(unpacked.exact().is_some());
+    let others = [
+        ("Saved/Logs/Game.log".to_owned(), vec![1; 9000]),
+        ("Notes.pdf".to_owned(), vec![1; 9000]),
+    ];
+    let archive = fixture::zip(Deflated, &[&files[..], &others].concat());
+    let zipped = fixture::open_by_name(
+        vec![("A.zip".to_owned(), archive)],
+        "A.zip",
+        &OpenOptions::default(),
+    );
+    assert_eq!(size(&zipped).install, unpacked);
+}
+
+#[test]
+fn an_app_bundle_counts_what_one_phone_gets() {
+    let install = |more: &[(&str, Vec<u8>)]| {
+        let obb = fixture::zip(
+            Stored,
+            &[fixture::pak("Game/Content/Paks/A.pak", &[("Game/Content/A.ini", "a")])],
+        );
+        let own = [
+            ("obbassets/assets/main.obb.png", obb),
+            ("base/lib/arm64-v8a/libUnreal.so", vec![1; 50_000]),
+        ];
+        let bundle = fixture::zip(Stored, &[&own[..], more].concat());
+        let build = fixture::open_by_name(
+            vec![("A.aab".to_owned(), bundle)],
+            "A.aab",
+            &OpenOptions::default(),
+        );
+        size(&build).install.number().unwrap()
+    };
+    let for_others = [
+        ("base/lib/x86_64/libUnreal.so", vec![1; 40_000]),
+        (
+            "BUNDLE-METADATA/com.android.tools.build.debugsymbols/arm64-v8a/libUnreal.so.sym",
+            vec![1; 90_000],
+        ),
+    ];
+    // Only the longer index of the bundle is added.
+    assert!(install(&[]) > 50_000 && install(&for_others) - install(&[]) < 1000);
 }

@@ -261,3 +261,25 @@ impl Library {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_count_in_a_huge_library_is_refused_before_its_tables_are_read() {
+        let fits = |counts: [u32; 6]| {
+            let tables = Kind::Version2.tables(HASH_WIDTHS[0]);
+            let (mut at, mut places) = (4, Vec::new());
+            for (count, element) in counts.into_iter().zip(tables) {
+                places.push((at, count));
+                at += 4 + u64::from(count) * element as u64;
+            }
+            let count_at = |at| places.iter().find(|place| place.0 == at).map(|place| place.1);
+            Layout::candidates(&2_u32.to_le_bytes(), 8 << 30, false, &count_at).is_ok()
+        };
+        assert!(fits([10, 1_000_000, 10, 1_000_000, 0, 2_000_000]));
+        assert!(!fits([10, 9_000_000, 10, 1_000_000, 0, 2_000_000]));
+        assert!(!fits([10, 1_000_000, 10, 1_000_000, 0, 200_000_000]));
+    }
+}

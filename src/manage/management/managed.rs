@@ -1,7 +1,5 @@
 //! What manages what: by the settings, and by the maps that count as if they were registered.
 
-use std::iter::Peekable;
-
 use super::{Management, Source};
 use crate::manage::graph::assumed::Base;
 use crate::manage::rules::PartialRules;
@@ -118,12 +116,25 @@ impl Management {
     }
 }
 
-/// Two ascending lists without a common member, as one.
-struct Union<I: Iterator>(Peekable<I>, Peekable<I>);
+/// Two ascending lists without a common member, as one. The second is nearly always empty.
+struct Union<I> {
+    first: I,
+    second: I,
+    /// The next of each list, where it has been taken already. That of the second always has.
+    heads: [Option<u32>; 2],
+}
 
 impl<I: ExactSizeIterator<Item = u32>> Union<I> {
-    fn of(first: I, second: I) -> Self {
-        Self(first.peekable(), second.peekable())
+    fn of(first: I, mut second: I) -> Self {
+        Self { first, heads: [None, second.next()], second }
+    }
+
+    fn take_lower(&mut self, second: u32) -> Option<u32> {
+        self.heads[0] = self.heads[0].or_else(|| self.first.next());
+        match self.heads[0] {
+            Some(first) if first < second => self.heads[0].take(),
+            _ => std::mem::replace(&mut self.heads[1], self.second.next()),
+        }
     }
 }
 
@@ -132,14 +143,15 @@ impl<I: ExactSizeIterator<Item = u32>> Iterator for Union<I> {
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        match self.1.peek() {
-            None => self.0.next(),
-            Some(&second) => self.0.next_if(|&first| first < second).or_else(|| self.1.next()),
+        match self.heads {
+            [None, None] => self.first.next(),
+            [Some(_), None] => self.heads[0].take(),
+            [_, Some(second)] => self.take_lower(second),
         }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.0.len() + self.1.len();
+        let left = self.first.len() + self.second.len() + self.heads.iter().flatten().count();
         (left, Some(left))
     }
 }

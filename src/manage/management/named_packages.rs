@@ -16,6 +16,11 @@ impl Management {
         lines
     }
 
+    /// Whether the cook's list of settings was read, which alone has the engine's own.
+    pub(crate) fn has_cooks_list(&self) -> bool {
+        self.inputs.files.iter().any(|file| file.kind.is_cooks_list())
+    }
+
     /// The cooked packages that settings name, ascending.
     pub(crate) fn named_packages(&self) -> Vec<PackageId> {
         let (registry, named) = (&*self.registry, &self.plan.named);

@@ -141,7 +141,8 @@ fn obbs_of_two_versions_are_not_merged_and_their_apk_does_not_guess() {
     assert_eq!(packages(&by_name(&files, "main.2.com.a.obb").unwrap()), "c");
     let error = by_name(&files, "Game.apk").unwrap_err().to_string();
     assert!(error.ends_with("Open one of main.1.com.a.obb, main.2.com.a.obb"), "{error}");
-    assert_eq!(ids(&fixture::in_memory(files)), "Android@packaged Android@packaged#2");
+    let folder = fixture::in_memory(files);
+    assert_eq!([ids(&folder), packages(&folder)], ["Android@packaged Android@packaged#2", "c"]);
 }
 
 #[test]
