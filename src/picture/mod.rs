@@ -73,17 +73,25 @@ impl Picture {
         self.pixels.iter().any(|pixel| pixel[3] < u8::MAX)
     }
 
+    /// Whether it is grey, and no pixel's grey and alpha are too far from the middle to be the X and Y of a normal.
+    pub(crate) fn has_normals_as_grey_and_alpha(&self) -> bool {
+        /// The length of a normal is 128, and lossy formats add a little.
+        const MAX_LENGTH: u32 = 150;
+        let is_normal = |&[red, green, blue, alpha]: &[u8; 4]| {
+            let [x, y] = [green, alpha].map(|channel| u32::from(channel.abs_diff(128)));
+            red.abs_diff(green) < 32
+                && red.abs_diff(blue) < 32
+                && x * x + y * y <= MAX_LENGTH * MAX_LENGTH
+        };
+        self.has_alpha() && self.pixels.iter().all(is_normal)
+    }
+
     /// For a normal map. If it stores only X and Y, as red and green or as grey and alpha, Z is worked out.
     pub(crate) fn with_normal_z(mut self) -> Self {
         // Lossy formats leave a little noise in an empty channel.
         if self.pixels.iter().all(|pixel| pixel[2] < 32) {
             self.pixels.iter_mut().for_each(|pixel| *pixel = pixels::normal(pixel[0], pixel[1]));
-        } else if self.has_alpha()
-            && self
-                .pixels
-                .iter()
-                .all(|pixel| pixel[0].abs_diff(pixel[1]) < 32 && pixel[0].abs_diff(pixel[2]) < 32)
-        {
+        } else if self.has_normals_as_grey_and_alpha() {
             self.pixels.iter_mut().for_each(|pixel| *pixel = pixels::normal(pixel[1], pixel[3]));
         }
         self

@@ -212,6 +212,8 @@ fn a_normal_map_without_blue_gets_it_back() {
 #[test]
 fn a_normal_map_with_x_as_grey_and_y_as_alpha_is_not_drawn_grey() {
     let picture = decode("PF_R8G8B8A8", [2, 1], &[128, 128, 128, 128, 255, 255, 255, 128]).unwrap();
+    let icon = decode("PF_R8G8B8A8", [2, 1], &[255, 255, 255, 255, 255, 255, 255, 0]).unwrap();
+    assert!(!icon.has_normals_as_grey_and_alpha());
     let [flat, tilted] = picture.with_normal_z().pixels[..] else { panic!() };
     assert_eq!((flat, tilted[0], tilted[1], tilted[3]), ([128, 128, 255, 255], 255, 128, 255));
 }

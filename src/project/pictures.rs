@@ -188,7 +188,13 @@ impl Build {
         let blocks = &bytes[layer as usize * layer_bytes..][..layer_bytes];
         let mut picture = picture::decode(texture.format.name(), [mip.width, mip.height], blocks)
             .map_err(refused)?;
-        if self.texture_compression(package).is_some_and(|setting| setting == "Normalmap") {
+        // Without a registry only the pixels tell, and only ASTC keeps a normal in this way.
+        let by_pixels =
+            || texture.format.name().contains("ASTC") && picture.has_normals_as_grey_and_alpha();
+        if self
+            .texture_compression(package)
+            .map_or_else(by_pixels, |setting| setting == "Normalmap")
+        {
             picture = picture.with_normal_z();
         }
         Ok(FoundPicture { picture, source: Some(MipSource { textures, index, level, layer }) })

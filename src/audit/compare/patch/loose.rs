@@ -59,6 +59,8 @@ pub(super) fn compare(
             (before, after)
         }
         (None, None) => return Ok(()),
+        // A patch from the registries says already that it leaves out all other files.
+        _ if patch.basis == super::PatchBasis::Registries => return Ok(()),
         _ => {
             let message = "Programs and movies are not counted, since only one side is a staged or packaged game.";
             patch.caveats.push(Caveat::new(Cause::NotStaged, message));

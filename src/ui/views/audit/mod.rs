@@ -97,7 +97,7 @@ impl Listing {
         let prepare = |column: &Column| {
             let cells = Cells::new(build, column);
             // One read works out a whole-build figure here, rather than while drawing.
-            if column.pass().is_none() {
+            if column.pass().is_none_or(|pass| pass.is_settled(build)) {
                 cells.prepare(build, &table.rows()[..table.rows().len().min(FIRST_ROWS)]);
                 let _ = table.rows().first().map(|&row| cells.get(build, row));
             }
