@@ -367,3 +367,12 @@ fn forbidden_takes_the_content_browsers_paths_and_a_plugins_name() {
         assert!(note.ends_with(meant), "{note}");
     }
 }
+
+#[test]
+fn a_game_without_its_first_chunk_is_not_whole_even_if_no_manifest_says_so() {
+    let mut files = fixture::game::game(0, 0, fixture::game::Layout::StagedPaks);
+    files.retain(|(path, _)| !path.contains("Manifest_"));
+    assert_eq!(status("total = '1 GB'", &open(files.clone())), Status::Passed);
+    files.retain(|(path, _)| !path.contains("pakchunk0"));
+    assert_eq!(status("total = '1 GB'", &open(files)), Status::Unknown);
+}

@@ -44,6 +44,19 @@ pub(super) fn compare(holdings: &Holdings<'_>, inventory: &mut Inventory) {
         let message = "This build has only patch containers, and lacks those that they patch.";
         inventory.caveats.push(Caveat::new(Cause::Absent, message).limiting(ANY_CONTAINER));
     }
+    // Every game has a chunk 0, which holds the engine's content.
+    let is_later_chunk =
+        |mount: &&Mount| mount.is_global() || mount.chunk().is_some_and(|chunk| chunk > 0);
+    let is_game = matches!(info.storage, Storage::Game { .. }) && !info.is_dlc();
+    let lists_packages = registry.size_origin() == Some(Origin::Recorded);
+    if is_game
+        && !lists_packages
+        && containers.iter().any(|mount| !mount.is_global())
+        && containers.iter().all(is_later_chunk)
+    {
+        let message = "This game has the containers of later chunks, but none of chunk 0.";
+        inventory.caveats.push(Caveat::new(Cause::Absent, message).limiting(ANY_CONTAINER));
+    }
     if !mounted.mounts.has_containers() {
         return;
     }
