@@ -62,8 +62,15 @@ fn open(project: &Project, ask: Ask) -> bool {
             size(&build);
             if let Some(download) = build.download(&Progress::default()).unwrap() {
                 let counted: u64 = download.files.iter().map(|file| file.bytes.counted()).sum();
-                // A zip can hold more than the game.
-                assert!(counted <= bytes);
+                // The input's own index counts only if the input holds nothing but the game.
+                let is_inputs_index = |file: &crate::project::DownloadFile| {
+                    let above = file.shown.strip_suffix(&file.path).filter(|_| file.file.is_none());
+                    above.is_some_and(|above| !above.split('/').any(crate::mount::path::is_archive))
+                };
+                assert!(
+                    counted == bytes
+                        || counted < bytes && !download.files.iter().any(is_inputs_index)
+                );
             }
         }
         Ask::Figures => figures(&build),

@@ -265,7 +265,8 @@ fn a_forbidden_entry_takes_any_name_that_the_commands_do() {
     assert_eq!((of("T_Editor").status, of("T_Editor").note), (Status::Passed, None));
     for entry in ["/Game/Developers", "Map:Nowhere", "/Game/Ar", "*Placeholder*"] {
         assert_eq!(of(entry).status, Status::Passed);
-        assert!(of(entry).note.unwrap().starts_with("it names nothing in this build"));
+        let hint = if entry == "/Game/Ar" { ". Did you mean /Game/Art?" } else { "" };
+        assert_eq!(of(entry).note.unwrap(), format!("it names nothing in this build{hint}"));
     }
 }
 

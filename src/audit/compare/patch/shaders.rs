@@ -119,8 +119,8 @@ mod tests {
             [("/Game/M_A", 400, 300), ("/Game/M_B", 40, 40)]
         );
         assert_eq!(
-            PatchCause::ALL.map(|cause| patch.bytes_of(cause).unwrap_or(0)),
-            [0, 100, 0, 350, 400, 200, 50, 7, 0, 0]
+            PatchCause::ALL.map(|cause| patch.bytes_of(cause))[..],
+            [&[0, 100, 0, 350, 400, 200, 50, 7, 0].map(Some)[..], &[None]].concat()
         );
         assert_eq!((patch.whole.number(), patch.least_shader_bytes), (Some(1107), Some(607)));
     }
