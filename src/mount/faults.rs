@@ -36,9 +36,9 @@ impl MountEngine {
         !self.unread.is_empty()
     }
 
-    /// Whether a container of this file name was found, mounted or not.
-    pub(crate) fn knows_container(&self, name: &str) -> bool {
-        self.found_containers().iter().any(|file| path::file_name(file).eq_ignore_ascii_case(name))
+    /// The file names of all containers that were found, in lower case.
+    pub(crate) fn container_names(&self) -> HashSet<String> {
+        self.found_containers().iter().map(|file| path::file_name(file).to_owned()).collect()
     }
 
     /// Whether a `.pak` goes with a mounted `.utoc`.

@@ -152,10 +152,8 @@ impl Build {
     }
 
     fn took_all_content(&self) -> bool {
-        let (registry, folders) = (self.registry(), &self.content.source_project.content_folders);
-        let Some((_, content)) = folders.iter().find(|(root, _)| root == "/Game/") else {
-            return false;
-        };
+        let registry = self.registry();
+        let Some(content) = self.content.source_project.game_content() else { return false };
         let Ok((files, _)) = self.files.walk(content, |_| true, &Progress::default()) else {
             return false;
         };

@@ -56,6 +56,14 @@ impl SourceProject {
         Ok(Self { content_folders: folders, files: None })
     }
 
+    /// The project's own `Content`.
+    pub fn game_content(&self) -> Option<&str> {
+        self.content_folders
+            .iter()
+            .find(|(root, _)| root == "/Game/")
+            .map(|(_, folder)| folder.as_str())
+    }
+
     /// The files under `Source` that name assets. One that cannot be read is added to `problems`.
     pub fn code(
         &self,
@@ -63,8 +71,8 @@ impl SourceProject {
         problems: &mut Vec<Problem>,
         progress: &Progress,
     ) -> Result<Vec<SettingsFile>> {
-        let content = self.content_folders.iter().find(|(root, _)| root == "/Game/");
-        let source = content.map(|(_, content)| mount::join(path::folder(content), "Source"));
+        let source =
+            self.game_content().map(|content| mount::join(path::folder(content), "Source"));
         let Some(source) = source.filter(|source| files.has_folder(source)) else {
             return Ok(Vec::new());
         };

@@ -58,12 +58,18 @@ impl ManageGraph {
 
     /// Ascending.
     pub fn managed(&self, primary: u32) -> impl ExactSizeIterator<Item = u32> {
-        Merged::new(self.listed.forward.targets(primary), self.shared.packages(primary))
+        Merged::new(
+            self.listed.forward.targets(primary).iter().copied(),
+            self.shared.packages(primary),
+        )
     }
 
     /// Ascending.
     pub fn managers(&self, package: u32) -> impl ExactSizeIterator<Item = u32> {
-        Merged::new(self.listed.backward().targets(package), self.shared.managers(package))
+        Merged::new(
+            self.listed.backward().targets(package).iter().copied(),
+            self.shared.managers(package),
+        )
     }
 
     /// Those of one edge to a package, if there is such an edge.

@@ -43,7 +43,7 @@ pub(crate) use primaries::Primaries;
 pub use primaries::PrimaryIndex;
 pub use query::AssetFilter;
 pub(crate) use retention::Retention;
-pub(crate) use shared_edges::{BATCH, SharedEdges, SharedPackage, bits};
+pub(crate) use shared_edges::{BATCH, Merged, SharedEdges, SharedPackage, bits};
 pub(crate) use stored::StoredRegistry;
 
 pub(crate) use crate::format::registry::edge;

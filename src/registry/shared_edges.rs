@@ -159,39 +159,42 @@ impl SharedEdges {
 }
 
 /// Two ascending lists without a common member, as one.
-pub(crate) struct Merged<'a, I> {
-    listed: &'a [u32],
-    shared: I,
-    next_shared: Option<u32>,
-    shared_left: usize,
+pub(crate) struct Merged<A, B> {
+    first: A,
+    second: B,
+    /// The next of each list, where it has been taken already.
+    heads: [Option<u32>; 2],
+    second_left: usize,
 }
 
-impl<'a, I: Iterator<Item = u32>> Merged<'a, I> {
-    pub fn new(listed: &'a [u32], (shared, shared_left): (I, usize)) -> Self {
-        Self { listed, shared, next_shared: None, shared_left }
+impl<A: ExactSizeIterator<Item = u32>, B: Iterator<Item = u32>> Merged<A, B> {
+    /// The second list comes with its length.
+    pub fn new(first: A, (second, second_left): (B, usize)) -> Self {
+        Self { first, second, heads: [None; 2], second_left }
     }
 }
 
-impl<I: Iterator<Item = u32>> Iterator for Merged<'_, I> {
+impl<A: ExactSizeIterator<Item = u32>, B: Iterator<Item = u32>> Iterator for Merged<A, B> {
     type Item = u32;
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        if self.shared_left > 0 {
-            let shared = self.next_shared.take().or_else(|| self.shared.next())?;
-            if self.listed.first().is_none_or(|&listed| shared < listed) {
-                self.shared_left -= 1;
-                return Some(shared);
+        let first = self.heads[0].take().or_else(|| self.first.next());
+        if self.second_left > 0 {
+            let second = self.heads[1].take().or_else(|| self.second.next())?;
+            if first.is_none_or(|first| second < first) {
+                (self.heads[0], self.second_left) = (first, self.second_left - 1);
+                return Some(second);
             }
-            self.next_shared = Some(shared);
+            self.heads[1] = Some(second);
         }
-        self.listed.split_off_first().copied()
+        first
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.listed.len() + self.shared_left;
+        let left = self.first.len() + usize::from(self.heads[0].is_some()) + self.second_left;
         (left, Some(left))
     }
 }
 
-impl<I: Iterator<Item = u32>> ExactSizeIterator for Merged<'_, I> {}
+impl<A: ExactSizeIterator<Item = u32>, B: Iterator<Item = u32>> ExactSizeIterator for Merged<A, B> {}

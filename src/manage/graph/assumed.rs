@@ -35,11 +35,10 @@ impl Base<'_> {
         });
         let mut walkers = Vec::from_iter(idle.chain(self.importing_maps()));
         walkers.sort_by_key(|walker| (Reverse(walker.rules.priority), walker.primary));
-        let mut batches =
-            vec![
-                Vec::new();
-                if walkers.is_empty() { 0 } else { self.primaries.len().div_ceil(BATCH as usize) }
-            ];
+        if walkers.is_empty() {
+            return Ok(ManageGraph::default());
+        }
+        let mut batches = vec![Vec::new(); self.primaries.len().div_ceil(BATCH as usize)];
         for pass in walkers.chunk_by(|a, b| a.rules.priority == b.rules.priority) {
             progress.advance(0)?;
             let states = self.claim_states(pass[0].rules.priority);

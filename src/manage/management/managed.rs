@@ -4,18 +4,17 @@ use super::{Management, Source};
 use crate::manage::graph::assumed::Base;
 use crate::manage::rules::PartialRules;
 use crate::name::PrimaryAssetId;
-use crate::registry::{PackageId, PrimaryIndex};
+use crate::registry::{Merged, PackageId, PrimaryIndex};
 
 impl Management {
     /// The packages that a primary asset manages, its own and uncooked ones included.
     pub fn managed(&self, primary: PrimaryIndex) -> impl ExactSizeIterator<Item = PackageId> {
-        Union::of(self.graph.managed(primary.0), self.assumed.managed(primary.0)).map(PackageId)
+        merged(self.graph.managed(primary.0), self.assumed.managed(primary.0)).map(PackageId)
     }
 
     /// The primary assets that manage a package.
     pub fn managers(&self, package: PackageId) -> impl ExactSizeIterator<Item = PrimaryIndex> {
-        Union::of(self.graph.managers(package.0), self.assumed.managers(package.0))
-            .map(PrimaryIndex)
+        merged(self.graph.managers(package.0), self.assumed.managers(package.0)).map(PrimaryIndex)
     }
 
     /// Those of them that the settings or the cook registered.
@@ -116,44 +115,7 @@ impl Management {
     }
 }
 
-/// Two ascending lists without a common member, as one. The second is nearly always empty.
-struct Union<I> {
-    first: I,
-    second: I,
-    /// The next of each list, where it has been taken already. That of the second always has.
-    heads: [Option<u32>; 2],
+fn merged<I: ExactSizeIterator<Item = u32>>(first: I, second: I) -> Merged<I, I> {
+    let count = second.len();
+    Merged::new(first, (second, count))
 }
-
-impl<I: ExactSizeIterator<Item = u32>> Union<I> {
-    fn of(first: I, mut second: I) -> Self {
-        Self { first, heads: [None, second.next()], second }
-    }
-
-    fn take_lower(&mut self, second: u32) -> Option<u32> {
-        self.heads[0] = self.heads[0].or_else(|| self.first.next());
-        match self.heads[0] {
-            Some(first) if first < second => self.heads[0].take(),
-            _ => std::mem::replace(&mut self.heads[1], self.second.next()),
-        }
-    }
-}
-
-impl<I: ExactSizeIterator<Item = u32>> Iterator for Union<I> {
-    type Item = u32;
-
-    #[inline]
-    fn next(&mut self) -> Option<u32> {
-        match self.heads {
-            [None, None] => self.first.next(),
-            [Some(_), None] => self.heads[0].take(),
-            [_, Some(second)] => self.take_lower(second),
-        }
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.first.len() + self.second.len() + self.heads.iter().flatten().count();
-        (left, Some(left))
-    }
-}
-
-impl<I: ExactSizeIterator<Item = u32>> ExactSizeIterator for Union<I> {}

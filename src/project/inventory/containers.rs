@@ -60,19 +60,18 @@ pub(super) fn compare(holdings: &Holdings<'_>, inventory: &mut Inventory) {
     if !mounted.mounts.has_containers() {
         return;
     }
-    if registry.size_origin() == Some(Origin::Recorded) {
+    if lists_packages {
         compare_packages(holdings, has_base, inventory);
     }
     // Copies that all lie in other chunks too leave no other trace of their container.
     let present: HashSet<i32> = containers.iter().filter_map(|mount| mount.chunk()).collect();
-    if has_base && present.len() > 1 && registry.is_chunked() {
+    if has_base && present.len() > 1 && registry.is_chunked() && !registry.is_as_stored() {
         let mut absent = std::collections::BTreeSet::new();
         for package in
             registry.packages().filter(|package| !holdings.left_out.contains_key(package))
         {
             if let Some(&chunk) =
                 registry.chunks(package).iter().find(|chunk| !present.contains(chunk))
-                && !registry.is_as_stored()
                 && registry.is_cooked(package)
                 && !inventory.faults.contains_key(&package)
             {

@@ -39,8 +39,10 @@ pub(super) fn compare(
     for Manifest { folder, kind, mut paths } in read(holdings, own, inventory, progress)? {
         if is_packed && kind == ManifestKind::Game {
             // The rest went into the containers, where the registry and the indexes account for it.
+            let known = mounts.container_names();
             paths.retain(|file| {
-                path::is_container(file) && !mounts.knows_container(path::file_name(file))
+                path::is_container(file)
+                    && !known.contains(&path::file_name(file).to_ascii_lowercase())
             });
         }
         let is_absent = |file: &String| {
