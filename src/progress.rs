@@ -1,7 +1,10 @@
 //! Progress and cancellation, shared between long work and whoever waits for it.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use parking_lot::Mutex;
 
 use crate::{Error, Result};
 
@@ -20,7 +23,7 @@ struct State {
 impl Progress {
     /// What the work is doing now, in words for a user. Empty before it starts.
     pub fn stage(&self) -> &'static str {
-        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner)
+        *self.0.stage.lock()
     }
 
     /// How much of the current stage is done, from 0 to 1, if that can be measured.
@@ -36,7 +39,7 @@ impl Progress {
 
     /// Starts a stage of `total` steps; 0 when they cannot be counted.
     pub(crate) fn begin(&self, stage: &'static str, total: u64) -> Result<()> {
-        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
+        *self.0.stage.lock() = stage;
         self.0.done.store(0, Relaxed);
         self.0.total.store(total, Relaxed);
         self.advance(0)

@@ -5,7 +5,8 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::{Error, Result};
 
@@ -17,14 +18,10 @@ const MAX_PREFIX: usize = 48;
 /// The temporary files that are being filled.
 static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Removes the temporary files that are being filled, and ends the process.
 pub(crate) fn abandon_and_exit(status: i32) -> ! {
     // The lock is kept, so that no other thread starts a file.
-    let files = unfinished();
+    let files = UNFINISHED.lock();
     files.iter().for_each(|file| _ = fs::remove_file(file));
     std::process::exit(status)
 }
@@ -143,7 +140,7 @@ fn replace_file(
         OsString::from(name.to_string_lossy().chars().take(MAX_PREFIX).collect::<String>());
     prefix.push(".");
     let file = {
-        let mut unfinished = unfinished();
+        let mut unfinished = UNFINISHED.lock();
         // `File::create_new` gives the usual permissions, where a default temporary file is private.
         let file = tempfile::Builder::new()
             .prefix(&prefix)
@@ -166,7 +163,7 @@ fn replace_file(
             .map_err(|failed| failed.error)
     };
     let outcome = finish();
-    unfinished().remove(&temporary);
+    UNFINISHED.lock().remove(&temporary);
     outcome
 }
 

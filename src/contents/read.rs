@@ -1,15 +1,15 @@
 //! Reads one package: its header, and then only the exports that can hold a texture, a sound or a mesh.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::files::{MAX_READ_BYTES, PackageFiles};
 use super::{Export, Mesh, PackageContents, Place, Sound};
 use crate::format::FormatError;
 use crate::format::contents::{self, BulkFile, ExportBytes, Payload, sound, texture};
 use crate::format::package::{self, ExportClass, Layout, zen, zen_ue4};
-use crate::registry::Registry;
-use crate::registry::{MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
+use crate::registry::{MAX_HEADER_BYTES, Registry, UNKNOWN_CLASS, size_reader};
 use crate::{Cause, Result};
 
 /// A header's size is stated within this.
@@ -196,8 +196,7 @@ pub(super) fn contents(
             note_unknown(&mut contents, kind, index);
             continue;
         }
-        let turn = (entry.bytes > LARGE_EXPORT_BYTES)
-            .then(|| LARGE_EXPORT.lock().unwrap_or_else(PoisonError::into_inner));
+        let turn = (entry.bytes > LARGE_EXPORT_BYTES).then(|| LARGE_EXPORT.lock());
         let bytes = files.inline(entry.start..entry.start + entry.bytes)?;
         let export = ExportBytes { bytes, entry, layout: &layout, file_size: &file_size };
         let payloads = look_into(&mut contents, kind, &export, index);

@@ -45,8 +45,6 @@ mod streamable;
 mod tests;
 mod workers;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use assets::{
     AssetData, AssetManager, BundleChange, BundleData, BundleQuery, ChunkInstaller, StartupHooks,
 };
@@ -61,7 +59,3 @@ pub use request::LoadOptions;
 pub(crate) use residency::total;
 pub use residency::{ActiveHandle, Holder, Residency, ResidentPackage};
 pub use streamable::StreamableManager;
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}

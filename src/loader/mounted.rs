@@ -1,10 +1,11 @@
 //! Reads packages through a mount engine that may change while it is read.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use parking_lot::Mutex;
 
-use super::{Package, PackageAsset, PackageSource, lock};
+use super::{Package, PackageAsset, PackageSource};
 use crate::mount::{File, MountEngine, StoredPackages, path, with_read_ahead};
 use crate::name::ObjectPath;
 use crate::registry::{Headers, Registry};
@@ -37,9 +38,9 @@ impl SharedMounts {
 
     /// Mounts, unmounts or registers. What is loaded already stays as it is.
     pub fn edit<T>(&self, change: impl FnOnce(&mut MountEngine) -> T) -> T {
-        let mut engine = lock(&self.0.engine);
+        let mut engine = self.0.engine.lock();
         let outcome = change(&mut engine);
-        *lock(&self.0.current) = Snapshot::of(&engine);
+        *self.0.current.lock() = Snapshot::of(&engine);
         outcome
     }
 
@@ -49,7 +50,7 @@ impl SharedMounts {
     }
 
     fn snapshot(&self) -> Arc<Snapshot> {
-        lock(&self.0.current).clone()
+        self.0.current.lock().clone()
     }
 }
 

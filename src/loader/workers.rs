@@ -1,13 +1,15 @@
 //! The lock around the loader's state, and the threads that read and decode.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::graph::ReadResult;
 use super::package::Identity;
 use super::requests::{Deferred, State};
-use super::{AssetStatus, Decoded, Loaded, Package, PackageSource, lock};
+use super::{AssetStatus, Decoded, Loaded, Package, PackageSource};
 use crate::name::NameTable;
 use crate::registry::Registry;
 
@@ -35,7 +37,7 @@ impl LoaderCore {
     }
 
     pub fn with<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let had_queue = state.graph.has_queue();
         let outcome = change(&mut state);
         self.unlock(state, had_queue);
@@ -58,17 +60,13 @@ impl LoaderCore {
 
     /// Returns whether `is_over` came to hold in time.
     pub fn wait(&self, timeout: Option<Duration>, is_over: impl Fn(&State) -> bool) -> bool {
-        let (state, keep_waiting) = (lock(&self.state), |state: &mut State| !is_over(state));
-        let state = match timeout {
+        let (mut state, keep_waiting) = (self.state.lock(), |state: &mut State| !is_over(state));
+        match timeout {
             Some(timeout) => {
-                let waited = self.progress_made.wait_timeout_while(state, timeout, keep_waiting);
-                waited.unwrap_or_else(PoisonError::into_inner).0
+                _ = self.progress_made.wait_while_for(&mut state, keep_waiting, timeout)
             }
-            None => self
-                .progress_made
-                .wait_while(state, keep_waiting)
-                .unwrap_or_else(PoisonError::into_inner),
-        };
+            None => self.progress_made.wait_while(&mut state, keep_waiting),
+        }
         is_over(&state)
     }
 
@@ -76,11 +74,10 @@ impl LoaderCore {
     pub fn run_worker(&self) {
         let mut done = None;
         loop {
-            let mut state = lock(&self.state);
+            let mut state = self.state.lock();
             if done.is_none() {
                 let is_idle = |state: &mut State| !state.graph.has_queue() && !state.is_shut_down;
-                state =
-                    self.work.wait_while(state, is_idle).unwrap_or_else(PoisonError::into_inner);
+                self.work.wait_while(&mut state, is_idle);
             }
             if state.is_shut_down {
                 return;

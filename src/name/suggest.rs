@@ -93,8 +93,6 @@ mod tests {
             || String::from_iter((0..random.usize(4..90)).map(|_| ['a', 'B'][random.usize(..2)]));
         for _ in 0..20 {
             let (wanted, names) = (name(), Vec::from_iter((0..200).map(|_| name())));
-            let distance = Wanted::new(&wanted).comparator.distance(names[0].chars());
-            assert_eq!(distance, strsim::osa_distance(&wanted.to_lowercase(), &names[0]));
             let twice = names.par_iter().chain(&names).map(Cow::from);
             let sorted = std::collections::BTreeSet::from_iter(names.clone());
             assert_eq!(nearest_of_many(&wanted, twice), nearest(&wanted, sorted, String::clone));

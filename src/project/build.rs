@@ -1,17 +1,17 @@
 //! One opened build: its registry, its settings applied, and its warnings.
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use parking_lot::RwLock;
 
-use super::Project;
 use super::content::Content;
 use super::local_paths::LocalPaths;
 use super::media_tags::MediaTags;
 use super::memory::MemoryCache;
 use super::settings_files::{self, ConfigFolder};
 use super::status::StatusCache;
-use super::{BuildInfo, BuildKind, OpenOptions, warning};
+use super::{BuildInfo, BuildKind, OpenOptions, Project, warning};
 use crate::caveat::Input;
 use crate::format::registry::Version;
 use crate::manage::{FileKind, Management};
@@ -149,18 +149,10 @@ impl Build {
         primary: PrimaryIndex,
         compute: impl FnOnce() -> Value,
     ) -> Value {
-        let known = self
-            .of_primaries
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&(key, primary))
-            .copied();
+        let known = self.of_primaries.read().get(&(key, primary)).copied();
         known.unwrap_or_else(|| {
             let value = compute();
-            self.of_primaries
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert((key, primary), value);
+            self.of_primaries.write().insert((key, primary), value);
             value
         })
     }
@@ -171,14 +163,10 @@ impl Build {
         key: &'static str,
         compute: impl Fn(PackageId) -> Value,
     ) -> Arc<[Value]> {
-        let known =
-            self.of_packages.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned();
+        let known = self.of_packages.read().get(key).cloned();
         known.unwrap_or_else(|| {
             let values: Arc<[Value]> = self.registry().packages().map(compute).collect();
-            self.of_packages
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(key, values.clone());
+            self.of_packages.write().insert(key, values.clone());
             values
         })
     }

@@ -1,7 +1,10 @@
 //! Work that reads a build's files, and so is done once, on demand, and can be watched and cancelled.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
 
 use crate::{Progress, Result};
 
@@ -12,10 +15,6 @@ pub(super) struct Pass<T> {
     turn: Mutex<()>,
     running: Mutex<Option<Progress>>,
     has_stopped: AtomicBool,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T> Pass<T> {
@@ -49,11 +48,11 @@ impl<T> Pass<T> {
         progress: &Progress,
         work: impl FnOnce() -> Result<T>,
     ) -> Result<Option<&T>> {
-        let _turn = lock(&self.turn);
+        let _turn = self.turn.lock();
         if self.result.get().is_none() && !(stays_stopped && self.has_stopped.load(Relaxed)) {
-            *lock(&self.running) = Some(progress.clone());
+            *self.running.lock() = Some(progress.clone());
             let result = work();
-            *lock(&self.running) = None;
+            *self.running.lock() = None;
             let result = result.inspect_err(|_| self.has_stopped.store(true, Relaxed))?;
             self.result.get_or_init(|| result);
         }
@@ -71,7 +70,7 @@ impl<T> Pass<T> {
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        lock(&self.running).clone()
+        self.running.lock().clone()
     }
 }
 

@@ -1,7 +1,9 @@
 //! The registry of a running game, which grows as content is added.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+
+use parking_lot::Mutex;
 
 use super::{Derivation, Joined, Registry};
 use crate::mount::{self, MountEngine, MountEvent, StoredPackage, StoredPackages};
@@ -38,10 +40,6 @@ struct State {
     problems: Mutex<Vec<Error>>,
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl LiveRegistry {
     /// Reads the project's `AssetRegistry.bin` and appends that of each loaded plugin. From then
     /// on, each root that `engine` registers is scanned in the background.
@@ -64,9 +62,9 @@ impl LiveRegistry {
         engine.on_event(move |engine, event| {
             if let (MountEvent::RootRegistered(root), Some(state)) = (event, listening.upgrade()) {
                 let (registry, engine, root) = (Self(state.clone()), engine.clone(), root.clone());
-                lock(&state.scans).push(thread::spawn(move || {
+                state.scans.lock().push(thread::spawn(move || {
                     let failure = registry.scan_now(&engine, &root, &Progress::default()).err();
-                    lock(&registry.0.problems).extend(failure);
+                    registry.0.problems.lock().extend(failure);
                 }));
             }
         });
@@ -75,7 +73,7 @@ impl LiveRegistry {
 
     /// The assets that are known now. Later changes do not alter what this returns.
     pub fn current(&self) -> Arc<Registry> {
-        lock(&self.0.current).clone()
+        self.0.current.lock().clone()
     }
 
     /// Adds the mounted packages under a folder such as `/MyPlugin/Maps`, before it returns.
@@ -85,35 +83,35 @@ impl LiveRegistry {
         let wanted = |package: &StoredPackage| {
             stored.name(package).is_some_and(|name| PackageName(name).is_under(folder))
         };
-        let _changing = lock(&self.0.changing);
+        let _changing = self.0.changing.lock();
         let scanned = Derivation { engine, stored, wanted: &wanted, with_figures: false }
             .run(Joined::of(vec![self.current()])?, progress)?;
-        *lock(&self.0.current) = scanned.registry;
-        lock(&self.0.problems).extend(scanned.problems);
+        *self.0.current.lock() = scanned.registry;
+        self.0.problems.lock().extend(scanned.problems);
         Ok(())
     }
 
     /// Appends a registry file of the game. Its assets replace those with the same object path.
     pub fn append(&self, engine: &MountEngine, file: &str) -> Result<()> {
         let addition = Arc::new(Registry::read(&engine.open(file)?)?);
-        let _changing = lock(&self.0.changing);
+        let _changing = self.0.changing.lock();
         let grown = joined(vec![self.current(), addition])?;
-        *lock(&self.0.current) = grown;
+        *self.0.current.lock() = grown;
         Ok(())
     }
 
     /// Whether a background scan is still running.
     pub fn is_scanning(&self) -> bool {
-        lock(&self.0.scans).iter().any(|scan| !scan.is_finished())
+        self.0.scans.lock().iter().any(|scan| !scan.is_finished())
     }
 
     /// Waits for the background scans, and returns what any scan could not read since the last call.
     pub fn wait_for_scans(&self) -> Vec<Error> {
-        let scans = std::mem::take(&mut *lock(&self.0.scans));
+        let scans = std::mem::take(&mut *self.0.scans.lock());
         scans
             .into_iter()
             .for_each(|scan| scan.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        std::mem::take(&mut lock(&self.0.problems))
+        std::mem::take(&mut self.0.problems.lock())
     }
 }
 

@@ -8,15 +8,15 @@ mod states;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard};
-
-use foldhash::HashMap;
+use std::sync::Arc;
 
 pub use bundles::{BundleChange, BundleData, BundleQuery};
 pub use chunks::ChunkInstaller;
 pub use data::AssetData;
+use foldhash::HashMap;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::{Loaded, SoftObjectPath, StreamableManager, lock};
+use super::{Loaded, SoftObjectPath, StreamableManager};
 use crate::manage::Redirects;
 use crate::name::PrimaryAssetId;
 use crate::registry::Registry;
@@ -148,7 +148,7 @@ impl AssetManager {
     }
 
     fn known(&self) -> MutexGuard<'_, Dictionary> {
-        lock(&self.0.known)
+        self.0.known.lock()
     }
 
     /// Runs the three start-up hooks in the engine's order, and keeps the fourth for [`Self::begin_play`].
@@ -168,12 +168,12 @@ impl AssetManager {
 
     /// The one that was [made current](Self::set_current) for the whole process, if any is.
     pub fn current() -> Option<Self> {
-        lock(&CURRENT).clone()
+        CURRENT.lock().clone()
     }
 
     /// Sets what [`Self::current`] gives, and returns what it gave before.
     pub fn set_current(manager: Option<Self>) -> Option<Self> {
-        std::mem::replace(&mut lock(&CURRENT), manager)
+        std::mem::replace(&mut CURRENT.lock(), manager)
     }
 
     /// What it loads through.

@@ -1,12 +1,14 @@
 //! Loads and unloads primary assets, and keeps the set of bundles that each has.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, MutexGuard};
+use std::sync::Arc;
+
+use parking_lot::MutexGuard;
 
 use super::bundles::has;
 use super::{AssetManager, BundleChange, BundleData, BundleQuery};
 use crate::Result;
-use crate::loader::{AssetStatus, Handle, LoadOptions, LoadState, SoftObjectPath, lock};
+use crate::loader::{AssetStatus, Handle, LoadOptions, LoadState, SoftObjectPath};
 use crate::name::PrimaryAssetId;
 
 /// The current state is kept until the pending one has loaded, so that what they share stays.
@@ -59,7 +61,7 @@ fn unknown(id: &PrimaryAssetId) -> String {
 
 impl AssetManager {
     fn states(&self) -> MutexGuard<'_, BTreeMap<PrimaryAssetId, States>> {
-        lock(&self.0.states)
+        self.0.states.lock()
     }
 
     /// Loads primary assets with just these bundles, in place of those that they had. They stay

@@ -3,12 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use sha1::{Digest, Sha1};
 
 use super::manifest::{self, Manifest, ManifestFile, PARTIAL};
-use crate::loader::lock;
 use crate::mount::{FileSystem, MAX_TEXT_BYTES};
 use crate::name::fold;
 use crate::{Error, Progress, Result, save};
@@ -78,7 +77,9 @@ impl Cache {
 
         for entry in fs::read_dir(&cache.folder).map_err(cannot_write(&cache.folder))?.flatten() {
             let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            let listed = lock(&cache.local)
+            let listed = cache
+                .local
+                .lock()
                 .iter()
                 .find(|file| file.name == name.strip_suffix(PARTIAL).unwrap_or(&name))
                 .cloned();
@@ -108,7 +109,7 @@ impl Cache {
     }
 
     fn lists(&self, file: &ManifestFile) -> bool {
-        lock(&self.local).iter().any(|cached| cached.is_same(file))
+        self.local.lock().iter().any(|cached| cached.is_same(file))
     }
 
     /// The paths of its full-size copies, the one embedded in the game first.
@@ -138,7 +139,7 @@ impl Cache {
             [self.complete_path(file), self.partial_path(file)]
                 .iter()
                 .try_for_each(|path| delete(path))?;
-            let mut local = lock(&self.local);
+            let mut local = self.local.lock();
             local.push(file.clone());
             self.write_list(&local)?;
         }
@@ -146,12 +147,12 @@ impl Cache {
     }
 
     pub fn listed(&self) -> Vec<ManifestFile> {
-        lock(&self.local).clone()
+        self.local.lock().clone()
     }
 
     /// Returns how many it removed.
     pub fn remove(&self, is_unwanted: impl Fn(&ManifestFile) -> bool) -> Result<usize> {
-        let mut local = lock(&self.local);
+        let mut local = self.local.lock();
         let (gone, kept): (Vec<_>, Vec<_>) = local.iter().cloned().partition(is_unwanted);
         if !gone.is_empty() {
             gone.iter()

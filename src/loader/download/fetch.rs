@@ -3,16 +3,15 @@
 use std::fs::{self, OpenOptions};
 use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::{Condvar, Mutex};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::Agent;
 use ureq::http::{Response, StatusCode, Uri};
 
 use super::cache::{self, Cache, cannot_write};
 use super::{DownloadOptions, Manifest, ManifestFile};
-use crate::loader::lock;
 use crate::mount::MAX_TEXT_BYTES;
 use crate::{Error, Result};
 
@@ -26,17 +25,14 @@ pub(super) struct Stop(Mutex<bool>, Condvar);
 
 impl Stop {
     pub fn raise(&self) {
-        *lock(&self.0) = true;
+        *self.0.lock() = true;
         self.1.notify_all();
     }
 
     pub fn pause(&self, length: Duration) -> Result<()> {
-        let waited = self.1.wait_timeout_while(lock(&self.0), length, |is_raised| !*is_raised);
-        if *waited.unwrap_or_else(PoisonError::into_inner).0 {
-            Err(Error::Cancelled)
-        } else {
-            Ok(())
-        }
+        let mut is_raised = self.0.lock();
+        self.1.wait_while_for(&mut is_raised, |is_raised| !*is_raised, length);
+        if *is_raised { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
 

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::cache::Cache;
 use super::fetch::{Client, Stop};
 use super::{Manifest, ManifestFile};
-use crate::loader::{SharedMounts, lock};
+use crate::loader::SharedMounts;
 use crate::mount::path;
 use crate::{Error, Result};
 
@@ -69,15 +71,16 @@ impl Jobs {
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.state)
+        self.state.lock()
     }
 
     fn wait_while<'a>(
         &self,
-        state: MutexGuard<'a, State>,
+        mut state: MutexGuard<'a, State>,
         holds: impl FnMut(&mut State) -> bool,
     ) -> MutexGuard<'a, State> {
-        self.changed.wait_while(state, holds).unwrap_or_else(PoisonError::into_inner)
+        self.changed.wait_while(&mut state, holds);
+        state
     }
 
     pub fn add(&self, chunk: i32, priority: i32, mounts: bool, done: Done) {
@@ -95,7 +98,8 @@ impl Jobs {
                 let job = job.get_or_insert_with(|| Job { rank, ..Job::default() });
                 (job.rank, job.mounts) = (job.rank.max(rank), job.mounts || mounts);
                 job.waiters.push(done);
-                return self.changed.notify_all();
+                self.changed.notify_all();
+                return;
             }
         };
         drop(state);

@@ -22,15 +22,16 @@ mod options;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
 use std::{fmt, thread};
 
 use cache::Cache;
 use jobs::{Done, Jobs};
 pub use manifest::{Manifest, ManifestFile};
 pub use options::DownloadOptions;
+use parking_lot::{Condvar, Mutex};
 
-use super::{ChunkInstaller, SharedMounts, lock};
+use super::{ChunkInstaller, SharedMounts};
 use crate::{Error, Result};
 
 /// How much of a chunk is here.
@@ -130,7 +131,7 @@ impl ChunkDownloader {
         for &chunk in chunks {
             let (outcome, jobs) = (outcome.clone(), Arc::downgrade(self.jobs()));
             let done = move |result: Result<()>| {
-                let mut progress = lock(&outcome.0);
+                let mut progress = outcome.0.lock();
                 (progress.left, progress.failure) =
                     (progress.left - 1, progress.failure.take().or(result.err()));
                 jobs.upgrade().inspect(|jobs| progress.queue_callbacks(jobs));
@@ -222,13 +223,14 @@ pub struct Transfer {
 impl Transfer {
     /// Blocks until every chunk is done, and gives the first failure.
     pub fn wait(self) -> Result<()> {
-        let waited = self.outcome.1.wait_while(lock(&self.outcome.0), |outcome| outcome.left > 0);
-        waited.unwrap_or_else(PoisonError::into_inner).failure.take().map_or(Ok(()), Err)
+        let mut outcome = self.outcome.0.lock();
+        self.outcome.1.wait_while(&mut outcome, |outcome| outcome.left > 0);
+        outcome.failure.take().map_or(Ok(()), Err)
     }
 
     /// Calls back in the first [`ChunkDownloader::tick`] after the end, with whether all went well.
     pub fn on_complete(&self, callback: impl FnOnce(bool) + Send + 'static) {
-        let mut outcome = lock(&self.outcome.0);
+        let mut outcome = self.outcome.0.lock();
         outcome.callbacks.push(Box::new(callback));
         outcome.queue_callbacks(&self.jobs);
     }

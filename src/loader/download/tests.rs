@@ -50,7 +50,7 @@ fn answer(mut stream: TcpStream, site: &Mutex<Site>) -> std::io::Result<()> {
     let range = lines.iter().find_map(|line| {
         line.to_lowercase().strip_prefix("range: bytes=")?.trim_end_matches('-').parse().ok()
     });
-    let (mut from, mut site) = (range.unwrap_or(0), lock(site));
+    let (mut from, mut site) = (range.unwrap_or(0), site.lock());
     let (mut body, is_pak) =
         (site.files.get(path).cloned().unwrap_or_default(), path.ends_with(".pak"));
     site.log.extend(is_pak.then(|| format!("{} {from}", path.rsplit('/').next().unwrap())));
@@ -131,7 +131,7 @@ impl Setup {
 
     fn publish(&self, build: &str, files: &[(&str, i32, Vec<u8>)]) {
         let (mut site, mut text) =
-            (lock(&self.site), format!("$NUM_ENTRIES = {}\n$BUILD_ID = {build}\n", files.len()));
+            (self.site.lock(), format!("$NUM_ENTRIES = {}\n$BUILD_ID = {build}\n", files.len()));
         for (name, chunk, bytes) in files {
             text.push_str(&line(name, *chunk, bytes));
             site.files.insert(
@@ -143,14 +143,14 @@ impl Setup {
     }
 
     fn start(&self, faults: impl IntoIterator<Item = Fault>) -> ChunkDownloader {
-        lock(&self.site).faults = faults.into_iter().collect();
+        self.site.lock().faults = faults.into_iter().collect();
         let downloader = ChunkDownloader::new(self.mounts.clone(), &self.options).unwrap();
         downloader.update_build("One").unwrap();
         downloader
     }
 
     fn log(&self) -> String {
-        std::mem::take(&mut lock(&self.site).log).join(", ")
+        std::mem::take(&mut self.site.lock().log).join(", ")
     }
 
     fn exports(&self, map: &str) -> Option<String> {

@@ -275,7 +275,7 @@ fn a_load_waits_for_the_chunks_of_its_imports_too_and_ends_if_one_fails() {
             chunk > 0
         }
         fn install(&self, chunk: i32, _: i32, done: Done) {
-            lock(&self.0).push((chunk, done));
+            self.0.lock().push((chunk, done));
         }
     }
     let (source, installer) = (Gated::closed("Ann Voice"), Installer::default());
@@ -290,7 +290,7 @@ fn a_load_waits_for_the_chunks_of_its_imports_too_and_ends_if_one_fails() {
     );
     let handle = assets.load(&ids("Ann"), &["Game"], plain());
     let [(2, pawn), (3, mesh)] =
-        <[_; 2]>::try_from(std::mem::take(&mut *lock(&installer.0))).ok().unwrap()
+        <[_; 2]>::try_from(std::mem::take(&mut *installer.0.lock())).ok().unwrap()
     else {
         panic!("other chunks")
     };

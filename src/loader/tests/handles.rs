@@ -74,10 +74,10 @@ fn callbacks_come_in_order_on_the_next_tick_and_a_cancel_replaces_one_that_is_qu
     let victim = later.clone();
     let first = log.options("first").on_complete(move |_| {
         ask(&again, "A", inner.options("nested"));
-        lock(&victim).take().unwrap().cancel();
+        victim.lock().take().unwrap().cancel();
     });
     let first = ask(&manager, "A", first);
-    *lock(&later) = Some(ask(&manager, "A", log.options("second")));
+    *later.lock() = Some(ask(&manager, "A", log.options("second")));
     ask(&manager, "A", log.options("third")).release();
     assert!(
         first.state() == LoadState::Complete

@@ -6,7 +6,9 @@ mod memory;
 mod stress;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::*;
 use crate::{Error, Result};
@@ -47,11 +49,11 @@ impl Gated {
     fn add(&self, package: &str) {
         let (name, imports) = package.split_once(':').unwrap_or((package, ""));
         let imports = imports.split_terminator(',').map(str::to_owned).collect();
-        lock(&self.0.0).packages.insert(name.to_owned(), imports);
+        self.0.0.lock().packages.insert(name.to_owned(), imports);
     }
 
     fn allow(&self, reads: usize) -> &Self {
-        let mut gate = lock(&self.0.0);
+        let mut gate = self.0.0.lock();
         gate.allowed = gate.allowed.saturating_add(reads);
         self.0.1.notify_all();
         self
@@ -63,12 +65,9 @@ impl Gated {
 
     /// The reads that have begun, once there are at least so many.
     fn started(&self, count: usize) -> String {
-        self.0
-            .1
-            .wait_while(lock(&self.0.0), |gate| gate.started.len() < count)
-            .unwrap()
-            .started
-            .join(" ")
+        let mut gate = self.0.0.lock();
+        self.0.1.wait_while(&mut gate, |gate| gate.started.len() < count);
+        gate.started.join(" ")
     }
 
     /// With one worker.
@@ -79,11 +78,11 @@ impl Gated {
 
 impl PackageSource for Gated {
     fn read(&self, package: &str) -> Result<Option<Package>> {
-        let (mut gate, name) = (lock(&self.0.0), short(package));
+        let (mut gate, name) = (self.0.0.lock(), short(package));
         gate.started.push(name.to_owned());
         let number = gate.started.len();
         self.0.1.notify_all();
-        let gate = self.0.1.wait_while(gate, |gate| gate.allowed < number).unwrap();
+        self.0.1.wait_while(&mut gate, |gate| gate.allowed < number);
         if name.starts_with("Bad") {
             return Err(Error::Refused {
                 path: format!("{name}.uasset"),
@@ -99,7 +98,7 @@ impl PackageSource for Gated {
     }
 
     fn has(&self, package: &str) -> bool {
-        lock(&self.0.0).packages.contains_key(short(package))
+        self.0.0.lock().packages.contains_key(short(package))
     }
 }
 
@@ -109,7 +108,7 @@ struct Log(Arc<Mutex<Vec<String>>>);
 
 impl Log {
     fn say(&self, words: impl ToString) {
-        lock(&self.0).push(words.to_string());
+        self.0.lock().push(words.to_string());
     }
 
     /// Says `name` on completion, and `!name` on cancellation.
@@ -121,7 +120,7 @@ impl Log {
     }
 
     fn take(&self) -> String {
-        std::mem::take(&mut *lock(&self.0)).join(" ")
+        std::mem::take(&mut *self.0.lock()).join(" ")
     }
 
     fn tick(&self, manager: &StreamableManager) -> String {

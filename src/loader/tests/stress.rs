@@ -1,6 +1,7 @@
 //! Many threads that request, cancel, release, tick and unmount at random.
 
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -74,7 +75,7 @@ impl Run {
     }
 
     fn take(&self, dice: &mut fastrand::Rng) -> Option<Handle> {
-        let mut pool = lock(&self.pool);
+        let mut pool = self.pool.lock();
         dice.choice(0..pool.len()).map(|at| pool.swap_remove(at))
     }
 
@@ -108,7 +109,7 @@ impl Run {
                 None
             }
         };
-        lock(&self.pool).extend(made);
+        self.pool.lock().extend(made);
     }
 }
 
@@ -148,7 +149,7 @@ fn after_100_000_mixed_steps_every_callback_has_run_once_and_nothing_is_resident
     drop(sender);
     // Far beyond the seconds that it takes: this only turns a deadlock into a failure.
     (0..THREADS).for_each(|_| finished.recv_timeout(Duration::from_secs(900)).unwrap());
-    lock(&run.pool).clear();
+    run.pool.lock().clear();
     run.manager.flush();
     run.manager.tick();
 

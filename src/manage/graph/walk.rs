@@ -1,8 +1,8 @@
 //! Computes who manages what: one pass for each priority, highest first.
 
 use std::cmp::Reverse;
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::claims::{self, Claim, Search};
@@ -158,13 +158,11 @@ fn run_passes(
         }
         let walk_batch = |batch: &[Walker]| {
             progress.advance(batch.len() as u64)?;
-            let spare = spare_searches.lock().ok().and_then(|mut spare| spare.pop());
+            let spare = spare_searches.lock().pop();
             let mut search = spare.unwrap_or_else(|| Search::new(claim_states.len()));
             let references = &registry.graph.references.forward;
             let claims = walk(references, batch, round, &claim_states, &mut search);
-            if let Ok(mut spare) = spare_searches.lock() {
-                spare.push(search);
-            }
+            spare_searches.lock().push(search);
             Ok((batch[0].batch(), claims))
         };
         let claimed: Result<Vec<_>> =

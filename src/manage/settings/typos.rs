@@ -39,7 +39,10 @@ pub(crate) fn in_entry(entry: &Value) -> Vec<String> {
 
 fn nearest(name: &str, known: &[&'static str]) -> Option<&'static str> {
     let distance = |known: &&str| {
-        strsim::damerau_levenshtein(&name.to_ascii_lowercase(), &known.to_ascii_lowercase())
+        rapidfuzz::distance::damerau_levenshtein::distance(
+            name.to_ascii_lowercase().chars(),
+            known.to_ascii_lowercase().chars(),
+        )
     };
     let near_in_length =
         known.iter().copied().filter(|known| known.len().abs_diff(name.len()) <= 2);

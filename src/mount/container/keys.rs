@@ -1,13 +1,11 @@
 //! The keys that a user gave, and which of them opens a container.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::format::crypto::Key;
 use crate::{Error, Result};
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Shared with every container, so that one mounted earlier can use a key that comes later.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +13,7 @@ pub(in crate::mount) struct Keyring(Arc<Mutex<Vec<Key>>>);
 
 impl Keyring {
     pub fn add(&self, key: Key) {
-        let mut keys = lock(&self.0);
+        let mut keys = self.0.lock();
         if !keys.contains(&key) {
             keys.push(key);
         }
@@ -40,9 +38,9 @@ impl KeyFinder {
         name: impl FnOnce() -> String,
         mut fits: impl FnMut(&Key) -> bool,
     ) -> Result<Key> {
-        let (tried, found) = &mut *lock(&self.state);
+        let (tried, found) = &mut *self.state.lock();
         if found.is_none() {
-            let keys = lock(&self.keyring.0).clone();
+            let keys = self.keyring.0.lock().clone();
             *found = keys[*tried..].iter().find(|key| fits(key)).cloned();
             *tried = keys.len();
         }

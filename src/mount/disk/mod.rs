@@ -18,9 +18,7 @@ mod unpack;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
-
-use rayon::prelude::*;
+use std::sync::Arc;
 
 pub(crate) use archive::{Archive, ArchiveEntry};
 pub(crate) use archive_folder::ArchiveFolder;
@@ -28,6 +26,8 @@ use folder::FolderSource;
 pub(super) use handle::within_limit;
 pub(crate) use handle::{Handle, Reader};
 pub(crate) use memory::MemorySource;
+use parking_lot::{Mutex, RwLock};
+use rayon::prelude::*;
 pub(crate) use read_ahead::with_read_ahead;
 pub(crate) use source::{DirEntry, Source};
 pub(crate) use unpack::unpack;
@@ -86,18 +86,18 @@ impl FileSystem {
 
     /// From now on, here and in every clone, the paths below the file `path` lead into `folder`.
     pub fn show_as_folder(&self, path: &str, folder: ArchiveFolder) {
-        let mut archives = self.archives.write().unwrap_or_else(PoisonError::into_inner);
+        let mut archives = self.archives.write();
         archives.insert(path.to_owned(), Arc::new(folder));
     }
 
     /// What is shown below exactly this path, if it is an archive's.
     pub fn archive_folder(&self, path: &str) -> Option<Arc<ArchiveFolder>> {
-        self.archives.read().unwrap_or_else(PoisonError::into_inner).get(path).cloned()
+        self.archives.read().get(path).cloned()
     }
 
     /// The innermost archive that is at or above `folder`, and the length of its path.
     fn archive_around(&self, folder: &str) -> Option<(Arc<ArchiveFolder>, usize)> {
-        let archives = self.archives.read().unwrap_or_else(PoisonError::into_inner);
+        let archives = self.archives.read();
         ancestors(folder).find_map(|above| Some((archives.get(above)?.clone(), above.len())))
     }
 
@@ -137,7 +137,7 @@ impl FileSystem {
     pub fn open(&self, path: &str) -> Result<Handle> {
         let handle = self.find(path)?;
         if let Some(file) = handle.disk_path().filter(|_| !super::path::is_package_part(path)) {
-            self.opened.lock().unwrap_or_else(PoisonError::into_inner).insert(file.to_owned());
+            self.opened.lock().insert(file.to_owned());
         }
         Ok(handle)
     }
@@ -158,7 +158,7 @@ impl FileSystem {
 
     /// The files on disk that were opened through it or a clone, but for the parts of packages.
     pub fn opened_files(&self) -> Vec<PathBuf> {
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.opened.lock().iter().cloned().collect()
     }
 
     /// Whether something is at `path`, readable or not.

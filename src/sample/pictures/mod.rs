@@ -8,11 +8,12 @@ mod looks;
 mod patterns;
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use encode::Steps;
 use foldhash::HashMap;
 pub(super) use looks::Look;
+use parking_lot::Mutex;
 use patterns::{Pattern, Point};
 
 /// The side at which a pattern is worked out.
@@ -66,8 +67,7 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: Eq + Hash, V> Memo<K, V> {
     fn get(&self, key: K, work_out: impl FnOnce() -> V) -> Arc<V> {
-        let slot =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let slot = self.0.lock().entry(key).or_default().clone();
         slot.get_or_init(|| Arc::new(work_out())).clone()
     }
 }

@@ -3,11 +3,12 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use egui::load::SizedTexture;
 use egui::{ColorImage, Context, TextureHandle};
 use foldhash::HashMap;
+use parking_lot::Mutex;
 
 use super::context::ViewContext;
 use crate::audit::Node;
@@ -52,10 +53,6 @@ struct Queue {
     decoding: Option<Key>,
     decoded: Vec<(Key, Option<ColorImage>)>,
     has_thread: bool,
-}
-
-fn locked(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Default)]
@@ -116,7 +113,7 @@ impl Thumbnails {
     where
         D: Fn(PackageId, usize) -> Option<ColorImage> + Send + 'static,
     {
-        let (cache, mut queue) = (&mut *self.cache.borrow_mut(), locked(&self.queue));
+        let (cache, mut queue) = (&mut *self.cache.borrow_mut(), self.queue.lock());
         for (key, image) in queue.decoded.drain(..) {
             let texture =
                 image.map(|image| context.load_texture("thumbnail", image, pictures::FILTER));
@@ -155,7 +152,7 @@ fn drain(
 ) {
     let mut done = None;
     loop {
-        let mut shared = locked(queue);
+        let mut shared = queue.lock();
         shared.decoded.extend(done);
         shared.decoding = shared.waiting.pop_front();
         let Some(key @ (package, side)) = shared.decoding else {
@@ -171,7 +168,7 @@ fn drain(
 
 impl Drop for Thumbnails {
     fn drop(&mut self) {
-        locked(&self.queue).waiting.clear();
+        self.queue.lock().waiting.clear();
     }
 }
 
