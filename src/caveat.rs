@@ -27,8 +27,8 @@ pub enum Cause {
     NotInSnapshot,
     /// The files that hold its shaders are not there, or could not all be read.
     Shaders,
-    /// Reading the files was cancelled.
-    Cancelled,
+    /// The files that it needs have not been read, or reading them was cancelled.
+    NotRead,
     /// The package's cooked bytes are not at hand.
     PackageFiles,
     /// A file is damaged or encrypted, or holds its data in an unknown form.
@@ -88,9 +88,7 @@ impl Cause {
             Self::Shaders => {
                 "Its shaders were not all found. They need the cooked files, or the containers with their .ucas files."
             }
-            Self::Cancelled => {
-                "Reading the build's files was stopped. Reload the build to try again."
-            }
+            Self::NotRead => "The files that this needs have not been read.",
             Self::PackageFiles => {
                 "This needs the inside of the package. Open the project with its cooked files, or a staged build with its .pak or .ucas files."
             }
@@ -176,10 +174,12 @@ pub(crate) enum Input {
     OwnCopies,
     /// The inside of one package's files.
     OwnFiles,
+    /// What the containers of each chunk take as a whole.
+    ContainerTotals,
 }
 
 impl Input {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Packages,
         Self::Names,
         Self::Classes,
@@ -196,6 +196,7 @@ impl Input {
         Self::OwnSize,
         Self::OwnCopies,
         Self::OwnFiles,
+        Self::ContainerTotals,
     ];
 }
 

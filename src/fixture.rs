@@ -1,20 +1,28 @@
 //! Small cooks for tests, spelt out so that expected values can be worked out by hand.
 
 #[cfg(test)]
+pub mod apps;
 #[cfg(test)]
+#[cfg(test)]
+#[cfg(test)]
+pub mod builds;
 pub mod game;
 pub mod media;
 #[cfg(test)]
 pub mod pictures;
+#[cfg(test)]
+pub mod projects;
 
 use crate::audit::{self, Column, Node, Query, Table};
 use crate::format::package::{self, Dependency, HeaderAsset};
-use crate::format::pak::{self, write::PakWriter};
+use crate::format::pak::write::PakWriter;
+use crate::format::pak::{self};
 use crate::format::registry::write::{AssetDraft, Draft, EdgeDraft, NodeDraft, RecordDraft};
 use crate::format::registry::{Version, edge};
 use crate::manage::Mode;
 use crate::mount::{FileSystem, MemorySource};
 use crate::name::{PackageName, PrimaryAssetId};
+use crate::snapshot::write::encoded_sections;
 use crate::{Build, OpenOptions, Progress, Project};
 
 pub const HARD: u8 = edge::HARD | edge::GAME | edge::BUILD;
@@ -167,9 +175,9 @@ pub fn open_by_name(files: Files, file: &str, options: &OpenOptions) -> Build {
 
 /// A build as it opens from its snapshot.
 pub fn through_snapshot(build: &Build) -> Build {
-    let parts = build.snapshot_parts("Game").unwrap();
+    let parts = encoded_sections(build, "Game").unwrap();
     let file =
-        crate::project::seal_snapshot(&Vec::from_iter(parts.iter().map(Vec::as_slice))).unwrap();
+        crate::snapshot::write::seal(&Vec::from_iter(parts.iter().map(Vec::as_slice))).unwrap();
     open_by_name(vec![("A".to_owned(), file)], "A", &OpenOptions::default())
 }
 
@@ -238,15 +246,17 @@ pub fn short_names(build: &Build, nodes: impl IntoIterator<Item = Node>) -> Stri
 }
 
 pub fn names_of(build: &Build, query: &Query) -> String {
-    short_names(build, Table::new(build, query).unwrap().rows().iter().copied())
+    short_names(
+        build,
+        Table::read(build, query, &Progress::default()).unwrap().rows().iter().copied(),
+    )
 }
 
 /// One cell of one asset, as plain text.
 pub fn cell(build: &Build, asset: &str, column: Column) -> String {
-    audit::Cells::new(build, &column)
-        .get(build, audit::find(build, asset).unwrap())
-        .plain()
-        .into_owned()
+    let row = audit::find(build, asset).unwrap();
+    let cells = audit::Cells::read_all(build, &[column], &[row], &Progress::default()).unwrap();
+    cells[0].get(build, row).plain().into_owned()
 }
 
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -331,4 +341,9 @@ pub fn label_asset(
         format!("Content/{}.uasset", package.trim_start_matches("/Game/")),
         package::write_properties::label(package, rules, labels_directory, explicit),
     )
+}
+
+/// The column with this key.
+pub(crate) fn keyed(key: &str) -> Column {
+    key.parse().unwrap()
 }

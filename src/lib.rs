@@ -25,11 +25,12 @@ pub mod audit;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench;
+mod build;
 mod caveat;
 #[doc(hidden)]
 pub mod cli;
 mod contain;
-pub mod contents;
+mod discover;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code))]
@@ -50,15 +51,23 @@ pub mod registry;
 pub mod report;
 pub mod sample;
 mod save;
-mod shader;
+
+#[doc(hidden)]
+pub mod history;
+mod quantity;
 mod size_text;
+mod snapshot;
 #[cfg(feature = "gui")]
 mod ui;
 mod value;
 
+pub use build::Build;
+pub use build::options::OpenOptions;
 pub use caveat::{Cause, Caveat};
+pub use discover::info::BuildInfo;
+pub use discover::layout::BuildKind;
 pub use error::{Error, Result};
 pub use format::FormatError;
 pub use progress::Progress;
-pub use project::{Build, BuildInfo, BuildKind, OpenOptions, Project};
+pub use project::Project;
 pub use value::Value;

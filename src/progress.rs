@@ -37,6 +37,13 @@ impl Progress {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// A handle under which no work starts, so that a call gives only what is known already.
+    pub(crate) fn cancelled() -> Self {
+        let progress = Self::default();
+        progress.cancel();
+        progress
+    }
+
     /// Starts a stage of `total` steps; 0 when they cannot be counted.
     pub(crate) fn begin(&self, stage: &'static str, total: u64) -> Result<()> {
         *self.0.stage.lock() = stage;

@@ -34,3 +34,11 @@ pub(crate) fn first_and_count(first: &str, count: usize) -> String {
         _ => format!("{first} and {} more", grouped(count as u64 - 1)),
     }
 }
+
+/// Such as `A, B and C`.
+pub(crate) fn listed(names: &[&str]) -> String {
+    match names {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -360,9 +360,14 @@ fn load_reports_each_step_and_agrees_with_its_estimate_and_with_load_kb() {
 
     let rows = sample.json(
         "audit",
-        &["--filter", "name=BP_Warden,DA_Warden", "--columns", "load_bytes,exclusive_disk_bytes"],
+        &[
+            "--filter",
+            "name=BP_Warden,DA_Warden",
+            "--columns",
+            "resident_bytes,exclusive_disk_bytes",
+        ],
     );
-    assert_eq!(game["resident"]["bytes"], sum(&rows, "load_bytes"));
+    assert_eq!(game["resident"]["bytes"], sum(&rows, "resident_bytes"));
     let mesh = real["packages"]
         .as_array()
         .unwrap()

@@ -260,8 +260,10 @@ fn real_builds_show_their_registry_their_shipped_sizes_and_their_sources() {
     for case in ["pingpong-server", "squad-tiny-iostore"] {
         let build = open(&corpus("cooks").join(case), None, &OpenOptions::default());
         let table = Table::new(&build, &Query::new([Source::All])).unwrap();
-        let shipped: Option<u64> =
-            table.cells(&build, &Column::ShippedBytes).map(|cell| cell.number()).sum();
+        let shipped: Option<u64> = table
+            .cells(&build, &"shipped_bytes".parse::<Column>().unwrap())
+            .map(|cell| cell.number())
+            .sum();
         assert_eq!(
             shipped,
             Some(build.mounts().mounts().iter().map(|mount| mount.byte_split().packages).sum()),
@@ -308,7 +310,8 @@ fn the_headers_in_an_unreal_4_container_give_names_classes_and_imports() {
         );
     }
     let prefab = audit::find(&build, "PD_CPF_BearNest").unwrap().package(&build).unwrap();
-    assert!(build.retained_bytes(prefab) > registry.size(prefab), "it imports some of the meshes");
+    let saving = cookscope::audit::Saving::of(&build, &[prefab]).unwrap();
+    assert!(saving.packages.len() > 1, "it imports some of the meshes");
 }
 
 #[test]

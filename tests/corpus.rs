@@ -191,16 +191,13 @@ fn exported_lines_appended_to_each_real_settings_file_give_the_what_ifs_result()
     edits.save(folder.path().join("saved.json")).unwrap();
     let rows = |options: &OpenOptions| {
         let build = open("toontanks", options);
-        let (table, mut text, mut lines) =
-            (Table::new(&build, &Query::new([Source::All])).unwrap(), Vec::new(), Vec::new());
-        cookscope::report::write_table(
-            &mut text,
-            &build,
-            table.rows(),
-            &Column::built_in().collect::<Vec<_>>(),
-            cookscope::report::Format::Csv,
-        )
-        .unwrap();
+        let (table, mut lines) =
+            (Table::new(&build, &Query::new([Source::All])).unwrap(), Vec::new());
+        let cells = |column: Column| {
+            column.read(&build, &Progress::default()).unwrap();
+            format!("{:?}", Vec::from_iter(table.cells(&build, &column)))
+        };
+        let text = Vec::from_iter(Column::built_in().map(cells));
         cookscope::report::write_ini_lines(&mut lines, build.management()).unwrap();
         (text, String::from_utf8(lines).unwrap())
     };

@@ -6,27 +6,37 @@ use std::path::{Path, PathBuf};
 use regex::bytes::Regex;
 
 /// The order of the table in `docs/architecture.md`. The files directly in `src/` serve all of them.
-const LAYERS: [&str; 18] = [
-    "name", "format", "picture", "mount", "registry", "manage", "loader", "shader", "contents",
-    "project", "audit", "sample", "report", "ui", "cli", "fuzz", "bench", "bin",
+const LAYERS: [&str; 20] = [
+    "name", "format", "picture", "mount", "registry", "manage", "loader", "discover", "build",
+    "audit", "snapshot", "project", "history", "sample", "report", "ui", "cli", "fuzz", "bench",
+    "bin",
 ];
 
-/// What the crate's root exports from `project/`.
-const FROM_PROJECT: [&str; 5] = ["Build", "BuildInfo", "BuildKind", "OpenOptions", "Project"];
+/// What the crate's root exports from a folder.
+const EXPORTS: [(&str, &str); 5] = [
+    ("Build", "build"),
+    ("BuildInfo", "discover"),
+    ("BuildKind", "discover"),
+    ("OpenOptions", "build"),
+    ("Project", "project"),
+];
 
 /// The same for the folders of `src/ui/`.
 const WINDOW_LAYERS: [&str; 4] = ["kit", "state", "views", "shell"];
 
 fn layer(name: &str) -> Option<usize> {
-    let folder = if FROM_PROJECT.contains(&name) { "project" } else { name };
+    let folder = EXPORTS.iter().find(|export| export.0 == name).map_or(name, |export| export.1);
     LAYERS.iter().position(|layer| *layer == folder)
 }
 
-/// The layers after `folder` that a source file names. Its comments and its tests may name any.
+/// The layers after `folder` that a source file names. Its comments, its tests and its
+/// public exports may name any.
 fn later_layers(folder: &str, source: &str) -> Vec<&'static str> {
     let product = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let code: String =
-        product.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code: String = product
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("pub use"))
+        .collect();
     let paths = Regex::new(r"(?-u)crate::(\w+|\{[^;]*\})").unwrap();
     let first_names = Regex::new(r"(?-u)(?:^|^\{|,)\s*(\w+)").unwrap();
     let mut later = Vec::new();
@@ -98,7 +108,7 @@ fn every_way_of_writing_an_import_is_seen() {
     assert_eq!(later_layers("mount", "use crate::audit::Table;"), ["audit"]);
     assert_eq!(
         later_layers("mount", "use crate::{\n    Build,\n    Result, ui,\n};"),
-        ["project", "ui"]
+        ["build", "ui"]
     );
     assert_eq!(later_layers("mount", "let text = crate::report::text(1);"), ["report"]);
     assert_eq!(later_layers("mount", "use crate::{Error, format};\n/// [`crate::Build`]"), [""; 0]);

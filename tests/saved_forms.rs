@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use cookscope::audit::{Budget, Column, Query, Source, Table};
 use cookscope::manage::Edits;
-use cookscope::report::{self, Format};
 use cookscope::{OpenOptions, Progress, Project};
 
 fn wide(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -27,29 +26,19 @@ fn sample() -> tempfile::TempDir {
 
 /// The builds, and of one of them the warnings and the figures that settings and plugins decide.
 fn figures(folder: &Path, build: &str) -> String {
-    let (progress, mut out) = (&Progress::default(), Vec::new());
+    let progress = &Progress::default();
     let project = Project::discover(folder, progress).unwrap();
     let build = project
         .open(project.find_build(build).unwrap(), &OpenOptions::default(), progress)
         .unwrap();
     let table = Table::new(&build, &Query::new([Source::All])).unwrap();
-    let columns = [
-        Column::Package,
-        Column::DiskBytes,
-        Column::TotalUsage,
-        Column::CookRule,
-        Column::ShippedBytes,
-    ];
-    report::write_table(&mut out, &build, table.rows(), &columns, Format::Csv).unwrap();
+    let keys = ["package", "disk_bytes", "total_usage", "cook_rule", "shipped_bytes"];
+    let cells =
+        keys.map(|key| Vec::from_iter(table.cells(&build, &key.parse::<Column>().unwrap())));
     let plugins = Vec::from_iter(
         build.mounts().plugins().iter().map(|own| (own.name.to_lowercase(), own.has_content)),
     );
-    format!(
-        "{} {:?} {plugins:?}\n{}",
-        project.builds().len(),
-        build.warnings(),
-        String::from_utf8(out).unwrap()
-    )
+    format!("{} {:?} {plugins:?}\n{cells:?}", project.builds().len(), build.warnings())
 }
 
 #[test]
@@ -82,7 +71,7 @@ fn budgets_and_what_ifs_read_the_same_in_every_form() {
             fs::write(&path, form(&fs::read_to_string(clean).unwrap().replace('\r', ""))).unwrap();
             path
         };
-        assert_eq!(Budget::load(saved(&budget)).unwrap(), Budget::load(&budget).unwrap());
+        assert_eq!(Budget::load(saved(&budget)).unwrap().0, Budget::load(&budget).unwrap().0);
         assert_eq!(Edits::load(saved(&what_if)).unwrap(), Edits::load(&what_if).unwrap());
     }
 }
@@ -155,7 +144,7 @@ fn bytes_that_are_not_utf8_are_a_warning_in_a_comment_and_an_error_in_a_budgets_
     assert!(is_about_encoding(&Edits::load_with_warnings(what_if).unwrap().1[0], "a.json"));
 
     let budget = saved("b.toml", &[b"# ", LATIN_1_COMMENT, b"total = '1 MB'"]);
-    let (budget, warnings) = Budget::load_with_warnings(budget).unwrap();
+    let (budget, warnings) = Budget::load(budget).unwrap();
     assert_eq!(budget, Budget::parse("total = '1 MB'").unwrap());
     assert!(is_about_encoding(&warnings[0], "b.toml"));
 

@@ -1,6 +1,6 @@
 //! Work on a build that is open already.
 
-use cookscope::audit::{self, Effect};
+use cookscope::audit::{Effect, Query, Source, Table};
 use cookscope::manage::{Edits, Mode};
 use cookscope::{OpenOptions, Progress, Project};
 
@@ -38,13 +38,14 @@ pub fn run(subject: &Subject) -> Result {
     // A build keeps its answers, so these open it anew.
     let retained = || {
         let build = open();
-        seconds(|| {
-            build.registry().packages().filter_map(|own| build.retained_bytes(own)).sum::<u64>()
-        })
+        let sort = "retained_bytes".parse().unwrap();
+        let mut query = Query::new([Source::All]);
+        query.sort = sort;
+        seconds(|| Table::read(&build, &query, progress).unwrap())
     };
     let findings = || {
         let build = open();
-        seconds(|| audit::findings(&build))
+        seconds(|| cookscope::bench::findings(&build))
     };
     let folder = tempfile::tempdir()?;
     compare(vec![
@@ -54,7 +55,9 @@ pub fn run(subject: &Subject) -> Result {
         case("retained sizes", retained),
         case("findings", findings),
         case("writing a snapshot", || {
-            seconds(|| build.save_snapshot("Large", folder.path().join("A")).unwrap())
+            seconds(|| {
+                build.save_labelled_snapshot("Large", None, folder.path().join("A")).unwrap()
+            })
         }),
     ]);
     Ok(())

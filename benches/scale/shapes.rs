@@ -29,7 +29,7 @@ pub fn prepare() -> Result {
     let [cycle, core, plugins, containers] = ["cycle", "core", "plugins", "containers"].map(path);
     let loaded_bytes = bench::write_cycle(cycle.as_ref(), 500_000)?;
     assert_eq!(
-        json("audit --sort load_bytes --limit 1", &[&cycle])?[0]["load_bytes"],
+        json("audit --sort fully_streamed_bytes --limit 1", &[&cycle])?[0]["fully_streamed_bytes"],
         loaded_bytes
     );
     let largest_item = bench::write_shared_core(core.as_ref(), ITEMS)?;
@@ -72,7 +72,10 @@ pub fn run(subject: &Subject) -> Result {
         process("writing a snapshot", &line("snapshot --out", &[snapshot, usual])),
         process("first audit of that snapshot", &line(FIRST_AUDIT, &[snapshot])),
         process("load every item", &line("load --type Item", &[usual])),
-        process("one cycle, by load_bytes", &line("audit --sort load_bytes --limit 10", &[cycle])),
+        process(
+            "one cycle, by fully_streamed_bytes",
+            &line("audit --sort fully_streamed_bytes --limit 10", &[cycle]),
+        ),
         process("shared core: first audit", &line(FIRST_AUDIT, &[core])),
         failing_process("shared core: check, all over", &line("check --budget", &[over, core])),
         process("shared core: load every item", &line("load --type Item", &[core])),

@@ -17,7 +17,7 @@ pub fn run() {
     let mut windows = [false, true].map(|shown| {
         let mut window = Window::new(None);
         window.show_thumbnails(shown);
-        window.ask(Column::Name, "class:Texture2D", None);
+        window.ask("name".parse::<Column>().unwrap(), "class:Texture2D", None);
         window.frame(Vec::new());
         window
     });

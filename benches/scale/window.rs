@@ -53,7 +53,7 @@ pub fn tables(subject: &Subject) -> Result {
     let columns = || {
         Column::built_in()
             .filter(|column| !Window::needs_files(column))
-            .chain(["Setting9", "AssetImportData"].map(|tag| Column::Tag(tag.to_owned())))
+            .chain(["Setting9", "AssetImportData"].map(|tag| format!("tag:{tag}").parse().unwrap()))
     };
     // A column has to be shown before its heading can be clicked.
     for column in columns() {

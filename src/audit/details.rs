@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::links::references::neighbours;
 use super::{Kinds, Node, Side};
-use crate::Build;
 use crate::manage::Explanation;
 use crate::name::{ObjectPath, fold};
 use crate::registry::{PackageId, PrimaryIndex, Total};
+use crate::{Build, Progress, Result};
 
 /// Tags that hold binary data, or that are shown in a better form.
 const OPAQUE_TAGS: &[&str] = &["FiBData", "FiB", "AssetBundleData", "ActorMetaData"];
@@ -103,10 +103,10 @@ pub(crate) fn footprint(build: &Build, nodes: &[Node]) -> Total {
     covered(build, nodes).map(|package| build.registry().size(package)).collect()
 }
 
-/// The bytes of the shaders that only those packages use. It waits until the shaders are read.
-pub(crate) fn shader_footprint(build: &Build, nodes: &[Node]) -> u64 {
-    let shaders = build.shaders_unless_stopped().filter(|shaders| shaders.has_ties());
-    shaders.map_or(0, |shaders| shaders.of_packages(covered(build, nodes))[1])
+/// The bytes of the shaders that only those packages use.
+pub(crate) fn shader_footprint(build: &Build, nodes: &[Node], progress: &Progress) -> Result<u64> {
+    let shaders = build.shaders(progress)?;
+    Ok(if shaders.has_ties() { shaders.of_packages(covered(build, nodes))[1] } else { 0 })
 }
 
 pub(crate) fn covered<'a>(

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::contents::{PixelFormat, Place};
+use crate::audit::contents;
+use crate::audit::contents::{PixelFormat, Place};
 use crate::format::contents::write::{ExportWriter, TextureData};
 use crate::format::package::HeaderAsset;
-use crate::format::pak::{Version, write::PakWriter};
+use crate::format::pak::Version;
+use crate::format::pak::write::PakWriter;
 use crate::mount::path::ROOT;
 use crate::sample::stage::Filler;
 use crate::{Build, Progress, Result, save};
@@ -57,9 +59,9 @@ pub fn write_media(path: &Path, count: usize) -> Result<()> {
 
 /// Looks into every package, and returns how many textures, meshes and sounds it understood.
 pub fn look_inside(build: &Build) -> Result<usize> {
-    let contents = build.contents(&Progress::default())?;
+    let contents = contents::read(build, &Progress::default())?;
     let summaries = build.registry().packages().filter_map(|package| contents.of(package).ok());
-    let count = |one: &crate::contents::PackageSummary| {
+    let count = |one: &crate::audit::contents::PackageSummary| {
         let has_lods = one.mesh().is_some_and(|mesh| mesh.lods == 2);
         one.textures().len() + usize::from(has_lods) + usize::from(one.sound().is_some())
     };

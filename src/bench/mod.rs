@@ -16,3 +16,8 @@ pub use shaders::write_shader_cook;
 pub use shapes::{write_containers, write_cycle, write_plugins, write_shared_core};
 
 pub use crate::ui::driver::Window;
+
+/// Runs every check, and returns how many found something.
+pub fn findings(build: &crate::Build) -> usize {
+    crate::audit::Findings::of(build, &crate::Progress::default()).map_or(0, |all| all.found.len())
+}

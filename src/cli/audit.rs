@@ -8,35 +8,16 @@ use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
 use crate::Build;
-use crate::audit::Node;
-use crate::audit::figure::FilePass;
-use crate::audit::figure::shipped::SHIPPED;
-use crate::audit::{self, Cells, Column, Query, Source, Table, search_examples};
+use crate::audit::{self, Cells, Column, Node, Query, Source, Table, contents, search_examples};
 use crate::report::{self, Format, number};
 
-const DEFAULT_COLUMNS: &[Column] = &[
-    Column::Name,
-    Column::Class,
-    Column::DiskBytes,
-    Column::ExclusiveDiskBytes,
-    Column::TotalUsage,
-    Column::Chunks,
-];
-const JSON_COLUMNS: &[Column] = &[
-    Column::Package,
-    Column::Name,
-    Column::Class,
-    Column::PrimaryId,
-    Column::DiskBytes,
-    Column::ExclusiveDiskBytes,
-    Column::ShippedBytes,
-    Column::RetainedBytes,
-    Column::TotalUsage,
-    Column::ManagedPackages,
-    Column::CookRule,
-    Column::Chunks,
-    Column::Managers,
-];
+/// The keys of the columns that are written unless others are asked for.
+const CSV_COLUMNS: &str = "name class disk_bytes exclusive_disk_bytes total_usage chunks";
+/// A table for people has Shipped KB too, where there is any. CSV keeps its shape for programs.
+const COLUMNS_WITH_SHIPPED: &str =
+    "name class disk_bytes exclusive_disk_bytes managed_shipped_bytes total_usage chunks";
+const JSON_COLUMNS: &str = "package name class primary_id disk_bytes exclusive_disk_bytes shipped_bytes \
+    retained_bytes total_usage managed_packages cook_rule chunks managers managed_shipped_bytes";
 
 #[derive(Debug, Args)]
 pub(super) struct Audit {
@@ -141,14 +122,17 @@ pub(super) fn run(
         limit: arguments.limit.filter(|_| arguments.group_by.is_none()),
         ..Query::new(if picked { sources } else { vec![Source::All] })
     };
-    let columns = columns(build, arguments, format);
-    if columns.iter().chain([&query.sort]).any(|column| column.pass() == Some(FilePass::Contents)) {
-        terminal::with_progress(|progress| build.contents(progress))?;
-    }
-    let table = Table::new(build, &query)?;
-    let groups = arguments.group_by.map(|by| audit::group(build, table.rows(), by));
-    build.contents_warnings().iter().for_each(|warning| terminal::say("warning", warning));
-
+    let columns = columns(build, arguments, format)?;
+    let (table, groups, cells) = terminal::with_progress(|progress| -> crate::Result<_> {
+        let table = Table::read(build, &query, progress)?;
+        let groups = arguments
+            .group_by
+            .map(|by| audit::group(build, table.rows(), by, progress))
+            .transpose()?;
+        let cells = Cells::read_all(build, &columns, table.rows(), progress)?;
+        Ok((table, groups, cells))
+    })?;
+    contents::warnings(build).iter().for_each(|warning| terminal::say("warning", warning));
     table.unmatched().iter().for_each(|sentence| terminal::say("warning", sentence));
     for column in columns
         .iter()
@@ -196,28 +180,28 @@ pub(super) fn run(
             format,
         )?);
     }
-    Ok(report::write_table(out, build, table.rows(), &columns, format)?)
+    Ok(report::write_table(out, build, table.rows(), cells, format)?)
 }
 
-fn columns(build: &Build, arguments: &Audit, format: Format) -> Vec<Column> {
-    let wanted = match (&arguments.columns[..], format) {
-        ([], Format::Json) => {
-            [JSON_COLUMNS, &[Column::of_figure(&SHIPPED)], std::slice::from_ref(&arguments.sort)]
-                .concat()
-        }
-        // A table for people gains Shipped KB where there is any. CSV keeps its shape for programs.
-        ([], Format::Table) if build.has_shipped_sizes() => [
-            &DEFAULT_COLUMNS[..4],
-            &[Column::of_figure(&SHIPPED)],
-            &DEFAULT_COLUMNS[4..],
-            std::slice::from_ref(&arguments.sort),
-        ]
-        .concat(),
-        ([], _) => [DEFAULT_COLUMNS, std::slice::from_ref(&arguments.sort)].concat(),
+fn columns(build: &Build, arguments: &Audit, format: Format) -> crate::Result<Vec<Column>> {
+    let mut wanted = arguments.columns.clone();
+    if wanted.is_empty() {
+        let keys = match format {
+            Format::Json => JSON_COLUMNS,
+            Format::Table if build.has_shipped_sizes() => COLUMNS_WITH_SHIPPED,
+            Format::Table | Format::Csv => CSV_COLUMNS,
+        };
+        wanted = keys.split(' ').map(str::parse).collect::<crate::Result<_>>()?;
+        wanted.push(arguments.sort.clone());
+    } else if format == Format::Json {
         // A program needs to know which package a row is.
-        (chosen, Format::Json) => [&[Column::Package], chosen].concat(),
-        (chosen, _) => chosen.to_vec(),
-    };
-    let first_use = |(at, column): &(usize, &Column)| !wanted[..*at].contains(column);
-    wanted.iter().enumerate().filter(first_use).map(|(_, column)| column.clone()).collect()
+        wanted.insert(0, Column::PACKAGE);
+    }
+    let mut distinct = Vec::new();
+    for column in wanted {
+        if !distinct.contains(&column) {
+            distinct.push(column);
+        }
+    }
+    Ok(distinct)
 }

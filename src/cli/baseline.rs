@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::opened::Opener;
 use super::{Failure, terminal};
-use crate::audit::{Budget, Diff, Patch, Verdict};
+use crate::audit::{Budget, Diff, Patch, Platforms, Verdict};
 use crate::{Build, BuildInfo, Project};
 
 #[derive(Debug, Args)]
@@ -77,12 +77,14 @@ impl Baseline {
     }
 
     /// The baseline may be of another platform only if that was named.
-    pub fn check(&self, budget: &Budget, build: &Build, old: Option<&Build>) -> Vec<Verdict> {
-        match old {
-            Some(old) if self.old_platform.name.is_some() => {
-                budget.check_across_platforms(build, old)
-            }
-            _ => budget.check(build, old),
-        }
+    pub fn check(
+        &self,
+        budget: &Budget,
+        build: &Build,
+        old: Option<&Build>,
+    ) -> crate::Result<Vec<Verdict>> {
+        let platforms =
+            if self.old_platform.name.is_some() { Platforms::Any } else { Platforms::Same };
+        terminal::with_progress(|progress| budget.check(build, old, platforms, progress))
     }
 }

@@ -6,8 +6,7 @@ use std::path::Path;
 use super::opened::Opener;
 use super::{Failure, insight, terminal};
 use crate::audit::{BuildSize, Shaders};
-use crate::mount::path;
-use crate::name::fold;
+use crate::mount::FileClass;
 use crate::report;
 
 pub(super) fn size(
@@ -34,7 +33,7 @@ pub(super) fn shaders(
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
     let format = opener.shared.format();
-    if fold::is_any(path::extension(&path.to_string_lossy()), &["ushaderbytecode", "metalmap"]) {
+    if FileClass::of_path(&path.to_string_lossy()) == FileClass::ShaderLibrary {
         if asset.is_some() {
             return Err("to look at one asset's shaders, give the build and not a library".into());
         }

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 
-use super::baseline::FindBuild;
-use super::baseline::{Baseline, Blocks};
-use super::opened::Opener;
-use super::opened::{Pick, any_build};
+use super::baseline::{Baseline, Blocks, FindBuild};
+use super::opened::{Opener, Pick, any_build};
 use super::options::Target;
 use super::{Failure, history, terminal};
 use crate::audit::{self, Budget, Diff, Status};
 use crate::report::{self, Format, Report};
-use crate::{Project, save};
+use crate::{Project, quantity, save};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Gate {
@@ -68,7 +66,7 @@ pub(super) enum Gate {
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
-    audit::percentage(text)
+    quantity::percentage(text)
         .filter(|&percent| percent <= 1000.0)
         .ok_or("give a share up to 1000%, such as 10%")
 }
@@ -78,18 +76,20 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
     match command {
         Gate::Budget { target, headroom, out: file } => {
             let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
-            let text = audit::first_budget(build, *headroom)?;
+            let text = terminal::with_progress(|progress| {
+                audit::first_budget(build, *headroom, progress)
+            })?;
             let Some(file) = file else { return Ok(out.write_all(text.as_bytes())?) };
             opener.prepare_to_write(file)?;
             save::save_one_of_many(file, false, |out| out.write_all(text.as_bytes()))?;
             terminal::say("note", &format!("wrote {}", file.display()));
         }
         Gate::Check { target, budget: budget_file, junit, baseline } => {
-            let budget = terminal::print_warnings(Budget::load_with_warnings(budget_file)?);
+            let budget = terminal::print_warnings(Budget::load(budget_file)?);
             let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
             let old =
                 baseline.open(&target.path, build, Project::find_baseline_to_check, opener)?;
-            let verdicts = baseline.check(&budget, build, old.as_ref());
+            let verdicts = baseline.check(&budget, build, old.as_ref())?;
             opener.expect_unchanged()?;
             if let Some(file) = junit {
                 opener
@@ -123,7 +123,7 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
             baseline,
             blocks,
         } => {
-            let budget = budget_file.as_ref().map(Budget::load_with_warnings).transpose()?;
+            let budget = budget_file.as_ref().map(Budget::load).transpose()?;
             let budget = budget.map(terminal::print_warnings);
             // A verdict is about the same build as that of `check`.
             let (pick, find): (Pick, FindBuild) = match budget {
@@ -132,19 +132,23 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
             };
             let (project, build) = opener.open_picked(&target.path, pick)?;
             let old = baseline.open(&target.path, &build, find, opener)?;
-            let verdicts =
-                budget.as_ref().map(|budget| baseline.check(budget, &build, old.as_ref()));
+            let verdicts = budget
+                .as_ref()
+                .map(|budget| baseline.check(budget, &build, old.as_ref()))
+                .transpose()?;
             let patch = old
                 .as_ref()
                 .map(|old| blocks.patch(&Diff::of(old, &build), old, &build))
                 .transpose()?;
-            let mut report = Report::with_verdicts(
-                project.name(),
-                &build,
-                old.as_ref(),
-                patch,
-                verdicts.as_deref(),
-            );
+            let mut report = terminal::with_progress(|progress| {
+                Report::of(
+                    project.name(),
+                    &build,
+                    old.as_ref().zip(patch.as_ref()),
+                    verdicts.as_deref(),
+                    progress,
+                )
+            })?;
             let mut inputs = Vec::from_iter(budget_file.clone());
             if let Some(folder) = history {
                 let history =
@@ -156,7 +160,7 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                         .flatten()
                         .flatten()
                         .map(|entry| entry.path())
-                        .filter(|file| crate::project::is_snapshot_file(file)),
+                        .filter(|file| crate::snapshot::is_snapshot_file(file)),
                 );
             }
             for path in file.iter().chain(charts) {

@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::opened::Opener;
+use super::options::one_of;
 use super::{Failure, terminal};
 use crate::audit::Budget;
-use crate::audit::history::stack::StackBy;
-use crate::audit::history::{History, Presence};
+use crate::history::stack::StackBy;
+use crate::history::{History, Presence};
 use crate::{report, save};
 
 #[derive(Debug, Args)]
@@ -24,18 +25,11 @@ pub(super) struct HistoryArguments {
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// What the chart's columns are split by
-    #[arg(long, value_enum, default_value = "class", ignore_case = true, requires = "chart")]
-    by: ByArg,
+    #[arg(long, value_parser = one_of(&StackBy::ALL, StackBy::key), default_value = "class", ignore_case = true, requires = "chart")]
+    by: StackBy,
     /// Draw this budget's limit on the total into the chart
     #[arg(long, value_name = "FILE", requires = "chart")]
     budget: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum ByArg {
-    Class,
-    Chunk,
-    Part,
 }
 
 /// Reads a history, and warns of each file that is skipped.
@@ -46,7 +40,7 @@ pub(super) fn read(paths: &[PathBuf], platform: Option<&str>) -> crate::Result<H
     if let Some(other) = history
         .builds
         .iter()
-        .find(|one| !crate::project::is_same_platform(&one.platform, &first.platform))
+        .find(|one| !crate::discover::layout::is_same_platform(&one.platform, &first.platform))
     {
         terminal::say(
             "warning",
@@ -64,12 +58,8 @@ pub(super) fn run(
     arguments: &HistoryArguments,
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let budget = arguments
-        .budget
-        .as_ref()
-        .map(Budget::load_with_warnings)
-        .transpose()?
-        .map(terminal::print_warnings);
+    let budget =
+        arguments.budget.as_ref().map(Budget::load).transpose()?.map(terminal::print_warnings);
     let history = read(&arguments.paths, opener.shared.platform.as_deref())?;
     let of_asset =
         |asset: &String| terminal::with_progress(|progress| history.of_asset(asset, progress));
@@ -85,12 +75,7 @@ pub(super) fn run(
             file,
             history.builds.iter().map(|build| &build.path).chain(&arguments.budget),
         )?;
-        let by = match arguments.by {
-            ByArg::Class => StackBy::Class,
-            ByArg::Chunk => StackBy::Chunk,
-            ByArg::Part => StackBy::Part,
-        };
-        report::save_history_chart(file, &history, asset.as_ref(), by, budget.as_ref())?;
+        report::save_history_chart(file, &history, asset.as_ref(), arguments.by, budget.as_ref())?;
         terminal::say("note", &format!("wrote {}", file.display()));
     }
     Ok(report::write_history(out, &history, asset.as_ref(), opener.shared.format())?)

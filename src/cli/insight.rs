@@ -9,11 +9,12 @@ use super::baseline::{Blocks, OldPlatform};
 use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
-use crate::audit::uncooked::{self, Uncooked};
-use crate::audit::{self, Diff, Saving, Why, names};
+use crate::audit::links::uncooked::Uncooked;
+use crate::audit::links::{reasons, uncooked};
+use crate::audit::{self, Diff, Findings, Saving, Why, contents, names};
 use crate::registry::PackageId;
 use crate::report::{self, Format};
-use crate::{Build, Error, Project};
+use crate::{Build, Error, Progress, Project, snapshot};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Insight {
@@ -121,6 +122,7 @@ pub(super) fn run(
                 )?);
             }
             let to = package(build, asset)?;
+            terminal::with_progress(|progress| reasons::read(build, progress))?;
             let why = match from {
                 Some(from) if build.registry().ships(to) => Why::of_chain(
                     build,
@@ -133,6 +135,8 @@ pub(super) fn run(
         Insight::Cut { target, assets, from } => {
             let build = &opener.open(&target.path)?.1;
             let packages = packages(build, assets)?;
+            audit::need_graph(build)?;
+            terminal::with_progress(|progress| build.shaders(progress))?;
             let saving = match (from, &packages[..]) {
                 (None, _) => Saving::of(build, &packages)?,
                 (Some(from), &[to]) => Saving::of_reference(build, package(build, from)?, to)?,
@@ -143,9 +147,10 @@ pub(super) fn run(
         Insight::Findings(target) => {
             let build = &opener.open(&target.path)?.1;
             super::inspect::read_contents(build)?;
-            report::write_findings(out, build, &audit::findings(build), format)?;
+            let findings = Findings::of(build, &Progress::default())?;
+            report::write_findings(out, build, &findings, format)?;
             // JSON and CSV have only findings, so that a program can count them.
-            for check in audit::not_checked(build).iter().filter(|_| format != Format::Table) {
+            for check in findings.not_checked.iter().filter(|_| format != Format::Table) {
                 terminal::say("note", &format!("not checked: {}", report::not_checked_text(check)));
             }
         }
@@ -153,7 +158,10 @@ pub(super) fn run(
             let new = &opener.open(new)?.1;
             let old = &old_platform.open(old, new, Project::find_build, opener)?;
             if let Some(asset) = inside {
-                let parts = new.changes_inside(old, &new.registry().name(package(new, asset)?))?;
+                let name = new.registry().name(package(new, asset)?);
+                let parts = terminal::with_progress(|progress| {
+                    contents::changes(old, new, &name, progress)
+                })?;
                 return Ok(report::write_changed_parts(out, &parts, format)?);
             }
             let diff = &Diff::of(old, new);
@@ -171,11 +179,10 @@ pub(super) fn run(
             let (project, build) = opener.open(&target.path)?;
             opener.prepare_to_write(file)?;
             super::inspect::read_contents(&build)?;
-            build.save_labelled_snapshot(
-                project.name(),
-                label.as_deref().or(build.info().label()),
-                file,
-            )?;
+            let label = label.as_deref().or(build.info().label());
+            terminal::with_progress(|progress| {
+                snapshot::save(&build, project.name(), label, file, progress)
+            })?;
             terminal::say("note", &format!("wrote {}", file.display()));
         }
     }

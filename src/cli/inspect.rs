@@ -8,6 +8,7 @@ use clap::Args;
 use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, insight, terminal};
+use crate::audit::contents;
 use crate::audit::memory::Memory;
 use crate::{Build, report};
 
@@ -41,7 +42,7 @@ pub(super) fn run(
 
 /// Looks into every package, with progress, and warns of those that could not be read.
 pub(super) fn read_contents(build: &Build) -> crate::Result<()> {
-    let contents = terminal::with_progress(|progress| build.contents(progress))?;
+    let contents = terminal::with_progress(|progress| contents::read(build, progress))?;
     contents.warnings().iter().for_each(|warning| terminal::say("warning", warning));
     Ok(())
 }
@@ -56,6 +57,7 @@ pub(super) fn memory(
     let packages = assets.iter().map(|asset| insight::package(&build, asset));
     let packages = packages.collect::<Result<Vec<_>, _>>()?;
     read_contents(&build)?;
-    let memory = Memory::loaded_by(&build, &packages);
+    let memory =
+        terminal::with_progress(|progress| Memory::loaded_by(&build, &packages, progress))?;
     Ok(report::write_memory(out, &build, &memory, opener.shared.format())?)
 }

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::{Failure, terminal};
 use crate::audit::Node;
-use crate::audit::load_simulation::{self, LoadSimulation, Step};
+use crate::audit::memory::load_simulation;
+use crate::audit::memory::load_simulation::{LoadSimulation, Step};
 use crate::report::{self, Format};
 use crate::{Build, Error, name};
 

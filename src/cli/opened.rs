@@ -78,7 +78,7 @@ impl<'a> Opener<'a> {
     /// Opens a build, and prints its warnings.
     pub fn open_picked(&self, path: &Path, pick: Pick) -> Result<(Project, Build), Failure> {
         let (project, build) = self.with_build(path, pick, Project::open)?;
-        self.registries.borrow_mut().extend(build.registry_file().cloned());
+        self.registries.borrow_mut().extend(build.content.own_file.clone());
         for warning in build.warnings() {
             let way_out = match warning.cause() {
                 Cause::UnmanagedMaps => " Add --all-maps to treat every map as a primary asset.",
@@ -101,7 +101,7 @@ impl<'a> Opener<'a> {
             let project = self.discover(path, progress)?;
             project.open(pick(&project)?, &options, progress)
         })?;
-        self.registries.borrow_mut().extend(build.registry_file().cloned());
+        self.registries.borrow_mut().extend(build.content.own_file.clone());
         Ok(build)
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::Failure;
@@ -180,4 +181,18 @@ impl CommonOptions {
             FormatArg::Csv => Format::Csv,
         }
     }
+}
+
+/// Parses the name of one of some values, and lists the names in the help.
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).map(move |typed| {
+        values
+            .iter()
+            .copied()
+            .find(|&value| name(value).eq_ignore_ascii_case(&typed))
+            .unwrap_or(values[0])
+    })
 }

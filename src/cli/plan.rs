@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 
 use super::opened::Opener;
-use super::options::Target;
+use super::options::{Target, one_of};
 use super::{Failure, insight, inspect, terminal};
-use crate::audit::plan::{self, Plan, PlanMeasure, PlanOptions};
+use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::textures::effect::TextureEffect;
+use crate::audit::{Measure, plan};
 use crate::manage::TextureEdit;
 use crate::report::{self, Format, Handoff, number};
 use crate::save;
@@ -29,18 +29,12 @@ pub(super) enum Remedy {
         #[arg(value_name = "ASSET", required = true)]
         assets: Vec<String>,
         /// The form to write
-        #[arg(long = "as", value_name = "FORM", default_value = "collection", value_parser = handoff_parser())]
+        #[arg(long = "as", value_name = "FORM", default_value = "collection", value_parser = one_of(&Handoff::ALL, |form| form.words()[0]))]
         form: Handoff,
         /// The file to write. Without it, the answer is printed
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
-}
-
-fn handoff_parser() -> impl TypedValueParser<Value = Handoff> {
-    PossibleValuesParser::new(Handoff::ALL.map(|form| form.words()[0])).map(|name| {
-        Handoff::ALL.into_iter().find(|form| form.words()[0] == name).unwrap_or_default()
-    })
 }
 
 #[derive(Debug, Args)]
@@ -51,8 +45,8 @@ pub(super) struct PlanArguments {
     #[arg(long, value_name = "SIZE|PERCENT")]
     save: Option<plan::Target>,
     /// The size to count. It is shipped by default, where that is known
-    #[arg(long, value_enum, ignore_case = true)]
-    measure: Option<MeasureArg>,
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Measure::Cooked, Measure::Shipped], Measure::name))]
+    measure: Option<Measure>,
     /// An asset, folder, plugin or pattern that no step may touch; may be repeated
     #[arg(long, value_name = "PATTERN")]
     keep: Vec<String>,
@@ -62,12 +56,6 @@ pub(super) struct PlanArguments {
     /// Also write the plan into a new folder: a page, a CSV, a collection for each step, and the lines to paste
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum MeasureArg {
-    Cooked,
-    Shipped,
 }
 
 #[derive(Debug, Args)]
@@ -94,13 +82,9 @@ fn plan(
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
     let (build, format) = (&opener.open(&arguments.target.path)?.1, opener.shared.format());
-    let measure = arguments.measure.map(|measure| match measure {
-        MeasureArg::Cooked => PlanMeasure::Cooked,
-        MeasureArg::Shipped => PlanMeasure::Shipped,
-    });
     let options = PlanOptions {
         target: arguments.save,
-        measure,
+        measure: arguments.measure,
         keep: arguments.keep.clone(),
         skip: arguments.skip.clone(),
     };

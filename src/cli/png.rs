@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::opened::Opener;
 use super::{Failure, insight, terminal};
+use crate::audit::contents::pictures::expect_picture;
 use crate::picture::PictureOptions;
 use crate::{Build, save};
 
@@ -50,7 +51,9 @@ fn save_picture(
     path: &std::path::Path,
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let found = build.expect_picture(insight::package(build, asset)?, options)?;
+    let package = insight::package(build, asset)?;
+    let found =
+        terminal::with_progress(|progress| expect_picture(build, package, options, progress))?;
     opener.prepare_to_write(path)?;
     save::save(path, |out| found.picture.write_png(out))?;
     let what = found.source.map_or("the editor's thumbnail".to_owned(), |source| {

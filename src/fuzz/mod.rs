@@ -16,14 +16,15 @@ use probe::Ask;
 use crate::audit::{self, Budget, Column, Query, Source, Table};
 use crate::fixture::{self, Files};
 use crate::format::descriptor::{self, Descriptor};
-use crate::format::iostore::{self, write::TocWriter};
+use crate::format::iostore::write::TocWriter;
+use crate::format::iostore::{self};
 use crate::format::pak_file_rules::PakFileRules;
 use crate::format::{package, text};
 use crate::loader::SoftObjectPath;
 use crate::manage::{Edits, GameFeature, LabelAsset, Mode};
 use crate::mount::{Key, MountEngine, MountOptions};
 use crate::name::{PrimaryAssetId, fold};
-use crate::{Build, OpenOptions, picture, project};
+use crate::{Build, OpenOptions, picture};
 
 /// Stands between the files of an input that has several.
 const SEPARATOR: &[u8] = b"<next>";
@@ -230,7 +231,7 @@ pub fn ini(bytes: &[u8]) -> bool {
 pub fn snapshot(bytes: &[u8]) -> bool {
     let mut sections = parts::<14>(bytes).to_vec();
     sections.truncate(1 + memchr::memmem::find_iter(bytes, SEPARATOR).count());
-    project::seal_snapshot(&sections).is_ok_and(|file| probe::snapshot(&file))
+    crate::snapshot::write::seal(&sections).is_ok_and(|file| probe::snapshot(&file))
 }
 
 /// A what-if, a budget, or a project's or plugin's descriptor.

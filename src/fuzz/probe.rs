@@ -3,16 +3,22 @@
 use std::io::sink;
 
 use super::{SHOOTER, options};
+use crate::audit::contents::Sources;
+use crate::audit::contents::changes::changes;
 use crate::audit::details::Details;
-use crate::audit::plan::{Plan, PlanMeasure, PlanOptions};
+use crate::audit::plan::{Plan, PlanOptions};
+use crate::audit::size::download::download;
+use crate::audit::size::tree::SizeTree;
 use crate::audit::textures::effect::TextureEffect;
-use crate::audit::totals::size_tree::SizeTree;
-use crate::audit::{self, Budget, Column, Effect, GroupBy, Measure, Query, Saving, Source, Table};
+use crate::audit::{
+    self, Budget, Cells, Column, Effect, Findings, GroupBy, Measure, Patch, Query, Saving, Source,
+    Table,
+};
 use crate::fixture::Files;
-use crate::manage::TextureEdit;
-use crate::manage::{Edits, Mode};
+use crate::manage::{Edits, Mode, TextureEdit};
 use crate::mount::{FileSystem, MemorySource, MountEngine};
 use crate::report::{self, Format, Report};
+use crate::snapshot::write::encoded_sections;
 use crate::{Build, Progress, Project};
 
 /// How many files and rows are looked at one by one.
@@ -60,10 +66,10 @@ fn open(project: &Project, ask: Ask) -> bool {
         Ask::Download(bytes) => {
             files(build.mounts());
             size(&build);
-            if let Some(download) = build.download(&Progress::default()).unwrap() {
+            if let Some(download) = download(&build, &Progress::default()).unwrap() {
                 let counted: u64 = download.files.iter().map(|file| file.bytes.counted()).sum();
                 // The input's own index counts only if the input holds nothing but the game.
-                let is_inputs_index = |file: &crate::project::DownloadFile| {
+                let is_inputs_index = |file: &crate::audit::size::download::DownloadFile| {
                     let above = file.shown.strip_suffix(&file.path).filter(|_| file.file.is_none());
                     above.is_some_and(|above| !above.split('/').any(crate::mount::path::is_archive))
                 };
@@ -95,7 +101,7 @@ fn files(engine: &MountEngine) {
 }
 
 fn plans(build: &Build) {
-    for measure in [PlanMeasure::Cooked, PlanMeasure::Shipped] {
+    for measure in [Measure::Cooked, Measure::Shipped] {
         let options = PlanOptions { measure: Some(measure), ..PlanOptions::default() };
         if let Ok(plan) = Plan::of(build, &options, &Progress::default()) {
             report::write_plan(&mut sink(), build, &plan, Format::Table).unwrap();
@@ -111,14 +117,20 @@ fn textures(build: &Build, edits: &[TextureEdit]) {
 
 fn figures(build: &Build) {
     plans(build);
-    Report::new("Game", build, Some(&SHOOTER), None).write_markdown(&mut sink(), None).unwrap();
-    let sort = Column::Tag("Dimensions".to_owned());
+    let progress = &Progress::default();
+    let patch = Patch::of(&SHOOTER, build, progress).unwrap();
+    Report::of("Game", build, Some((&SHOOTER, &patch)), None, progress)
+        .unwrap()
+        .write_markdown(&mut sink(), None)
+        .unwrap();
+    let sort = Column::of_tag("Dimensions");
     let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
     let (table, columns) = (Table::new(build, &query).unwrap(), Vec::from_iter(Column::built_in()));
-    report::write_table(&mut sink(), build, table.rows(), &columns, Format::Table).unwrap();
+    let cells = Cells::read_all(build, &columns, table.rows(), progress).unwrap();
+    report::write_table(&mut sink(), build, table.rows(), cells, Format::Table).unwrap();
     for by in GroupBy::every() {
-        audit::group(build, table.rows(), by);
-        SizeTree::new(build, by, Measure::COOKED);
+        audit::group(build, table.rows(), by, &Progress::default()).unwrap();
+        SizeTree::of_packages(build, by, Measure::Cooked, None, &Progress::default()).unwrap();
     }
     for &row in table.rows().iter().take(SOME) {
         Details::of(build, row);
@@ -140,7 +152,7 @@ pub(super) fn shaders(build: &Build) -> bool {
     for package in shaders.packages().into_iter().take(SOME) {
         report::write_package_shaders(&mut sink(), build, shaders, package, Format::Table).unwrap();
     }
-    let _ = crate::shader::ShaderPatch::of(build, build, progress);
+    let _ = crate::audit::shaders::ShaderPatch::of(build, build, progress);
     size(build);
     !shaders.libraries().is_empty()
 }
@@ -154,18 +166,18 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
     });
     let Ok(build) = &build else { return false };
     let Some(id) = build.registry().find(package) else { return false };
-    audit::findings(build);
+    Findings::of(build, &Default::default()).unwrap();
     plans(build);
-    audit::memory::Memory::loaded_by(build, &[id]);
+    audit::memory::Memory::loaded_by(build, &[id], &Progress::default()).unwrap();
     let Ok(contents) = build.inspect(id) else { return false };
     assert_eq!(SizeTree::of_package(&contents).branches[0].bytes(), contents.bytes);
-    assert!(build.changes_inside(build, package).unwrap_or_default().is_empty());
+    assert!(changes(build, build, package, &Progress::default()).unwrap_or_default().is_empty());
     for format in [Format::Table, Format::Csv, Format::Json] {
         report::write_contents(&mut sink(), std::slice::from_ref(&contents), Some(4), format)
             .unwrap();
     }
     for texture in contents.textures.iter().take(SOME) {
-        let _ = build.read_mip(id, texture, 0);
+        let _ = Sources::of(build, &Progress::default()).unwrap().read_mip(package, texture, 0);
     }
     true
 }
@@ -183,7 +195,7 @@ fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
     else {
         return;
     };
-    let _ = build.snapshot_parts("Game");
+    let _ = encoded_sections(build, "Game");
     if let Ok(effect) = Effect::of(build, progress) {
         report::write_rules(&mut sink(), build, &effect, Format::Table).unwrap();
     }
@@ -194,7 +206,7 @@ fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
 }
 
 pub(super) fn budget(build: &Build, budget: &Budget) {
-    let verdicts = budget.check(build, Some(build));
+    let verdicts = budget.checked(build, Some(build));
     report::write_verdicts(&mut sink(), build, &verdicts, Format::Table).unwrap();
     report::write_junit(&mut sink(), build, &verdicts).unwrap();
 }

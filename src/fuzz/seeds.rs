@@ -2,7 +2,8 @@
 
 use super::{CHUNK_PACKAGE, SEPARATOR};
 use crate::fixture::{self, cooked};
-use crate::format::iostore::{self, write::TocWriter};
+use crate::format::iostore::write::TocWriter;
+use crate::format::iostore::{self};
 use crate::format::package;
 use crate::format::package::thumbnails::{self, Thumbnail};
 use crate::format::pak::Version;
@@ -10,6 +11,7 @@ use crate::format::pak::write::{Encryption, PakWriter};
 use crate::format::registry::tests::{each_kind_of_tag, older_tag_store, varied};
 use crate::format::write_le::utf16_bytes;
 use crate::manage::Mode;
+use crate::snapshot::write::encoded_sections;
 
 pub(super) type Seeds = Vec<Vec<u8>>;
 
@@ -316,9 +318,10 @@ pub(super) fn shaders() -> Seeds {
 }
 
 pub(super) fn snapshot() -> Seeds {
-    let of =
-        |version| varied(version).open(Mode::Auto).snapshot_parts("Game").unwrap().join(SEPARATOR);
-    let frozen = crate::project::unseal_version_1(include_bytes!(
+    let of = |version| {
+        encoded_sections(&varied(version).open(Mode::Auto), "Game").unwrap().join(SEPARATOR)
+    };
+    let frozen = crate::snapshot::version_1::unseal(include_bytes!(
         "../../tests/fixtures/snapshot-v1.cookscope"
     ));
     vec![of(7), of(24), frozen.join(SEPARATOR)]

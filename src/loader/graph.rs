@@ -13,8 +13,8 @@ use foldhash::HashMap;
 
 use super::package::Identity;
 use super::{AssetStatus, Loaded, SoftObjectPath};
+use crate::mount::stored_id;
 use crate::name::NameTable;
-use crate::registry::Registry;
 
 pub(super) type Slot = usize;
 
@@ -28,7 +28,7 @@ pub(super) struct Rank {
 /// The result of reading and decoding a package on a worker.
 pub(super) struct ReadResult {
     pub outcome: Result<Loaded, AssetStatus>,
-    /// The [`Registry::stored_id`] of each.
+    /// The [`stored_id`] of each.
     pub imports: Vec<u64>,
     pub import_names: NameTable,
     pub redirect: Option<u64>,
@@ -82,7 +82,7 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn find(&self, package: &str) -> Option<Slot> {
-        self.by_id.get(&Registry::stored_id(package)).copied()
+        self.by_id.get(&stored_id(package)).copied()
     }
 
     /// One more than the highest slot.
@@ -111,7 +111,7 @@ impl Graph {
     pub fn want(&mut self, package: &str, priority: i64) -> Slot {
         self.tickets += 1;
         let rank = Rank { priority, ticket: Reverse(self.tickets) };
-        self.want_at(Registry::stored_id(package), package, rank)
+        self.want_at(stored_id(package), package, rank)
     }
 
     fn want_at(&mut self, id: u64, package: &str, rank: Rank) -> Slot {

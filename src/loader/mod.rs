@@ -24,7 +24,7 @@
 //! # Ok::<(), cookscope::Error>(())
 //! ```
 
-mod assets;
+pub(crate) mod assets;
 #[cfg(feature = "download")]
 pub mod download;
 mod estimate;

@@ -75,11 +75,7 @@ impl Snapshot {
     }
 
     fn find(&self, package: &str) -> Option<File<'_>> {
-        let engine = self.headers.engine();
-        match package.starts_with(Registry::UNNAMED) {
-            true => engine.find_package_chunk(Registry::stored_id(package)),
-            false => engine.find_package(package),
-        }
+        self.headers.engine().find_package(package)
     }
 
     fn read(&self, name: &str, file: &File<'_>) -> Result<Package> {

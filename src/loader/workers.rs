@@ -10,8 +10,8 @@ use super::graph::ReadResult;
 use super::package::Identity;
 use super::requests::{Deferred, State};
 use super::{AssetStatus, Decoded, Loaded, Package, PackageSource};
+use crate::mount::stored_id;
 use crate::name::NameTable;
-use crate::registry::Registry;
 
 pub(super) type Decoder = dyn Fn(Package) -> Decoded + Send + Sync;
 
@@ -118,11 +118,11 @@ impl LoaderCore {
             container: container.clone(),
         });
         let needed = package.imports.iter().chain(&package.redirect);
-        let imports: Vec<u64> = needed.clone().map(|name| Registry::stored_id(name)).collect();
+        let imports: Vec<u64> = needed.clone().map(|name| stored_id(name)).collect();
         let mut import_names =
             NameTable::with_capacity(imports.len(), needed.clone().map(String::len).sum());
         needed.for_each(|name| import_names.push(name));
-        let redirect = package.redirect.as_deref().map(Registry::stored_id);
+        let redirect = package.redirect.as_deref().map(stored_id);
         // A program's decoder knows nothing of redirectors, and nothing resolves to one.
         let decoded =
             if redirect.is_some() { Ok(Box::new(()) as _) } else { (self.decoder)(package) };

@@ -6,7 +6,7 @@ mod cook;
 mod cook_reason;
 mod graph;
 mod hooks;
-mod management;
+pub(crate) mod management;
 mod rules;
 mod settings;
 #[cfg(test)]

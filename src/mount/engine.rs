@@ -21,6 +21,8 @@ use crate::{Error, Progress, Result};
 #[derive(Clone, Debug)]
 pub struct MountEngine {
     pub(super) options: MountOptions,
+    /// Whether its loose packages are all among the mounts.
+    pub(super) is_listed: bool,
     pub(super) project: String,
     /// Where its loose files are.
     pub(super) install: Option<Install>,
@@ -87,6 +89,7 @@ impl MountEngine {
             roots: RootPaths::new(project),
             plugins: Vec::new(),
             listed_plugins: None,
+            is_listed: false,
             problems: Vec::new(),
             unread: Vec::new(),
             keys,

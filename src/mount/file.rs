@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::container::{self, FileInfo, Sink};
 use super::disk::{Handle, within_limit};
+use super::file_class::FileClass;
 use super::{ContainerKind, Mount, path};
 use crate::format::iostore::{ChunkId, ChunkKind};
 use crate::format::text;
@@ -39,6 +40,11 @@ impl Mount {
 }
 
 impl<'a> File<'a> {
+    pub(crate) fn class(&self) -> FileClass {
+        let (path, chunk) = (self.path_parts().map_or("", |[_, rest]| rest), self.chunk());
+        FileClass::of_stored(path, chunk)
+    }
+
     pub(super) fn packed(mount: &'a Mount, file: usize) -> Self {
         Self(FileLocation::Packed(mount, file))
     }

@@ -6,7 +6,17 @@ use super::{ContainerKind, File, Mount, MountEngine, path};
 use crate::format::iostore::{ChunkId, ChunkKind, package_id};
 use crate::format::pak::Version;
 use crate::name::{self, ObjectPath, fold};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
+
+/// The root of a package of which only the id is known. Its short name is that id in hex.
+pub(crate) const UNNAMED: &str = "/Unnamed/";
+
+/// The id under which containers know a package, named or not.
+pub(crate) fn stored_id(name: &str) -> u64 {
+    name.strip_prefix(UNNAMED)
+        .and_then(|id| u64::from_str_radix(id, 16).ok())
+        .unwrap_or_else(|| package_id(name))
+}
 
 /// One container's entry for a path.
 pub(super) type FileCopy<'a> = (&'a Mount, usize);
@@ -74,39 +84,43 @@ impl MountEngine {
 
     /// The file with a package's header: its `.uasset`, its `.umap` or its IoStore chunk.
     pub fn find_package(&self, package: &str) -> Option<File<'_>> {
-        self.find_package_chunk(package_id(package)).or_else(|| {
+        let find = |file: String| {
+            if self.has_every_package_listed() {
+                self.find_mounted(&path::from_root(&file))
+            } else {
+                self.find(&file)
+            }
+        };
+        self.find_package_chunk(stored_id(package)).or_else(|| {
             self.roots.files_of(package).find_map(|stem| {
-                ["uasset", "umap"]
-                    .iter()
-                    .find_map(|extension| self.find(&[&stem, ".", extension].concat()))
+                ["uasset", "umap"].iter().find_map(|ending| find([&stem, ".", ending].concat()))
             })
         })
     }
 
-    /// The same for a package that is not in IoStore, once [`Self::list_loose_files`] has been called
-    /// where it applies. To look for an absent file on disk is slow, and this seldom does.
-    pub(crate) fn find_listed_package(&self, package: &str) -> Option<File<'_>> {
-        if self.options.loose_first || self.options.allow_loose_assets {
-            return self.find_package(package);
+    /// A copy that has listed its loose files, so that it looks for no package on disk. That pays if
+    /// many are looked for.
+    pub(crate) fn with_packages_listed(&self, progress: &Progress) -> Result<Self> {
+        let mut engine = self.clone();
+        if engine.has_unlisted_files() {
+            engine.list_loose_files(progress)?;
         }
-        self.roots.files_of(package).find_map(|stem| {
-            let stem = path::from_root(&stem);
-            ["uasset", "umap"]
-                .iter()
-                .find_map(|ending| self.find_mounted(&format!("{stem}.{ending}")))
-        })
+        engine.is_listed = true;
+        Ok(engine)
     }
 
-    /// False if [`Self::find_listed_package`] and [`Self::find_package_chunk`] can find nothing.
-    pub(crate) fn may_have_listed_packages(&self) -> bool {
+    fn has_every_package_listed(&self) -> bool {
+        self.is_listed && !self.options.loose_first && !self.options.allow_loose_assets
+    }
+
+    /// False if [`Self::find_package`] can find nothing.
+    pub(crate) fn may_have_packages(&self) -> bool {
         let is_header = |path: &str| fold::is_any(path::extension(path), &["uasset", "umap"]);
         let has_some = |mount: &Mount| {
             mount.kind() == ContainerKind::IoStore
                 || (0..mount.container.len()).any(|file| is_header(mount.container.file_path(file)))
         };
-        self.options.loose_first
-            || self.options.allow_loose_assets
-            || self.mounts.iter().any(has_some)
+        !self.has_every_package_listed() || self.mounts.iter().any(has_some)
     }
 
     /// The file of a package that has `extension`, given the file with its `header`.
@@ -120,7 +134,7 @@ impl MountEngine {
         }
     }
 
-    pub(crate) fn find_package_chunk(&self, id: u64) -> Option<File<'_>> {
+    fn find_package_chunk(&self, id: u64) -> Option<File<'_>> {
         let is_header =
             |file: &File<'_>| file.chunk().is_some_and(|(_, kind)| kind == ChunkKind::Package);
         ChunkId::of_package(id).into_iter().find_map(|id| self.find_chunk(id).filter(is_header))

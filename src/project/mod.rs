@@ -1,91 +1,34 @@
 //! Finds the builds under a path, and opens one.
 
-mod app_files;
-mod app_folder;
-mod app_share;
-mod archives;
-mod build;
-mod catalogue;
-
-mod content;
-mod cook_folders;
-mod discover;
-mod download;
-mod folders;
-mod found_build;
-mod headline;
-mod info;
-mod inside;
-mod inventory;
-mod layout;
-mod loading;
-mod local_paths;
-mod loose_builds;
-mod map_headers;
-pub(crate) mod media_tags;
-pub(crate) mod memory;
-mod mounting;
-mod options;
-mod pass;
-pub(crate) mod pictures;
-mod reasons;
 mod selection;
-mod settings_files;
-mod shaders;
-mod shares;
-mod shipped;
-pub(crate) mod size;
-mod snapshot;
-mod source_assets;
-mod source_project;
-mod staged_folder;
-mod staging_rules;
-pub(crate) mod status;
-mod stored_sizes;
 #[cfg(test)]
 mod tests;
-pub(crate) mod uncooked;
-
-mod warning;
 
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use build::Build;
-use content::Content;
-pub(crate) use download::{Download, DownloadFile};
-
-pub(crate) use headline::Headline;
-pub use info::BuildInfo;
-pub use layout::BuildKind;
-pub(crate) use layout::is_same_platform;
-pub(crate) use local_paths::LocalPaths;
-pub use options::OpenOptions;
-pub(crate) use snapshot::EXTENSION as SNAPSHOT_EXTENSION;
-#[cfg(any(test, fuzzing))]
-pub(crate) use snapshot::seal as seal_snapshot;
-#[cfg(test)]
-pub(crate) use snapshot::unseal_version_1;
-pub(crate) use snapshot::{Finish as FinishSection, PACK as PACK_SECTION};
-pub(crate) use snapshot::{is_snapshot_file, read_head as read_snapshot_head};
-pub(crate) use staging_rules::staged_stem;
-
+use crate::build::content::{Content, MAX_REGISTRY_BYTES};
+use crate::build::{Surroundings, mounting};
+use crate::discover::info::Storage;
+use crate::discover::{archives, catalogue, cook_folders, folders, found_build, search};
 use crate::mount::{self, FileSystem, MountEngine, path};
 use crate::name::fold;
 use crate::problem::{self, Problem};
-use crate::{Cause, Caveat, Error, Progress, Result};
+use crate::{
+    Build, BuildInfo, BuildKind, Cause, Caveat, Error, OpenOptions, Progress, Result, snapshot,
+};
 
 /// The builds found under one path. There is always at least one.
 #[derive(Clone, Debug)]
 pub struct Project {
     name: String,
-    files: FileSystem,
+    pub(crate) files: FileSystem,
     /// The folder that was searched, or that of the one file.
-    folder: String,
+    pub folder: String,
     builds: Vec<BuildInfo>,
     empty_cooks: Vec<cook_folders::EmptyCook>,
-    warnings: Vec<Caveat>,
+    pub(crate) warnings: Vec<Caveat>,
 }
 
 impl Project {
@@ -146,7 +89,7 @@ impl Project {
 
     /// Lists the builds under `start` in any file system.
     pub(crate) fn search(files: FileSystem, start: &str, progress: &Progress) -> Result<Self> {
-        let mut found = discover::search(&files, start, progress)?;
+        let mut found = search::search(&files, start, progress)?;
         let mut builds = catalogue::builds(&files, start, &mut found);
         archives::add(&files, &mut found, &mut builds, progress)?;
         let empty_cooks = cook_folders::EmptyCook::all(&files, &found, &builds);
@@ -201,9 +144,9 @@ impl Project {
         &self.name
     }
 
-    fn game_of(&self, build: &BuildInfo) -> Option<String> {
+    pub(crate) fn game_of(&self, build: &BuildInfo) -> Option<String> {
         match (build.kind, build.variant.as_deref()) {
-            (BuildKind::Snapshot, Some("cook" | "staged build" | "packaged game")) => {
+            (BuildKind::Snapshot, Some(kind)) if snapshot::KINDS_OF_A_GAME.contains(&kind) => {
                 Some(self.name.clone())
             }
             (BuildKind::Cook | BuildKind::Staged | BuildKind::Packaged, _)
@@ -265,7 +208,7 @@ impl Project {
         let file = self.files.open(path)?;
         progress.begin("Checking the registry", 0)?;
         let check = crate::format::registry::expect_whole;
-        file.parse_in_parts(content::MAX_REGISTRY_BYTES, true, progress, check)
+        file.parse_in_parts(MAX_REGISTRY_BYTES, true, progress, check)
     }
 
     /// Reads one of [`Self::builds`].
@@ -287,13 +230,26 @@ impl Project {
         progress: &Progress,
     ) -> Result<Build> {
         let build = &*self.unpacked(build, progress)?;
-        let content = Arc::new(match &build.storage {
-            info::Storage::Snapshot { file, .. } => {
-                snapshot::read(&self.files, file, mounts, progress)?
+        let assemble =
+            |content: Content| self.assemble(build, Arc::new(content), options, progress);
+        match &build.storage {
+            Storage::Snapshot { file, .. } => {
+                snapshot::open(&self.files, file, mounts, assemble, progress)
             }
-            _ => Content::read(&self.files, build, mounts, options, progress)?,
-        });
-        Build::assemble(self, build, content, options, progress)
+            _ => assemble(Content::read(&self.files, build, mounts, options, progress)?),
+        }
+    }
+
+    fn assemble(
+        &self,
+        build: &BuildInfo,
+        content: Arc<Content>,
+        options: &OpenOptions,
+        progress: &Progress,
+    ) -> Result<Build> {
+        let Self { files, folder, warnings, .. } = self;
+        let around = Surroundings { files, folder, game: self.game_of(build), warnings };
+        Build::assemble(around, build, content, options, progress)
     }
 
     /// An opened build under other options for its settings. Its registry and mounts are kept.
@@ -303,7 +259,7 @@ impl Project {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Build> {
-        Build::assemble(self, build.info(), build.content.clone(), options, progress)
+        self.assemble(build.info(), build.content.clone(), options, progress)
     }
 }
 

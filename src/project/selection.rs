@@ -1,11 +1,11 @@
 //! Picks one of a project's builds by name: leniently to show it, and strictly to check it.
 
-use super::cook_folders::EmptyCook;
-use super::layout::is_server_or_client;
-use super::{BuildInfo, BuildKind, Project};
+use super::Project;
+use crate::discover::cook_folders::EmptyCook;
+use crate::discover::layout::is_server_or_client;
 use crate::mount::{self, path};
 use crate::name::fold;
-use crate::{Error, Result};
+use crate::{BuildInfo, BuildKind, Error, Result};
 
 /// Whether it can be meant where no more than a platform is named. A release, a DLC or the editor's
 /// content would otherwise stand in for a cook that failed.

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{PackageId, Registry};
 use crate::format::iostore::{self, ChunkKind};
 use crate::format::package::{self, Dependency, Header, HeaderAsset, zen, zen_ue4};
-use crate::mount::{ContainerKind, File, Mount, MountEngine};
+use crate::mount::{ContainerKind, File, Mount, MountEngine, stored_id};
 use crate::{Error, FormatError, Result};
 
 /// Most headers end within this, and then take one read.
@@ -138,7 +138,7 @@ impl Headers {
         let packages = self.packages_by_id.get_or_init(|| {
             registry
                 .packages()
-                .map(|package| (Registry::stored_id(&registry.name(package)), package))
+                .map(|package| (stored_id(&registry.name(package)), package))
                 .collect()
         });
         let name = |id: &u64| match packages.get(id) {

@@ -21,18 +21,11 @@ impl Registry {
     pub(crate) const FILE_NAME: &str = "AssetRegistry.bin";
 
     /// The folder of packages of which only the id is known.
-    pub(crate) const UNNAMED: &str = "/Unnamed/";
+    pub(crate) const UNNAMED: &str = crate::mount::UNNAMED;
 
     /// The name of a package of which only the id is known.
     pub(crate) fn unnamed(id: u64) -> String {
         format!("{}{id:016x}", Self::UNNAMED)
-    }
-
-    /// The id under which containers know a package, named or not.
-    pub(crate) fn stored_id(name: &str) -> u64 {
-        name.strip_prefix(Self::UNNAMED)
-            .and_then(|id| u64::from_str_radix(id, 16).ok())
-            .unwrap_or_else(|| crate::format::iostore::package_id(name))
     }
 
     /// Reads a registry that the game has mounted.

@@ -7,9 +7,9 @@ use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, grouped, size_or_dash};
 use super::{diff, findings, history, shaders, shipped, size, summary};
-use crate::audit::history::History;
-use crate::audit::totals::overview::{Overview, Share};
-use crate::audit::{Budget, BuildSize, Node, Patch, Summary, Verdict};
+use crate::audit::size::overview::{Overview, Share};
+use crate::audit::{Budget, BuildSize, Findings, Node, Patch, Summary, Verdict, contents};
+use crate::history::History;
 use crate::{Build, Progress, Result, Value, save};
 
 const MAX_SHARES: usize = 12;
@@ -22,26 +22,14 @@ pub struct Report {
 }
 
 impl Report {
-    /// Compares with `baseline` and checks `budget`, where they are given.
-    pub fn new(
+    /// `since` is a baseline with the patch from it, and `verdicts` are those of a budget.
+    pub fn of(
         project: &str,
         build: &Build,
-        baseline: Option<&Build>,
-        budget: Option<&Budget>,
-    ) -> Self {
-        let verdicts = budget.map(|budget| budget.check(build, baseline));
-        Self::with_verdicts(project, build, baseline, None, verdicts.as_deref())
-    }
-
-    /// The same for a budget that has been checked. Without `patch`, one is worked out that lacks
-    /// the changed blocks.
-    pub(crate) fn with_verdicts(
-        project: &str,
-        build: &Build,
-        baseline: Option<&Build>,
-        patch: Option<Patch>,
+        since: Option<(&Build, &Patch)>,
         verdicts: Option<&[Verdict]>,
-    ) -> Self {
+        progress: &Progress,
+    ) -> Result<Self> {
         let (overview, mut document, info) =
             (Overview::of(build), Document::default(), build.info());
         let title = format!("{project}: {}", info.id);
@@ -57,7 +45,8 @@ impl Report {
             if total.number().is_some() { number::marked_size(total) } else { "unknown".to_owned() }
         };
         let (cooked, shipped) = (size(summary.cooked), shipped::shipped_text(summary, size));
-        let sizes = BuildSize::unless_stopped(build).filter(|size| size.total_bytes().is_some());
+        let sizes =
+            Some(BuildSize::of(build, progress)?).filter(|size| size.total_bytes().is_some());
         let install = sizes
             .iter()
             .filter(|size| size.install.number().is_some())
@@ -68,27 +57,30 @@ impl Report {
             "Cooked packages: {}. {totals}",
             grouped(summary.cooked_packages as u64)
         ));
-        // Nothing can cancel it, and that is the only way in which it fails.
-        let patch = patch.or_else(|| Patch::of(baseline?, build, &Progress::default()).ok());
         if let Some(verdicts) = verdicts {
             document.heading(2, "Budget");
             findings::describe_verdicts(&mut document, build, verdicts, 3);
         }
-        if let Some(old) = baseline {
+        if let Some((old, patch)) = since {
             document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));
-            patch
-                .iter()
-                .for_each(|patch| diff::describe(&mut document, &patch.listed, Some(patch), 3));
+            diff::describe(&mut document, &patch.listed, Some(patch), 3);
         }
         document.heading(2, "Findings");
-        findings::describe(&mut document, build, &crate::audit::findings(build), 3);
+        contents::read(build, progress)?;
+        findings::describe(&mut document, build, &Findings::of(build, progress)?, 3);
         if let Some(sizes) = &sizes {
             document.heading(2, "Where the bytes go");
             size::describe(&mut document, build, sizes);
         }
-        if let Some(shaders) = build.shaders_unless_stopped().filter(|shaders| shaders.has_any()) {
+        let shaders = build.shaders(progress)?;
+        if shaders.has_any() {
             document.heading(2, "Shaders");
-            shaders::describe(&mut document, shaders, build.shader_total(), 3);
+            shaders::describe(
+                &mut document,
+                shaders,
+                crate::audit::shaders::total(build, shaders),
+                3,
+            );
         }
         describe_sizes(&mut document, build, &overview);
         if !build.warnings().is_empty() {
@@ -99,10 +91,8 @@ impl Report {
                 MAX_SHARES,
             );
         }
-        Self {
-            document,
-            summary: summary::summary(&title, &totals, build, patch.as_ref(), verdicts),
-        }
+        let patch = since.map(|(_, patch)| patch);
+        Ok(Self { document, summary: summary::summary(&title, &totals, build, patch, verdicts) })
     }
 
     /// Adds a chart of the size over these builds, with the line of a budget's total.

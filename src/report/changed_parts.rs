@@ -7,7 +7,7 @@ use serde_json::json;
 use super::document::Document;
 use super::number::{self, plain};
 use super::{Answer, Format, grid};
-use crate::contents::ChangedPart;
+use crate::audit::contents::ChangedPart;
 
 const MAX_LISTED: usize = 40;
 

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{stacked_chart, text};
-use crate::audit::history::stack::Stack;
+use crate::history::stack::Stack;
 
 const MAX_BARS: usize = 12;
 const MAX_LABEL_LENGTH: usize = 34;

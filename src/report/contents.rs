@@ -6,8 +6,7 @@ use super::contents_json::PackageJson;
 use super::document::Document;
 use super::number::{self, counted, grouped, plain};
 use super::{Answer, Format, grid};
-use crate::contents::{Lod, PackageContents, Sound, Texture};
-use crate::contents::{Mesh, Nanite};
+use crate::audit::contents::{Lod, Mesh, Nanite, PackageContents, Sound, Texture};
 
 const MAX_LISTED: usize = 20;
 

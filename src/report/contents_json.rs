@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::contents::{Mesh, PackageContents, Sound, Texture};
+use crate::audit::contents::{Mesh, PackageContents, Sound, Texture};
 
 #[derive(Serialize)]
 pub(super) struct PackageJson<'a> {
@@ -147,7 +147,7 @@ fn mesh(mesh: &Mesh) -> MeshJson<'_> {
         triangles: lod.triangles,
         bytes: lod.bytes,
     });
-    let nanite_triangles = if let crate::contents::Nanite::Triangles(count) = mesh.nanite {
+    let nanite_triangles = if let crate::audit::contents::Nanite::Triangles(count) = mesh.nanite {
         Some(count)
     } else {
         None

@@ -9,7 +9,8 @@ use super::number::{self, counted, plain, signed, size_or_dash};
 use super::why::{chain_json, chain_text};
 use super::{Answer, Format, amount_text, grid};
 use crate::Build;
-use crate::audit::{self, Amount, BreachCause, Evidence, Finding, NotChecked, Status, Verdict};
+use crate::audit::checks::check::{Evidence, Finder};
+use crate::audit::{Amount, BreachCause, Finding, Findings, Status, Verdict};
 
 const MAX_EVIDENCE: usize = 10;
 /// Of a budget's breaches, how many get their causes listed.
@@ -17,22 +18,21 @@ const MAX_EXPLAINED: usize = 20;
 
 pub(crate) fn finding_amount(finding: &Finding) -> String {
     let count = finding.evidence.len();
-    match finding.kind {
-        // Each line stands for all the packages that one reference keeps.
-        audit::FindingKind::HeavyReferences => {
-            format!("{} behind {}", size_or_dash(finding.bytes), counted(count, "reference"))
-        }
-        _ => amount_text(Amount { packages: count, bytes: finding.bytes }),
+    if finding.finder.lists_references {
+        format!("{} behind {}", size_or_dash(finding.bytes), counted(count, "reference"))
+    } else {
+        amount_text(Amount { packages: count, bytes: finding.bytes })
     }
 }
 
-pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Finding], level: usize) {
+pub(super) fn describe(document: &mut Document, build: &Build, findings: &Findings, level: usize) {
+    let Findings { found: findings, not_checked: checks } = findings;
     if findings.is_empty() {
         document.text("No findings.");
     }
     for finding in findings {
-        document.heading(level, format!("{}: {}", finding.kind.title(), finding_amount(finding)));
-        document.text(finding.kind.fix());
+        document.heading(level, format!("{}: {}", finding.finder.title, finding_amount(finding)));
+        document.text(finding.finder.advice);
         let row = |evidence: &Evidence| {
             [
                 size_or_dash(evidence.bytes),
@@ -46,22 +46,22 @@ pub(super) fn describe(document: &mut Document, build: &Build, findings: &[Findi
             MAX_EVIDENCE,
         );
     }
-    let checks = audit::not_checked(build);
+
     if !checks.is_empty() {
         document.heading(level, "Not checked");
     }
     checks.iter().for_each(|check| document.text(not_checked_text(check)));
 }
 
-pub(crate) fn not_checked_text(check: &NotChecked) -> String {
-    format!("{}. {}", check.kind.title(), check.reason)
+pub(crate) fn not_checked_text((finder, reason): &(&Finder, String)) -> String {
+    format!("{}. {reason}", finder.title)
 }
 
 /// Writes findings. JSON and CSV have all the evidence.
-pub fn write_findings(
+pub(crate) fn write_findings(
     out: &mut dyn Write,
     build: &Build,
-    findings: &[Finding],
+    findings: &Findings,
     format: Format,
 ) -> io::Result<()> {
     FindingsAnswer { build, findings }.write(out, format)
@@ -69,7 +69,7 @@ pub fn write_findings(
 
 struct FindingsAnswer<'a> {
     build: &'a Build,
-    findings: &'a [Finding],
+    findings: &'a Findings,
 }
 
 impl Answer for FindingsAnswer<'_> {
@@ -87,16 +87,11 @@ impl Answer for FindingsAnswer<'_> {
         let findings = self.findings;
         let name = |evidence: &Evidence| build.registry().name(evidence.package);
 
-        let all = findings
-            .iter()
-            .flat_map(|finding| finding.evidence.iter().map(|evidence| (finding.kind, evidence)));
+        let all = findings.found.iter().flat_map(|finding| {
+            finding.evidence.iter().map(|evidence| (finding.finder.key, evidence))
+        });
         let rows = all.map(|(kind, evidence)| {
-            grid::cells([
-                json!(kind).as_str().unwrap_or_default(),
-                &name(evidence),
-                &plain(evidence.bytes),
-                &evidence.note,
-            ])
+            grid::cells([kind, &name(evidence), &plain(evidence.bytes), &evidence.note])
         });
         super::write_csv(
             out,
@@ -109,14 +104,14 @@ impl Answer for FindingsAnswer<'_> {
         let findings = self.findings;
         let name = |evidence: &Evidence| build.registry().name(evidence.package);
 
-        let entry = |Finding { kind, bytes, evidence }: &Finding| {
+        let entry = |Finding { finder, bytes, evidence }: &Finding| {
             let evidence: Vec<_> = evidence
                 .iter()
                 .map(|evidence| json!({ "package": name(evidence), "bytes": evidence.bytes, "note": evidence.note }))
                 .collect();
-            json!({ "kind": kind, "title": kind.title(), "bytes": bytes, "fix": kind.fix(), "evidence": evidence })
+            json!({ "kind": finder.key, "title": finder.title, "bytes": bytes, "fix": finder.advice, "evidence": evidence })
         };
-        super::write_json(out, &findings.iter().map(entry).collect::<Vec<_>>())
+        super::write_json(out, &findings.found.iter().map(entry).collect::<Vec<_>>())
     }
 }
 
@@ -140,12 +135,9 @@ fn warning_text(verdict: &Verdict) -> Option<String> {
 
 /// Such as `+2.0 MB of 1.0 MB allowed`.
 pub(crate) fn verdict_text(verdict: &Verdict) -> String {
-    let Verdict { rule, bytes, limit_bytes, note, .. } = verdict;
-    let found = if rule.starts_with("growth") {
-        signed(*bytes)
-    } else {
-        size_or_dash(bytes.map(i64::unsigned_abs))
-    };
+    let Verdict { is_growth, bytes, limit_bytes, note, .. } = verdict;
+    let found =
+        if *is_growth { signed(*bytes) } else { size_or_dash(bytes.map(i64::unsigned_abs)) };
     let allowed = limit_bytes.map(|limit| format!(" of {} allowed", number::size(limit)));
     let sizes =
         limit_bytes.map(drop).or(bytes.map(drop)).map(|()| found + &allowed.unwrap_or_default());
@@ -184,7 +176,7 @@ pub(super) fn describe_verdicts(
     let row = |verdict: &Verdict| {
         [result_word(verdict).to_owned(), verdict.rule.clone(), verdict_text(verdict)]
     };
-    let unpassed = verdicts.iter().filter(|verdict| result_word(verdict) != "passed").count();
+    let unpassed = verdicts.iter().filter(|verdict| verdict.needs_attention()).count();
     document.table(["Result", "Limit", "Found"], verdicts.iter().map(row), unpassed + 30);
     for verdict in verdicts.iter().filter(|verdict| !verdict.causes.is_empty()).take(MAX_EXPLAINED)
     {

@@ -18,7 +18,7 @@ struct GroupsAnswer<'a>(&'a [Group]);
 
 /// The cooked size has the key `bytes` here, as in every other total.
 fn key(measure: Measure) -> &'static str {
-    if measure == Measure::COOKED { "bytes" } else { measure.figure().key }
+    if measure == Measure::Cooked { "bytes" } else { measure.figure().key }
 }
 
 impl GroupsAnswer<'_> {
@@ -27,7 +27,7 @@ impl GroupsAnswer<'_> {
         let is_summed = |&measure: &Measure| {
             self.0.first().map_or(measure.is_always_read(), |group| group.sum(measure).is_some())
         };
-        Measure::all().filter(is_summed).collect()
+        Measure::OF_COLUMNS.into_iter().filter(is_summed).collect()
     }
 
     fn lines(
@@ -55,7 +55,7 @@ impl Answer for GroupsAnswer<'_> {
             |measure| {
                 format!(
                     "{} KB",
-                    if measure == Measure::COOKED {
+                    if measure == Measure::Cooked {
                         measure.figure().title
                     } else {
                         measure.title()

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use super::number::plain;
 use super::{grid, text};
-use crate::audit::plan::disabling_lines;
+use crate::audit::checks::kinds::plugins::disabling_lines;
+use crate::build::staging_rules::staged_stem;
 use crate::name::{PackageName, fold};
-use crate::project::staged_stem;
 use crate::registry::PackageId;
 use crate::{Build, Error, Result};
 

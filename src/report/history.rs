@@ -10,8 +10,8 @@ use super::document::Document;
 use super::number::{self, counted, plain, signed};
 use super::{Answer, Format, grid};
 use crate::audit::Budget;
-use crate::audit::history::stack::{Stack, StackBy};
-use crate::audit::history::{AssetHistory, History, HistoryBuild, Presence};
+use crate::history::stack::{Stack, StackBy};
+use crate::history::{AssetHistory, History, HistoryBuild, Presence};
 use crate::{Error, Value, save};
 
 /// Of a longer history, a report lists the latest builds.

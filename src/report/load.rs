@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::number::{self, counted, grouped};
 use super::{Answer, Format, grid};
 use crate::audit::Amount;
-use crate::audit::load_simulation::{LoadSimulation, Outcome};
+use crate::audit::memory::load_simulation::{LoadSimulation, Outcome};
 use crate::loader::{Holder, Holdings, LoadState, Residency};
 use crate::name::PackageName;
 

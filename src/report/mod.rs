@@ -18,7 +18,7 @@ mod grid;
 mod groups;
 mod handoff;
 mod history;
-mod info;
+pub(crate) mod info;
 mod junit;
 mod load;
 mod memory;
@@ -55,9 +55,9 @@ pub(crate) use diff_patch::{beside_real, patch_share, patch_text};
 pub use explanation::write_explanation;
 pub use files::write_files;
 pub(crate) use findings::{
-    finding_amount, not_checked_text, outcome_text, result_word, verdict_text,
+    finding_amount, not_checked_text, outcome_text, result_word, verdict_text, write_findings,
+    write_verdicts,
 };
-pub use findings::{write_findings, write_verdicts};
 pub use groups::write_groups;
 pub(crate) use handoff::Handoff;
 pub use history::write_history;
@@ -76,11 +76,10 @@ pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference}
 pub use rules::{write_ini_lines, write_rules};
 pub(crate) use shaders::write_package_shaders;
 pub use shaders::write_shaders;
-pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation, shipped_size};
+pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation};
 pub(crate) use size::coverage_title;
 pub use size::write_size;
-pub use table::write_table;
-pub(crate) use table::{cell_text, column_name, column_title};
+pub(crate) use table::{cell_text, column_name, column_title, write_table};
 pub(crate) use textures::{reduction_text, texture_effect_text, write_texture_effect};
 pub(crate) use uncooked::{uncooked_caveat, uncooked_text, write_uncooked};
 pub(crate) use why::{

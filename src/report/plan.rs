@@ -7,8 +7,7 @@ use serde::Serialize;
 
 use super::chart::{Chart, Plot};
 use super::document::Document;
-use super::number::marked_size;
-use super::number::{self, counted, plain};
+use super::number::{self, counted, marked_size, plain};
 use super::{Answer, Format, grid};
 use crate::audit::plan::{Plan, Step, StepPackage, Unchecked};
 use crate::{Build, Caveat};
@@ -28,7 +27,7 @@ pub(crate) fn share_of_plan(plan: &Plan, bytes: u64) -> String {
 /// What the plan saves, and whether that is enough.
 pub(crate) fn plan_text(plan: &Plan) -> String {
     let (steps, saved) = (plan.taken().count(), plan.saved_bytes());
-    let (measure, total) = (plan.measure.as_str(), marked_size(plan.total()));
+    let (measure, total) = (plan.measure.name(), marked_size(plan.total()));
     let outcome = match steps {
         0 => format!("No step is planned for the {measure} size of {total}."),
         _ => format!(
@@ -260,7 +259,7 @@ impl Answer for PlanAnswer<'_> {
         let unchecked =
             |one: &Unchecked| serde_json::json!({ "kind": one.kind.key(), "reason": one.reason });
         let json = PlanJson {
-            measure: plan.measure.as_str(),
+            measure: plan.measure.name(),
             total_bytes: plan.total_bytes,
             target_bytes: plan.target_bytes,
             saved_bytes: plan.saved_bytes(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use super::handoff::Handoff;
 use super::plan::{describe, write_steps_csv};
-use crate::audit::plan::{Plan, Step};
+use crate::audit::plan::{Lines, Plan, Step};
 use crate::{Build, Error, Result, save};
 
 const MAX_NAME_LENGTH: usize = 60;
@@ -54,7 +54,7 @@ pub(crate) fn save_plan(
         }
     }
     for (file, texts) in lines {
-        let between = if file == ".uproject" { ",\n" } else { "\n\n" };
+        let between = if file == Lines::PROJECT_FILE { ",\n" } else { "\n\n" };
         let name = format!(
             "Paste into {}.txt",
             crate::mount::path::file_name(file).trim_start_matches('.')

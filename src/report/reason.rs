@@ -2,7 +2,9 @@
 
 use super::number::counted;
 use crate::Build;
-use crate::audit::plan::{engine_content, plugins};
+use crate::audit::checks::kinds::{engine_content, plugins};
+use crate::audit::links::reasons;
+use crate::audit::links::reasons::CookEvidence;
 use crate::audit::{Node, Why};
 use crate::caveat::Input;
 use crate::manage::CookReason;
@@ -59,7 +61,10 @@ pub(crate) fn remedy_text(build: &Build, why: &Why, shown: Shown) -> Option<Stri
     if !build.retention().is_root(root) || build.left_out_by(package).is_some() {
         return None;
     }
-    let is_outside = build.is_outside_project(root);
+    let evidence = build.content.cache.get::<CookEvidence>();
+    let root_name = build.registry().name(root);
+    // The evidence is read only where a root has no recorded reason.
+    let is_outside = evidence.unwrap_or(&CookEvidence::default()).is_outside_project(&root_name);
     if is_outside
         && !matches!(why.reason, Some(CookReason::Manager | CookReason::Setting | CookReason::Code))
     {
@@ -144,7 +149,7 @@ fn remedy_by_reference(build: &Build, why: &Why) -> Option<String> {
     if let count @ 1.. = others.count() {
         text += &format!(", and likewise from {}", counted(count, "other package"));
     }
-    if build.own_reason(to).is_some() {
+    if reasons::known(build).is_some_and(|reasons| reasons.of_root(to).is_some()) {
         text += &format!(
             ". {} is a root as well, so the cook also has to stop asking for it",
             name(build, to)

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::document::Document;
 use super::number::{self, counted, grouped};
 use super::{Answer, Format, grid};
-use crate::audit::{PackageShaders, Shaders};
+use crate::audit::shaders::Portion;
+use crate::audit::{PackageShaders, Shaders, shaders};
 use crate::caveat::Input;
-use crate::shader::Portion;
 use crate::{Build, Caveat, Value};
 
 const MAX_LISTED: usize = 15;
@@ -172,7 +172,7 @@ pub(super) fn describe(document: &mut Document, shaders: &Shaders, total: Value,
 
 impl ShadersAnswer<'_> {
     fn total(&self) -> Value {
-        self.build.map_or_else(|| self.shaders.total(), Build::shader_total)
+        self.build.map_or_else(|| self.shaders.total(), |build| shaders::total(build, self.shaders))
     }
 
     fn is_partial(&self) -> bool {

@@ -4,21 +4,12 @@ use super::number::{self, grouped};
 use crate::Value;
 use crate::audit::{Amount, Summary};
 
-/// A build's shipped size. Of a snapshot of version 1, only that of its packages is known.
-pub(crate) fn shipped_size(summary: &Summary) -> Value {
-    match (summary.shipped, summary.total_shipped_bytes) {
-        (Value::Unknown(cause), Some(packages)) => Value::AtLeast(packages, cause),
-        (shipped, _) => shipped,
-    }
-}
-
 /// What must follow the shipped size where it is not that of the whole build.
 pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
     let shipped = summary.shipped_packages?;
     let expected = summary.cooked_packages - summary.left_out_packages;
     let [part, all] = [shipped, expected].map(|count| grouped(count as u64));
     let caveats = [
-        summary.shipped.number().is_none().then(|| "packages only".to_owned()),
         (shipped < expected).then(|| format!("with {part} of {all} packages")),
         (shipped >= expected && !summary.container_caveats.is_empty())
             .then(|| "from incomplete containers".to_owned()),
@@ -28,14 +19,13 @@ pub(crate) fn shipped_caveat(summary: &Summary) -> Option<String> {
 
 /// What the shipped size is made of, and why it may be too low.
 pub(crate) fn shipped_explanation(summary: &Summary) -> String {
-    let what = match (summary.shipped.number(), summary.total_shipped_bytes) {
-        (Some(_), Some(packages)) => format!(
-            "All that the containers take, with shaders and other files. Packages take {} of it.",
-            number::size(packages)
-        ),
-        (None, Some(_)) => "The packages' own bytes in the containers. This older snapshot has no figure with shaders and other files.".to_owned(),
-        (_, None) => return crate::Cause::Containers.explanation().to_owned(),
+    let Some(packages) = summary.total_shipped_bytes else {
+        return crate::Cause::Containers.explanation().to_owned();
     };
+    let what = format!(
+        "All that the containers take, with shaders and other files. Packages take {} of it.",
+        number::size(packages)
+    );
     match summary.container_caveats.first() {
         None => what,
         Some(caveat) => format!("{what} It may be too low. {caveat}"),
@@ -44,10 +34,10 @@ pub(crate) fn shipped_explanation(summary: &Summary) -> String {
 
 /// The shipped size, followed by its caveat and by the part of it that is packages.
 pub(super) fn shipped_text(summary: &Summary, size: impl Fn(Value) -> String) -> String {
-    let packages = summary.shipped.number().and(summary.total_shipped_bytes);
+    let packages = summary.total_shipped_bytes;
     format!(
         "{}{}{}",
-        size(shipped_size(summary)),
+        size(summary.shipped),
         shipped_caveat(summary).map(|caveat| format!(", {caveat}")).unwrap_or_default(),
         packages
             .map(|bytes| format!("; packages take {}", number::size(bytes)))

@@ -4,7 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::{number, text};
-use crate::audit::history::stack::Stack;
+use crate::history::stack::Stack;
 
 pub(super) const HEIGHT: i32 = 380;
 /// The edges of the plot, in the units of the SVG.
@@ -71,10 +71,12 @@ pub(super) fn draw<E>(stack: &Stack, fill: Fill<'_, E>, write: WriteAt<'_, E>) -
     let mut legend = Vec::from_iter(stack.layers.iter().cloned().zip(LAYERS).rev());
     if let Some(line) = &stack.budget {
         fill([LEFT, y(line.limit_bytes) - 1.0, RIGHT, y(line.limit_bytes) + 1.0], LIMIT)?;
-        legend
-            .push((format!("Budget: {} {}", number::size(line.limit_bytes), line.measure), LIMIT));
+        legend.push((
+            format!("Budget: {} {}", number::size(line.limit_bytes), line.measure.name()),
+            LIMIT,
+        ));
         legend.extend(
-            (!line.totals.is_empty()).then(|| (format!("The {} size", line.measure), TOTAL)),
+            (!line.totals.is_empty()).then(|| (format!("The {} size", line.measure.name()), TOTAL)),
         );
     }
     for ((name, colour), row) in legend.into_iter().zip((TOP as i32..).step_by(24)) {

@@ -53,9 +53,8 @@ pub(super) fn summary(
             |verdicts| format!("{} ({title})", outcome_text(verdicts)),
         ),
     );
-    let notable = Vec::from_iter(
-        verdicts.into_iter().flatten().filter(|verdict| result_word(verdict) != "passed"),
-    );
+    let notable =
+        Vec::from_iter(verdicts.into_iter().flatten().filter(|verdict| verdict.needs_attention()));
     let row = |verdict: &&Verdict| {
         let cause = verdict.causes.first().map(|cause| {
             match chain_text(build, &cause.chain, cause.first_new) {

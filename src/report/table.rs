@@ -12,8 +12,6 @@ use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::registry::Origin;
 
-const LARGE_TABLE: usize = 50_000;
-
 /// A column's title. Sizes of uncooked files are not called Disk.
 pub(crate) fn column_name(build: &Build, column: &Column) -> String {
     let is_source =
@@ -55,21 +53,13 @@ fn partial_keys(build: &Build, cells: &[Cells], row: Node) -> Vec<Cow<'static, s
 }
 
 /// Writes these columns of some [rows](crate::audit::Table::rows). JSON is an array of objects.
-pub fn write_table(
+pub(crate) fn write_table(
     out: &mut dyn Write,
     build: &Build,
     rows: &[Node],
-    columns: &[Column],
+    cells: Vec<Cells>,
     format: Format,
 ) -> io::Result<()> {
-    let cells: Vec<Cells> = columns.iter().map(|column| Cells::new(build, column)).collect();
-    cells.iter().for_each(|cells| cells.prepare(build, rows));
-    // The first cell of a column can start work on the whole build, so those start side by side.
-    if let Some(&row) = rows.get(LARGE_TABLE) {
-        std::thread::scope(|scope| {
-            cells.iter().for_each(|cells| _ = scope.spawn(move || drop(cells.get(build, row))))
-        });
-    }
     TableAnswer { build, rows, cells }.write(out, format)
 }
 
@@ -164,7 +154,7 @@ impl Serialize for JsonCell<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match &self.1 {
             // A list stays a list, so that programs can always loop over it.
-            Cell::Unknown(_) if *self.0 == Column::Managers => to.collect_seq([""; 0]),
+            Cell::Unknown(_) if *self.0 == Column::MANAGERS => to.collect_seq([""; 0]),
             Cell::Blank | Cell::Unknown(_) => to.serialize_none(),
             Cell::Text(text) => text.serialize(to),
             Cell::Bytes(number) | Cell::Count(number) | Cell::Milliseconds(number) => {

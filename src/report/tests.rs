@@ -1,10 +1,12 @@
 //! Text from a build stays text in every export.
 
 use super::*;
-use crate::Build;
-use crate::audit::{self, Budget, Column, Diff, GroupBy, Node, Saving};
+use crate::audit::names::packages_named;
+use crate::audit::{self, Budget, Cells, Column, Diff, Findings, GroupBy, Node, Patch, Saving};
 use crate::fixture::{self, HARD, KB};
+use crate::format::pak_file_rules::PakFileRules;
 use crate::manage::Mode;
+use crate::{Build, Progress};
 
 const NAMES: [&str; 4] = ["=1+1", "<script>alert(1)<", "a|b", "\u{1b}[2J@team"];
 
@@ -35,23 +37,40 @@ fn answers(format: Format) -> [String; 7] {
     let (build, old) = (&hostile(), &fixture::shooter().open(Mode::Auto));
     let rows: Vec<Node> = build.registry().packages().map(Node::Package).collect();
     let package = |name| audit::find(build, name).unwrap().package(build).unwrap();
-    let (sum, columns) =
-        (package("=1+1"), [Column::Name, Column::Class, Column::Tag("Note".into())]);
+    let (sum, columns) = (package("=1+1"), [Column::NAME, Column::CLASS, Column::of_tag("Note")]);
     [
-        written(|out| write_table(out, build, &rows, &columns, format)),
-        written(|out| write_groups(out, &audit::group(build, &rows, GroupBy::Class), format)),
+        written(|out| {
+            write_table(
+                out,
+                build,
+                &rows,
+                Vec::from_iter(columns.iter().map(|column| Cells::new(build, column))),
+                format,
+            )
+        }),
+        written(|out| {
+            write_groups(
+                out,
+                &audit::group(build, &rows, GroupBy::Class, &Progress::default()).unwrap(),
+                format,
+            )
+        }),
         written(|out| write_why(out, build, sum, &audit::why(build, sum, 0), format)),
         written(|out| {
             write_saving(out, build, &Saving::of(build, &[package("Menu")]).unwrap(), format)
         }),
-        written(|out| write_findings(out, build, &audit::findings(build), format)),
+        written(|out| write_findings(out, build, &Findings::so_far(build), format)),
         written(|out| write_diff(out, &Diff::of(old, build), format)),
-        written(|out| write_verdicts(out, build, &budget().check(build, None), format)),
+        written(|out| write_verdicts(out, build, &budget().checked(build, None), format)),
     ]
 }
 
 fn report() -> Report {
-    Report::new("<script>", &hostile(), Some(&fixture::shooter().open(Mode::Auto)), Some(&budget()))
+    let (build, old, progress) =
+        (hostile(), fixture::shooter().open(Mode::Auto), &Progress::default());
+    let (patch, verdicts) =
+        (Patch::of(&old, &build, progress).unwrap(), budget().checked(&build, Some(&old)));
+    Report::of("<script>", &build, Some((&old, &patch)), Some(&verdicts), progress).unwrap()
 }
 
 #[test]
@@ -98,4 +117,31 @@ fn markdown_keeps_its_columns_and_mentions_nobody() {
             "{table}"
         );
     }
+}
+
+#[test]
+fn a_folder_is_handed_to_the_editor_as_a_collection_or_as_rules_for_just_its_files() {
+    let build = fixture::shooter().add("/Feature/T_Own", "Texture2D", KB).open(Mode::Auto);
+    let text = |form: Handoff, name| {
+        form.bytes(&build, &packages_named(&build, name).unwrap())
+            .map(|bytes| String::from_utf8(bytes).unwrap())
+    };
+    let collection = text(Handoff::Collection, "/Game/Weapons").unwrap();
+    let expected = "^FileVersion:2\nType:Static\nGuid:[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}\nParentGuid:[-0]{36}\n\n\
+                    /Game/Weapons/Rifle.Rifle\n/Game/Weapons/T_Rifle.T_Rifle\n$";
+    assert!(
+        regex::bytes::Regex::new(expected).unwrap().is_match(collection.as_bytes()),
+        "{collection}"
+    );
+
+    let rules =
+        PakFileRules::read(&[&text(Handoff::PakRules, "/Game/Weapons").unwrap()], "Windows", false)
+            .unwrap();
+    let files = ["Game/Content/Weapons/T_Rifle.ubulk", "Game/Content/Weapons/Rifle2.uasset"];
+    assert_eq!(files.map(|file| rules.rule_for(file).is_some()), [true, false]);
+    assert_eq!(
+        text(Handoff::Uproject, "feature").unwrap(),
+        "{ \"Name\": \"Feature\", \"Enabled\": false }\n"
+    );
+    assert!(text(Handoff::Uproject, "T_Logo").is_err());
 }

@@ -8,6 +8,7 @@ use super::document::Document;
 use super::number::{self, counted, plain};
 use super::{Answer, Format, grid};
 use crate::Build;
+use crate::audit::Measure;
 use crate::audit::textures::effect::{Reduction, Reductions, SIZES, TextureEffect};
 use crate::registry::PackageId;
 
@@ -68,7 +69,8 @@ impl EffectAnswer<'_> {
 
 /// Each key with its number.
 fn figures(sizes: &Reductions) -> impl Iterator<Item = (String, Option<u64>)> {
-    SIZES.into_iter().zip(*sizes).flat_map(|((key, _), size)| {
+    SIZES.into_iter().zip(*sizes).flat_map(|(measure, size)| {
+        let key = if measure == Measure::Cooked { "disk" } else { measure.name() };
         [(format!("{key}_bytes"), size.before.number()), (format!("saved_{key}_bytes"), size.saved)]
     })
 }

@@ -10,7 +10,7 @@ use super::why::chain_json;
 use super::{Answer, Format, grid};
 use crate::Build;
 use crate::audit::Why;
-use crate::audit::uncooked::{Absence, Referencer, Uncooked};
+use crate::audit::links::uncooked::{Absence, Referencer, Uncooked};
 use crate::name::PackageName;
 
 const MAX_LISTED: usize = 20;

@@ -9,9 +9,9 @@ use super::number::{self, counted, size_or_dash};
 use super::reason::{reason_text, remedy_text};
 use super::{Answer, Format, amount_text, grid};
 use crate::Build;
+use crate::audit::links::retained::retained_bytes;
 use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
-use crate::manage::CookReason;
-use crate::manage::SettingLine;
+use crate::manage::{CookReason, SettingLine};
 use crate::registry::{Implied, PackageId};
 
 const MAX_LISTED: usize = 20;
@@ -90,7 +90,7 @@ impl Answer for WhyAnswer<'_> {
             [
                 link_text(link),
                 registry.name(link.package).into_owned(),
-                size_or_dash(build.retained_bytes(link.package)),
+                size_or_dash(retained_bytes(build, link.package)),
             ]
         };
         for (chain, at) in chains().filter(|chain| !chain.is_empty()).zip(0..) {
@@ -157,7 +157,7 @@ impl Answer for WhyAnswer<'_> {
             &json!({
                 "package": registry.name(package),
                 "cooked": registry.ships(package),
-                "retained_bytes": build.retained_bytes(package),
+                "retained_bytes": retained_bytes(build, package),
                 "chain": chain_json(build, &why.chain),
                 "reason": why.reason,
                 "remedy": remedy_text(build, why, |path| path),

@@ -2,7 +2,7 @@
 
 use super::pictures::{Format, Look, Painter};
 use super::stage::Filler;
-use crate::contents::{PixelFormat, Place};
+use crate::audit::contents::{PixelFormat, Place};
 use crate::format::contents::write::{ExportWriter, TextureData};
 
 pub(super) const SAMPLE_RATE: u32 = 22_050;

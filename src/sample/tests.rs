@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 
+use crate::audit::contents;
+use crate::audit::contents::Sources;
 use crate::picture::PictureOptions;
 use crate::{Build, OpenOptions, Progress};
 
@@ -9,7 +11,10 @@ fn builds_with_bytes() -> Vec<Build> {
     let project = super::project().unwrap();
     let open = |info| project.open(info, &OpenOptions::default(), &Progress::default()).unwrap();
     let has_bytes = |build: &Build| {
-        build.registry().find("/Game/Maps/Harbor").is_some_and(|map| build.has_package_bytes(map))
+        build
+            .registry()
+            .find("/Game/Maps/Harbor")
+            .is_some_and(|map| contents::has_bytes(&build, map, &Progress::default()).unwrap())
     };
     project.builds().iter().map(open).filter(has_bytes).collect()
 }
@@ -23,7 +28,10 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
     assert_eq!(platforms, ["Android_ASTC", "Windows"]);
     for build in &builds {
         let (registry, mut by_pixels) = (build.registry(), HashMap::<_, Vec<_>>::default());
-        for package in registry.packages().filter(|&package| build.has_package_bytes(package)) {
+        for package in registry
+            .packages()
+            .filter(|&package| contents::has_bytes(&build, package, &Progress::default()).unwrap())
+        {
             let (inside, asset) =
                 (build.inspect(package).unwrap(), registry.main_asset(package).unwrap());
             let (name, tag) = (&inside.package, |key| asset.tag(key).unwrap().into_owned());
@@ -43,7 +51,12 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
                     }
                     let mut pixels = blake3::Hasher::new();
                     for level in (0..texture.mips.len()).rev().take(8) {
-                        pixels.update(&build.read_mip(package, texture, level).unwrap());
+                        pixels.update(
+                            &Sources::of(&build, &Progress::default())
+                                .unwrap()
+                                .read_mip(&registry.name(package), texture, level)
+                                .unwrap(),
+                        );
                     }
                     by_pixels.entry(pixels.finalize()).or_default().push(asset.name().into_owned());
                 }

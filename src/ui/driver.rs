@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, RawInput, Rect, ViewportId, pos2, vec2};
 
+use super::state::action::LoaderCommand;
 use crate::audit::{Column, GroupBy, Query, Source};
 use crate::ui::Launch;
 use crate::ui::shell::app::App;
@@ -84,7 +85,7 @@ impl Window {
         let start = Instant::now();
         self.app.apply(&self.context, Command::Cancel.into());
         // An opening is let go of at once, so its thread is waited for.
-        while self.app.has_task_to_cancel()
+        while self.app.workers.progress().is_some()
             || self.app.session.is_none() && self.app.workers.is_busy()
         {
             self.draw_while_busy(Duration::from_millis(1));
@@ -95,7 +96,7 @@ impl Window {
     /// Goes to the Loader and loads the selection, without waiting for the load.
     pub fn start_loading(&mut self) {
         self.apply(Action::Show(ViewId::LOADER));
-        self.app.apply(&self.context, Command::Load.into());
+        self.app.apply(&self.context, Command::Loader(LoaderCommand::Load).into());
     }
 
     /// Presses F5, without waiting.

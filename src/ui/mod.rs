@@ -9,7 +9,7 @@ mod shell;
 mod state;
 #[cfg(test)]
 mod tests;
-mod views;
+pub(crate) mod views;
 
 use std::path::PathBuf;
 

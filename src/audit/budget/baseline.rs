@@ -1,12 +1,13 @@
 //! Whether an earlier build can serve as the baseline of a check.
 
+use rayon::prelude::*;
+
 use crate::Build;
 use crate::audit::Measure;
+use crate::discover::layout::is_same_platform;
 use crate::mount::{Handle, Mount};
 use crate::name::PackageName;
-use crate::project::is_same_platform;
 use crate::registry::PackageId;
-use rayon::prelude::*;
 
 /// Why growth from `old` to `new` would say nothing. `any_platform` is set where a user picked the
 /// baseline's platform.
@@ -39,7 +40,7 @@ pub(super) fn why_unsuitable(
             )
         }
         _ if !any_platform && is_other_dlc => format!("the baseline is another DLC, {}", before.id),
-        _ if measure == Measure::COOKED && origins[0] != origins[1] && !origins.contains(&None) => {
+        _ if measure == Measure::Cooked && origins[0] != origins[1] && !origins.contains(&None) => {
             "the two builds measure cooked sizes in different ways".to_owned()
         }
         _ => return None,
@@ -51,8 +52,10 @@ fn is_same_build(old: &Build, new: &Build, measure: Measure) -> bool {
     let files = |build: &Build| -> Vec<Handle> {
         // A snapshot has all its sizes, and a registry the cooked ones.
         let size_source = build
-            .registry_file()
-            .filter(|_| measure == Measure::COOKED || !build.mounts().has_containers());
+            .content
+            .own_file
+            .as_ref()
+            .filter(|_| measure == Measure::Cooked || !build.mounts().has_containers());
         let counted = build
             .mounts()
             .mounts()

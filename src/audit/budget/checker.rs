@@ -7,23 +7,23 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
-use super::baseline;
 use super::file::Limit;
-use super::reading::{Reading, doubt_about_all, package_bytes};
+use super::reading::{Reading, doubt_about_all};
 use super::scope::{Member, Scope};
-use super::{BreachCause, Status, Verdict, names};
-use crate::audit::{self, Link, Measure, Shaders};
+use super::{BreachCause, Platforms, Status, Verdict, baseline, names};
+use crate::audit::links::reasons;
+use crate::audit::{self, Link, Measure, Shaders, shaders};
 use crate::caveat::Input;
 use crate::name::{self, PackageName, PrimaryAssetId};
-use crate::registry::Origin;
-use crate::registry::PackageId;
-use crate::{Build, Cause, Value};
+use crate::registry::{Origin, PackageId};
+use crate::{Build, Cause, Progress, Result, Value};
 
 const MAX_CAUSES: usize = 3;
 
 pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> Verdict {
     Verdict {
         rule,
+        is_growth: false,
         status,
         bytes: None,
         limit_bytes: None,
@@ -59,33 +59,39 @@ pub(super) struct Checker<'a> {
     build: &'a Build,
     doubt_about_all: Option<String>,
     /// Or else why there is none to measure growth by.
-    baseline: Result<&'a Build, String>,
+    baseline: std::result::Result<&'a Build, String>,
     measure: Measure,
+    progress: &'a Progress,
     /// Why each package ships that was a cause before. Limits that share content share causes.
     chains: RefCell<HashMap<PackageId, Vec<Link>>>,
 }
 
 impl<'a> Checker<'a> {
-    /// `any_platform` lets the baseline be of another platform.
     pub fn new(
         build: &'a Build,
         baseline: Option<&'a Build>,
-        any_platform: bool,
+        platforms: Platforms,
         measure: Measure,
+        progress: &'a Progress,
     ) -> Self {
-        let usable =
-            |old: &'a Build| match baseline::why_unsuitable(old, build, measure, any_platform) {
-                Some(doubt) => Err(doubt),
-                None if !measure.is_known(old) => Err(no_sizes("baseline", measure)),
-                None => doubt_about_all(old)
-                    .map_or(Ok(old), |doubt| Err(format!("in the baseline: {doubt}"))),
-            };
+        let usable = |old: &'a Build| match baseline::why_unsuitable(
+            old,
+            build,
+            measure,
+            platforms == Platforms::Any,
+        ) {
+            Some(doubt) => Err(doubt),
+            None if !measure.is_known(old) => Err(no_sizes("baseline", measure)),
+            None => doubt_about_all(old)
+                .map_or(Ok(old), |doubt| Err(format!("in the baseline: {doubt}"))),
+        };
         let baseline = baseline.ok_or_else(|| "it needs a baseline".to_owned()).and_then(usable);
         Self {
             build,
             doubt_about_all: doubt_about_all(build),
             baseline,
             measure,
+            progress,
             chains: RefCell::default(),
         }
     }
@@ -108,7 +114,8 @@ impl<'a> Checker<'a> {
         self.doubt_about_all.clone().or(why.map(str::to_owned))
     }
 
-    fn causes(&self, packages: impl Iterator<Item = Member>) -> Vec<BreachCause> {
+    fn causes(&self, packages: impl Iterator<Item = Member>) -> Result<Vec<BreachCause>> {
+        reasons::read(self.build, self.progress)?;
         let mut largest = Vec::new();
         for key in packages.map(|(package, size)| (Reverse(size.number()), package)) {
             if largest.get(MAX_CAUSES - 1).is_none_or(|last| key < *last) {
@@ -127,11 +134,11 @@ impl<'a> Checker<'a> {
             let chain = self.chains.borrow_mut().entry(package).or_insert_with(search).clone();
             BreachCause { package, bytes, first_new: chain.iter().position(is_new), chain }
         };
-        largest.into_iter().map(cause).collect()
+        Ok(largest.into_iter().map(cause).collect())
     }
 
     /// The packages that grew the most, or else the largest.
-    fn causes_of_size(&self, now: &Reading, before: Option<&Reading>) -> Vec<BreachCause> {
+    fn causes_of_size(&self, now: &Reading, before: Option<&Reading>) -> Result<Vec<BreachCause>> {
         let before = self.old_build().zip(before).map(|(old, before)| {
             (old.registry(), HashMap::from_iter(before.members.iter().copied()))
         });
@@ -143,8 +150,8 @@ impl<'a> Checker<'a> {
             let growth = size.number()?.checked_sub(old_bytes(package).unwrap_or(0));
             Some((package, Value::Known(growth.filter(|&growth| growth > 0)?)))
         };
-        let grown = self.causes(now.members.iter().filter_map(growth));
-        if grown.is_empty() { self.causes(now.members.iter().copied()) } else { grown }
+        let grown = self.causes(now.members.iter().filter_map(growth))?;
+        if grown.is_empty() { self.causes(now.members.iter().copied()) } else { Ok(grown) }
     }
 
     fn unmatched(&self, scope: &Scope) -> String {
@@ -172,25 +179,29 @@ impl<'a> Checker<'a> {
     }
 
     /// A verdict on a scope's size, and one on its growth, as far as `limit` has them.
-    pub fn sizes(&self, name: String, scope: &Scope, limit: Limit) -> Vec<Verdict> {
-        let mut now = Reading::of(self.build, scope, self.measure);
+    pub fn sizes(&self, name: String, scope: &Scope, limit: Limit) -> Result<Vec<Verdict>> {
+        self.progress.advance(0)?;
+        let mut now = Reading::of(self.build, scope, self.measure, self.progress)?;
         now.doubt = self.doubt_about_all.clone().or(now.doubt);
         let Some(bytes) = now.value.number() else {
             let is_whole_build = matches!(scope, Scope::Install | Scope::Shaders);
-            return vec![match now.doubt {
+            return Ok(vec![match now.doubt {
                 _ if !is_whole_build && !self.measure.is_known(self.build) => {
                     verdict(name, Status::Unknown, no_sizes("build", self.measure))
                 }
                 Some(doubt) => verdict(name, Status::Unknown, doubt),
                 None => verdict(name, Status::Unmatched, self.unmatched(scope)),
-            }];
+            }]);
         };
-        let before = self.baseline.as_ref().map(|old| Reading::of(old, scope, self.measure));
+        let before = match &self.baseline {
+            Ok(old) => Ok(Reading::of(old, scope, self.measure, self.progress)?),
+            Err(why) => Err(why),
+        };
         let management = self.build.management();
         let is_assumed = matches!(scope, Scope::Primary(id) if management.find(id).is_some_and(|primary| management.is_assumed(primary)));
         let unregistered = (is_assumed || scope.unregistered_package(self.build).is_some())
             .then_some("it is not registered, so this is all that it would manage");
-        let judge = |rule: String, found: i64, levels: [Option<u64>; 2], remark: Option<&str>| {
+        let judge = |rule: String, found: i64, levels: [Option<u64>; 2]| -> Result<Verdict> {
             let [allowed, warn] = levels.map(|level| level.map(|bytes| bytes.min(i64::MAX as u64)));
             let is_past = |level: &u64| found > level.cast_signed();
             let status = match now.doubt {
@@ -199,64 +210,57 @@ impl<'a> Checker<'a> {
                 None => Status::Passed,
             };
             let note: Vec<&str> =
-                [now.doubt.as_deref(), remark, unregistered].into_iter().flatten().collect();
+                [now.doubt.as_deref(), unregistered].into_iter().flatten().collect();
             let warning_bytes = warn.filter(|level| status == Status::Passed && is_past(level));
             let causes = if status == Status::Failed || warning_bytes.is_some() {
-                self.causes_of_size(&now, before.as_ref().ok())
+                self.causes_of_size(&now, before.as_ref().ok())?
             } else {
                 Vec::new()
             };
-            Verdict {
+            Ok(Verdict {
                 bytes: Some(found),
                 limit_bytes: allowed,
                 warning_bytes,
                 causes,
                 ..verdict(rule, status, note.join("; "))
-            }
+            })
         };
-        let size = limit.max.or(limit.warn).map(|_| match now.lacks_containers {
-            true => verdict(
-                name.clone(),
-                Status::Unknown,
-                "this older snapshot holds package bytes only; make a new one",
-            ),
-            false => judge(name.clone(), bytes.cast_signed(), [limit.max, limit.warn], None),
-        });
-        let growth = limit.growth.or(limit.warn_growth).map(|_| {
+        let mut verdicts = Vec::new();
+        if limit.max.or(limit.warn).is_some() {
+            verdicts.push(judge(name.clone(), bytes.cast_signed(), [limit.max, limit.warn])?);
+        }
+        if limit.growth.or(limit.warn_growth).is_some() {
             let rule = format!("growth of {name}");
-            let before = match &before {
+            let is_cooked = |build: &Build| shaders::known(build).map(Shaders::is_cooked);
+            let growth = match &before {
+                Err(why) => verdict(rule, Status::Unknown, *why),
                 Ok(Reading { doubt: Some(doubt), .. }) => {
-                    return verdict(rule, Status::Unknown, format!("in the baseline: {doubt}"));
+                    verdict(rule, Status::Unknown, format!("in the baseline: {doubt}"))
                 }
-                Ok(before) => before,
-                Err(why) => return verdict(rule, Status::Unknown, *why),
+                Ok(_)
+                    if matches!(scope, Scope::Shaders)
+                        && self.old_build().map(is_cooked) != Some(is_cooked(self.build)) =>
+                {
+                    verdict(
+                        rule,
+                        Status::Unknown,
+                        "one build has cooked shaders and the other shipped ones",
+                    )
+                }
+                Ok(before) => {
+                    let old = before.value.counted();
+                    let allowed = [limit.growth, limit.warn_growth]
+                        .map(|growth| Some(growth?.bytes_over(old)));
+                    judge(rule, bytes.cast_signed().saturating_sub(old.cast_signed()), allowed)?
+                }
             };
-            let is_cooked = |build: &Build| build.shaders_unless_stopped().map(Shaders::is_cooked);
-            if matches!(scope, Scope::Shaders)
-                && self.old_build().map(is_cooked) != Some(is_cooked(self.build))
-            {
-                return verdict(
-                    rule,
-                    Status::Unknown,
-                    "one build has cooked shaders and the other shipped ones",
-                );
-            }
-            let packages_only = now.lacks_containers || before.lacks_containers;
-            let [old, new] = [before, &now].map(|side| {
-                if packages_only { package_bytes(&side.members) } else { side.value }.counted()
-            });
-            let allowed =
-                [limit.growth, limit.warn_growth].map(|growth| Some(growth?.bytes_over(old)));
-            let remark = packages_only.then_some(
-                "package bytes only on both sides, since an older snapshot holds no more",
-            );
-            judge(rule, new.cast_signed().saturating_sub(old.cast_signed()), allowed, remark)
-        });
-        size.into_iter().chain(growth).collect()
+            verdicts.push(Verdict { is_growth: true, ..growth });
+        }
+        Ok(verdicts)
     }
 
     /// A pattern limits each primary asset that it matches, and a type alone all of that type.
-    pub fn primary_assets(&self, pattern: &str, limit: Limit) -> Vec<Verdict> {
+    pub fn primary_assets(&self, pattern: &str, limit: Limit) -> Result<Vec<Verdict>> {
         let (registry, management) = (self.build.registry(), self.build.management());
         let matcher = WildMatch::new_case_insensitive(pattern.trim());
         let untagged_maps = management
@@ -282,10 +286,10 @@ impl<'a> Checker<'a> {
         };
         let mut ids: Vec<&PrimaryAssetId> = all().filter(matches).collect();
         ids.sort_unstable();
-        let mut verdicts: Vec<Verdict> = ids
-            .iter()
-            .flat_map(|&id| self.sizes(id.to_string(), &Scope::Primary(id.clone()), limit))
-            .collect();
+        let mut verdicts = Vec::new();
+        for &id in &ids {
+            verdicts.extend(self.sizes(id.to_string(), &Scope::Primary(id.clone()), limit)?);
+        }
         // What is left unmatched was not cooked, and so takes no bytes.
         if verdicts.iter().any(|verdict| verdict.status != Status::Unmatched) {
             verdicts.retain(|verdict| verdict.status != Status::Unmatched);
@@ -298,26 +302,33 @@ impl<'a> Checker<'a> {
                 format!("no primary asset matches{}", hint(pattern, known)),
             ));
         }
-        verdicts
+        Ok(verdicts)
     }
 
     /// `named` are the packages that the entry [names](names::matching).
-    pub fn forbidden(&self, entry: &str, named: &[PackageId], with_hint: bool) -> Verdict {
+    pub fn forbidden(&self, entry: &str, named: &[PackageId], with_hint: bool) -> Result<Verdict> {
         let rule = format!("forbidden {entry}");
         let cooked =
             named.iter().copied().filter(|&package| self.build.registry().is_cooked(package));
         let cooked: Vec<Member> = cooked
-            .map(|package| (package, self.measure.figure().reader(self.build).of_package(package)))
+            .map(|package| (package, self.measure.reader(self.build).of_package(package)))
             .collect();
         if cooked.is_empty() {
             let near = if with_hint { names::near_misses(self.build, entry) } else { Vec::new() };
             let note = named
                 .is_empty()
                 .then(|| format!("it names nothing in this build{}", suggestion(near)));
-            return passed_unless(rule, self.doubt_about_names(entry), &note.unwrap_or_default());
+            return Ok(passed_unless(
+                rule,
+                self.doubt_about_names(entry),
+                &note.unwrap_or_default(),
+            ));
         }
         let note = format!("{} cooked", cooked.len());
-        Verdict { causes: self.causes(cooked.into_iter()), ..verdict(rule, Status::Failed, note) }
+        Ok(Verdict {
+            causes: self.causes(cooked.into_iter())?,
+            ..verdict(rule, Status::Failed, note)
+        })
     }
 
     pub fn required(&self, entry: &str, named: Vec<PackageId>) -> Verdict {

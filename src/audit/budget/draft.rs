@@ -2,12 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{Budget, Status};
-use crate::audit::BuildSize;
-use crate::audit::plan::PlanMeasure;
-use crate::audit::totals::overview::{Overview, Share};
+use super::{Budget, Platforms, Status, Verdict};
+use crate::audit::Measure;
+use crate::audit::size::overview::{Overview, Share};
 use crate::size_text::size;
-use crate::{Build, Cause, Error, Result};
+use crate::{Build, Cause, Error, Progress, Result};
 
 /// Of classes and of folders, only the largest get a limit.
 const MAX_PARTS: usize = 5;
@@ -17,6 +16,23 @@ const MAX_CHUNKS: usize = 30;
 struct Entry {
     table: &'static str,
     key: String,
+}
+
+impl Entry {
+    /// What the check itself finds under a limit that any size keeps. So a limit that it could not check is left out.
+    fn verdict(
+        &self,
+        build: &Build,
+        measure: Measure,
+        progress: &Progress,
+    ) -> Result<Option<Verdict>> {
+        let heading =
+            if self.table.is_empty() { String::new() } else { format!("[{}]\n", self.table) };
+        let text =
+            format!("measure = \"{}\"\n{heading}{} = \"900000 GB\"", measure.name(), self.key);
+        let Ok(budget) = Budget::parse(&text) else { return Ok(None) };
+        Ok(budget.check(build, None, Platforms::Same, progress)?.pop())
+    }
 }
 
 /// A JSON string is a key of TOML too, which not every string of TOML is.
@@ -51,48 +67,44 @@ fn entries(build: &Build) -> Vec<Entry> {
 }
 
 /// The text of a budget that this build passes, with `headroom` percent to grow and a warning at half of that.
-pub(crate) fn first_budget(build: &Build, headroom: f64) -> Result<String> {
-    // Each size is what the check itself finds, so a limit that it could not check is left out.
-    let measured = |measure: &str, Entry { table, key }: &Entry| {
-        let heading = if table.is_empty() { String::new() } else { format!("[{table}]\n") };
-        let probe =
-            Budget::parse(&format!("measure = \"{measure}\"\n{heading}{key} = \"900000 GB\""))
-                .ok()?;
-        let verdict = probe.check(build, None).pop()?;
-        Some(
-            verdict
-                .bytes
-                .filter(|_| verdict.status == Status::Passed)
-                .map(i64::unsigned_abs)
-                .ok_or(verdict.note),
-        )
-    };
+pub(crate) fn first_budget(build: &Build, headroom: f64, progress: &Progress) -> Result<String> {
     let entries = entries(build);
-    let has_install =
-        BuildSize::unless_stopped(build).is_some_and(|size| size.install.number().is_some());
-    let usual = PlanMeasure::usual(build).as_str();
-    let measures = ["install"]
-        .into_iter()
-        .filter(|_| has_install && usual == "shipped")
-        .chain([usual, "cooked"]);
-    let mut totals =
-        measures.filter_map(|measure| Some((measure, measured(measure, &entries[0])?)));
-    let Some((measure, _)) = totals.find(|(_, total)| total.is_ok()) else {
-        let why = measured("cooked", &entries[0]).and_then(|total| total.err()?);
+    let (measure, mut why_not) = (Measure::usual(build), None);
+    let has_install = measure == Measure::Shipped
+        && crate::audit::size::read(build, progress)?.install.number().is_some();
+    let mut chosen = None;
+    for measure in
+        has_install.then_some(Measure::Install).into_iter().chain([measure, Measure::Cooked])
+    {
+        match entries[0].verdict(build, measure, progress)? {
+            Some(total) if total.status == Status::Passed => {
+                chosen = Some(measure);
+                break;
+            }
+            total => why_not = total.and_then(|total| total.note),
+        }
+    }
+    let Some(measure) = chosen else {
         let cause = format!(
             "no budget could be checked on it: {}",
-            why.as_deref().unwrap_or(Cause::Sizes.explanation())
+            why_not.as_deref().unwrap_or(Cause::Sizes.explanation())
         );
         return Err(Error::Refused { path: build.info().path.clone(), cause });
     };
+    let name = measure.name();
     let mut text = format!(
         "# Each limit is {headroom}% above the build that this was made from, and warns at half of that.\n\
          # With a baseline, a limit can also have growth = \"2%\" and warn_growth = \"1%\".\n\
-         budget_version = 1\nmeasure = \"{measure}\"\n\n"
+         budget_version = 1\nmeasure = \"{name}\"\n\n"
     );
     let mut table = "";
     for entry in &entries {
-        let Some(Ok(bytes)) = measured(measure, entry) else { continue };
+        let Some(Verdict { status: Status::Passed, bytes: Some(bytes), .. }) =
+            entry.verdict(build, measure, progress)?
+        else {
+            continue;
+        };
+        let bytes = bytes.unsigned_abs();
         let [warn, max] = [headroom / 2.0, headroom].map(|percent| with_headroom(bytes, percent));
         // Writing to a string cannot fail.
         if std::mem::replace(&mut table, entry.table) != entry.table {

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::audit::{Measure, table::filter};
+use crate::audit::Measure;
 use crate::format::text;
 use crate::mount::FileSystem;
+use crate::quantity::{percentage, size_with_unit};
 use crate::{FormatError, Result};
 
 /// Raise it only with a migration: `tests/fixtures/budget-v1.toml` must always open.
@@ -22,7 +23,8 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 pub struct Budget {
     #[serde(rename = "budget_version")]
     _version: u32,
-    pub(super) measure: BudgetMeasure,
+    #[serde(deserialize_with = "measure_by_name")]
+    pub(crate) measure: Measure,
     pub(super) total: Option<Limit>,
     pub(super) shaders: Option<Limit>,
     pub(super) chunks: BTreeMap<String, Limit>,
@@ -47,28 +49,13 @@ pub(super) struct MemoryLimit {
     pub texture_group: Option<String>,
 }
 
-/// Which size the limits are about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct BudgetMeasure {
-    pub of_packages: Measure,
-    /// Whether the total is the install size. Packages then count as they ship.
-    pub is_install: bool,
-}
-
-impl TryFrom<String> for BudgetMeasure {
-    type Error = String;
-
-    fn try_from(name: String) -> std::result::Result<Self, String> {
-        let is_install = name == "install";
-        let found = Measure::all()
-            .find(|measure| measure.name() == name)
-            .or(is_install.then_some(Measure::SHIPPED));
-        found.map(|of_packages| Self { of_packages, is_install }).ok_or_else(|| {
-            let names: Vec<_> = Measure::all().map(Measure::name).collect();
-            format!("there is no measure \"{name}\"; use {} or install", names.join(", "))
-        })
-    }
+fn measure_by_name<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<Measure, D::Error> {
+    let name = String::deserialize(from)?;
+    let mut all = Measure::OF_COLUMNS.into_iter().chain([Measure::Install]);
+    all.find(|measure| measure.name() == name).ok_or_else(|| {
+        let names = Measure::OF_COLUMNS.map(Measure::name).join(", ");
+        de::Error::custom(format!("there is no measure \"{name}\"; use {names} or install"))
+    })
 }
 
 /// An entry that no package could match would always pass, so it is refused.
@@ -101,22 +88,6 @@ pub(super) struct Limit {
 pub(super) enum Growth {
     Bytes(u64),
     Percent(f64),
-}
-
-/// A bare number could be meant in any unit, so only 0 may lack one.
-pub(crate) fn size_with_unit(text: &str) -> std::result::Result<u64, String> {
-    let bytes = filter::bytes(text.trim())
-        .filter(|&bytes| bytes == 0.0 || bytes > 0.0 && text.contains(char::is_alphabetic));
-    let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
-    bytes
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| format!("\"{text}\" is not a size such as \"250 MB\"{hint}"))
-}
-
-/// The number of a text such as `2.5%`.
-pub(crate) fn percentage(text: &str) -> Option<f64> {
-    let number = text.trim().strip_suffix('%')?.trim().parse().ok();
-    number.filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }
 
 impl Growth {
@@ -194,13 +165,9 @@ impl<'de> Deserialize<'de> for Limit {
 
 impl Budget {
     /// Reads a budget file. An unknown key is refused, and so is a file that limits nothing.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::load_with_warnings(path)?.0)
-    }
-
-    /// The same, with sentences for a user about characters in its comments that could not be read.
+    /// The sentences that come with it are about characters in its comments that could not be read.
     /// In an entry such characters are an error, since the entry would match nothing.
-    pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
+    pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
         let (files, inside) = FileSystem::around(path.as_ref());
         let parse = |bytes: &[u8]| Self::parse(&text::decode_file(bytes)?);
         files.open(&inside)?.parse_document(MAX_FILE_BYTES, parse)
@@ -250,13 +217,9 @@ impl Budget {
         Ok(budget)
     }
 
-    /// The name of its measure and its limit on the total, if it has one.
-    pub(crate) fn total_limit(&self) -> Option<(&'static str, u64)> {
-        let BudgetMeasure { of_packages, is_install } = self.measure;
-        Some((
-            if is_install { "install" } else { of_packages.name() },
-            self.total?.max.or(self.total?.warn)?,
-        ))
+    /// Its limit on the total, if it has one.
+    pub(crate) fn total_limit(&self) -> Option<u64> {
+        self.total?.max.or(self.total?.warn)
     }
 
     /// Every key and entry that is compared with a build's names.

@@ -4,14 +4,14 @@ use super::checker::{Checker, hint, verdict};
 use super::file::{Limit, MemoryLimit};
 use super::scope::Scope;
 use super::{Status, Verdict, names};
-use crate::Build;
 use crate::audit::{Measure, Node};
 use crate::name::{ObjectPath, PrimaryAssetId, fold};
 use crate::registry::PackageId;
+use crate::{Build, Result};
 
 impl MemoryLimit {
     pub(super) fn limit_on(&self, measure: Measure) -> Option<Limit> {
-        if measure == Measure::RESIDENT { self.resident } else { self.fully_streamed }
+        if measure == Measure::Resident { self.resident } else { self.fully_streamed }
     }
 
     /// The cooked packages that it names. A type alone stands for the project's assets of that type.
@@ -40,8 +40,8 @@ impl MemoryLimit {
         build: &Build,
         checker: &Checker<'_>,
         measure: Measure,
-    ) -> Vec<Verdict> {
-        let Some(limit) = self.limit_on(measure) else { return Vec::new() };
+    ) -> Result<Vec<Verdict>> {
+        let Some(limit) = self.limit_on(measure) else { return Ok(Vec::new()) };
         let class =
             self.class.as_deref().map(|class| ObjectPath::parse(class).short_name().to_owned());
         let texture_group =
@@ -63,7 +63,7 @@ impl MemoryLimit {
                 class: class.clone(),
                 texture_group: texture_group.clone(),
             };
-            verdicts.extend(checker.sizes(name, &scope, limit));
+            verdicts.extend(checker.sizes(name, &scope, limit)?);
         }
         // An asset that loads nothing of the class or group keeps the limit.
         if verdicts.iter().any(|verdict| verdict.status != Status::Unmatched) {
@@ -76,6 +76,6 @@ impl MemoryLimit {
             let note = format!("no cooked asset matches{}", hint(&self.assets, types));
             verdicts.push(verdict(rule(&self.assets), Status::Unmatched, note));
         }
-        verdicts
+        Ok(verdicts)
     }
 }

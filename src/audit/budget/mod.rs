@@ -7,19 +7,19 @@ mod file;
 mod memory;
 mod reading;
 mod scope;
-
-use serde::Serialize;
+#[cfg(test)]
+mod tests;
 
 use checker::Checker;
 pub(crate) use draft::first_budget;
 pub use file::Budget;
-pub(crate) use file::{percentage, size_with_unit};
 use scope::Scope;
+use serde::Serialize;
 
 use super::{Link, Measure, names};
-use crate::Build;
 use crate::name::ObjectPath;
 use crate::registry::PackageId;
+use crate::{Build, Progress, Result};
 
 /// How many names are compared in all to suggest what forbidden entries may have meant.
 const MAX_NAMES_COMPARED: usize = 1_000_000;
@@ -59,6 +59,8 @@ pub struct BreachCause {
 pub struct Verdict {
     /// What was limited, such as `chunk 1` or `growth of class Texture2D`.
     pub rule: String,
+    /// Whether it is about growth since the baseline, and not about a size.
+    pub is_growth: bool,
     /// How it came out.
     pub status: Status,
     /// The size or the growth that was found.
@@ -73,26 +75,37 @@ pub struct Verdict {
     pub causes: Vec<BreachCause>,
 }
 
+impl Verdict {
+    /// False only for a pass without a warning.
+    pub fn needs_attention(&self) -> bool {
+        self.status != Status::Passed || self.warning_bytes.is_some()
+    }
+}
+
+/// Which platforms a baseline may be for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Platforms {
+    Same,
+    /// The user has picked the baseline's platform.
+    Any,
+}
+
 impl Budget {
     /// A verdict for each limit, the worst first. The build passes if all of them pass.
-    ///
-    /// Growth is unknown against the build itself, or against a build for another platform.
-    pub fn check(&self, build: &Build, baseline: Option<&Build>) -> Vec<Verdict> {
-        self.verdicts(build, baseline, false)
-    }
-
-    /// The same with a baseline whose platform was picked on purpose, and may be another.
-    pub fn check_across_platforms(&self, build: &Build, baseline: &Build) -> Vec<Verdict> {
-        self.verdicts(build, Some(baseline), true)
-    }
-
-    fn verdicts(
+    /// Growth is unknown against the build itself. The check fails only if it is cancelled.
+    pub(crate) fn check(
         &self,
         build: &Build,
         baseline: Option<&Build>,
-        any_platform: bool,
-    ) -> Vec<Verdict> {
-        let checker = Checker::new(build, baseline, any_platform, self.measure.of_packages);
+        platforms: Platforms,
+        progress: &Progress,
+    ) -> Result<Vec<Verdict>> {
+        // Packages count towards the install size as they ship.
+        let (total, measure) = match self.measure {
+            Measure::Install => (Scope::Install, Measure::Shipped),
+            measure => (Scope::Total, measure),
+        };
+        let checker = Checker::new(build, baseline, platforms, measure, progress);
         let chunks = self.chunks.iter().map(|(key, &limit)| {
             (format!("chunk {key}"), Scope::Chunk(key.trim().parse().ok()), limit)
         });
@@ -108,31 +121,25 @@ impl Budget {
         });
         let scopes = self
             .total
-            .map(|limit| {
-                (
-                    "total".to_owned(),
-                    if self.measure.is_install { Scope::Install } else { Scope::Total },
-                    limit,
-                )
-            })
+            .map(|limit| ("total".to_owned(), total, limit))
             .into_iter()
             .chain(self.shaders.map(|limit| ("shaders".to_owned(), Scope::Shaders, limit)))
             .chain(chunks)
             .chain(classes)
             .chain(folders);
-        let mut verdicts: Vec<Verdict> =
-            scopes.flat_map(|(name, scope, limit)| checker.sizes(name, &scope, limit)).collect();
-        verdicts.extend(
-            self.primary_assets
-                .iter()
-                .flat_map(|(pattern, &limit)| checker.primary_assets(pattern, limit)),
-        );
-        for measure in [Measure::RESIDENT, Measure::FULLY_STREAMED] {
+        let mut verdicts = Vec::new();
+        for (name, scope, limit) in scopes {
+            verdicts.extend(checker.sizes(name, &scope, limit)?);
+        }
+        for (pattern, &limit) in &self.primary_assets {
+            verdicts.extend(checker.primary_assets(pattern, limit)?);
+        }
+        for measure in [Measure::Resident, Measure::FullyStreamed] {
             if self.memory.iter().any(|entry| entry.limit_on(measure).is_some()) {
-                let checker = Checker::new(build, baseline, any_platform, measure);
-                verdicts.extend(
-                    self.memory.iter().flat_map(|entry| entry.verdicts(build, &checker, measure)),
-                );
+                let checker = Checker::new(build, baseline, platforms, measure, progress);
+                for entry in &self.memory {
+                    verdicts.extend(entry.verdicts(build, &checker, measure)?);
+                }
             }
         }
         let forbidden = Vec::from_iter(self.forbidden.iter().map(|entry| entry.0.as_str()));
@@ -144,11 +151,19 @@ impl Budget {
         for (entry, all) in forbidden.iter().zip(&mut named) {
             let with_hint = all.is_empty() && hints_left > 0;
             hints_left -= usize::from(with_hint);
-            verdicts.push(checker.forbidden(entry, &all, with_hint));
+            verdicts.push(checker.forbidden(entry, &all, with_hint)?);
         }
         verdicts
             .extend(required.iter().zip(named).map(|(entry, all)| checker.required(entry, all)));
         verdicts.sort_by_key(|verdict| (verdict.status, verdict.warning_bytes.is_none()));
-        verdicts
+        Ok(verdicts)
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+impl Budget {
+    /// A check against the same platform that nobody can cancel.
+    pub(crate) fn checked(&self, build: &Build, baseline: Option<&Build>) -> Vec<Verdict> {
+        self.check(build, baseline, Platforms::Same, &Progress::default()).unwrap()
     }
 }

@@ -1,18 +1,19 @@
 //! The size of one scope in one build, with its status. Only an exact one can pass a limit.
 
 use super::scope::{Member, Scope};
-use crate::audit::{Measure, memory};
+use crate::audit::contents::tags;
+use crate::audit::memory::loads::{Loads, unknown_imports};
+use crate::audit::size::SizeParts;
+use crate::audit::{Measure, Shaders, figure, memory, shaders, size};
+use crate::build::status::{SHIPPED_INPUTS, cause_in_managed, managed_cause, shipped_cause};
 use crate::caveat::Input;
-use crate::project::status::SHIPPED_INPUTS;
 use crate::registry::PackageId;
-use crate::{Build, Cause, Value};
+use crate::{Build, Cause, Caveat, Progress, Result, Value};
 
 pub(super) struct Reading {
     pub value: Value,
     /// Its packages. In a figure of whole containers or of the whole build they only name causes.
     pub members: Vec<Member>,
-    /// Whether it is whole containers, of which an older snapshot knows only the packages' bytes.
-    pub lacks_containers: bool,
     /// Why the value is not exact, in words.
     pub doubt: Option<String>,
 }
@@ -21,7 +22,7 @@ pub(super) struct Reading {
 pub(super) fn doubt_about_all(build: &Build) -> Option<String> {
     let registry = build.registry();
     match build.cause(Input::Packages) {
-        Some(cause) => Some(build.explain(cause, &[Input::Packages])),
+        Some(cause) => Some(explain(build, cause, &[Input::Packages])),
         None if !registry.packages().any(|package| registry.is_cooked(package)) => {
             Some("the build has no cooked package".to_owned())
         }
@@ -30,45 +31,47 @@ pub(super) fn doubt_about_all(build: &Build) -> Option<String> {
 }
 
 impl Reading {
-    pub fn of(build: &Build, scope: &Scope, measure: Measure) -> Self {
+    pub fn of(build: &Build, scope: &Scope, measure: Measure, progress: &Progress) -> Result<Self> {
         let (value, members) = match scope {
-            Scope::Install => {
-                let install = build.size_parts_unless_stopped().map(|size| size.install);
-                (
-                    install.unwrap_or(Value::Unknown(Cause::Cancelled)),
-                    scope.members(build, Measure::SHIPPED),
-                )
-            }
+            Scope::Install => (
+                size::read(build, progress)?.install,
+                scope.members(build, Measure::Shipped, progress)?,
+            ),
             Scope::Shaders => {
-                let mut members = scope.members(build, Measure::SHADERS);
+                let mut members = scope.members(build, Measure::Shaders, progress)?;
                 members.retain(|(_, size)| size.counted() > 0);
-                (build.shader_total(), members)
+                (shaders::total(build, build.shaders(progress)?), members)
             }
             _ => {
-                let members = scope.members(build, measure);
-                let whole =
-                    scope.whole_containers(build).filter(|_| scope.is_whole_containers(measure));
-                let sum = || {
-                    package_bytes(&members)
-                        .at_least(why_members_may_lack(build, scope, measure, &members))
-                };
-                (whole.unwrap_or_else(sum), members)
+                let members = scope.members(build, measure, progress)?;
+                match scope.whole_containers(build) {
+                    Some(whole) if scope.is_whole_containers(measure) => (whole, members),
+                    _ => {
+                        let sum: Value = members.iter().map(|&(_, size)| size).sum();
+                        (
+                            sum.at_least(why_members_may_lack(build, scope, measure, &members)),
+                            members,
+                        )
+                    }
+                }
             }
         };
         let value = value.at_least(build.cause(Input::Packages));
-        let inputs = || [&SHIPPED_INPUTS, own_inputs(scope), measure.figure().reads].concat();
-        Self {
+        let inputs = || {
+            [
+                &SHIPPED_INPUTS,
+                &[Input::ContainerTotals][..],
+                own_inputs(scope),
+                measure.figure().reads,
+            ]
+            .concat()
+        };
+        Ok(Self {
             value,
             members,
-            lacks_containers: scope.is_whole_containers(measure)
-                && build.shipped_total().number().is_none(),
-            doubt: value.cause().map(|cause| build.explain(cause, &inputs())),
-        }
+            doubt: value.cause().map(|cause| explain(build, cause, &inputs())),
+        })
     }
-}
-
-pub(super) fn package_bytes(members: &[Member]) -> Value {
-    members.iter().map(|&(_, size)| size).sum()
 }
 
 /// What tells which packages or files belong to a scope.
@@ -95,8 +98,8 @@ fn why_members_may_lack(
     let of_scope = match scope {
         Scope::Chunk(_) if !build.management().chunks_are_predicted() => None,
         Scope::Primary(id) => match build.management().find(id) {
-            Some(primary) => build.managed_cause(primary),
-            None => build.cause_in_managed(members.iter().map(|&(package, _)| package)),
+            Some(primary) => managed_cause(build, primary),
+            None => cause_in_managed(build, members.iter().map(|&(package, _)| package)),
         },
         Scope::Loaded { package, class, texture_group } => {
             why_more_may_load(build, package, members, class.is_some(), texture_group.is_some())
@@ -104,7 +107,10 @@ fn why_members_may_lack(
         _ => build.first_cause(own_inputs(scope)),
     };
     // Stale containers may hold more of it than the registry lists.
-    of_scope.or_else(|| if measure == Measure::SHIPPED { build.shipped_cause() } else { None })
+    let of_containers = if measure == Measure::Shipped { shipped_cause(build) } else { None };
+    let of_totals =
+        if scope.is_whole_containers(measure) { build.cause(Input::ContainerTotals) } else { None };
+    of_scope.or(of_containers).or(of_totals)
 }
 
 fn why_more_may_load(
@@ -120,20 +126,36 @@ fn why_more_may_load(
     let is_unidentified = |package: PackageId| {
         let lacks_group = || {
             memory::texture_group_name(build, package).is_some()
-                && build.texture_group(package).is_none()
+                && tags::texture_group(build, package).is_none()
         };
         (needs_classes || needs_groups) && build.class_of(package) == crate::registry::UNKNOWN_CLASS
             || needs_groups && lacks_group()
     };
     let loaded = match needs_classes || needs_groups {
-        true => memory::loaded_with(build, build.registry().find(package).as_slice()),
+        true => match Loads::known(build) {
+            Some(loads) => loads.with(build, build.registry().find(package).as_slice()),
+            None => return Some(Cause::NotRead),
+        },
         false => members.iter().map(|&(package, _)| package).collect(),
     };
-    let imports = build.of_each_package("unknown imports", |package| {
-        build.unknown_imports(package).map_or(Value::Blank, Value::Unknown)
+    let imports = figure::of_each_package(build, "unknown imports", |package| {
+        unknown_imports(build, package).map_or(Value::Blank, Value::Unknown)
     });
     loaded.into_iter().find_map(|package| {
         let of_imports = imports.get(package.index()).and_then(|value| value.cause());
         of_imports.or_else(|| is_unidentified(package).then_some(Cause::Unidentified))
     })
+}
+
+/// The words for the cause of a figure that reads `inputs`: those of the build's caveat, if it has one.
+fn explain(build: &Build, cause: Cause, inputs: &[Input]) -> String {
+    let of_shaders = shaders::known(build).map_or(&[][..], Shaders::caveats);
+    let of_size = build.content.cache.get::<SizeParts>().map_or(&[][..], |size| &size.caveats);
+    let caveats =
+        build.warnings().iter().chain(of_shaders).chain(of_size).filter(|one| one.cause() == cause);
+    let by_input = caveats.clone().find(|one| inputs.iter().any(|&input| one.limits(input)));
+    // A caveat about the files of some packages names them, and limits only their own figures.
+    let is_of_files = matches!(cause, Cause::Absent | Cause::CutShort | Cause::LfsPointer);
+    let by_files = caveats.clone().find(|one| is_of_files && one.limits(Input::LooseFiles));
+    by_input.or(by_files).map_or(cause.explanation(), Caveat::message).to_owned()
 }

@@ -1,9 +1,12 @@
 //! The part of a build that one limit is about, and how large it is.
 
-use crate::audit::{Measure, memory};
+use crate::audit::contents::tags;
+use crate::audit::memory::loads::Loads;
+use crate::audit::{Measure, figure};
+use crate::build::status::shipped_in_chunk;
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
-use crate::{Build, Value};
+use crate::{Build, Progress, Result, Value};
 
 #[derive(Clone)]
 pub(super) enum Scope {
@@ -29,7 +32,12 @@ pub(super) enum Scope {
 pub(super) type Member = (PackageId, Value);
 
 impl Scope {
-    pub fn members(&self, build: &Build, measure: Measure) -> Vec<Member> {
+    pub fn members(
+        &self,
+        build: &Build,
+        measure: Measure,
+        progress: &Progress,
+    ) -> Result<Vec<Member>> {
         let (registry, management) = (build.registry(), build.management());
         let candidates: Vec<PackageId> = match (self, self.unregistered_package(build)) {
             (Self::Primary(_), Some(package)) => management.would_manage(package),
@@ -37,7 +45,7 @@ impl Scope {
                 .find(id)
                 .map_or_else(Vec::new, |primary| management.managed(primary).collect()),
             (Self::Loaded { package, .. }, _) => {
-                memory::loaded_with(build, registry.find(package).as_slice())
+                Loads::read(build, progress)?.with(build, registry.find(package).as_slice())
             }
             _ => registry.packages().collect(),
         };
@@ -53,7 +61,8 @@ impl Scope {
             Self::Folder(folder) => PackageName(&registry.name(package)).is_under(folder),
             Self::Loaded { class, texture_group, .. } => {
                 let is_in = |group: &String| {
-                    build.texture_group(package).is_some_and(|own| own.eq_ignore_ascii_case(group))
+                    tags::texture_group(build, package)
+                        .is_some_and(|own| own.eq_ignore_ascii_case(group))
                 };
                 class
                     .as_ref()
@@ -61,8 +70,9 @@ impl Scope {
                     && texture_group.as_ref().is_none_or(is_in)
             }
         };
-        let reader = std::cell::LazyCell::new(|| measure.reader(build));
-        let terms = build.of_each_package(measure.figure().key, |package| reader.term(package));
+        let reader = measure.read(build, progress)?;
+        let terms =
+            figure::of_each_package(build, measure.figure().key, |package| reader.term(package));
         let size = |package: PackageId| {
             match terms[package.index()] {
                 // A package that the figure does not apply to has none of its bytes.
@@ -76,7 +86,7 @@ impl Scope {
         let mut members = Vec::with_capacity(candidates.len());
         members
             .extend(candidates.into_iter().filter(holds).map(|package| (package, size(package))));
-        members
+        Ok(members)
     }
 
     /// The cooked package of a primary asset that manages nothing.
@@ -93,14 +103,14 @@ impl Scope {
 
     /// Whether its shipped size is that of whole containers, with their shaders and other files.
     pub fn is_whole_containers(&self, measure: Measure) -> bool {
-        measure == Measure::SHIPPED && matches!(self, Self::Total | Self::Chunk(_))
+        measure == Measure::Shipped && matches!(self, Self::Total | Self::Chunk(_))
     }
 
     /// What those containers take, if the build knows that.
     pub fn whole_containers(&self, build: &Build) -> Option<Value> {
         match *self {
             Self::Total => Some(build.shipped_total()).filter(|total| total.number().is_some()),
-            Self::Chunk(chunk) => build.shipped_in_chunk(chunk?),
+            Self::Chunk(chunk) => shipped_in_chunk(build, chunk?),
             _ => None,
         }
     }

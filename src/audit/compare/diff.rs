@@ -107,7 +107,7 @@ fn twin(from: &Build, package: PackageId, to: &Build) -> Option<PackageId> {
 }
 
 /// For each added package, the reference by which the nearest old package or new root leads to it.
-fn reasons(new: &Build, added: &[PackageId]) -> HashMap<PackageId, NewReference> {
+pub(crate) fn reasons(new: &Build, added: &[PackageId]) -> HashMap<PackageId, NewReference> {
     let (registry, is_added) =
         (new.registry(), foldhash::HashSet::from_iter(added.iter().copied()));
     let (mut entries, mut open) = (HashMap::default(), VecDeque::new());
@@ -192,7 +192,7 @@ impl Diff {
             && cooked(new)
                 .iter()
                 .all(|&id| new.winning_bytes(id).is_some() || after.size(id) == Some(0));
-        let has_sizes = Measure::COOKED.is_known(old) && Measure::COOKED.is_known(new);
+        let has_sizes = Measure::Cooked.is_known(old) && Measure::Cooked.is_known(new);
         let entry = |from, to, is_changed| {
             difference((old, from), (new, to), is_changed, diff.patch_is_compressed)
         };
@@ -237,7 +237,7 @@ impl Diff {
                 .registry()
                 .packages()
                 .filter(|&id| !is_base || twin(build, id, other).is_some());
-            Measure::COOKED.reader(build).sum(counted).number().unwrap_or(0).cast_signed()
+            Measure::Cooked.reader(build).sum(counted).number().unwrap_or(0).cast_signed()
         };
         diff.disk_bytes_delta = has_sizes
             .then(|| total(new, old, keeps_new).saturating_sub(total(old, new, keeps_old)));

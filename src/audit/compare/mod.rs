@@ -1,5 +1,7 @@
 //! Compares two builds.
 
-pub(super) mod diff;
+pub(crate) mod diff;
 pub(super) mod patch;
 pub(super) mod subtotals;
+#[cfg(test)]
+mod tests;

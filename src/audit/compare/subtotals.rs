@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::audit::{Diff, Difference, totals::group};
+use crate::audit::table::group;
+use crate::audit::{Diff, Difference};
 use crate::name::{PackageName, fold};
 
 /// How one folder, class or chunk differs, or what one new reference brings.

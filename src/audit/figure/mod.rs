@@ -1,37 +1,14 @@
-//! The numbers that each package has. `docs/architecture.md` says how to add one.
+//! What every column is made of: its definition, the pass over the files that it needs, and its status.
+//!
+//! Each subject defines its own figures, and `table/column.rs` lists them.
 
-pub(crate) mod contents;
-pub(super) mod cooked;
-mod definition;
-pub(super) mod load;
-pub(super) mod management;
-pub(crate) mod memory;
-pub(super) mod retained;
-pub(super) mod shaders;
-pub(crate) mod shipped;
+pub(crate) mod cell;
+pub(super) mod definition;
+mod measure;
+mod memo;
+mod reader;
 
-pub(crate) use definition::{AddsUp, Figure, FilePass, Reader, Unit};
-
-/// In the order of their columns.
-pub(crate) static FIGURES: &[&Figure] = &[
-    &cooked::DISK,
-    &cooked::EXCLUSIVE_DISK,
-    &shipped::SHIPPED,
-    &shipped::EXCLUSIVE_SHIPPED,
-    &shaders::SHADER,
-    &shaders::EXCLUSIVE_SHADER,
-    &shaders::SHADER_SHARE,
-    &shaders::INLINE_SHADER,
-    &retained::RETAINED,
-    &memory::RESIDENT,
-    &memory::FULLY_STREAMED,
-    &memory::EXCLUSIVE_RESIDENT,
-    &memory::EXCLUSIVE_FULLY_STREAMED,
-    &load::LOAD,
-    &contents::TEXTURE,
-    &contents::MIPS,
-    &contents::TRIANGLES,
-    &contents::DURATION,
-    &management::TOTAL_USAGE,
-    &management::MANAGED,
-];
+pub(crate) use definition::{Batch, Figure, Pass, TextColumn, Unit};
+pub use measure::Measure;
+pub(crate) use memo::{of_each_package, of_managed};
+pub(crate) use reader::Reader;

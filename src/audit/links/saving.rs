@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::audit::Amount;
+use crate::audit::{Amount, shaders};
 use crate::manage::CookRule;
 use crate::registry::{PackageId, Registry, edge};
 use crate::{Build, Cause, Error, Result};
@@ -18,7 +18,7 @@ pub struct Saving {
     /// Their bytes in containers; `None` unless the containers hold them all.
     pub shipped_bytes: Option<u64>,
     /// The shaders that only they use, which leave the libraries with them and are in neither total.
-    /// It is `None` if no library was tied to packages.
+    /// It is `None` until the shaders have been read, and if no library was tied to packages.
     pub shader_bytes: Option<u64>,
     /// Those of them that an AlwaysCook rule of a remaining primary asset names, and would keep.
     pub always_cooked: Vec<PackageId>,
@@ -65,35 +65,10 @@ pub(crate) fn need_graph(build: &Build) -> Result<()> {
     build.registry().has_graph().then_some(()).ok_or_else(refusal)
 }
 
-impl Amount {
-    pub(crate) fn of(registry: &Registry, packages: impl IntoIterator<Item = PackageId>) -> Self {
-        let total: crate::registry::Total =
-            packages.into_iter().map(|package| registry.size(package)).collect();
-        Self {
-            packages: total.count,
-            bytes: total.bytes.or((total.count == 0 && registry.has_sizes()).then_some(0)),
-        }
-    }
-}
-
 impl Saving {
-    /// Of removing these packages together, which can be more than the sum of their retained sizes.
-    /// It fails for a build without references.
+    /// What removing these packages together saves, which can be more than the sum of their retained
+    /// sizes. It fails for a build without references.
     pub fn of(build: &Build, removed: &[PackageId]) -> Result<Self> {
-        Ok(Self::without_shaders(build, removed)?.with_shaders(build))
-    }
-
-    /// It waits until the build's shaders are read.
-    pub(crate) fn with_shaders(self, build: &Build) -> Self {
-        let shaders = build.shaders_unless_stopped().filter(|shaders| shaders.has_ties());
-        Self {
-            shader_bytes: shaders
-                .map(|shaders| shaders.of_packages(self.packages.iter().copied())[1]),
-            ..self
-        }
-    }
-
-    pub(crate) fn without_shaders(build: &Build, removed: &[PackageId]) -> Result<Self> {
         need_graph(build)?;
         let (registry, mut is_removed) =
             (build.registry(), vec![false; build.registry().package_limit()]);
@@ -115,8 +90,7 @@ impl Saving {
             let cause = format!("in the cooked game it does not refer to {}", registry.name(to));
             return Err(Error::Refused { path: registry.name(from).into_owned(), cause });
         }
-        Ok(Self::new(build, vec![to], |_| false, |source, target| (source, target) != (from, to))
-            .with_shaders(build))
+        Ok(Self::new(build, vec![to], |_| false, |source, target| (source, target) != (from, to)))
     }
 
     fn new(
@@ -166,7 +140,9 @@ impl Saving {
                 .has_shipped_sizes()
                 .then(|| packages.iter().map(|&package| build.shipped_bytes(package)).sum())
                 .flatten(),
-            shader_bytes: None,
+            shader_bytes: shaders::known(build)
+                .filter(|shaders| shaders.has_ties())
+                .map(|shaders| shaders.of_packages(packages.iter().copied())[1]),
             always_cooked: packages.iter().copied().filter(is_always_cooked).collect(),
             packages,
             still_held,

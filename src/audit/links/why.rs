@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use crate::Build;
+use super::reasons;
+use super::reasons::Reasons;
 use crate::audit::ReferenceKind;
-use crate::manage::CookReason;
-use crate::manage::SettingLine;
+use crate::manage::{CookReason, SettingLine};
 use crate::registry::{Implied, PackageId, PrimaryIndex, Registry, edge};
+use crate::{Build, Progress};
 
 /// One package of a chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +104,8 @@ fn search<R: Ord>(
 
 /// Why a package ships, with up to `others` more chains. All is empty for a build without references.
 ///
+/// The first call may list the project's `Content`. [`Build::read_files`] does that ahead, with progress.
+///
 /// ```
 /// use cookscope::audit;
 ///
@@ -121,12 +124,13 @@ pub fn why(build: &Build, package: PackageId, others: usize) -> Why {
         let link = |from| Link::new(registry, from, Some((from, package)));
         return Why { referencers: referencers.into_iter().map(link).collect(), ..Why::default() };
     }
-    let chain = from_best_root(build, package, &[], build.reason(package)).unwrap_or_default();
+    let reasons = reasons_of(build);
+    let chain = from_best_root(build, package, &[], reasons.of(package)).unwrap_or_default();
     let mut closed: Vec<PackageId> =
         chain.iter().rev().skip(1).take(1).map(|link| link.package).collect();
     let another = || {
         let open = registry.needed_by(package).filter(|from| !closed.contains(from));
-        let reason = open.filter_map(|from| build.reason(from)).min();
+        let reason = open.filter_map(|from| reasons.of(from)).min();
         let chain = from_best_root(build, package, &[&closed[..], &[package]].concat(), reason)?;
         closed.push(chain[chain.len() - 2].package);
         Some(chain)
@@ -152,7 +156,8 @@ fn from_best_root(
             (may_start(root) && fits(root)).then(|| registry.name(root))
         })
     };
-    from_root(&|root| build.own_reason(root) == reason).or_else(|| from_root(&|_| true))
+    let reasons = reasons_of(build);
+    from_root(&|root| reasons.of_root(root) == reason).or_else(|| from_root(&|_| true))
 }
 
 impl Why {
@@ -167,9 +172,9 @@ impl Why {
             (Reverse(management.rules(manager).priority), management.id(manager))
         });
         let reason = if build.retention().is_root(root) {
-            build.own_reason(root)
+            reasons_of(build).of_root(root)
         } else {
-            build.reason(root)
+            reasons_of(build).of(root)
         };
         Self {
             chain,
@@ -184,4 +189,9 @@ impl Why {
 /// A shortest chain of the game's references from one cooked package to another, if there is any.
 pub fn path(build: &Build, from: PackageId, to: PackageId) -> Option<Vec<Link>> {
     search(build.registry(), to, &[], |package| (package == from).then_some(()))
+}
+
+fn reasons_of(build: &Build) -> &Reasons {
+    reasons::read(build, &Progress::default())
+        .expect("only Cancel fails it, and nothing can cancel this")
 }

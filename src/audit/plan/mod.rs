@@ -13,24 +13,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod copies;
-pub(crate) mod engine_content;
-mod folders;
-mod ledger;
 mod options;
-pub(crate) mod plugins;
-mod shader_formats;
-mod step;
 #[cfg(test)]
 mod tests;
-mod textures;
-mod unwanted;
 
-use ledger::{Ledger, Proposal};
-pub use options::{PlanMeasure, PlanOptions, Target};
-pub(crate) use plugins::disabling_lines;
-pub use step::{Lines, Step, StepKind, StepPackage};
+pub use options::{PlanOptions, Target};
 
+use super::Measure;
+use super::checks::kinds::CHECKS;
+use super::checks::ledger::Ledger;
+pub use super::checks::step::{Lines, Step, StepKind, StepPackage, Unchecked};
 use crate::registry::Origin;
 use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
 
@@ -38,35 +30,12 @@ use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
 const MIN_SHARE: u64 = 1000;
 const MIN_BYTES: u64 = 1 << 20;
 
-/// What proposes the steps of each kind, with the least harm first.
-const PROPOSERS: [fn(&mut Ledger<'_>) -> Vec<Proposal>; 9] = [
-    plugins::propose,
-    engine_content::propose,
-    unwanted::propose,
-    copies::identical,
-    copies::duplicated,
-    shader_formats::propose,
-    textures::compress,
-    |ledger| textures::cap(ledger, 2048),
-    |ledger| textures::cap(ledger, 1024),
-];
-
-/// A kind of step that could not be looked for, or not everywhere.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Unchecked {
-    /// Which kind.
-    pub kind: StepKind,
-    /// What was lacking, and what would supply it.
-    pub reason: String,
-}
-
 /// Steps that make a build smaller. No byte is saved twice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {
     /// Which size it counts.
-    pub measure: PlanMeasure,
+    pub measure: Measure,
     /// The build's size before any step.
     pub total_bytes: u64,
     /// Why that is too low, if it is.
@@ -87,23 +56,31 @@ impl Plan {
     /// The first call looks into every package. It fails for a build without the measure's sizes,
     /// and for an entry of [`PlanOptions::keep`] that names nothing.
     pub fn of(build: &Build, options: &PlanOptions, progress: &Progress) -> Result<Self> {
-        let measure = options.measure.unwrap_or_else(|| PlanMeasure::usual(build));
+        let measure = options.measure.unwrap_or_else(|| Measure::usual(build));
         let total = total(build, measure)?;
         let (total_bytes, total_cause) = (total.counted(), total.cause());
         let target_bytes = options.target.map(|target| target.bytes_of(total_bytes));
         let min_bytes = (total_bytes / MIN_SHARE).clamp(1, MIN_BYTES);
         let mut ledger = Ledger::new(build, measure, min_bytes, &options.keep, progress)?;
 
-        progress.begin("Planning", PROPOSERS.len() as u64)?;
+        let mut fixes = Vec::from_iter(
+            CHECKS.iter().flat_map(|check| check.fixes.iter().map(move |fix| (check, fix))),
+        );
+        fixes.sort_by_key(|(_, fix)| fix.harm);
+        progress.begin("Planning", fixes.len() as u64)?;
         let (mut steps, mut saved) = (Vec::new(), Value::Known(0));
         let is_reached =
             |saved: Value| target_bytes.is_some_and(|target| saved.counted() >= target);
-        for propose in PROPOSERS {
+        for (check, fix) in fixes {
             if is_reached(saved) {
                 break;
             }
             progress.advance(1)?;
-            let mut pending = propose(&mut ledger);
+            if let Some(obstacle) = check.obstacle(build) {
+                ledger.could_not_check(fix.kind, obstacle);
+                continue;
+            }
+            let mut pending = (fix.propose)(&mut ledger);
             while !is_reached(saved) {
                 let Some(mut proposal) = ledger.largest(&mut pending) else { break };
                 proposal.step.is_skipped = options.skip.contains(&proposal.step.id);
@@ -154,15 +131,16 @@ impl Plan {
     }
 }
 
-fn total(build: &Build, measure: PlanMeasure) -> Result<Value> {
+fn total(build: &Build, measure: Measure) -> Result<Value> {
     let refused =
         |cause: &str| Error::Refused { path: build.info().path.clone(), cause: cause.to_owned() };
     if build.registry().size_origin() == Some(Origin::Source) {
         return Err(refused("A plan needs a cooked build. Cook the project, and open it again."));
     }
     let total = match measure {
-        PlanMeasure::Cooked => build.cooked_total(),
-        PlanMeasure::Shipped => build.shipped_total(),
+        Measure::Cooked => build.cooked_total(),
+        Measure::Shipped => build.shipped_total(),
+        _ => return Err(refused("A plan counts the cooked or the shipped size.")),
     };
     match total {
         Value::Unknown(cause) => Err(refused(cause.explanation())),
@@ -171,15 +149,13 @@ fn total(build: &Build, measure: PlanMeasure) -> Result<Value> {
 }
 
 /// A sentence about the packages that the measure has no size for, if there are any.
-fn uncounted(build: &Build, measure: PlanMeasure) -> Option<Caveat> {
+fn uncounted(build: &Build, measure: Measure) -> Option<Caveat> {
     let registry = build.registry();
-    let lacks_size = |&package: &_| match measure {
-        PlanMeasure::Cooked => registry.size(package).is_none(),
-        PlanMeasure::Shipped => build.shipped_bytes(package).is_none(),
-    };
+    let sizes = measure.reader(build);
+    let lacks_size = |&package: &_| sizes.of_package(package).number().is_none();
     let count =
         registry.packages().filter(lacks_size).filter(|&one| !build.takes_no_room(one)).count();
-    let (size, packages) = (measure.as_str(), crate::size_text::counted(count, "package"));
+    let (size, packages) = (measure.name(), crate::size_text::counted(count, "package"));
     (count > 0).then(|| { Caveat::new(Cause::NotShipped, format!(
             "The {size} size of {packages} is not known, and is in neither the total nor any step."
         ))

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::audit::budget::{percentage, size_with_unit};
-use crate::{Build, FormatError};
+use crate::FormatError;
+use crate::audit::Measure;
+use crate::quantity::{percentage, size_with_unit};
 
 /// What a [`Plan`](super::Plan) is to save, and what it must leave alone.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,43 +13,11 @@ pub struct PlanOptions {
     /// The plan stops once it has saved this. Without one it lists every step.
     pub target: Option<Target>,
     /// With `None`, shipped where that is known, and otherwise cooked.
-    pub measure: Option<PlanMeasure>,
+    pub measure: Option<Measure>,
     /// Assets, folders, plugins or patterns that no step may touch.
     pub keep: Vec<String>,
     /// The [ids](super::Step::id) of steps to leave out. The rest are priced without them.
     pub skip: Vec<String>,
-}
-
-/// Which size a plan counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PlanMeasure {
-    /// The packages, before compression.
-    Cooked,
-    /// All that the containers take.
-    Shipped,
-}
-
-impl PlanMeasure {
-    /// `cooked` or `shipped`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Cooked => "cooked",
-            Self::Shipped => "shipped",
-        }
-    }
-
-    /// Shipped, unless the containers lack most of the cook, as a patch or one chunk alone does.
-    pub(crate) fn usual(build: &Build) -> Self {
-        let registry = build.registry();
-        let is_stored = |&package: &_| build.shipped_bytes(package).is_some();
-        let stored = || registry.total_size(registry.packages().filter(is_stored));
-        let half = || registry.total_size(registry.packages()).map(|all| all / 2);
-        match build.shipped_total().number().is_some() && stored() >= half() {
-            true => Self::Shipped,
-            false => Self::Cooked,
-        }
-    }
 }
 
 /// How much to save. It parses from text such as `20%` or `300 MB`.

@@ -234,7 +234,7 @@ fn the_shipped_plan_of_the_sample_counts_shaders_and_the_copies_in_other_chunks(
     let plan = plan_with(&build, |_| {});
     assert_eq!(
         (plan.measure, Some(plan.total_bytes)),
-        (PlanMeasure::Shipped, build.shipped_total().number())
+        (Measure::Shipped, build.shipped_total().number())
     );
     let material = build.registry().find("/Game/Developers/Scratch/M_Placeholder").unwrap();
     let cut = crate::audit::Saving::of(&build, &[material]).unwrap();
@@ -244,9 +244,7 @@ fn the_shipped_plan_of_the_sample_counts_shaders_and_the_copies_in_other_chunks(
         cut.shipped_bytes.unwrap() + cut.shader_bytes.unwrap()
     );
     let rows = Vec::from_iter(
-        plan.taken()
-            .filter(|step| step.kind == StepKind::Duplicated)
-            .flat_map(|step| &step.packages),
+        plan.taken().filter(|step| step.kind.key == "duplicated").flat_map(|step| &step.packages),
     );
     assert!(rows.len() > 500);
     for row in rows {
@@ -303,7 +301,20 @@ fn in_any_plan_no_byte_is_saved_twice_and_nothing_that_must_stay_is_touched() {
             plan_with(&build, |options| (options.skip, options.keep) = (skip, vec![kept.clone()]));
         let (mut left, mut running) =
             (Vec::from_iter(registry.packages().map(|one| registry.size(one))), 0);
-        assert!(plan.steps.is_sorted_by_key(|step| step.kind));
+        let by_harm = [
+            "plugin",
+            "engine_content",
+            "unwanted",
+            "identical",
+            "duplicated",
+            "shader_format",
+            "texture_format",
+            "texture_cap",
+        ];
+        assert!(
+            plan.steps
+                .is_sorted_by_key(|step| by_harm.iter().position(|key| *key == step.kind.key))
+        );
         for step in plan.taken() {
             for row in &step.packages {
                 let (name, before) = (
@@ -319,7 +330,7 @@ fn in_any_plan_no_byte_is_saved_twice_and_nothing_that_must_stay_is_touched() {
             }
             running += step.saved.counted();
             assert_eq!(step.cumulative.counted(), running);
-            kinds.insert(step.kind);
+            kinds.insert(step.kind.key);
         }
         assert_eq!(plan.total_bytes - plan.saved_bytes(), left.into_iter().flatten().sum::<u64>());
     }

@@ -5,20 +5,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::audit::Evidence;
+use crate::audit::Amount;
+use crate::audit::checks::check::Evidence;
+use crate::audit::checks::kinds::cross_chunk;
 use crate::manage::{CookTarget, Management, Source};
 use crate::registry::{PackageId, Registry, Total};
 use crate::{Build, Error, Progress, Result};
-
-/// Some packages, and their cooked bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Amount {
-    /// How many.
-    pub packages: usize,
-    /// The sum of the sizes that are known; `None` if the build has no sizes.
-    pub bytes: Option<u64>,
-}
 
 /// A figure without the what-if, and with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -68,7 +60,7 @@ pub struct Effect {
     /// The packages that a hard reference loads from a chunk which may not be installed.
     pub cross_chunk: Change<Amount>,
     /// Those of them that the what-if adds, the largest first.
-    pub new_cross_chunk: Vec<Evidence>,
+    pub(crate) new_cross_chunk: Vec<Evidence>,
     /// What a development cook would include.
     pub development: Change<Amount>,
     /// What a production cook would include.
@@ -122,9 +114,9 @@ impl Effect {
         let mut moved: Vec<PackageId> = registry.packages().filter(has_moved).collect();
         registry.sort_by_path(&mut moved);
         moved.sort_by_key(|&package| Reverse(registry.size(package)));
-        let crossing_before = crate::audit::findings::crossing(build, before);
+        let crossing_before = cross_chunk::crossing(build, before);
         let mut crossing = match management.what_if() {
-            Some(_) => crate::audit::findings::crossing(build, after),
+            Some(_) => cross_chunk::crossing(build, after),
             None => crossing_before.clone(),
         };
         let amount_of = |all: &[Evidence]| amount(all.iter().map(|one| one.bytes).collect());

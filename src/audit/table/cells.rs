@@ -2,18 +2,20 @@
 
 use rayon::prelude::*;
 
-use super::cell::Cell;
 use super::column::{Column, Definition};
 use crate::audit::Node;
-use crate::audit::figure::{FilePass, Reader, Unit};
+use crate::audit::figure::cell::Cell;
+use crate::audit::figure::{Reader, Unit};
 use crate::registry::TagKey;
-use crate::{Build, Cause, Value};
+use crate::{Build, Cause, Progress, Result, Value};
+
+const LARGE_TABLE: usize = 50_000;
 
 /// A column that is ready to be read in one build.
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     pub column: Column,
-    definition: Definition,
+
     tag: Option<TagKey>,
     /// Why no row has the figure.
     lacking: Option<Cause>,
@@ -21,9 +23,31 @@ pub(crate) struct Cells {
 
 impl Cells {
     pub fn new(build: &Build, column: &Column) -> Self {
-        let tag = matches!(column, Column::Tag(_)).then(|| build.registry().tag_key(column.tag()));
+        let tag = column.tag().map(|tag| build.registry().tag_key(tag));
         let lacking = column.figure().and_then(|figure| figure.reader(build).lacking);
-        Self { column: column.clone(), definition: column.definition(), tag, lacking }
+        Self { column: column.clone(), tag, lacking }
+    }
+
+    /// These columns, prepared for these rows.
+    pub fn read_all(
+        build: &Build,
+        columns: &[Column],
+        rows: &[Node],
+        progress: &Progress,
+    ) -> Result<Vec<Self>> {
+        let all = Vec::from_iter(columns.iter().map(|column| Self::new(build, column)));
+        for cells in &all {
+            cells.prepare(build, rows, progress)?;
+        }
+        // The first cell of a column can start work on the whole build, so those start side by side.
+        if let Some(&row) = rows.get(LARGE_TABLE) {
+            std::thread::scope(|scope| {
+                for cells in &all {
+                    scope.spawn(move || drop(cells.get(build, row)));
+                }
+            });
+        }
+        Ok(all)
     }
 
     /// Whether it is a tag that this build has never heard of.
@@ -33,35 +57,25 @@ impl Cells {
 
     /// `None` unless the column is a figure.
     pub(super) fn reader<'a>(&self, build: &'a Build) -> Option<Reader<'a>> {
-        if let Definition::Figure(figure) = self.definition {
-            Some(figure.reader_again(build, self.lacking))
-        } else {
-            None
-        }
+        Some(Reader { figure: self.column.figure()?, build, lacking: self.lacking })
     }
 
-    /// Works out what these rows need all at once, where that is faster than one by one.
-    pub fn prepare(&self, build: &Build, rows: &[Node]) {
-        if self.is_text_from_contents() {
-            build.contents_unless_stopped();
+    /// Runs the column's pass, and works out ahead what these rows need.
+    pub fn prepare(&self, build: &Build, rows: &[Node], progress: &Progress) -> Result<()> {
+        match self.reader(build) {
+            Some(reader) => {
+                reader.prepare(rows.iter().filter_map(|row| row.package(build)), progress)
+            }
+            None => self.column.read(build, progress),
         }
-        if self.column == Column::Reason {
-            build.prepare_reasons();
-        }
-        self.reader(build)
-            .inspect(|reader| reader.prepare(rows.iter().filter_map(|row| row.package(build))));
     }
 
     /// False where [`Self::get`] would take too long for the window to wait.
     pub fn is_ready(&self, build: &Build, row: Node) -> bool {
         match self.reader(build) {
             Some(reader) => reader.is_ready(row),
-            None => !self.is_text_from_contents() || build.has_settled_contents(),
+            None => self.column.is_read(build),
         }
-    }
-
-    fn is_text_from_contents(&self) -> bool {
-        matches!(self.definition, Definition::Text(text) if text.pass == Some(FilePass::Contents))
     }
 
     /// The largest number among the rows that are ready, or 0.
@@ -79,10 +93,11 @@ impl Cells {
     }
 
     pub fn get<'a>(&self, build: &'a Build, row: Node) -> Cell<'a> {
-        match self.definition {
+        match self.column.0 {
+            Definition::Text(_) if !self.column.is_read(build) => Cell::Unknown(Cause::NotRead),
             Definition::Text(text) => (text.cell)(build, row),
             Definition::Figure(figure) => {
-                match figure.reader_again(build, self.lacking).of_row(row) {
+                match (Reader { figure, build, lacking: self.lacking }).of_row(row) {
                     Value::Blank => Cell::Blank,
                     Value::Unknown(missing) => Cell::Unknown(missing),
                     Value::Known(number)
@@ -94,7 +109,7 @@ impl Cells {
                     },
                 }
             }
-            Definition::Tag => row
+            Definition::Tag(_) => row
                 .package(build)
                 .zip(self.tag.as_ref())
                 .and_then(|(package, key)| build.registry().tag(package, key))

@@ -1,12 +1,17 @@
 //! The audit table: its columns, and the search and sort that give its rows.
 
-pub(super) mod cell;
 pub(super) mod cells;
 pub(super) mod column;
+mod disk;
 pub(crate) mod facets;
 pub(super) mod filter;
+pub(crate) mod group;
+pub(super) mod measures;
 pub(super) mod query;
 pub(super) mod rows;
+pub(crate) mod shipped;
 pub(super) mod sort;
-mod text_columns;
-mod texture_columns;
+#[cfg(test)]
+mod tests;
+pub(super) mod text_columns;
+pub(crate) mod usage;

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::filter::Filter;
 use super::query::RowSet;
-use crate::audit::{Cell, Cells, Column, Node, Query, Ranking, table::sort};
-use crate::{Build, Result};
+use crate::audit::table::sort;
+use crate::audit::{Cell, Cells, Column, Node, Query, Ranking};
+use crate::{Build, Error, Progress, Result};
 
 /// The answer to a [`Query`].
 ///
@@ -32,13 +33,25 @@ pub struct Table {
 }
 
 impl Table {
-    /// Runs a query. It fails only if the query's search cannot be understood.
+    /// Runs a query without reading any file. It fails if the query's search cannot be understood, and if
+    /// its search or its order needs files that have not been [read](Self::read).
     pub fn new(build: &Build, query: &Query) -> Result<Self> {
-        Ok(Self::unsorted(build, query)?.sorted(build, query, None))
+        Self::read(build, query, &Progress::cancelled()).map_err(|error| match error {
+            Error::Cancelled => Error::Refused {
+                path: build.info().path.clone(),
+                cause: "this query needs files that have not been read. Use Table::read".to_owned(),
+            },
+            other => other,
+        })
+    }
+
+    /// Runs a query, and first reads the files that its search and its order need.
+    pub fn read(build: &Build, query: &Query, progress: &Progress) -> Result<Self> {
+        Self::unsorted(build, query, progress)?.sorted(build, query, None, progress)
     }
 
     /// Its rows are in the order of their ids, in which columns are read fastest.
-    pub(crate) fn unsorted(build: &Build, query: &Query) -> Result<Self> {
+    pub(crate) fn unsorted(build: &Build, query: &Query, progress: &Progress) -> Result<Self> {
         let (registry, management) = (build.registry(), build.management());
         let filter = Filter::new(build, &query.filter)?;
         let RowSet { packages, pruned, mut unmatched, .. } = RowSet::new(build, &query.sources);
@@ -56,7 +69,9 @@ impl Table {
         };
         let unfiltered = rows.iter().filter(|row| is_listed(row)).count();
         if !filter.is_empty() {
-            filter.columns().for_each(|cells| cells.prepare(build, &rows));
+            for cells in filter.columns() {
+                cells.prepare(build, &rows, progress)?;
+            }
             rows = rows.into_par_iter().filter(|&row| filter.matches(build, row)).collect();
         }
         let matching = rows.len();
@@ -73,12 +88,13 @@ impl Table {
         build: &Build,
         query: &Query,
         ranking: Option<&Ranking>,
-    ) -> Self {
+        progress: &Progress,
+    ) -> Result<Self> {
         let sort_by = Cells::new(build, &query.sort);
-        sort_by.prepare(build, &self.rows);
+        sort_by.prepare(build, &self.rows, progress)?;
         self.descending = sort::sort(build, &mut self.rows, &sort_by, query, ranking);
         self.unmatched.extend(unknown_tag(&sort_by));
-        self
+        Ok(self)
     }
 
     /// Packages, and with [`Query::include_uncooked`] also ids whose package was pruned.
@@ -86,10 +102,11 @@ impl Table {
         &self.rows
     }
 
-    /// One column's value in each row.
+    /// One column's value in each row. They are unknown if the column needs files that have not been [read](Column::read).
     pub fn cells<'a>(&self, build: &'a Build, column: &Column) -> impl Iterator<Item = Cell<'a>> {
         let cells = Cells::new(build, column);
-        cells.prepare(build, &self.rows);
+        // This fails only for a column that has not been read, whose cells then say so.
+        let _ = cells.prepare(build, &self.rows, &Progress::cancelled());
         self.rows.iter().map(move |&row| cells.get(build, row))
     }
 

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::cell::tag_number;
 use crate::Build;
+use crate::audit::figure::cell::tag_number;
 use crate::audit::{Cell, Cells, Column, Node, Query, Shape};
 use crate::name::rank;
 use crate::registry::PackageId;
@@ -31,7 +31,7 @@ pub(crate) struct Ranking {
 impl Ranking {
     /// Whether its values are mostly distinct texts.
     pub fn is_worthwhile(column: &Column) -> bool {
-        matches!(column, Column::Name | Column::Path | Column::Managers | Column::Tag(_))
+        column.tag().is_some() || [Column::NAME, Column::PATH, Column::MANAGERS].contains(column)
     }
 
     pub fn new(build: &Build, column: Column) -> Self {
@@ -116,27 +116,27 @@ fn keys(build: &Build, rows: &[Node], cells: &Cells) -> Vec<(Group, u64)> {
     }
     let values = rows.par_iter().map(|&row| cells.get(build, row));
     let management = build.management();
-    match cells.column {
-        Column::Package => rows
-            .iter()
+    if cells.column == Column::PACKAGE {
+        rows.iter()
             .zip(places(build, rows))
             .map(|(row, place)| text_key(row.package(build).is_none(), place))
-            .collect(),
-        Column::Chunks => list_keys(build, rows, |package, list| {
+            .collect()
+    } else if cells.column == Column::CHUNKS {
+        list_keys(build, rows, |package, list| {
             list.extend(
                 management.chunks(package).iter().map(|chunk| chunk.cast_unsigned() ^ 1 << 31),
             )
-        }),
-        Column::Managers => {
-            let ids = Vec::from_iter(
-                management.primaries.indices().map(|manager| management.id(manager).as_str()),
-            );
-            let ranks = rank::of_texts(&ids);
-            list_keys(build, rows, |package, list| {
-                list.extend(management.managers(package).map(|manager| ranks[manager.index()]))
-            })
-        }
-        _ => text_keys(values, cells.column.has_numbers_as_text()),
+        })
+    } else if cells.column == Column::MANAGERS {
+        let ids = Vec::from_iter(
+            management.primaries.indices().map(|manager| management.id(manager).as_str()),
+        );
+        let ranks = rank::of_texts(&ids);
+        list_keys(build, rows, |package, list| {
+            list.extend(management.managers(package).map(|manager| ranks[manager.index()]))
+        })
+    } else {
+        text_keys(values, cells.column.has_numbers_as_text())
     }
 }
 

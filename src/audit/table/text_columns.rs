@@ -1,27 +1,13 @@
 //! The columns that are no figures: names, classes, chunks and the like.
 
-use std::borrow::Cow;
-
-use super::cell::Cell;
 use crate::audit::Node;
-use crate::audit::figure::FilePass;
-use crate::audit::totals::group::reason_name;
+use crate::audit::figure::TextColumn;
+use crate::audit::figure::cell::{Cell, text};
+use crate::audit::links::reasons;
+use crate::audit::links::reasons::reason_name;
 use crate::manage::{CookTarget, Source};
 use crate::name::{PrimaryAssetId, fold};
 use crate::{Build, Cause};
-
-/// All about one such column. The fields mean what those of a figure do.
-#[derive(Debug)]
-pub(super) struct TextColumn {
-    pub key: &'static str,
-    pub title: &'static str,
-    pub help: &'static str,
-    pub search_name: Option<&'static str>,
-    pub width: f32,
-    pub is_shown_at_first: bool,
-    pub pass: Option<FilePass>,
-    pub cell: for<'a> fn(&'a Build, Node) -> Cell<'a>,
-}
 
 pub(super) static NAME: TextColumn = TextColumn {
     key: "name",
@@ -93,7 +79,7 @@ pub(super) static REASON: TextColumn = TextColumn {
     search_name: None,
     width: 104.0,
     is_shown_at_first: false,
-    pass: None,
+    pass: Some(&reasons::PASS),
     cell: |build, row| {
         let cooked = row.package(build).filter(|&package| build.registry().ships(package));
         from_management(build, || text(cooked.map(|package| reason_name(build, package))))
@@ -165,10 +151,6 @@ pub(super) static MANAGERS: TextColumn = TextColumn {
     pass: None,
     cell: |build, row| from_management(build, || Cell::Ids(managers(build, row))),
 };
-
-pub(super) fn text<'a>(text: Option<impl Into<Cow<'a, str>>>) -> Cell<'a> {
-    text.map_or(Cell::Blank, |text| Cell::Text(text.into()))
-}
 
 fn primary_id(build: &Build, row: Node) -> Option<&PrimaryAssetId> {
     row.primary(build).map(|primary| build.management().id(primary))

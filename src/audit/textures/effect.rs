@@ -4,19 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::model::{TextureChange, TextureModel, is_texture_asset};
-use crate::audit::{Measure, names};
+use crate::audit::contents::tags;
+use crate::audit::memory::loads::Loads;
+use crate::audit::{Measure, contents, names};
 use crate::manage::TextureEdit;
-use crate::project::memory::MemoryKind;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Caveat, Progress, Result, Value};
 
-/// The four sizes of every line, in their order: each key with its title.
-pub(crate) const SIZES: [(&str, &str); 4] = [
-    ("disk", "Disk"),
-    ("shipped", "Shipped"),
-    ("resident", "Resident"),
-    ("fully_streamed", "Fully Streamed"),
-];
+/// The sizes of every line, in their order.
+pub(crate) const SIZES: [Measure; 4] =
+    [Measure::Cooked, Measure::Shipped, Measure::Resident, Measure::FullyStreamed];
 
 /// One size, and what the edits take from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +64,8 @@ fn members(build: &Build, edit: &TextureEdit, caveats: &mut Vec<Caveat>) -> Vec<
     });
     let is_in_group = |package| {
         wanted.is_none_or(|wanted| {
-            build.texture_group(package).is_some_and(|group| group.eq_ignore_ascii_case(wanted))
+            tags::texture_group(build, package)
+                .is_some_and(|group| group.eq_ignore_ascii_case(wanted))
         })
     };
     packages.retain(|&package| is_texture_asset(build, package) && is_in_group(package));
@@ -83,7 +81,7 @@ fn members(build: &Build, edit: &TextureEdit, caveats: &mut Vec<Caveat>) -> Vec<
 impl TextureEffect {
     /// It fails only if it is cancelled.
     pub fn of(build: &Build, edits: &[TextureEdit], progress: &Progress) -> Result<Self> {
-        let (contents, mut effect) = (build.contents(progress)?, Self::default());
+        let (contents, mut effect) = (contents::read(build, progress)?, Self::default());
         let mut changes = BTreeMap::<PackageId, TextureChange>::new();
         for edit in edits {
             let change = TextureChange { max_size: edit.max_size, compress: edit.compress };
@@ -94,25 +92,21 @@ impl TextureEffect {
                     .or_insert(change);
             }
         }
-        let readers =
-            [Measure::COOKED, Measure::SHIPPED, Measure::RESIDENT, Measure::FULLY_STREAMED]
-                .map(|measure| measure.reader(build));
+        let readers = SIZES.map(|measure| measure.reader(build));
         let mut unpriced = 0;
         for (package, change) in changes {
             let Some(model) = TextureModel::of(build, Some(contents), package) else {
                 unpriced += 1;
                 continue;
             };
-            let (saving, copies) = (model.saving(change), Measure::SHIPPED.copies(build, package));
-            let shipped = build.shipped_bytes(package).map(|all| all / copies);
-            let shipped = shipped.map(|one| (one - model.shipped_after(one, change)) * copies);
-            let saved =
-                [saving.cooked.number(), shipped, saving.resident, Some(saving.fully_streamed)];
-            if saving.cooked.counted() > 0 {
-                let of =
-                    |at: usize| Reduction { before: readers[at].term(package), saved: saved[at] };
+            let saved = SIZES.map(|measure| model.saved(build, measure, change));
+            if saved[0].counted() > 0 {
+                let of = |at: usize| Reduction {
+                    before: readers[at].term(package),
+                    saved: saved[at].number(),
+                };
                 effect.textures.push((package, std::array::from_fn(of)));
-                effect.estimated += usize::from(saving.cooked.is_partial());
+                effect.estimated += usize::from(saved[0].is_partial());
             }
         }
         if unpriced > 0 {
@@ -128,7 +122,10 @@ impl TextureEffect {
         if build.shipped_total().number().is_some() {
             effect.total[1].before = build.shipped_total();
         }
-        effect.maps = of_maps(build, &effect.textures, |at, package| readers[at].term(package));
+        effect.maps =
+            of_maps(build, Loads::read(build, progress)?, &effect.textures, |at, package| {
+                readers[at].term(package)
+            });
         for list in [&mut effect.maps, &mut effect.textures] {
             list.sort_by_key(|(package, sizes)| (Reverse(sizes[0].saved), *package));
         }
@@ -138,10 +135,11 @@ impl TextureEffect {
 
 fn of_maps(
     build: &Build,
+    loads: &Loads,
     textures: &[(PackageId, Reductions)],
     own_size: impl Fn(usize, PackageId) -> Value,
 ) -> Vec<(PackageId, Reductions)> {
-    let (registry, load_sizes) = (build.registry(), build.loads());
+    let (registry, load_sizes) = (build.registry(), &loads.graph);
     let is_map = |&package: &PackageId| {
         build.class_of(package) == "World"
             && !build.takes_no_room(package)
@@ -163,17 +161,13 @@ fn of_maps(
     };
     let all = || (0..registry.package_limit() as u32).map(PackageId);
     let mut rows = Vec::from_iter(maps.iter().map(|&map| (map, Reductions::default())));
-    for (at, memory) in [None, None, Some(MemoryKind::Resident), Some(MemoryKind::FullyStreamed)]
-        .into_iter()
-        .enumerate()
-    {
+    for (at, measure) in SIZES.into_iter().enumerate() {
         let own = |one| if build.takes_no_room(one) { Value::Blank } else { own_size(at, one) };
-        let before = match memory {
-            None => summed(all().map(own).collect()),
-            Some(kind) => {
-                build.prepare_memory(kind, maps.iter().copied());
-                maps.iter().map(|&map| build.memory(map, kind)).collect()
-            }
+        let before = if matches!(measure, Measure::Resident | Measure::FullyStreamed) {
+            loads.prepare(build, measure, maps.iter().copied());
+            maps.iter().map(|&map| loads.memory(build, map, measure)).collect()
+        } else {
+            summed(all().map(own).collect())
         };
         let mut saved = vec![Value::Blank; registry.package_limit()];
         for (package, sizes) in textures {

@@ -2,3 +2,5 @@
 
 pub(crate) mod effect;
 pub(crate) mod model;
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,7 @@
 //! What one texture asset would take with a lower maximum size, or compressed.
 
-use crate::contents::{Contents, PixelFormat, TextureSummary};
+use crate::audit::Measure;
+use crate::audit::contents::{Contents, PixelFormat, TextureSummary, tags};
 use crate::name::fold;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Value};
@@ -32,7 +33,7 @@ impl TextureChange {
 
 /// The bytes that a change takes from a package.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct TextureSaving {
+struct TextureSaving {
     /// It is exact where it follows from the mips, and then the other two are as well.
     pub cooked: Value,
     /// `None` unless its mips were read.
@@ -81,9 +82,9 @@ fn estimate(
     bytes: u64,
     is_mobile: bool,
 ) -> Option<((u32, u32), Option<u32>)> {
-    let (mut width, mut height) = build.source_dimensions(package)?;
+    let (mut width, mut height) = tags::source_dimensions(build, package)?;
     let has_whole_blocks = width % 4 == 0 && height % 4 == 0;
-    let setting = build.texture_compression(package);
+    let setting = tags::texture_compression(build, package);
     let (least, uncompressed) = match setting.as_deref().unwrap_or_default() {
         "UserInterface2D" | "VectorDisplacementmap" => (4.0, Some(RGBA8)),
         "HDR" => (8.0, Some(RGBA16F)),
@@ -135,7 +136,29 @@ impl<'a> TextureModel<'a> {
         }
     }
 
-    pub fn saving(&self, change: TextureChange) -> TextureSaving {
+    /// What a change takes from the texture by one measure. The what-if and the plan both go by this.
+    pub fn saved(&self, build: &Build, measure: Measure, change: TextureChange) -> Value {
+        let saving = self.saving(change);
+        match measure {
+            Measure::Cooked | Measure::Textures => saving.cooked,
+            Measure::Resident => Value::known_or(saving.resident, || Cause::PackageFiles),
+            Measure::FullyStreamed => saving.cooked.map(|_| saving.fully_streamed),
+            Measure::Shaders => Value::Known(0),
+            Measure::Shipped | Measure::Install => {
+                let (Some(all), Some(one)) =
+                    (build.shipped_bytes(self.package), build.winning_bytes(self.package))
+                else {
+                    return Value::Unknown(Cause::NotShipped);
+                };
+                // Every copy shrinks as the one that the game reads does.
+                let less = u128::from(all) * u128::from(one - self.shipped_after(one, change))
+                    / u128::from(one.max(1));
+                Value::Estimate(less as u64, Cause::Modelled)
+            }
+        }
+    }
+
+    fn saving(&self, change: TextureChange) -> TextureSaving {
         let compressed = self.uncompressed.filter(|_| change.compress);
         let Pixels::Read(textures) = self.pixels else {
             let (mut side, mut left) = (self.size.0.max(self.size.1), 1.0);
@@ -169,7 +192,7 @@ impl<'a> TextureModel<'a> {
     ///
     /// Fewer mips compress about as well as all did. Block formats compress far worse than plain
     /// pixels, so they are counted as if they did not compress at all.
-    pub fn shipped_after(&self, shipped: u64, change: TextureChange) -> u64 {
+    fn shipped_after(&self, shipped: u64, change: TextureChange) -> u64 {
         let cooked_after = |change| self.cooked_bytes - self.saving(change).cooked.counted();
         let reformatted = cooked_after(TextureChange { max_size: None, ..change });
         let start =

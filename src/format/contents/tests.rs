@@ -2,7 +2,7 @@
 
 use super::write::{ExportWriter, TextureData};
 use super::{PixelFormat, Place};
-use crate::contents::{PackageContents, Part};
+use crate::audit::contents::{PackageContents, Part};
 use crate::fixture::Cook;
 use crate::manage::Mode;
 

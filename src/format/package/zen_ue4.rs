@@ -7,11 +7,10 @@ use super::zen::{
     ZenHeader, all_exports, mapped_name, no_known_layout, place_in_bundle_order, top_level_exports,
 };
 use crate::format::iostore::package_id;
-use crate::format::name_batch;
-use crate::format::{Cursor, ExpansionLimit, Result};
+use crate::format::{Cursor, ExpansionLimit, Result, name_batch};
 use crate::name::NameTable;
 
-pub(super) const SUMMARY_BYTES: usize = 64;
+pub(crate) const SUMMARY_BYTES: usize = 64;
 
 struct Summary {
     names_offset: usize,

@@ -1,6 +1,6 @@
 //! The asset manager of a running game: it knows the primary assets, and loads them by id.
 
-mod bundles;
+pub(crate) mod bundles;
 mod chunks;
 mod data;
 mod scan;

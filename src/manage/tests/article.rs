@@ -1,7 +1,7 @@
 //! The cases in Epic's article on asset management.
 
 use super::*;
-use crate::fixture::KB;
+use crate::fixture::{KB, keyed};
 
 const CHUNKS_ON: &str = "[/Script/UnrealEd.ProjectPackagingSettings]\nbGenerateChunks=True\n";
 
@@ -27,7 +27,7 @@ fn shooter_game(ini: &str) -> Cook {
 
 fn chunks(build: &Build) -> [String; 7] {
     ["Sanctuary", "Statue", "Highrise", "Glass", "Crate", "ShooterEntry", "Logo"]
-        .map(|asset| cell(build, asset, Column::Chunks))
+        .map(|asset| cell(build, asset, Column::CHUNKS))
 }
 
 const EXPECTED_CHUNKS: [&str; 7] = ["1", "1", "2", "2", "1+2", "0", "0"];
@@ -180,12 +180,12 @@ fn five_types_are_scanned_by_specific_asset_folder_base_class_and_blueprint_pare
     let expected = "FortGameData:DefaultGameData 1000, FortZoneTheme:Forest 0, FortZoneTheme:Swamp 0, Map:/Game/Maps/Zone 1, PrimaryAssetLabel:In 0, Weapon:Axe 2, Weapon:Bow 2, Weapon:Sling 2";
     assert_eq!((registered.join(", "), build.warnings()), (expected.to_owned(), &[][..]));
     assert_eq!(
-        (managers(&build, "T_Axe"), cell(&build, "T_Axe", Column::CookRule)),
+        (managers(&build, "T_Axe"), cell(&build, "T_Axe", Column::COOK_RULE)),
         ("Weapon:Axe".to_owned(), "AlwaysCook".to_owned())
     );
 
     cook.ini.push_str("bShouldGuessTypeAndNameInEditor=False");
-    assert_eq!(cell(&cook.open(Mode::Computed), "Axe", Column::PrimaryId), "");
+    assert_eq!(cell(&cook.open(Mode::Computed), "Axe", Column::PRIMARY_ID), "");
 }
 
 #[test]
@@ -216,7 +216,7 @@ fn never_cook_on_a_developers_folder_takes_it_out_with_what_only_it_needs() {
             ["Test", "OnlyForTest", "Logo", "Highrise"].map(|asset| cell(
                 &build,
                 asset,
-                Column::CookedIn
+                keyed("cooked_in")
             )),
             [cooked_in, cooked_in, "both", "both"]
         );

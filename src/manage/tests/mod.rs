@@ -6,7 +6,7 @@ mod what_if;
 
 use super::*;
 use crate::audit::{self, Column, Effect, Side};
-use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell, open_files};
+use crate::fixture::{self, Cook, EDITOR_ONLY, HARD, SOFT, cell, keyed, open_files};
 use crate::format::registry::{Version, edge};
 use crate::{Build, Cause, OpenOptions, Progress};
 
@@ -23,7 +23,7 @@ fn explain(build: &Build, asset: &str) -> Explanation {
 }
 
 fn managers(build: &Build, asset: &str) -> String {
-    cell(build, asset, Column::Managers)
+    cell(build, asset, Column::MANAGERS)
         .replace("Map:/Game/Maps/", "")
         .replace("PrimaryAssetLabel:", "")
 }
@@ -87,7 +87,7 @@ fn priorities_labels_and_parents_give_every_column() {
         ("Icon", ["", "", "0", "", ""]),
     ] {
         let [disk, usage, rule, chunks] =
-            [Column::DiskBytes, Column::TotalUsage, Column::CookRule, Column::Chunks]
+            [Column::DiskBytes, keyed("total_usage"), Column::COOK_RULE, Column::CHUNKS]
                 .map(|c| cell(&build, asset, c));
         assert_eq!([disk, managers(&build, asset), usage, rule, chunks], expected, "{asset}");
     }
@@ -117,10 +117,10 @@ fn only_an_explicit_computed_predicts_chunks() {
     cook.draft.edges.pop();
     let auto = cook.open(Mode::Auto);
     assert_eq!(
-        (auto.management().source(), cell(&auto, "A", Column::Chunks).as_str()),
+        (auto.management().source(), cell(&auto, "A", Column::CHUNKS).as_str()),
         (Source::Computed, "0")
     );
-    assert_eq!(cell(&cook.open(Mode::Computed), "A", Column::Chunks), "1");
+    assert_eq!(cell(&cook.open(Mode::Computed), "A", Column::CHUNKS), "1");
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn build_references_are_walked_only_where_the_flag_means_something() {
             .open(Mode::Computed);
         (
             managers(&build, "Source") == "A",
-            cell(&build, "Source", Column::CookRule) == "AlwaysCook",
+            cell(&build, "Source", Column::COOK_RULE) == "AlwaysCook",
         )
     };
     let plain = edge::HARD | edge::GAME;
@@ -196,7 +196,7 @@ fn exclusion_needs_a_direct_edge_only_in_newer_engines() {
             1,
         );
         let build = cook.edges("A", HARD, "Rock").open(Mode::Computed);
-        ["A", "B", "Rock"].map(|asset| cell(&build, asset, Column::CookRule))
+        ["A", "B", "Rock"].map(|asset| cell(&build, asset, Column::COOK_RULE))
     };
     assert_eq!(rules(16), ["NeverCook", "ProductionNeverCook", "NeverCook"]);
     assert_eq!(rules(17), ["NeverCook", "ProductionNeverCook", ""]);
@@ -214,8 +214,8 @@ fn cook_rules_pass_down_through_a_cycle_of_parents_and_combine() {
         1,
     );
     let build = cook.edges("A", SOFT, "B").edges("B", SOFT, "A Tree").open(Mode::Computed);
-    assert_eq!(cell(&build, "Tree", Column::CookRule), "AlwaysCook");
-    assert_eq!(cell(&build, "B", Column::CookRule), "DevelopmentAlwaysProductionNeverCook");
+    assert_eq!(cell(&build, "Tree", Column::COOK_RULE), "AlwaysCook");
+    assert_eq!(cell(&build, "B", Column::COOK_RULE), "DevelopmentAlwaysProductionNeverCook");
 }
 
 #[test]
@@ -295,7 +295,7 @@ fn maps_outside_the_scanned_folder_count_as_if_they_were_registered() {
     let usual = cook.open(Mode::Auto);
     assert_eq!(["A", "Untagged"].map(|map| cell(&usual, map, Column::DiskBytes)), ["4123", "25"]);
     assert_eq!(
-        (cell(&usual, "Rock", Column::TotalUsage).as_str(), usual.warnings()),
+        (cell(&usual, "Rock", keyed("total_usage")).as_str(), usual.warnings()),
         ("2", &[][..])
     );
     // The settings' own graph, which decides chunks and cook rules, stays as it is.
@@ -336,7 +336,11 @@ fn on_any_graph_an_unregistered_map_manages_what_it_would_if_it_were_registered(
                 "{map}"
             );
             let would = recorded.management().would_manage(recorded.registry().find(map).unwrap());
-            assert_eq!(would.len().to_string(), cell(&all, map, Column::ManagedPackages), "{map}");
+            assert_eq!(
+                would.len().to_string(),
+                cell(&all, map, keyed("managed_packages")),
+                "{map}"
+            );
         }
     }
 }

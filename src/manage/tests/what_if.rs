@@ -1,7 +1,7 @@
 //! What-ifs, their file and their ini lines; label assets; hooks; explanations.
 
 use super::*;
-use crate::fixture::KB;
+use crate::fixture::{KB, keyed};
 use crate::name::PrimaryAssetId;
 use crate::registry::{PackageId, Registry};
 
@@ -18,12 +18,12 @@ fn load(text: impl Into<Vec<u8>>) -> crate::Result<Edits> {
 /// Every figure that rules decide, for every package.
 fn figures(build: &Build) -> Vec<String> {
     let columns = [
-        Column::PrimaryId,
-        Column::Managers,
+        Column::PRIMARY_ID,
+        Column::MANAGERS,
         Column::DiskBytes,
-        Column::TotalUsage,
-        Column::CookRule,
-        Column::Chunks,
+        keyed("total_usage"),
+        Column::COOK_RULE,
+        Column::CHUNKS,
     ];
     let names = build.registry().packages().map(|package| build.registry().name(package));
     names.map(|name| columns.clone().map(|column| cell(build, &name, column)).join(" | ")).collect()
@@ -56,11 +56,11 @@ fn the_frozen_version_1_file_opens_whole_and_is_saved_as_it_was() {
     let build = with_edits(&fixture::shooter(), &edits);
     assert_eq!(problems(&build), "");
     assert_eq!(
-        ["T_Stone", "T_Rifle", "SM_Wall", "Docks"].map(|asset| cell(&build, asset, Column::Chunks)),
+        ["T_Stone", "T_Rifle", "SM_Wall", "Docks"].map(|asset| cell(&build, asset, Column::CHUNKS)),
         ["1+2+3", "1+3", "1", "2"]
     );
     assert_eq!(
-        ["Rifle", "T_Logo"].map(|asset| cell(&build, asset, Column::TotalUsage)),
+        ["Rifle", "T_Logo"].map(|asset| cell(&build, asset, keyed("total_usage"))),
         ["1", "51"]
     );
 }
@@ -157,7 +157,7 @@ fn an_export_suits_the_engine_the_platform_and_whether_chunks_are_on() {
     assert!(
         windows.file.ends_with("WindowsGame.ini") && windows.text.contains("Priority=8,ChunkId=4")
     );
-    assert_eq!(cell(&build, "A", Column::Chunks), "4");
+    assert_eq!(cell(&build, "A", Column::CHUNKS), "4");
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn an_edit_that_matches_nothing_is_reported_and_the_rest_applies() {
     ] {
         assert!(problems(&build).contains(words), "{words}: {}", problems(&build));
     }
-    assert_eq!(cell(&build, "T_Rifle", Column::Chunks), "1");
+    assert_eq!(cell(&build, "T_Rifle", Column::CHUNKS), "1");
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn taking_always_cook_away_drops_what_only_that_rule_kept() {
         ["Rifle", "T_Rifle", "T_Unused", "T_Editor"].map(|asset| cell(
             &build,
             asset,
-            Column::CookedIn
+            keyed("cooked_in")
         )),
         ["neither", "neither", "both", "neither"]
     );
@@ -343,12 +343,12 @@ fn a_label_asset_gives_its_rules_and_members_even_where_the_cook_pruned_it() {
     let mut files = [cook.files("Windows"), files].concat();
     files[0].1 = b"{}".to_vec();
     assert_eq!(
-        cell(&open_files(files.clone(), &OpenOptions::default()), "T_Logo", Column::TotalUsage),
+        cell(&open_files(files.clone(), &OpenOptions::default()), "T_Logo", keyed("total_usage")),
         "8"
     );
     let build = open_files(files, &computed());
     assert_eq!(
-        ["Hat", "T_Logo", "T_Unused"].map(|asset| [Column::TotalUsage, Column::Chunks]
+        ["Hat", "T_Logo", "T_Unused"].map(|asset| [keyed("total_usage"), Column::CHUNKS]
             .map(|column| cell(&build, asset, column))
             .join(" ")),
         ["30 4", "8 5", "0 6"]
@@ -434,9 +434,9 @@ fn hooks_scan_label_and_change_the_cook_and_belong_to_the_baseline() {
     });
     assert_eq!(
         [
-            cell(&build, "T_Stone", Column::TotalUsage),
-            cell(&build, "T_Stone", Column::Chunks),
-            cell(&build, "T_Unused", Column::CookedIn)
+            cell(&build, "T_Stone", keyed("total_usage")),
+            cell(&build, "T_Stone", Column::CHUNKS),
+            cell(&build, "T_Unused", keyed("cooked_in"))
         ],
         ["10", "8", "development"]
     );
@@ -471,9 +471,9 @@ fn the_ini_lines_give_what_was_shown_with_every_map_as_a_primary_asset() {
 
     cook.ini += &lines.text;
     let applied = cook.open(Mode::Computed);
-    assert_eq!(cell(&applied, "T_Grass", Column::Chunks), "5");
+    assert_eq!(cell(&applied, "T_Grass", Column::CHUNKS), "5");
     for name in cook.draft.assets.iter().map(|asset| &asset.package) {
-        for column in [Column::Chunks, Column::Managers, Column::DiskBytes] {
+        for column in [Column::CHUNKS, Column::MANAGERS, Column::DiskBytes] {
             assert_eq!(
                 cell(&applied, name, column.clone()),
                 cell(&preview, name, column),

@@ -6,12 +6,7 @@ use serde::Serialize;
 
 use super::{Body, Container};
 use crate::format::crypto::padded;
-use crate::format::iostore::ChunkKind;
-use crate::mount::path;
-use crate::name::fold;
-
-const SHADER_EXTENSIONS: &[&str] =
-    &["ushaderbytecode", "upipelinecache", "metallib", "metalmap", "shk"];
+use crate::mount::FileClass;
 
 /// A container's bytes on disk, by what they hold. Bytes that several files share count once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,14 +22,6 @@ pub struct ByteSplit {
     pub indexes: u64,
     /// Gaps that nothing points into, as left by alignment.
     pub padding: u64,
-}
-
-#[derive(Clone, Copy)]
-enum Category {
-    Packages,
-    Shaders,
-    Other,
-    Indexes,
 }
 
 impl ByteSplit {
@@ -54,12 +41,12 @@ impl ByteSplit {
         ]
     }
 
-    fn part(&mut self, category: Category) -> &mut u64 {
-        match category {
-            Category::Packages => &mut self.packages,
-            Category::Shaders => &mut self.shaders,
-            Category::Other => &mut self.other,
-            Category::Indexes => &mut self.indexes,
+    fn part(&mut self, class: FileClass) -> &mut u64 {
+        match class {
+            FileClass::Package => &mut self.packages,
+            FileClass::ContainerHeader => &mut self.indexes,
+            _ if class.holds_shaders() => &mut self.shaders,
+            _ => &mut self.other,
         }
     }
 }
@@ -100,21 +87,6 @@ impl Sum for ByteSplit {
 }
 
 impl Container {
-    fn category_of(&self, file: usize) -> Category {
-        let path = self.file_path(file);
-        let is_cache = || fold::strip_prefix(path::file_name(path), "GlobalShaderCache").is_some();
-        match self.chunk(file).map(|(_, kind)| kind) {
-            Some(ChunkKind::Package | ChunkKind::Bulk) => Category::Packages,
-            Some(ChunkKind::Shaders) => Category::Shaders,
-            Some(ChunkKind::ContainerHeader) => Category::Indexes,
-            _ if path::is_package_part(path) => Category::Packages,
-            _ if fold::is_any(path::extension(path), SHADER_EXTENSIONS) || is_cache() => {
-                Category::Shaders
-            }
-            _ => Category::Other,
-        }
-    }
-
     /// The bytes of its files on disk; `None` if one of them is missing.
     pub fn disk_bytes(&self) -> Option<u64> {
         match &self.body {
@@ -130,7 +102,9 @@ impl Container {
     pub fn byte_split(&self) -> ByteSplit {
         let mut split = ByteSplit::default();
         self.account(&mut |holds, bytes| match holds {
-            Holds::File(file) => *split.part(self.category_of(file)) += bytes,
+            Holds::File(file) => {
+                *split.part(FileClass::of_stored(self.file_path(file), self.chunk(file))) += bytes
+            }
             Holds::Index => split.indexes += bytes,
             Holds::Padding => split.padding += bytes,
         });

@@ -7,6 +7,7 @@ use egui::{
 
 use super::theme;
 use super::widgets::{self, foreign};
+use crate::size_text::grouped;
 
 const ROW_HEIGHT: f32 = 19.0;
 
@@ -86,4 +87,11 @@ pub(crate) fn folding(
         .id_salt(id)
         .default_open(starts_open)
         .show_unindented(ui, body);
+}
+
+/// Ends a list of `count` of which only `listed` are shown.
+pub(crate) fn and_more(ui: &mut Ui, count: usize, listed: usize) {
+    if count > listed {
+        note(ui, &format!("and {} more", grouped((count - listed) as u64)));
+    }
 }

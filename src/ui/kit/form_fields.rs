@@ -1,9 +1,8 @@
 //! The text fields and notes that forms are made of.
 
-use egui::{Label, RichText, TextEdit, Ui};
+use egui::{TextEdit, Ui};
 
-use super::theme;
-use super::widgets;
+use super::{theme, widgets};
 
 pub(crate) fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
     TextEdit::singleline(text)
@@ -18,8 +17,4 @@ pub(crate) fn first_field(ui: &mut Ui, field: TextEdit<'_>, name: &str) {
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
-}
-
-pub(crate) fn note(ui: &mut Ui, text: &str) {
-    ui.add(Label::new(RichText::new(text).small().weak()).wrap());
 }

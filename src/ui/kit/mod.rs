@@ -1,10 +1,11 @@
-//! The widget kit: theme, lists and background tasks. It knows nothing of builds or views.
+//! The widget kit: theme, tables and background jobs. It knows nothing of builds or views.
 
 pub(super) mod facts;
 pub(super) mod form_fields;
-pub(super) mod list;
+pub(super) mod grid;
+pub(super) mod job;
 pub(super) mod pictures;
 pub(super) mod scroll;
-pub(super) mod task;
+pub(super) mod table;
 pub(super) mod theme;
 pub(super) mod widgets;

@@ -8,7 +8,6 @@ use egui::{
 use serde::{Deserialize, Serialize};
 
 use crate::name::fold;
-use crate::project::size::categories;
 
 pub(crate) const TEXT_SIZE: f32 = 13.5;
 pub(crate) const SMALL_SIZE: f32 = 11.5;
@@ -127,18 +126,6 @@ impl Palette {
                 .any(|word| class.contains(word) || fold::strip_prefix(class, word).is_some())
         };
         self.family(FAMILIES.iter().find(holds).unwrap_or(OTHER))
-    }
-
-    /// For a part at the top of the size tree, by its name. Files are grey, so that none looks like a class.
-    pub fn size_part(&self, name: &str) -> Color32 {
-        match name {
-            categories::SHADERS => self.class("Material"),
-            "Exports" => self.accent,
-            "Bulk data" => self.class("Texture2D"),
-            categories::INDEXES => self.weak.gamma_multiply(0.55),
-            _ if name.ends_with(" content") || name.ends_with(" plugin") => self.accent,
-            _ => self.weak,
-        }
     }
 
     /// Packages, shaders, other files, indexes and padding.

@@ -9,14 +9,12 @@ use super::banner::Banner;
 use super::details::DetailsPanel;
 use super::dialogs::Dialogs;
 use super::status_bar::StatusBar;
-use crate::Progress;
+use crate::audit::contents::pictures::thumbnail;
 use crate::mount::{self, Key};
 use crate::name::fold;
 use crate::ui::Launch;
-use crate::ui::kit::pictures;
-use crate::ui::kit::task::{Task, Workers};
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets;
+use crate::ui::kit::job::{Job, Workers};
+use crate::ui::kit::{pictures, theme, widgets};
 use crate::ui::state::action::{Action, Command, SHORTCUTS};
 use crate::ui::state::baseline::Baseline;
 use crate::ui::state::command_widgets::command_button;
@@ -27,24 +25,24 @@ use crate::ui::state::place::{History, ViewId, ViewState};
 use crate::ui::state::plan_choices::PlanChoices;
 use crate::ui::state::prefs::{Prefs, Store};
 use crate::ui::state::selection::Selection;
-use crate::ui::state::session::{MountEdit, Opening, Reopening, Request, Session, Target};
+use crate::ui::state::session::{Arrival, MountEdit, Reopening, Request, Session, Target};
 use crate::ui::state::thumbnails::Thumbnails;
 use crate::ui::state::what_if_history::WhatIfHistory;
 use crate::ui::views::{Details, Views};
+use crate::{Error, Progress};
 
 pub(crate) struct App {
     pub workers: Workers,
     pub store: Store,
     pub prefs: Prefs,
     pub session: Option<Arc<Session>>,
-    pub opening: Option<Opening>,
+    pub opening: Job<Request, Arrival>,
     /// Set from when a large build is let go of until a build is open again.
     pub(super) unfinished_reload: Option<Reopening>,
     /// From this many packages on, a build is let go of before it is reloaded.
     pub large_packages: usize,
-    /// File dialogs and exports, each of which may end in an action.
-    pub pending_tasks: Vec<Task<Option<Action>>>,
-    pub extractions: Vec<(Progress, Task<Action>)>,
+    /// File dialogs and exports, each of which ends in an action.
+    pub errands: Vec<Job<(), Action>>,
     /// They last as long as the window, and are never saved.
     pub keys: Vec<Key>,
     pub place: ViewState,
@@ -83,11 +81,10 @@ impl App {
             store,
             prefs,
             session: None,
-            opening: None,
+            opening: Job::default(),
             unfinished_reload: None,
             large_packages: super::reload::LARGE_PACKAGES,
-            pending_tasks: Vec::new(),
-            extractions: Vec::new(),
+            errands: Vec::new(),
             keys: launch.options.mounting.keys.clone(),
             place: ViewState::default(),
             files: FilesPlace::default(),
@@ -120,7 +117,7 @@ impl App {
         app
     }
 
-    /// Shortcuts, the mouse's side buttons, dropped files and finished tasks.
+    /// Shortcuts, the mouse's side buttons, dropped files and finished errands.
     fn gather_input(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
         let typing = context.text_edit_focused();
         let blocked = self.dialogs.is_open();
@@ -170,10 +167,31 @@ impl App {
             };
             actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
         });
-        self.pending_tasks
-            .retain(|task| task.poll().map(|action| actions.extend(action)).is_none());
-        self.extractions
-            .retain(|(_, task)| task.poll().map(|action| actions.push(action)).is_none());
+        self.errands.retain_mut(|errand| {
+            actions.push(match errand.take() {
+                None => return true,
+                Some(Ok(action)) => action,
+                Some(Err(Error::Cancelled)) => Action::Say("That was cancelled".to_owned()),
+                Some(Err(error)) => Action::Fail(error.to_string()),
+            });
+            false
+        });
+    }
+
+    /// Does work in the background, and then carries out the action that it gives or shows its error.
+    pub fn in_background(
+        &mut self,
+        work: impl FnOnce(&Progress) -> crate::Result<Action> + Send + 'static,
+    ) {
+        let mut errand = Job::default();
+        errand.start(&self.workers, (), |(), progress| work(progress));
+        self.errands.push(errand);
+    }
+
+    /// Shows a dialog of the system's, and then carries out the action that it gives.
+    pub fn in_dialog(&mut self, dialog: impl FnOnce() -> Option<Action> + Send + 'static) {
+        self.errands
+            .push(Job::of_dialog(&self.workers, || Action::Several(Vec::from_iter(dialog()))));
     }
 
     fn show_build(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
@@ -190,22 +208,13 @@ impl App {
             picks,
             selection,
             views,
-            opening,
-            extractions,
             ..
         } = self;
-        let loading = views.poll().or_else(|| session.build.running_pass());
+
         let view = views.get_mut(place.view);
-        // One that is being opened is looked after in every view, so that its progress bar ends.
-        if view.needs_baseline() || panels.baseline.progress().is_some() {
+        if view.needs_baseline() {
             panels.baseline.update(session, workers, picks);
         }
-        let running = opening
-            .as_ref()
-            .map(|opening| &opening.progress)
-            .or(extractions.first().map(|(progress, _)| progress))
-            .or(panels.baseline.progress())
-            .or(loading.as_ref());
         let shared = &mut ViewContext {
             session,
             workers,
@@ -225,7 +234,7 @@ impl App {
         let counts = view.status();
         Panel::bottom("status")
             .frame(theme::bar(ui, 3))
-            .show(ui, |ui| panels.status.show(ui, shared, &counts, running));
+            .show(ui, |ui| panels.status.show(ui, shared, &counts));
         panels.banner.show(ui, shared);
         Panel::top("tools").frame(theme::bar(ui, 6)).show(ui, |ui| view.toolbar(ui, shared));
         if shared.prefs.details_open {
@@ -248,7 +257,10 @@ impl App {
         CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| view.show(ui, shared));
         panels.thumbnails.end_frame(ui.ctx(), workers, || {
             let build = session.build.clone();
-            move |package, side| Some(pictures::flattened(&build.thumbnail(package, side).ok()??))
+            move |package, side| {
+                let picture = thumbnail(&build, package, side, &Progress::default()).ok()??;
+                Some(pictures::flattened(&picture))
+            }
         });
     }
 
@@ -257,18 +269,8 @@ impl App {
         self.panels.thumbnails.drawn()
     }
 
-    #[cfg(feature = "bench")]
-    pub fn has_task_to_cancel(&mut self) -> bool {
-        self.opening.is_some()
-            || self.views.poll().is_some()
-            || self.panels.baseline.progress().is_some()
-            || self.session.as_ref().is_some_and(|session| session.build.running_pass().is_some())
-    }
-
     fn show_welcome(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match &self.opening {
-            Some(opening) => widgets::empty_state(ui, "Opening", opening.progress.stage(), |ui| {
-                widgets::progress_bar(ui, &opening.progress, 260.0);
+        CentralPanel::no_frame().frame(theme::canvas(ui)).show(ui, |ui| match self.opening.progress() {Some(progress) => widgets::empty_state(ui, "Opening", progress.stage(), |ui| {widgets::progress_bar(ui, progress, 260.0);
                 command_button(ui, Command::Cancel, true, actions);
             }),
             None if self.unfinished_reload.is_some() => {

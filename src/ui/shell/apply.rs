@@ -1,19 +1,22 @@
 //! Carries out actions. Whatever changes the place or the build starts here.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::app::App;
 use super::dialogs;
-use super::forms::Form;
+use super::file_purpose::Purpose;
 use super::leaving::Leaving;
 use crate::audit::links::graph::MAX_CENTRES;
 use crate::audit::{self, Node, Source};
+use crate::ui::kit::job::Job;
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::cut::Cut;
 use crate::ui::state::files_place::FilesPlace;
 use crate::ui::state::place::{History, ViewId, ViewState, Visit};
 use crate::ui::state::prefs::Recent;
-use crate::ui::state::session::{Arrival, Carried, Opened, Opening, Request, Session, Target};
+use crate::ui::state::session;
+use crate::ui::state::session::{Arrival, Carried, Opened, Request, Target};
 use crate::{Build, Error, OpenOptions};
 
 const NAMED_AT_ONCE: usize = 10_000;
@@ -27,24 +30,31 @@ impl App {
         self.open_after(request, || {});
     }
 
+    /// `first` runs before the request, on the same thread.
     pub(super) fn open_after(&mut self, request: Request, first: impl FnOnce() + Send + 'static) {
         let carried = Carried {
             selection: self.selection.nodes().clone(),
             keys: self.keys.clone(),
             what_if: self.what_if.as_option(),
         };
-        self.opening = Some(Opening::start(&self.workers, request, carried, first));
+        self.opening.start(&self.workers, request, move |request, progress| {
+            first();
+            Ok(Arrival::Opened(Box::new(session::open(request, &carried, progress)?)))
+        });
+    }
+
+    /// The request that is being opened.
+    pub(super) fn running_request(&self) -> Option<&Request> {
+        self.opening.progress().and(self.opening.question())
     }
 
     pub fn finish_opening(&mut self) {
-        let Some((outcome, request)) = self
-            .opening
-            .as_ref()
-            .and_then(|opening| Some((opening.task.poll()?, opening.request.clone())))
+        let Some((outcome, request)) = self.opening.take().zip(self.opening.question().cloned())
         else {
             return;
         };
-        self.opening = None;
+        // The request may hold the build that is about to be replaced.
+        self.opening = Job::default();
         match outcome {
             Ok(Arrival::Opened(opened)) => self.adopt(*opened, request),
             Ok(Arrival::ReadyToReopen(reopening)) => {
@@ -102,7 +112,7 @@ impl App {
         }
         // Freeing a large build takes long enough to drop frames.
         let old = self.session.replace(Arc::new(session));
-        self.workers.start(move || drop((old, stale)));
+        self.workers.detach(move || drop((old, stale)));
     }
 
     pub fn save_prefs(&mut self) {
@@ -139,117 +149,70 @@ impl App {
     ) {
         let (is_quick, build) = (nodes.len() <= NAMED_AT_ONCE, build.clone());
         let work = move || action(names(&build, nodes.iter().copied()));
-        if is_quick {
-            self.apply(context, work())
-        } else {
-            self.pending_tasks.push(self.workers.start(move || Some(work())))
-        }
+        if is_quick { self.apply(context, work()) } else { self.in_background(move |_| Ok(work())) }
     }
 
     pub fn apply(&mut self, context: &egui::Context, action: Action) {
         let drops_edits =
             matches!(action, Action::Open(_) | Action::Command(Command::OpenSample) | Action::Quit);
-        match action {
-            Action::DiscardingEdits(action) => self.carry_out(context, *action),
-            _ if drops_edits && self.what_if.is_unsaved() => {
-                self.dialogs.leaving =
-                    Some(Leaving { edits: self.what_if.current.len(), next: action })
-            }
-            _ => self.carry_out(context, action),
+        if drops_edits && self.what_if.is_unsaved() {
+            self.dialogs.leaving =
+                Some(Leaving { edits: self.what_if.current.len(), next: action });
+        } else {
+            self.carry_out(context, action);
         }
     }
 
-    fn carry_out(&mut self, context: &egui::Context, action: Action) {
+    /// Returns `None` for an action that needs a build while none is open, and then does nothing.
+    fn carry_out(&mut self, context: &egui::Context, action: Action) -> Option<()> {
+        let session = self.session.clone();
         match action {
+            Action::Command(command) => {
+                let next = self.run(context, command)?;
+                self.apply(context, next);
+            }
+            Action::Several(actions) => {
+                for action in actions {
+                    self.apply(context, action);
+                }
+            }
+            Action::DiscardingEdits(action) => self.carry_out(context, *action)?,
             Action::Quit => {
                 self.is_closing = true;
                 context.send_viewport_cmd(egui::ViewportCommand::Close);
             }
-            Action::Several(actions) => {
-                actions.into_iter().for_each(|action| self.apply(context, action))
-            }
-            Action::Open(path) => {
-                let known = self.prefs.recent.iter().find(|recent| recent.path == path);
-                let options = OpenOptions {
-                    all_maps: known.is_some_and(|recent| recent.all_maps),
-                    ..OpenOptions::default()
-                };
-                self.open(Request::Project(Target {
-                    build: known.map(|recent| recent.build.clone()),
-                    path: Some(path),
-                    options,
-                }));
-            }
-            Action::Command(Command::OpenFolder) => {
-                self.pending_tasks.push(self.workers.ask(dialogs::pick_folder))
-            }
-            Action::Command(Command::OpenFile) => {
-                self.pending_tasks.push(self.workers.ask(dialogs::pick_file))
-            }
-            Action::Command(Command::OpenPath) => {
-                self.dialogs.form = Some(Form::OpenPath { path: String::new() })
-            }
-            Action::Command(Command::AddKey) => self.ask_for_key(),
-            Action::UseKeys(keys, retry) => self.use_keys(keys, retry.map(|request| *request)),
-            Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
-            Action::Browse(wanted) => {
-                self.pending_tasks.push(self.workers.ask(move || dialogs::browse(wanted)))
-            }
-            Action::Browsed(path) => self
-                .dialogs
-                .form
-                .iter_mut()
-                .for_each(|form| form.set_path(path.display().to_string())),
-            Action::Command(Command::OpenSample) => self.open(Request::Project(Target::default())),
-            Action::Command(Command::Cancel) => {
-                self.opening = None;
-                self.show_true_what_if();
-                self.extractions.iter().for_each(|(progress, _)| progress.cancel());
-                self.views.cancel();
-                self.panels.baseline.progress().inspect(|opening| opening.cancel());
-                self.session
-                    .iter()
-                    .filter_map(|session| session.build.running_pass())
-                    .for_each(|pass| pass.cancel());
-            }
-            Action::Command(Command::Reload) if self.session.is_none() => {
-                self.unfinished_reload.clone().into_iter().for_each(|again| self.reopen(again))
-            }
-            Action::Command(Command::ToggleDetails) => self.prefs.details_open ^= true,
             Action::Say(remark) => self.panels.status.say(remark),
             Action::Fail(message) => self.dialogs.failures.push(message),
-            other => {
-                if let Some(session) = self.session.clone() {
-                    self.apply_to_build(context, session, other);
-                }
+            Action::Browse(wanted) => self.in_dialog(move || dialogs::browse(wanted)),
+            Action::Browsed(path) => {
+                self.dialogs.form.as_mut()?.set_path(path.display().to_string())
             }
-        }
-    }
 
-    fn apply_to_build(&mut self, context: &egui::Context, session: Arc<Session>, action: Action) {
-        let build = &session.build.clone();
-        match action {
-            Action::Command(command) => {
-                if let Some(action) = self.run(context, session, command) {
-                    self.apply(context, action);
-                }
-            }
-            Action::SwitchBuild(info) => self.open(Request::Build(session, info)),
-            Action::EditMounts(edit) => self.edit_mounts(session, edit),
-            Action::SetOptions(options) => self.open(Request::Options(session, *options)),
-            Action::SetEdits(edits) => self.set_edits(session, edits),
+            Action::Open(path) => self.open_path(path),
+            Action::SwitchBuild(info) => self.open(Request::Build(session?, info)),
+            Action::SetOptions(options) => self.open(Request::Options(session?, *options)),
+            Action::EditMounts(edit) => self.edit_mounts(session?, edit),
+            Action::UseKeys(keys, retry) => self.use_keys(keys, retry.map(|request| *request)),
+            Action::Extract(what, folder, overwrite) => self.extract(what, folder, overwrite),
+
+            Action::SetEdits(edits) => self.set_edits(session?, edits),
             Action::ScanType(name, scan) => self.ask_for_type(name, scan),
-            Action::SaveWhatIf(path, next) => self.save_what_if(session, path, next),
-            Action::AskWhereToSaveWhatIf(next) => self.ask_where_to_save_what_if(&session, next),
+            Action::SaveWhatIf(path, next) => self.save_what_if(session?, path, next),
+            Action::AskWhereToSaveWhatIf(next) => self.ask_where_to_save_what_if(&*session?, next),
             Action::WhatIfIsInFile(edits, path) => self.what_if.saved_in(edits, Some(path)),
-            Action::OpenWhatIf(path) => self.open_what_if(path),
-            Action::ListOnly(source) => self.go(ViewId::AUDIT, |place| place.replace([source])),
+            Action::OpenWhatIf(path) => {
+                session?;
+                self.open_what_if(path);
+            }
+            Action::AskAboutTextures(selected) => self.ask_about_textures(selected),
+
             Action::Show(ViewId::REFERENCES)
                 if self.selection.focus().is_some() && self.place.view != ViewId::REFERENCES =>
             {
                 self.apply(context, Command::ViewReferences.into());
             }
             Action::Show(view) => self.go(view, |_| {}),
+            Action::ListOnly(source) => self.go(ViewId::AUDIT, |place| place.replace([source])),
             Action::Add(source) => self.go(ViewId::AUDIT, |place| place.add(source)),
             Action::DropSource(source) => self.go(ViewId::AUDIT, |place| {
                 place.query.sources.retain(|other| *other != source);
@@ -260,46 +223,67 @@ impl App {
                 query.reverse = query.sort == column && !query.reverse;
                 query.sort = column;
             }
-            Action::Audit(nodes) => self
-                .with_names(context, build, nodes, |names| Action::ListOnly(Source::Named(names))),
-            Action::Centre(nodes) if !nodes.is_empty() => {
-                self.go(ViewId::REFERENCES, |place| {
-                    place.centre = names(build, nodes.iter().copied().take(MAX_CENTRES))
-                });
-                self.selection.set(&nodes, self.selection.focus());
-                if nodes.len() > MAX_CENTRES {
-                    self.panels
-                        .status
-                        .say(format!("The graph shows the first {MAX_CENTRES} of the selection"));
-                }
-            }
+            Action::Audit(nodes) => self.with_names(context, &session?.build, nodes, |names| {
+                Action::ListOnly(Source::Named(names))
+            }),
+            Action::Centre(nodes) => self.centre(&session?.build, &nodes),
             Action::ShowMap(map) => self.go(ViewId::SIZE_MAP, |place| place.map = map),
-            Action::Cut(from, to) => self.pending_tasks.push(self.workers.start(move || {
-                Some(Cut::of(&session.build, from, to).map_or_else(
-                    |error| Action::Fail(error.to_string()),
-                    |cut| Action::ShowCut(Box::new(cut)),
-                ))
-            })),
+            Action::Cut(from, to) => {
+                let build = session?.build.clone();
+                self.in_background(move |progress| {
+                    Ok(Action::ShowCut(Box::new(Cut::of(&build, from, to, progress)?)))
+                });
+            }
             Action::ShowCut(cut) => self.dialogs.cut = Some(cut),
+
             Action::SetBaseline(choice) => {
                 self.picks.baseline = Some(choice);
-                self.panels.baseline.forget_failure();
+                self.panels.baseline.retry();
             }
             Action::CheckBudget(path) => {
                 (self.picks.budget, self.picks.checks) = (Some(path), self.picks.checks + 1);
                 self.go(ViewId::OVERVIEW, |_| {});
             }
-            Action::SaveSnapshot(path) => self.save_snapshot(session, path),
-            Action::SaveReport(path, with_charts) => self.save_report(session, path, with_charts),
-            Action::AskWhereToSavePlan(step) => self.ask_where_to_save_plan(&session, step),
-            Action::SavePlan(folder, step) => self.save_plan(session, folder, step),
-            Action::ExportForEditor(form, path) => self.export_for_editor(session, form, path),
-            Action::AskAboutTextures(selected) => self.ask_about_textures(selected),
             Action::SetHistory(folder) => {
                 (self.picks.history, self.picks.checks) = (folder, self.picks.checks + 1)
             }
-            Action::Export(path, format) => self.export(session, path, format),
-            _ => {}
+
+            Action::Export(path, format) => self.export(session?, path, format),
+            Action::SaveSnapshot(path) => self.save_snapshot(session?, path),
+            Action::SaveReport(path, with_charts) => self.save_report(session?, path, with_charts),
+            Action::AskWhereToSavePlan(step) => self.ask_for_file(&*session?, Purpose::Plan(step)),
+            Action::SavePlan(folder, step) => self.save_plan(session?, folder, step),
+            Action::ExportForEditor(form, path) => self.export_for_editor(session?, form, path),
+        }
+        Some(())
+    }
+
+    /// A recent project opens as it was last shown.
+    fn open_path(&mut self, path: PathBuf) {
+        let known = self.prefs.recent.iter().find(|recent| recent.path == path);
+        let options = OpenOptions {
+            all_maps: known.is_some_and(|recent| recent.all_maps),
+            ..OpenOptions::default()
+        };
+        self.open(Request::Project(Target {
+            build: known.map(|recent| recent.build.clone()),
+            path: Some(path),
+            options,
+        }));
+    }
+
+    fn centre(&mut self, build: &Build, nodes: &[Node]) {
+        if nodes.is_empty() {
+            return;
+        }
+        self.go(ViewId::REFERENCES, |place| {
+            place.centre = names(build, nodes.iter().copied().take(MAX_CENTRES))
+        });
+        self.selection.set(nodes, self.selection.focus());
+        if nodes.len() > MAX_CENTRES {
+            self.panels
+                .status
+                .say(format!("The graph shows the first {MAX_CENTRES} of the selection"));
         }
     }
 }

@@ -6,9 +6,8 @@ use lucide_icons::Icon;
 use crate::BuildKind;
 use crate::registry::Origin;
 use crate::report::number::{self, grouped};
-use crate::report::{left_out_amount, shipped_caveat, shipped_explanation, shipped_size};
+use crate::report::{left_out_amount, shipped_caveat, shipped_explanation};
 use crate::ui::kit::facts::{self, fact, section};
-use crate::ui::kit::form_fields;
 use crate::ui::kit::theme::{FAMILIES, palette};
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;
@@ -31,10 +30,10 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>) {
         &derived(if is_source { "Source size" } else { "Cooked size" }, summary.sizes),
         &size(summary.cooked),
     );
-    fact(ui, "Shipped size", &size(shipped_size(summary)))
+    fact(ui, "Shipped size", &size(summary.shipped))
         .on_hover_text(foreign(&shipped_explanation(summary)));
     if let Some(caveat) = shipped_caveat(summary) {
-        ui.with_layout(Layout::top_down(Align::Max), |ui| form_fields::note(ui, &caveat));
+        ui.with_layout(Layout::top_down(Align::Max), |ui| facts::note(ui, &caveat));
     }
     fact(
         ui,

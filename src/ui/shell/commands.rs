@@ -1,37 +1,51 @@
-//! Carries out the commands of menus, buttons and shortcuts on the open build and its selection.
-
-use std::path::PathBuf;
-use std::sync::Arc;
+//! Carries out the commands of menus, buttons and shortcuts.
 
 use super::app::App;
 use super::apply::names;
 use super::dialogs;
+use super::file_purpose::Purpose;
 use super::forms::Form;
-use crate::audit::{self, Column, Kinds, Node, Source};
-use crate::manage::Mode;
+use crate::audit::{Kinds, Node, Source};
+use crate::manage::{Edits, Mode, Scan};
 use crate::mount::path;
-use crate::report::{self, Format, number, text};
+use crate::report::{Format, number, text};
+use crate::ui::kit::job::Job;
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::place::{ViewId, Visit};
-use crate::ui::state::session::Session;
-use crate::{OpenOptions, save};
+use crate::ui::state::session::{Request, Target};
+use crate::{Build, OpenOptions, audit};
 
 impl App {
-    /// Returns the action that the command comes down to, if it is not done already.
-    pub fn run(
-        &mut self,
-        context: &egui::Context,
-        session: Arc<Session>,
-        command: Command,
-    ) -> Option<Action> {
-        let build = &session.build.clone();
+    /// Returns the action that the command comes down to. With none it is done already, or it needs a
+    /// build while none is open.
+    pub fn run(&mut self, context: &egui::Context, command: Command) -> Option<Action> {
+        let session = self.session.clone();
+        let build = session.as_ref().map(|session| session.build.clone());
         let selected = self.selection.nodes().clone();
-        let primaries =
-            || selected.iter().filter_map(|node| node.primary(build)).map(Node::Primary);
-        let managed = || primaries().next().map(|_| Source::ManagedBy(names(build, primaries())));
+        let managed = |build: &Build| {
+            let primaries = Vec::from_iter(
+                selected.iter().filter_map(|node| node.primary(build)).map(Node::Primary),
+            );
+            (!primaries.is_empty()).then(|| Source::ManagedBy(names(build, primaries)))
+        };
         match command {
-            Command::Reload => self.reload(session),
+            Command::OpenFolder => self.in_dialog(dialogs::pick_folder),
+            Command::OpenFile => self.in_dialog(dialogs::pick_file),
+            Command::OpenPath => self.dialogs.form = Some(Form::OpenPath { path: String::new() }),
+            Command::OpenSample => self.open(Request::Project(Target::default())),
+            Command::AddKey => self.ask_for_key(),
+            Command::ToggleDetails => self.prefs.details_open ^= true,
+            Command::Cancel => {
+                self.workers.cancel();
+                self.opening = Job::default();
+                self.show_true_what_if();
+            }
+            Command::Reload => match session {
+                Some(session) => self.reload(session),
+                None => self.reopen(self.unfinished_reload.clone()?),
+            },
             Command::Back | Command::Forward => {
+                let build = &*build?;
                 let Visit { place, focus } =
                     self.history.step(command == Command::Back, self.visit())?;
                 self.place = place;
@@ -53,6 +67,7 @@ impl App {
                 })
             }
             Command::ShowFiles => {
+                let build = &*build?;
                 let package = self.selection.focus()?.package(build)?;
                 let stem = build.mounts().roots().file_path(&build.registry().name(package));
                 self.files.look_for(format!(
@@ -64,17 +79,17 @@ impl App {
                 ));
                 return Some(Action::Show(ViewId::FILES));
             }
-            Command::OtherBaseline
-            | Command::CheckBudget
-            | Command::OpenWhatIf
-            | Command::OpenHistory
-            | Command::SaveSnapshot
-            | Command::SaveReport => self.ask_for_file(&session, command),
+            Command::OtherBaseline => self.ask_for_file(&*session?, Purpose::Baseline),
+            Command::CheckBudget => self.ask_for_file(&*session?, Purpose::Budget),
+            Command::OpenWhatIf => self.ask_for_file(&*session?, Purpose::OpenWhatIf),
+            Command::OpenHistory => self.ask_for_file(&*session?, Purpose::History),
+            Command::SaveSnapshot => self.ask_for_file(&*session?, Purpose::Snapshot),
+            Command::SaveReport => self.ask_for_file(&*session?, Purpose::Report),
             Command::ExportPlan => return Some(Action::AskWhereToSavePlan(None)),
-            Command::ExportForEditor => self.ask_how_to_export(&session),
-            Command::ChangeTextures => self.find_selected_textures(&session),
-            Command::Load | Command::ChangeState | Command::Unload | Command::UnloadAll => {
-                self.views.get_mut(ViewId::LOADER).run_command(command, build, &selected);
+            Command::ExportForEditor => self.ask_how_to_export(&*session?),
+            Command::ChangeTextures => self.find_selected_textures(&*session?),
+            Command::Loader(command) => {
+                self.views.get_mut(ViewId::LOADER).run_command(command, &*build?, &selected);
                 return Some(Action::Show(ViewId::LOADER));
             }
             Command::Search if self.views.get_mut(self.place.view).focus_search() => {}
@@ -85,14 +100,15 @@ impl App {
             Command::AddAll => return Some(Action::Add(Source::All)),
             Command::AddManaged => {
                 // The selected rows stay, even if they are those that the project opened with.
-                let source = managed()?;
+                let source = managed(&*build?)?;
                 self.go(ViewId::AUDIT, |place| {
                     place.untouched = false;
                     place.add(source);
                 });
             }
-            Command::RemoveRows if !selected.is_empty() => {
-                self.with_names(context, build, selected, |names| {
+            Command::RemoveRows | Command::CopyPaths if selected.is_empty() => {}
+            Command::RemoveRows => {
+                self.with_names(context, &build?, selected, |names| {
                     Action::Add(Source::Without(names))
                 });
                 self.selection.clear();
@@ -103,11 +119,11 @@ impl App {
             }
             Command::ExportCsv | Command::ExportJson => {
                 let format = if command == Command::ExportCsv { Format::Csv } else { Format::Json };
-                let stem = format!("{}-{}", session.project.name(), build.info().id);
-                self.pending_tasks
-                    .push(self.workers.ask(move || dialogs::pick_export(&stem, format)));
+                let stem = format!("{}-{}", session?.project.name(), build?.info().id);
+                self.in_dialog(move || dialogs::pick_export(&stem, format));
             }
-            Command::CopyPaths if !selected.is_empty() => {
+            Command::CopyPaths => {
+                let build = &*build?;
                 let lines: Vec<String> = selected
                     .iter()
                     .map(|node| text::printable(&node.full_name(build)).into_owned())
@@ -123,7 +139,7 @@ impl App {
             }
             Command::AuditSelection => return Some(Action::Audit(selected)),
             Command::AuditManaged => {
-                let source = managed()?;
+                let source = managed(&*build?)?;
                 self.go(ViewId::AUDIT, |place| place.replace([source]));
             }
             Command::ViewReferences if selected.is_empty() => {
@@ -138,10 +154,12 @@ impl App {
                 return Some(Action::Centre(selected));
             }
             Command::ViewSizeMap => {
+                let build = &*build?;
                 let package = self.selection.focus().and_then(|node| node.package(build));
                 return Some(Action::ShowMap(self.place.map.around(build, package)));
             }
             Command::ViewManagement => {
+                let build = &*build?;
                 let kinds = &mut self.prefs.reference_kinds;
                 *kinds =
                     Kinds { hard: false, soft: false, names: false, management: true, ..*kinds };
@@ -151,6 +169,7 @@ impl App {
                 return Some(Action::Centre(selected.iter().map(as_manager).collect()));
             }
             Command::AllMaps => {
+                let session = session?;
                 let management = if session.options.management == Mode::Recorded {
                     Mode::Auto
                 } else {
@@ -160,30 +179,14 @@ impl App {
                     OpenOptions { all_maps: true, management, ..session.options.clone() }.into(),
                 ));
             }
-            other => self.run_on_what_if(context, session, other),
+            Command::Undo | Command::Redo => self.step_what_if(session?, command == Command::Undo),
+            Command::ResetRules => self.set_edits(session?, Edits::default()),
+            Command::AddType => self.ask_for_type(String::new(), Scan::default()),
+            Command::AddLabel => self.ask_for_label(build?),
+            Command::CopyIni => self.copy_ini_lines(context, &*build?),
+            Command::SaveWhatIf if self.what_if.current.is_empty() => {}
+            Command::SaveWhatIf => self.ask_where_to_save_what_if(&*session?, None),
         }
         None
-    }
-
-    pub fn export(&mut self, session: Arc<Session>, path: PathBuf, format: Format) {
-        let (query, mut columns) = (self.place.query.clone(), self.prefs.shown_columns());
-        if !columns.contains(&Column::Package) {
-            columns.push(Column::Package);
-        }
-        self.pending_tasks.push(self.workers.start(move || {
-            let build = &session.build;
-            let written = audit::Table::new(build, &query).and_then(|table| {
-                session.project.refuse_as_output(&path)?;
-                save::save(&path, |out| {
-                    report::write_table(out, build, table.rows(), &columns, format)
-                })?;
-                Ok(format!(
-                    "Exported {} to {}",
-                    number::counted(table.rows().len(), "row"),
-                    path.display()
-                ))
-            });
-            Some(written.map_or_else(|error| Action::Fail(error.to_string()), Action::Say))
-        }));
     }
 }

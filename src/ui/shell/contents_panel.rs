@@ -3,18 +3,19 @@
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::audit::Node;
-use crate::audit::figure::contents::has_pixel_class;
-use crate::contents::{Mesh, PackageContents, Part, Texture};
+use crate::audit::contents::figures::has_pixel_class;
+use crate::audit::contents::parts::EXPORTS;
+use crate::audit::contents::{Mesh, PackageContents, Part, Texture, tags};
+use crate::audit::{Node, contents};
 use crate::registry::PackageId;
 use crate::report::number::{self, counted, grouped};
 use crate::report::{NO_LODS, contents_notes, sound_facts, texture_size_text};
-use crate::ui::kit::facts::{fact, folding, note, section, two_values};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::facts::{and_more, fact, folding, note, section, two_values};
+use crate::ui::kit::job::Job;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
-use crate::{Build, Cause};
+use crate::{Build, Cause, Progress};
 
 const MAX_LISTED: usize = 8;
 
@@ -23,53 +24,60 @@ struct Inside {
     parts: Vec<Part>,
 }
 
-/// The error is a sentence for the user, or empty if there is nothing to say.
-type Answer = (PackageId, Result<Inside, String>);
-
 #[derive(Default)]
 pub(super) struct ContentsPanel {
-    asking: Latest<PackageId, Answer>,
-    answer: Option<Answer>,
+    /// The answer is `None` where the package's bytes are not at hand.
+    looking: Job<PackageId, Option<Inside>>,
 }
 
-fn look_into(build: &Build, package: PackageId) -> Result<Inside, String> {
-    if !build.has_package_bytes(package) {
-        let is_expected = has_pixel_class(build, package) && build.registry().is_cooked(package);
-        let why = if build.is_snapshot() {
-            "A snapshot keeps the figures of a texture, which the Audit's columns show, but not its mips."
-        } else {
-            Cause::PackageFiles.explanation()
-        };
-        return Err(if is_expected { why } else { "" }.to_owned());
+fn look_into(
+    build: &Build,
+    &package: &PackageId,
+    progress: &Progress,
+) -> crate::Result<Option<Inside>> {
+    if !contents::has_bytes(build, package, progress)? {
+        return Ok(None);
     }
-    let contents = build.inspect(package).map_err(|error| format!("Not looked into: {error}"))?;
+    let contents = contents::inspect(build, package, progress)?;
     let mut parts = contents.parts();
-    parts.iter_mut().for_each(|part| part.parts.sort_by_key(|part| std::cmp::Reverse(part.bytes)));
-    Ok(Inside { contents, parts })
+    for part in &mut parts {
+        part.parts.sort_by_key(|part| std::cmp::Reverse(part.bytes));
+    }
+    Ok(Some(Inside { contents, parts }))
 }
 
 impl ContentsPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        let package = shared.selection.focus().and_then(|node| node.package(&shared.session.build));
-        let answered = package.and_then(|package| {
-            self.asking.update(shared.workers, package, |&package| {
-                let build = shared.session.build.clone();
-                move || (package, look_into(&build, package))
-            })
-        });
-        self.answer = answered.or(self.answer.take());
+        if let Some(package) = shared.focused_package() {
+            shared.ask(&mut self.looking, package, look_into);
+        }
     }
 
     pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node) {
         let build = &shared.session.build;
-        let answer = self.answer.as_ref().filter(|answer| Some(answer.0) == node.package(build));
-        let (package, Inside { contents, parts }) = match answer {
-            Some((package, Ok(inside))) => (*package, inside),
-            Some((_, Err(why))) if !why.is_empty() => {
-                section(ui, "Inside the package");
-                return note(ui, why);
+        let Some(package) = node.package(build) else { return };
+        let mut say = |why: &str| {
+            section(ui, "Inside the package");
+            note(ui, why);
+        };
+        let Inside { contents, parts } = match (
+            self.looking.answer_to(&package),
+            self.looking.failure(),
+        ) {
+            (Some(Some(inside)), _) => inside,
+            (Some(None), _)
+                if !(has_pixel_class(build, package) && build.registry().is_cooked(package)) =>
+            {
+                return;
             }
-            _ => return,
+            (Some(None), _) if build.is_snapshot() => {
+                return say(
+                    "A snapshot keeps the figures of a texture, which the Audit's columns show, but not its mips.",
+                );
+            }
+            (Some(None), _) => return say(Cause::PackageFiles.explanation()),
+            (None, Some(error)) => return say(&format!("Not looked into: {error}")),
+            (None, None) => return,
         };
         textures(ui, build, package, &contents.textures);
         if let Some(sound) = contents.sounds.first() {
@@ -79,7 +87,7 @@ impl ContentsPanel {
         contents.meshes.first().inspect(|first| mesh(ui, first));
         section(ui, "Inside the package");
         parts.iter().for_each(|one| part(ui, one));
-        contents_notes(contents).iter().for_each(|sentence| note(ui, sentence));
+        contents_notes(&contents).iter().for_each(|sentence| note(ui, sentence));
         if widgets::button(ui, Icon::LayoutDashboard, "Show its parts", true)
             .on_hover_text("Draw every export and mip in the Size Map")
             .clicked()
@@ -89,22 +97,16 @@ impl ContentsPanel {
     }
 }
 
-fn and_more(ui: &mut Ui, count: usize) {
-    if let Some(more @ 1..) = count.checked_sub(MAX_LISTED) {
-        note(ui, &format!("and {} more", grouped(more as u64)));
-    }
-}
-
 fn part(ui: &mut Ui, part: &Part) {
     fact(ui, &part.name, &number::size(part.bytes))
         .on_hover_text(format!("{} bytes", grouped(part.bytes)));
     // A texture's own section lists its mips.
-    if part.name == "Exports" && part.parts.len() > 1 {
+    if part.name == EXPORTS && part.parts.len() > 1 {
         folding(ui, &counted(part.parts.len(), "export"), "exports", false, |ui| {
             for export in part.parts.iter().take(MAX_LISTED) {
                 fact(ui, &export.name, &number::size(export.bytes));
             }
-            and_more(ui, part.parts.len());
+            and_more(ui, part.parts.len(), MAX_LISTED);
         });
     }
 }
@@ -117,8 +119,8 @@ fn textures(ui: &mut Ui, build: &Build, package: PackageId, textures: &[Texture]
         fact(ui, "Cooked Dimensions", &texture_size_text(first));
     }
     let settings = [
-        ("Texture Group", build.texture_group(package)),
-        ("Compression", build.texture_compression(package)),
+        ("Texture Group", tags::texture_group(build, package)),
+        ("Compression", tags::texture_compression(build, package)),
     ];
     for (name, value) in settings {
         value.inspect(|value| drop(fact(ui, name, value)));
@@ -138,7 +140,7 @@ fn textures(ui: &mut Ui, build: &Build, package: PackageId, textures: &[Texture]
             mips(ui, texture);
         });
     }
-    and_more(ui, textures.len());
+    and_more(ui, textures.len(), MAX_LISTED);
 }
 
 fn mips(ui: &mut Ui, texture: &Texture) {
@@ -173,6 +175,6 @@ fn mesh(ui: &mut Ui, mesh: &Mesh) {
         let name = foreign(&format!("LOD {level}")).weak();
         two_values(ui, name, [grouped(lod.vertices.into()).into(), triangles.into()]);
     }
-    and_more(ui, mesh.lods.len());
+    and_more(ui, mesh.lods.len(), MAX_LISTED);
     crate::report::nanite_text(mesh).inspect(|sentence| note(ui, sentence));
 }

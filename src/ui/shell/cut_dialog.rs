@@ -4,8 +4,7 @@ use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
 use crate::audit;
-use crate::report::number::grouped;
-use crate::ui::kit::facts::{note, section};
+use crate::ui::kit::facts::{and_more, note, section};
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;
 use crate::ui::state::cut::Cut;
@@ -22,9 +21,7 @@ impl Cut {
             lines
                 .iter()
                 .for_each(|[name, value]| drop(crate::ui::kit::facts::fact(ui, name, value)));
-            if *count > lines.len() {
-                ui.weak(format!("and {} more", grouped((count - lines.len()) as u64)));
-            }
+            and_more(ui, *count, lines.len());
         }
         ui.add_space(10.0);
         let buttons = ui.horizontal(|ui| {

@@ -1,5 +1,7 @@
 //! The details panel: all about the selected node, about several together, or about the build when nothing is selected.
 
+use std::sync::Arc;
+
 use egui::{CollapsingHeader, Label, RichText, Ui};
 use lucide_icons::Icon;
 
@@ -11,15 +13,14 @@ use super::selection_panel::SelectionPanel;
 use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
 use crate::audit::details::{BundleDetails, Details};
-use crate::audit::figure::FIGURES;
 use crate::audit::{Cell, Cells, Column, Node, Source};
 use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
 use crate::registry::{Origin, PrimaryIndex};
 use crate::report::number::{self, Unit, counted, grouped};
 use crate::report::{cell_text, column_name, left_out_text};
-use crate::ui::kit::facts::{self, fact, section};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::facts::{self, and_more, fact, section};
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::{Action, Command};
@@ -32,8 +33,7 @@ const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
 pub(super) struct DetailsPanel {
-    loading: Latest<Node, Details>,
-    shown: Option<Details>,
+    loading: Job<Node, Arc<Details>>,
     preview: PreviewPanel,
     why: WhyPanel,
     shaders: ShaderPanel,
@@ -45,23 +45,20 @@ pub(super) struct DetailsPanel {
 impl DetailsPanel {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, with_picture: bool) {
         let focus = shared.selection.focus();
-        let loaded = focus.and_then(|node| {
-            self.loading.update(shared.workers, node, |&node| {
-                let build = shared.session.build.clone();
-                move || {
-                    // Reading a figure for the first time works it out for the whole build.
-                    listed_columns()
-                        .for_each(|column| drop(Cells::new(&build, &column).get(&build, node)));
-                    Details::of(&build, node)
+        if let Some(node) = focus {
+            shared.ask(&mut self.loading, node, |build, &node, _| {
+                // Reading a figure for the first time works it out for the whole build.
+                for column in listed_columns() {
+                    Cells::new(build, &column).get(build, node);
                 }
-            })
-        });
-        self.shown = loaded.or(self.shown.take());
+                Ok(Arc::new(Details::of(build, node)))
+            });
+        }
         self.why.update(shared);
         self.shaders.update(shared);
         self.contents.update(shared);
         self.memory.update(shared);
-        let shown = self.shown.take();
+        let shown = self.loading.answer().cloned();
         facts::panel(ui, |ui| match shown.as_ref().filter(|_| focus.is_some()) {
             _ if shared.selection.nodes().len() > 1 => {
                 self.several.show(ui, shared);
@@ -71,23 +68,14 @@ impl DetailsPanel {
             Some(details) => about_node(ui, details, self, with_picture, shared),
             None => super::build_panel::show(ui, shared),
         });
-        self.shown = shown;
     }
 }
 
 /// The columns that the panel lists for a node.
 fn listed_columns() -> impl Iterator<Item = Column> {
-    FIGURES
-        .iter()
-        .filter(|figure| figure.pass().is_none() && !figure.is_only_for_programs)
-        .map(|figure| Column::of_figure(figure))
-        .chain([Column::CookRule, Column::Chunks])
-}
-
-fn and_more(ui: &mut Ui, total: usize) {
-    if total > MAX_LISTED {
-        ui.weak(format!("and {} more", grouped((total - MAX_LISTED) as u64)));
-    }
+    let figures =
+        Column::built_in().filter(|column| column.figure().is_some() && column.pass().is_none());
+    figures.chain([Column::COOK_RULE, Column::CHUNKS])
 }
 
 fn about_node(
@@ -138,7 +126,7 @@ fn about_node(
                 &build.management().rules(manager).priority.to_string(),
             );
         }
-        and_more(ui, details.managers.len());
+        and_more(ui, details.managers.len(), MAX_LISTED);
         if details.managers.is_empty() {
             ui.weak("No primary asset. That does not make it unused: code and settings can load it too.");
         }
@@ -293,7 +281,7 @@ fn bundle(ui: &mut Ui, shared: &mut ViewContext<'_>, index: usize, bundle: &Bund
                     }
                 }
             }
-            and_more(ui, bundle.members.len());
+            and_more(ui, bundle.members.len(), MAX_LISTED);
         });
     header.header_response.on_hover_text(
         "The size is that of the listed packages alone, without what they refer to.",

@@ -37,7 +37,7 @@ pub(super) fn pick_folder() -> Option<Action> {
 }
 
 pub(super) fn pick_file() -> Option<Action> {
-    let plain = ["uproject", "uplugin", "bin", "pak", "utoc", crate::project::SNAPSHOT_EXTENSION];
+    let plain = ["uproject", "uplugin", "bin", "pak", "utoc", crate::snapshot::EXTENSION];
     let dialog =
         FileDialog::new().set_title("Open a project, registry, container or app").add_filter(
             "Projects, registries, containers, zips, apps and snapshots",

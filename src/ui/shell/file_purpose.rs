@@ -7,7 +7,7 @@ use crate::ui::state::picks::Choice;
 
 /// What a path is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Baseline,
     Budget,
     Snapshot,

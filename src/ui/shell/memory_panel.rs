@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::Ui;
 use lucide_icons::Icon;
 
+use crate::audit::contents;
 use crate::audit::memory::Memory;
-use crate::ui::kit::facts::{note, section};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::facts::section;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::widgets;
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
@@ -16,41 +17,29 @@ use crate::ui::state::memory_table;
 
 #[derive(Default)]
 pub(super) struct MemoryPanel {
-    asking: Latest<u64, (u64, Memory)>,
-    /// With the revision of the selection that it is for.
-    answer: Option<(u64, Memory)>,
+    measuring: Job<u64, Memory>,
 }
 
 impl MemoryPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        if shared.selection.focus().is_none() {
+        // Once the user has stopped the pass, picking another asset does not start it again.
+        if shared.selection.focus().is_none() || self.measuring.is_stopped() {
             return;
         }
-        let answered =
-            self.asking.update(shared.workers, shared.selection.revision(), |&revision| {
-                let (build, nodes) =
-                    (shared.session.build.clone(), shared.selection.nodes().clone());
-                move || {
-                    let packages =
-                        Vec::from_iter(nodes.iter().filter_map(|node| node.package(&build)));
-                    (
-                        revision,
-                        Memory { packages: Vec::new(), ..Memory::loaded_by(&build, &packages) },
-                    )
-                }
-            });
-        self.answer = answered.or(self.answer.take());
+        shared.ask_about_selection(&mut self.measuring, |build, nodes, progress| {
+            let packages = Vec::from_iter(nodes.iter().filter_map(|node| node.package(build)));
+            Ok(Memory { packages: Vec::new(), ..Memory::loaded_by(build, &packages, progress)? })
+        });
     }
 
-    pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let build = &shared.session.build;
-        let memory = match &self.answer {
-            Some((revision, memory)) if *revision == shared.selection.revision() => memory,
-            _ if build.has_settled_contents() => return,
-            _ => {
+        let Some(memory) = self.measuring.answer_to(&shared.selection.revision()) else {
+            if contents::known(build).is_none() || self.measuring.failure().is_some() {
                 section(ui, "Memory");
-                return note(ui, "Looking inside the packages…");
+                self.measuring.explain(ui, "Looking inside the packages…");
             }
+            return;
         };
         if memory.total.packages == 0 {
             return;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::app::App;
 use super::forms::Form;
+use crate::Error;
 use crate::mount::{Extracted, Key, Overwrite, path};
 use crate::report::number::{self, counted};
 use crate::ui::state::action::Action;
 use crate::ui::state::extraction::Extraction;
 use crate::ui::state::session::{MountEdit, Request, Session};
-use crate::{Error, Progress};
 
 /// How many files that were not extracted are named.
 const MAX_NAMED: usize = 5;
@@ -18,7 +18,7 @@ const MAX_NAMED: usize = 5;
 impl App {
     /// An edit that comes while others are being applied joins them.
     pub fn edit_mounts(&mut self, session: Arc<Session>, edit: MountEdit) {
-        let mut edits = match self.opening.as_ref().map(|opening| &opening.request) {
+        let mut edits = match self.running_request() {
             Some(Request::Mounts(_, earlier)) => earlier.clone(),
             _ => Vec::new(),
         };
@@ -80,21 +80,19 @@ impl App {
         folder: PathBuf,
         overwrite: Overwrite,
     ) {
-        let progress = Progress::default();
-        let watched = progress.clone();
         let inputs =
             self.session.as_ref().map(|session| session.project.opened_files()).unwrap_or_default();
-        let task = self.workers.start(move || {
+        self.in_background(move |progress| {
             let files: Vec<_> = files.iter().map(|&file| listing.get(file)).collect();
-            let done = match Extracted::write_sparing(&files, &folder, overwrite, &inputs, &watched)
+            let done = match Extracted::write_sparing(&files, &folder, overwrite, &inputs, progress)
             {
                 Ok(done) => done,
                 Err(Error::Cancelled) => {
-                    return Action::Say(
+                    return Ok(Action::Say(
                         "Extraction was cancelled. The files written so far are whole".to_owned(),
-                    );
+                    ));
                 }
-                Err(error) => return Action::Fail(error.to_string()),
+                Err(error) => return Err(error),
             };
             let written = format!(
                 "Extracted {} ({}) to {}",
@@ -118,12 +116,11 @@ impl App {
                 .chain(done.failures.iter().take(MAX_NAMED).map(Error::to_string))
                 .chain(more)
                 .collect();
-            if troubles.is_empty() {
+            Ok(if troubles.is_empty() {
                 Action::Say(written)
             } else {
                 Action::Fail(format!("{written}.\n\n{}", troubles.join("\n\n")))
-            }
+            })
         });
-        self.extractions.push((progress, task));
     }
 }

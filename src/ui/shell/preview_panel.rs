@@ -3,9 +3,9 @@
 use egui::{Align, Button, ComboBox, Layout, Slider, Ui, vec2};
 
 use crate::audit::Node;
-use crate::contents::{Mip, Place, Texture};
+use crate::audit::contents::pictures::MipSource;
+use crate::audit::contents::{Mip, Place, Texture};
 use crate::picture::PictureOptions;
-use crate::project::pictures::MipSource;
 use crate::registry::PackageId;
 use crate::ui::kit::facts::note;
 use crate::ui::kit::pictures::Channels;

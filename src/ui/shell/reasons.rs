@@ -5,8 +5,7 @@ use egui::{Label, RichText, Ui};
 use crate::manage::{Explanation, Reason, RuleSource};
 use crate::mount::path;
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::report::number::grouped;
-use crate::ui::kit::facts::section;
+use crate::ui::kit::facts::{and_more, section};
 use crate::ui::kit::widgets::foreign;
 
 /// `cookscope explain` lists them all.
@@ -56,7 +55,5 @@ fn list<T>(ui: &mut Ui, reasons: &[Reason<T>], name: impl Fn(&T) -> String) {
         ui.add(Label::new(foreign(&format!("{source}{overruled}")).small().weak()).wrap())
             .on_hover_text(foreign(&reason.source.to_string()));
     }
-    if reasons.len() > MAX_LISTED {
-        ui.weak(format!("and {} more", grouped((reasons.len() - MAX_LISTED) as u64)));
-    }
+    and_more(ui, reasons.len(), MAX_LISTED);
 }

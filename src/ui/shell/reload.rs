@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::app::App;
 use super::apply::names;
-use crate::ui::state::session::{Opening, Reopening, Request, Session, Target};
+use crate::ui::state::session::{Arrival, Reopening, Request, Session, Target};
 use crate::{Error, Progress, Project, Result};
 
 /// A smaller build stays on screen until its successor is there.
@@ -16,17 +16,13 @@ impl App {
             return self.open(Request::Reload(session));
         }
         let (selection, focus) = (self.selection.nodes().clone(), self.focus_name());
-        let (old, progress) = (session.clone(), Progress::default());
-        let watched = progress.clone();
-        let check = move || {
-            expect_whole(&old, &watched)?;
-            let (path, build) = (old.path.clone(), Some(old.build.info().id.clone()));
-            let target = Target { path, build, options: old.options.clone() };
-            let selection = names(&old.build, selection.iter().copied());
-            Ok(Reopening { target, selection, focus }.into())
-        };
-        let (request, task) = (Request::Reload(session), self.workers.start(check));
-        self.opening = Some(Opening { request, progress, task });
+        self.opening.start(&self.workers, Request::Reload(session.clone()), move |_, progress| {
+            expect_whole(&session, progress)?;
+            let (path, build) = (session.path.clone(), Some(session.build.info().id.clone()));
+            let target = Target { path, build, options: session.options.clone() };
+            let selection = names(&session.build, selection.iter().copied());
+            Ok(Arrival::ReadyToReopen(Box::new(Reopening { target, selection, focus })))
+        });
     }
 
     /// Lets go of the open build, and then reads its successor.

@@ -6,7 +6,8 @@ use egui::Ui;
 
 use crate::manage::{Edits, Members, RuleEdit, Scan};
 use crate::name::{ObjectPath, PackageName};
-use crate::ui::kit::form_fields::{field, first_field, note};
+use crate::ui::kit::facts::note;
+use crate::ui::kit::form_fields::{field, first_field};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;

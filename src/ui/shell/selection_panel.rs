@@ -7,8 +7,8 @@ use egui::Ui;
 use crate::audit::{Measure, Node, details};
 use crate::registry::Total;
 use crate::report::number::{self, grouped, size_or_dash};
-use crate::ui::kit::facts::{self, fact, note, section};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::facts::{self, and_more, fact, note, section};
+use crate::ui::kit::job::Job;
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::{command_button, command_icon};
 use crate::ui::state::context::ViewContext;
@@ -37,7 +37,7 @@ impl Totals {
         let mut classes =
             Vec::from_iter(classes.into_iter().map(|(name, total)| (name.to_owned(), total)));
         classes.sort_by_key(|(_, total)| std::cmp::Reverse((total.bytes, total.count)));
-        let [cooked, shipped] = [Measure::COOKED, Measure::SHIPPED]
+        let [cooked, shipped] = [Measure::Cooked, Measure::Shipped]
             .map(|measure| measure.reader(build).sum(packages.iter().copied()));
         Self { selected: nodes.len(), packages: packages.len(), cooked, shipped, classes }
     }
@@ -45,17 +45,13 @@ impl Totals {
 
 #[derive(Default)]
 pub(super) struct SelectionPanel {
-    asking: Latest<u64, Totals>,
-    totals: Option<Totals>,
+    adding: Job<u64, Totals>,
 }
 
 impl SelectionPanel {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let answered = self.asking.update(shared.workers, shared.selection.revision(), |_| {
-            let (build, nodes) = (shared.session.build.clone(), shared.selection.nodes().clone());
-            move || Totals::of(&build, &nodes)
-        });
-        self.totals = answered.or(self.totals.take());
+        shared
+            .ask_about_selection(&mut self.adding, |build, nodes, _| Ok(Totals::of(build, nodes)));
         facts::title(ui, &format!("{} selected", grouped(shared.selection.nodes().len() as u64)));
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| {
@@ -67,7 +63,8 @@ impl SelectionPanel {
             command_button(ui, Command::ChangeTextures, true, shared.actions);
             command_button(ui, Command::ExportForEditor, true, shared.actions);
         });
-        let Some(Totals { selected, packages, cooked, shipped, classes }) = &self.totals else {
+        let Some(Totals { selected, packages, cooked, shipped, classes }) = self.adding.answer()
+        else {
             return;
         };
         section(ui, "Together");
@@ -87,8 +84,6 @@ impl SelectionPanel {
                 );
             }
         }
-        if let Some(more @ 1..) = classes.len().checked_sub(MAX_CLASSES) {
-            note(ui, &format!("and {} more", grouped(more as u64)));
-        }
+        and_more(ui, classes.len(), MAX_CLASSES);
     }
 }

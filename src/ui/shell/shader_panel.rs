@@ -2,18 +2,16 @@
 
 use egui::{CollapsingHeader, Ui};
 
-use crate::audit::Node;
-use crate::audit::figure::FIGURES;
+use crate::audit::shaders::{Portion, Purposes};
+use crate::audit::{Node, shaders};
 use crate::report::number::{self, counted};
-use crate::shader::{Portion, Purposes};
 use crate::ui::kit::facts::{fact, note, section};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::widgets::foreign;
 use crate::ui::state::context::ViewContext;
-use crate::{Build, Cause, Value};
+use crate::{Build, Cause, Progress, Value};
 
 struct Answer {
-    node: Node,
     /// The title, the help and the value of each shader figure that applies.
     figures: Vec<(&'static str, &'static str, Value)>,
     portions: Vec<Portion>,
@@ -25,43 +23,38 @@ struct Answer {
 
 #[derive(Default)]
 pub(super) struct ShaderPanel {
-    asking: Latest<Node, Answer>,
-    answer: Option<Answer>,
+    asking: Job<Node, Answer>,
 }
 
-fn answer(build: &Build, node: Node) -> Answer {
-    let figures = FIGURES.iter().filter(|figure| figure.key.contains("shader"));
-    let values =
-        figures.map(|figure| (figure.title, figure.help, figure.reader(build).of_row(node)));
-    let (shaders, package) = (build.shaders_unless_stopped(), node.package(build));
-    let of_package = shaders.zip(package);
-    Answer {
-        node,
-        figures: values
-            .filter(|(.., value)| !matches!(value, Value::Blank | Value::Unknown(Cause::Pruned)))
-            .collect(),
-        portions: of_package
-            .map(|(shaders, package)| shaders.portions(package))
-            .unwrap_or_default(),
-        purposes: of_package.and_then(|(shaders, package)| shaders.purposes(package).cloned()),
-        status: shaders.map_or(Value::Known(0), |shaders| shaders.part(0)),
-        is_cooked: shaders.is_some_and(|shaders| shaders.is_cooked()),
-    }
+fn answer(build: &Build, &node: &Node, progress: &Progress) -> crate::Result<Answer> {
+    let (shaders, package) = (build.shaders(progress)?, node.package(build));
+    let values = shaders::FIGURES
+        .map(|figure| (figure.title, figure.help, figure.reader(build).of_row(node)));
+    let applies = |value: &Value| !matches!(value, Value::Blank | Value::Unknown(Cause::Pruned));
+    Ok(Answer {
+        figures: values.into_iter().filter(|(.., value)| applies(value)).collect(),
+        portions: package.map(|package| shaders.portions(package)).unwrap_or_default(),
+        purposes: package.and_then(|package| shaders.purposes(package).cloned()),
+        status: shaders.part(0),
+        is_cooked: shaders.is_cooked(),
+    })
 }
 
 impl ShaderPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        let answered = shared.selection.focus().and_then(|node| {
-            self.asking.update(shared.workers, node, |&node| {
-                let build = shared.session.build.clone();
-                move || answer(&build, node)
-            })
-        });
-        self.answer = answered.or(self.answer.take());
+        if let Some(node) = shared.selection.focus()
+            && !self.asking.is_stopped()
+        {
+            shared.ask(&mut self.asking, node, answer);
+        }
     }
 
-    pub fn show(&self, ui: &mut Ui, node: Node) {
-        let Some(answer) = self.answer.as_ref().filter(|answer| answer.node == node) else {
+    pub fn show(&mut self, ui: &mut Ui, node: Node) {
+        let Some(answer) = self.asking.answer_to(&node) else {
+            if self.asking.failure().is_some() {
+                section(ui, "Shaders");
+                self.asking.explain(ui, "");
+            }
             return;
         };
         let Some(&(.., first)) = answer.figures.first() else { return };

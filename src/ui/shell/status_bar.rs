@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use crate::Progress;
-use crate::audit::details;
+use crate::audit::{contents, details, shaders};
 use crate::manage::{Mode, Source};
 use crate::registry::Total;
 use crate::report::number::{self, counted, grouped};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, glyph};
 use crate::ui::state::action::{Action, Command};
@@ -24,13 +23,10 @@ const MAX_WARNINGS_SHOWN: usize = 200;
 
 #[derive(Default)]
 pub(super) struct StatusBar {
-    measuring: Latest<u64, (usize, Total)>,
     /// How many nodes were selected, and their packages.
-    footprint: (usize, Total),
-    /// The shaders that only those packages use, once the build's are read.
-    measuring_shaders: Latest<u64, (u64, u64)>,
-    /// With the revision of the selection that it is for.
-    shader_bytes: (u64, u64),
+    footprint: Job<u64, (usize, Total)>,
+    /// The bytes of the shaders that only those packages use.
+    shader_bytes: Job<u64, u64>,
     remark: Option<(String, Instant)>,
     busy_since: Option<Instant>,
 }
@@ -41,37 +37,27 @@ impl StatusBar {
     }
 
     /// `counts` is what the current view says about itself.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        shared: &mut ViewContext<'_>,
-        counts: &str,
-        running: Option<&Progress>,
-    ) {
-        let measured = self.measuring.update(shared.workers, shared.selection.revision(), |_| {
-            let (build, nodes) = (shared.session.build.clone(), shared.selection.nodes().clone());
-            move || (nodes.len(), details::footprint(&build, &nodes))
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, counts: &str) {
+        shared.ask_about_selection(&mut self.footprint, |build, nodes, _| {
+            Ok((nodes.len(), details::footprint(build, nodes)))
         });
-        self.footprint = measured.unwrap_or(self.footprint);
-        let revision = shared.selection.revision();
-        if !shared.selection.nodes().is_empty() {
-            let measured = self.measuring_shaders.update(shared.workers, revision, |_| {
-                let (build, nodes) =
-                    (shared.session.build.clone(), shared.selection.nodes().clone());
-                move || (revision, details::shader_footprint(&build, &nodes))
-            });
-            self.shader_bytes = measured.unwrap_or(self.shader_bytes);
+        if shaders::known(&shared.session.build).is_some() {
+            self.shader_bytes.retry();
         }
+        if !shared.selection.nodes().is_empty() && !self.shader_bytes.is_stopped() {
+            shared.ask_about_selection(&mut self.shader_bytes, details::shader_footprint);
+        }
+        let revision = shared.selection.revision();
         ui.horizontal(|ui| {
             ui.label(counts);
             self.selection(ui, revision);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 warnings(ui, shared);
                 management(ui, shared);
-                match running {
+                match shared.workers.progress() {
                     Some(progress) => {
                         command_button(ui, Command::Cancel, true, shared.actions);
-                        widgets::progress_bar(ui, progress, 140.0);
+                        widgets::progress_bar(ui, &progress, 140.0);
                         widgets::line(ui, progress.stage());
                     }
                     None => self.activity(ui, shared.workers.is_busy()),
@@ -81,7 +67,8 @@ impl StatusBar {
     }
 
     fn selection(&self, ui: &mut Ui, revision: u64) {
-        let (selected, Total { count, bytes }) = self.footprint;
+        let (selected, Total { count, bytes }) =
+            self.footprint.answer().copied().unwrap_or_default();
         if selected > 0 {
             let size = bytes.map_or_else(
                 || if count == 0 { "not cooked" } else { "size unknown" }.to_owned(),
@@ -92,8 +79,8 @@ impl StatusBar {
             } else {
                 format!(" in {}", counted(count, "package"))
             };
-            let shaders = match self.shader_bytes {
-                (measured, bytes @ 1..) if measured == revision => {
+            let shaders = match self.shader_bytes.answer_to(&revision) {
+                Some(&bytes) if bytes > 0 => {
                     format!(", and {} of shaders", number::size(bytes))
                 }
                 _ => String::new(),
@@ -126,7 +113,7 @@ impl StatusBar {
 
 fn warnings(ui: &mut Ui, shared: &ViewContext<'_>) {
     let (of_build, of_packages) =
-        (shared.session.build.warnings(), shared.session.build.contents_warnings());
+        (shared.session.build.warnings(), contents::warnings(&shared.session.build));
     let count = of_build.len() + of_packages.len();
     if count == 0 {
         return;

@@ -4,7 +4,8 @@ use egui::Ui;
 
 use crate::manage::{Edits, TextureEdit};
 use crate::report::number::counted;
-use crate::ui::kit::form_fields::{field, note};
+use crate::ui::kit::facts::note;
+use crate::ui::kit::form_fields::field;
 use crate::ui::kit::widgets;
 use crate::ui::state::action::Action;
 use crate::ui::state::place::ViewId;

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::Build;
+use crate::mount::Mount;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 
@@ -17,7 +18,9 @@ pub(super) struct Watch {
 impl Watch {
     pub fn start(context: &egui::Context, build: &Build) -> Self {
         let (changed, (_alive, dropped)) = (Arc::new(OnceLock::new()), mpsc::channel());
-        let (files, found, context) = (build.source_files(), changed.clone(), context.clone());
+        let containers = build.mounts().mounts().iter().filter_map(Mount::index_file);
+        let files = Vec::from_iter(build.content.own_file.iter().chain(containers).cloned());
+        let (found, context) = (changed.clone(), context.clone());
         std::thread::spawn(move || {
             while dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 if let Some(file) = files.iter().find(|file| file.has_changed()) {

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::app::App;
-use super::dialogs;
 use super::forms::Form;
 use super::rule_forms::{LabelForm, TypeForm};
+use super::saving::free_path;
 use crate::manage::{Edits, Scan};
-use crate::report;
-use crate::ui::state::action::{Action, Command};
+use crate::ui::state::action::Action;
 use crate::ui::state::session::{Request, Session};
+use crate::{Build, report};
 
 /// A larger selection is not offered as the members of a new label.
 const MAX_PREFILLED: usize = 200;
@@ -24,7 +24,7 @@ impl App {
 
     /// Every request takes the current what-if along, so one that is under way just starts again.
     fn recompute(&mut self, session: Arc<Session>) {
-        let running = self.opening.as_ref().map(|opening| opening.request.clone());
+        let running = self.running_request().cloned();
         self.open(
             running.unwrap_or_else(|| Request::Options(session.clone(), session.options.clone())),
         );
@@ -44,33 +44,22 @@ impl App {
     }
 
     pub fn open_what_if(&mut self, path: PathBuf) {
-        self.pending_tasks.push(self.workers.start(move || {
-            Some(match Edits::load_with_warnings(&path) {
-                Ok((edits, warnings)) => {
-                    let apply =
-                        [Action::SetEdits(edits.clone()), Action::WhatIfIsInFile(edits, path)];
-                    Action::Several(
-                        apply.into_iter().chain(warnings.into_iter().map(Action::Say)).collect(),
-                    )
-                }
-                Err(error) => Action::Fail(error.to_string()),
-            })
-        }));
+        self.in_background(move |_| {
+            let (edits, warnings) = Edits::load_with_warnings(&path)?;
+            let apply = [Action::SetEdits(edits.clone()), Action::WhatIfIsInFile(edits, path)];
+            Ok(Action::Several(
+                apply.into_iter().chain(warnings.into_iter().map(Action::Say)).collect(),
+            ))
+        });
     }
 
     /// It offers the file that the what-if came from, or else a name that is free.
     pub fn ask_where_to_save_what_if(&mut self, session: &Session, next: Option<Box<Action>>) {
-        let (folder, stem) =
-            (std::env::home_dir().unwrap_or_default(), dialogs::safe_stem(session.project.name()));
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let free = || {
-            names.find_map(|name| {
-                Some(folder.join(format!("{name}.what-if.json"))).filter(|path| !path.exists())
-            })
+        let path = match &self.what_if.file {
+            Some(file) => file.display().to_string(),
+            None => free_path(session, "", ".what-if.json"),
         };
-        let path = self.what_if.file.clone().or_else(free).unwrap_or_default();
-        self.dialogs.form = Some(Form::SaveWhatIf { path: path.display().to_string(), next });
+        self.dialogs.form = Some(Form::SaveWhatIf { path, next });
     }
 
     /// `next` is carried out only if that works.
@@ -81,18 +70,15 @@ impl App {
         next: Option<Box<Action>>,
     ) {
         let edits = self.what_if.current.clone();
-        self.pending_tasks.push(self.workers.start(move || {
-            if let Err(error) =
-                session.project.refuse_as_output(&path).and_then(|()| edits.save(&path))
-            {
-                return Some(Action::Fail(error.to_string()));
-            }
+        self.in_background(move |_| {
+            session.project.refuse_as_output(&path)?;
+            edits.save(&path)?;
             let done = [
                 Action::Say(format!("Saved the what-if to {}", path.display())),
                 Action::WhatIfIsInFile(edits, path),
             ];
-            Some(Action::Several(done.into_iter().chain(next.map(|next| *next)).collect()))
-        }));
+            Ok(Action::Several(done.into_iter().chain(next.map(|next| *next)).collect()))
+        });
     }
 
     /// Keeps the window open for as long as it takes to ask about unsaved edits.
@@ -107,44 +93,27 @@ impl App {
         }
     }
 
-    pub fn run_on_what_if(
-        &mut self,
-        context: &egui::Context,
-        session: Arc<Session>,
-        command: Command,
-    ) {
-        let build = &session.build;
-        match command {
-            Command::Undo | Command::Redo if self.what_if.step(command == Command::Undo) => {
-                self.recompute(session)
-            }
-            Command::ResetRules => self.set_edits(session, Edits::default()),
-            Command::AddType => self.ask_for_type(String::new(), Scan::default()),
-            Command::AddLabel => {
-                let selected = Some(self.selection.nodes())
-                    .filter(|nodes| nodes.len() <= MAX_PREFILLED)
-                    .into_iter()
-                    .flat_map(|nodes| nodes.iter());
-                let packages = selected
-                    .filter_map(|node| node.package(build))
-                    .map(|package| build.registry().name(package).into_owned());
-                self.dialogs.form = Some(Form::Label(
-                    LabelForm::new(self.what_if.current.clone(), build.clone(), packages.collect())
-                        .into(),
-                ));
-            }
-            Command::CopyIni => {
-                let mut text = Vec::new();
-                // Writing to memory cannot fail.
-                let _ = report::write_ini_lines(&mut text, build.management());
-                let text = String::from_utf8_lossy(&text).into_owned();
-                context.copy_text(text.clone());
-                self.dialogs.copied = Some(text);
-            }
-            Command::SaveWhatIf if !self.what_if.current.is_empty() => {
-                self.ask_where_to_save_what_if(&session, None)
-            }
-            _ => {}
+    pub fn step_what_if(&mut self, session: Arc<Session>, backwards: bool) {
+        if self.what_if.step(backwards) {
+            self.recompute(session);
         }
+    }
+
+    pub fn ask_for_label(&mut self, build: Arc<Build>) {
+        let selected = self.selection.nodes();
+        let offered = if selected.len() <= MAX_PREFILLED { &selected[..] } else { &[] };
+        let packages = offered.iter().filter_map(|node| node.package(&build));
+        let names = packages.map(|package| build.registry().name(package).into_owned()).collect();
+        self.dialogs.form =
+            Some(Form::Label(LabelForm::new(self.what_if.current.clone(), build, names).into()));
+    }
+
+    pub fn copy_ini_lines(&mut self, context: &egui::Context, build: &Build) {
+        let mut text = Vec::new();
+        // Writing to memory cannot fail.
+        let _ = report::write_ini_lines(&mut text, build.management());
+        let text = String::from_utf8_lossy(&text).into_owned();
+        context.copy_text(text.clone());
+        self.dialogs.copied = Some(text);
     }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use egui::{Label, RichText, Ui};
 
 use super::node_link::link;
-use crate::audit::uncooked::Uncooked;
-use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why};
+use crate::audit::links::reasons;
+use crate::audit::links::uncooked::Uncooked;
+use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why, shaders};
 use crate::mount::path;
 use crate::registry::{Implied, PackageId};
 use crate::report::number::grouped;
@@ -16,7 +17,7 @@ use crate::report::{
     uncooked_text,
 };
 use crate::ui::kit::facts::{note, section};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
@@ -43,20 +44,28 @@ struct Answer {
 
 #[derive(Default)]
 pub(super) struct WhyPanel {
-    asking: Latest<(u64, bool, bool), Option<Answer>>,
-    answer: Option<Answer>,
+    /// The selection's revision, whether it is expanded, and whether the shaders have been read.
+    asking: Job<(u64, bool, bool), Option<Answer>>,
     /// The selection for which more chains were asked.
     expanded: Option<u64>,
 }
 
-fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Answer> {
+fn answer(
+    build: &Build,
+    selection: &[Node],
+    has_all_chains: bool,
+    progress: &Progress,
+) -> crate::Result<Option<Answer>> {
     let packages: Vec<PackageId> = selection
         .iter()
         .filter(|node| !node.is_native(build))
         .filter_map(|node| node.package(build))
         .collect();
+    if packages.is_empty() {
+        return Ok(None);
+    }
+    reasons::read(build, progress)?;
     let (why, path) = match packages[..] {
-        [] => return None,
         [only] => {
             (Some(audit::why(build, only, if has_all_chains { MORE_CHAINS } else { 1 })), None)
         }
@@ -64,12 +73,12 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
         _ => (None, None),
     };
     // The answer does not wait for the shaders. It is asked for again once they are read.
-    let saving = Saving::without_shaders(build, &packages).ok()?;
-    let saving = if build.has_settled_shaders() { saving.with_shaders(build) } else { saving };
-    let uncooked = why.as_ref().filter(|_| !build.registry().ships(packages[0])).and_then(|_| {
-        Uncooked::of(build, &build.registry().name(packages[0]), &Progress::default()).ok()
-    });
-    Some(Answer {
+    let Ok(saving) = Saving::of(build, &packages) else { return Ok(None) };
+    let uncooked = why
+        .as_ref()
+        .filter(|_| !build.registry().ships(packages[0]))
+        .and_then(|_| Uncooked::of(build, &build.registry().name(packages[0]), progress).ok());
+    Ok(Some(Answer {
         absence: uncooked.as_ref().map(uncooked_text),
         remedy: why.as_ref().and_then(|why| remedy_text(build, why, file_name)),
         why,
@@ -78,7 +87,7 @@ fn answer(build: &Build, selection: &[Node], has_all_chains: bool) -> Option<Ans
         caveats: saving_caveats(build, &saving),
         saving,
         has_all_chains,
-    })
+    }))
 }
 
 fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
@@ -102,19 +111,25 @@ fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
 impl WhyPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
         let revision = shared.selection.revision();
-        let key =
-            (revision, self.expanded == Some(revision), shared.session.build.has_settled_shaders());
-        let answered = self.asking.update(shared.workers, key, |&(_, has_all_chains, _)| {
-            let (build, selection) =
-                (shared.session.build.clone(), shared.selection.nodes().clone());
-            move || answer(&build, &selection, has_all_chains)
+        let is_expanded = self.expanded == Some(revision);
+        let question = (revision, is_expanded, shaders::known(&shared.session.build).is_some());
+        let selection = shared.selection.nodes().clone();
+        shared.ask(&mut self.asking, question, move |build, _, progress| {
+            answer(build, &selection, is_expanded, progress)
         });
-        self.answer = answered.unwrap_or(self.answer.take());
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let Some(Answer { why, path, count, saving, caveats, has_all_chains, absence, remedy }) =
-            &self.answer
+        let Some(Some(Answer {
+            why,
+            path,
+            count,
+            saving,
+            caveats,
+            has_all_chains,
+            absence,
+            remedy,
+        })) = self.asking.success()
         else {
             return;
         };
@@ -122,7 +137,7 @@ impl WhyPanel {
         match (why, path) {
             (Some(why), _) if why.chain.is_empty() => {
                 section(ui, "Why it is not cooked");
-                note(ui, absence.as_deref().unwrap_or(absence_text(why)));
+                note(ui, absence.as_deref().unwrap_or(absence_text(&why)));
                 chain(ui, shared, &why.referencers);
                 return;
             }
@@ -136,7 +151,7 @@ impl WhyPanel {
                     &format!(
                         "{} is a root: {}.",
                         Node::Package(why.chain[0].package).short_name(&build),
-                        reason_text(&build, why, file_name)
+                        reason_text(&build, &why, file_name)
                     ),
                 );
                 remedy.iter().for_each(|sentence| note(ui, sentence));
@@ -152,7 +167,7 @@ impl WhyPanel {
             (None, Some(path)) => {
                 section(ui, "Path between the two");
                 match path {
-                    Some(links) => chain(ui, shared, links),
+                    Some(links) => chain(ui, shared, &links),
                     None => note(ui, "Neither leads to the other in the game."),
                 }
             }
@@ -167,7 +182,7 @@ impl WhyPanel {
                     "If it is cut".to_owned()
                 },
             );
-            let label = Label::new(RichText::new(saving_text(saving)).color(palette(ui).accent))
+            let label = Label::new(RichText::new(saving_text(&saving)).color(palette(ui).accent))
                 .wrap()
                 .sense(egui::Sense::click());
             if ui

@@ -57,10 +57,7 @@ pub(crate) enum Command {
     CopyIni,
     SaveWhatIf,
     OpenWhatIf,
-    Load,
-    ChangeState,
-    Unload,
-    UnloadAll,
+    Loader(LoaderCommand),
     OtherBaseline,
     CheckBudget,
     SaveSnapshot,
@@ -69,6 +66,15 @@ pub(crate) enum Command {
     ExportForEditor,
     ChangeTextures,
     OpenHistory,
+}
+
+/// The commands that the Loader view carries out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LoaderCommand {
+    Load,
+    ChangeState,
+    Unload,
+    UnloadAll,
 }
 
 pub(crate) struct Look {
@@ -137,10 +143,10 @@ impl Command {
             Self::CopyIni => ("Copy as ini", Icon::ClipboardCopy, "Copy the lines that make these edits in the project, and the steps for labels"),
             Self::SaveWhatIf => ("Save…", Icon::Save, "Save the what-if as a file, for later or for --what-if"),
             Self::OpenWhatIf => ("Load…", Icon::FileUp, "Load a saved what-if in place of this one"),
-            Self::Load => ("Load", Icon::Play, "Load the selection in the Loader view, with the bundles that are ticked there"),
-            Self::ChangeState => ("Change State", Icon::ArrowRightLeft, "Give every loaded asset the ticked bundles, in place of those that it has"),
-            Self::Unload => ("Unload", Icon::Square, "Let go of the selection and its bundles"),
-            Self::UnloadAll => ("Unload All", Icon::Eraser, "Let go of everything"),
+            Self::Loader(LoaderCommand::Load) => ("Load", Icon::Play, "Load the selection in the Loader view, with the bundles that are ticked there"),
+            Self::Loader(LoaderCommand::ChangeState) => ("Change State", Icon::ArrowRightLeft, "Give every loaded asset the ticked bundles, in place of those that it has"),
+            Self::Loader(LoaderCommand::Unload) => ("Unload", Icon::Square, "Let go of the selection and its bundles"),
+            Self::Loader(LoaderCommand::UnloadAll) => ("Unload All", Icon::Eraser, "Let go of everything"),
             Self::OtherBaseline => ("Snapshot or Other Project…", Icon::FileUp, "Compare with a snapshot, a registry or another project"),
             Self::CheckBudget => ("Check Budget…", Icon::Gauge, "Check this build against a TOML file of limits"),
             Self::SaveSnapshot => ("Save Snapshot…", Icon::Camera, "Write one small file that opens and compares like this build"),

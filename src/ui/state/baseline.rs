@@ -10,17 +10,13 @@ use super::command_widgets::command_item;
 use super::picks::{Choice, Picks};
 use super::session::Session;
 use crate::report::text;
-use crate::ui::kit::task::{Latest, Workers};
+use crate::ui::kit::job::{Job, Workers};
 use crate::ui::kit::widgets;
-use crate::{Build, BuildKind, OpenOptions, Progress, Project, Result};
+use crate::{Build, BuildKind, OpenOptions, Project};
 
 #[derive(Default)]
 pub(crate) struct Baseline {
-    opening: Latest<Option<Choice>, Option<Result<Arc<Build>>>>,
-    /// The outer `None` stands until the first answer.
-    opened: Option<Option<Result<Arc<Build>>>>,
-    /// Of the opening that is running.
-    progress: Option<Progress>,
+    opening: Job<Option<Choice>, Option<Arc<Build>>>,
     /// Counts up with each answer.
     pub revision: usize,
 }
@@ -41,59 +37,47 @@ fn usual(session: &Session) -> Option<Choice> {
 
 impl Baseline {
     pub fn update(&mut self, session: &Session, workers: &Workers, picks: &Picks) {
-        let mut started = None;
-        let opened = self.opening.update(
-            workers,
-            picks.baseline.clone().or_else(|| usual(session)),
-            |choice| {
-                let (choice, current, info) =
-                    (choice.clone(), session.project.clone(), session.build.info().clone());
-                let (options, progress) = (
-                    OpenOptions {
-                        what_if: None,
-                        extra_containers: Vec::new(),
-                        ..session.options.clone()
-                    },
-                    Progress::default(),
-                );
-                started = Some(progress.clone()).filter(|_| choice.is_some());
-                let open = move |choice| match choice {
-                    Choice::Build(id) => {
-                        current.open(current.find_build(&id)?, &options, &progress)
-                    }
-                    Choice::Path(path) => Project::discover(path, &progress).and_then(|other| {
-                        other.open(other.counterpart(&info), &options, &progress)
-                    }),
-                };
-                move || choice.map(|choice| open(choice).map(Arc::new))
-            },
-        );
-        self.progress = started.or(self.progress.take().filter(|_| opened.is_none()));
-        self.revision += usize::from(opened.is_some());
-        self.opened = opened.or(self.opened.take());
-    }
-
-    pub fn progress(&self) -> Option<&Progress> {
-        self.progress.as_ref()
+        let choice = picks.baseline.clone().or_else(|| usual(session));
+        let was_running = self.opening.progress().is_some();
+        self.opening.poll();
+        self.revision += usize::from(was_running && self.opening.progress().is_none());
+        if !self.opening.is_due(&choice) {
+            return;
+        }
+        let (current, info) = (session.project.clone(), session.build.info().clone());
+        let options =
+            OpenOptions { what_if: None, extra_containers: Vec::new(), ..session.options.clone() };
+        self.opening.start(workers, choice, move |choice, progress| {
+            let build = match choice {
+                None => return Ok(None),
+                Some(Choice::Build(id)) => {
+                    current.open(current.find_build(&id)?, &options, progress)?
+                }
+                Some(Choice::Path(path)) => {
+                    let other = Project::discover(path, progress)?;
+                    other.open(other.counterpart(&info), &options, progress)?
+                }
+            };
+            Ok(Some(Arc::new(build)))
+        });
     }
 
     /// Lets a baseline that failed or was cancelled be picked again.
-    pub fn forget_failure(&mut self) {
-        if self.failure().is_some() && self.progress.is_none() {
-            (self.opening, self.opened) = Default::default();
-        }
+    pub fn retry(&mut self) {
+        self.opening.retry();
     }
 
+    /// Whether it has yet to give its first outcome.
     pub fn is_opening(&self) -> bool {
-        self.opened.is_none()
+        self.opening.success().is_none() && self.opening.failure().is_none()
     }
 
     pub fn build(&self) -> Option<&Arc<Build>> {
-        self.opened.as_ref()?.as_ref()?.as_ref().ok()
+        self.opening.success()?.as_ref()
     }
 
     pub fn failure(&self) -> Option<String> {
-        self.opened.as_ref()?.as_ref()?.as_ref().err().map(ToString::to_string)
+        self.opening.failure().map(ToString::to_string)
     }
 
     pub fn picker(&self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::audit::links::reasons;
 use crate::audit::{Node, Saving};
 use crate::registry::PackageId;
 use crate::report::number::size_or_dash;
 use crate::report::{UPPER_BOUND, holder_text, saving_caveats, saving_text};
-use crate::{Build, Result};
+use crate::{Build, Progress, Result};
 
 const MAX_LISTED: usize = 7;
 
@@ -21,7 +22,9 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
-    pub fn of(build: &Build, from: PackageId, to: PackageId) -> Result<Self> {
+    pub fn of(build: &Build, from: PackageId, to: PackageId, progress: &Progress) -> Result<Self> {
+        reasons::read(build, progress)?;
+        build.shaders(progress)?;
         let (saving, name) = (Saving::of_reference(build, from, to)?, |package| {
             Node::Package(package).short_name(build).into_owned()
         });

@@ -3,10 +3,24 @@
 use egui::Color32;
 
 use crate::Build;
+use crate::audit::contents::parts;
+use crate::audit::size::categories;
 use crate::audit::{Node, ReferenceKind};
 use crate::ui::kit::theme::{MANAGEMENT, Palette};
 
 impl Palette {
+    /// For a part at the top of the size tree, by its name. Files are grey, so that none looks like a class.
+    pub fn size_part(&self, name: &str, holds_packages: bool) -> Color32 {
+        match name {
+            categories::SHADERS => self.class("Material"),
+            parts::EXPORTS => self.accent,
+            parts::BULK_DATA => self.class("Texture2D"),
+            categories::INDEXES => self.weak.gamma_multiply(0.55),
+            _ if holds_packages => self.accent,
+            _ => self.weak,
+        }
+    }
+
     pub fn node(&self, build: &Build, node: Node) -> Color32 {
         match node {
             Node::Primary(_) | Node::Chunk(_) => self.family(MANAGEMENT),

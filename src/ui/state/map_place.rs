@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::Build;
+use crate::audit::links::retained::retained_bytes;
 use crate::audit::memory::Memory;
-use crate::audit::totals::size_tree;
+use crate::audit::size::tree as size_tree;
 use crate::audit::{GroupBy, Measure};
 use crate::registry::PackageId;
 
@@ -52,8 +53,8 @@ impl MapPlace {
 
     /// Resident if anything is known of that, and else fully streamed.
     pub fn memory_measure(memory: &Memory) -> Option<Measure> {
-        let resident = memory.total.resident.number().map(|_| Measure::RESIDENT);
-        resident.or(memory.total.fully_streamed.number().map(|_| Measure::FULLY_STREAMED))
+        let resident = memory.total.resident.number().map(|_| Measure::Resident);
+        resident.or(memory.total.fully_streamed.number().map(|_| Measure::FullyStreamed))
     }
 
     pub fn shows_packages(&self) -> bool {
@@ -72,7 +73,7 @@ impl MapPlace {
 
     /// By owner, zoomed in on a package. With none, it stays as it is.
     pub fn around(&self, build: &Build, package: Option<PackageId>) -> Self {
-        match package.filter(|&package| build.retained_bytes(package).is_some()) {
+        match package.filter(|&package| retained_bytes(build, package).is_some()) {
             Some(package) => Self {
                 subject: MapSubject::Packages,
                 by: GroupBy::Owner,

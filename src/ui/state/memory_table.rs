@@ -2,11 +2,11 @@
 
 use egui::{RichText, Ui};
 
-use crate::audit::figure::memory::{FULLY_STREAMED, RESIDENT};
+use crate::audit::memory::figures::{FULLY_STREAMED, RESIDENT};
 use crate::audit::memory::{Memory, MemoryUse};
-use crate::report::number::{counted, grouped};
+use crate::report::number::counted;
 use crate::report::{FROM_FILES, memory_texts};
-use crate::ui::kit::facts::{fact, folding, note, two_values};
+use crate::ui::kit::facts::{and_more, fact, folding, note, two_values};
 use crate::ui::kit::widgets::foreign;
 
 const MAX_LISTED: usize = 6;
@@ -35,7 +35,5 @@ fn list(ui: &mut Ui, shares: &[(String, MemoryUse)]) {
         two_values(ui, foreign(name).weak(), memory_texts(share).map(RichText::new))
             .on_hover_text(counted(share.packages, "package"));
     }
-    if let Some(more @ 1..) = shares.len().checked_sub(MAX_LISTED) {
-        note(ui, &format!("and {} more", grouped(more as u64)));
-    }
+    and_more(ui, shares.len(), MAX_LISTED);
 }

@@ -2,7 +2,7 @@
 
 use egui::Response;
 
-use super::action::Command;
+use super::action::{Command, LoaderCommand};
 use super::command_widgets::command_item;
 use super::context::ViewContext;
 use super::place::ViewId;
@@ -50,7 +50,7 @@ pub(crate) fn attach_with(
             !shared.session.build.mounts().mounts().is_empty(),
             shared.actions,
         );
-        command_item(ui, Command::Load, true, shared.actions);
+        command_item(ui, Command::Loader(LoaderCommand::Load), true, shared.actions);
         command_item(ui, Command::ChangeTextures, true, shared.actions);
         ui.separator();
         command_item(ui, Command::CopyPaths, true, shared.actions);
@@ -59,4 +59,17 @@ pub(crate) fn attach_with(
             command_item(ui, Command::RemoveRows, true, shared.actions);
         }
     });
+}
+
+/// Makes a row select its node when it is clicked, and gives it the menu.
+pub(crate) fn select_on_click(
+    response: &Response,
+    node: Option<Node>,
+    shared: &mut ViewContext<'_>,
+) {
+    let Some(node) = node else { return };
+    if response.clicked() {
+        shared.selection.only(node);
+    }
+    attach(response, node, shared);
 }

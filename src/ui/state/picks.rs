@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::Build;
-use crate::audit::{Budget, Verdict};
+use crate::audit::Platforms;
 
 /// It goes by name, and so outlasts a reload.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,17 +25,12 @@ pub(crate) struct Picks {
 }
 
 impl Picks {
-    /// The way to check a budget with the baseline as it is picked now. One of the project's builds was
-    /// picked by its name, so it may be for another platform.
-    pub fn checker(&self) -> fn(&Budget, &Build, Option<&Build>) -> Vec<Verdict> {
-        match self.baseline {
-            Some(Choice::Build(_)) => |budget, build, old| {
-                old.map_or_else(
-                    || budget.check(build, None),
-                    |old| budget.check_across_platforms(build, old),
-                )
-            },
-            _ => Budget::check,
+    /// One of the project's builds was picked by its name, so it may be for another platform.
+    pub fn platforms(&self) -> Platforms {
+        if matches!(self.baseline, Some(Choice::Build(_))) {
+            Platforms::Any
+        } else {
+            Platforms::Same
         }
     }
 }

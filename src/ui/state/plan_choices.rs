@@ -1,13 +1,14 @@
 //! What the user has asked of the plan. It goes by names, and so outlasts a reload.
 
 use crate::FormatError;
-use crate::audit::plan::{PlanMeasure, PlanOptions};
+use crate::audit::Measure;
+use crate::audit::plan::PlanOptions;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PlanChoices {
     /// As typed. With none, every step is listed.
     pub target: String,
-    pub measure: Option<PlanMeasure>,
+    pub measure: Option<Measure>,
     pub keep: Vec<String>,
     /// The ids of the steps that are unticked.
     pub skip: Vec<String>,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::figure::memory;
+use crate::audit::memory::figures as memory;
+use crate::audit::table::usage::TOTAL_USAGE;
 use crate::audit::{Column, Kinds};
 use crate::mount::FileSystem;
 use crate::report::number::Unit;
@@ -92,11 +93,12 @@ impl Default for Prefs {
 impl Prefs {
     /// Name always comes first. Keys that only a later release knows are kept but not shown.
     pub fn shown_columns(&self) -> Vec<Column> {
-        let others =
-            self.columns.iter().filter_map(|key| key.parse().ok()).filter(|column: &Column| {
-                *column != Column::Name && !column.is_only_for_programs()
-            });
-        [Column::Name].into_iter().chain(others).collect()
+        let others = self
+            .columns
+            .iter()
+            .filter_map(|key| key.parse().ok())
+            .filter(|column: &Column| *column != Column::NAME);
+        [Column::NAME].into_iter().chain(others).collect()
     }
 
     /// A column that is shown again returns to its usual place. Tags go after the figures.
@@ -104,9 +106,9 @@ impl Prefs {
         self.columns.retain(|key| !key.eq_ignore_ascii_case(&column.key()));
         if shown {
             let rank = |column: &Column| {
-                let stand_in =
-                    if matches!(column, Column::Tag(_)) { &Column::TotalUsage } else { column };
-                (Column::built_in().position(|other| other == *stand_in), stand_in != column)
+                let is_tag = column.tag().is_some();
+                let stand_in = if is_tag { &Column::of_figure(&TOTAL_USAGE) } else { column };
+                (Column::built_in().position(|other| other == *stand_in), is_tag)
             };
             let later = self
                 .columns
@@ -127,8 +129,8 @@ impl Prefs {
 
     /// Settings that show Load KB get the two columns that stand for it in the window.
     fn replace_load_column(&mut self) {
-        if self.columns.iter().any(|key| *key == Column::LoadBytes.key()) {
-            self.show_column(&Column::LoadBytes, false);
+        if let Some(at) = self.columns.iter().position(|key| key == "load_bytes") {
+            self.columns.remove(at);
             for figure in [&memory::RESIDENT, &memory::FULLY_STREAMED] {
                 self.show_column(&Column::of_figure(figure), true);
             }
@@ -218,7 +220,7 @@ mod tests {
         let prefs = Prefs::parse(text).unwrap();
         assert_eq!(
             prefs.shown_columns(),
-            [Column::Name, Column::DiskBytes, Column::Tag("Dimensions".into())]
+            [Column::NAME, Column::DiskBytes, Column::of_tag("Dimensions")]
         );
         assert_eq!(
             (prefs.recent[0].build.as_str(), prefs.theme, prefs.unit),
@@ -248,9 +250,9 @@ mod tests {
     #[test]
     fn a_column_returns_to_its_place() {
         let mut prefs = Prefs::default();
-        prefs.show_column(&Column::Class, false);
+        prefs.show_column(&Column::CLASS, false);
         assert_eq!(prefs.columns[1], "disk_bytes");
-        prefs.show_column(&Column::Class, true);
+        prefs.show_column(&Column::CLASS, true);
         assert_eq!(prefs, Prefs::default());
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use egui::load::SizedTexture;
 use egui::{Response, Role, Sense, TextureHandle, Ui, Vec2, WidgetInfo};
 
+use crate::audit::contents::pictures::{FoundPicture, find_picture};
 use crate::picture::PictureOptions;
-use crate::project::pictures::FoundPicture;
 use crate::registry::PackageId;
+use crate::ui::kit::job::{Job, Workers};
 use crate::ui::kit::pictures::{self, Channels};
-use crate::ui::kit::task::{Latest, Workers};
 use crate::ui::kit::theme::{self, palette};
-use crate::{Build, Error};
+use crate::{Build, Error, Progress, Result};
 
 const MAX_PIXELS_A_SIDE: usize = 2048;
 
@@ -52,11 +52,9 @@ impl Decoded {
     }
 }
 
-type Answer = (PackageId, Result<Option<Decoded>, String>);
-
 #[derive(Default)]
 pub(crate) struct Preview {
-    asking: Latest<Question, Answer>,
+    asking: Job<Question, Option<Decoded>>,
     package: Option<PackageId>,
     /// It stays while another mip of the same package is decoded, and when that fails.
     pub decoded: Option<Decoded>,
@@ -65,19 +63,14 @@ pub(crate) struct Preview {
     texture: Option<(Channels, TextureHandle)>,
 }
 
-fn answer(build: &Build, Question { package, options, side }: Question) -> Answer {
-    let decoded = |FoundPicture { picture, source }| {
+fn decode(build: &Build, question: &Question, progress: &Progress) -> Result<Option<Decoded>> {
+    let Question { package, options, side } = *question;
+    let found = find_picture(build, package, &options, side as u32, progress)?;
+    Ok(found.map(|FoundPicture { picture, source }| {
         let picture = picture.shrunk_to(side);
         let (has_alpha, uses_alpha) = (picture.has_alpha(), pictures::uses_alpha(&picture));
         Decoded { found: FoundPicture { picture, source }, has_alpha, uses_alpha }
-    };
-    // The panel already names the package.
-    let cause = |error: Error| {
-        let (text, name) = (error.to_string(), build.registry().name(package));
-        text.strip_prefix(&format!("{name}: ")).unwrap_or(&text).to_owned()
-    };
-    let found = build.find_picture(package, &options, side as u32);
-    (package, found.map(|found| found.map(decoded)).map_err(cause))
+    }))
 }
 
 impl Preview {
@@ -86,16 +79,25 @@ impl Preview {
         if self.package.replace(question.package) != Some(question.package) {
             (self.decoded, self.failure, self.texture) = (None, None, None);
         }
-        let answered = self.asking.update(workers, question, |&question| {
-            let build = build.clone();
-            move || answer(&build, question)
-        });
-        match answered.filter(|(package, _)| *package == question.package) {
-            Some((_, Ok(decoded))) => {
-                (self.decoded, self.failure, self.texture) = (decoded, None, None)
+        let is_about_package =
+            self.asking.question().is_some_and(|asked| asked.package == question.package);
+        match self.asking.take().filter(|_| is_about_package) {
+            Some(Ok(decoded)) => (self.decoded, self.failure, self.texture) = (decoded, None, None),
+            // The panel already names the package.
+            Some(Err(Error::Refused { cause, .. })) => self.failure = Some(cause),
+            Some(Err(Error::Format { path, source }))
+                if path == build.registry().name(question.package) =>
+            {
+                self.failure = Some(source.to_string())
             }
-            Some((_, Err(cause))) => self.failure = Some(cause),
+            Some(Err(error)) => self.failure = Some(error.to_string()),
             None => {}
+        }
+        if self.asking.is_due(&question) {
+            let build = build.clone();
+            self.asking.start(workers, question, move |question, progress| {
+                decode(&build, question, progress)
+            });
         }
     }
 

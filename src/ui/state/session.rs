@@ -7,7 +7,6 @@ use crate::audit::table::facets::{self, Facet};
 use crate::audit::{self, Node, Source, Summary};
 use crate::manage::Edits;
 use crate::mount::{Key, MountEngine};
-use crate::ui::kit::task::{Task, Workers};
 use crate::{Build, BuildInfo, Error, OpenOptions, Progress, Project, Result, sample};
 
 /// An open build, with the counts that menus and panels show.
@@ -110,12 +109,6 @@ pub(crate) enum Arrival {
     ReadyToReopen(Box<Reopening>),
 }
 
-impl From<Reopening> for Arrival {
-    fn from(reopening: Reopening) -> Self {
-        Self::ReadyToReopen(Box::new(reopening))
-    }
-}
-
 pub(crate) struct Opened {
     pub session: Session,
     /// For the same project as before: the selection, found again by name.
@@ -126,12 +119,6 @@ pub(crate) struct Opened {
     pub answers: Vec<String>,
 }
 
-pub(crate) struct Opening {
-    pub request: Request,
-    pub progress: Progress,
-    pub task: Task<Result<Arrival>>,
-}
-
 /// What goes along from the open project into a request.
 pub(crate) struct Carried {
     pub selection: Arc<[Node]>,
@@ -140,35 +127,8 @@ pub(crate) struct Carried {
     pub what_if: Option<Edits>,
 }
 
-impl Opening {
-    /// `first` runs before it, on the same thread.
-    pub fn start(
-        workers: &Workers,
-        request: Request,
-        carried: Carried,
-        first: impl FnOnce() + Send + 'static,
-    ) -> Self {
-        let progress = Progress::default();
-        let watched = progress.clone();
-        Self {
-            request: request.clone(),
-            progress,
-            task: workers.start(move || {
-                first();
-                open(request, &carried, &watched).map(|opened| Arrival::Opened(Box::new(opened)))
-            }),
-        }
-    }
-}
-
-impl Drop for Opening {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
-
-fn open(
-    request: Request,
+pub(crate) fn open(
+    request: &Request,
     Carried { selection, keys, what_if }: &Carried,
     progress: &Progress,
 ) -> Result<Opened> {
@@ -181,7 +141,7 @@ fn open(
         options: with(&target.options, &target.options.what_if),
         ..target.clone()
     };
-    let (old, options) = match &request {
+    let (old, options) = match request {
         Request::Project(target) => return open_project(&keyed(target), false, progress),
         Request::Resume(target) => {
             return open_project(&keyed(target), false, progress).or_else(|error| match error {
@@ -212,7 +172,7 @@ fn open(
         setback: None,
         answers,
     };
-    let mut opened = match &request {
+    let mut opened = match request {
         Request::Reload(_) => {
             let (path, build) = (old.path.clone(), Some(info.id.clone()));
             open_project(&Target { path, build, options: options.clone() }, true, progress)?

@@ -10,11 +10,9 @@ use egui::{ColorImage, Context, TextureHandle};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::context::ViewContext;
-use crate::audit::Node;
 use crate::registry::PackageId;
+use crate::ui::kit::job::Workers;
 use crate::ui::kit::pictures;
-use crate::ui::kit::task::Workers;
 
 const MAX_BYTES: usize = 64 << 20;
 /// What an entry counts for beside its pixels, so that those without a picture are bounded too.
@@ -61,16 +59,6 @@ pub(crate) struct Thumbnails {
     queue: Arc<Mutex<Queue>>,
 }
 
-impl ViewContext<'_> {
-    /// A node's thumbnail for a square of so many points, once it is decoded. Ask only for what is visible.
-    pub fn thumbnail(&self, context: &Context, node: Node, points: f32) -> Option<SizedTexture> {
-        let build = &self.session.build;
-        let package = node.package(build).filter(|_| self.prefs.thumbnails)?;
-        let pixels = (points * context.pixels_per_point()) as usize;
-        build.may_have_thumbnail(package).then(|| self.thumbnails.get(package, pixels))?
-    }
-}
-
 impl Cache {
     fn touch(&mut self, key: Key) -> Option<Option<SizedTexture>> {
         let entry = self.entries.get_mut(&key)?;
@@ -97,7 +85,7 @@ impl Cache {
 }
 
 impl Thumbnails {
-    fn get(&self, package: PackageId, pixels: usize) -> Option<SizedTexture> {
+    pub fn get(&self, package: PackageId, pixels: usize) -> Option<SizedTexture> {
         let cache = &mut *self.cache.borrow_mut();
         let side = pixels.next_power_of_two().clamp(SIDES[0], SIDES[SIDES.len() - 1]);
         cache.touch((package, side)).unwrap_or_else(|| {
@@ -131,7 +119,7 @@ impl Thumbnails {
         cache.frame += 1;
         if !queue.waiting.is_empty() && !std::mem::replace(&mut queue.has_thread, true) {
             let (queue, context, decode) = (self.queue.clone(), context.clone(), decoder());
-            workers.start(move || drain(&queue, &context, decode));
+            workers.detach(move || drain(&queue, &context, decode));
         }
     }
 

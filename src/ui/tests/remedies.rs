@@ -67,7 +67,13 @@ fn a_jump_in_the_history_is_compared_and_its_asset_traced() {
     for (night, name) in [(1, "T_First"), (2, "T_Second"), (3, "T_Third")] {
         let build =
             cook.add(&format!("/Game/{name}"), "Texture2D", night * 100 * KB).open(Mode::Auto);
-        build.save_snapshot("Game", folder.path().join(format!("night{night}.cookscope"))).unwrap();
+        build
+            .save_labelled_snapshot(
+                "Game",
+                None,
+                folder.path().join(format!("night{night}.cookscope")),
+            )
+            .unwrap();
     }
     let mut window = Window::on(&cook);
     window.click("Compare").click("History…").give_path(folder.path()).click("Build night2");

@@ -47,7 +47,11 @@ fn screenshots() {
             project.open(project.find_build(id).unwrap(), &Default::default(), &Default::default());
         build
             .unwrap()
-            .save_snapshot(project.name(), folder.path().join(format!("{label}.cookscope")))
+            .save_labelled_snapshot(
+                project.name(),
+                None,
+                folder.path().join(format!("{label}.cookscope")),
+            )
             .unwrap();
     }
     window.click("History…").give_path(folder.path()).click("Build 1.1").shoot("history");

@@ -1,7 +1,7 @@
 //! The views, one to a folder, and the trait by which the shell shows them. No view imports another.
 
 mod audit;
-mod compare;
+pub(crate) mod compare;
 mod files;
 mod loader;
 mod overview;
@@ -12,13 +12,13 @@ mod size_map;
 use egui::Ui;
 use lucide_icons::Icon;
 
+use super::state::action::LoaderCommand;
+use crate::Build;
 use crate::audit::Node;
-use crate::ui::state::action::Command;
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::extraction::Extraction;
 use crate::ui::state::files_place::FilesPlace;
 use crate::ui::state::place::ViewId;
-use crate::{Build, Progress};
 
 /// Every view, in the order of the tabs.
 pub(crate) const VIEWS: &[Registration] = &[
@@ -82,20 +82,12 @@ pub(crate) trait View: Send {
     }
 
     /// Carries out a command that the shell hands to this view.
-    fn run_command(&mut self, _command: Command, _build: &Build, _selection: &[Node]) {}
+    fn run_command(&mut self, _command: LoaderCommand, _build: &Build, _selection: &[Node]) {}
 
     /// The files that Extract would write.
     fn extraction(&self, _place: &FilesPlace) -> Option<Extraction> {
         None
     }
-
-    /// Called in every frame, also while another view shows. Returns the progress of any long work.
-    fn poll(&mut self) -> Option<Progress> {
-        None
-    }
-
-    /// Stops that work.
-    fn cancel(&mut self) {}
 
     /// Whether it is kept when another build of the same project opens.
     fn outlasts_build(&self) -> bool {
@@ -130,15 +122,6 @@ impl Views {
 
     pub fn get_mut(&mut self, id: ViewId) -> &mut dyn View {
         &mut *self.0[index_of(id)]
-    }
-
-    /// Polls every view, and gives the progress of the first that is busy.
-    pub fn poll(&mut self) -> Option<Progress> {
-        self.0.iter_mut().map(|view| view.poll()).fold(None, Option::or)
-    }
-
-    pub fn cancel(&mut self) {
-        self.0.iter_mut().for_each(|view| view.cancel());
     }
 
     /// Makes the views ready for a build that has just opened.

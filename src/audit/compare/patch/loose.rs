@@ -4,11 +4,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Patch, PatchCause, PatchItem};
+use crate::audit::size::download::{Download, DownloadFile, download};
 use crate::caveat::{self, Input};
-use crate::mount::{Handle, path};
-use crate::project::size::categories::in_game;
-use crate::project::{Download, DownloadFile};
-use crate::shader::is_shader_file_name;
+use crate::mount::{FileClass, Handle, in_game};
 use crate::{Build, Cause, Caveat, Error, Progress, Result};
 
 const PIECE_BYTES: u64 = 1 << 20;
@@ -19,10 +17,9 @@ fn loose_files<'a>(
     download: &'a Download,
 ) -> HashMap<String, (&'a DownloadFile, &'a Handle)> {
     let entry = |file: &'a DownloadFile| {
-        let is_counted_elsewhere = path::is_container(&file.path)
-            || path::has_extension(&file.path, "ucas")
-            || path::is_package_part(&file.path)
-            || is_shader_file_name(&file.path) && !build.mounts().has_containers();
+        let class = FileClass::of_path(&file.path);
+        let is_counted_elsewhere = matches!(class, FileClass::Container | FileClass::Package)
+            || class.holds_shaders() && !build.mounts().has_containers();
         let handle = file.file.as_ref().filter(|_| file.is_installed && !is_counted_elsewhere)?;
         // An app's own name has its version.
         let in_app = file.path.split_once('/').filter(|_| download.is_app_package);
@@ -54,7 +51,7 @@ pub(super) fn compare(
     new: &Build,
     progress: &Progress,
 ) -> Result<()> {
-    let (before, after) = match (old.download(progress)?, new.download(progress)?) {
+    let (before, after) = match (download(old, progress)?, download(new, progress)?) {
         (Some(before), Some(after)) if old.info().is_dlc() == new.info().is_dlc() => {
             (before, after)
         }

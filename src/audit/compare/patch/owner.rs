@@ -7,11 +7,9 @@ use foldhash::HashMap;
 use super::PatchPart;
 use crate::Build;
 use crate::format::iostore::ChunkKind;
-use crate::mount::{File, path};
-use crate::name::fold;
+use crate::mount::{File, FileClass, path, stored_id};
 use crate::registry::{PackageId, Registry};
 
-const LIBRARY_EXTENSIONS: &[&str] = &["ushaderbytecode", "metalmap"];
 /// Stands for all of IoStore's groups of shaders, which have no names.
 const SHADER_GROUPS: &str = "Shader code";
 
@@ -30,7 +28,6 @@ impl<'a> Owners<'a> {
     pub fn owner(&self, file: &File<'_>) -> (PatchPart, String) {
         let path = file.path().map(|path| path::from_root(&path).into_owned());
         let by_path = || self.package_at(path.as_deref()?);
-        let is_library = |path: &str| fold::is_any(path::extension(path), LIBRARY_EXTENSIONS);
         match file.chunk() {
             Some((id, ChunkKind::Package | ChunkKind::Bulk)) => {
                 let name = self.package_with_id(id.owner()).or_else(by_path);
@@ -48,7 +45,9 @@ impl<'a> Owners<'a> {
             }
             _ => match (by_path(), path.unwrap_or_default()) {
                 (Some(package), _) => (PatchPart::Packages, package),
-                (None, path) if is_library(&path) => (PatchPart::Shaders, path),
+                (None, path) if file.class() == FileClass::ShaderLibrary => {
+                    (PatchPart::Shaders, path)
+                }
                 (None, path) => (PatchPart::OtherFiles, path),
             },
         }
@@ -56,7 +55,7 @@ impl<'a> Owners<'a> {
 
     fn package_with_id(&self, id: u64) -> Option<String> {
         let registry = self.build.registry();
-        let with_id = |package| (Registry::stored_id(&registry.name(package)), package);
+        let with_id = |package| (stored_id(&registry.name(package)), package);
         let by_id = self.by_id.get_or_init(|| registry.packages().map(with_id).collect());
         Some(registry.name(*by_id.get(&id)?).into_owned())
     }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::side::Side;
 use super::{Patch, PatchBasis, PatchCause, PatchItem};
-use crate::shader::ShaderPatch;
+use crate::audit::shaders::ShaderPatch;
 use crate::{Cause, Caveat, Error, Progress, Result};
 
 /// Adds the shaders to the patch's items. Returns whether their causes are known.

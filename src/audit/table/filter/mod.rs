@@ -2,16 +2,15 @@
 
 mod syntax;
 
-pub(in crate::audit) use syntax::bytes;
-
 use std::cmp::Ordering;
 
 use syntax::{Operator, Term};
 
-use crate::audit::table::cell::tag_number;
+use super::usage;
+use crate::audit::figure::cell::tag_number;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::name::{self, fold};
-use crate::{Build, Error, Result};
+use crate::{Build, Error, Result, quantity};
 
 /// Example terms, and what each finds.
 pub(crate) fn examples() -> [(&'static str, String); 11] {
@@ -30,7 +29,10 @@ pub(crate) fn examples() -> [(&'static str, String); 11] {
         ("class:Texture2D", "by class; also name: path: type: id: rule: manager:".into()),
         ("class:World,SoundWave", "any of several".into()),
         ("size>1MB", format!("by Disk size; also {}", others(Column::DiskBytes))),
-        ("usage>=2", format!("by Total Usage; also {}", others(Column::TotalUsage))),
+        (
+            "usage>=2",
+            format!("by Total Usage; also {}", others(Column::of_figure(&usage::TOTAL_USAGE))),
+        ),
         ("format:BC7", "by pixel format; also group: compression: dimensions>=2048x2048".into()),
         ("duration>30s", "by a sound's length, in ms, s or min".into()),
         ("chunk:1", "in chunk 1".into()),
@@ -103,17 +105,17 @@ impl Test {
         };
         let (column, operator, value) = if field.eq_ignore_ascii_case("tag") {
             match syntax::split_field(&term.value) {
-                Some((key, operator, value)) => (Column::Tag(key.to_owned()), operator, value),
+                Some((key, operator, value)) => (Column::of_tag(key), operator, value),
                 None if term.value.is_empty() => return Err("a tag's name is missing".into()),
                 None => {
-                    return Ok(Self::Present(Cells::new(build, &Column::Tag(term.value.clone()))));
+                    return Ok(Self::Present(Cells::new(build, &Column::of_tag(&term.value))));
                 }
             }
         } else if let Some(column) = column_named(field) {
             (column, *operator, term.value.as_str())
         } else if is_primary_type(build, field) && *operator == Operator::Has {
             let id = Choice::Holds(format!("{field}:{}", term.value));
-            return Ok(Self::Cell(Cells::new(build, &Column::PrimaryId), vec![id]));
+            return Ok(Self::Cell(Cells::new(build, &Column::PRIMARY_ID), vec![id]));
         } else {
             let fields = || {
                 ["name", "class", "tag"]
@@ -139,7 +141,7 @@ impl Test {
             return Err("a value is missing".into());
         }
         let management = build.management();
-        if column == Column::Managers && build.registry().has_graph() {
+        if column == Column::MANAGERS && build.registry().has_graph() {
             let ids = management.primaries.indices().map(|manager| management.id(manager).as_str());
             return Ok(Self::Managed(
                 ids.map(|id| choices.iter().any(|choice| choice.fits_text(id))).collect(),
@@ -208,26 +210,27 @@ impl Choice {
                 .ok_or_else(|| format!("\"{value}\" is not {example}"))
         };
         // A whole class or type means just that one, so class:Material leaves out MaterialFunction.
-        let is_exact_name = || match column {
-            Column::Class => {
-                build.registry().class_names().iter().any(|class| class.eq_ignore_ascii_case(value))
-            }
-            Column::PrimaryType => is_primary_type(build, value),
-            _ => false,
+        let is_exact_name = || {
+            *column == Column::CLASS
+                && build
+                    .registry()
+                    .class_names()
+                    .iter()
+                    .any(|class| class.eq_ignore_ascii_case(value))
+                || *column == Column::PRIMARY_TYPE && is_primary_type(build, value)
         };
-        match (column, column.shape()) {
-            (_, Shape::Bytes) => number(syntax::bytes(value), "a size such as 500KB or 1.5MB"),
-            (_, Shape::Count) | (Column::Chunks, _) => number(syntax::number(value), "a number"),
-            (_, Shape::Duration) => {
-                number(syntax::milliseconds(value), "a time such as 30s or 2min")
-            }
-            (Column::Dimensions, _) if operator.is_order() => number(
+        match column.shape() {
+            _ if *column == Column::CHUNKS => number(quantity::number(value), "a number"),
+            Shape::Bytes => number(quantity::bytes(value), "a size such as 500KB or 1.5MB"),
+            Shape::Count => number(quantity::number(value), "a number"),
+            Shape::Duration => number(quantity::milliseconds(value), "a time such as 30s or 2min"),
+            _ if column.tag().is_some() && operator.is_order() => number(
+                quantity::number(value).or_else(|| tag_number(value)),
+                "a number, or dimensions such as 512x512",
+            ),
+            _ if column.has_numbers_as_text() && operator.is_order() => number(
                 tag_number(value).filter(|_| value.contains(['x', 'X', '×', '*'])),
                 "a width and height such as 2048x2048",
-            ),
-            (Column::Tag(_), _) if operator.is_order() => number(
-                syntax::number(value).or_else(|| tag_number(value)),
-                "a number, or dimensions such as 512x512",
             ),
             _ if operator.is_order() => {
                 Err(format!("{} is text, so use \":\" or \"=\"", column.title()))

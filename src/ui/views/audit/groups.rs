@@ -4,11 +4,11 @@ use egui::{Align, Layout, RichText, Role, WidgetInfo};
 use egui_extras::TableRow;
 use lucide_icons::Icon;
 
-use crate::Build;
-use crate::audit::figure::shipped::SHIPPED;
+use crate::audit::table::shipped::SHIPPED;
 use crate::audit::{Cells, Column, Group, Measure, Node, Query, Source, Table};
 use crate::report::number::{self, Unit, counted};
 use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::{Build, Progress};
 
 /// A line of the table.
 pub(super) enum Line<'a> {
@@ -61,7 +61,8 @@ pub(super) fn unmanaged(build: &Build, query: &Query) -> Option<Group> {
     if query.sources != [Source::PrimaryAssets] || !query.filter.is_empty() {
         return None;
     }
-    let table = Table::unsorted(build, &Query::new([Source::Unmanaged])).ok()?;
+    let table =
+        Table::unsorted(build, &Query::new([Source::Unmanaged]), &Progress::cancelled()).ok()?;
     let group = (!table.rows().is_empty())
         .then(|| Group::of(build, "Not managed", table.rows().to_vec()))?;
     Some(Group { rows: Vec::new(), ..group })
@@ -86,21 +87,14 @@ pub(super) fn draw_heading(
 ) -> bool {
     for (cells, _) in columns {
         row.col(|ui| {
-            let measure = match &cells.column {
-                Column::DiskBytes if heading == Heading::Unmanaged => Some(Measure::COOKED),
-                column
-                    if heading == Heading::Unmanaged && *column == Column::of_figure(&SHIPPED) =>
-                {
-                    Some(Measure::SHIPPED)
-                }
-                Column::ExclusiveDiskBytes | Column::ShippedBytes
-                    if heading == Heading::Unmanaged =>
-                {
-                    None
-                }
-                column => {
-                    Measure::all().find(|measure| Column::of_figure(measure.figure()) == *column)
-                }
+            let of_column = |measure: &Measure| Column::of_figure(measure.figure()) == cells.column;
+            let own = Measure::OF_COLUMNS.into_iter().find(of_column);
+            let measure = match own {
+                _ if heading != Heading::Unmanaged => own,
+                _ if cells.column == Column::DiskBytes => Some(Measure::Cooked),
+                _ if cells.column == Column::of_figure(&SHIPPED) => Some(Measure::Shipped),
+                Some(Measure::Cooked | Measure::Shipped) => None,
+                _ => own,
             };
             if let Some(measure) = measure.filter(|&measure| group.sum(measure).is_some()) {
                 let sum = group.sum(measure).unwrap_or_default();
@@ -112,20 +106,18 @@ pub(super) fn draw_heading(
                     label.inner.on_hover_text(status);
                 }
             }
-            match cells.column {
-                Column::Class => drop(ui.weak(counted(group.total.packages, "row"))),
-                Column::Name => {
-                    ui.weak(glyph(match heading {
-                        Heading::Unfolded => Icon::ChevronDown,
-                        Heading::Folded => Icon::ChevronRight,
-                        Heading::Unmanaged => Icon::ArrowRight,
-                    }));
-                    widgets::line(
-                        ui,
-                        foreign(group.name.strip_prefix("/Game/").unwrap_or(&group.name)).strong(),
-                    );
-                }
-                _ => {}
+            if cells.column == Column::CLASS {
+                ui.weak(counted(group.total.packages, "row"));
+            } else if cells.column == Column::NAME {
+                ui.weak(glyph(match heading {
+                    Heading::Unfolded => Icon::ChevronDown,
+                    Heading::Folded => Icon::ChevronRight,
+                    Heading::Unmanaged => Icon::ArrowRight,
+                }));
+                widgets::line(
+                    ui,
+                    foreign(group.name.strip_prefix("/Game/").unwrap_or(&group.name)).strong(),
+                );
             }
         });
     }

@@ -2,11 +2,12 @@
 
 use egui::{Panel, RichText, Ui};
 
-use crate::audit::uncooked::{self, Uncooked};
+use crate::audit::links::uncooked;
+use crate::audit::links::uncooked::Uncooked;
 use crate::name::PackageName;
 use crate::report::number::{counted, grouped};
 use crate::report::{uncooked_caveat, uncooked_text};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::kit::{facts, theme};
 use crate::ui::state::context::ViewContext;
@@ -22,10 +23,7 @@ struct Found {
 
 #[derive(Default)]
 pub(super) struct NotCooked {
-    asking: Latest<String, Found>,
-    found: Found,
-    /// Once the user has cancelled the reading of `Content`, no search starts it again.
-    progress: Progress,
+    asking: Job<String, Found>,
 }
 
 fn search(build: &Build, filter: &str, progress: &Progress) -> Result<Found> {
@@ -49,19 +47,18 @@ fn search(build: &Build, filter: &str, progress: &Progress) -> Result<Found> {
 
 impl NotCooked {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        let answered =
-            self.asking.update(shared.workers, shared.place.query.filter.clone(), |filter| {
-                let (build, filter, progress) =
-                    (shared.session.build.clone(), filter.clone(), self.progress.clone());
-                move || search(&build, &filter, &progress).unwrap_or_default()
-            });
-        if let Some(found) = answered {
-            self.found = found;
+        // Once the user has stopped the reading of `Content`, no search starts it again.
+        if !self.asking.is_stopped() {
+            shared.ask(
+                &mut self.asking,
+                shared.place.query.filter.clone(),
+                |build, filter, progress| search(build, filter, progress),
+            );
         }
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        let Found { count: count @ 1.., first } = &self.found else { return };
+        let Some(Found { count: count @ 1.., first }) = self.asking.success() else { return };
         Panel::bottom("not cooked").frame(theme::bar(ui, 6)).resizable(false).show(ui, |ui| {
             ui.spacing_mut().interact_size.y = 18.0;
             widgets::caption(
@@ -73,7 +70,7 @@ impl NotCooked {
                     let name = PackageName(&one.package);
                     widgets::line(ui, foreign(name.short_name()).strong());
                     widgets::line(ui, foreign(name.folder()).weak());
-                    widgets::line(ui, foreign(&uncooked_text(one)));
+                    widgets::line(ui, foreign(&uncooked_text(&one)));
                 });
             }
             if *count > first.len() {

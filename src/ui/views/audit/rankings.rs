@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Listing;
+use super::listing::Listing;
 use crate::audit::{Column, Ranking};
-use crate::ui::kit::task::Task;
+use crate::ui::kit::job::Job;
 use crate::ui::state::context::ViewContext;
 
 /// A smaller table sorts by any column within a frame or two.
@@ -13,7 +13,7 @@ const LARGE: usize = 100_000;
 #[derive(Default)]
 pub(super) struct Rankings {
     made: Vec<Arc<Ranking>>,
-    running: Option<Task<Ranking>>,
+    making: Job<Column, Ranking>,
 }
 
 impl Rankings {
@@ -23,18 +23,19 @@ impl Rankings {
 
     /// Keeps one for each column that is shown, and makes them one after another.
     pub fn update(&mut self, shared: &ViewContext<'_>, listing: &Listing) {
-        if let Some(ranking) = self.running.as_ref().and_then(Task::poll) {
+        if let Some(Ok(ranking)) = self.making.take() {
             self.made.push(Arc::new(ranking));
-            self.running = None;
         }
         let shown = || listing.content.columns.iter().map(|(cells, _)| &cells.column);
         self.made.retain(|ranking| shown().any(|column| *column == ranking.column));
-        if self.running.is_none() && listing.table.unfiltered >= LARGE {
-            let due =
-                shown().find(|column| Ranking::is_worthwhile(column) && self.of(column).is_none());
-            self.running = due.cloned().map(|column| {
-                let build = shared.session.build.clone();
-                shared.workers.start(move || Ranking::new(&build, column))
+        if self.making.progress().is_none()
+            && listing.table.unfiltered >= LARGE
+            && let Some(due) =
+                shown().find(|column| Ranking::is_worthwhile(column) && self.of(column).is_none())
+        {
+            let build = shared.session.build.clone();
+            self.making.start(shared.workers, due.clone(), move |column, _| {
+                Ok(Ranking::new(&build, column.clone()))
             });
         }
     }

@@ -3,13 +3,13 @@
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
 
-use super::Listing;
+use super::listing::Listing;
 use super::picker::{Choice, Picker};
 use crate::audit::table::facets::Facet;
 use crate::audit::{Column, GroupBy, Query, Source};
 use crate::report::column_title;
 use crate::report::number::{self, counted, grouped};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, dropdown};
 use crate::ui::state::action::{Action, Command};
@@ -23,9 +23,8 @@ const ONE_LINE_WIDTH: f32 = 1240.0;
 #[derive(Default)]
 pub(super) struct Toolbar {
     picker: Picker,
-    counting_tags: Latest<Query, Vec<(String, usize)>>,
     /// The tags of the table's rows, with how many rows have each.
-    tags: Vec<(String, usize)>,
+    tags: Job<Query, Vec<(String, usize)>>,
 }
 
 fn choice(
@@ -160,30 +159,25 @@ impl Toolbar {
     }
 
     fn columns(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
-        let Self { picker, counting_tags, tags } = self;
+        let Self { picker, tags } = self;
         let shown = shared.prefs.shown_columns();
         let choices = || {
-            let counted_tags = listing.and_then(|listing| {
-                counting_tags.update(shared.workers, listing.query.clone(), |_| {
-                    let (build, table) = (shared.session.build.clone(), listing.table.clone());
-                    move || {
-                        build
-                            .registry()
-                            .tag_counts(table.rows().iter().filter_map(|row| row.package(&build)))
-                    }
-                })
-            });
-            if let Some(counted_tags) = counted_tags {
-                *tags = counted_tags;
+            if let Some(listing) = listing {
+                let table = listing.table.clone();
+                shared.ask(tags, listing.query.clone(), move |build, _, _| {
+                    Ok(build
+                        .registry()
+                        .tag_counts(table.rows().iter().filter_map(|row| row.package(build))))
+                });
             }
-            let built_in = Column::built_in()
-                .skip(1)
-                .filter(|column| !column.is_only_for_programs())
-                .map(|column| (column, String::new()));
+            let tags = tags.answer().map_or(&[][..], Vec::as_slice);
+            let built_in = Column::built_in().skip(1).map(|column| (column, String::new()));
             let of_rows = tags.iter().map(|(tag, rows)| {
-                (Column::Tag(tag.clone()), format!("tag of {}", counted(*rows, "row")))
+                (Column::of_tag(tag), format!("tag of {}", counted(*rows, "row")))
             });
-            let is_stray = |column: &&Column| matches!(column, Column::Tag(tag) if !tags.iter().any(|(known, _)| known == tag));
+            let is_stray = |column: &&Column| {
+                column.tag().is_some_and(|tag| !tags.iter().any(|(known, _)| known == tag))
+            };
             let stray = shown
                 .iter()
                 .filter(is_stray)

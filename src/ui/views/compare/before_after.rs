@@ -2,6 +2,7 @@
 
 use egui::{Ui, Vec2};
 
+use crate::audit::contents::pictures::is_texture;
 use crate::picture::PictureOptions;
 use crate::ui::kit::facts::note;
 use crate::ui::kit::widgets;
@@ -23,7 +24,7 @@ impl BeforeAfter {
         }
         let new = &shared.session.build;
         let selected = shared.selection.focus().and_then(|node| node.package(new));
-        let sides = selected.filter(|&package| new.is_texture(package)).and_then(|package| {
+        let sides = selected.filter(|&package| is_texture(new, package)).and_then(|package| {
             let old = shared.baseline.build()?;
             let earlier = old.registry().find(&new.registry().name(package))?;
             let sides = [("Before", old, earlier), ("After", new, package)];

@@ -6,20 +6,19 @@ use std::sync::Arc;
 use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::comparison::Step;
 use super::history_chart;
 use crate::audit::Budget;
-use crate::audit::history::stack::{OTHERS, Stack, StackBy};
-use crate::audit::history::{AssetHistory, History, HistoryBuild};
-use crate::report::number::marked_size;
-use crate::report::number::{self, counted, signed};
+use crate::history::stack::{OTHERS, Stack, StackBy};
+use crate::history::{AssetHistory, History, HistoryBuild};
+use crate::report::number::{self, counted, marked_size, signed};
 use crate::report::{change, date_text, first_shipped_text};
 use crate::ui::kit::facts;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
-use crate::{Cause, Progress, Value};
+use crate::{Cause, Value};
 
 const LEGEND_WIDTH: f32 = 190.0;
 const MAX_SKIPPED_SHOWN: usize = 12;
@@ -31,76 +30,59 @@ struct Charted {
 
 #[derive(Default)]
 pub(super) struct HistoryPanel {
-    /// The folder, and the count of the times that it was asked for.
-    asked: Option<(PathBuf, usize)>,
-    charted: Step<Charted>,
+    /// The question is the folder, and the count of the times that it was asked for.
+    charted: Job<(PathBuf, usize), Charted>,
     by: StackBy,
     /// The build that is compared with the one before it.
     jump: Option<usize>,
-    asked_asset: Option<String>,
-    asset: Step<(AssetHistory, Stack)>,
+    asset: Job<String, (AssetHistory, Stack)>,
 }
 
 impl HistoryPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
         let question = shared.picks.history.clone().map(|folder| (folder, shared.picks.checks));
-        if question != self.asked {
-            *self = Self { asked: question.clone(), by: self.by, ..Self::default() };
-            let (platform, budget) =
-                (shared.session.build.info().platform.clone(), shared.picks.budget.clone());
-            self.charted = question.map_or(Step::Idle, |(folder, _)| {
-                Step::start(shared.workers, move |progress| {
-                    let history = History::of(&[folder], Some(&platform), progress)?;
-                    // The Overview says why a budget cannot be read.
-                    let budget = budget.and_then(|file| Budget::load(file).ok());
-                    let stacks =
-                        StackBy::ALL.map(|by| (by, Stack::of(&history, by, budget.as_ref())));
-                    Ok(Charted { history: Arc::new(history), stacks })
-                })
-            });
+        if self.charted.question().is_some_and(|asked| Some(asked) != question.as_ref()) {
+            *self = Self { by: self.by, ..Self::default() };
         }
-        let (Step::Done(Charted { history, .. }), build) = (&self.charted, &shared.session.build)
-        else {
+        let (Some(question), budget) = (question, shared.picks.budget.clone()) else { return };
+        shared.ask(&mut self.charted, question, |build, (folder, _), progress| {
+            let history =
+                History::of(std::slice::from_ref(folder), Some(&build.info().platform), progress)?;
+            // The Overview says why a budget cannot be read.
+            let budget = budget.and_then(|file| Budget::load(file).ok()).map(|(budget, _)| budget);
+            let stacks = StackBy::ALL.map(|by| (by, Stack::of(&history, by, budget.as_ref())));
+            Ok(Charted { history: Arc::new(history), stacks })
+        });
+
+        let Some(history) = self.charted.answer().map(|charted| charted.history.clone()) else {
             return;
         };
-        let selected = shared
-            .selection
-            .focus()
+        let package = shared
+            .focused_package()
             .filter(|_| shared.selection.nodes().len() == 1 && shared.prefs.details_open);
-        let name = selected
-            .and_then(|node| node.package(build))
-            .map(|package| build.registry().name(package).into_owned());
-        if name != self.asked_asset {
-            let history = history.clone();
-            self.asked_asset.clone_from(&name);
-            self.asset = name.map_or(Step::Idle, |name| {
-                Step::start(shared.workers, move |progress| {
-                    let asset = history.of_asset(&name, progress)?;
-                    let stack = Stack::of_asset(&history, &asset);
-                    Ok((asset, stack))
-                })
+        let name =
+            package.map(|package| shared.session.build.registry().name(package).into_owned());
+        if self.asset.question() != name.as_ref() {
+            self.asset = Job::default();
+        }
+        if let Some(name) = name {
+            self.asset.ask(shared.workers, name, move |name, progress| {
+                let asset = history.of_asset(name, progress)?;
+                let stack = Stack::of_asset(&history, &asset);
+                Ok((asset, stack))
             });
         }
-    }
-
-    /// Takes the answers that are ready, and gives the progress of any that is not.
-    pub fn poll(&mut self) -> Option<Progress> {
-        self.charted.poll();
-        self.asset.poll();
-        self.charted.progress().or(self.asset.progress()).cloned()
     }
 
     /// The two snapshots to compare, in place of the baseline and the open build.
     pub fn jump(&self) -> Option<[HistoryBuild; 2]> {
-        let (Step::Done(Charted { history, .. }), Some(at)) = (&self.charted, self.jump) else {
-            return None;
-        };
+        let (history, at) = (&self.charted.answer()?.history, self.jump?);
         Some([at - 1, at].map(|at| history.builds[at].clone()))
     }
 
     fn heading(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         widgets::caption(ui, "History");
-        if let Step::Done(Charted { history, .. }) = &self.charted {
+        if let Some(Charted { history, .. }) = self.charted.answer() {
             for by in StackBy::ALL {
                 let button = ui.add(Button::selectable(self.by == by, format!("By {}", by.key())));
                 if button
@@ -157,13 +139,8 @@ impl HistoryPanel {
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         ui.horizontal(|ui| self.heading(ui, shared));
-        let Charted { history, stacks } = match &self.charted {
-            Step::Done(charted) => charted,
-            Step::Running(_) => return drop(ui.spinner()),
-            Step::Idle => return facts::note(ui, "Reading the snapshots was stopped."),
-            Step::Failed(why) => {
-                return drop(ui.add(Label::new(foreign(why).color(palette(ui).error)).wrap()));
-            }
+        let Some(Charted { history, stacks }) = self.charted.answer() else {
+            return self.charted.explain(ui, "Reading the snapshots…");
         };
         let Some((_, stack)) = stacks.iter().find(|(by, _)| *by == self.by) else { return };
         let colours = colours(ui, self.by, stack);
@@ -184,17 +161,17 @@ impl HistoryPanel {
 
     /// The selected asset in each build, for the details panel.
     pub fn show_asset(&self, ui: &mut Ui, shared: &ViewContext<'_>) {
-        let (Step::Done(Charted { history, .. }), Some(node)) =
-            (&self.charted, shared.selection.focus())
+        let (Some(Charted { history, .. }), Some(node)) =
+            (self.charted.answer(), shared.selection.focus())
         else {
             return;
         };
-        if self.asked_asset.is_none() {
+        if self.asset.question().is_none() {
             return;
         }
         facts::section(ui, "Its cooked size over time");
-        match &self.asset {
-            Step::Done((asset, stack)) => {
+        match self.asset.answer() {
+            Some((asset, stack)) => {
                 let colour = palette(ui).node(&shared.session.build, node);
                 let size = vec2(ui.available_width(), 110.0);
                 if let (response, Some(at)) =
@@ -204,9 +181,11 @@ impl HistoryPanel {
                 }
                 ui.add(Label::new(foreign(&first_shipped_text(history, asset))).wrap());
             }
-            Step::Running(_) => facts::note(ui, "Opening each snapshot…"),
-            Step::Idle => facts::note(ui, "Opening the snapshots was stopped."),
-            Step::Failed(_) => facts::note(ui, "No snapshot that could be opened has it."),
+            None if self.asset.progress().is_some() => facts::note(ui, "Opening each snapshot…"),
+            None if self.asset.is_stopped() => {
+                facts::note(ui, "Opening the snapshots was stopped.")
+            }
+            None => facts::note(ui, "No snapshot that could be opened has it."),
         }
         ui.separator();
     }
@@ -251,12 +230,12 @@ fn legend(ui: &mut Ui, by: StackBy, stack: &Stack, colours: &[egui::Color32]) {
         Vec::from_iter(stack.layers.iter().cloned().zip(colours.iter().copied()).rev());
     if let Some(line) = &stack.budget {
         entries.push((
-            format!("Budget: {} {}", number::size(line.limit_bytes), line.measure),
+            format!("Budget: {} {}", number::size(line.limit_bytes), line.measure.name()),
             palette(ui).error,
         ));
         entries.extend(
             (!line.totals.is_empty())
-                .then(|| (format!("The {} size", line.measure), palette(ui).strong)),
+                .then(|| (format!("The {} size", line.measure.name()), palette(ui).strong)),
         );
     }
     for (name, colour) in entries {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::audit::history::stack::Stack;
+use crate::history::stack::Stack;
 use crate::report::{number, text};
 use crate::ui::kit::theme::{self, palette};
 

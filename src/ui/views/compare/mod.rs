@@ -7,26 +7,23 @@ mod history;
 mod history_chart;
 mod lists;
 mod patch_lists;
-mod totals;
+pub(crate) mod totals;
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
+use comparison::Comparison;
 use egui::{Button, Panel, RichText, Ui};
 
 use super::{Details, View};
-use crate::Progress;
-use crate::audit::history::HistoryBuild;
 use crate::audit::{Diff, Difference, Facet, PatchCause};
+use crate::history::HistoryBuild;
 use crate::report::number::{counted, grouped};
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::task::Latest;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets;
+use crate::ui::kit::job::Job;
+use crate::ui::kit::table::Table;
+use crate::ui::kit::{theme, widgets};
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::{command_button, save_buttons};
 use crate::ui::state::context::ViewContext;
-use comparison::Comparison;
 
 const KINDS: [&str; 4] = ["Added", "Removed", "Changed", "Moved"];
 /// The width from which both lists have room for all their columns.
@@ -53,7 +50,7 @@ type Question = (usize, Option<[HistoryBuild; 2]>);
 
 #[derive(Default)]
 pub(super) struct CompareView {
-    comparing: Latest<Question, crate::Result<Option<Comparison>>>,
+    comparing: Job<Question, Option<Comparison>>,
     /// Why one of those snapshots did not open.
     failure: Option<String>,
     history: history::HistoryPanel,
@@ -68,7 +65,7 @@ pub(super) struct CompareView {
     cause: Option<PatchCause>,
     item_rows: Option<(Option<PatchCause>, Vec<patch_lists::ItemRow>)>,
     /// By page: that of its subtotals, and that of its list.
-    scrolls: [[Scroll; 2]; 3],
+    tables: [[Table; 2]; 3],
 }
 
 fn by_kind(diff: &Diff) -> [&[Difference]; 4] {
@@ -122,7 +119,7 @@ fn page_tabs(ui: &mut Ui, current: &mut Page, has_real_patch: bool) {
 impl CompareView {
     fn show_page(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let Some(comparison) = &self.comparison else { return };
-        let [groups, list] = &mut self.scrolls[self.page as usize];
+        let [groups, list] = &mut self.tables[self.page as usize];
         let mut nothing = |title, reason| widgets::empty_state(ui, title, reason, |_| {});
         match (self.page, comparison.patch()) {
             (Page::Packages, _) if comparison.lists().is_empty() => {
@@ -158,37 +155,39 @@ impl View for CompareView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
         self.history.update(shared);
-        let compared = self.comparing.update(
-            shared.workers,
-            (baseline.revision, self.history.jump()),
-            |(_, jump)| {
-                let (old, new, jump) =
-                    (baseline.build().cloned(), shared.session.build.clone(), jump.clone());
-                let open =
-                    |snapshot: HistoryBuild| snapshot.open(&Progress::default()).map(Arc::new);
-                move || match jump {
-                    Some([old, new]) => Ok(Some(Comparison::of(open(old)?, open(new)?))),
-                    None => Ok(old.map(|old| Comparison::of(old, new))),
-                }
-            },
-        );
-        if let Some(compared) = compared {
+        if let Some(compared) = self.comparing.take() {
             self.failure = compared.as_ref().err().map(ToString::to_string);
             let mut comparison = compared.unwrap_or_default();
             comparison.iter_mut().for_each(|comparison| comparison.start_patch(shared.workers));
             (self.comparison, self.rows, self.narrowing.group) = (comparison, None, None);
             (self.item_rows, self.cause) = (None, None);
         }
-        let Some(comparison) = &self.comparison else { return };
+        let question = (baseline.revision, self.history.jump());
+        if self.comparing.is_due(&question) {
+            let (old, new) = (baseline.build().cloned(), shared.session.build.clone());
+            self.comparing.start(shared.workers, question, move |(_, jump), progress| {
+                Ok(match jump {
+                    Some([old, new]) => {
+                        Some(Comparison::of(old.open(progress)?.into(), new.open(progress)?.into()))
+                    }
+                    None => old.map(|old| Comparison::of(old, new)),
+                })
+            });
+        }
+        let Some(comparison) = &mut self.comparison else { return };
+        if comparison.poll() {
+            self.rows = None;
+            self.tables.as_flattened_mut().iter_mut().for_each(Table::refresh);
+        }
         if self.rows.as_ref().is_none_or(|(known, _)| *known != self.narrowing) {
             self.rows = Some((self.narrowing.clone(), self.narrowing.rows(comparison.lists())));
-            self.scrolls[Page::Packages as usize][1].restart(None);
+            self.tables[Page::Packages as usize][1].restart(None);
         }
         if let Some(patch) = comparison.patch()
             && self.item_rows.as_ref().is_none_or(|(known, _)| *known != self.cause)
         {
             self.item_rows = Some((self.cause, patch_lists::rows_of(patch, self.cause)));
-            self.scrolls[Page::Causes as usize][1].restart(None);
+            self.tables[Page::Causes as usize][1].restart(None);
         }
     }
 
@@ -293,24 +292,7 @@ impl View for CompareView {
         }
         let has_pictures = self.before_after.borrow_mut().show(ui, shared);
         ui.scope(|ui| self.changed_parts.borrow_mut().show(ui, shared));
-        match has_pictures {
-            true => Details::WithoutPicture,
-            false => Details::Usual,
-        }
-    }
-
-    fn poll(&mut self) -> Option<Progress> {
-        let of_history = self.history.poll();
-        let Some(comparison) = &mut self.comparison else { return of_history };
-        if comparison.poll() {
-            self.rows = None;
-        }
-        comparison.progress().cloned().or(of_history)
-    }
-
-    fn cancel(&mut self) {
-        self.history.poll().inspect(Progress::cancel);
-        self.comparison.as_ref().and_then(Comparison::progress).inspect(|work| work.cancel());
+        if has_pictures { Details::WithoutPicture } else { Details::Usual }
     }
 
     fn needs_baseline(&self) -> bool {

@@ -1,15 +1,13 @@
 //! The lists of the patch's own pages: its causes and items, and the real patch beside it.
 
-use egui::{Role, Ui, WidgetInfo};
+use egui::{Role, Ui};
 
 use super::totals;
 use crate::audit::{Node, Patch, PatchCause, PatchItem, PatchPart, RealPatch};
 use crate::mount::path;
 use crate::name::PackageName;
-use crate::report::number;
-use crate::report::{beside_real, patch_share};
-use crate::ui::kit::list::{self, Heading, Row};
-use crate::ui::kit::scroll::Scroll;
+use crate::report::{beside_real, number, patch_share};
+use crate::ui::kit::table::{Heading, Row, Table};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::context::ViewContext;
@@ -31,29 +29,31 @@ pub(super) fn causes(
     ui: &mut Ui,
     patch: &Patch,
     picked: &mut Option<PatchCause>,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
+    let causes: Vec<_> = patch.causes().collect();
     let headings = [
         Heading::stretching(
             "Cause",
             "Click one to list only what it brings, and again to list all.",
-        ),
-        Heading::number("Patch", 84.0, "The causes add up to the patch."),
-        Heading::number("Share", 58.0, ""),
+        )
+        .sorted_by(|row| causes[row].0.title()),
+        Heading::number("Patch", 84.0, "The causes add up to the patch.")
+            .sorted_by(|row| causes[row].1),
+        Heading::number("Share", 58.0, "").sorted_by(|row| causes[row].1),
     ];
-    let causes: Vec<_> = patch.causes().collect();
-    list::show(ui, "causes", &headings, causes.len(), scroll, |row, index| {
+    table.show(ui, "causes", &headings, causes.len(), |row, index| {
         let (cause, bytes) = causes[index];
         row.highlight(*picked == Some(cause));
         row.cell(|ui| {
             widgets::swatch(ui, totals::colour(ui, cause));
             widgets::line(ui, cause.title()).on_hover_text(cause.explanation());
         });
-        row.measure(number::size(bytes), bytes as f64 / causes[0].1 as f64);
+        row.measure(number::size(bytes), Some(bytes), causes[0].1);
         row.text(patch_share(patch, bytes));
-        if row.response.clicked() {
+        if row.response().clicked() {
             *picked = Some(cause).filter(|_| *picked != Some(cause));
-            row.response.ctx.request_repaint();
+            row.response().ctx.request_repaint();
         }
     });
 }
@@ -63,18 +63,21 @@ pub(super) fn items(
     shared: &mut ViewContext<'_>,
     patch: &Patch,
     rows: &[ItemRow],
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let headings = [
-        Heading::stretching("Package or file", "The largest first."),
-        Heading::number("Patch", 84.0, "A material's includes its share of the new shaders."),
-        Heading::stretching("Why", ""),
+        Heading::stretching("Package or file", "")
+            .sorted_by_name(|row| path::file_name(&patch.items[rows[row].0].name)),
+        Heading::number("Patch", 84.0, "A material's includes its share of the new shaders.")
+            .sorted_by(|row| rows[row].1),
+        Heading::stretching("Why", "").sorted_by(|row| patch.items[rows[row].0].cause.title()),
     ];
-    list::show(ui, "patch items", &headings, rows.len(), scroll, |row, index| {
+    table.show(ui, "patch items", &headings, rows.len(), |row, index| {
         let (item, bytes) = (&patch.items[rows[index].0], rows[index].1);
-        name_cell(row, shared, &item.name, item.is_package);
-        row.measure(number::size(bytes), bytes as f64 / rows[0].1 as f64);
-        row.text(foreign(&reason(item)).weak());
+        item_row(row, shared, &item.name, item.is_package, |row| {
+            row.measure(number::size(bytes), Some(bytes), rows[0].1);
+            row.text(foreign(&reason(item)).weak());
+        });
     });
 }
 
@@ -96,14 +99,14 @@ fn reason(item: &PatchItem) -> String {
     }
 }
 
-pub(super) fn real_parts(ui: &mut Ui, patch: &Patch, real: &RealPatch, scroll: &mut Scroll) {
+pub(super) fn real_parts(ui: &mut Ui, patch: &Patch, real: &RealPatch, table: &mut Table) {
     let headings = [
         Heading::stretching("Part", ""),
         Heading::number("Estimate", 104.0, "As worked out against the baseline."),
         Heading::number("Real", 74.0, "In this build's _P containers."),
     ];
     let rows = beside_real(patch, real);
-    list::show(ui, "real parts", &headings, rows.len(), scroll, |row, index| {
+    table.show(ui, "real parts", &headings, rows.len(), |row, index| {
         let is_total = index == PatchPart::ALL.len() || index == rows.len() - 1;
         for cell in &rows[index] {
             row.text(if is_total { foreign(cell).strong() } else { foreign(cell).weak() });
@@ -115,26 +118,32 @@ pub(super) fn real_items(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
     real: &RealPatch,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let headings = [
-        Heading::stretching("In the real patch", "The largest first."),
-        Heading::number("Stored", 84.0, "Its compressed size."),
-        Heading::text("Part", 110.0, ""),
+        Heading::stretching("In the real patch", "")
+            .sorted_by_name(|row| path::file_name(&real.items[row].name)),
+        Heading::number("Stored", 84.0, "Its compressed size.")
+            .sorted_by(|row| real.items[row].bytes),
+        Heading::text("Part", 110.0, "").sorted_by(|row| real.items[row].part.title()),
     ];
-    list::show(ui, "real items", &headings, real.items.len(), scroll, |row, index| {
+    table.show(ui, "real items", &headings, real.items.len(), |row, index| {
         let item = &real.items[index];
-        name_cell(row, shared, &item.name, item.part == PatchPart::Packages);
-        row.measure(
-            number::size(item.bytes),
-            item.bytes as f64 / real.items[0].bytes.max(1) as f64,
-        );
-        row.text(foreign(item.part.title()).weak());
+        item_row(row, shared, &item.name, item.part == PatchPart::Packages, |row| {
+            row.measure(number::size(item.bytes), Some(item.bytes), real.items[0].bytes);
+            row.text(foreign(item.part.title()).weak());
+        });
     });
 }
 
-/// Starts a row. That of a package selects it when it is clicked.
-fn name_cell(row: &mut Row<'_>, shared: &mut ViewContext<'_>, name: &str, is_package: bool) {
+/// A name, and then the `other_cells`. The row of a package selects it when it is clicked.
+fn item_row(
+    row: &mut Row<'_, '_>,
+    shared: &mut ViewContext<'_>,
+    name: &str,
+    is_package: bool,
+    other_cells: impl FnOnce(&mut Row<'_, '_>),
+) {
     let build = shared.session.build.clone();
     let node = build.registry().find(name).filter(|_| is_package).map(Node::Package);
     let short = if is_package { PackageName(name).short_name() } else { path::file_name(name) };
@@ -144,11 +153,7 @@ fn name_cell(row: &mut Row<'_>, shared: &mut ViewContext<'_>, name: &str, is_pac
         widgets::swatch(ui, palette(ui).class(class));
         widgets::line(ui, foreign(short)).on_hover_text(foreign(name));
     });
-    row.response.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Sent {short}")));
-    if let Some(node) = node {
-        if row.response.clicked() {
-            shared.selection.only(node);
-        }
-        node_menu::attach(&row.response, node, shared);
-    }
+    other_cells(row);
+    let response = row.named(Role::ListItem, &format!("Sent {short}"));
+    node_menu::select_on_click(&response, node, shared);
 }

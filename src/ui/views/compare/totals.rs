@@ -5,12 +5,11 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::comparison::{Comparison, Step};
-use crate::Progress;
+use super::comparison::Comparison;
 use crate::audit::{Patch, PatchBasis, PatchCause};
 use crate::report::number::{self, counted, signed};
 use crate::report::{patch_share, patch_text};
-use crate::ui::kit::task::Workers;
+use crate::ui::kit::job::{Job, Workers};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 
@@ -79,33 +78,39 @@ fn in_place_of_figure(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
     ui.add_space(26.0);
 }
 
-fn running(ui: &mut Ui, name: &str, progress: &Progress) {
-    in_place_of_figure(ui, name, |ui| {
-        widgets::progress_bar(ui, progress, 110.0);
-        if ui.button("Cancel").accessible_name(format!("Cancel {name}")).clicked() {
-            progress.cancel();
-        }
-    });
-}
-
-fn offer(ui: &mut Ui, name: &str, label: &str, help: &str) -> bool {
+/// In the place of a figure that a job has yet to give: its progress, or else a button that starts it.
+/// Returns whether that was clicked.
+fn offer<A>(ui: &mut Ui, job: &Job<(), A>, name: &str, label: &str, help: &str) -> bool {
     let mut is_clicked = false;
-    in_place_of_figure(ui, name, |ui| {
-        is_clicked = widgets::button(ui, Icon::Play, label, true).on_hover_text(help).clicked();
+    in_place_of_figure(ui, name, |ui| match job.progress() {
+        Some(progress) => {
+            widgets::progress_bar(ui, progress, 110.0);
+            if ui.button("Cancel").accessible_name(format!("Cancel {name}")).clicked() {
+                progress.cancel();
+            }
+        }
+        None => {
+            is_clicked = widgets::button(ui, Icon::Play, label, true).on_hover_text(help).clicked();
+            if let Some(failure) = job.failure().filter(|_| !job.is_stopped()) {
+                widgets::line(ui, foreign(&failure.to_string()).color(palette(ui).error));
+            }
+        }
     });
     is_clicked
 }
 
 fn patch_figures(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
-    let patch = match &comparison.patch {
-        Step::Done(patch) => patch,
-        Step::Running(work) => return running(ui, "Patch", &work.progress),
-        Step::Idle | Step::Failed(_) => {
-            if offer(ui, "Patch", "Work it out", "Compares the files of the two builds.") {
-                comparison.start_patch(workers);
-            }
-            return;
+    let Some(patch) = comparison.patch() else {
+        if offer(
+            ui,
+            &comparison.patch,
+            "Patch",
+            "Work it out",
+            "Compares the files of the two builds.",
+        ) {
+            comparison.start_patch(workers);
         }
+        return;
     };
     widgets::figure(ui, "Patch", &patch_text(patch)).on_hover_text(match patch.basis {
         PatchBasis::Content => "What _P containers would hold: every file that is new or differs, at its compressed size.",
@@ -121,27 +126,19 @@ fn patch_figures(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
 
 fn block_figure(ui: &mut Ui, comparison: &mut Comparison, workers: &Workers) {
     let Some(patch) = comparison.patch() else { return };
-    match (&patch.block_obstacle, &comparison.blocks) {
+    match (&patch.block_obstacle, comparison.blocks.answer()) {
         (Some(obstacle), _) => {
             in_place_of_figure(ui, BLOCKS, |ui| {
                 let unknown = foreign(&format!("Unknown, as {obstacle}")).weak();
                 widgets::line(ui, unknown).on_hover_text(BLOCKS_HELP);
             });
         }
-        (None, Step::Done(bytes)) => {
+        (None, Some(bytes)) => {
             let text = format!("≤ {}", number::size(patch.with_loose_files(*bytes)));
             widgets::figure(ui, BLOCKS, &text).on_hover_text(BLOCKS_HELP);
         }
-        (None, Step::Running(work)) => running(ui, BLOCKS, &work.progress),
-        (None, Step::Idle) => {
-            if offer(ui, BLOCKS, "Find blocks", BLOCKS_HELP) {
-                comparison.start_blocks(workers);
-            }
-        }
-        (None, Step::Failed(failure)) => {
-            let is_clicked = offer(ui, BLOCKS, "Try again", BLOCKS_HELP);
-            widgets::line(ui, foreign(failure).color(palette(ui).error));
-            if is_clicked {
+        (None, None) => {
+            if offer(ui, &comparison.blocks, BLOCKS, "Find blocks", BLOCKS_HELP) {
                 comparison.start_blocks(workers);
             }
         }

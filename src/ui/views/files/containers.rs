@@ -1,43 +1,41 @@
 //! The list of containers, the winning one first.
 
-use egui::{Checkbox, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Checkbox, RichText, Role, Sense, Ui, vec2};
 
 use super::model::Model;
 use crate::mount::ByteSplit;
 use crate::report::number::{self, grouped};
-use crate::ui::kit::list::{self, Heading};
-use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::table::{Heading, Table};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::session::MountEdit;
 
-pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, scroll: &mut Scroll) {
+pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, table: &mut Table) {
+    let on = |row: usize| &model.containers[row];
     let headings = [
         Heading::stretching(
             "Container",
-            "Untick one to unmount it. Click one to see its files alone.",
-        ),
+            "Untick one to unmount it. Click one to see its files alone.").sorted_by_name(|row| on(row).mount.name()),
         Heading::number(
             "Order",
             52.0,
-            "The higher order wins a file. It comes from the container's folder, and is raised for a patch (_P).",
-        ),
-        Heading::text("Format", 92.0, "The container's kind and version."),
-        Heading::text("Compression", 98.0, "The methods that its files use."),
-        Heading::text("Encryption", 102.0, "How its index or its files are encrypted."),
-        Heading::number("On disk", 86.0, "The size of the container's own files."),
+            "The higher order wins a file. It comes from the container's folder, and is raised for a patch (_P).").sorted_by(|row| on(row).mount.order()),
+        Heading::text("Format", 92.0, "The container's kind and version.").sorted_by(|row| on(row).mount.format_label()),
+        Heading::text("Compression", 98.0, "The methods that its files use.").sorted_by(|row| &on(row).compression),
+        Heading::text("Encryption", 102.0, "How its index or its files are encrypted.").sorted_by(|row| on(row).mount.encryption_label()),
+        Heading::number("On disk", 86.0, "The size of the container's own files.").sorted_by(|row| on(row).split.total()),
         Heading::text(
             "Holds",
             80.0,
             "Packages, shaders, other files, indexes and padding, as in the details panel.",
         ),
-        Heading::text("Mount point", 150.0, "The folder of the game in which its files appear."),
+        Heading::text("Mount point", 150.0, "The folder of the game in which its files appear.").sorted_by_name(|row| on(row).mount.mount_point()),
     ];
     let largest =
         model.containers.iter().map(|container| container.split.total()).max().unwrap_or(0).max(1);
-    list::show(ui, "containers", &headings, model.containers.len(), scroll, |row, index| {
+    table.show(ui, "containers", &headings, model.containers.len(), |row, index| {
         let container = &model.containers[index];
         let (mount, is_picked) =
             (&container.mount, shared.files.container.as_deref() == Some(container.mount.path()));
@@ -94,14 +92,12 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, scr
         });
         row.text(foreign(mount.mount_point()).weak());
 
-        row.response.widget_info(|| {
-            WidgetInfo::labeled(Role::Button, true, format!("Files of {}", mount.name()))
-        });
-        if row.response.clicked() {
+        let response = row.named(Role::Button, &format!("Files of {}", mount.name()));
+        if response.clicked() {
             (shared.files.container, shared.files.picked) =
                 ((!is_picked).then(|| mount.path().to_owned()), None);
-            widgets::release_keyboard(&row.response.ctx);
-            row.response.ctx.request_repaint();
+            widgets::release_keyboard(&response.ctx);
+            response.ctx.request_repaint();
         }
     });
 }

@@ -7,7 +7,7 @@ use super::model::{Container, Item, Model, Tree};
 use super::tree::package_of;
 use crate::mount::{ByteSplit, File, ListedFile, path};
 use crate::report::number::{self, counted, grouped};
-use crate::ui::kit::facts::{self, fact, section, title};
+use crate::ui::kit::facts::{self, and_more, fact, section, title};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Command;
@@ -58,9 +58,7 @@ fn about_mounts(ui: &mut Ui, shared: &ViewContext<'_>, model: &Model) {
     for (root, folder) in engine.roots().iter().take(MAX_ROOTS) {
         fact(ui, root, folder.unwrap_or("native code"));
     }
-    if let Some(more) = engine.roots().iter().count().checked_sub(MAX_ROOTS + 1) {
-        ui.weak(format!("and {} more", more + 1));
-    }
+    and_more(ui, engine.roots().iter().count(), MAX_ROOTS);
 }
 
 fn about_container(

@@ -9,19 +9,16 @@ use std::sync::Arc;
 
 use egui::{Align, Button, Layout, Panel, RichText, Ui};
 use lucide_icons::Icon;
-
 use model::{Model, Tree};
 
 use super::{Details, View};
 use crate::OpenOptions;
 use crate::mount::MountPolicy;
 use crate::report::number::{self, counted};
-use crate::ui::kit::facts;
-use crate::ui::kit::list;
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::task::Latest;
-use crate::ui::kit::theme;
+use crate::ui::kit::job::Job;
+use crate::ui::kit::table::Table;
 use crate::ui::kit::widgets::{self, glyph};
+use crate::ui::kit::{facts, grid, theme};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
@@ -34,41 +31,34 @@ const MAX_CONTAINER_ROWS: usize = 7;
 
 #[derive(Default)]
 pub(super) struct FilesView {
-    modelling: Latest<(), Arc<Model>>,
-    model: Option<Arc<Model>>,
-    growing: Latest<(String, Option<String>), Tree>,
-    tree: Option<Tree>,
+    model: Job<(), Arc<Model>>,
+    /// The question is the search, and the only container to show.
+    tree: Job<(String, Option<String>), Tree>,
     rows: Vec<tree::Row>,
-    scrolls: [Scroll; 2],
+    tables: [Table; 2],
     wants_search: bool,
 }
 
 impl View for FilesView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
-        let build = shared.session.build.clone();
-        let arrived = self
-            .modelling
-            .update(shared.workers, (), |()| move || Arc::new(Model::new(build.mounts())));
-        self.model = arrived.or(self.model.take());
-        let Some(model) = self.model.clone() else { return };
-        let key = (shared.files.search.trim().to_owned(), shared.files.container.clone());
-        let grown = self.growing.update(shared.workers, key, |key| {
-            let (search, container) = key.clone();
-            move || Tree::new(&model, &search, container.as_deref())
+        shared.ask(&mut self.model, (), |build, (), _| Ok(Arc::new(Model::new(build.mounts()))));
+        let Some(model) = self.model.answer().cloned() else { return };
+        let question = (shared.files.search.trim().to_owned(), shared.files.container.clone());
+        let has_arrived = self.tree.ask(shared.workers, question, move |(search, container), _| {
+            Ok(Tree::new(&model, search, container.as_deref()))
         });
-        if let Some(tree) = grown {
-            self.rows = tree::rows(&tree, &shared.files.toggled);
-            self.scrolls[1].restart(tree::position(
-                &tree,
+        if has_arrived && let Some(tree) = self.tree.answer() {
+            self.rows = tree::rows(tree, &shared.files.toggled);
+            self.tables[1].restart(tree::position(
+                tree,
                 &self.rows,
                 shared.files.picked.as_deref(),
             ));
-            self.tree = Some(tree);
         }
     }
 
     fn status(&self) -> String {
-        let sizes = self.tree.as_ref().map(|tree| tree.folders[0].sizes);
+        let sizes = self.tree.answer().map(|tree| tree.folders[0].sizes);
         sizes
             .map(|sizes| {
                 format!(
@@ -128,30 +118,30 @@ impl View for FilesView {
                 shared.files.console.show(ui, shared.session.build.mounts(), shared.actions)
             });
         }
-        let Some(model) = self.model.clone() else { return };
+        let Some(model) = self.model.answer().cloned() else { return };
         if model.containers.is_empty() {
             return explain_emptiness(ui, shared);
         }
-        let fitting = ((ui.available_height() * 0.42 - list::HEADER_HEIGHT) / list::ROW_HEIGHT)
+        let fitting = ((ui.available_height() * 0.42 - grid::HEADER_HEIGHT) / grid::ROW_HEIGHT)
             .round()
             .max(1.0) as usize;
-        let height = list::HEADER_HEIGHT
-            + list::ROW_HEIGHT * model.containers.len().min(MAX_CONTAINER_ROWS).min(fitting) as f32
+        let height = grid::HEADER_HEIGHT
+            + grid::ROW_HEIGHT * model.containers.len().min(MAX_CONTAINER_ROWS).min(fitting) as f32
             + 3.0;
         Panel::top("containers")
             .frame(theme::canvas(ui))
             .exact_size(height)
-            .show(ui, |ui| containers::show(ui, shared, &model, &mut self.scrolls[0]));
-        match &self.tree {
+            .show(ui, |ui| containers::show(ui, shared, &model, &mut self.tables[0]));
+        match self.tree.answer() {
             Some(_) if self.rows.is_empty() => explain_no_files(ui, shared),
-            Some(tree) => tree::show(ui, shared, tree, &mut self.rows, &mut self.scrolls[1]),
+            Some(tree) => tree::show(ui, shared, tree, &mut self.rows, &mut self.tables[1]),
             None => {}
         }
     }
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
         facts::panel(ui, |ui| {
-            if let (Some(model), Some(tree)) = (&self.model, &self.tree) {
+            if let (Some(model), Some(tree)) = (self.model.answer(), self.tree.answer()) {
                 details::show(ui, shared, model, tree);
             }
         });
@@ -165,7 +155,7 @@ impl View for FilesView {
 
     /// The picked file or folder, or else all that is shown.
     fn extraction(&self, place: &FilesPlace) -> Option<Extraction> {
-        let tree = self.tree.as_ref()?;
+        let tree = self.tree.answer()?;
         Some(tree.extraction(place.picked.as_deref().and_then(|picked| tree.find(picked))))
     }
 }

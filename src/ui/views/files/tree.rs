@@ -1,6 +1,6 @@
 //! The tree of folders and files, with sizes and the container that wins each file.
 
-use egui::{Key, Role, Sense, Ui, WidgetInfo};
+use egui::{Key, Role, Sense, Ui};
 use foldhash::HashSet;
 use lucide_icons::Icon;
 
@@ -8,8 +8,8 @@ use super::model::{Item, Tree};
 use crate::audit::Node;
 use crate::mount::{File, ListedFile, Mount, path};
 use crate::report::number::{counted, grouped};
-use crate::ui::kit::list::{self, Heading};
-use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::table;
+use crate::ui::kit::table::{Heading, Table};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Command;
@@ -69,7 +69,7 @@ pub(super) fn show(
     shared: &mut ViewContext<'_>,
     tree: &Tree,
     rows: &mut Vec<Row>,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let unit = shared.prefs.unit;
     let only = shared
@@ -77,21 +77,25 @@ pub(super) fn show(
         .container
         .as_deref()
         .map(|container| format!("Files in {}", path::file_name(container)));
+    let sizes_on = |row: usize| tree.sizes(rows[row].item);
     let headings = [
         Heading::stretching(
             only.unwrap_or_else(|| "Files".to_owned()),
-            "Paths from the root of the game, the largest first.",
-        ),
+            "Paths from the root of the game.",
+        )
+        .sorted_by_name(|row| tree.path(rows[row].item)),
         Heading::number(
             unit.title("Size"),
             84.0,
             "The content of the winning copies, uncompressed.",
-        ),
+        )
+        .sorted_by(|row| sizes_on(row).size),
         Heading::number(
             unit.title("Shipped"),
             92.0,
             "Bytes on disk in the containers, compressed, with every copy counted.",
-        ),
+        )
+        .sorted_by(|row| sizes_on(row).shipped),
         Heading::text("Read from", 196.0, "The container whose copy the game reads."),
         Heading::text(
             "Overrides",
@@ -101,9 +105,9 @@ pub(super) fn show(
     ];
     let picked = shared.files.picked.as_deref().and_then(|picked| tree.find(picked));
     let (mut pick, mut toggle) =
-        if shared.has_keyboard { keys(ui, rows, picked, scroll) } else { (None, None) };
+        if shared.has_keyboard { keys(ui, rows, picked, table) } else { (None, None) };
     let total = tree.folders[0].sizes;
-    list::show(ui, "files", &headings, rows.len(), scroll, |row, index| {
+    table.show_tree(ui, "files", &headings, rows.len(), &|row| rows[row].depth, |row, index| {
         let Row { item, depth, is_open } = rows[index];
         let (full, sizes) = (tree.path(item), tree.sizes(item));
         let name = path::file_name(full.trim_end_matches('/'));
@@ -123,20 +127,21 @@ pub(super) fn show(
         });
         row.measure(
             if sizes.files == 0 { "—".to_owned() } else { unit.format(sizes.size) },
-            sizes.size as f64 / total.size.max(1) as f64,
+            Some(sizes.size),
+            total.size,
         );
-        row.measure(unit.format(sizes.shipped), sizes.shipped as f64 / total.shipped.max(1) as f64);
+        row.measure(unit.format(sizes.shipped), Some(sizes.shipped), total.shipped);
         match item {
             Item::Folder(_) => row.text(foreign(&counted(sizes.files, "file")).weak()),
             Item::File(file) => holders(row, tree.everywhere(file)),
         }
 
-        row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, &full));
-        if row.response.clicked() || row.response.secondary_clicked() {
-            (pick, toggle) = (Some(item), row.response.clicked().then_some(item));
-            widgets::release_keyboard(&row.response.ctx);
+        let response = row.named(Role::TreeItem, &full);
+        if response.clicked() || response.secondary_clicked() {
+            (pick, toggle) = (Some(item), response.clicked().then_some(item));
+            widgets::release_keyboard(&response.ctx);
         }
-        widgets::context_menu(&row.response, |ui| {
+        widgets::context_menu(&response, |ui| {
             let is_package = package_of(shared, tree, item).is_some();
             command_item(ui, Command::Extract, true, shared.actions);
             if widgets::button(ui, Icon::Copy, "Copy Path", true).clicked() {
@@ -149,6 +154,7 @@ pub(super) fn show(
         });
     });
 
+    drop(headings);
     if let Some(item) = pick {
         shared.files.picked = Some(tree.path(item));
         shared.selection.set(package_of(shared, tree, item).as_slice(), None);
@@ -159,11 +165,12 @@ pub(super) fn show(
             shared.files.toggled.insert(tree.path(item));
         }
         *rows = self::rows(tree, &shared.files.toggled);
+        table.refresh();
         ui.ctx().request_repaint();
     }
 }
 
-fn holders(row: &mut list::Row<'_>, file: ListedFile<'_>) {
+fn holders(row: &mut table::Row<'_, '_>, file: ListedFile<'_>) {
     let name = |file: &File<'_>| file.mount().map_or("", Mount::name).to_owned();
     let overridden: Vec<String> = file.overridden().map(|copy| name(&copy)).collect();
     row.cell(|ui| match (file.winner(), file.deleted_by().next()) {
@@ -199,7 +206,7 @@ fn keys(
     ui: &Ui,
     rows: &[Row],
     picked: Option<Item>,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) -> (Option<Item>, Option<Item>) {
     let pressed = |key| ui.input(|input| input.key_pressed(key) && input.modifiers.is_none());
     if ui.input(|input| input.events.is_empty()) {
@@ -216,7 +223,7 @@ fn keys(
         Some((at, row)) if pressed(Key::ArrowLeft) => {
             rows[..at].iter().rposition(|above| above.depth < row.depth)
         }
-        _ => scroll.step(ui, at, rows.len()),
+        _ => table.step(ui, at, rows.len()),
     };
-    (target.inspect(|&row| scroll.reveal(row)).map(|row| rows[row].item), None)
+    (target.inspect(|&row| table.reveal(row)).map(|row| rows[row].item), None)
 }

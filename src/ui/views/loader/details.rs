@@ -9,9 +9,9 @@ use crate::loader::Holdings;
 use crate::name::PackageName;
 use crate::registry::PackageId;
 use crate::report::handle_name;
-use crate::report::number::grouped;
 use crate::ui::kit::facts;
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::facts::and_more;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::memory_table;
@@ -40,38 +40,34 @@ type Found = (usize, Vec<(Option<usize>, Vec<usize>)>);
 /// What holds the selected package. A large load has too many holders to know them all beforehand.
 #[derive(Default)]
 pub(super) struct Ways {
-    finding: Latest<Question, (Question, Option<Found>)>,
+    finding: Job<Question, Option<Found>>,
     question: Question,
-    answer: (Question, Option<Found>),
 }
 
 impl Ways {
     pub fn update(&mut self, shared: &ViewContext<'_>, picture: Option<&Picture>) {
         let Some(picture) = picture else { return *self = Self::default() };
-        let build = &shared.session.build;
-        let focus = shared.selection.focus().filter(|focus| matches!(focus, Node::Package(_)));
-        self.question = (picture.outcomes.len(), focus.and_then(|focus| focus.package(build)));
-        let answer = self.finding.update(shared.workers, self.question, |&question| {
-            let name = question.1.map(|package| build.registry().name(package).into_owned());
-            let holdings = picture.holdings.clone();
-            move || {
-                let place_of = |name: String| {
-                    holdings.packages.iter().position(|held| held.name.eq_ignore_ascii_case(&name))
-                };
-                let place = name.and_then(place_of);
-                (question, place.map(|place| (place, holdings.ways_to(place, MAX_HOLDERS))))
-            }
+        let package = shared
+            .focused_package()
+            .filter(|_| matches!(shared.selection.focus(), Some(Node::Package(_))));
+        self.question = (picture.outcomes.len(), package);
+        let holdings = picture.holdings.clone();
+        shared.ask(&mut self.finding, self.question, move |build, (_, package), _| {
+            let Some(name) = package.map(|package| build.registry().name(package)) else {
+                return Ok(None);
+            };
+            let place =
+                holdings.packages.iter().position(|held| held.name.eq_ignore_ascii_case(&name));
+            Ok(place.map(|place| (place, holdings.ways_to(place, MAX_HOLDERS))))
         });
-        self.answer = answer.unwrap_or_else(|| std::mem::take(&mut self.answer));
     }
 
     pub fn show(&self, ui: &mut Ui, picture: &Picture) {
-        let (question, Some(&(at, ref found))) = (self.answer.0, self.answer.1.as_ref()) else {
+        let Some(&Some((at, ref found))) =
+            self.finding.answer_to(&(picture.outcomes.len(), self.question.1))
+        else {
             return;
         };
-        if question != self.question || question.0 != picture.outcomes.len() {
-            return;
-        }
         let (holdings, most) = (&picture.holdings, ui.available_height() * 0.3);
         let container = &holdings.packages[at].container;
         let height = 44.0 + 46.0 * found.len() as f32 + container.as_ref().map_or(0.0, |_| 18.0);
@@ -85,10 +81,7 @@ impl Ways {
                     widgets::line(ui, foreign(name));
                     ui.add(Label::new(foreign(&way_text(holdings, way)).small().weak()).wrap());
                 }
-                let count = holdings.totals.holder_counts[at];
-                if count > MAX_HOLDERS {
-                    ui.weak(format!("and {} more", grouped((count - MAX_HOLDERS) as u64)));
-                }
+                and_more(ui, holdings.totals.holder_counts[at], MAX_HOLDERS);
                 if let Some(container) = container {
                     widgets::line(ui, foreign(&format!("Read from {container}")).small().weak());
                 }

@@ -1,25 +1,24 @@
 //! The Loader view's three lists: what can be loaded, the handles, and what is resident.
 
-use egui::{RichText, Role, Ui, WidgetInfo};
+use egui::{RichText, Role, Ui};
 
 use super::Picture;
 use crate::audit::Node;
 use crate::name::{PackageName, fold};
 use crate::report::number::{Unit, counted, grouped};
 use crate::report::{handle_name, holders_text};
-use crate::ui::kit::list::{self, Heading, Row};
-use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::table::{Heading, Row, Table};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Command;
+use crate::ui::state::action::{Command, LoaderCommand};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::node_menu;
 
-fn size(row: &mut Row<'_>, bytes: Option<u64>, largest: Option<u64>, unit: Unit) {
-    let share = bytes.unwrap_or(0) as f64 / largest.unwrap_or(0).max(1) as f64;
+fn size(row: &mut Row<'_, '_>, bytes: Option<u64>, largest: Option<u64>, unit: Unit) {
     row.measure(
         bytes.map_or_else(|| RichText::new("—").weak(), |bytes| unit.format(bytes).into()),
-        share,
+        bytes,
+        largest.unwrap_or(0),
     );
 }
 
@@ -28,7 +27,7 @@ pub(super) fn assets(
     shared: &mut ViewContext<'_>,
     picture: &Picture,
     search: &str,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let shown: Vec<_> = picture
         .catalogue
@@ -36,24 +35,23 @@ pub(super) fn assets(
         .iter()
         .filter(|(id, _)| fold::contains(id.as_str(), search))
         .collect();
-    let nodes = |rows: &[&(_, _)]| {
-        rows.iter().map(|&&(_, package)| Node::Package(package)).collect::<Vec<_>>()
-    };
+    let node_on = |row: usize| Node::Package(shown[row].1);
     if shared.has_keyboard
         && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::A))
     {
-        shared.selection.set(&nodes(&shown), None);
+        shared.selection.set(&Vec::from_iter((0..shown.len()).map(node_on)), None);
     }
     let headings = [
         Heading::stretching(
             counted(shown.len(), "primary asset"),
             "Click to select, with Ctrl or Shift for several. Double-click to load.",
-        ),
-        Heading::text("Loaded with", 104.0, "The bundles that it has now."),
+        )
+        .sorted_by_name(|row| PackageName(shown[row].0.name()).short_name()),
+        Heading::text("Loaded with", 104.0, "The bundles that it has now.")
+            .sorted_by(|row| picture.states.get(&node_on(row))),
     ];
-    let place =
-        |focus: Node| shown.iter().position(|(_, package)| Node::Package(*package) == focus);
-    list::show(ui, "loadable", &headings, shown.len(), scroll, |row, index| {
+    let mut clicked = None;
+    table.show(ui, "loadable", &headings, shown.len(), |row, index| {
         let (id, node) = (&shown[index].0, Node::Package(shown[index].1));
         row.highlight(shared.selection.contains(node));
         row.cell(|ui| {
@@ -67,53 +65,54 @@ pub(super) fn assets(
         row.cell(|ui| {
             drop(widgets::line(ui, foreign(&state.unwrap_or_default()).color(palette(ui).accent)))
         });
-        row.response.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, id.as_str()));
-        if row.response.clicked() {
-            let (modifiers, focus) =
-                (row.response.ctx.input(|input| input.modifiers), shared.selection.focus());
-            match focus.and_then(place).filter(|_| modifiers.shift) {
-                Some(from) => {
-                    shared.selection.set(&nodes(&shown[from.min(index)..=from.max(index)]), focus)
-                }
-                None if modifiers.command => shared.selection.toggle(node),
-                None => shared.selection.only(node),
-            }
-            shared.actions.extend(
-                widgets::is_double_click(&row.response, node).then(|| Command::Load.into()),
-            );
-            widgets::release_keyboard(&row.response.ctx);
+        let response = row.named(Role::ListItem, id.as_str());
+        if response.clicked() {
+            clicked = Some((index, widgets::is_double_click(&response, node)));
         }
-        node_menu::attach(&row.response, node, shared);
+        node_menu::attach(&response, node, shared);
     });
+    let Some((row, is_double)) = clicked else { return };
+    let (modifiers, focus) = (ui.input(|input| input.modifiers), shared.selection.focus());
+    match (0..shown.len()).find(|&other| Some(node_on(other)) == focus).filter(|_| modifiers.shift)
+    {
+        Some(from) => shared
+            .selection
+            .set(&Vec::from_iter(table.rows_between([from, row]).into_iter().map(node_on)), focus),
+        None if modifiers.command => shared.selection.toggle(node_on(row)),
+        None => shared.selection.only(node_on(row)),
+    }
+    if is_double {
+        shared.actions.push(Command::Loader(LoaderCommand::Load).into());
+    }
+    widgets::release_keyboard(ui.ctx());
 }
 
-pub(super) fn handles(
-    ui: &mut Ui,
-    shared: &ViewContext<'_>,
-    picture: &Picture,
-    scroll: &mut Scroll,
-) {
+pub(super) fn handles(ui: &mut Ui, shared: &ViewContext<'_>, picture: &Picture, table: &mut Table) {
     let (handles, unit) = (&picture.holdings.handles, shared.prefs.unit);
     let totals = &picture.holdings.totals.handles;
     let headings = [
         Heading::stretching(
             counted(handles.len(), "active handle"),
             "Each loaded asset has one, for itself and its bundles.",
-        ),
+        )
+        .sorted_by_name(|row| handle_name(&handles[row].0)),
         Heading::number(
             unit.title("Holds"),
             92.0,
             "All that it keeps in memory, with hard dependencies.",
-        ),
+        )
+        .sorted_by(|row| totals[row].bytes),
         Heading::number(
             unit.title("Alone"),
             92.0,
             "What no other handle holds, which unloading it would free.",
-        ),
-        Heading::number("Packages", 80.0, "How many it holds."),
+        )
+        .sorted_by(|row| totals[row].exclusive_bytes),
+        Heading::number("Packages", 80.0, "How many it holds.")
+            .sorted_by(|row| totals[row].packages),
     ];
     let largest = totals.iter().filter_map(|handle| handle.bytes).max();
-    list::show(ui, "handles", &headings, handles.len(), scroll, |row, index| {
+    table.show(ui, "handles", &headings, handles.len(), |row, index| {
         row.text(foreign(handle_name(&handles[index].0)));
         size(row, totals[index].bytes, largest, unit);
         size(row, totals[index].exclusive_bytes, largest, unit);
@@ -125,27 +124,30 @@ pub(super) fn resident(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
     picture: &Picture,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let (holdings, unit, build) =
         (&picture.holdings, shared.prefs.unit, shared.session.build.clone());
+    let on = |row: usize| &holdings.packages[holdings.by_size[row]];
     let headings = [
         Heading::stretching(
             counted(holdings.packages.len(), "resident package"),
-            "The largest first. \"new\" marks what the last step brought.",
-        ),
+            "\"new\" marks what the last step brought.",
+        )
+        .sorted_by_name(|row| PackageName(&on(row).name).short_name()),
         Heading::number(
             unit.title("Size"),
             82.0,
             "Its header and exports. Streamed bulk data is left out where the files are known.",
-        ),
+        )
+        .sorted_by(|row| on(row).bytes),
         Heading::stretching(
             "Held by",
             "A handle, and the package that imports this one. Click a row for all of them.",
         ),
     ];
     let largest = holdings.by_size.first().and_then(|&place| holdings.packages[place].bytes);
-    list::show(ui, "resident", &headings, holdings.packages.len(), scroll, |row, index| {
+    table.show(ui, "resident", &headings, holdings.packages.len(), |row, index| {
         let index = holdings.by_size[index];
         let package = &holdings.packages[index];
         let (name, node) = (
@@ -165,13 +167,7 @@ pub(super) fn resident(
         });
         size(row, package.bytes, largest, unit);
         row.text(foreign(&holders_text(holdings, index)).weak());
-        row.response
-            .widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Resident {name}")));
-        if let Some(node) = node {
-            if row.response.clicked() {
-                shared.selection.only(node);
-            }
-            node_menu::attach(&row.response, node, shared);
-        }
+        let response = row.named(Role::ListItem, &format!("Resident {name}"));
+        node_menu::select_on_click(&response, node, shared);
     });
 }

@@ -14,22 +14,22 @@ use lucide_icons::Icon;
 
 use super::{Details, View};
 use crate::audit::Node;
-use crate::audit::load_simulation::{self, LoadSimulation, Outcome, Step};
-use crate::audit::memory::Memory;
+use crate::audit::memory::load_simulation::{LoadSimulation, Outcome, Step, has_package_data};
+use crate::audit::memory::{Memory, load_simulation};
 use crate::loader::Holdings;
 use crate::name::PrimaryAssetId;
 use crate::registry::PackageId;
 use crate::report::number::counted;
 use crate::report::{ESTIMATE_NOTE, amount_text};
-use crate::ui::kit::list;
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::task::{Latest, Task};
+use crate::ui::kit::grid;
+use crate::ui::kit::job::Job;
+use crate::ui::kit::table::Table;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Command;
+use crate::ui::state::action::{Command, LoaderCommand};
 use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
-use crate::{Build, Error, Progress, Result};
+use crate::{Build, Error};
 
 /// In a larger selection, the assets that are not primary share their handles.
 const GROUP_SIZE: usize = 10_000;
@@ -68,35 +68,25 @@ impl Picture {
     }
 }
 
-type Work = (Progress, Task<Result<(LoadSimulation, Picture, Option<Step>)>>);
-
 #[derive(Default)]
 pub(super) struct LoaderView {
-    /// A task has it while a step runs.
+    /// The job has it while a step runs.
     simulation: Option<LoadSimulation>,
-    running: Option<Work>,
+    running: Job<Option<Step>, (LoadSimulation, Picture)>,
     /// Those that wait.
     steps: VecDeque<Step>,
     /// Those that led to the picture, since everything was last unloaded.
     taken: Vec<Step>,
     picture: Option<Picture>,
-    /// The question is how many steps have run.
-    splitting: Latest<usize, Memory>,
-    /// Of all that is loaded.
-    memory: Option<Memory>,
+    /// Of all that is loaded. The question is how many steps have run.
+    memory: Job<usize, Memory>,
     ways: details::Ways,
     failure: Option<String>,
     wants_estimate: bool,
     bundles: Vec<String>,
     search: String,
     wants_search: bool,
-    scrolls: [Scroll; 3],
-}
-
-impl Drop for LoaderView {
-    fn drop(&mut self) {
-        self.cancel();
-    }
+    tables: [Table; 3],
 }
 
 fn packages(build: &Build, nodes: &[Node]) -> Vec<PackageId> {
@@ -108,63 +98,68 @@ fn packages(build: &Build, nodes: &[Node]) -> Vec<PackageId> {
 }
 
 impl LoaderView {
-    fn progress(&self) -> Option<&Progress> {
-        self.running.as_ref().map(|(progress, _)| progress)
-    }
-
     fn split_memory(&mut self, shared: &ViewContext<'_>) {
         let steps = self.picture.as_ref().map_or(0, |picture| picture.outcomes.len());
-        let split = self.splitting.update(shared.workers, steps, |_| {
-            let holdings = self.picture.as_ref().map(|picture| picture.holdings.clone());
-            let build = shared.session.build.clone();
-            move || {
-                let held = holdings.iter().flat_map(|holdings| &holdings.packages);
-                match &Vec::from_iter(held.filter_map(|held| build.registry().find(&held.name)))[..]
-                {
-                    [] => Memory::default(),
-                    loaded => {
-                        Memory { packages: Vec::new(), ..Memory::of_packages(&build, loaded) }
-                    }
-                }
+        let holdings = self.picture.as_ref().map(|picture| picture.holdings.clone());
+        shared.ask(&mut self.memory, steps, move |build, _, progress| {
+            let held = holdings.iter().flat_map(|holdings| &holdings.packages);
+            let loaded = Vec::from_iter(held.filter_map(|held| build.registry().find(&held.name)));
+            if loaded.is_empty() {
+                return Ok(Memory::default());
             }
+            Ok(Memory { packages: Vec::new(), ..Memory::of_packages(build, &loaded, progress)? })
         });
-        self.memory = split.or(self.memory.take()).filter(|memory| memory.total.packages > 0);
+    }
+
+    fn finish_step(&mut self) {
+        match self.running.take() {
+            Some(Ok((simulation, picture))) => {
+                match self.running.question().cloned().flatten() {
+                    Some(Step::UnloadAll) => self.taken.clear(),
+                    step => self.taken.extend(step),
+                }
+                (self.simulation, self.picture) = (Some(simulation), Some(picture));
+                self.tables.iter_mut().for_each(Table::refresh);
+            }
+            Some(Err(Error::Cancelled)) => self.steps.clear(),
+            Some(Err(error)) => self.failure = Some(error.to_string()),
+            None => {}
+        }
     }
 
     /// Starts afresh, on the registry or on the packages.
     fn set_estimate(&mut self, estimate: bool) {
-        self.cancel();
         (self.wants_estimate, self.simulation, self.running, self.picture) =
-            (estimate, None, None, None);
+            (estimate, None, Job::default(), None);
+        self.steps.clear();
         self.taken.clear();
     }
 }
 
 impl View for LoaderView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
+        self.finish_step();
         self.split_memory(shared);
         self.ways.update(shared, self.picture.as_ref());
         let is_due = self.picture.is_none() || !self.steps.is_empty();
-        if !is_due || self.running.is_some() || self.failure.is_some() {
+        if !is_due || self.running.progress().is_some() || self.failure.is_some() {
             return;
         }
-        let (build, progress, estimate) =
-            (shared.session.build.clone(), Progress::default(), self.wants_estimate);
-        let (simulation, step, watched) =
-            (self.simulation.take(), self.steps.pop_front(), progress.clone());
+        let (build, estimate) = (shared.session.build.clone(), self.wants_estimate);
+        let (simulation, step) = (self.simulation.take(), self.steps.pop_front());
         let catalogue = self.picture.as_ref().map(|picture| picture.catalogue.clone());
         // A cancelled step costs the simulation, so the next one starts by catching up with the picture.
         let to_repeat = if simulation.is_none() { self.taken.clone() } else { Vec::new() };
         let outcomes = self.picture.as_ref().map_or(Vec::new(), |picture| picture.outcomes.clone());
-        let work = move || {
+        self.running.start(shared.workers, step, move |step, progress| {
             let mut simulation = simulation
                 .map_or_else(|| LoadSimulation::new(&build, estimate), Ok)?
                 .with_groups_of(GROUP_SIZE);
             let caught_up =
-                to_repeat.iter().try_for_each(|step| simulation.run(&build, step, &watched));
+                to_repeat.iter().try_for_each(|step| simulation.run(&build, step, progress));
             simulation.outcomes = outcomes;
             let ran = caught_up.and_then(|()| {
-                step.iter().try_for_each(|step| simulation.run(&build, step, &watched))
+                step.iter().try_for_each(|step| simulation.run(&build, step, progress))
             });
             if let Err(error) = ran {
                 // To free a large load takes seconds, which nobody has to wait for.
@@ -177,12 +172,11 @@ impl View for LoaderView {
                     &build,
                     assets.iter().map(|&(_, package)| package),
                 );
-                Arc::new(Catalogue { assets, bundles, has_package_data: build.has_package_data() })
+                Arc::new(Catalogue { assets, bundles, has_package_data: has_package_data(&build) })
             });
             let picture = Picture::of(&simulation, &build, catalogue);
-            Ok((simulation, picture, step))
-        };
-        self.running = Some((progress, shared.workers.start(work)));
+            Ok((simulation, picture))
+        });
     }
 
     fn status(&self) -> String {
@@ -215,7 +209,7 @@ impl View for LoaderView {
             });
         };
         notes(ui, picture);
-        let ([assets, handles, resident], search) = (&mut self.scrolls, self.search.trim());
+        let ([assets, handles, resident], search) = (&mut self.tables, self.search.trim());
         let width = (ui.available_width() * 0.36).clamp(250.0, 400.0);
         Panel::left("loadable")
             .frame(theme::canvas(ui))
@@ -232,9 +226,9 @@ impl View for LoaderView {
             .resizable(false)
             .exact_size(height)
             .show(ui, |ui| timeline::show(ui, &picture.outcomes, picture.memory_title));
-        let most = (ui.available_height() * 0.35 / list::ROW_HEIGHT).max(2.0) as usize - 1;
-        let height = list::HEADER_HEIGHT
-            + list::ROW_HEIGHT * picture.holdings.handles.len().min(most) as f32
+        let most = (ui.available_height() * 0.35 / grid::ROW_HEIGHT).max(2.0) as usize - 1;
+        let height = grid::HEADER_HEIGHT
+            + grid::ROW_HEIGHT * picture.holdings.handles.len().min(most) as f32
             + 4.0;
         if !picture.holdings.handles.is_empty() {
             Panel::top("handles")
@@ -248,7 +242,11 @@ impl View for LoaderView {
 
     /// The memory of all that is loaded, and what holds the selected package.
     fn details(&self, ui: &mut Ui, _: &mut ViewContext<'_>) -> Details {
-        self.memory.iter().for_each(|memory| details::memory(ui, memory));
+        if let Some(memory) = self.memory.success()
+            && memory.total.packages > 0
+        {
+            details::memory(ui, memory);
+        }
         self.picture.iter().for_each(|picture| self.ways.show(ui, picture));
         Details::Usual
     }
@@ -258,37 +256,14 @@ impl View for LoaderView {
         true
     }
 
-    fn run_command(&mut self, command: Command, build: &Build, selection: &[Node]) {
+    fn run_command(&mut self, command: LoaderCommand, build: &Build, selection: &[Node]) {
         let chosen = Some(packages(build, selection)).filter(|chosen| !chosen.is_empty());
         self.steps.extend(match command {
-            Command::Load => chosen.map(|chosen| Step::Load(chosen, self.bundles.clone())),
-            Command::Unload => chosen.map(Step::Unload),
-            Command::ChangeState => Some(Step::Change(self.bundles.clone())),
-            _ => Some(Step::UnloadAll),
+            LoaderCommand::Load => chosen.map(|chosen| Step::Load(chosen, self.bundles.clone())),
+            LoaderCommand::Unload => chosen.map(Step::Unload),
+            LoaderCommand::ChangeState => Some(Step::Change(self.bundles.clone())),
+            LoaderCommand::UnloadAll => Some(Step::UnloadAll),
         });
-    }
-
-    fn poll(&mut self) -> Option<Progress> {
-        if let Some(outcome) = self.running.as_ref().and_then(|(_, task)| task.poll()) {
-            self.running = None;
-            match outcome {
-                Ok((simulation, picture, step)) => {
-                    match step {
-                        Some(Step::UnloadAll) => self.taken.clear(),
-                        step => self.taken.extend(step),
-                    }
-                    (self.simulation, self.picture) = (Some(simulation), Some(picture))
-                }
-                Err(Error::Cancelled) => {}
-                Err(error) => self.failure = Some(error.to_string()),
-            }
-        }
-        self.progress().cloned()
-    }
-
-    fn cancel(&mut self) {
-        self.steps.clear();
-        self.progress().inspect(|progress| progress.cancel());
     }
 }
 

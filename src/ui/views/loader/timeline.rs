@@ -5,7 +5,7 @@ use egui::{
     pos2, vec2,
 };
 
-use crate::audit::load_simulation::Outcome;
+use crate::audit::memory::load_simulation::Outcome;
 use crate::report::amount_text;
 use crate::report::number::{self, size_or_dash};
 use crate::ui::kit::theme::{self, palette};

@@ -7,7 +7,7 @@ use super::{LoaderView, packages};
 use crate::audit::Node;
 use crate::report::text;
 use crate::ui::kit::widgets;
-use crate::ui::state::action::Command;
+use crate::ui::state::action::{Command, LoaderCommand};
 use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
 
@@ -77,10 +77,20 @@ impl LoaderView {
                     .is_some_and(|package| picture.states.contains_key(&Node::Package(package)))
             };
             let can_unload = has_any && (selected.len() > 100 || selected.iter().any(is_loaded));
-            command_button(ui, Command::Load, !focus.is_empty(), shared.actions);
-            command_button(ui, Command::ChangeState, has_any && !names.is_empty(), shared.actions);
-            command_button(ui, Command::Unload, can_unload, shared.actions);
-            command_button(ui, Command::UnloadAll, has_any, shared.actions);
+            command_button(
+                ui,
+                Command::Loader(LoaderCommand::Load),
+                !focus.is_empty(),
+                shared.actions,
+            );
+            command_button(
+                ui,
+                Command::Loader(LoaderCommand::ChangeState),
+                has_any && !names.is_empty(),
+                shared.actions,
+            );
+            command_button(ui, Command::Loader(LoaderCommand::Unload), can_unload, shared.actions);
+            command_button(ui, Command::Loader(LoaderCommand::UnloadAll), has_any, shared.actions);
 
             let (is_from_registry, has_choice) = (
                 picture.is_from_registry,

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use egui::{Align, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::Result;
+use crate::Error;
 use crate::audit::{Budget, Node, Status, Verdict};
 use crate::report::{chain_text, outcome_text, result_word, verdict_text};
 use crate::ui::kit::facts;
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
@@ -20,10 +20,8 @@ const MAX_LISTED: usize = 12;
 
 #[derive(Default)]
 pub(super) struct BudgetPanel {
-    checking: Latest<(PathBuf, [usize; 2]), Result<Checked>>,
-    verdicts: Option<Result<Vec<Verdict>>>,
-    /// About the budget's file.
-    warnings: Vec<String>,
+    /// The question is the file, how often it was asked for, and the baseline's revision.
+    checking: Job<(PathBuf, [usize; 2]), Checked>,
 }
 
 /// The verdicts, and the warnings about the budget's file.
@@ -34,31 +32,29 @@ impl BudgetPanel {
         let Some(file) = shared.picks.budget.clone().filter(|_| !baseline.is_opening()) else {
             return;
         };
-        let checked = self.checking.update(
-            shared.workers,
+        let (old, platforms) = (baseline.build().cloned(), shared.picks.platforms());
+        shared.ask(
+            &mut self.checking,
             (file, [shared.picks.checks, baseline.revision]),
-            |(file, _)| {
-                let (file, build, old) =
-                    (file.clone(), shared.session.build.clone(), baseline.build().cloned());
-                let check = shared.picks.checker();
-                move || {
-                    let (budget, warnings) = Budget::load_with_warnings(file)?;
-                    Ok((check(&budget, &build, old.as_deref()), warnings))
-                }
+            move |build, (file, _), progress| {
+                let (budget, warnings) = Budget::load(file)?;
+                Ok((budget.check(build, old.as_deref(), platforms, progress)?, warnings))
             },
         );
-        (self.verdicts, self.warnings) = match checked {
-            None => return,
-            Some(Ok((verdicts, warnings))) => (Some(Ok(verdicts)), warnings),
-            Some(Err(error)) => (Some(Err(error)), Vec::new()),
-        };
     }
 
     pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>, baseline: &Baseline) {
-        let (Some(file), Some(verdicts), palette) =
-            (&shared.picks.budget, &self.verdicts, palette(ui))
-        else {
-            return;
+        let (Some(file), palette) = (&shared.picks.budget, palette(ui)) else { return };
+        let (outcome, verdicts, warnings) = match (self.checking.success(), self.checking.failure())
+        {
+            (Some((verdicts, warnings)), _) => {
+                (outcome_text(verdicts), &verdicts[..], &warnings[..])
+            }
+            (None, Some(Error::Cancelled)) => {
+                ("The check was stopped".to_owned(), &[][..], &[][..])
+            }
+            (None, Some(_)) => ("The budget cannot be read".to_owned(), &[][..], &[][..]),
+            (None, None) => return,
         };
         facts::section(ui, "Budget");
         let wrapped = |ui: &mut Ui, text: RichText| {
@@ -71,10 +67,7 @@ impl BudgetPanel {
                         .clicked()
                         .then(|| Action::CheckBudget(file.clone())),
                 );
-                let outcome =
-                    verdicts.as_ref().map_or("The budget cannot be read".to_owned(), |verdicts| {
-                        outcome_text(verdicts)
-                    });
+
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     widgets::line(ui, RichText::new(outcome).strong())
                         .on_hover_text(file.display().to_string())
@@ -82,12 +75,10 @@ impl BudgetPanel {
             });
         });
         let failures =
-            baseline.failure().into_iter().chain(verdicts.as_ref().err().map(ToString::to_string));
+            baseline.failure().into_iter().chain(self.checking.failure().map(ToString::to_string));
         failures.for_each(|failure| wrapped(ui, foreign(&failure).color(palette.error)));
-        self.warnings
-            .iter()
-            .for_each(|warning| wrapped(ui, foreign(warning).color(palette.warning)));
-        for verdict in verdicts.iter().flatten().take(MAX_LISTED) {
+        warnings.iter().for_each(|warning| wrapped(ui, foreign(warning).color(palette.warning)));
+        for verdict in verdicts.iter().take(MAX_LISTED) {
             let (icon, colour) = match verdict.status {
                 Status::Passed if verdict.warning_bytes.is_none() => (Icon::Check, palette.weak),
                 Status::Failed => (Icon::X, palette.error),
@@ -113,12 +104,7 @@ impl BudgetPanel {
                 });
             }
         }
-        if let Some(count) = verdicts
-            .as_ref()
-            .ok()
-            .and_then(|all| all.len().checked_sub(MAX_LISTED))
-            .filter(|&count| count > 0)
-        {
+        if let Some(count @ 1..) = verdicts.len().checked_sub(MAX_LISTED) {
             ui.weak(format!("and {count} more, which the report lists"));
         }
     }

@@ -4,52 +4,40 @@ use egui::{Align, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::package_line;
-use crate::audit::{self, Finding, Node, NotChecked};
+use crate::audit::{Finding, Findings, Node, contents};
 use crate::report::number::counted;
 use crate::report::{finding_amount, not_checked_text};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::{facts, widgets};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
 
 const MAX_EVIDENCE: usize = 3;
 
-/// What was not checked is `None` until the packages are read.
-type Answer = (Vec<Finding>, Option<Vec<NotChecked>>);
-
 #[derive(Default)]
 pub(super) struct FindingsPanel {
     /// The question is whether to read the packages.
-    asking: Latest<bool, Answer>,
-    answer: Option<Answer>,
+    asking: Job<bool, Findings>,
 }
 
 impl FindingsPanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        let reads_packages = self.answer.is_some() || shared.session.build.has_settled_contents();
-        let answered = self.asking.update(shared.workers, reads_packages, |_| {
-            let build = shared.session.build.clone();
-            move || match reads_packages {
-                true => (audit::findings(&build), Some(audit::not_checked(&build))),
-                false => (audit::findings_from_registry(&build), None),
-            }
+        self.asking.poll();
+        let reads_packages =
+            self.asking.answer().is_some() || contents::known(&shared.session.build).is_some();
+        shared.ask(&mut self.asking, reads_packages, |build, &reads_packages, progress| {
+            if reads_packages { Findings::of(build, progress) } else { Ok(Findings::so_far(build)) }
         });
-        if answered.is_some() {
-            self.answer = answered;
-            self.update(shared);
-        }
     }
 
     pub fn count(&self) -> Option<usize> {
-        self.answer.as_ref().map(|answer| answer.0.len())
+        self.asking.answer().map(|answer| answer.found.len())
     }
 
-    pub fn show(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         facts::section(ui, "Findings, by the bytes at stake");
-        let (findings, not_checked) = match &self.answer {
-            Some((findings, not_checked)) => (&findings[..], not_checked.as_deref()),
-            None => (&[][..], None),
-        };
+        let findings = self.asking.answer().map_or(&[][..], |answer| &answer.found);
+        let not_checked = self.asking.answer_to(&true).map(|answer| &answer.not_checked[..]);
         if findings.len() > 1 {
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 facts::note(
@@ -60,11 +48,15 @@ impl FindingsPanel {
         }
         findings.iter().for_each(|one| finding(ui, shared, one));
         ui.add_space(6.0);
+        let Some(not_checked) = not_checked else {
+            return drop(ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                self.asking.explain(ui, "Looking inside the packages for more…")
+            }));
+        };
         ui.with_layout(Layout::top_down(Align::Min), |ui| match not_checked {
-            None => facts::note(ui, "Looking inside the packages for more…"),
-            Some([]) if findings.is_empty() => drop(ui.weak("Nothing stands out.")),
-            Some([]) => {}
-            Some(checks) => {
+            [] if findings.is_empty() => drop(ui.weak("Nothing stands out.")),
+            [] => {}
+            checks => {
                 let title = format!("Not checked: {}", counted(checks.len(), "check"));
                 facts::folding(ui, &title, "not checked", findings.is_empty(), |ui| {
                     checks.iter().for_each(|check| facts::note(ui, &not_checked_text(check)));
@@ -83,7 +75,7 @@ fn finding(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
                     .frame_when_inactive(false),
             );
             if all
-                .accessible_name(format!("Audit: {}", finding.kind.title()))
+                .accessible_name(format!("Audit: {}", finding.finder.title))
                 .on_hover_text("List them in the table")
                 .clicked()
             {
@@ -94,12 +86,12 @@ fn finding(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
                 ));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                widgets::line(ui, RichText::new(finding.kind.title()).strong())
+                widgets::line(ui, RichText::new(finding.finder.title).strong())
             });
         });
     });
     ui.with_layout(Layout::top_down(Align::Min), |ui| {
-        ui.add(Label::new(RichText::new(finding.kind.fix()).small().weak()).wrap())
+        ui.add(Label::new(RichText::new(finding.finder.advice).small().weak()).wrap())
     });
     for evidence in finding.evidence.iter().take(MAX_EVIDENCE) {
         package_line(

@@ -9,20 +9,19 @@ mod plan_step;
 mod size;
 
 use egui::{RichText, ScrollArea, Ui, vec2};
+use line::{LINE_HEIGHT, Line, line};
 
 use super::View;
-use crate::audit::Node;
-use crate::audit::totals::overview::{Overview, Share};
+use crate::audit::size::overview::{Overview, Share};
+use crate::audit::{GroupBy, Node};
 use crate::report::number::{counted, grouped, size_or_dash};
-use crate::ui::kit::facts;
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets;
+use crate::ui::kit::{facts, widgets};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::{command_button, save_buttons};
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::node_menu;
-use line::{LINE_HEIGHT, Line, line};
 
 const MAX_SHARES: usize = 7;
 /// A narrower view has one column.
@@ -30,8 +29,7 @@ const TWO_COLUMNS: f32 = 760.0;
 
 #[derive(Default)]
 pub(super) struct OverviewView {
-    loading: Latest<(), Overview>,
-    overview: Option<Overview>,
+    overview: Job<(), Overview>,
     budget: budget::BudgetPanel,
     findings: findings::FindingsPanel,
     plan: plan::PlanPanel,
@@ -62,11 +60,7 @@ fn package_line(
 impl View for OverviewView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
-        let loaded = self.loading.update(shared.workers, (), |()| {
-            let build = shared.session.build.clone();
-            move || Overview::of(&build)
-        });
-        self.overview = loaded.or(self.overview.take());
+        shared.ask(&mut self.overview, (), |build, (), _| Ok(Overview::of(build)));
         self.budget.update(shared, baseline);
         self.size.update(shared);
         self.findings.update(shared);
@@ -91,7 +85,7 @@ impl View for OverviewView {
 
     fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
-        let Some(overview) = &self.overview else {
+        let Some(overview) = self.overview.answer() else {
             return widgets::empty_state(ui, "Looking the build over", "", |ui| drop(ui.spinner()));
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -124,27 +118,27 @@ impl View for OverviewView {
 
 fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
     let build = shared.session.build.clone();
-    for (title, shares) in [
-        ("Cooked, by class", &overview.classes),
-        ("Cooked, by folder", &overview.folders),
-        ("Cooked, by chunk", &overview.chunks),
+    for (by, shares) in [
+        (GroupBy::Class, &overview.classes),
+        (GroupBy::Folder, &overview.folders),
+        (GroupBy::Chunk, &overview.chunks),
     ] {
         if shares.len() < 2 {
             continue;
         }
-        facts::section(ui, title);
+        facts::section(ui, &format!("Cooked, by {}", by.key()));
         let mut largest: Vec<&Share> = shares.iter().collect();
         largest.sort_by_key(|share| {
             std::cmp::Reverse(share.amount.bytes.filter(|_| shares.len() > MAX_SHARES))
         });
         let most = shares.iter().filter_map(|share| share.amount.bytes).max();
         for Share { name, amount, rows } in largest.into_iter().take(MAX_SHARES) {
-            let colour = (title == "Cooked, by class").then(|| palette(ui).class(name));
+            let colour = (by == GroupBy::Class).then(|| palette(ui).class(&name));
             let response = line(
                 ui,
                 Line {
                     colour,
-                    name,
+                    name: &name,
                     note: "",
                     size: &size_or_dash(amount.bytes),
                     bytes: amount.bytes,

@@ -4,25 +4,22 @@ use egui::{Align, Button, Key, Label, Layout, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::{plan_chart, plan_step};
-use crate::audit::plan::{Plan, PlanMeasure, PlanOptions};
+use crate::Error;
+use crate::audit::Measure;
+use crate::audit::plan::{Plan, PlanOptions};
 use crate::report::number::counted;
 use crate::report::{plan_text, text, unchecked_text};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::kit::{facts, theme};
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
-use crate::{Error, Progress, Result};
 
 #[derive(Default)]
 pub(super) struct PlanPanel {
-    /// The number counts the tries after a Cancel.
-    asking: Latest<(PlanOptions, usize), Result<Plan>>,
-    tries: usize,
-    /// It stays on screen while the next is made.
-    plan: Option<Result<Plan>>,
+    plan: Job<PlanOptions, Plan>,
     /// What is wrong with the target as it is typed.
     mistake: Option<String>,
     protecting: String,
@@ -39,15 +36,11 @@ impl PlanPanel {
         let options = shared.plan.options();
         self.mistake = options.as_ref().err().map(ToString::to_string);
         let Ok(options) = options else { return };
-        let answered = self.asking.update(shared.workers, (options, self.tries), |(options, _)| {
-            let (build, options) = (shared.session.build.clone(), options.clone());
-            move || Plan::of(&build, &options, &Progress::default())
-        });
-        self.plan = answered.or(self.plan.take());
+        shared.ask(&mut self.plan, options, Plan::of);
     }
 
     pub fn step_count(&self) -> Option<usize> {
-        Some(self.plan.as_ref()?.as_ref().ok()?.taken().count())
+        Some(self.plan.success()?.taken().count())
     }
 
     fn target(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -60,22 +53,20 @@ impl PlanPanel {
                 "The plan stops once it saves this. Without a target it lists every step.",
             )
             .changed();
-        let shown = self.plan.as_ref().and_then(|plan| Some(plan.as_ref().ok()?.measure));
+        let shown = self.plan.success().map(|plan| plan.measure);
         ui.weak("of the");
         for (measure, is_known, help) in [
             (
-                PlanMeasure::Shipped,
+                Measure::Shipped,
                 shared.session.build.has_shipped_sizes(),
                 "All that the containers take. It needs a staged build.",
             ),
-            (PlanMeasure::Cooked, true, "The packages, before compression."),
+            (Measure::Cooked, true, "The packages, before compression."),
         ] {
-            let button = ui.add_enabled(
-                is_known,
-                Button::selectable(shown == Some(measure), measure.as_str()),
-            );
+            let button = ui
+                .add_enabled(is_known, Button::selectable(shown == Some(measure), measure.name()));
             if button
-                .accessible_name(format!("Plan the {} size", measure.as_str()))
+                .accessible_name(format!("Plan the {} size", measure.name()))
                 .on_hover_text(help)
                 .on_disabled_hover_text(help)
                 .clicked()
@@ -137,30 +128,24 @@ impl PlanPanel {
             ui.horizontal_wrapped(|ui| self.protected(ui, shared));
         }
         ui.add_space(6.0);
-        match &self.plan {
-            None => facts::note(ui, "Looking inside the packages, to price the steps…"),
-            Some(Err(Error::Cancelled)) => {
-                self.tries += usize::from(ui.button("Planning was stopped. Try again").clicked())
-            }
-            // The path of the build says nothing new here.
-            Some(Err(Error::Refused { path, cause }))
-                if *path == shared.session.build.info().path =>
-            {
-                wrapped(ui, foreign(cause).weak())
-            }
-            Some(Err(error)) => wrapped(ui, foreign(&error.to_string()).color(palette(ui).error)),
-            Some(Ok(plan)) => {
-                let colour =
-                    if plan.is_reached() { palette(ui).strong } else { palette(ui).warning };
-                wrapped(ui, RichText::new(plan_text(plan)).color(colour));
-                if !plan.steps.is_empty() {
-                    plan_chart::show(ui, plan);
-                    plan_step::show_all(ui, shared, plan, &mut self.unfolded);
+        let Some(plan) = self.plan.success() else {
+            return match self.plan.failure() {
+                // The path of the build says nothing new here.
+                Some(Error::Refused { path, cause })
+                    if *path == shared.session.build.info().path =>
+                {
+                    wrapped(ui, foreign(&cause).weak())
                 }
-            }
+                _ => self.plan.explain(ui, "Looking inside the packages, to price the steps…"),
+            };
+        };
+        let colour = if plan.is_reached() { palette(ui).strong } else { palette(ui).warning };
+        wrapped(ui, RichText::new(plan_text(plan)).color(colour));
+        if !plan.steps.is_empty() {
+            plan_chart::show(ui, plan);
+            plan_step::show_all(ui, shared, plan, &mut self.unfolded);
         }
         ui.add_space(6.0);
-        let Some(Ok(plan)) = &self.plan else { return };
         crate::report::plan_notes(plan).into_iter().for_each(|note| facts::note(ui, note));
         if !plan.not_checked.is_empty() {
             let title =

@@ -1,8 +1,8 @@
 //! A build before and after its plan, as two bars. Each step is a piece of the first.
 
-use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
 
-use crate::audit::plan::{Plan, StepKind};
+use crate::audit::plan::Plan;
 use crate::report::number;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::foreign;
@@ -11,20 +11,6 @@ const BAR_HEIGHT: f32 = 18.0;
 const GAP: f32 = 5.0;
 const NAME_WIDTH: f32 = 50.0;
 const SIZE_WIDTH: f32 = 74.0;
-
-pub(super) fn colour(ui: &Ui, kind: StepKind) -> Color32 {
-    // The colour of the class that such a step is mostly about.
-    palette(ui).class(match kind {
-        StepKind::Plugin => "Blueprint",
-        StepKind::EngineContent => "Mesh",
-        StepKind::Unwanted => "World",
-        StepKind::Identical => "Sound",
-        StepKind::Duplicated => "Niagara",
-        StepKind::ShaderFormat => "Material",
-        StepKind::TextureFormat => "Widget",
-        StepKind::TextureCap => "Texture2D",
-    })
-}
 
 pub(super) fn show(ui: &mut Ui, plan: &Plan) {
     let height =
@@ -67,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan) {
         let end = plan.total_bytes.saturating_sub(step.cumulative.counted() - step.saved.counted());
         let rect = piece(before, end.saturating_sub(step.saved.counted()), end);
         let gap = if rect.width() > 3.0 { 1.0 } else { 0.0 };
-        painter.rect_filled(rect.with_min_x(rect.left() + gap), 0, colour(ui, step.kind));
+        painter.rect_filled(rect.with_min_x(rect.left() + gap), 0, palette.class(step.kind.class));
         hovered = hovered.or(response.hover_pos().filter(|at| rect.contains(*at)).map(|_| step));
     }
     if let Some(target) = plan.target_bytes {

@@ -5,7 +5,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{package_line, plan_chart};
+use super::package_line;
 use crate::audit::Node;
 use crate::audit::plan::{Plan, Step};
 use crate::report::number::{self, counted};
@@ -83,7 +83,7 @@ pub(super) fn show_all(
                 shared.plan.skip.extend((!is_ticked).then(|| step.id.clone()));
                 ui.ctx().request_repaint();
             }
-            widgets::swatch(ui, plan_chart::colour(ui, step.kind));
+            widgets::swatch(ui, palette.class(step.kind.class));
             widgets::line(
                 ui,
                 foreign(&step.title).color(if is_open { palette.strong } else { colour }),

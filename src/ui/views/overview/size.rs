@@ -3,18 +3,17 @@
 use egui::{Sense, Ui};
 
 use super::line::{Line, line};
-use crate::Cause;
 use crate::audit::{BuildSize, Node};
-use crate::report::number::marked_size;
-use crate::report::number::{grouped, size_or_dash};
-use crate::report::{coverage_title, shipped_caveat, shipped_explanation, shipped_size};
+use crate::report::number::{grouped, marked_size, size_or_dash};
+use crate::report::{coverage_title, shipped_caveat, shipped_explanation};
 use crate::ui::kit::facts;
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::map_place::MapPlace;
+use crate::{Build, Progress};
 
 const MAX_PARTS: usize = 10;
 
@@ -41,13 +40,11 @@ struct Top {
 
 #[derive(Default)]
 pub(super) struct SizePanel {
-    measuring: Latest<(), Option<Top>>,
-    /// The inner one is `None` if measuring was cancelled.
-    top: Option<Option<Top>>,
+    top: Job<(), Top>,
 }
 
-fn top(build: &crate::Build) -> Option<Top> {
-    let size = BuildSize::unless_stopped(build)?;
+fn top(build: &Build, (): &(), progress: &Progress) -> crate::Result<Top> {
+    let size = BuildSize::of(build, progress)?;
     let parts = size.all().parts().map(|part| {
         let largest = part.largest_leaf();
         TopPart {
@@ -59,7 +56,7 @@ fn top(build: &crate::Build) -> Option<Top> {
         }
     });
     let total = marked_size(size.all().size());
-    Some(Top {
+    Ok(Top {
         title: format!("{}: {total}", coverage_title(size.coverage)),
         install: marked_size(size.install),
         parts: parts.collect(),
@@ -69,21 +66,18 @@ fn top(build: &crate::Build) -> Option<Top> {
 
 impl SizePanel {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        let measured = self.measuring.update(shared.workers, (), |()| {
-            let build = shared.session.build.clone();
-            move || top(&build)
-        });
-        self.top = measured.or(self.top.take());
+        shared.ask(&mut self.top, (), top);
     }
 
     /// The three sizes side by side. A click on the install size opens its tree.
     pub fn headline(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let summary = &shared.session.summary;
         ui.horizontal_wrapped(|ui| {
-            let install = self
-                .top
-                .as_ref()
-                .map_or("…", |top| top.as_ref().map_or("—", |top| &top.install));
+            let install = match self.top.answer() {
+                Some(top) => &top.install,
+                None if self.top.failure().is_some() => "—",
+                None => "…",
+            };
             let install = widgets::figure(ui, "Install size", install).interact(Sense::CLICK);
             if install
                 .on_hover_text(INSTALL_HELP)
@@ -94,7 +88,7 @@ impl SizePanel {
             }
             let title = shipped_caveat(summary)
                 .map_or("Shipped size".to_owned(), |caveat| format!("Shipped size, {caveat}"));
-            widgets::figure(ui, &title, &marked_size(shipped_size(summary)))
+            widgets::figure(ui, &title, &marked_size(summary.shipped))
                 .on_hover_text(foreign(&shipped_explanation(summary)));
             widgets::figure(ui, "Cooked size", &marked_size(summary.cooked))
                 .on_hover_text("The packages, before compression.");
@@ -102,24 +96,20 @@ impl SizePanel {
         });
     }
 
-    pub fn parts(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let top = match &self.top {
-            Some(Some(top)) if top.parts.is_empty() => return,
-            Some(Some(top)) => top,
-            unknown => {
-                facts::section(ui, "Where the bytes go");
-                return facts::note(
-                    ui,
-                    if unknown.is_some() { Cause::Cancelled.explanation() } else { "Measuring…" },
-                );
-            }
+    pub fn parts(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let Some(top) = self.top.answer() else {
+            facts::section(ui, "Where the bytes go");
+            return self.top.explain(ui, "Measuring…");
         };
+        if top.parts.is_empty() {
+            return;
+        }
         facts::section(ui, &top.title);
         let largest = top.parts.first().map(|part| part.bytes);
         // One more part takes no more room than the line for the rest would.
         let listed = if top.parts.len() == MAX_PARTS + 1 { MAX_PARTS + 1 } else { MAX_PARTS };
         for part in top.parts.iter().take(listed) {
-            let colour = Some(palette(ui).size_part(&part.name));
+            let colour = Some(palette(ui).size_part(&part.name, part.package.is_some()));
             let response = line(
                 ui,
                 Line {

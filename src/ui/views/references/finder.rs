@@ -3,18 +3,18 @@
 use egui::{Key, Modifiers, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 
+use crate::Error;
 use crate::audit::{self, Node};
-use crate::ui::kit::task::Task;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, glyph};
 use crate::ui::state::action::Action;
 use crate::ui::state::context::ViewContext;
-use crate::{Error, Result};
 
 #[derive(Default)]
 pub(super) struct Finder {
     wanted: String,
-    finding: Option<Task<Result<Node>>>,
+    finding: Job<String, Node>,
     /// What went wrong, and full names to pick from.
     miss: Option<(&'static str, Vec<String>)>,
 }
@@ -34,7 +34,7 @@ impl Finder {
         if entered && !self.wanted.trim().is_empty() {
             self.find(shared, self.wanted.clone());
         }
-        match self.finding.as_ref().and_then(Task::poll) {
+        match self.finding.take() {
             Some(Ok(node)) => {
                 *self = Self::default();
                 shared.actions.push(Action::Centre([node].into()));
@@ -52,7 +52,7 @@ impl Finder {
 
     fn find(&mut self, shared: &ViewContext<'_>, name: String) {
         let build = shared.session.build.clone();
-        self.finding = Some(shared.workers.start(move || audit::find(&build, &name)));
+        self.finding.start(shared.workers, name, move |name, _| audit::find(&build, name));
     }
 
     pub fn choices(&mut self, ui: &mut Ui, shared: &ViewContext<'_>) {

@@ -15,9 +15,10 @@ use lucide_icons::Icon;
 use super::View;
 use crate::Cause;
 use crate::audit::links::graph::{Graph, Group, Request};
+use crate::audit::links::reasons;
 use crate::audit::{self, Node};
 use crate::report::number::{counted, grouped};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::widgets;
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::command_button;
@@ -26,7 +27,7 @@ use crate::ui::state::place::ViewId;
 
 #[derive(Default)]
 pub(super) struct ReferencesView {
-    loading: Latest<Request, (Request, Graph)>,
+    loading: Job<Request, (Request, Graph)>,
     shown: Option<(Request, Graph)>,
     /// The names in the middle, and the nodes that this build has for them.
     centre: (Arc<[String]>, Vec<Node>),
@@ -62,14 +63,11 @@ impl View for ReferencesView {
             expanded: self.expanded.clone(),
             with_chain: true,
         };
-        let arrived = self.loading.update(shared.workers, request, |request| {
-            let (build, request) = (build.clone(), request.clone());
-            move || {
-                let graph = Graph::new(&build, &request);
-                (request, graph)
-            }
+        shared.ask(&mut self.loading, request, |build, request, progress| {
+            reasons::read(build, progress)?;
+            Ok((request.clone(), Graph::new(build, request)))
         });
-        if let Some((request, graph)) = arrived {
+        if let Some(Ok((request, graph))) = self.loading.take() {
             match &self.shown {
                 Some((old, old_graph))
                     if old.centre == request.centre && old.expanded != request.expanded =>

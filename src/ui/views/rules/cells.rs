@@ -3,7 +3,8 @@
 use egui::{Button, Checkbox, Key, Response, RichText, TextEdit, Ui, vec2};
 
 use crate::manage::{CookRule, RuleEdit, RuleSource, RuleSources, Rules};
-use crate::ui::kit::list::{ROW_HEIGHT, Row};
+use crate::ui::kit::grid::ROW_HEIGHT;
+use crate::ui::kit::table::Row;
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign};
 
@@ -90,7 +91,7 @@ fn number(
 
 /// Fills four cells, and returns what was changed in them.
 pub(super) fn rules(
-    row: &mut Row<'_>,
+    row: &mut Row<'_, '_>,
     subject: &Subject<'_>,
     typing: &mut Option<Typing>,
 ) -> RuleEdit {

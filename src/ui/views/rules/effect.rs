@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Layout, Panel, RichText, Role, Ui, WidgetInfo};
+use egui::{Align, Layout, Panel, RichText, Role, Ui};
 use lucide_icons::Icon;
 
 use super::Model;
-use crate::audit::{self, Amount, Change, FindingKind, Moved, Node, Source};
+use crate::audit;
+use crate::audit::checks::kinds::cross_chunk;
+use crate::audit::{Amount, Change, Moved, Node, Source};
 use crate::report::number::{self, counted, grouped, size_or_dash as size};
 use crate::report::{agreement_text, chunk_list, cross_chunk_text, difference};
-use crate::ui::kit::list::{self, Heading};
-use crate::ui::kit::scroll::Scroll;
+use crate::ui::kit::table::{Heading, Table};
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
@@ -21,7 +22,7 @@ pub(super) fn show(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
     model: &Model,
-    [chunks, moved]: [&mut Scroll; 2],
+    [chunks, moved]: [&mut Table; 2],
 ) {
     Panel::bottom("agreement").frame(theme::bar(ui, 2)).show(ui, |ui| {
         let (agreement, palette) = (model.effect.agreement, palette(ui));
@@ -69,7 +70,7 @@ fn new_cross_chunk(ui: &mut Ui, shared: &mut ViewContext<'_>, Model { build, eff
                 let help = format!(
                     "The largest is {largest}: {}. {}",
                     crossing[0].note,
-                    FindingKind::CrossChunk.fix()
+                    cross_chunk::ADVICE
                 );
                 widgets::line(ui, cross_chunk_text(crossing.len())).on_hover_text(foreign(&help));
             });
@@ -81,7 +82,7 @@ fn totals(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
     Model { effect, .. }: &Model,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let others = [
         (
@@ -109,10 +110,13 @@ fn totals(
         .collect();
     let headings = [
         Heading::stretching("Result", "Cooked sizes, before compression."),
-        Heading::number("Before", 76.0, "As computed from the project."),
-        Heading::number("After", 76.0, "With the what-if."),
+        Heading::number("Before", 76.0, "As computed from the project.")
+            .sorted_by(|row| lines[row].1.before.bytes),
+        Heading::number("After", 76.0, "With the what-if.")
+            .sorted_by(|row| lines[row].1.after.bytes),
         Heading::number("Change", 84.0, ""),
-        Heading::number("Packages", 76.0, "With the what-if."),
+        Heading::number("Packages", 76.0, "With the what-if.")
+            .sorted_by(|row| lines[row].1.after.packages),
     ];
     let largest = effect
         .chunks
@@ -122,15 +126,12 @@ fn totals(
         .max()
         .unwrap_or(0)
         .max(1);
-    list::show(ui, "totals", &headings, lines.len(), scroll, |row, index| {
+    table.show(ui, "totals", &headings, lines.len(), |row, index| {
         let (name, Change { before, after }, chunk, help) = &lines[index];
-        row.highlight(false);
-        row.cell(|ui| drop(widgets::line(ui, name).on_hover_text(*help)));
+
+        row.cell(|ui| widgets::line(ui, name).on_hover_text(*help));
         for side in [before, after] {
-            row.measure(
-                size(side.bytes),
-                chunk.and(side.bytes).unwrap_or(0) as f64 / largest as f64,
-            );
+            row.measure(size(side.bytes), chunk.and(side.bytes), largest);
         }
         row.cell(|ui| {
             drop(widgets::line(
@@ -142,7 +143,7 @@ fn totals(
         row.text(RichText::new(grouped(after.packages as u64)).weak());
         shared.actions.extend(
             chunk
-                .filter(|_| row.response.clicked())
+                .filter(|_| row.response().clicked())
                 .map(|chunk| Action::ListOnly(Source::Chunk(chunk))),
         );
     });
@@ -152,19 +153,22 @@ fn moves(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
     Model { build, effect, .. }: &Model,
-    scroll: &mut Scroll,
+    table: &mut Table,
 ) {
     let moved = &effect.moved;
     let headings = [
         Heading::stretching(
             format!("{} moved", counted(moved.len(), "package")),
-            "The largest first. Click one to see why it is where it is.",
-        ),
-        Heading::number("Size", 78.0, "Its own cooked bytes."),
-        Heading::text("Chunks", 150.0, "Before and after."),
+            "Click one to see why it is where it is.",
+        )
+        .sorted_by_name(|row| Node::Package(moved[row].package).short_name(build)),
+        Heading::number("Size", 78.0, "Its own cooked bytes.")
+            .sorted_by(|row| build.registry().size(moved[row].package)),
+        Heading::text("Chunks", 150.0, "Before and after.")
+            .sorted_by(|row| (&moved[row].before, &moved[row].after)),
     ];
     let space = ui.available_rect_before_wrap();
-    list::show(ui, "moved", &headings, moved.len(), scroll, |row, index| {
+    table.show(ui, "moved", &headings, moved.len(), |row, index| {
         let Moved { package, before, after } = &moved[index];
         let moved_node = Node::Package(*package);
         let node = if Arc::ptr_eq(build, &shared.session.build) {
@@ -184,19 +188,9 @@ fn moves(
             glyph(Icon::ArrowRight),
             chunk_list(after)
         ));
-        row.response.widget_info(|| {
-            WidgetInfo::labeled(
-                Role::ListItem,
-                true,
-                format!("Moved {}", moved_node.short_name(build)),
-            )
-        });
-        if let Some(node) = node {
-            if row.response.clicked() {
-                shared.selection.only(node);
-            }
-            node_menu::attach(&row.response, node, shared);
-        }
+        let response =
+            row.named(Role::ListItem, &format!("Moved {}", moved_node.short_name(build)));
+        node_menu::select_on_click(&response, node, shared);
     });
     let corner = |ui: &mut Ui, layout| {
         ui.new_child(

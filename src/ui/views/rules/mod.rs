@@ -15,10 +15,9 @@ use super::{Details, Garbage, View};
 use crate::audit::Effect;
 use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::report::number::counted;
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::task::Latest;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets;
+use crate::ui::kit::job::Job;
+use crate::ui::kit::table::Table;
+use crate::ui::kit::{theme, widgets};
 use crate::ui::state::action::Command;
 use crate::ui::state::command_widgets::{command_button, command_icon};
 use crate::ui::state::context::ViewContext;
@@ -32,21 +31,21 @@ struct Model {
 }
 
 impl Model {
-    /// `None` for a build without references.
-    fn new(build: Arc<Build>) -> Option<Self> {
-        let (management, progress) = (build.management(), Progress::default());
-        let (effect, before) =
-            (Effect::of(&build, &progress).ok()?, management.baseline(&progress).ok()?);
+    /// It fails for a build without references.
+    fn new(build: Arc<Build>, progress: &Progress) -> crate::Result<Self> {
+        let management = build.management();
+        let (effect, before) = (Effect::of(&build, progress)?, management.baseline(progress)?);
         let types = rule_list::types(
             &build,
             before,
             if management.what_if().is_some() { management } else { before },
         );
-        Some(Self { build, types, effect })
+        Ok(Self { build, types, effect })
     }
 }
 
 /// Tells one build from the next without keeping it alive.
+#[derive(Clone)]
 struct Identity(Weak<Build>);
 
 impl PartialEq for Identity {
@@ -58,7 +57,7 @@ impl PartialEq for Identity {
 /// It outlasts each build, since every edit makes a new one. The last answer stays until the next is ready.
 #[derive(Default)]
 pub(super) struct RulesView {
-    modelling: Latest<Identity, Option<Model>>,
+    modelling: Job<Identity, Model>,
     model: Option<Model>,
     search: String,
     wants_search: bool,
@@ -66,7 +65,7 @@ pub(super) struct RulesView {
     toggled: HashSet<String>,
     picked_type: Option<String>,
     typing: Option<cells::Typing>,
-    scrolls: [Scroll; 3],
+    tables: [Table; 3],
     textures: textures::TexturesPage,
     shows_textures: bool,
     /// How many texture edits there were in the last frame. A new one turns to their page.
@@ -76,13 +75,13 @@ pub(super) struct RulesView {
 impl View for RulesView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         let build = shared.session.build.clone();
-        if let Some(model) =
-            self.modelling.update(shared.workers, Identity(Arc::downgrade(&build)), |_| {
-                move || Model::new(build)
-            })
-        {
-            let old = std::mem::replace(&mut self.model, model);
-            shared.workers.start(move || drop(old));
+        if self.modelling.ask(shared.workers, Identity(Arc::downgrade(&build)), |_, progress| {
+            Model::new(build, progress)
+        }) {
+            let old =
+                std::mem::replace(&mut self.model, self.modelling.take().and_then(Result::ok));
+            shared.workers.detach(move || drop(old));
+            self.tables.iter_mut().for_each(Table::refresh);
         }
         let count = shared.what_if.current.textures.len();
         self.shows_textures |= count > std::mem::replace(&mut self.texture_edits, count);
@@ -170,8 +169,10 @@ impl View for RulesView {
                 |ui| command_button(ui, Command::OpenFile, true, shared.actions),
             );
         }
-        let Some(model) = self.model.take() else {
-            return widgets::empty_state(ui, "Working out the rules", "", |ui| drop(ui.spinner()));
+        let Some(model) = self.model.take_if(|_| self.modelling.failure().is_none()) else {
+            return widgets::empty_state(ui, "Working out the rules", "", |ui| {
+                self.modelling.explain(ui, "")
+            });
         };
         let most = (ui.available_height() - 110.0).max(100.0);
         let panel = Panel::bottom("effect")
@@ -179,7 +180,7 @@ impl View for RulesView {
             .resizable(true)
             .default_size((ui.available_height() * 0.45).min(290.0))
             .size_range(100.0..=most);
-        let [_, chunks, moved] = &mut self.scrolls;
+        let [_, chunks, moved] = &mut self.tables;
         panel.show(ui, |ui| effect::show(ui, shared, &model, [chunks, moved]));
         table::show(ui, shared, &model, self);
         self.model = Some(model);

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use egui::{RichText, Role, Ui, WidgetInfo};
+use egui::{RichText, Role, Ui};
 use lucide_icons::Icon;
 
 use super::cells::{self, Subject};
 use super::{Model, RulesView};
 use crate::audit::rules::rule_list::{AssetRow, TypeRow};
 use crate::audit::{self, Change, Column, Node};
-use crate::manage::{CookRule, Edits, RuleEdit, RuleSource};
+use crate::manage::{CookRule, Edits, RuleEdit, RuleSource, Rules};
 use crate::name::{PackageName, PrimaryAssetId, fold};
 use crate::report::number::{Unit, grouped};
 use crate::report::{column_title, difference};
-use crate::ui::kit::list::{self, Heading, Row};
+use crate::ui::kit::table::{Heading, Row};
 use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::{Action, Command};
@@ -28,6 +28,29 @@ enum Line<'a> {
     /// With whether it is unfolded.
     Type(&'a TypeRow, bool),
     Asset(&'a TypeRow, &'a AssetRow),
+}
+
+impl<'a> Line<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::Type(listed, _) => &listed.name,
+            Self::Asset(_, listed) => PackageName(listed.id.name()).short_name(),
+        }
+    }
+
+    fn rules(self) -> Option<Rules> {
+        match self {
+            Self::Type(listed, _) => listed.settings.as_ref().map(|settings| settings.rules),
+            Self::Asset(_, listed) => listed.registered.then_some(listed.rules),
+        }
+    }
+
+    fn disk_bytes(self) -> Change<Option<u64>> {
+        match self {
+            Self::Type(listed, _) => listed.disk_bytes,
+            Self::Asset(_, listed) => listed.disk_bytes,
+        }
+    }
 }
 
 fn lines<'a>(model: &'a Model, view: &RulesView) -> Vec<Line<'a>> {
@@ -55,21 +78,19 @@ fn lines<'a>(model: &'a Model, view: &RulesView) -> Vec<Line<'a>> {
 
 pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, view: &mut RulesView) {
     let unit = shared.prefs.unit;
+    let lines = lines(model, view);
     let headings = [
         Heading::stretching(
             "Types and primary assets",
-            "An asset has its type's rules, except where it has its own. Faint values are inherited or defaults.",
-        ),
+            "An asset has its type's rules, except where it has its own. Faint values are inherited or defaults.").sorted_by_name(|row| lines[row].name()),
         Heading::number(
             "Priority",
             78.0,
-            "Higher priorities claim shared packages first, and lower ones then do not manage those.",
-        ),
+            "Higher priorities claim shared packages first, and lower ones then do not manage those.").sorted_by(|row| lines[row].rules().map(|rules| rules.priority)),
         Heading::number(
             "Chunk",
             78.0,
-            "The chunk for all that it manages. A package in chunk 0 is in no other.",
-        ),
+            "The chunk for all that it manages. A package in chunk 0 is in no other.").sorted_by(|row| lines[row].rules().map(|rules| rules.chunk)),
         Heading::text(
             "Cook Rule",
             170.0,
@@ -79,11 +100,10 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, vie
         Heading::number(
             column_title(&model.build, &Column::DiskBytes, unit),
             96.0,
-            "All that it manages, as computed. For a type, each package counts once.",
-        ),
+            "All that it manages, as computed. For a type, each package counts once.").sorted_by(|row| lines[row].disk_bytes().after),
         Heading::number("Change", 88.0, "What the what-if adds or takes away."),
     ];
-    let lines = lines(model, view);
+
     if lines.is_empty() {
         return widgets::empty_state(
             ui,
@@ -98,17 +118,18 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, vie
         .filter(|&rule| has_all || rule != CookRule::DevelopmentAlwaysProductionUnknownCook)
         .collect();
     let largest = model.types.iter().filter_map(|row| row.disk_bytes.after).max().unwrap_or(0);
-    let mut scroll = std::mem::take(&mut view.scrolls[0]);
-    list::show(ui, "rules", &headings, lines.len(), &mut scroll, |row, index| {
-        let (edit, disk_bytes) = match lines[index] {
+    let mut table = std::mem::take(&mut view.tables[0]);
+    let depth = |row: usize| usize::from(matches!(lines[row], Line::Asset(..)));
+    table.show_tree(ui, "rules", &headings, lines.len(), &depth, |row, index| {
+        let edit = match lines[index] {
             Line::Type(listed, is_open) => {
-                (type_line(row, shared, view, listed, is_open, &cook_rules), listed.disk_bytes)
+                type_line(row, shared, view, listed, is_open, &cook_rules)
             }
             Line::Asset(of_type, listed) => {
-                (asset_line(row, shared, view, (of_type, listed), &cook_rules), listed.disk_bytes)
+                asset_line(row, shared, view, (of_type, listed), &cook_rules)
             }
         };
-        sizes(row, disk_bytes, largest, unit);
+        sizes(row, lines[index].disk_bytes(), largest, unit);
         if edit != RuleEdit::default() {
             let mut edits = shared.what_if.current.clone();
             let rules = match lines[index] {
@@ -120,18 +141,19 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, vie
         }
         menu(row, shared, lines[index]);
     });
-    view.scrolls[0] = scroll;
+    view.tables[0] = table;
 }
 
 fn sizes(
-    row: &mut Row<'_>,
+    row: &mut Row<'_, '_>,
     Change { before, after }: Change<Option<u64>>,
     largest: u64,
     unit: Unit,
 ) {
     row.measure(
         after.map_or_else(|| RichText::new("—").weak(), |bytes| unit.format(bytes).into()),
-        after.unwrap_or(0) as f64 / largest.max(1) as f64,
+        after,
+        largest,
     );
     // What manages nothing on one side gains or loses all that it has on the other.
     row.cell(|ui| {
@@ -145,16 +167,16 @@ fn sizes(
     });
 }
 
-fn skip_rules(row: &mut Row<'_>, why: &str, help: &str) -> RuleEdit {
+fn skip_rules(row: &mut Row<'_, '_>, why: &str, help: &str) -> RuleEdit {
     row.cell(|_| {});
     row.cell(|_| {});
-    row.cell(|ui| drop(widgets::line(ui, RichText::new(why).weak()).on_hover_text(help)));
+    row.cell(|ui| widgets::line(ui, RichText::new(why).weak()).on_hover_text(help));
     row.cell(|_| {});
     RuleEdit::default()
 }
 
 fn type_line(
-    row: &mut Row<'_>,
+    row: &mut Row<'_, '_>,
     shared: &mut ViewContext<'_>,
     view: &mut RulesView,
     listed: &TypeRow,
@@ -167,15 +189,14 @@ fn type_line(
         widgets::line(ui, foreign(&listed.name).strong());
         ui.weak(grouped(listed.assets.len() as u64));
     });
-    row.response
-        .widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("Type {}", listed.name)));
-    if row.response.clicked() {
+    let response = row.named(Role::TreeItem, &format!("Type {}", listed.name));
+    if response.clicked() {
         if !view.toggled.remove(&listed.name) {
             view.toggled.insert(listed.name.clone());
         }
         view.picked_type = Some(listed.name.clone());
         shared.selection.clear();
-        row.response.ctx.request_repaint();
+        response.ctx.request_repaint();
     }
     match &listed.settings {
         Some(settings) => cells::rules(
@@ -205,7 +226,7 @@ fn node(shared: &ViewContext<'_>, id: &PrimaryAssetId) -> Option<Node> {
 }
 
 fn asset_line(
-    row: &mut Row<'_>,
+    row: &mut Row<'_, '_>,
     shared: &mut ViewContext<'_>,
     view: &mut RulesView,
     (of_type, listed): (&TypeRow, &AssetRow),
@@ -226,10 +247,10 @@ fn asset_line(
             );
         }
     });
-    row.response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, listed.id.as_str()));
-    if row.response.clicked() || widgets::right_clicked(&row.response) {
+    let response = row.named(Role::TreeItem, listed.id.as_str());
+    if response.clicked() || widgets::right_clicked(&response) {
         shared.selection.set(node.as_slice(), None);
-        row.response.ctx.request_repaint();
+        response.ctx.request_repaint();
     }
     if !listed.registered {
         return skip_rules(
@@ -246,8 +267,8 @@ fn asset_line(
     )
 }
 
-fn menu(row: &Row<'_>, shared: &mut ViewContext<'_>, line: Line<'_>) {
-    widgets::context_menu(&row.response, |ui| {
+fn menu(row: &Row<'_, '_>, shared: &mut ViewContext<'_>, line: Line<'_>) {
+    widgets::context_menu(&row.response(), |ui| {
         let mut without: Edits = shared.what_if.current.clone();
         match line {
             Line::Type(listed, _) => {

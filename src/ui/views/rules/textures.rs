@@ -2,34 +2,29 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Panel, RichText, Role, Ui, WidgetInfo};
+use egui::{Button, Panel, RichText, Role, Ui};
 use lucide_icons::Icon;
 
 use super::Identity;
+use crate::Build;
 use crate::audit::textures::effect::{SIZES, TextureEffect};
 use crate::audit::{self, Node};
 use crate::manage::TextureEdit;
 use crate::report::{reduction_text, text, texture_effect_text};
-use crate::ui::kit::facts;
-use crate::ui::kit::list::{self, Heading};
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
+use crate::ui::kit::table::{Heading, Table};
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::{Action, Command};
 use crate::ui::state::command_widgets::command_button;
 use crate::ui::state::context::ViewContext;
 use crate::ui::state::node_menu;
-use crate::{Build, Progress, Result};
-
-/// An effect, with the build that its ids belong to.
-type Answer = (Arc<Build>, Result<TextureEffect>);
 
 #[derive(Default)]
 pub(super) struct TexturesPage {
-    asking: Latest<(Identity, Vec<TextureEdit>), Answer>,
-    answer: Option<Answer>,
-    scroll: Scroll,
+    /// An effect, with the build that its ids belong to.
+    effect: Job<(Identity, Vec<TextureEdit>), (Arc<Build>, TextureEffect)>,
+    table: Table,
 }
 
 fn edits(ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -51,15 +46,12 @@ impl TexturesPage {
         if edits.is_empty() {
             return;
         }
-        let answered = self.asking.update(
-            shared.workers,
-            (Identity(Arc::downgrade(build)), edits.clone()),
-            |(_, edits)| {
-                let (build, edits) = (build.clone(), edits.clone());
-                move || (build.clone(), TextureEffect::of(&build, &edits, &Progress::default()))
-            },
-        );
-        self.answer = answered.or(self.answer.take());
+        let (question, build) = ((Identity(Arc::downgrade(build)), edits.clone()), build.clone());
+        if self.effect.ask(shared.workers, question, move |(_, edits), progress| {
+            Ok((build.clone(), TextureEffect::of(&build, edits, progress)?))
+        }) {
+            self.table.refresh();
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -71,12 +63,9 @@ impl TexturesPage {
         }
         Panel::top("texture edits").frame(theme::bar(ui, 8)).resizable(false).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| edits(ui, shared));
-            match &self.answer {
-                None => facts::note(ui, "Looking inside the packages…"),
-                Some((_, Err(error))) => {
-                    drop(ui.colored_label(palette(ui).error, foreign(&error.to_string())))
-                }
-                Some((_, Ok(effect))) => {
+            match self.effect.success() {
+                None => self.effect.explain(ui, "Looking inside the packages…"),
+                Some((_, effect)) => {
                     ui.label(RichText::new(texture_effect_text(effect)).strong());
                     crate::caveat::messages(&effect.caveats).into_iter().for_each(|note| {
                         drop(ui.colored_label(palette(ui).warning, foreign(note)))
@@ -84,18 +73,26 @@ impl TexturesPage {
                 }
             }
         });
-        let Some((build, Ok(effect))) = &self.answer else { return };
+        let Some((build, effect)) = self.effect.success() else { return };
         let name = Heading::stretching(
             "Before › after",
             "The whole build, then each map with all that it loads, then each texture.",
         );
-        let sizes = SIZES.map(|(_, title)| Heading::number(title, 160.0, ""));
-        let (headings, count) =
-            ([&[name][..], &sizes].concat(), 1 + effect.maps.len() + effect.textures.len());
-        list::show(ui, "texture effect", &headings, count, &mut self.scroll, |row, index| {
-            let line = index.checked_sub(1).map(|at| {
+        let on = |row: usize| {
+            row.checked_sub(1).map(|at| {
                 effect.maps.get(at).unwrap_or_else(|| &effect.textures[at - effect.maps.len()])
-            });
+            })
+        };
+        let mut headings =
+            vec![name.sorted_by(|row| on(row).map(|line| Node::Package(line.0).short_name(build)))];
+        for (at, measure) in SIZES.into_iter().enumerate() {
+            headings.push(Heading::number(measure.title(), 160.0, "").sorted_by(move |row| {
+                on(row).map_or(effect.total, |line| line.1)[at].before.number()
+            }));
+        }
+        let count = 1 + effect.maps.len() + effect.textures.len();
+        self.table.show(ui, "texture effect", &headings, count, |row, index| {
+            let line = on(index);
             let node = line.map(|(package, _)| Node::Package(*package));
             let current = node.and_then(|node| {
                 audit::by_full_name(&shared.session.build, &node.full_name(build))
@@ -116,15 +113,8 @@ impl TexturesPage {
             line.map_or(effect.total, |(_, sizes)| *sizes)
                 .into_iter()
                 .for_each(|size| row.text(reduction_text(size)));
-            row.response.widget_info(|| {
-                WidgetInfo::labeled(Role::ListItem, true, format!("Smaller {name}"))
-            });
-            if let Some(node) = current {
-                if row.response.clicked() {
-                    shared.selection.only(node);
-                }
-                node_menu::attach(&row.response, node, shared);
-            }
+            let response = row.named(Role::ListItem, &format!("Smaller {name}"));
+            node_menu::select_on_click(&response, current, shared);
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Rect, vec2};
 
-use crate::audit::totals::size_tree::SizeTree;
+use crate::audit::size::tree::SizeTree;
 
 pub(super) const HEADER: f32 = 19.0;
 /// Smaller tiles are drawn as one. This also bounds their number.

@@ -8,14 +8,15 @@ mod toolbar;
 use std::sync::Arc;
 
 use egui::{Align, Button, FontId, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use layout::{HEADER, Shape, Tile};
 use lucide_icons::Icon;
 
 use super::View;
-use crate::audit::totals::size_tree::SizeTree;
+use crate::audit::size::tree::SizeTree;
 use crate::audit::{Amount, Node};
 use crate::report::number::{self, grouped};
 use crate::report::{amount_text, text};
-use crate::ui::kit::task::Latest;
+use crate::ui::kit::job::Job;
 use crate::ui::kit::theme::{self, palette};
 use crate::ui::kit::widgets::{self, foreign, glyph};
 use crate::ui::state::action::Action;
@@ -23,7 +24,6 @@ use crate::ui::state::context::ViewContext;
 use crate::ui::state::map_place::{MapPlace, MapSubject};
 use crate::ui::state::node_menu;
 use crate::{Build, Cause, Value};
-use layout::{HEADER, Shape, Tile};
 
 /// Of a longer way down, only the ends are shown.
 const MAX_CRUMBS: usize = 6;
@@ -34,10 +34,8 @@ const MIN_CUT_NAME_WIDTH: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct SizeMapView {
-    building: Latest<MapPlace, (SizeTree, Option<String>)>,
-    tree: Option<SizeTree>,
-    /// What its total counts, and what limits it.
-    caption: Option<String>,
+    /// With a caption that says what its total counts, and what limits it.
+    tree: Job<MapPlace, (SizeTree, Option<String>)>,
     /// The branch that these names lead to.
     root: Option<(Arc<[String]>, usize)>,
     tiles: Option<((usize, Rect), Vec<Tile>)>,
@@ -66,7 +64,7 @@ fn zoom_to(shared: &mut ViewContext<'_>, tree: &SizeTree, branch: usize) {
 
 impl SizeMapView {
     fn shown(&self) -> Option<(&SizeTree, usize)> {
-        Some((self.tree.as_ref()?, self.root.as_ref()?.1))
+        Some((&self.tree.success()?.0, self.root.as_ref()?.1))
     }
 }
 
@@ -74,18 +72,11 @@ impl View for SizeMapView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         let (zoom, build) = (shared.place.map.zoom.clone(), &shared.session.build);
         let unzoomed = MapPlace { zoom: Arc::default(), ..shared.place.map.clone() };
-        let built = self.building.update(shared.workers, unzoomed, |place| {
-            let (build, place) = (build.clone(), place.clone());
-            move || question::tree_of(&build, &place)
-        });
-        if let Some((tree, caption)) = built {
-            (self.tree, self.caption, self.root, self.tiles, self.menu_branch) =
-                (Some(tree), caption, None, None, 0);
+        if shared.ask(&mut self.tree, unzoomed, question::tree_of) {
+            (self.root, self.tiles, self.menu_branch) = (None, None, 0);
         }
-        if let Some(tree) = self
-            .tree
-            .as_ref()
-            .filter(|_| self.root.as_ref().is_none_or(|(known, _)| *known != zoom))
+        if let Some((tree, _)) = self.tree.answer()
+            && self.root.as_ref().is_none_or(|(known, _)| *known != zoom)
         {
             let step = |at: usize, name: &String| {
                 let mut groups = tree
@@ -113,8 +104,14 @@ impl View for SizeMapView {
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let (Some(tree), Some(&(_, root))) = (&self.tree, self.root.as_ref()) else {
-            return widgets::empty_state(ui, "Measuring", "", |ui| drop(ui.spinner()));
+        let (Some((tree, caption)), Some(&(_, root))) = (self.tree.success(), self.root.as_ref())
+        else {
+            let title = if self.tree.failure().is_some() {
+                "There are no sizes to draw"
+            } else {
+                "Measuring"
+            };
+            return widgets::empty_state(ui, title, "", |ui| self.tree.explain(ui, ""));
         };
         if tree.branches[0].bytes() == 0 {
             let lacking = shared.place.map.measure.figure().reader(&shared.session.build).lacking;
@@ -125,12 +122,12 @@ impl View for SizeMapView {
                 }
                 None => "No package of this build has such a size.",
             };
-            let reason = self.caption.as_deref().filter(|_| !tree.has_files).unwrap_or(reason);
+            let reason = caption.as_deref().filter(|_| !tree.has_files).unwrap_or(reason);
             return widgets::empty_state(ui, "There are no sizes to draw", reason, |_| {});
         }
         egui::Frame::NONE
             .inner_margin(egui::Margin::symmetric(theme::GUTTER, 4))
-            .show(ui, |ui| crumbs(ui, shared, tree, root, self.caption.as_deref()));
+            .show(ui, |ui| crumbs(ui, shared, tree, root, caption.as_deref()));
         let space = ui.available_rect_before_wrap().shrink2(vec2(8.0, 0.0));
         let response = ui.allocate_rect(space.with_max_y(space.bottom() - 8.0), Sense::CLICK);
         let key = (root, response.rect);
@@ -234,8 +231,10 @@ fn draw(ui: &Ui, shared: &ViewContext<'_>, tree: &SizeTree, tile: &Tile) {
         (&shared.session.build, palette(ui), tile.rect.shrink(0.75), &tree.branches[tile.branch]);
     let colour = match branch.largest {
         Some(package) => palette.node(build, Node::Package(package)),
-        None => palette
-            .size_part(&tree.name(build, tree.way_to(tile.branch).get(1).copied().unwrap_or(0))),
+        None => palette.size_part(
+            &tree.name(build, tree.way_to(tile.branch).get(1).copied().unwrap_or(0)),
+            false,
+        ),
     };
     let fill = match tile.shape {
         Shape::Frame => palette.panel,
@@ -320,10 +319,9 @@ fn handle(
         } else if let Some(package) = tree.branches[tile.branch].package
             && widgets::is_double_click(&response, package)
         {
-            shared.actions.push(match build.has_package_bytes(package) {
-                true => Action::ShowMap(shared.place.map.inside(&build.registry().name(package))),
-                false => Action::Say(Cause::PackageFiles.explanation().to_owned()),
-            });
+            shared
+                .actions
+                .push(Action::ShowMap(shared.place.map.inside(&build.registry().name(package))));
         }
     }
     match tree.branches[menu_branch].package.filter(|_| is_leaf(tree, menu_branch)) {

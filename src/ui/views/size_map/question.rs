@@ -1,56 +1,58 @@
 //! Works out the tree that a place in the Size Map shows.
 
-use crate::audit::totals::size_tree::SizeTree;
-use crate::audit::{BuildSize, Measure, by_full_name, memory};
+use crate::audit::contents::Sources;
+use crate::audit::memory::loads::Loads;
+use crate::audit::size::tree::SizeTree;
+use crate::audit::{BuildSize, Measure, by_full_name};
 use crate::name::PackageName;
 use crate::report::number::counted;
 use crate::report::{FROM_FILES, contents_notes, coverage_title};
 use crate::ui::state::map_place::{MapPlace, MapSubject};
-use crate::{Build, Cause};
+use crate::{Build, Progress};
 
-/// With a caption that says what its total counts, or else why it is empty.
-pub(super) fn tree_of(build: &Build, place: &MapPlace) -> (SizeTree, Option<String>) {
-    let is_memory = [Measure::RESIDENT, Measure::FULLY_STREAMED].contains(&place.measure);
-    match &place.subject {
+/// With a caption that says what its total counts.
+pub(super) fn tree_of(
+    build: &Build,
+    place: &MapPlace,
+    progress: &Progress,
+) -> crate::Result<(SizeTree, Option<String>)> {
+    let is_memory = [Measure::Resident, Measure::FullyStreamed].contains(&place.measure);
+    Ok(match &place.subject {
         MapSubject::Packages => {
-            let tree = SizeTree::new(build, place.by, place.measure);
+            let tree = SizeTree::of_packages(build, place.by, place.measure, None, progress)?;
             let caption = (is_memory && tree.branches[0].bytes() > 0)
                 .then(|| format!("Each package alone. {FROM_FILES}"));
             (tree, caption)
         }
-        MapSubject::WholeBuild => match BuildSize::unless_stopped(build) {
-            Some(size) => {
-                let caption = format!(
-                    "{}. {}",
-                    coverage_title(size.coverage),
-                    crate::caveat::messages(&size.caveats).join(" ")
-                );
-                (size.tree, Some(caption))
-            }
-            None => (SizeTree::empty(), Some(Cause::Cancelled.explanation().to_owned())),
-        },
+        MapSubject::WholeBuild => {
+            let size = BuildSize::of(build, progress)?;
+            let caption = format!(
+                "{}. {}",
+                coverage_title(size.coverage),
+                crate::caveat::messages(&size.caveats).join(" ")
+            );
+            (size.tree, Some(caption))
+        }
+
         MapSubject::LoadedBy(names) => {
             let assets = names.iter().filter_map(|name| by_full_name(build, name)?.package(build));
-            let loaded = memory::loaded_with(build, &Vec::from_iter(assets));
-            let tree = SizeTree::of_some(build, place.by, place.measure, Some(&loaded));
+            let loaded = Loads::read(build, progress)?.with(build, &Vec::from_iter(assets));
+            let tree =
+                SizeTree::of_packages(build, place.by, place.measure, Some(&loaded), progress)?;
             let remark = if is_memory { FROM_FILES } else { "" };
             let caption = (tree.branches[0].bytes() > 0)
                 .then(|| format!("What loads with {}. {remark}", assets_text(names)));
             (tree, caption)
         }
         MapSubject::Inside(package, _) => {
-            match build.package_sources().and_then(|sources| sources.inspect(package)) {
-                Ok(contents) => {
-                    let notes = contents_notes(&contents).join(" ");
-                    (
-                        SizeTree::of_package(&contents),
-                        Some(format!("As cooked, before compression. {notes}")),
-                    )
-                }
-                Err(error) => (SizeTree::empty(), Some(error.to_string())),
-            }
+            let contents = Sources::of(build, progress)?.inspect(package)?;
+            let notes = contents_notes(&contents).join(" ");
+            (
+                SizeTree::of_package(&contents),
+                Some(format!("As cooked, before compression. {notes}")),
+            )
         }
-    }
+    })
 }
 
 pub(super) fn assets_text(names: &[String]) -> String {

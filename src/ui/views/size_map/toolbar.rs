@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, current: &MapPlace) -> Option<MapPlace> {
         widgets::popup(
             &menu.accessible_name("Size to draw").on_hover_text("Which size to draw"),
             |ui| {
-                for measure in Measure::all() {
+                for measure in Measure::OF_COLUMNS {
                     let choice = ui.radio(place.measure == measure, measure.title());
                     if choice.on_hover_text(measure.figure().help).clicked() {
                         picked = Some(MapPlace { measure, ..place.clone() });

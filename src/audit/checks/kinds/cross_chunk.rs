@@ -1,0 +1,76 @@
+//! Hard references into a chunk that may not be installed.
+
+use std::collections::BTreeMap;
+
+use crate::Build;
+use crate::audit::checks::cases::{cooked, named};
+use crate::audit::checks::check::{Check, Evidence, Finder};
+use crate::audit::checks::needs;
+use crate::audit::table::group::chunk_name;
+use crate::manage::Management;
+use crate::registry::PackageId;
+
+pub(crate) const ADVICE: &str = "Make the reference soft, move the package to the referencer's chunk, or make its chunk a parent of that one.";
+
+pub(super) static CHECK: Check = Check {
+    needs: &[needs::graph],
+    wants: &[needs::chunks],
+    finder: Some(Finder {
+        key: "cross_chunk",
+        title: "Needed from a chunk that may not be installed",
+        advice: ADVICE,
+        find: |build| crossing(build, build.management()),
+        lists_references: false,
+    }),
+    ..Check::EMPTY
+};
+
+/// The packages that are loaded from a chunk which may not be installed, as `management` has the
+/// chunks. A chunk can count on itself and its ancestors, of which chunk 0 is always one.
+pub(crate) fn crossing(build: &Build, management: &Management) -> Vec<Evidence> {
+    let registry = build.registry();
+    let parents = &management.settings().chunk_parents;
+    let sees = |chunk: i32, holders: &[i32]| {
+        let line = std::iter::successors(Some(chunk), |child| parents.get(child).copied())
+            .take(parents.len() + 1);
+        line.chain([0]).any(|installed| holders.contains(&installed))
+    };
+    let mut needed: BTreeMap<PackageId, (i32, Vec<PackageId>)> = BTreeMap::new();
+    for from in cooked(build).filter(|_| management.chunk_totals().len() > 1) {
+        for to in registry.imports(from).filter(|&to| !management.chunks(to).is_empty()) {
+            if let Some(&chunk) =
+                management.chunks(from).iter().find(|&&chunk| !sees(chunk, management.chunks(to)))
+            {
+                let (first, referencers) = needed.entry(to).or_insert((chunk, Vec::new()));
+                referencers.extend((*first == chunk).then_some(from));
+            }
+        }
+    }
+    let evidence = |(package, (chunk, from)): (PackageId, (i32, Vec<PackageId>))| Evidence {
+        package,
+        bytes: registry.size(package),
+        note: format!(
+            "in {}, but loaded by {} in chunk {chunk}",
+            chunk_name(management.chunks(package)).to_lowercase(),
+            named(build, &from)
+        ),
+    };
+    needed.into_iter().map(evidence).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audit::checks::tests::found;
+    use crate::fixture::{self, *};
+
+    #[test]
+    fn only_a_hard_reference_needs_the_other_chunk() {
+        let mut cook = fixture::shooter();
+        cook.edges("Arena", HARD, "T_Water T_Logo").edges("Menu", SOFT, "SM_Wall");
+        assert_eq!(
+            found(&cook, &CHECK),
+            ["T_Water 200: in chunk 2, but loaded by Arena in chunk 1"]
+        );
+    }
+}

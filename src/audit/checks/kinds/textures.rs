@@ -1,0 +1,380 @@
+//! The project's textures that are uncompressed or oversized, where a change would not break them.
+
+use rayon::prelude::*;
+
+use crate::audit::Findings;
+use crate::audit::checks::cases::own_textures;
+use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
+use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
+use crate::audit::checks::{folders, needs};
+use crate::audit::contents::figures::main_texture;
+use crate::audit::contents::{TextureSummary, tags};
+use crate::audit::plan::{Plan, Step, StepKind, StepPackage};
+use crate::audit::textures::model::{
+    RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
+};
+use crate::manage::Mode;
+use crate::name::fold;
+use crate::registry::{Origin, PackageId, TagKey};
+use crate::{Build, Cause};
+
+pub(super) static CHECK: Check = Check {
+    wants: &[needs::cook, |build| needs::texture_contents(build, needs::ONLY_REGISTRY)],
+    finder: Some(Finder {
+        key: "textures",
+        title: "Oversized or uncompressed textures",
+        advice: "Set a Maximum Texture Size or a compressed format. Sides that are not multiples of 4 cannot be compressed.",
+        find: find,
+        lists_references: false,
+    }),
+    fixes: &[
+        Fix { kind: FORMAT, harm: 70, propose: compress },
+        Fix { kind: CAP, harm: 80, propose: |ledger| cap(ledger, 2048) },
+        Fix { kind: CAP, harm: 90, propose: |ledger| cap(ledger, 1024) },
+    ],
+    ..Check::EMPTY
+};
+
+const FORMAT: StepKind =
+    StepKind { key: "texture_format", title: "Uncompressed textures", class: "Widget" };
+const CAP: StepKind = StepKind { key: "texture_cap", title: "Large textures", class: "Texture2D" };
+
+/// Where only the registry tells, a texture must be larger, since its header counts too.
+const MIN_GUESSED_BYTES: u64 = 2 << 20;
+const MAX_PIXELS: u64 = 4096 * 4096;
+/// The best block formats take 1 byte, and mipmaps add a third.
+const MAX_BYTES_PER_PIXEL: u64 = 3;
+
+fn setting(build: &Build, package: PackageId) -> String {
+    tags::texture_compression(build, package)
+        .map(|setting| format!(" ({setting})"))
+        .unwrap_or_default()
+}
+
+fn find(build: &Build) -> Vec<Evidence> {
+    let filter = build.registry().tag_key("Filter");
+    let evidence = |package: PackageId| {
+        let (fault, note) = match main_texture(build, package) {
+            Ok(Some(texture)) => from_pixels(build, package, texture)?,
+            _ => from_registry(build, package)?,
+        };
+        let leeway = Leeway::of(build, &filter, package, fault != Fault::OddSides);
+        let may_change =
+            if fault == Fault::Oversized { leeway.may_cap } else { leeway.may_compress };
+        may_change.then(|| Evidence { package, bytes: build.registry().size(package), note })
+    };
+    own_textures(build).filter_map(evidence).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fault {
+    Uncompressed,
+    /// It is uncompressed, and a side is no multiple of 4.
+    OddSides,
+    Oversized,
+}
+
+fn uncompressed(width: u32, height: u32) -> Fault {
+    if width.is_multiple_of(4) && height.is_multiple_of(4) {
+        Fault::Uncompressed
+    } else {
+        Fault::OddSides
+    }
+}
+
+fn from_pixels(
+    build: &Build,
+    package: PackageId,
+    texture: &TextureSummary,
+) -> Option<(Fault, String)> {
+    let ((width, height), format) = (texture.size(), texture.format());
+    // One byte a pixel is what the best block formats take too.
+    if !format.is_compressed()
+        && format.block_bytes() > 1
+        && texture.bytes() >= MIN_UNCOMPRESSED_BYTES
+    {
+        return Some((
+            uncompressed(width, height),
+            format!("{} is uncompressed{}", texture.description(), setting(build, package)),
+        ));
+    }
+    (u64::from(width) * u64::from(height) > MAX_PIXELS)
+        .then(|| (Fault::Oversized, format!("{} is larger than 4096x4096", texture.description())))
+}
+
+fn from_registry(build: &Build, package: PackageId) -> Option<(Fault, String)> {
+    let registry = build.registry();
+    let size = registry.size(package).filter(|&size| size >= MIN_GUESSED_BYTES)?;
+    let (width, height) = tags::source_dimensions(build, package)
+        .filter(|_| build.class_of(package) == "Texture2D")?;
+    let pixels = u64::from(width) * u64::from(height);
+    if size / pixels >= MAX_BYTES_PER_PIXEL && registry.size_origin() != Some(Origin::Source) {
+        let density = size as f64 / pixels as f64;
+        let note =
+            format!("{width}x{height} at {density:.1} bytes a pixel{}", setting(build, package));
+        return Some((uncompressed(width, height), note));
+    }
+    // The tag gives the source's size, which the cook may have scaled down.
+    (pixels > MAX_PIXELS && size >= pixels / 2)
+        .then(|| (Fault::Oversized, format!("{width}x{height} is larger than 4096x4096")))
+}
+
+/// Textures in these groups hold data or are drawn pixel for pixel, so any change shows as a fault.
+const EXACT_GROUPS: [&str; 9] = [
+    "2D Pixels",
+    "8BitData",
+    "16BitData",
+    "Bokeh",
+    "ColorLookupTable",
+    "IESLightProfile",
+    "RenderTarget",
+    "Terrain_Heightmap",
+    "Terrain_Weightmap",
+];
+/// The same for these compression settings.
+const EXACT_SETTINGS: [&str; 6] = [
+    "VectorDisplacementmap",
+    "Displacementmap",
+    "DistanceFieldFont",
+    "Half Float",
+    "Single Float",
+    "HDR High Precision",
+];
+/// These fill the screen, so a cap shows at once.
+const UNCAPPED_GROUPS: [&str; 2] = ["UI", "Skybox"];
+/// Compressing a smaller texture is not worth its loss of quality.
+const MIN_UNCOMPRESSED_BYTES: u64 = 256 << 10;
+
+const BULK_EDIT: &str = "Export this step as a collection, select its textures in the Content Browser, and choose \
+                         Asset Actions > Edit Selection in Property Matrix.";
+
+/// The changes that would not break a texture, as far as its settings and its users tell.
+#[derive(Clone, Copy, Default)]
+struct Leeway {
+    may_compress: bool,
+    may_cap: bool,
+}
+
+impl Leeway {
+    fn of(build: &Build, filter: &TagKey, package: PackageId, has_whole_blocks: bool) -> Self {
+        let registry = build.registry();
+        let [group, setting] =
+            [tags::texture_group(build, package), tags::texture_compression(build, package)]
+                .map(Option::unwrap_or_default);
+        let filter = registry.tag(package, filter).unwrap_or_default();
+        let cuts_by_pixel =
+            |user| ["Paper", "Font"].iter().any(|start| build.class_of(user).starts_with(start));
+        if fold::is_any(&group, &EXACT_GROUPS)
+            || fold::is_any(&setting, &EXACT_SETTINGS)
+            || filter.ends_with("Nearest")
+            || registry.needed_by(package).any(cuts_by_pixel)
+        {
+            return Self::default();
+        }
+        // With another setting, something that the registry does not show has kept it uncompressed.
+        let is_by_setting = ["", "UserInterface2D", "HDR"].contains(&&*setting);
+        Self {
+            may_compress: is_by_setting || !has_whole_blocks,
+            may_cap: ["Texture2D", "TextureCube"].contains(&build.class_of(package))
+                && !fold::is_any(&group, &UNCAPPED_GROUPS)
+                && setting != "UserInterface2D",
+        }
+    }
+}
+
+/// The models of the textures that a step may change, of those that are `wanted`.
+fn candidates<'a>(
+    ledger: &mut Ledger<'a>,
+    wanted: impl Fn(&TextureModel<'_>) -> bool + Sync,
+    allows: fn(Leeway) -> bool,
+) -> Vec<TextureModel<'a>> {
+    let (build, contents) = (ledger.build, ledger.contents);
+    let is_open = |&package: &PackageId| {
+        !ledger.is_engines(package) && !ledger.is_kept(package) && is_texture_asset(build, package)
+    };
+    let textures = Vec::from_iter(ledger.remaining().filter(is_open));
+    let models: Vec<_> = textures
+        .par_iter()
+        .filter_map(|&one| TextureModel::of(build, Some(contents), one))
+        .collect();
+    if let unpriced @ 1.. = textures.len() - models.len() {
+        let reason = format!(
+            "Of {} textures, {unpriced} could not be priced, for lack of their mips or dimensions. {}",
+            textures.len(),
+            Cause::PackageFiles.explanation()
+        );
+        ledger.could_not_check(CAP, reason);
+    }
+    let filter = build.registry().tag_key("Filter");
+    let leeway = |model: &TextureModel<'_>| {
+        Leeway::of(build, &filter, model.package, model.has_whole_blocks())
+    };
+    models.into_par_iter().filter(|model| wanted(model) && allows(leeway(model))).collect()
+}
+
+/// What a further change takes from each texture, and whether that is an estimate.
+fn rows<'a>(
+    ledger: &Ledger<'a>,
+    change: TextureChange,
+    models: impl Iterator<Item = TextureModel<'a>>,
+) -> Vec<(StepPackage, bool)> {
+    let row = |model: TextureModel<'_>| {
+        let so_far = ledger.texture_changes.get(&model.package).copied().unwrap_or_default();
+        let [before, after] = [so_far, so_far.and(change)]
+            .map(|change| model.saved(ledger.build, ledger.measure, change));
+        // An earlier step may have dropped some copies, which then shrink no more.
+        let with_all_copies =
+            ledger.sizes.of_package(model.package).counted().saturating_sub(before.counted());
+        let less = u128::from(after.number()?.saturating_sub(before.counted()))
+            * u128::from(ledger.left(model.package));
+        let row =
+            ledger.reduction(model.package, (less / u128::from(with_all_copies.max(1))) as u64);
+        (row.saved_bytes > 0).then_some((row, after.is_partial()))
+    };
+    models.filter_map(row).collect()
+}
+
+struct Remedy {
+    name: &'static str,
+    title: &'static str,
+    fits: fn(&TextureModel<'_>) -> bool,
+    how: &'static str,
+    risk: &'static str,
+}
+
+const REMEDIES: [Remedy; 3] = [
+    Remedy {
+        name: "colour",
+        title: "Compress the uncompressed colour textures",
+        fits: |model| model.uncompressed == Some(RGBA8) && model.has_whole_blocks(),
+        how: "Set Compression Settings to BC7.",
+        risk: "BC7 is close to the original, but not the same. Look at fine text, thin lines and smooth gradients.",
+    },
+    Remedy {
+        name: "hdr",
+        title: "Compress the uncompressed HDR textures",
+        fits: |model| model.uncompressed == Some(RGBA16F) && model.has_whole_blocks(),
+        how: "Set Compression Settings to HDR Compressed.",
+        risk: "That format has no alpha and no negative values. Leave out any texture that holds data, \
+               such as a vertex animation, and look at skies for banding.",
+    },
+    Remedy {
+        name: "odd-sides",
+        title: "Resize the textures that cannot be compressed",
+        fits: |model| model.uncompressed == Some(RGBA8) && !model.has_whole_blocks(),
+        how: "A side that is no multiple of 4 keeps a texture uncompressed. First resize or pad each source to \
+              multiples of 4, and reimport it. Then set Compression Settings to BC7.",
+        risk: "Padding moves a picture by up to 3 pixels. Look at each where it is drawn, and at fine text.",
+    },
+];
+
+fn compress(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
+    let change = TextureChange { max_size: None, compress: true };
+    let is_worthwhile = |model: &TextureModel<'_>| {
+        model.uncompressed.is_some() && model.cooked_bytes >= MIN_UNCOMPRESSED_BYTES
+    };
+    let models = candidates(ledger, is_worthwhile, |leeway| leeway.may_compress);
+    let proposal = |remedy: &Remedy| {
+        let rows = rows(ledger, change, models.iter().copied().filter(remedy.fits));
+        let packages = rows.iter().map(|(row, _)| *row).collect();
+        let mut step = Step::new(FORMAT, remedy.name, remedy.title.to_owned(), packages);
+        (step.how, step.risk) = (format!("{BULK_EDIT} {}", remedy.how), remedy.risk.to_owned());
+        if rows.iter().any(|(_, is_modelled)| *is_modelled) {
+            step.mark_as_modelled();
+        }
+        Proposal { step, effect: SideEffect::ChangesTextures(change) }
+    };
+    REMEDIES.iter().map(proposal).collect()
+}
+
+fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
+    let change = TextureChange { max_size: Some(side), compress: false };
+    let is_larger =
+        |model: &TextureModel<'_>| model.has_mips() && model.size.0.max(model.size.1) > side;
+    let models = candidates(ledger, is_larger, |leeway| leeway.may_cap);
+    let rows = rows(ledger, change, models.into_iter());
+    let estimated: foldhash::HashSet<PackageId> =
+        rows.iter().filter(|(_, is_modelled)| *is_modelled).map(|(row, _)| row.package).collect();
+    let proposal = |(folder, rows): folders::Share<'_>| {
+        let textures = crate::size_text::counted(rows.len(), "texture");
+        let title = format!("Cap {textures} in {} at {side}", folder.unwrap_or("other folders"));
+        let is_modelled = rows.iter().any(|row| estimated.contains(&row.package));
+        let mut step =
+            Step::new(CAP, &format!("{side}:{}", folder.unwrap_or("others")), title, rows);
+        step.how = format!(
+            "{BULK_EDIT} Set Maximum Texture Size to {side}. The sources keep their full size."
+        );
+        step.risk = "Look at what the camera gets close to, at large surfaces that do not tile, and at atlases \
+                     and flipbooks. Protect those that suffer."
+            .to_owned();
+        if is_modelled {
+            step.mark_as_modelled();
+        }
+        Proposal { step, effect: SideEffect::ChangesTextures(change) }
+    };
+    let rows = rows.into_iter().map(|(row, _)| row).collect();
+    folders::split(ledger.build.registry(), rows, ledger.min_bytes)
+        .into_iter()
+        .map(proposal)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audit::checks::tests::found;
+    use crate::fixture::{self, *};
+
+    const MB: i64 = 1024 * KB;
+
+    #[test]
+    fn textures_are_judged_by_their_cooked_bytes() {
+        let mut cook = fixture::shooter();
+        for (name, size, sides) in [
+            ("Raw", 4, "1024x1024"),
+            ("Huge", 43, "8192x8192"),
+            ("Scaled", 3, "8192x8192"),
+            ("Usual", 22, "4096x4096"),
+        ] {
+            cook.add(&format!("/Game/{name}"), "Texture2D", size * MB).tag("Dimensions", sides);
+        }
+        assert_eq!(
+            found(&cook, &CHECK),
+            [
+                "Huge 44032: 8192x8192 is larger than 4096x4096",
+                "Raw 4096: 1024x1024 at 4.0 bytes a pixel"
+            ]
+        );
+        let findings = Findings::so_far(&cook.open(Mode::Auto)).found;
+        assert_eq!(
+            Vec::from_iter(findings.iter().map(|finding| finding.finder.key)),
+            ["textures", "duplicated"]
+        );
+    }
+
+    #[test]
+    fn textures_that_the_plan_spares_are_no_finding() {
+        let mut cook = fixture::shooter();
+        for (name, tag, value) in [
+            ("Wall", "LODGroup", "TEXTUREGROUP_World"),
+            ("Hero", "Filter", "TF_Nearest"),
+            ("Tiles", "LODGroup", "TEXTUREGROUP_Pixels2D"),
+        ] {
+            cook.add(&format!("/Game/{name}"), "Texture2D", 4 * MB)
+                .tag("Dimensions", "1024x1024")
+                .tag("CompressionSettings", "TC_EditorIcon")
+                .tag(tag, value);
+        }
+        assert_eq!(
+            found(&cook, &CHECK),
+            ["Wall 4096: 1024x1024 at 4.0 bytes a pixel (UserInterface2D)"]
+        );
+        let build = cook.open(Mode::Auto);
+        let plan = Plan::of(&build, &Default::default(), &Default::default()).unwrap();
+        let changed = plan.steps.iter().flat_map(|step| &step.packages);
+        assert_eq!(
+            Vec::from_iter(changed.map(|row| build.registry().name(row.package))),
+            ["/Game/Wall"]
+        );
+    }
+}

@@ -1,0 +1,68 @@
+//! The evidence that several checks need. Each function is a [`Need`](super::check::Need).
+
+use super::cases::cooked;
+use crate::audit::contents;
+use crate::audit::contents::figures::{has_pixel_class, main_texture};
+use crate::registry::{Origin, PackageId};
+use crate::{Build, Cause};
+
+pub(super) const ONLY_REGISTRY: &str =
+    ", so only the registry's tags and sizes were used for those";
+
+pub(super) fn graph(build: &Build) -> Option<String> {
+    (!build.registry().has_graph()).then(|| Cause::Graph.explanation().to_owned())
+}
+
+pub(super) fn sizes(build: &Build) -> Option<String> {
+    (!build.registry().has_sizes()).then(|| Cause::Sizes.explanation().to_owned())
+}
+
+pub(super) fn chunks(build: &Build) -> Option<String> {
+    let has_none = cooked(build).all(|package| build.management().chunks(package).is_empty());
+    has_none.then(|| {
+        "The build records no chunks. Open a cook or a staged build that has them.".to_owned()
+    })
+}
+
+pub(super) fn cook(build: &Build) -> Option<String> {
+    (build.registry().size_origin() == Some(Origin::Source))
+        .then(|| "The project has not been cooked. Cook it, and open it again.".to_owned())
+}
+
+/// `instead` says what the check does with those that were not read.
+pub(super) fn texture_contents(build: &Build, instead: &str) -> Option<String> {
+    let textures = own(build).filter(|&package| has_pixel_class(build, package));
+    unread(textures.map(|package| main_texture(build, package).err()), "texture", instead)
+}
+
+pub(super) fn media_contents(build: &Build) -> Option<String> {
+    let is_media = |&package: &PackageId| {
+        has_pixel_class(build, package)
+            || ["SoundWave", "StaticMesh"].contains(&build.class_of(package))
+    };
+    let media = own(build).filter(is_media);
+    unread(media.map(|package| contents::summary(build, package).err()), "asset", ONLY_REGISTRY)
+}
+
+fn own(build: &Build) -> impl Iterator<Item = PackageId> {
+    cooked(build)
+        .filter(|&package| !build.is_engine_content(package) && !build.takes_no_room(package))
+}
+
+/// How many of some packages were not looked into, and why the first was not.
+fn unread(
+    reasons: impl Iterator<Item = Option<Cause>>,
+    what: &str,
+    instead: &str,
+) -> Option<String> {
+    let (mut all, mut unread, mut first) = (0, 0, None);
+    for reason in reasons {
+        (all, unread, first) = (all + 1, unread + usize::from(reason.is_some()), first.or(reason));
+    }
+    let how_many = if unread == all {
+        format!("No {what} was looked into")
+    } else {
+        format!("Of {all} {what}s, {unread} could not be looked into")
+    };
+    Some(format!("{how_many}{instead}. {}", first?.explanation()))
+}

@@ -1,0 +1,86 @@
+//! The memory of a package with all that it loads, and of the package alone.
+
+use super::loads::{Loads, own_memory};
+use crate::audit::Measure::{self, FullyStreamed, Resident};
+use crate::audit::contents;
+use crate::audit::figure::Batch;
+use crate::audit::figure::definition::Figure;
+use crate::caveat::Input;
+use crate::registry::PackageId;
+use crate::{Build, Cause, Value};
+
+pub(crate) static RESIDENT: Figure = Figure {
+    key: "resident_bytes",
+    title: "Resident",
+    help: "The least memory that loading this asset takes: the headers, exports and inline mips of its \
+           package and of all that it reaches by hard references. It is worked out from files, and not \
+           measured on a device.",
+    search_name: Some("resident"),
+    width: 98.0,
+    reads: &[Input::Imports, Input::OwnSize],
+    only_grows: true,
+    of_package: |build, package| with_all_that_loads(build, package, Resident),
+    pass: Some(&contents::PASS),
+    batch: Some(Batch {
+        prepare: |build, packages| prepare(build, packages, Resident),
+        is_ready: |build, package| is_ready(build, package, Resident),
+    }),
+    ..Figure::USUAL
+};
+
+pub(crate) static FULLY_STREAMED: Figure = Figure {
+    key: "fully_streamed_bytes",
+    title: "Fully Streamed",
+    help: "Resident, with every streamed mip and all other bulk data too. Of several texture formats \
+           one counts. It is worked out from files, and not measured on a device.",
+    search_name: Some("streamed"),
+    width: 134.0,
+    reads: &[Input::Imports, Input::OwnSize],
+    only_grows: true,
+    of_package: |build, package| with_all_that_loads(build, package, FullyStreamed),
+    pass: Some(&contents::PASS),
+    batch: Some(Batch {
+        prepare: |build, packages| prepare(build, packages, FullyStreamed),
+        is_ready: |build, package| is_ready(build, package, FullyStreamed),
+    }),
+    ..Figure::USUAL
+};
+
+pub(crate) static EXCLUSIVE_RESIDENT: Figure = Figure {
+    key: "exclusive_resident_bytes",
+    title: "Exclusive Resident",
+    help: "Resident for this package alone. The column adds up.",
+    width: 156.0,
+    reads: &[Input::OwnSize],
+    only_grows: true,
+    of_package: |build, package| own_memory(build, package, Resident),
+    pass: Some(&contents::PASS),
+    ..Figure::USUAL
+};
+
+pub(crate) static EXCLUSIVE_FULLY_STREAMED: Figure = Figure {
+    key: "exclusive_fully_streamed_bytes",
+    title: "Exclusive Fully Streamed",
+    help: "Fully Streamed for this package alone. The column adds up.",
+    width: 192.0,
+    reads: &[Input::OwnSize],
+    only_grows: true,
+    of_package: |build, package| own_memory(build, package, FullyStreamed),
+    pass: Some(&contents::PASS),
+    ..Figure::USUAL
+};
+
+fn with_all_that_loads(build: &Build, package: PackageId, measure: Measure) -> Value {
+    Loads::known(build)
+        .map_or(Value::Unknown(Cause::NotRead), |loads| loads.memory(build, package, measure))
+}
+
+fn prepare(build: &Build, packages: &mut dyn Iterator<Item = PackageId>, measure: Measure) {
+    if let Some(loads) = Loads::known(build) {
+        loads.prepare(build, measure, packages);
+    }
+}
+
+fn is_ready(build: &Build, package: PackageId, measure: Measure) -> bool {
+    Loads::known(build).is_some_and(|loads| loads.is_ready(build, package, measure))
+}
