@@ -48,12 +48,11 @@ mod problem;
 mod progress;
 mod project;
 pub mod registry;
-pub mod report;
+mod report;
 pub mod sample;
 mod save;
 
-#[doc(hidden)]
-pub mod history;
+mod history;
 mod quantity;
 mod size_text;
 mod snapshot;

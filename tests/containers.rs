@@ -310,8 +310,11 @@ fn the_headers_in_an_unreal_4_container_give_names_classes_and_imports() {
         );
     }
     let prefab = audit::find(&build, "PD_CPF_BearNest").unwrap().package(&build).unwrap();
-    let saving = cookscope::audit::Saving::of(&build, &[prefab]).unwrap();
-    assert!(saving.packages.len() > 1, "it imports some of the meshes");
+    let mut query = Query::new([Source::Named([registry.name(prefab).into_owned()].into())]);
+    query.sort = "retained_bytes".parse().unwrap();
+    let retained =
+        Table::new(&build, &query).unwrap().cells(&build, &query.sort).next().unwrap().number();
+    assert!(retained > registry.size(prefab), "it imports some of the meshes");
 }
 
 #[test]

@@ -191,22 +191,22 @@ fn exported_lines_appended_to_each_real_settings_file_give_the_what_ifs_result()
     edits.save(folder.path().join("saved.json")).unwrap();
     let rows = |options: &OpenOptions| {
         let build = open("toontanks", options);
-        let (table, mut lines) =
-            (Table::new(&build, &Query::new([Source::All])).unwrap(), Vec::new());
+        let table = Table::new(&build, &Query::new([Source::All])).unwrap();
         let cells = |column: Column| {
             column.read(&build, &Progress::default()).unwrap();
             format!("{:?}", Vec::from_iter(table.cells(&build, &column)))
         };
         let text = Vec::from_iter(Column::built_in().map(cells));
-        cookscope::report::write_ini_lines(&mut lines, build.management()).unwrap();
-        (text, String::from_utf8(lines).unwrap())
+        let lines = build.management().ini_lines().iter().map(|lines| lines.text.as_str());
+        (text, Vec::from_iter(lines).join("\n"))
     };
     let mut changed = 0;
     for ini in settings_files() {
         let mut options = OpenOptions::default();
         (options.ini, options.management) = (Some(ini.clone()), Mode::Computed);
         let before = rows(&options).0;
-        options.what_if = Some(Edits::load(folder.path().join("saved.json")).unwrap());
+        options.what_if =
+            Some(Edits::load(folder.path().join("saved.json")).map(|(edits, _)| edits).unwrap());
         let (after, lines) = rows(&options);
 
         let mut bytes = std::fs::read(&ini).unwrap();

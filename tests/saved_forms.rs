@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cookscope::audit::{Budget, Column, Query, Source, Table};
+use cookscope::audit::{Column, Query, Source, Table};
 use cookscope::manage::Edits;
 use cookscope::{OpenOptions, Progress, Project};
 
@@ -22,6 +22,14 @@ fn sample() -> tempfile::TempDir {
     let folder = tempfile::Builder::new().prefix("Mon Projet été 日本 ").tempdir().unwrap();
     cookscope::sample::write(folder.path()).unwrap();
     folder
+}
+
+/// What `cookscope check` prints for a budget: its verdicts, and its warnings or its error.
+fn checked(project: &tempfile::TempDir, budget: &Path) -> (String, String) {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_cookscope"));
+    command.args(["check", "--platform", "Windows", "--format", "json", "--budget"]).arg(budget);
+    let output = command.arg(project.path()).output().unwrap();
+    [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap()).into()
 }
 
 /// The builds, and of one of them the warnings and the figures that settings and plugins decide.
@@ -65,14 +73,19 @@ fn budgets_and_what_ifs_read_the_same_in_every_form() {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"),
     );
     let [budget, what_if] = ["budget-v1.toml", "what-if-v1.json"].map(|name| fixtures.join(name));
+    let project = sample();
+    assert!(checked(&project, &budget).0.contains("verdicts"));
     for form in FORMS {
         let saved = |clean: &PathBuf| {
             let path = folder.path().join(clean.file_name().unwrap());
             fs::write(&path, form(&fs::read_to_string(clean).unwrap().replace('\r', ""))).unwrap();
             path
         };
-        assert_eq!(Budget::load(saved(&budget)).unwrap().0, Budget::load(&budget).unwrap().0);
-        assert_eq!(Edits::load(saved(&what_if)).unwrap(), Edits::load(&what_if).unwrap());
+        assert_eq!(checked(&project, &saved(&budget)), checked(&project, &budget));
+        assert_eq!(
+            Edits::load(saved(&what_if)).map(|(edits, _)| edits).unwrap(),
+            Edits::load(&what_if).map(|(edits, _)| edits).unwrap()
+        );
     }
 }
 
@@ -141,12 +154,13 @@ fn bytes_that_are_not_utf8_are_a_warning_in_a_comment_and_an_error_in_a_budgets_
         folder.path().join(name)
     };
     let what_if = saved("a.json", &[b"// ", LATIN_1_COMMENT, br#"{"what_if_version": 1}"#]);
-    assert!(is_about_encoding(&Edits::load_with_warnings(what_if).unwrap().1[0], "a.json"));
+    assert!(is_about_encoding(&Edits::load(what_if).unwrap().1[0], "a.json"));
 
     let budget = saved("b.toml", &[b"# ", LATIN_1_COMMENT, b"total = '1 MB'"]);
-    let (budget, warnings) = Budget::load(budget).unwrap();
-    assert_eq!(budget, Budget::parse("total = '1 MB'").unwrap());
-    assert!(is_about_encoding(&warnings[0], "b.toml"));
+    let project = sample();
+    let (verdicts, warnings) = checked(&project, &budget);
+    assert_eq!(verdicts, checked(&project, &saved("clean.toml", &[b"total = '1 MB'"])).0);
+    assert!(is_about_encoding(&warnings, "b.toml"), "{warnings}");
 
     for entry in [
         &b"forbidden = ['/Game/Caf\xe9']"[..],
@@ -155,7 +169,7 @@ fn bytes_that_are_not_utf8_are_a_warning_in_a_comment_and_an_error_in_a_budgets_
         b"[classes]\n'Caf\xe9' = '1 MB'",
         b"[primary_assets]\n'Map:Caf\xe9*' = '1 MB'",
     ] {
-        let error = Budget::load(saved("c.toml", &[entry])).unwrap_err().to_string();
-        assert!(is_about_encoding(&error, "c.toml"), "{error}");
+        let (verdicts, error) = checked(&project, &saved("c.toml", &[entry]));
+        assert!(verdicts.is_empty() && is_about_encoding(&error, "c.toml"), "{error}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use cookscope::audit::{Column, GroupBy, Query, Source, Table};
+use cookscope::audit::{Column, Query, Source, Table};
 use cookscope::bench::Window;
 use cookscope::{OpenOptions, Progress, Project};
 use egui::{Key, Modifiers};
@@ -41,7 +41,7 @@ pub fn tables(subject: &Subject) -> Result {
     );
 
     let (window, longest_frame) = (&RefCell::new(with_all_rows(subject)), &Cell::new(0.0_f64));
-    let ask = |name: String, sort: Column, search: &'static str, by: Option<GroupBy>| {
+    let ask = |name: String, sort: Column, search: &'static str, by: Option<&'static str>| {
         let run = move || {
             let [time, frame] = window.borrow_mut().ask(sort.clone(), search, by);
             longest_frame.set(longest_frame.get().max(frame));
@@ -71,10 +71,10 @@ pub fn tables(subject: &Subject) -> Result {
     cases.extend(
         SEARCHES.map(|search| ask(format!("search {search}"), Column::DiskBytes, search, None)),
     );
-    for by in [GroupBy::Folder, GroupBy::Class] {
+    for by in ["folder", "class"] {
         let steps = [("group", ""), ("sort, grouped", ""), ("search e, grouped", "e")];
         cases.extend(steps.map(|(step, search)| {
-            ask(format!("{step} by {}", by.key()), Column::DiskBytes, search, Some(by))
+            ask(format!("{step} by {}", by), Column::DiskBytes, search, Some(by))
         }));
     }
     compare(cases);

@@ -11,7 +11,7 @@ use crate::format::package::HeaderAsset;
 use crate::format::pak::Version;
 use crate::format::pak::write::PakWriter;
 use crate::mount::path::ROOT;
-use crate::sample::stage::Filler;
+use crate::sample::filler::Filler;
 use crate::{Build, Progress, Result, save};
 
 /// Writes a Zlib pak for a project called `Game`. Of ten packages, four are streaming textures of 128

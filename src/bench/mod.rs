@@ -11,7 +11,7 @@ mod shapes;
 pub use inside::{look_inside, read_headers_and_exports, write_media};
 pub use iostore::{CHUNKS_IN_A_CONTAINER, write_iostore_game};
 pub use paks::{write_many_files, write_movie, write_noise, write_packages};
-pub use project::{Facts, write_project};
+pub use project::{Facts, Largest, write_project};
 pub use shaders::write_shader_cook;
 pub use shapes::{write_containers, write_cycle, write_plugins, write_shared_core};
 

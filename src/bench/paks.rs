@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::format::package::{self, Dependency, HeaderAsset};
-use crate::format::pak::{Version, write::PakWriter};
+use crate::format::pak::Version;
+use crate::format::pak::write::PakWriter;
 use crate::mount::path::ROOT;
-use crate::sample::stage::Filler;
+use crate::sample::filler::Filler;
 use crate::{Result, save};
 
 /// Writes `/Game/P0` and so on for a project called `Game`, with Zlib. Each has up to 6 imports, some

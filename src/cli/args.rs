@@ -61,11 +61,15 @@ pub(super) enum Command {
         assets: Vec<String>,
     },
     #[command(flatten)]
-    Insight(super::insight::Insight),
+    Links(super::links::Links),
+    /// List what is probably wrong with a build, by the bytes at stake
+    Findings(Target),
+    #[command(flatten)]
+    Compare(super::compare::Compare),
     #[command(flatten)]
     Remedy(super::plan::Remedy),
     #[command(flatten)]
-    Gate(super::gate::Gate),
+    Budgeting(super::budget::Budgeting),
     /// List a build's size over time, from its snapshots
     History(super::history::HistoryArguments),
     /// List the rules with the chunks and cooks that they give, and what a what-if changes

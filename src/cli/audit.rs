@@ -9,7 +9,10 @@ use super::options::Target;
 use super::{Failure, terminal};
 use crate::Build;
 use crate::audit::{self, Cells, Column, Node, Query, Source, Table, contents, search_examples};
-use crate::report::{self, Format, number};
+use crate::report::groups::GroupsAnswer;
+use crate::report::references::ReferencesAnswer;
+use crate::report::table::TableAnswer;
+use crate::report::{Answer, Format, number};
 
 /// The keys of the columns that are written unless others are asked for.
 const CSV_COLUMNS: &str = "name class disk_bytes exclusive_disk_bytes total_usage chunks";
@@ -90,7 +93,7 @@ pub(super) fn refs(
 ) -> Result<(), Failure> {
     let (_, build) = opener.open(&target.path)?;
     let node = audit::find(&build, asset)?;
-    Ok(report::write_references(out, &build, node, *depth as usize, opener.shared.format())?)
+    Ok(ReferencesAnswer::of(&build, node, *depth as usize).write(out, opener.shared.format())?)
 }
 
 pub(super) fn run(
@@ -174,13 +177,12 @@ pub(super) fn run(
         );
     }
     if let Some(groups) = groups {
-        return Ok(report::write_groups(
-            out,
+        return Ok(GroupsAnswer(
             &groups[..groups.len().min(arguments.limit.unwrap_or(usize::MAX))],
-            format,
-        )?);
+        )
+        .write(out, format)?);
     }
-    Ok(report::write_table(out, build, table.rows(), cells, format)?)
+    Ok(TableAnswer { build, rows: table.rows(), cells }.write(out, format)?)
 }
 
 fn columns(build: &Build, arguments: &Audit, format: Format) -> crate::Result<Vec<Column>> {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::opened::Opener;
 use super::{Failure, terminal};
-use crate::audit::{Budget, Diff, Patch, Platforms, Verdict};
+use crate::audit::{Budget, Patch, Platforms, Verdict};
 use crate::{Build, BuildInfo, Project};
 
 #[derive(Debug, Args)]
@@ -17,9 +17,9 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub fn patch(&self, diff: &Diff, old: &Build, new: &Build) -> crate::Result<Patch> {
+    pub fn patch(&self, old: &Build, new: &Build) -> crate::Result<Patch> {
         terminal::with_progress(|progress| {
-            let patch = Patch::from_diff(diff, old, new, progress)?;
+            let patch = Patch::of(old, new, progress)?;
             if self.no_blocks { Ok(patch) } else { patch.with_blocks(old, new, progress) }
         })
     }

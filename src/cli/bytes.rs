@@ -4,10 +4,12 @@ use std::io::Write;
 use std::path::Path;
 
 use super::opened::Opener;
-use super::{Failure, insight, terminal};
+use super::{Failure, assets, terminal};
 use crate::audit::{BuildSize, Shaders};
 use crate::mount::FileClass;
-use crate::report;
+use crate::report::Answer;
+use crate::report::shaders::ShadersAnswer;
+use crate::report::size::SizeAnswer;
 
 pub(super) fn size(
     out: &mut dyn Write,
@@ -17,13 +19,8 @@ pub(super) fn size(
 ) -> Result<(), Failure> {
     let (_, build) = opener.open(path)?;
     let size = terminal::with_progress(|progress| BuildSize::of(&build, progress))?;
-    Ok(report::write_size(
-        out,
-        &build,
-        &size,
-        depth.map(|depth| depth as usize),
-        opener.shared.format(),
-    )?)
+    Ok(SizeAnswer { build: &build, size: &size, depth: depth.map(|depth| depth as usize) }
+        .write(out, opener.shared.format())?)
 }
 
 pub(super) fn shaders(
@@ -38,13 +35,13 @@ pub(super) fn shaders(
             return Err("to look at one asset's shaders, give the build and not a library".into());
         }
         let shaders = terminal::with_progress(|progress| Shaders::of_library(path, progress))?;
-        return Ok(report::write_shaders(out, None, &shaders, format)?);
+        return Ok(ShadersAnswer { build: None, shaders: &shaders, only: None }.write(out, format)?);
     }
     let (_, build) = opener.open(path)?;
-    let package = asset.map(|asset| insight::package(&build, asset)).transpose()?;
+    let package = asset.map(|asset| assets::package(&build, asset)).transpose()?;
     let shaders = terminal::with_progress(|progress| build.shaders(progress))?;
     let Some(package) = package else {
-        return Ok(report::write_shaders(out, Some(&build), shaders, format)?);
+        return Ok(ShadersAnswer { build: Some(&build), shaders, only: None }.write(out, format)?);
     };
     let only = shaders.of_package(package).ok_or_else(|| {
         let name = build.registry().name(package);
@@ -52,5 +49,5 @@ pub(super) fn shaders(
             "no shaders were found for {name}. A material instance usually uses those of its parent"
         ))
     })?;
-    Ok(report::write_package_shaders(out, &build, shaders, only, format)?)
+    Ok(ShadersAnswer { build: Some(&build), shaders, only: Some(only) }.write(out, format)?)
 }

@@ -8,7 +8,9 @@ use super::args::{Arguments, Command};
 use super::opened::Opener;
 use super::options::CommonOptions;
 use super::{Failure, audit, bytes, files, load, rules, terminal};
-use crate::{report, sample};
+use crate::report::Answer;
+use crate::report::info::InfoAnswer;
+use crate::sample;
 
 pub(super) fn run(command: &Command, shared: &CommonOptions) -> Result<(), Failure> {
     let opener = Opener::new(shared);
@@ -29,7 +31,7 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         }
         Command::Info(target) => {
             let (project, build) = opener.open(&target.path)?;
-            report::write_info(&mut out, &project, &build, shared.format())?;
+            InfoAnswer::of(&project, &build).write(&mut out, shared.format())?;
         }
         Command::Audit(arguments) => audit::run(&mut out, arguments, opener)?,
         Command::Refs(arguments) => audit::refs(&mut out, arguments, opener)?,
@@ -46,9 +48,11 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         Command::Memory { target, assets } => {
             super::inspect::memory(&mut out, &target.path, assets, opener)?
         }
-        Command::Insight(command) => super::insight::run(&mut out, command, opener)?,
+        Command::Links(command) => super::links::run(&mut out, command, opener)?,
+        Command::Findings(target) => super::plan::findings(&mut out, target, opener)?,
+        Command::Compare(command) => super::compare::run(&mut out, command, opener)?,
         Command::Remedy(command) => super::plan::run(&mut out, command, opener)?,
-        Command::Gate(command) => super::gate::run(&mut out, command, opener)?,
+        Command::Budgeting(command) => super::budget::run(&mut out, command, opener)?,
         Command::History(arguments) => super::history::run(&mut out, arguments, opener)?,
         Command::Load(arguments) => {
             load::run(&mut out, &opener.open(&arguments.path)?.1, arguments, shared.format())?

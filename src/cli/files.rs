@@ -11,7 +11,9 @@ use super::{Failure, terminal};
 use crate::Error;
 use crate::mount::{Extracted, MountEngine, Overwrite};
 use crate::problem::{self, Problem};
-use crate::report::{self, number};
+use crate::report::files::FilesAnswer;
+use crate::report::mounts::MountsAnswer;
+use crate::report::{Answer, number};
 
 /// How many causes for which files were not extracted are named.
 const MAX_NAMED: usize = 20;
@@ -75,7 +77,7 @@ pub(super) fn list(
     if let Some(pattern) = pattern.as_ref().filter(|_| files.is_empty()) {
         terminal::say("warning", &format!("No path matches {pattern}."));
     }
-    Ok(report::write_files(out, &files, *all, opener.shared.format())?)
+    Ok(FilesAnswer { files: &files, all: *all }.write(out, opener.shared.format())?)
 }
 
 pub(super) fn cat(
@@ -93,7 +95,7 @@ pub(super) fn cat(
 }
 
 pub(super) fn mounts(out: &mut dyn Write, path: &Path, opener: &Opener<'_>) -> Result<(), Failure> {
-    Ok(report::write_mounts(out, &mount(path, opener)?, opener.shared.format())?)
+    Ok(MountsAnswer::of(&mount(path, opener)?).write(out, opener.shared.format())?)
 }
 
 pub(super) fn extract(
@@ -109,7 +111,7 @@ pub(super) fn extract(
     opener.prepare_to_write(out)?;
     let inputs = opener.input_files();
     let done = terminal::with_progress(|progress| {
-        Extracted::write_sparing(&files, out, overwrite, &inputs, progress)
+        Extracted::write(&files, out, overwrite, &inputs, progress)
     })?;
     terminal::say(
         "note",

@@ -11,6 +11,8 @@ use super::{Failure, terminal};
 use crate::audit::Budget;
 use crate::history::stack::StackBy;
 use crate::history::{History, Presence};
+use crate::report::Answer;
+use crate::report::history::HistoryAnswer;
 use crate::{report, save};
 
 #[derive(Debug, Args)]
@@ -78,5 +80,6 @@ pub(super) fn run(
         report::save_history_chart(file, &history, asset.as_ref(), arguments.by, budget.as_ref())?;
         terminal::say("note", &format!("wrote {}", file.display()));
     }
-    Ok(report::write_history(out, &history, asset.as_ref(), opener.shared.format())?)
+    Ok(HistoryAnswer { history: &history, asset: asset.as_ref() }
+        .write(out, opener.shared.format())?)
 }

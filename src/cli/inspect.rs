@@ -7,10 +7,13 @@ use clap::Args;
 
 use super::opened::Opener;
 use super::options::Target;
-use super::{Failure, insight, terminal};
+use super::{Failure, assets, terminal};
+use crate::Build;
 use crate::audit::contents;
 use crate::audit::memory::Memory;
-use crate::{Build, report};
+use crate::report::Answer;
+use crate::report::contents::ContentsAnswer;
+use crate::report::memory::MemoryAnswer;
 
 #[derive(Debug, Args)]
 pub(super) struct Inspect {
@@ -35,9 +38,10 @@ pub(super) fn run(
     if let Some(saved) = arguments.png.save(&build, &arguments.assets, opener) {
         return saved;
     }
-    let inspect = |asset: &String| Ok(build.inspect(insight::package(&build, asset)?)?);
+    let inspect = |asset: &String| Ok(build.inspect(assets::package(&build, asset)?)?);
     let packages = arguments.assets.iter().map(inspect).collect::<Result<Vec<_>, Failure>>()?;
-    Ok(report::write_contents(out, &packages, arguments.cap, opener.shared.format())?)
+    Ok(ContentsAnswer { packages: &packages, cap: arguments.cap }
+        .write(out, opener.shared.format())?)
 }
 
 /// Looks into every package, with progress, and warns of those that could not be read.
@@ -54,10 +58,10 @@ pub(super) fn memory(
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
     let (_, build) = opener.open(path)?;
-    let packages = assets.iter().map(|asset| insight::package(&build, asset));
+    let packages = assets.iter().map(|asset| assets::package(&build, asset));
     let packages = packages.collect::<Result<Vec<_>, _>>()?;
     read_contents(&build)?;
     let memory =
         terminal::with_progress(|progress| Memory::loaded_by(&build, &packages, progress))?;
-    Ok(report::write_memory(out, &build, &memory, opener.shared.format())?)
+    Ok(MemoryAnswer { build: &build, memory: &memory }.write(out, opener.shared.format())?)
 }

@@ -9,7 +9,7 @@ use super::{Failure, terminal};
 use crate::audit::Node;
 use crate::audit::memory::load_simulation;
 use crate::audit::memory::load_simulation::{LoadSimulation, Step};
-use crate::report::{self, Format};
+use crate::report::{self, Answer, Format};
 use crate::{Build, Error, name};
 
 #[derive(Debug, Args)]
@@ -48,7 +48,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let (mut packages, primary) = (Vec::new(), load_simulation::primary_assets(build));
     for name in &arguments.assets {
-        packages.push(super::insight::package(build, name)?);
+        packages.push(super::assets::package(build, name)?);
     }
     for wanted in &arguments.types {
         let known = packages.len();
@@ -91,7 +91,7 @@ pub(super) fn run(
     if simulation.is_from_registry {
         terminal::say("note", report::ESTIMATE_NOTE);
     }
-    report::write_load(out, &simulation, format)?;
+    simulation.write(out, format)?;
     out.flush()?;
     let is_from_registry = simulation.is_from_registry;
     // The process is about to end. To free each package of a large load would take a tenth of its time.

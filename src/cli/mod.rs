@@ -1,16 +1,18 @@
 //! The command line.
 
 mod args;
+mod assets;
 mod audit;
 mod baseline;
+mod budget;
 mod bytes;
 mod commands;
+mod compare;
 mod failure;
 mod files;
-mod gate;
 mod history;
-mod insight;
 mod inspect;
+mod links;
 mod load;
 mod opened;
 mod options;
@@ -22,9 +24,8 @@ mod terminal;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use args::Arguments;
+use clap::Parser;
 use failure::Failure;
 
 /// The exit status for bad usage or unreadable input.

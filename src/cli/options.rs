@@ -164,7 +164,7 @@ impl CommonOptions {
 
     /// Reads the file of `--what-if`, and prints its warnings.
     pub fn load_what_if(&self) -> crate::Result<Option<Edits>> {
-        let loaded = self.what_if.as_ref().map(Edits::load_with_warnings).transpose()?;
+        let loaded = self.what_if.as_ref().map(Edits::load).transpose()?;
         Ok(loaded.map(super::terminal::print_warnings))
     }
 

@@ -1,4 +1,4 @@
-//! The commands that say what to do about a build's size: `plan`, `textures` and `export`.
+//! The commands that say what to do about a build's size: `findings`, `plan`, `textures` and `export`.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -7,12 +7,15 @@ use clap::{Args, Subcommand};
 
 use super::opened::Opener;
 use super::options::{Target, one_of};
-use super::{Failure, insight, inspect, terminal};
+use super::{Failure, assets, inspect, terminal};
 use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::textures::effect::TextureEffect;
-use crate::audit::{Measure, plan};
+use crate::audit::{Findings, Measure, plan};
 use crate::manage::TextureEdit;
-use crate::report::{self, Format, Handoff, number};
+use crate::report::findings::FindingsAnswer;
+use crate::report::plan::PlanAnswer;
+use crate::report::textures::EffectAnswer;
+use crate::report::{self, Answer, Format, Handoff, number};
 use crate::save;
 
 #[derive(Debug, Subcommand)]
@@ -104,7 +107,7 @@ fn plan(
             &format!("wrote {} to {}", number::counted(files.len(), "file"), folder.display()),
         );
     }
-    Ok(report::write_plan(out, build, &plan, format)?)
+    Ok(PlanAnswer { build, plan: &plan }.write(out, format)?)
 }
 
 fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> Result<(), Failure> {
@@ -123,14 +126,14 @@ fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> R
         );
     }
     let build = &opener.open(&target.path)?.1;
-    insight::packages(build, assets)?;
+    assets::packages(build, assets)?;
     inspect::read_contents(build)?;
     let effect = terminal::with_progress(|progress| TextureEffect::of(build, &edits, progress))?;
     // The other formats have a place for these.
     if opener.shared.format() == report::Format::Csv {
         effect.caveats.iter().for_each(|caveat| terminal::say("warning", caveat.message()));
     }
-    Ok(report::write_texture_effect(out, build, &effect, opener.shared.format())?)
+    Ok(EffectAnswer { build, effect: &effect }.write(out, opener.shared.format())?)
 }
 
 pub(super) fn run(
@@ -143,7 +146,7 @@ pub(super) fn run(
         Remedy::Textures(arguments) => textures(out, arguments, opener),
         Remedy::Export { target, assets, form, out: file } => {
             let build = &opener.open(&target.path)?.1;
-            let bytes = form.bytes(build, &insight::packages(build, assets)?)?;
+            let bytes = form.bytes(build, &assets::packages(build, assets)?)?;
             let Some(file) = file else { return Ok(out.write_all(&bytes)?) };
             opener.prepare_to_write(file)?;
             save::refuse_project_file(file)?;
@@ -152,4 +155,21 @@ pub(super) fn run(
             Ok(())
         }
     }
+}
+
+pub(super) fn findings(
+    out: &mut dyn Write,
+    target: &Target,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
+    let format = opener.shared.format();
+    let build = &opener.open(&target.path)?.1;
+    inspect::read_contents(build)?;
+    let findings = terminal::with_progress(|progress| Findings::of(build, progress))?;
+    FindingsAnswer { build, findings: &findings }.write(out, format)?;
+    // JSON and CSV have only findings, so that a program can count them.
+    for check in findings.not_checked.iter().filter(|_| format != Format::Table) {
+        terminal::say("note", &format!("not checked: {}", report::not_checked_text(check)));
+    }
+    Ok(())
 }

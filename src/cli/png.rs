@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::opened::Opener;
-use super::{Failure, insight, terminal};
+use super::{Failure, assets, terminal};
 use crate::audit::contents::pictures::expect_picture;
 use crate::picture::PictureOptions;
 use crate::{Build, save};
@@ -51,7 +51,7 @@ fn save_picture(
     path: &std::path::Path,
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let package = insight::package(build, asset)?;
+    let package = assets::package(build, asset)?;
     let found =
         terminal::with_progress(|progress| expect_picture(build, package, options, progress))?;
     opener.prepare_to_write(path)?;

@@ -7,11 +7,15 @@ use super::opened::Opener;
 use super::{Failure, terminal};
 use crate::audit::{self, Effect};
 use crate::report;
+use crate::report::Answer;
+use crate::report::explanation::ExplanationAnswer;
+use crate::report::rules::RulesAnswer;
 
 pub(super) fn list(out: &mut dyn Write, path: &Path, opener: &Opener<'_>) -> Result<(), Failure> {
     let (_, build) = opener.open(path)?;
     let effect = terminal::with_progress(|progress| Effect::of(&build, progress))?;
-    Ok(report::write_rules(out, &build, &effect, opener.shared.format())?)
+    Ok(terminal::with_progress(|progress| RulesAnswer::of(&build, &effect, progress))?
+        .write(out, opener.shared.format())?)
 }
 
 pub(super) fn as_ini(out: &mut dyn Write, path: &Path, opener: &Opener<'_>) -> Result<(), Failure> {
@@ -33,7 +37,7 @@ pub(super) fn explain(
         _ if !build.registry().has_graph() => "this build has no references",
         None => "it has no package in this build",
         Some(package) => {
-            return Ok(report::write_explanation(out, &build, package, opener.shared.format())?);
+            return Ok(ExplanationAnswer::of(&build, package).write(out, opener.shared.format())?);
         }
     };
     Err(Failure::Message(format!("cannot explain {}: {why_not}", node.full_name(&build))))

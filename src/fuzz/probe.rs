@@ -17,7 +17,21 @@ use crate::audit::{
 use crate::fixture::Files;
 use crate::manage::{Edits, Mode, TextureEdit};
 use crate::mount::{FileSystem, MemorySource, MountEngine};
-use crate::report::{self, Format, Report};
+use crate::report::contents::ContentsAnswer;
+use crate::report::explanation::ExplanationAnswer;
+use crate::report::files::FilesAnswer;
+use crate::report::info::InfoAnswer;
+use crate::report::mounts::MountsAnswer;
+use crate::report::plan::PlanAnswer;
+use crate::report::references::ReferencesAnswer;
+use crate::report::rules::RulesAnswer;
+use crate::report::shaders::ShadersAnswer;
+use crate::report::size::SizeAnswer;
+use crate::report::table::TableAnswer;
+use crate::report::textures::EffectAnswer;
+use crate::report::verdicts::VerdictsAnswer;
+use crate::report::why::{SavingAnswer, WhyAnswer};
+use crate::report::{self, Answer, Format, Report};
 use crate::snapshot::write::encoded_sections;
 use crate::{Build, Progress, Project};
 
@@ -57,7 +71,7 @@ fn open(project: &Project, ask: Ask) -> bool {
     else {
         return false;
     };
-    report::write_info(&mut sink(), project, &build, Format::Json).unwrap();
+    InfoAnswer::of(project, &build).write(&mut sink(), Format::Json).unwrap();
     match ask {
         Ask::Files => {
             files(build.mounts());
@@ -69,7 +83,7 @@ fn open(project: &Project, ask: Ask) -> bool {
             if let Some(download) = download(&build, &Progress::default()).unwrap() {
                 let counted: u64 = download.files.iter().map(|file| file.bytes.counted()).sum();
                 // The input's own index counts only if the input holds nothing but the game.
-                let is_inputs_index = |file: &crate::audit::size::download::DownloadFile| {
+                let is_inputs_index = |file: &crate::audit::size::download_file::DownloadFile| {
                     let above = file.shown.strip_suffix(&file.path).filter(|_| file.file.is_none());
                     above.is_some_and(|above| !above.split('/').any(crate::mount::path::is_archive))
                 };
@@ -90,8 +104,10 @@ fn open(project: &Project, ask: Ask) -> bool {
 }
 
 fn files(engine: &MountEngine) {
-    report::write_mounts(&mut sink(), engine, Format::Table).unwrap();
-    report::write_files(&mut sink(), &engine.listing().matching(""), true, Format::Table).unwrap();
+    MountsAnswer::of(engine).write(&mut sink(), Format::Table).unwrap();
+    FilesAnswer { files: &engine.listing().matching(""), all: true }
+        .write(&mut sink(), Format::Table)
+        .unwrap();
     for file in engine.mounts().iter().flat_map(|mount| mount.files()).take(SOME) {
         let _ = (
             file.read_range(0..SOME_BYTES),
@@ -104,7 +120,7 @@ fn plans(build: &Build) {
     for measure in [Measure::Cooked, Measure::Shipped] {
         let options = PlanOptions { measure: Some(measure), ..PlanOptions::default() };
         if let Ok(plan) = Plan::of(build, &options, &Progress::default()) {
-            report::write_plan(&mut sink(), build, &plan, Format::Table).unwrap();
+            PlanAnswer { build, plan: &plan }.write(&mut sink(), Format::Table).unwrap();
         }
     }
     textures(build, &[TextureEdit { max_size: Some(4), compress: true, ..TextureEdit::default() }]);
@@ -112,7 +128,7 @@ fn plans(build: &Build) {
 
 fn textures(build: &Build, edits: &[TextureEdit]) {
     let effect = TextureEffect::of(build, edits, &Progress::default()).unwrap();
-    report::write_texture_effect(&mut sink(), build, &effect, Format::Table).unwrap();
+    EffectAnswer { build, effect: &effect }.write(&mut sink(), Format::Table).unwrap();
 }
 
 fn figures(build: &Build) {
@@ -127,19 +143,19 @@ fn figures(build: &Build) {
     let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
     let (table, columns) = (Table::new(build, &query).unwrap(), Vec::from_iter(Column::built_in()));
     let cells = Cells::read_all(build, &columns, table.rows(), progress).unwrap();
-    report::write_table(&mut sink(), build, table.rows(), cells, Format::Table).unwrap();
+    TableAnswer { build, rows: table.rows(), cells }.write(&mut sink(), Format::Table).unwrap();
     for by in GroupBy::every() {
         audit::group(build, table.rows(), by, &Progress::default()).unwrap();
         SizeTree::of_packages(build, by, Measure::Cooked, None, &Progress::default()).unwrap();
     }
     for &row in table.rows().iter().take(SOME) {
         Details::of(build, row);
-        report::write_references(&mut sink(), build, row, 3, Format::Table).unwrap();
+        ReferencesAnswer::of(build, row, 3).write(&mut sink(), Format::Table).unwrap();
         let Some(package) = row.package(build) else { continue };
         let why = audit::why(build, package, SOME);
-        report::write_why(&mut sink(), build, package, &why, Format::Table).unwrap();
+        WhyAnswer { build, package, why: &why }.write(&mut sink(), Format::Table).unwrap();
         if let Ok(saving) = Saving::of(build, &[package]) {
-            report::write_saving(&mut sink(), build, &saving, Format::Table).unwrap();
+            SavingAnswer { build, saving: &saving }.write(&mut sink(), Format::Table).unwrap();
         }
     }
 }
@@ -148,9 +164,13 @@ fn figures(build: &Build) {
 pub(super) fn shaders(build: &Build) -> bool {
     let progress = &Progress::default();
     let Ok(shaders) = build.shaders(progress) else { return false };
-    report::write_shaders(&mut sink(), Some(build), shaders, Format::Json).unwrap();
+    ShadersAnswer { build: Some(build), shaders, only: None }
+        .write(&mut sink(), Format::Json)
+        .unwrap();
     for package in shaders.packages().into_iter().take(SOME) {
-        report::write_package_shaders(&mut sink(), build, shaders, package, Format::Table).unwrap();
+        ShadersAnswer { build: Some(build), shaders, only: Some(package) }
+            .write(&mut sink(), Format::Table)
+            .unwrap();
     }
     let _ = crate::audit::shaders::ShaderPatch::of(build, build, progress);
     size(build);
@@ -173,7 +193,8 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
     assert_eq!(SizeTree::of_package(&contents).branches[0].bytes(), contents.bytes);
     assert!(changes(build, build, package, &Progress::default()).unwrap_or_default().is_empty());
     for format in [Format::Table, Format::Csv, Format::Json] {
-        report::write_contents(&mut sink(), std::slice::from_ref(&contents), Some(4), format)
+        ContentsAnswer { packages: std::slice::from_ref(&contents), cap: Some(4) }
+            .write(&mut sink(), format)
             .unwrap();
     }
     for texture in contents.textures.iter().take(SOME) {
@@ -184,7 +205,7 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
 
 fn size(build: &Build) {
     if let Ok(size) = audit::BuildSize::of(build, &Progress::default()) {
-        report::write_size(&mut sink(), build, &size, None, Format::Json).unwrap();
+        SizeAnswer { build, size: &size, depth: None }.write(&mut sink(), Format::Json).unwrap();
     }
 }
 
@@ -197,16 +218,19 @@ fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
     };
     let _ = encoded_sections(build, "Game");
     if let Ok(effect) = Effect::of(build, progress) {
-        report::write_rules(&mut sink(), build, &effect, Format::Table).unwrap();
+        RulesAnswer::of(build, &effect, &Progress::default())
+            .unwrap()
+            .write(&mut sink(), Format::Table)
+            .unwrap();
     }
     report::write_ini_lines(&mut sink(), build.management()).unwrap();
     for package in build.registry().packages().take(SOME) {
-        report::write_explanation(&mut sink(), build, package, Format::Table).unwrap();
+        ExplanationAnswer::of(build, package).write(&mut sink(), Format::Table).unwrap();
     }
 }
 
 pub(super) fn budget(build: &Build, budget: &Budget) {
     let verdicts = budget.checked(build, Some(build));
-    report::write_verdicts(&mut sink(), build, &verdicts, Format::Table).unwrap();
+    VerdictsAnswer { build, verdicts: &verdicts }.write(&mut sink(), Format::Table).unwrap();
     report::write_junit(&mut sink(), build, &verdicts).unwrap();
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{AssetHistory, History, HistoryBuild, Presence};
 use crate::audit::{Budget, Measure};
+use crate::size_text;
 
 /// More layers than this cannot be told apart, so the rest are one.
 const MAX_LAYERS: usize = 8;
@@ -117,6 +118,48 @@ impl Stack {
         };
         let columns = history.builds.iter().zip(&asset.builds).map(column).collect();
         Self { layers: vec![asset.package.clone()], columns, budget: None }
+    }
+
+    /// The part that each layer has of each column: the two, and the bytes below it and at its top.
+    pub fn pieces(&self) -> Vec<(usize, usize, [u64; 2])> {
+        let mut pieces = Vec::new();
+        for (column, (_, sizes)) in self.columns.iter().enumerate() {
+            let mut top = 0_u64;
+            for (layer, &bytes) in
+                sizes.iter().flatten().enumerate().filter(|(_, bytes)| **bytes > 0)
+            {
+                pieces.push((column, layer, [top, top.saturating_add(bytes)]));
+                top = top.saturating_add(bytes);
+            }
+        }
+        pieces
+    }
+
+    /// The columns whose total in the budget's measure is marked, each with that total.
+    pub fn totals(&self) -> impl Iterator<Item = (usize, u64)> {
+        let totals = self.budget.iter().flat_map(|line| &line.totals);
+        totals.enumerate().filter_map(|(column, total)| Some((column, (*total)?)))
+    }
+
+    /// At most `most` columns to put a label under, evenly spaced back from the last.
+    pub fn labelled(&self, most: usize) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).rev().step_by(self.columns.len().div_ceil(most.max(1)).max(1))
+    }
+
+    /// The names of a legend with their colours, from the top down.
+    pub fn legend<C: Copy>(&self, layers: &[C], limit: C, total: C) -> Vec<(String, C)> {
+        let mut legend = Vec::from_iter(self.layers.iter().cloned().zip(layers.iter().copied()));
+        legend.reverse();
+        if let Some(line) = &self.budget {
+            legend.push((
+                format!("Budget: {} {}", size_text::size(line.limit_bytes), line.measure.name()),
+                limit,
+            ));
+            if !line.totals.is_empty() {
+                legend.push((format!("The {} size", line.measure.name()), total));
+            }
+        }
+        legend
     }
 
     pub fn height(&self, column: usize) -> Option<u64> {

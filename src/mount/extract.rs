@@ -39,17 +39,8 @@ pub struct Extracted {
 impl Extracted {
     /// Writes the winning copy of each file below `folder`, at its path from the root of the game.
     /// Nameless chunks go into `Nameless chunks`. One bad file does not stop the others.
-    pub fn write(
-        files: &[ListedFile<'_>],
-        folder: impl AsRef<Path>,
-        overwrite: Overwrite,
-        progress: &Progress,
-    ) -> Result<Self> {
-        Self::write_sparing(files, folder.as_ref(), overwrite, &[], progress)
-    }
-
-    /// The same, but it replaces none of `inputs`.
-    pub(crate) fn write_sparing(
+    /// It replaces none of `inputs`.
+    pub(crate) fn write(
         files: &[ListedFile<'_>],
         folder: &Path,
         overwrite: Overwrite,

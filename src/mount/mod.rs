@@ -64,7 +64,7 @@ pub use engine::MountEngine;
 pub use event::MountEvent;
 #[cfg(feature = "download")]
 pub(crate) use extract::is_plain_name;
-pub use extract::{Extracted, Overwrite};
+pub(crate) use extract::{Extracted, Overwrite};
 pub(crate) use faults::ANY_CONTAINER;
 pub use file::File;
 pub(crate) use file_class::{FileClass, in_game, is_never_installed};

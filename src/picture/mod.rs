@@ -20,7 +20,7 @@ pub(crate) type Rgba = [u8; 4];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PictureOptions {
-    /// A place in [`PackageContents::textures`](crate::audit::contents::PackageContents::textures).
+    /// A place in [`PackageContents::textures`](crate::audit::PackageContents::textures).
     /// With `None`, the first that can be decoded.
     pub texture: Option<usize>,
     /// With `None`, the largest that is in the build and within the limit of 8192x8192 pixels.

@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::document::Document;
 use super::text;
 
 /// How to write an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
+
+pub(crate) enum Format {
     /// Aligned columns for people, with sizes in KB.
     #[default]
     Table,
@@ -21,9 +22,16 @@ pub enum Format {
 }
 
 /// What a command has found, in each [`Format`]. `tests/golden.rs` holds the outputs for the sample.
-pub(super) trait Answer {
-    /// For people, usually through a [`Document`](super::document::Document).
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()>;
+pub(crate) trait Answer {
+    /// For people. Its headings start at level 2, and [a section](Document::section) lowers them.
+    fn describe(&self, document: &mut Document);
+
+    /// Only an answer of millions of lines has reason to write them without a document.
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut document = Document::default();
+        self.describe(&mut document);
+        document.write_text(out)
+    }
 
     /// A heading and rows, through [`write_csv`].
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()>;
@@ -73,6 +81,15 @@ pub(super) fn write_json_lines(
             return writeln!(out, "{}]", if is_empty { "[" } else { "\n" });
         }
     }
+}
+
+/// `heading` has the keys of the columns, with a comma between each two.
+pub(super) fn write_rows(
+    out: &mut dyn Write,
+    heading: &str,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    write_csv(out, [heading.split(',').map(str::to_owned).collect()].into_iter().chain(rows))
 }
 
 /// Writes rows in which no field can act as a formula.

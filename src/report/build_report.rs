@@ -1,16 +1,22 @@
-//! The report on a whole build: its overview, its findings, and any comparison and budget.
+//! The report on a whole build: its overview, its findings, its plan, and any comparison and budget.
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::chart::{Chart, Plot};
 use super::document::Document;
+use super::findings::FindingsAnswer;
 use super::number::{self, grouped, size_or_dash};
-use super::{diff, findings, history, shaders, shipped, size, summary};
+use super::plan::PlanAnswer;
+use super::shaders::ShadersAnswer;
+use super::verdicts::describe_verdicts;
+use super::{history, shipped, size, summary};
+use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::size::overview::{Overview, Share};
-use crate::audit::{Budget, BuildSize, Findings, Node, Patch, Summary, Verdict, contents};
+use crate::audit::{Budget, BuildSize, Findings, Node, Patch, Summary, Verdict};
 use crate::history::History;
-use crate::{Build, Progress, Result, Value, save};
+use crate::report::Answer;
+use crate::{Build, Error, Progress, Result, Value, save};
 
 const MAX_SHARES: usize = 12;
 
@@ -58,29 +64,30 @@ impl Report {
             grouped(summary.cooked_packages as u64)
         ));
         if let Some(verdicts) = verdicts {
-            document.heading(2, "Budget");
-            findings::describe_verdicts(&mut document, build, verdicts, 3);
+            document.section("Budget", |section| describe_verdicts(section, build, verdicts));
         }
         if let Some((old, patch)) = since {
-            document.heading(2, format!("Since {} ({})", old.info().id, old.info().kind_label()));
-            diff::describe(&mut document, &patch.listed, Some(patch), 3);
+            let title = format!("Since {} ({})", old.info().id, old.info().kind_label());
+            document.section(title, |section| patch.describe(section));
         }
-        document.heading(2, "Findings");
-        contents::read(build, progress)?;
-        findings::describe(&mut document, build, &Findings::of(build, progress)?, 3);
+        let findings = &Findings::of(build, progress)?;
+        document
+            .section("Findings", |section| FindingsAnswer { build, findings }.describe(section));
+        match Plan::of(build, &PlanOptions::default(), progress) {
+            Ok(plan) => document
+                .section("Plan", |section| PlanAnswer { build, plan: &plan }.describe(section)),
+            Err(Error::Refused { cause, .. }) => {
+                document.section("Plan", |section| section.text(cause))
+            }
+            Err(error) => return Err(error),
+        }
         if let Some(sizes) = &sizes {
-            document.heading(2, "Where the bytes go");
-            size::describe(&mut document, build, sizes);
+            document.section("Where the bytes go", |section| size::describe(section, build, sizes));
         }
         let shaders = build.shaders(progress)?;
         if shaders.has_any() {
-            document.heading(2, "Shaders");
-            shaders::describe(
-                &mut document,
-                shaders,
-                crate::audit::shaders::total(build, shaders),
-                3,
-            );
+            let answer = ShadersAnswer { build: Some(build), shaders, only: None };
+            document.section("Shaders", |section| answer.describe(section));
         }
         describe_sizes(&mut document, build, &overview);
         if !build.warnings().is_empty() {

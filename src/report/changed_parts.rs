@@ -4,20 +4,13 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
+use super::Answer;
+use super::answer::{write_json_lines, write_rows};
 use super::document::Document;
 use super::number::{self, plain};
-use super::{Answer, Format, grid};
 use crate::audit::contents::ChangedPart;
 
 const MAX_LISTED: usize = 40;
-
-pub(crate) fn write_changed_parts(
-    out: &mut dyn Write,
-    parts: &[ChangedPart],
-    format: Format,
-) -> io::Result<()> {
-    ChangedParts(parts).write(out, format)
-}
 
 /// Such as `added, 1.0 MB`, or `4.0 KB to 6.0 KB`.
 pub(crate) fn changed_part_text(part: &ChangedPart) -> String {
@@ -32,17 +25,15 @@ pub(crate) fn changed_part_text(part: &ChangedPart) -> String {
     }
 }
 
-struct ChangedParts<'a>(&'a [ChangedPart]);
+pub(crate) struct ChangedParts<'a>(pub &'a [ChangedPart]);
 
 impl Answer for ChangedParts<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = Document::default();
+    fn describe(&self, document: &mut Document) {
         let rows = self.0.iter().map(|part| [part.name.clone(), changed_part_text(part)]);
         document.table(["Part", "What happened"], rows, MAX_LISTED);
         if self.0.is_empty() {
             document.text("The package has the same bytes in both builds.");
         }
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -50,14 +41,11 @@ impl Answer for ChangedParts<'_> {
             .0
             .iter()
             .map(|part| vec![part.name.clone(), plain(part.old_bytes), plain(part.new_bytes)]);
-        super::write_csv(
-            out,
-            [grid::cells(["part", "old_bytes", "new_bytes"])].into_iter().chain(rows),
-        )
+        write_rows(out, "part,old_bytes,new_bytes", rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let part = |part: &ChangedPart| json!({ "part": part.name, "old_bytes": part.old_bytes, "new_bytes": part.new_bytes });
-        super::write_json_lines(out, self.0.iter().map(part))
+        write_json_lines(out, self.0.iter().map(part))
     }
 }

@@ -2,28 +2,20 @@
 
 use std::io::{self, Write};
 
+use super::Answer;
+use super::answer::{write_json, write_rows};
 use super::contents_json::PackageJson;
 use super::document::Document;
 use super::number::{self, counted, grouped, plain};
-use super::{Answer, Format, grid};
 use crate::audit::contents::{Lod, Mesh, Nanite, PackageContents, Sound, Texture};
 
 const MAX_LISTED: usize = 20;
 
-/// Writes the parts of packages, and their textures, sounds and meshes. With `cap`, each texture
+/// The parts of packages, and their textures, sounds and meshes. With `cap`, each texture
 /// also gets what it would save if no side had more than that many pixels.
-pub fn write_contents(
-    out: &mut dyn Write,
-    packages: &[PackageContents],
-    cap: Option<u32>,
-    format: Format,
-) -> io::Result<()> {
-    ContentsAnswer { packages, cap }.write(out, format)
-}
-
-struct ContentsAnswer<'a> {
-    packages: &'a [PackageContents],
-    cap: Option<u32>,
+pub(crate) struct ContentsAnswer<'a> {
+    pub packages: &'a [PackageContents],
+    pub cap: Option<u32>,
 }
 
 /// Such as `512×512, cube`.
@@ -119,7 +111,7 @@ fn describe(document: &mut Document, contents: &PackageContents, cap: Option<u32
     document.heading(1, format!("{}: {}", contents.package, number::size(contents.bytes)));
     let parts = contents.parts().into_iter().map(|part| [grouped(part.bytes), part.name]);
     document.table([">Bytes", "Part"], parts, usize::MAX);
-    contents_notes(contents).into_iter().for_each(|note| document.text(note));
+    document.texts(contents_notes(contents));
 
     document.heading(2, counted(contents.exports.len(), "export"));
     let mut exports: Vec<_> = contents.exports.iter().collect();
@@ -206,23 +198,8 @@ struct Row<'a> {
     saved_exact: Option<bool>,
 }
 
-const CSV_HEADING: [&str; 15] = [
-    "package",
-    "kind",
-    "export",
-    "bytes",
-    "type",
-    "level",
-    "width",
-    "height",
-    "layers",
-    "place",
-    "seconds",
-    "vertices",
-    "triangles",
-    "saved_bytes",
-    "saved_exact",
-];
+const CSV_HEADING: &str = "package,kind,export,bytes,type,level,width,height,layers,place,seconds,\
+    vertices,triangles,saved_bytes,saved_exact";
 
 impl Row<'_> {
     fn cells(&self, package: &str) -> Vec<String> {
@@ -298,21 +275,19 @@ fn csv_rows(contents: &PackageContents, cap: Option<u32>) -> Vec<Row<'_>> {
 }
 
 impl Answer for ContentsAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = Document::default();
-        self.packages.iter().for_each(|contents| describe(&mut document, contents, self.cap));
-        document.write_text(out)
+    fn describe(&self, document: &mut Document) {
+        self.packages.iter().for_each(|contents| describe(document, contents, self.cap));
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let rows = self.packages.iter().flat_map(|contents| {
             csv_rows(contents, self.cap).into_iter().map(|row| row.cells(&contents.package))
         });
-        super::write_csv(out, [grid::cells(CSV_HEADING)].into_iter().chain(rows))
+        write_rows(out, CSV_HEADING, rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let packages = self.packages.iter().map(|contents| PackageJson::of(contents, self.cap));
-        super::write_json(out, &packages.collect::<Vec<_>>())
+        write_json(out, &packages.collect::<Vec<_>>())
     }
 }

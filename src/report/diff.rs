@@ -2,15 +2,19 @@
 
 use std::io::{self, Write};
 
+use super::answer::{write_json, write_rows};
 use super::chart::{Chart, Plot};
 use super::diff_json::DiffJson;
+use super::diff_patch::MAX_LISTED;
+use super::diff_patch_json::cause_key;
 use super::document::Document;
-use super::number::{self, grouped, plain, signed, size_or_dash};
-use super::{Answer, Format, chunk_list, diff_patch, grid};
-use crate::audit::{Diff, Difference, Facet, NewReference, Patch, ReferenceKind, Shift};
+use super::number::{grouped, plain, signed, size_or_dash};
+use super::{Answer, chunk_list, diff_patch, grid};
+use crate::Caveat;
+use crate::audit::{
+    Difference, Facet, NewReference, Patch, PatchCause, PatchPart, ReferenceKind, Shift,
+};
 use crate::name::PackageName;
-
-pub(super) const MAX_LISTED: usize = 15;
 
 /// Why a package was added.
 pub(crate) fn addition_text(Difference { reason, moved_from, .. }: &Difference) -> String {
@@ -30,142 +34,114 @@ pub(crate) fn move_text(Difference { old_chunks, new_chunks, .. }: &Difference) 
         .then(|| format!("chunk {} to {}", chunk_list(old_chunks), chunk_list(new_chunks)))
 }
 
-fn estimate_text(diff: &Diff) -> String {
-    let how = if diff.patch_is_compressed { "compressed" } else { "before compression" };
-    diff.patch_bytes
-        .map_or("unknown".to_owned(), |bytes| format!("about {} {how}", number::size(bytes)))
+/// Says more of a package in a list.
+type Remark = fn(&Difference) -> String;
+
+fn class_text(difference: &Difference) -> String {
+    match move_text(difference) {
+        Some(moved) => format!("{}, {moved}", difference.class),
+        None => difference.class.clone(),
+    }
 }
 
-pub(super) fn describe(document: &mut Document, diff: &Diff, patch: Option<&Patch>, level: usize) {
-    let diff = patch.map_or(diff, |patch| &patch.listed);
-    let lists = [
-        ("Added", &diff.added),
-        ("Removed", &diff.removed),
-        ("Changed", &diff.changed),
-        ("Moved to other chunks", &diff.moved),
-    ];
-    if diff.is_empty() {
-        document.text("No package differs.");
-    } else {
-        let counts = lists.map(|(title, list)| {
-            format!("{} {}", grouped(list.len() as u64), title.to_lowercase())
+fn chunks_text(difference: &Difference) -> String {
+    format!("{} to {}", chunk_list(&difference.old_chunks), chunk_list(&difference.new_chunks))
+}
+
+fn describe_subtotals(document: &mut Document, facet: Facet, subtotals: &[Shift]) {
+    document.heading(2, format!("By {}", facet.title().to_lowercase()));
+    if facet == Facet::Folder {
+        let bars = subtotals.iter().filter_map(|subtotal| {
+            Some((
+                subtotal.name.clone(),
+                subtotal.bytes_delta.filter(|&delta| delta != 0)?,
+                signed(subtotal.bytes_delta),
+            ))
         });
-        document.text(format!("Packages: {}.", counts.join(", ")));
+        document.chart(Chart {
+            name: "change",
+            title: "Change in cooked size, by folder",
+            plot: Plot::Bars(bars.collect()),
+        });
     }
-    if !diff.is_empty() || patch.is_some() {
+    let row = |subtotal: &Shift| {
+        [
+            subtotal.name.clone(),
+            grouped(subtotal.packages as u64),
+            signed(subtotal.bytes_delta),
+            size_or_dash(subtotal.patch_bytes),
+        ]
+    };
+    document.table(
+        [facet.title(), ">Packages", ">Change", ">Patch"],
+        subtotals.iter().map(row),
+        MAX_LISTED,
+    );
+}
+
+impl Answer for Patch {
+    fn describe(&self, document: &mut Document) {
+        let diff = &self.listed;
+        let lists: [(_, _, _, Remark); 4] = [
+            ("Added", &diff.added, "New reference", addition_text),
+            ("Removed", &diff.removed, "Class", class_text),
+            ("Changed", &diff.changed, "Class", class_text),
+            ("Moved to other chunks", &diff.moved, "Chunks", chunks_text),
+        ];
+        if diff.is_empty() {
+            document.text("No package differs.");
+        } else {
+            let counts = lists.map(|(title, list, ..)| {
+                format!("{} {}", grouped(list.len() as u64), title.to_lowercase())
+            });
+            document.text(format!("Packages: {}.", counts.join(", ")));
+        }
         document.text(format!(
             "Cooked size: {}. Patch: {}.",
             signed(diff.disk_bytes_delta),
-            patch.map_or_else(|| estimate_text(diff), diff_patch::patch_text)
+            diff_patch::patch_text(self)
         ));
-    }
-    patch.inspect(|patch| diff_patch::summarize(document, patch));
-    diff.caveats.iter().for_each(|caveat| document.text(caveat.message()));
-    patch.inspect(|patch| diff_patch::describe(document, patch, level));
-    for (title, subtotals) in Facet::ALL
-        .map(|facet| (facet.title(), diff.subtotals(facet)))
-        .into_iter()
-        .filter(|titled| !titled.1.is_empty())
-    {
-        document.heading(level, format!("By {}", title.to_lowercase()));
-        if title == "Folder" {
-            let bars = subtotals.iter().filter_map(|subtotal| {
-                Some((
-                    subtotal.name.clone(),
-                    subtotal.bytes_delta.filter(|&delta| delta != 0)?,
-                    signed(subtotal.bytes_delta),
-                ))
-            });
-            document.chart(Chart {
-                name: "change",
-                title: "Change in cooked size, by folder",
-                plot: Plot::Bars(bars.collect()),
-            });
+        diff_patch::summarize(document, self);
+        document.texts(diff.caveats.iter().map(Caveat::message));
+        diff_patch::describe(document, self);
+        for facet in Facet::ALL {
+            if !diff.subtotals(facet).is_empty() {
+                describe_subtotals(document, facet, diff.subtotals(facet));
+            }
         }
-        let row = |subtotal: &Shift| {
-            [
-                subtotal.name.clone(),
-                grouped(subtotal.packages as u64),
-                signed(subtotal.bytes_delta),
-                size_or_dash(subtotal.patch_bytes),
-            ]
-        };
-        document.table(
-            [title, ">Packages", ">Change", ">Patch"],
-            subtotals.iter().map(row),
-            MAX_LISTED,
-        );
-    }
-    for ((title, list), last) in lists
-        .into_iter()
-        .zip(["New reference", "Class", "Class", "Chunks"])
-        .filter(|(titled, _)| !titled.1.is_empty())
-    {
-        document.heading(level, title);
-        let row = |difference: &Difference| {
-            let note = match last {
-                "Class" => match move_text(difference) {
-                    Some(moved) => format!("{}, {moved}", difference.class),
-                    None => difference.class.clone(),
-                },
-                "Chunks" => {
-                    format!(
-                        "{} to {}",
-                        chunk_list(&difference.old_chunks),
-                        chunk_list(&difference.new_chunks)
-                    )
-                }
-                _ => addition_text(difference),
+        for (title, list, last_heading, remark) in lists {
+            if list.is_empty() {
+                continue;
+            }
+            document.heading(2, title);
+            let row = |one: &Difference| {
+                [
+                    one.package.clone(),
+                    signed(one.bytes_delta()),
+                    size_or_dash(one.patch_bytes),
+                    remark(one),
+                ]
             };
-            [
-                difference.package.clone(),
-                signed(difference.bytes_delta()),
-                size_or_dash(difference.patch_bytes),
-                note,
-            ]
-        };
-        document.table(["Package", ">Change", ">Patch", last], list.iter().map(row), MAX_LISTED);
-    }
-}
-
-/// Writes a [`Diff`]. CSV has a line for each package of its four lists.
-pub fn write_diff(out: &mut dyn Write, diff: &Diff, format: Format) -> io::Result<()> {
-    DiffAnswer { diff, patch: None }.write(out, format)
-}
-
-/// The same with the [`Patch`] between the same two builds, which text and JSON show.
-pub fn write_diff_and_patch(
-    out: &mut dyn Write,
-    diff: &Diff,
-    patch: &Patch,
-    format: Format,
-) -> io::Result<()> {
-    DiffAnswer { diff, patch: Some(patch) }.write(out, format)
-}
-
-struct DiffAnswer<'a> {
-    diff: &'a Diff,
-    patch: Option<&'a Patch>,
-}
-
-impl Answer for DiffAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = Document::default();
-        describe(&mut document, self.diff, self.patch, 2);
-        document.write_text(out)
+            document.table(
+                ["Package", ">Change", ">Patch", last_heading],
+                list.iter().map(row),
+                MAX_LISTED,
+            );
+        }
     }
 
+    /// A row for each package of the four lists, and then for all else in the patch, so that the
+    /// column `patch_bytes` adds up to the patch.
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let diff = self.diff;
-
+        let (diff, moved) = (&self.listed, self.listed.all_moved());
         let lists = [
             ("added", &diff.added),
             ("removed", &diff.removed),
             ("changed", &diff.changed),
-            ("moved", &diff.moved),
+            ("moved", &moved),
         ];
         let chunks = |list: &[i32]| if list.is_empty() { String::new() } else { chunk_list(list) };
-        let rows = lists
+        let packages = lists
             .into_iter()
             .flat_map(|(change, list)| list.iter().map(move |difference| (change, difference)))
             .map(|(change, difference)| {
@@ -188,22 +164,31 @@ impl Answer for DiffAnswer<'_> {
                     to,
                 ])
             });
-        let heading = [
-            "change",
-            "package",
-            "class",
-            "old_bytes",
-            "new_bytes",
-            "patch_bytes",
-            "old_chunks",
-            "new_chunks",
-            "reason_from",
-            "reason_to",
-        ];
-        super::write_csv(out, [grid::cells(heading)].into_iter().chain(rows))
+        let others = self.items.iter().filter_map(|item| {
+            let (cause, bytes) = match item.cause.part() {
+                PatchPart::Packages => (PatchCause::NewShaders, item.shader_bytes),
+                _ => (item.cause, item.bytes),
+            };
+            (bytes > 0).then(|| {
+                grid::cells([
+                    cause_key(cause),
+                    &item.name,
+                    "",
+                    "",
+                    "",
+                    &bytes.to_string(),
+                    "",
+                    "",
+                    "",
+                    "",
+                ])
+            })
+        });
+        let heading = "change,package,class,old_bytes,new_bytes,patch_bytes,old_chunks,new_chunks,reason_from,reason_to";
+        write_rows(out, heading, packages.chain(others))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json(out, &DiffJson::new(self.diff, self.patch))
+        write_json(out, &DiffJson::new(self, &self.listed.all_moved()))
     }
 }

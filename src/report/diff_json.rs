@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::diff_patch_json::PatchJson;
-use crate::audit::{Diff, Difference, Patch, ReferenceKind, Shift};
+use crate::audit::{Difference, Patch, ReferenceKind, Shift};
 
 #[derive(Serialize)]
 pub(super) struct DiffJson<'a> {
@@ -19,8 +19,7 @@ pub(super) struct DiffJson<'a> {
     chunks: Vec<SubtotalJson<'a>>,
     references: Vec<SubtotalJson<'a>>,
     notes: Vec<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<PatchJson<'a>>,
+    patch: PatchJson<'a>,
 }
 
 #[derive(Serialize)]
@@ -52,23 +51,24 @@ struct SubtotalJson<'a> {
 }
 
 impl<'a> DiffJson<'a> {
-    pub fn new(diff: &'a Diff, patch: Option<&'a Patch>) -> Self {
+    pub fn new(patch: &'a Patch, moved: &'a [Difference]) -> Self {
+        let diff = &patch.listed;
         let packages = |list: &'a [Difference]| list.iter().map(PackageJson::from).collect();
         let subtotals = |list: &'a [Shift]| list.iter().map(SubtotalJson::from).collect();
         Self {
             added: packages(&diff.added),
             removed: packages(&diff.removed),
             changed: packages(&diff.changed),
-            moved: packages(&diff.moved),
+            moved: packages(moved),
             disk_bytes_delta: diff.disk_bytes_delta,
-            patch_bytes: diff.patch_bytes,
-            patch_is_compressed: diff.patch_is_compressed,
+            patch_bytes: patch.whole.number(),
+            patch_is_compressed: patch.is_compressed,
             classes: subtotals(&diff.classes),
             folders: subtotals(&diff.folders),
             chunks: subtotals(&diff.chunks),
             references: subtotals(&diff.references),
             notes: crate::caveat::messages(&diff.caveats),
-            patch: patch.map(PatchJson::from),
+            patch: patch.into(),
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Words and tables for the patch between two builds.
 
 use super::chart::{Chart, Plot};
-use super::diff::MAX_LISTED;
 use super::document::Document;
 use super::number::{self, counted, size_or_dash};
+use crate::Caveat;
 use crate::audit::{Patch, PatchBasis, PatchCause, PatchPart, RealPatch};
+
+pub(super) const MAX_LISTED: usize = 15;
 
 /// A size of the patch, marked if it is an estimate or a lower bound.
 fn marked(patch: &Patch, bytes: Option<u64>) -> String {
@@ -74,13 +76,13 @@ pub(super) fn summarize(document: &mut Document, patch: &Patch) {
             counted(real.containers.len(), "container")
         ));
     }
-    patch.caveats.iter().for_each(|caveat| document.text(caveat.message()));
+    document.texts(patch.caveats.iter().map(Caveat::message));
 }
 
-pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
+pub(super) fn describe(document: &mut Document, patch: &Patch) {
     let causes: Vec<(PatchCause, u64)> = patch.causes().collect();
     if !causes.is_empty() {
-        document.heading(level, "Patch by cause");
+        document.heading(2, "Patch by cause");
         let bar = |&(cause, bytes): &(PatchCause, u64)| {
             (cause.title().to_owned(), bytes.cast_signed(), number::size(bytes))
         };
@@ -114,17 +116,17 @@ pub(super) fn describe(document: &mut Document, patch: &Patch, level: usize) {
         let mut sizes: Vec<_> = sizes.filter(|&(_, bytes)| bytes > 0).collect();
         sizes.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
         if !sizes.is_empty() {
-            document.heading(level, title);
+            document.heading(2, title);
             let rows = sizes.into_iter().map(|(name, bytes)| [name.clone(), number::size(bytes)]);
             document.table([column, ">Patch"], rows, MAX_LISTED);
         }
     }
     if let Some(real) = &patch.real {
-        document.heading(level, "Beside the real patch");
+        document.heading(2, "Beside the real patch");
         let rows = beside_real(patch, real).into_iter();
         document.table(["Part", ">Estimate", ">Real"], rows, usize::MAX);
         if !real.items.is_empty() {
-            document.heading(level, "In the real patch");
+            document.heading(2, "In the real patch");
         }
         let rows = real.items.iter().map(|item| [item.name.clone(), number::size(item.bytes)]);
         document.table(["Package or file", ">Stored"], rows, MAX_LISTED);

@@ -51,7 +51,7 @@ struct RealItemJson<'a> {
     bytes: u64,
 }
 
-fn key(cause: PatchCause) -> &'static str {
+pub(super) fn cause_key(cause: PatchCause) -> &'static str {
     match cause {
         PatchCause::AddedPackages => "added_packages",
         PatchCause::ChangedPackages => "changed_packages",
@@ -83,7 +83,7 @@ impl<'a> From<&'a Patch> for PatchJson<'a> {
                 whole_bytes: patch.shader_bytes,
                 least_bytes: patch.least_shader_bytes,
             },
-            causes: PatchCause::ALL.map(|cause| (key(cause), patch.bytes_of(cause))).into(),
+            causes: PatchCause::ALL.map(|cause| (cause_key(cause), patch.bytes_of(cause))).into(),
             items: patch.items.iter().map(ItemJson::from).collect(),
             uncounted: &patch.uncounted,
             real: patch.real.as_ref().map(RealJson::from),
@@ -96,7 +96,7 @@ impl<'a> From<&'a PatchItem> for ItemJson<'a> {
     fn from(
         &PatchItem { ref name, is_package, cause, bytes, shader_bytes }: &'a PatchItem,
     ) -> Self {
-        Self { name, is_package, cause: key(cause), bytes, shader_bytes }
+        Self { name, is_package, cause: cause_key(cause), bytes, shader_bytes }
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::chart::Chart;
 use super::number::grouped;
 use super::{grid, text};
+use crate::Caveat;
 
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#14181d;background:#fff;max-width:980px;margin:2em auto;padding:0 1em}\
 h1{margin-bottom:.2em}h2{margin-top:1.8em;border-bottom:1px solid #d5d9df}h3{margin:1.4em 0 .3em}p{margin:.4em 0;color:#3b434d}\
@@ -22,11 +23,16 @@ enum Block {
     Chart(Chart),
     /// Lines to paste.
     Code(String),
+    Gap,
 }
 
 /// Everything in it is plain text, and is escaped when it is written.
 #[derive(Debug, Default)]
-pub(super) struct Document(Vec<Block>);
+pub(crate) struct Document {
+    blocks: Vec<Block>,
+    /// How many sections are open.
+    depth: usize,
+}
 
 /// For HTML and XML. XML has no form for the last two characters.
 pub(super) fn markup(raw: &str) -> String {
@@ -57,12 +63,38 @@ fn indented(out: &mut dyn Write, lines: &str) -> io::Result<()> {
 
 impl Document {
     pub fn heading(&mut self, level: usize, text: impl Into<String>) {
-        self.0.push(Block::Heading(level, text.into()));
+        self.blocks.push(Block::Heading(level + self.depth, text.into()));
+    }
+
+    /// Adds a heading, and below it all that `describe` adds.
+    pub fn section(&mut self, title: impl Into<String>, describe: impl FnOnce(&mut Self)) {
+        self.heading(2, title);
+        self.depth += 1;
+        describe(self);
+        self.depth -= 1;
+    }
+
+    /// An empty line in plain text, where nothing else parts two blocks.
+    pub fn gap(&mut self) {
+        self.blocks.push(Block::Gap);
+    }
+
+    /// A table whose columns are not known beforehand. The first row is its heading.
+    pub fn grid(&mut self, are_numbers: &[bool], rows: impl IntoIterator<Item = Vec<String>>) {
+        self.blocks.push(Block::Table(are_numbers.into(), rows.into_iter().collect()));
     }
 
     /// It must not start with text from a build, which Markdown could take for a list.
     pub fn text(&mut self, text: impl Into<String>) {
-        self.0.push(Block::Text(text.into()));
+        self.blocks.push(Block::Text(text.into()));
+    }
+
+    pub fn texts(&mut self, sentences: impl IntoIterator<Item = impl Into<String>>) {
+        self.blocks.extend(sentences.into_iter().map(|sentence| Block::Text(sentence.into())));
+    }
+
+    pub fn notes(&mut self, caveats: &[Caveat]) {
+        self.texts(caveats.iter().map(|caveat| format!("Note: {caveat}")));
     }
 
     /// A heading that starts with `>` is over numbers. Rows beyond `most` are only counted.
@@ -76,7 +108,8 @@ impl Document {
             (rows.len(), grid::cells(headings.map(|title| title.trim_start_matches('>'))));
         if count > 0 {
             let rows = [heading].into_iter().chain(rows.take(most).map(Vec::from)).collect();
-            self.0.push(Block::Table(headings.map(|title| title.starts_with('>')).into(), rows));
+            self.blocks
+                .push(Block::Table(headings.map(|title| title.starts_with('>')).into(), rows));
         }
         if count > most {
             self.text(format!("And {} more.", grouped((count - most) as u64)));
@@ -84,26 +117,27 @@ impl Document {
     }
 
     pub fn code(&mut self, lines: &str) {
-        self.0.push(Block::Code(lines.to_owned()));
+        self.blocks.push(Block::Code(lines.to_owned()));
     }
 
-    pub fn chart(&mut self, chart: Chart) {
-        self.0.extend((!chart.is_empty()).then_some(Block::Chart(chart)));
+    pub(super) fn chart(&mut self, chart: Chart) {
+        self.blocks.extend((!chart.is_empty()).then_some(Block::Chart(chart)));
     }
 
-    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
-        self.0
+    pub(super) fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.blocks
             .iter()
             .filter_map(|block| if let Block::Chart(chart) = block { Some(chart) } else { None })
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut gap = "";
-        for block in &self.0 {
+        for block in &self.blocks {
             match block {
                 Block::Heading(_, words) => writeln!(out, "{gap}{}", text::printable(words))?,
                 Block::Text(words) => writeln!(out, "{}", text::printable(words))?,
-                Block::Table(right, rows) => grid::write(out, right, rows.iter().cloned())?,
+                Block::Table(right, rows) => grid::write(out, right, rows)?,
+                Block::Gap => writeln!(out)?,
                 Block::Chart(_) => {}
                 Block::Code(lines) => indented(out, lines)?,
             }
@@ -114,7 +148,7 @@ impl Document {
 
     /// `charts` is the address of the folder that has the charts as SVG. Without one they are left out.
     pub fn write_markdown(&self, out: &mut dyn Write, charts: Option<&str>) -> io::Result<()> {
-        for block in &self.0 {
+        for block in &self.blocks {
             match (block, charts) {
                 (Block::Heading(level, words), _) => {
                     writeln!(out, "{} {}\n", "#".repeat(*level), markdown(words))?
@@ -147,7 +181,7 @@ impl Document {
                     folder.replace(['<', '>', '\n'], ""),
                     chart.name
                 )?,
-                (Block::Chart(_), None) => {}
+                (Block::Chart(_), None) | (Block::Gap, _) => {}
                 (Block::Code(lines), _) => indented(out, lines).and_then(|()| writeln!(out))?,
             }
         }
@@ -156,7 +190,7 @@ impl Document {
 
     /// One file with no script, which may load nothing.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        let title = if let Some(Block::Heading(_, title)) = self.0.first() {
+        let title = if let Some(Block::Heading(_, title)) = self.blocks.first() {
             markup(title)
         } else {
             String::new()
@@ -170,7 +204,7 @@ impl Document {
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
         )?;
         writeln!(out, "<title>{title}</title>\n<style>{STYLE}</style>")?;
-        for block in &self.0 {
+        for block in &self.blocks {
             match block {
                 Block::Heading(level, words) => {
                     writeln!(out, "<h{level}>{}</h{level}>", markup(words))?
@@ -197,6 +231,7 @@ impl Document {
                     writeln!(out, "</table>")?;
                 }
                 Block::Chart(chart) => writeln!(out, "{}", chart.svg()?)?,
+                Block::Gap => {}
                 Block::Code(lines) => writeln!(
                     out,
                     "<pre>{}</pre>",

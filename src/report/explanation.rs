@@ -5,13 +5,15 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Answer, Format, chunk_list, grid, text};
+use super::answer::{write_json, write_rows};
+use super::document::Document;
+use super::{Answer, chunk_list};
 use crate::Build;
 use crate::manage::{CookRule, Explanation, Reason};
 use crate::registry::PackageId;
 
 #[derive(Serialize)]
-struct ExplanationAnswer<'a> {
+pub(crate) struct ExplanationAnswer<'a> {
     package: Cow<'a, str>,
     chunks: &'a [i32],
     cook_rule: Option<CookRule>,
@@ -20,22 +22,17 @@ struct ExplanationAnswer<'a> {
     chunks_are_predicted: bool,
 }
 
-/// Writes why a package is in its chunks and has its cook rule.
-pub fn write_explanation(
-    out: &mut dyn Write,
-    build: &Build,
-    package: PackageId,
-    format: Format,
-) -> io::Result<()> {
-    let management = build.management();
-    let answer = ExplanationAnswer {
-        package: build.registry().name(package),
-        chunks: management.chunks(package),
-        cook_rule: management.cook_rule(package),
-        reasons: management.explain(package),
-        chunks_are_predicted: management.chunks_are_predicted(),
-    };
-    answer.write(out, format)
+impl<'a> ExplanationAnswer<'a> {
+    pub fn of(build: &'a Build, package: PackageId) -> Self {
+        let management = build.management();
+        Self {
+            package: build.registry().name(package),
+            chunks: management.chunks(package),
+            cook_rule: management.cook_rule(package),
+            reasons: management.explain(package),
+            chunks_are_predicted: management.chunks_are_predicted(),
+        }
+    }
 }
 
 /// A rule, whose it is, where it was written, and why it does not count.
@@ -45,11 +42,10 @@ fn row<T>(rule: String, who: String, reason: &Reason<T>) -> Row {
     [rule, who, reason.source.to_string(), reason.overruled.clone().unwrap_or_default()]
 }
 
-fn write_row(out: &mut dyn Write, [rule, who, source, overruled]: Row) -> io::Result<()> {
+fn lines([rule, who, source, overruled]: Row) -> [String; 2] {
     let overruled =
         if overruled.is_empty() { overruled } else { format!("; does not count: {overruled}") };
-    let claim = format!("{rule} from {who}{overruled}");
-    writeln!(out, "  {}\n      {}", text::printable(&claim), text::printable(&source))
+    [format!("  {rule} from {who}{overruled}"), format!("      {source}")]
 }
 
 impl ExplanationAnswer<'_> {
@@ -69,26 +65,27 @@ impl ExplanationAnswer<'_> {
 }
 
 impl Answer for ExplanationAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn describe(&self, document: &mut Document) {
         let how = if self.chunks_are_predicted { "predicted" } else { "recorded" };
         let chunks =
             if self.chunks.is_empty() { "none".to_owned() } else { chunk_list(self.chunks) };
-        writeln!(out, "{}\n\nChunks, {how}: {chunks}", text::printable(&self.package))?;
-        self.reasons.chunk_notes.iter().try_for_each(|note| writeln!(out, "  {note}."))?;
-        self.chunk_rows().try_for_each(|row| write_row(out, row))?;
+        document.heading(2, &*self.package);
+        document.heading(3, format!("Chunks, {how}: {chunks}"));
+        document.texts(self.reasons.chunk_notes.iter().map(|note| format!("  {note}.")));
+        document.texts(self.chunk_rows().flat_map(lines));
         let rule =
             self.cook_rule.map_or("none, so it is cooked if something needs it", CookRule::name);
-        writeln!(out, "\nCook rule: {rule}")?;
-        self.cook_rule_rows().try_for_each(|row| write_row(out, row))
+        document.heading(3, format!("Cook rule: {rule}"));
+        document.texts(self.cook_rule_rows().flat_map(lines));
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let heading = grid::cells(["rule", "manager", "source", "overruled"]);
+        let heading = "rule,manager,source,overruled";
         let rows = self.chunk_rows().chain(self.cook_rule_rows()).map(Vec::from);
-        super::write_csv(out, [heading].into_iter().chain(rows))
+        write_rows(out, heading, rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json(out, self)
+        write_json(out, self)
     }
 }

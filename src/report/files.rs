@@ -5,11 +5,14 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Answer, Format, number, text};
+use super::answer::{write_json_lines, write_rows};
+use super::document::Document;
+use super::{Answer, number, text};
 use crate::mount::{File, ListedFile, Mount};
 
 /// How many lines are formatted at a time, on all cores.
 const BATCH: usize = 1 << 15;
+const NOT_READ: &str = "  (not read)";
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -51,44 +54,43 @@ fn rows(file: ListedFile<'_>, all: bool) -> impl Iterator<Item = Row<'_>> {
     })
 }
 
-/// Writes the winning copy of each file, and with `all` the overridden ones. Sizes are in bytes.
-pub fn write_files(
-    out: &mut dyn Write,
-    files: &[ListedFile<'_>],
-    all: bool,
-    format: Format,
-) -> io::Result<()> {
-    FilesAnswer { files, all }.write(out, format)
-}
-
-struct FilesAnswer<'a> {
-    files: &'a [ListedFile<'a>],
-    all: bool,
+/// The winning copy of each file, and with `all` the overridden ones. Sizes are in bytes.
+pub(crate) struct FilesAnswer<'a> {
+    pub files: &'a [ListedFile<'a>],
+    pub all: bool,
 }
 
 impl Answer for FilesAnswer<'_> {
+    fn describe(&self, document: &mut Document) {
+        let row = |(file, copy, wins): (ListedFile<'_>, File<'_>, bool)| {
+            [
+                number::grouped(copy.size()),
+                number::grouped(copy.stored_size()),
+                copy.method().to_owned(),
+                name(&copy).to_owned(),
+                file.label() + if wins { "" } else { NOT_READ },
+            ]
+        };
+        let all = self
+            .files
+            .iter()
+            .flat_map(|&file| copies(file, self.all).map(move |(copy, wins)| (file, copy, wins)));
+        document.table(
+            [">Size", ">Stored", "Method", "Container", "Path"],
+            Vec::from_iter(all).into_iter().map(row),
+            BATCH,
+        );
+    }
+
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let files = self.files;
-        let all = self.all;
-        write_text(out, files, all)
+        write_text(out, self.files, self.all)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let files = self.files;
-        let all = self.all;
+        let Self { files, all, .. } = *self;
         let all_rows = || files.iter().flat_map(|&file| rows(file, all));
 
-        let heading = [
-            "path",
-            "container",
-            "size",
-            "stored_size",
-            "method",
-            "disk_bytes",
-            "encrypted",
-            "chunk_id",
-            "wins",
-        ];
+        let heading = "path,container,size,stored_size,method,disk_bytes,encrypted,chunk_id,wins";
         let fields = |row: Row<'_>| {
             let [size, stored_size, disk_bytes] =
                 [row.size, row.stored_size, row.disk_bytes].map(|bytes| bytes.to_string());
@@ -105,17 +107,13 @@ impl Answer for FilesAnswer<'_> {
                 row.wins.to_string(),
             ]
         };
-        super::write_csv(
-            out,
-            std::iter::once(heading.map(str::to_owned).to_vec()).chain(all_rows().map(fields)),
-        )
+        write_rows(out, heading, all_rows().map(fields))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let files = self.files;
-        let all = self.all;
+        let Self { files, all, .. } = *self;
         let all_rows = || files.iter().flat_map(|&file| rows(file, all));
-        super::write_json_lines(out, all_rows())
+        write_json_lines(out, all_rows())
     }
 }
 
@@ -163,7 +161,7 @@ fn write_text(out: &mut dyn Write, files: &[ListedFile<'_>], all: bool) -> io::R
                     copy.method(),
                     name(&copy),
                 ];
-                line(&mut text, cells, [start, rest, if wins { "" } else { "  (not read)" }]);
+                line(&mut text, cells, [start, rest, if wins { "" } else { NOT_READ }]);
             }
         }
         text

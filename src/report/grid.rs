@@ -10,15 +10,11 @@ use super::text;
 const MAX_CELL_LENGTH: usize = 200;
 
 /// `right` says for each column whether it is aligned to the right.
-pub(super) fn write(
-    out: &mut dyn Write,
-    right: &[bool],
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> io::Result<()> {
-    let safe = |row: Vec<String>| {
-        row.iter().map(|cell| text::shortened(cell, MAX_CELL_LENGTH).into_owned()).collect()
-    };
-    let rows: Vec<Vec<String>> = rows.into_iter().map(safe).collect();
+pub(super) fn write(out: &mut dyn Write, right: &[bool], rows: &[Vec<String>]) -> io::Result<()> {
+    let rows: Vec<Vec<_>> = rows
+        .iter()
+        .map(|row| row.iter().map(|cell| text::shortened(cell, MAX_CELL_LENGTH)).collect())
+        .collect();
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
     };
@@ -27,7 +23,7 @@ pub(super) fn write(
         let mut line = String::new();
         for ((cell, width), &right) in row.iter().zip(&widths).zip(right) {
             let padding = " ".repeat(width - cell.width());
-            line.extend(if right { [&padding, cell, "  "] } else { [cell, &padding, "  "] });
+            line.extend(if right { [&*padding, cell, "  "] } else { [&**cell, &padding, "  "] });
         }
         writeln!(out, "{}", line.trim_end())?;
     }

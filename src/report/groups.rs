@@ -5,16 +5,14 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::answer::{write_csv_with_partial, write_json_lines};
+use super::document::Document;
 use super::number::{self, Unit};
-use super::{Answer, Format, grid};
+use super::{Answer, grid};
 use crate::audit::{Group, Measure};
 
-/// Writes the subtotals of some groups.
-pub fn write_groups(out: &mut dyn Write, groups: &[Group], format: Format) -> io::Result<()> {
-    GroupsAnswer(groups).write(out, format)
-}
-
-struct GroupsAnswer<'a>(&'a [Group]);
+/// The subtotals of some groups.
+pub(crate) struct GroupsAnswer<'a>(pub &'a [Group]);
 
 /// The cooked size has the key `bytes` here, as in every other total.
 fn key(measure: Measure) -> &'static str {
@@ -48,7 +46,7 @@ impl GroupsAnswer<'_> {
 }
 
 impl Answer for GroupsAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn describe(&self, document: &mut Document) {
         let right: Vec<bool> = (0..2 + self.measures().len()).map(|column| column > 0).collect();
         let lines = self.lines(
             ["Group", "Packages"],
@@ -68,7 +66,7 @@ impl Answer for GroupsAnswer<'_> {
                 })
             },
         );
-        grid::write(out, &right, lines)
+        document.grid(&right, lines)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -81,11 +79,11 @@ impl Answer for GroupsAnswer<'_> {
             number::partial_keys(group.sums.iter().map(|&(measure, sum)| (key(measure), sum)))
                 .join(" ")
         };
-        super::write_csv_with_partial(out, lines, self.0.iter().map(partial).collect())
+        write_csv_with_partial(out, lines, self.0.iter().map(partial).collect())
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json_lines(out, self.0.iter().map(GroupJson))
+        write_json_lines(out, self.0.iter().map(GroupJson))
     }
 }
 

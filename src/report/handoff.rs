@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use super::answer::write_rows;
 use super::number::plain;
 use super::{grid, text};
 use crate::audit::checks::kinds::plugins::disabling_lines;
@@ -102,9 +103,8 @@ fn write_csv(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -> io::
             [build.registry().size(package), build.shipped_bytes(package)].map(plain);
         grid::cells([&build.registry().name(package), build.class_of(package), &disk, &shipped])
     };
-    let heading =
-        grid::cells(["package", "class", "exclusive_disk_bytes", "exclusive_shipped_bytes"]);
-    super::write_csv(out, [heading].into_iter().chain(packages.iter().map(row)))
+    let heading = "package,class,exclusive_disk_bytes,exclusive_shipped_bytes";
+    write_rows(out, heading, packages.iter().map(row))
 }
 
 fn write_pak_rules(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -> io::Result<()> {

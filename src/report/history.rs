@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde_json::{Map, json};
 
+use super::answer::{write_csv_with_partial, write_json};
 use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, counted, plain, signed};
-use super::{Answer, Format, grid};
+use super::{Answer, grid};
 use crate::audit::Budget;
 use crate::history::stack::{Stack, StackBy};
 use crate::history::{AssetHistory, History, HistoryBuild, Presence};
@@ -124,19 +125,10 @@ pub(crate) fn save_history_chart(
     }
 }
 
-/// Writes a history. With `asset`, the table has that asset's sizes, and JSON and CSV have them besides.
-pub fn write_history(
-    out: &mut dyn Write,
-    history: &History,
-    asset: Option<&AssetHistory>,
-    format: Format,
-) -> io::Result<()> {
-    HistoryAnswer { history, asset }.write(out, format)
-}
-
-struct HistoryAnswer<'a> {
-    history: &'a History,
-    asset: Option<&'a AssetHistory>,
+/// A history. With `asset`, the table has that asset's sizes, and JSON and CSV have them besides.
+pub(crate) struct HistoryAnswer<'a> {
+    pub history: &'a History,
+    pub asset: Option<&'a AssetHistory>,
 }
 
 /// Whether a build has the asset, and its cooked and shipped bytes there.
@@ -149,12 +141,9 @@ fn asset_figures(presence: &Presence) -> (Option<bool>, [Value; 2]) {
 }
 
 impl Answer for HistoryAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (builds, mut document) = (&self.history.builds, Document::default());
-        let Some(asset) = self.asset else {
-            table(&mut document, builds, usize::MAX);
-            return document.write_text(out);
-        };
+    fn describe(&self, document: &mut Document) {
+        let builds = &self.history.builds;
+        let Some(asset) = self.asset else { return table(document, builds, usize::MAX) };
         document.text(format!(
             "Asset: {}. {}",
             asset.package,
@@ -169,7 +158,6 @@ impl Answer for HistoryAnswer<'_> {
         };
         let rows = builds.iter().zip(&asset.builds).map(row);
         document.table(["Build", "Date", "In it", ">Cooked", ">Shipped"], rows, usize::MAX);
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -199,7 +187,7 @@ impl Answer for HistoryAnswer<'_> {
         let builds = &self.history.builds;
         let partial =
             builds.iter().map(|build| number::partial_keys(totals(build)).join(" ")).collect();
-        super::write_csv_with_partial(
+        write_csv_with_partial(
             out,
             [heading].into_iter().chain(builds.iter().enumerate().map(row)),
             partial,
@@ -235,6 +223,6 @@ impl Answer for HistoryAnswer<'_> {
             json!({ "package": asset.package, "first_shipped": asset.first_shipped().map(|at| &builds[at].label) })
         });
         let builds = serde_json::Value::from_iter(builds.iter().enumerate().map(entry));
-        super::write_json(out, &json!({ "builds": builds, "skipped": skipped, "asset": asset }))
+        write_json(out, &json!({ "builds": builds, "skipped": skipped, "asset": asset }))
     }
 }

@@ -6,10 +6,13 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::number::{self, grouped};
+use super::Answer;
+use super::answer::{write_csv, write_json};
+use super::document::Document;
+use super::number::{self, grouped, plain};
 use super::shipped::{left_out_amount, shipped_text};
-use super::{Answer, Format, grid};
-use crate::audit::{Summary, table::facets};
+use crate::audit::Summary;
+use crate::audit::table::facets;
 use crate::manage::Source;
 use crate::registry::Origin;
 use crate::{Build, BuildInfo, BuildKind, Project, Value};
@@ -90,36 +93,32 @@ fn summary_json<S: Serializer>(summary: &Summary, to: S) -> Result<S::Ok, S::Err
     map.end()
 }
 
-/// Writes the builds of `project` and a summary of `build`. CSV has the summary's figures only.
-pub fn write_info(
-    out: &mut dyn Write,
-    project: &Project,
-    build: &Build,
-    format: Format,
-) -> io::Result<()> {
-    InfoAnswer { project, build, info: InfoJson::new(project, build) }.write(out, format)
+impl<'a> InfoAnswer<'a> {
+    pub fn of(project: &'a Project, build: &'a Build) -> Self {
+        Self { project, build, info: InfoJson::new(project, build) }
+    }
 }
 
-struct InfoAnswer<'a> {
+pub(crate) struct InfoAnswer<'a> {
     project: &'a Project,
     build: &'a Build,
     info: InfoJson<'a>,
 }
 
 impl Answer for InfoAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.info.write_text(out, self.project, self.build)
+    fn describe(&self, document: &mut Document) {
+        self.info.describe(document, self.project, self.build);
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_csv(
+        write_csv(
             out,
             self.info.figures().into_iter().map(|(key, value)| vec![key.to_owned(), value]),
         )
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json(out, &self.info)
+        write_json(out, &self.info)
     }
 }
 
@@ -175,8 +174,7 @@ impl<'a> InfoJson<'a> {
 
     fn figures(&self) -> Vec<(&'static str, String)> {
         let Self { summary, .. } = self;
-        let number =
-            |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
+        let number = |number: Option<u64>| plain(number);
         vec![
             ("key", "value".to_owned()),
             ("project", self.project.to_owned()),
@@ -198,7 +196,7 @@ impl<'a> InfoJson<'a> {
         ]
     }
 
-    fn write_text(&self, out: &mut dyn Write, project: &Project, build: &Build) -> io::Result<()> {
+    fn describe(&self, document: &mut Document, project: &Project, build: &Build) {
         let Self { summary, .. } = self;
         let n = |count: usize| grouped(count as u64);
         let size = |bytes: Option<u64>| bytes.map_or_else(|| "—".to_owned(), number::size);
@@ -267,17 +265,14 @@ impl<'a> InfoJson<'a> {
             ("Management", management),
             ("Primary assets", or(types.join(", "), "none")),
         ]);
-        for (key, value) in facts {
-            writeln!(out, "{key:16}{}", super::text::printable(&value))?;
-        }
+        document.texts(facts.into_iter().map(|(key, value)| format!("{key:16}{value}")));
 
         let mut section = |heading: [&str; 3], right: bool, rows: Vec<[String; 3]>| {
-            writeln!(out)?;
-            grid::write(
-                out,
+            document.gap();
+            document.grid(
                 &[false, right, right],
                 std::iter::once(heading.map(str::to_owned)).chain(rows).map(Vec::from),
-            )
+            );
         };
         let line =
             |facet: facets::Facet| [facet.name, n(facet.cooked.count), size(facet.cooked.bytes)];
@@ -286,13 +281,13 @@ impl<'a> InfoJson<'a> {
             ["Largest classes", "Packages", "Size"],
             true,
             classes.into_iter().take(MAX_CLASSES).map(line).collect(),
-        )?;
+        );
         if self.chunks.len() > 1 {
             section(
                 ["Chunks", "Packages", "Size"],
                 true,
                 facets::chunks(build).into_iter().map(|(_, facet)| line(facet)).collect(),
-            )?;
+            );
         }
         let listed = |info: &BuildInfo| {
             [

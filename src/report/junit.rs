@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::document::markup;
-use super::findings::{result_word, verdict_text};
 use super::number::size_or_dash;
+use super::verdicts::{result_word, verdict_text};
 use super::why::chain_text;
 use crate::Build;
 use crate::audit::{BreachCause, Status, Verdict};

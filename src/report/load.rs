@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::number::{self, counted, grouped};
-use super::{Answer, Format, grid};
+use super::answer::{write_json, write_rows};
+use super::document::Document;
+use super::number::{self, counted, grouped, plain};
+use super::{Answer, grid};
 use crate::audit::Amount;
 use crate::audit::memory::load_simulation::{LoadSimulation, Outcome};
 use crate::loader::{Holder, Holdings, LoadState, Residency};
@@ -92,14 +94,6 @@ pub(crate) fn amount_text(Amount { packages, bytes }: Amount) -> String {
         .map_or(count.clone(), |bytes| format!("{} in {count}", number::size(bytes)))
 }
 
-pub(crate) fn write_load(
-    out: &mut dyn Write,
-    simulation: &LoadSimulation,
-    format: Format,
-) -> io::Result<()> {
-    simulation.write(out, format)
-}
-
 fn rows(residency: &Residency) -> impl Iterator<Item = Row<'_>> {
     residency.packages.iter().map(|package| Row {
         package: &package.name,
@@ -110,15 +104,15 @@ fn rows(residency: &Residency) -> impl Iterator<Item = Row<'_>> {
 }
 
 impl Answer for LoadSimulation {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_text(out, self)
+    fn describe(&self, document: &mut Document) {
+        describe(document, self);
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let line = |row: Row<'_>| {
             let handles: Vec<&str> =
                 row.held_by.iter().filter_map(|holder| holder.handle).collect();
-            let bytes = row.bytes.map(|bytes| bytes.to_string()).unwrap_or_default();
+            let bytes = plain(row.bytes);
             grid::cells([
                 row.package,
                 &bytes,
@@ -126,11 +120,10 @@ impl Answer for LoadSimulation {
                 &handles.join("; "),
             ])
         };
-        super::write_csv(
+        write_rows(
             out,
-            [grid::cells(["package", "bytes", "container", "held_by"])]
-                .into_iter()
-                .chain(rows(&self.holdings.residency()).map(line)),
+            "package,bytes,container,held_by",
+            rows(&self.holdings.residency()).map(line),
         )
     }
 
@@ -152,7 +145,7 @@ impl Answer for LoadSimulation {
             exclusive_bytes: handle.exclusive_bytes,
         });
         let packages = rows(&residency).collect();
-        super::write_json(
+        write_json(
             out,
             &LoadJson {
                 estimate: self.is_from_registry,
@@ -165,7 +158,7 @@ impl Answer for LoadSimulation {
     }
 }
 
-fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()> {
+fn describe(document: &mut Document, simulation: &LoadSimulation) {
     let LoadSimulation { outcomes, holdings, .. } = simulation;
     let size = number::size_or_dash;
     let steps =
@@ -176,12 +169,12 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
         });
     let heading =
         grid::cells(["Step", "Loaded", "Freed", "Peak", simulation.memory_title(), "Packages"]);
-    grid::write(out, &[false, true, true, true, true, true], [heading].into_iter().chain(steps))?;
+    document.grid(&[false, true, true, true, true, true], [heading].into_iter().chain(steps));
     if holdings.packages.is_empty() {
-        return Ok(());
+        return;
     }
 
-    writeln!(out)?;
+    document.gap();
     let handles =
         holdings.handles.iter().zip(&holdings.totals.handles).map(|((name, _), handle)| {
             vec![
@@ -192,9 +185,9 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
             ]
         });
     let heading = grid::cells(["Handle", "Holds", "Alone", "Packages"]);
-    grid::write(out, &[false, true, true, true], [heading].into_iter().chain(handles))?;
+    document.grid(&[false, true, true, true], [heading].into_iter().chain(handles));
 
-    writeln!(out)?;
+    document.gap();
     let packages = holdings.by_size.iter().take(MAX_LISTED).map(|&at| {
         let package = &holdings.packages[at];
         vec![size(package.bytes), package.name.to_string(), holders_text(holdings, at)]
@@ -204,5 +197,5 @@ fn write_text(out: &mut dyn Write, simulation: &LoadSimulation) -> io::Result<()
         if holdings.packages.len() > MAX_LISTED { "The largest" } else { "Package" },
         "Held by",
     ]);
-    grid::write(out, &[true, false, false], [heading].into_iter().chain(packages))
+    document.grid(&[true, false, false], [heading].into_iter().chain(packages))
 }

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::Answer;
+use super::answer::{write_json, write_rows};
 use super::document::Document;
 use super::number::{self, counted, grouped, plain};
-use super::{Answer, Format, grid};
 use crate::Build;
 use crate::audit::memory::{Memory, MemoryUse};
 
@@ -14,23 +15,14 @@ const MAX_LISTED: usize = 15;
 
 pub(crate) const FROM_FILES: &str = "Worked out from files, not measured on a device.";
 
-pub(crate) fn write_memory(
-    out: &mut dyn Write,
-    build: &Build,
-    memory: &Memory,
-    format: Format,
-) -> io::Result<()> {
-    MemoryAnswer { build, memory }.write(out, format)
-}
-
 /// Resident, and fully streamed.
 pub(crate) fn memory_texts(share: &MemoryUse) -> [String; 2] {
     [share.resident, share.fully_streamed].map(number::marked_size)
 }
 
-struct MemoryAnswer<'a> {
-    build: &'a Build,
-    memory: &'a Memory,
+pub(crate) struct MemoryAnswer<'a> {
+    pub build: &'a Build,
+    pub memory: &'a Memory,
 }
 
 #[derive(Serialize)]
@@ -76,8 +68,8 @@ impl MemoryAnswer<'_> {
 }
 
 impl Answer for MemoryAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut document, total) = (Document::default(), &self.memory.total);
+    fn describe(&self, document: &mut Document) {
+        let total = &self.memory.total;
         let [resident, streamed] =
             memory_texts(total).map(|text| if text == "—" { "unknown".to_owned() } else { text });
         let packages = counted(total.packages, "package");
@@ -100,7 +92,6 @@ impl Answer for MemoryAnswer<'_> {
                 MAX_LISTED,
             );
         }
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -120,9 +111,8 @@ impl Answer for MemoryAnswer<'_> {
                 json.partial.join(" "),
             ]
         });
-        let heading =
-            ["kind", "name", "packages", "resident_bytes", "fully_streamed_bytes", "partial"];
-        super::write_csv(out, [grid::cells(heading)].into_iter().chain(rows))
+        let heading = "kind,name,packages,resident_bytes,fully_streamed_bytes,partial";
+        write_rows(out, heading, rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -130,6 +120,6 @@ impl Answer for MemoryAnswer<'_> {
             list.into_iter().map(|(name, share)| ShareJson::of(Some(name), &share)).collect()
         });
         let total = ShareJson::of(None, &self.memory.total);
-        super::write_json(out, &MemoryJson { total, classes, texture_groups, packages })
+        write_json(out, &MemoryJson { total, classes, texture_groups, packages })
     }
 }

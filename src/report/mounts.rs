@@ -4,12 +4,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::number::{self, grouped};
-use super::{Answer, Format, grid};
+use super::Answer;
+use super::answer::{write_json, write_rows};
+use super::document::Document;
+use super::number::{self, grouped, plain};
 use crate::mount::{ByteSplit, ContainerKind, Encryption, Mount, MountEngine, MountPolicy};
 
 #[derive(Serialize)]
-struct MountsAnswer<'a> {
+pub(crate) struct MountsAnswer<'a> {
     project: &'a str,
     policy: MountPolicy,
     containers: Vec<Container<'a>>,
@@ -87,31 +89,31 @@ impl<'a> Container<'a> {
     }
 }
 
-/// Writes what is mounted, the best first. CSV has the containers only.
-pub fn write_mounts(out: &mut dyn Write, engine: &MountEngine, format: Format) -> io::Result<()> {
-    let containers: Vec<_> = engine.mounts().iter().map(Container::new).collect();
-    let plugins = engine.plugins().iter().map(|plugin| Plugin {
-        name: &plugin.name,
-        folder: &plugin.folder,
-        content: plugin.has_content,
-        enabled: plugin.enabled,
-        loaded: plugin.loaded,
-    });
-    let answer = MountsAnswer {
-        project: engine.project(),
-        policy: engine.policy(),
-        bytes: containers.iter().map(|container| container.bytes).sum(),
-        containers,
-        locked: engine.locked(),
-        roots: engine.roots().iter().map(|(root, folder)| Root { root, folder }).collect(),
-        plugins: plugins.collect(),
-        warnings: engine.warnings(),
-    };
-    answer.write(out, format)
+impl<'a> MountsAnswer<'a> {
+    pub fn of(engine: &'a MountEngine) -> Self {
+        let containers: Vec<_> = engine.mounts().iter().map(Container::new).collect();
+        let plugins = engine.plugins().iter().map(|plugin| Plugin {
+            name: &plugin.name,
+            folder: &plugin.folder,
+            content: plugin.has_content,
+            enabled: plugin.enabled,
+            loaded: plugin.loaded,
+        });
+        Self {
+            project: engine.project(),
+            policy: engine.policy(),
+            bytes: containers.iter().map(|container| container.bytes).sum(),
+            containers,
+            locked: engine.locked(),
+            roots: engine.roots().iter().map(|(root, folder)| Root { root, folder }).collect(),
+            plugins: plugins.collect(),
+            warnings: engine.warnings(),
+        }
+    }
 }
 
 impl Answer for MountsAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn describe(&self, document: &mut Document) {
         let heading = |titles: &[&str]| {
             std::iter::once(titles.iter().map(|&title| title.to_owned()).collect::<Vec<_>>())
         };
@@ -120,13 +122,10 @@ impl Answer for MountsAnswer<'_> {
         });
         let titles =
             ["Order", "Container", "Format", "Compression", "Encryption", "Files", "Mount point"];
-        grid::write(
-            out,
-            &[true, false, false, false, false, true, false],
-            heading(&titles).chain(rows),
-        )?;
+        document
+            .grid(&[true, false, false, false, false, true, false], heading(&titles).chain(rows));
 
-        writeln!(out)?;
+        document.gap();
         let split = |name: &str, bytes: ByteSplit, is_complete: bool| {
             let total = format!(
                 "{}{}",
@@ -154,21 +153,20 @@ impl Answer for MountsAnswer<'_> {
                 self.containers.iter().all(|container| container.disk_bytes.is_some()),
             )
         });
-        grid::write(
-            out,
+        document.grid(
             &[false, true, true, true, true, true, true],
             heading(&titles).chain(rows).chain(total),
-        )?;
+        );
 
-        writeln!(out)?;
+        document.gap();
         let roots = self.roots.iter().map(|root| {
             vec![root.root.to_owned(), root.folder.unwrap_or("native code").to_owned()]
         });
-        grid::write(out, &[false; 2], heading(&["Root", "Folder"]).chain(roots))
+        document.grid(&[false; 2], heading(&["Root", "Folder"]).chain(roots))
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let heading = "order container format compression encryption files mount_point packages shaders other indexes padding disk_bytes";
+        let heading = "order,container,format,compression,encryption,files,mount_point,packages,shaders,other,indexes,padding,disk_bytes";
         let row = |container: &Container<'_>| {
             let sizes = container
                 .bytes
@@ -176,21 +174,17 @@ impl Answer for MountsAnswer<'_> {
                 .map(|(_, bytes)| Some(bytes))
                 .into_iter()
                 .chain([container.disk_bytes]);
-            let sizes = sizes.map(|bytes| bytes.map(|bytes| bytes.to_string()).unwrap_or_default());
+            let sizes = sizes.map(plain);
             container
                 .cells(container.path, container.files.to_string())
                 .into_iter()
                 .chain(sizes)
                 .collect()
         };
-        super::write_csv(
-            out,
-            std::iter::once(heading.split(' ').map(str::to_owned).collect())
-                .chain(self.containers.iter().map(row)),
-        )
+        write_rows(out, heading, self.containers.iter().map(row))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json(out, self)
+        write_json(out, self)
     }
 }

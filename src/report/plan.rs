@@ -5,10 +5,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::answer::{write_json, write_rows};
 use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, counted, marked_size, plain};
-use super::{Answer, Format, grid};
+use super::{Answer, grid};
 use crate::audit::plan::{Plan, Step, StepPackage, Unchecked};
 use crate::{Build, Caveat};
 
@@ -77,53 +78,6 @@ fn describe_step(document: &mut Document, build: &Build, number: usize, step: &S
     document.table([">Saves", "Package"], step.packages.iter().map(row), MAX_PACKAGES);
 }
 
-pub(super) fn describe(document: &mut Document, build: &Build, plan: &Plan) {
-    document.text(plan_text(plan));
-    let steps = Vec::from_iter(plan.taken());
-    let bar = |name: &str, bytes: u64, words| (name.to_owned(), bytes.cast_signed(), words);
-    let left = plan.total().without(plan.saved());
-    let bars = vec![
-        bar("Before", plan.total_bytes, marked_size(plan.total())),
-        bar("After", left.counted(), marked_size(left)),
-    ];
-    document.chart(Chart { name: "plan", title: "Before and after", plot: Plot::Bars(bars) });
-
-    let row = |(at, step): (usize, &&Step)| {
-        [
-            (at + 1).to_string(),
-            marked_size(step.saved),
-            marked_size(step.cumulative),
-            step.title.clone(),
-        ]
-    };
-    document.table(
-        [">Step", ">Saves", ">So far", "What to do"],
-        steps.iter().enumerate().map(row),
-        usize::MAX,
-    );
-    if plan.saved().is_partial() {
-        document.text("A figure after ≈ is an estimate.");
-    }
-    plan_notes(plan).into_iter().for_each(|note| document.text(note));
-    for (number, step) in (1..).zip(steps) {
-        describe_step(document, build, number, step);
-    }
-    if !plan.not_checked.is_empty() {
-        document.heading(2, "Not checked");
-    }
-    plan.not_checked.iter().for_each(|unchecked| document.text(unchecked_text(unchecked)));
-}
-
-/// Writes the steps of a plan that are not skipped. JSON and CSV have every package.
-pub fn write_plan(
-    out: &mut dyn Write,
-    build: &Build,
-    plan: &Plan,
-    format: Format,
-) -> io::Result<()> {
-    PlanAnswer { build, plan }.write(out, format)
-}
-
 /// A row for each package, and one without a package for a step's shaders.
 pub(super) fn write_steps_csv<'a>(
     out: &mut dyn Write,
@@ -159,22 +113,14 @@ pub(super) fn write_steps_csv<'a>(
         };
         step.packages.iter().map(of_package).chain(shaders)
     });
-    let heading = grid::cells([
-        "step",
-        "kind",
-        "title",
-        "exact",
-        "package",
-        "saved_bytes",
-        "removed",
-        "replaced_by",
-    ]);
-    super::write_csv(out, [heading].into_iter().chain(rows))
+    let heading = "step,kind,title,exact,package,saved_bytes,removed,replaced_by";
+    write_rows(out, heading, rows)
 }
 
-struct PlanAnswer<'a> {
-    build: &'a Build,
-    plan: &'a Plan,
+/// The steps of a plan that are not skipped. JSON and CSV have every package.
+pub(crate) struct PlanAnswer<'a> {
+    pub build: &'a Build,
+    pub plan: &'a Plan,
 }
 
 #[derive(Serialize)]
@@ -244,10 +190,42 @@ impl<'a> StepJson<'a> {
 }
 
 impl Answer for PlanAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = Document::default();
-        describe(&mut document, self.build, self.plan);
-        document.write_text(out)
+    fn describe(&self, document: &mut Document) {
+        let Self { build, plan } = *self;
+        document.text(plan_text(plan));
+        let steps = Vec::from_iter(plan.taken());
+        let bar = |name: &str, bytes: u64, words| (name.to_owned(), bytes.cast_signed(), words);
+        let left = plan.total().without(plan.saved());
+        let bars = vec![
+            bar("Before", plan.total_bytes, marked_size(plan.total())),
+            bar("After", left.counted(), marked_size(left)),
+        ];
+        document.chart(Chart { name: "plan", title: "Before and after", plot: Plot::Bars(bars) });
+
+        let row = |(at, step): (usize, &&Step)| {
+            [
+                (at + 1).to_string(),
+                marked_size(step.saved),
+                marked_size(step.cumulative),
+                step.title.clone(),
+            ]
+        };
+        document.table(
+            [">Step", ">Saves", ">So far", "What to do"],
+            steps.iter().enumerate().map(row),
+            usize::MAX,
+        );
+        if plan.saved().is_partial() {
+            document.text("A figure after ≈ is an estimate.");
+        }
+        document.texts(plan_notes(plan));
+        for (number, step) in (1..).zip(steps) {
+            describe_step(document, build, number, step);
+        }
+        if !plan.not_checked.is_empty() {
+            document.heading(2, "Not checked");
+        }
+        plan.not_checked.iter().for_each(|unchecked| document.text(unchecked_text(unchecked)));
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -272,6 +250,6 @@ impl Answer for PlanAnswer<'_> {
             notes: plan_notes(plan),
             steps: plan.taken().map(|step| StepJson::of(self.build, step)).collect(),
         };
-        super::write_json(out, &json)
+        write_json(out, &json)
     }
 }

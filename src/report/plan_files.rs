@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::document::Document;
 use super::handoff::Handoff;
-use super::plan::{describe, write_steps_csv};
+use super::plan::{PlanAnswer, write_steps_csv};
 use crate::audit::plan::{Lines, Plan, Step};
+use crate::report::Answer;
 use crate::{Build, Error, Result, save};
 
 const MAX_NAME_LENGTH: usize = 60;
@@ -39,7 +40,7 @@ pub(crate) fn save_plan(
     };
     let mut document = Document::default();
     document.heading(1, format!("A plan for {}", build.info().id));
-    describe(&mut document, build, plan);
+    PlanAnswer { build, plan }.describe(&mut document);
     write("Plan.html", &|out| document.write_html(out))?;
     write("Plan.csv", &|out| write_steps_csv(out, build, steps()))?;
     let mut lines = BTreeMap::<&str, Vec<&str>>::new();

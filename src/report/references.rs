@@ -5,8 +5,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::number::{self, Unit};
-use super::{Answer, Format, grid, text};
+use super::Answer;
+use super::answer::{write_json, write_rows};
+use super::document::Document;
+use super::number::{self, Unit, plain};
 use crate::Build;
 use crate::audit::{self, Node, Reference, ReferenceKind, Side};
 use crate::registry::{Implied, Origin};
@@ -25,7 +27,7 @@ struct ReferenceJson<'a> {
 }
 
 #[derive(Serialize)]
-struct ReferencesAnswer<'a> {
+pub(crate) struct ReferencesAnswer<'a> {
     asset: Cow<'a, str>,
     /// False when the registry has no references, so that empty lists mean "unknown".
     known: bool,
@@ -37,42 +39,40 @@ struct ReferencesAnswer<'a> {
     depth: usize,
 }
 
-/// Writes both sides of a node, to `depth` steps.
-pub fn write_references(
-    out: &mut dyn Write,
-    build: &Build,
-    node: Node,
-    depth: usize,
-    format: Format,
-) -> io::Result<()> {
-    let entry = |Reference { node, via, kind, editor_only, implied, depth }| ReferenceJson {
-        name: node.full_name(build),
-        kind,
-        editor_only,
-        implied,
-        native: node.is_native(build),
-        class: node.class(build),
-        bytes: node.bytes(build),
-        depth,
-        via: via.full_name(build),
-    };
-    let side = |side| audit::references(build, node, side, depth).into_iter().map(entry).collect();
-    let answer = ReferencesAnswer {
-        asset: node.full_name(build),
-        known: build.registry().has_graph(),
-        derived: build.registry().reference_origin() == Some(Origin::Derived)
-            || build.registry().reference_origin() == Some(Origin::Recorded)
-                && node.package(build).is_some_and(|package| build.registry().is_derived(package)),
-        dependencies: side(Side::Dependencies),
-        referencers: side(Side::Referencers),
-        depth,
-    };
-    answer.write(out, format)
+impl<'a> ReferencesAnswer<'a> {
+    /// Both sides of a node, to `depth` steps.
+    pub fn of(build: &'a Build, node: Node, depth: usize) -> Self {
+        let entry = |Reference { node, via, kind, editor_only, implied, depth }| ReferenceJson {
+            name: node.full_name(build),
+            kind,
+            editor_only,
+            implied,
+            native: node.is_native(build),
+            class: node.class(build),
+            bytes: node.bytes(build),
+            depth,
+            via: via.full_name(build),
+        };
+        let side =
+            |side| audit::references(build, node, side, depth).into_iter().map(entry).collect();
+        Self {
+            asset: node.full_name(build),
+            known: build.registry().has_graph(),
+            derived: build.registry().reference_origin() == Some(Origin::Derived)
+                || build.registry().reference_origin() == Some(Origin::Recorded)
+                    && node
+                        .package(build)
+                        .is_some_and(|package| build.registry().is_derived(package)),
+            dependencies: side(Side::Dependencies),
+            referencers: side(Side::Referencers),
+            depth,
+        }
+    }
 }
 
 impl Answer for ReferencesAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{}", text::printable(&self.asset))?;
+    fn describe(&self, document: &mut Document) {
+        document.heading(2, &*self.asset);
         for (title, entries) in
             [("Referencers", &self.referencers), ("Dependencies", &self.dependencies)]
         {
@@ -81,34 +81,31 @@ impl Answer for ReferencesAnswer<'_> {
             } else {
                 "unknown".to_owned()
             };
-            writeln!(out, "\n{title}: {count}")?;
+            document.heading(3, format!("{title}: {count}"));
             if !entries.is_empty() {
                 let heading =
                     ["Kind", "KB", "Class", "Name", "Depth", "Via"].map(str::to_owned).to_vec();
                 let right =
                     &[false, true, false, false, true, false][..if self.depth > 1 { 6 } else { 4 }];
-                grid::write(
-                    out,
+                document.grid(
                     right,
                     std::iter::once(heading).chain(entries.iter().map(ReferenceJson::line)),
-                )?;
+                );
             }
         }
-        Ok(())
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let heading =
-            ["side", "name", "kind", "editor_only", "native", "class", "bytes", "depth", "via"];
+        let heading = "side,name,kind,editor_only,native,class,bytes,depth,via";
         let sides = [("referencer", &self.referencers), ("dependency", &self.dependencies)];
         let rows = sides
             .into_iter()
             .flat_map(|(side, entries)| entries.iter().map(move |entry| entry.csv(side)));
-        super::write_csv(out, std::iter::once(heading.map(str::to_owned).to_vec()).chain(rows))
+        write_rows(out, heading, rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json(out, self)
+        write_json(out, self)
     }
 }
 
@@ -121,7 +118,7 @@ impl ReferenceJson<'_> {
             self.editor_only.to_string(),
             self.native.to_string(),
             self.class.unwrap_or_default().to_owned(),
-            self.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+            plain(self.bytes),
             self.depth.to_string(),
             self.via.to_string(),
         ]

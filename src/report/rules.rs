@@ -5,10 +5,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::answer::{write_json, write_rows};
+use super::document::Document;
 use super::grid::cells;
-use super::number::{self, counted, grouped, size_or_dash as size};
+use super::number::{self, counted, grouped, plain, size_or_dash as size};
 use super::rules_json::types_json;
-use super::{Answer, Format, grid, text};
+use super::{Answer, text};
 use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::audit::{Agreement, Amount, Change, Effect};
 use crate::manage::{CookRule, IniLines, Management, Rules};
@@ -25,7 +27,7 @@ struct CrossChunk<'a> {
 }
 
 #[derive(Serialize)]
-struct RulesAnswer<'a> {
+pub(crate) struct RulesAnswer<'a> {
     what_if: bool,
     #[serde(serialize_with = "types_json")]
     types: Vec<TypeRow>,
@@ -142,84 +144,77 @@ pub fn write_ini_lines(out: &mut dyn Write, management: &Management) -> io::Resu
         .try_for_each(|(step, number)| writeln!(out, "; {number}. {}", text::printable(step)))
 }
 
-/// Writes the rules of each type, and the chunks and cooks that follow from them, before and after
-/// any what-if. JSON also has the rules of each asset. CSV has the moved packages only.
-pub fn write_rules(
-    out: &mut dyn Write,
-    build: &Build,
-    effect: &Effect,
-    format: Format,
-) -> io::Result<()> {
-    let (registry, management) = (build.registry(), build.management());
-    let before = management.baseline(&Progress::default()).map_err(io::Error::other)?;
-    let moved = effect.moved.iter().map(|moved| Moved {
-        package: registry.name(moved.package),
-        bytes: registry.size(moved.package),
-        before: &moved.before,
-        after: &moved.after,
-    });
-    let answer = RulesAnswer {
-        what_if: management.what_if().is_some(),
-        types: rule_list::types(
-            build,
-            before,
-            if management.what_if().is_some() { management } else { before },
-        ),
-        chunks: effect.chunks.iter().map(|(&chunk, &change)| Chunk { chunk, change }).collect(),
-        duplicated: effect.duplicated,
-        cross_chunk: effect.cross_chunk,
-        new_cross_chunk: effect
-            .new_cross_chunk
-            .iter()
-            .map(|one| CrossChunk {
-                package: registry.name(one.package),
-                bytes: one.bytes,
-                note: &one.note,
-            })
-            .collect(),
-        development: effect.development,
-        production: effect.production,
-        moved: moved.collect(),
-        baseline: effect.agreement,
-        ini: management.ini_lines(),
-        label_steps: management.label_steps(),
-    };
-    answer.write(out, format)
+impl<'a> RulesAnswer<'a> {
+    /// The rules of each type, and the chunks and cooks that follow from them, before and after any
+    /// what-if. JSON also has the rules of each asset. CSV has the moved packages only.
+    pub fn of(build: &'a Build, effect: &'a Effect, progress: &Progress) -> crate::Result<Self> {
+        let (registry, management) = (build.registry(), build.management());
+        let before = management.baseline(progress)?;
+        let moved = effect.moved.iter().map(|moved| Moved {
+            package: registry.name(moved.package),
+            bytes: registry.size(moved.package),
+            before: &moved.before,
+            after: &moved.after,
+        });
+        Ok(Self {
+            what_if: management.what_if().is_some(),
+            types: rule_list::types(
+                build,
+                before,
+                if management.what_if().is_some() { management } else { before },
+            ),
+            chunks: effect.chunks.iter().map(|(&chunk, &change)| Chunk { chunk, change }).collect(),
+            duplicated: effect.duplicated,
+            cross_chunk: effect.cross_chunk,
+            new_cross_chunk: effect
+                .new_cross_chunk
+                .iter()
+                .map(|one| CrossChunk {
+                    package: registry.name(one.package),
+                    bytes: one.bytes,
+                    note: &one.note,
+                })
+                .collect(),
+            development: effect.development,
+            production: effect.production,
+            moved: moved.collect(),
+            baseline: effect.agreement,
+            ini: management.ini_lines(),
+            label_steps: management.label_steps(),
+        })
+    }
 }
 
 impl Answer for RulesAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_tables(out)?;
-        writeln!(out, "\n{}", agreement_text(self.baseline))
+    fn describe(&self, document: &mut Document) {
+        self.tables(document);
+        document.gap();
+        document.text(agreement_text(self.baseline));
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let row = |moved: &Moved<'_>| {
             vec![
                 moved.package.to_string(),
-                moved.bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+                plain(moved.bytes),
                 chunk_list(moved.before),
                 chunk_list(moved.after),
             ]
         };
-        super::write_csv(
-            out,
-            std::iter::once(cells(["package", "bytes", "before", "after"]))
-                .chain(self.moved.iter().map(row)),
-        )
+        write_rows(out, "package,bytes,before,after", self.moved.iter().map(row))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_json(out, self)
+        write_json(out, self)
     }
 }
 
 impl RulesAnswer<'_> {
-    fn write_tables(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn tables(&self, document: &mut Document) {
         let rules = |rules: Rules| {
             [
                 rules.priority.to_string(),
-                rules.chunk.map(|chunk| chunk.to_string()).unwrap_or_default(),
+                plain(rules.chunk),
                 rules.cook_rule.map_or("", CookRule::label).to_owned(),
                 if rules.recursive { "yes" } else { "no" }.to_owned(),
             ]
@@ -257,9 +252,9 @@ impl RulesAnswer<'_> {
                 line(format!("  {}", asset.id.name()), Some(asset.rules), asset.disk_bytes)
             }));
         }
-        grid::write(out, &[false, true, true, false, false, true, true], rows)?;
+        document.grid(&[false, true, true, false, false, true, true], rows);
 
-        writeln!(out)?;
+        document.gap();
         let line = |name: String, Change { before, after }: Change<Amount>| match self.what_if {
             true => vec![
                 name,
@@ -286,10 +281,10 @@ impl RulesAnswer<'_> {
             .iter()
             .map(|chunk| line(format!("Chunk {}", chunk.chunk), chunk.change))
             .chain(totals.map(|(name, change)| line(name.to_owned(), change)));
-        grid::write(out, &[false, true, true, true, true], std::iter::once(heading).chain(lines))?;
+        document.grid(&[false, true, true, true, true], std::iter::once(heading).chain(lines));
 
         if self.what_if {
-            writeln!(out, "\n{} moved", counted(self.moved.len(), "package"))?;
+            document.heading(2, format!("{} moved", counted(self.moved.len(), "package")));
             let lines = self.moved.iter().take(MAX_MOVED).map(|moved| {
                 vec![
                     size(moved.bytes),
@@ -306,22 +301,20 @@ impl RulesAnswer<'_> {
                     if self.moved.len() > MAX_MOVED { "The largest" } else { "Package" },
                 ])
             });
-            grid::write(out, &[true, false, false, false], heading.into_iter().chain(lines))?;
+            document.grid(&[true, false, false, false], heading.into_iter().chain(lines));
         }
         if !self.new_cross_chunk.is_empty() {
-            writeln!(out, "\n{}", cross_chunk_text(self.new_cross_chunk.len()))?;
+            document.heading(2, cross_chunk_text(self.new_cross_chunk.len()));
             let lines = self.new_cross_chunk.iter().take(MAX_MOVED);
             let lines = lines
                 .map(|one| vec![size(one.bytes), one.package.to_string(), one.note.to_owned()]);
             let title =
                 if self.new_cross_chunk.len() > MAX_MOVED { "The largest" } else { "Package" };
-            grid::write(
-                out,
+            document.grid(
                 &[true, false, false],
                 [cells(["Size", title, "Evidence"])].into_iter().chain(lines),
-            )?;
+            );
         }
-        Ok(())
     }
 }
 

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::Answer;
+use super::answer::{write_json, write_rows};
 use super::document::Document;
 use super::number::{self, counted, grouped};
-use super::{Answer, Format, grid};
 use crate::audit::shaders::Portion;
 use crate::audit::{PackageShaders, Shaders, shaders};
 use crate::caveat::Input;
@@ -17,32 +18,12 @@ const MAX_LISTED: usize = 15;
 const NONE_FOUND: &str =
     "No shaders were found. They need a build's cooked files or its containers.";
 
-/// Writes the libraries, the bytes that no package explains, and each package's shaders. CSV has the
+/// The libraries, the bytes that no package explains, and each package's shaders. CSV has the
 /// packages only. Without their `build`, they are those of one library.
-pub fn write_shaders(
-    out: &mut dyn Write,
-    build: Option<&Build>,
-    shaders: &Shaders,
-    format: Format,
-) -> io::Result<()> {
-    ShadersAnswer { build, shaders, only: None }.write(out, format)
-}
-
-/// The same for one package, with its shaders by format, stage and purpose.
-pub(crate) fn write_package_shaders(
-    out: &mut dyn Write,
-    build: &Build,
-    shaders: &Shaders,
-    only: &PackageShaders,
-    format: Format,
-) -> io::Result<()> {
-    ShadersAnswer { build: Some(build), shaders, only: Some(only) }.write(out, format)
-}
-
-struct ShadersAnswer<'a> {
-    build: Option<&'a Build>,
-    shaders: &'a Shaders,
-    only: Option<&'a PackageShaders>,
+pub(crate) struct ShadersAnswer<'a> {
+    pub build: Option<&'a Build>,
+    pub shaders: &'a Shaders,
+    pub only: Option<&'a PackageShaders>,
 }
 
 #[derive(Serialize)]
@@ -125,7 +106,7 @@ fn describe_packages(document: &mut Document, packages: &[&PackageShaders]) {
 }
 
 /// `total` is that of the shaders, with the status that their build gives it.
-pub(super) fn describe(document: &mut Document, shaders: &Shaders, total: Value, level: usize) {
+pub(super) fn describe(document: &mut Document, shaders: &Shaders, total: Value) {
     let packages = shaders.packages();
     let users = packages.iter().filter(|package| package.inclusive_bytes > 0).count();
     let inline: u64 = packages.iter().map(|package| package.inline_bytes).sum();
@@ -144,20 +125,20 @@ pub(super) fn describe(document: &mut Document, shaders: &Shaders, total: Value,
             number::size(shaders.repeated_inline_bytes())
         ));
     }
-    shaders.caveats().iter().for_each(|note| document.text(format!("Note: {note}")));
+    document.notes(shaders.caveats());
     if !packages.is_empty() {
-        document.heading(level, "By package");
+        document.heading(2, "By package");
         describe_packages(document, &packages);
     }
     let parts = shaders.unattributed().parts().into_iter().filter(|(.., bytes)| *bytes > 0);
     let parts =
         Vec::from_iter(parts.map(|(_, name, bytes)| [number::size(bytes), name.to_owned()]));
     if !parts.is_empty() {
-        document.heading(level, "Of no package");
+        document.heading(2, "Of no package");
         document.table([">Size", "Part"], parts.into_iter(), usize::MAX);
     }
     if !shaders.libraries().is_empty() {
-        document.heading(level, "Libraries");
+        document.heading(2, "Libraries");
         let rows = shaders.libraries().iter().map(|library| {
             [
                 number::size(library.code_bytes),
@@ -186,13 +167,12 @@ impl ShadersAnswer<'_> {
 }
 
 impl Answer for ShadersAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = Document::default();
+    fn describe(&self, document: &mut Document) {
         match self.only {
             None if !self.shaders.has_any() => document.text(NONE_FOUND),
-            None => describe(&mut document, self.shaders, self.total(), 2),
+            None => describe(document, self.shaders, self.total()),
             Some(only) => {
-                describe_packages(&mut document, &[only]);
+                describe_packages(document, &[only]);
                 for parts in breakdown(self.shaders, only).chunk_by(|a, b| a.by == b.by) {
                     let estimated =
                         if self.shaders.part(0).is_partial() { ", estimated" } else { "" };
@@ -203,23 +183,13 @@ impl Answer for ShadersAnswer<'_> {
                         usize::MAX,
                     );
                 }
-                self.shaders
-                    .caveats()
-                    .iter()
-                    .for_each(|note| document.text(format!("Note: {note}")));
+                document.notes(self.shaders.caveats());
             }
         }
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let heading = grid::cells([
-            "package",
-            "inclusive_bytes",
-            "exclusive_bytes",
-            "share_bytes",
-            "inline_bytes",
-        ]);
+        let heading = "package,inclusive_bytes,exclusive_bytes,share_bytes,inline_bytes";
         let row = |package: &PackageShaders| {
             let sizes = [
                 package.inclusive_bytes,
@@ -229,7 +199,7 @@ impl Answer for ShadersAnswer<'_> {
             ];
             [package.name.clone()].into_iter().chain(sizes.map(|bytes| bytes.to_string())).collect()
         };
-        super::write_csv(out, [heading].into_iter().chain(self.packages().into_iter().map(row)))
+        write_rows(out, heading, self.packages().into_iter().map(row))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -271,6 +241,6 @@ impl Answer for ShadersAnswer<'_> {
                 .chain((!is_known).then_some(NONE_FOUND))
                 .collect(),
         };
-        super::write_json(out, &json)
+        write_json(out, &json)
     }
 }

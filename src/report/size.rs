@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::answer::{write_json, write_rows};
 use super::chart::{Chart, Plot};
 use super::document::Document;
 use super::number::{self, grouped};
-use super::{Answer, Format, grid, text};
+use super::{Answer, grid};
 use crate::audit::{BuildSize, Coverage, SizePart};
 use crate::{Build, Value};
 
@@ -17,21 +18,11 @@ const MAX_TOP_PARTS: usize = 20;
 const MAX_INNER_PARTS: usize = 5;
 const USUAL_TEXT_DEPTH: usize = 2;
 
-/// Writes a [`BuildSize`] down to `depth` levels. With none, text has two, and JSON and CSV have all.
-pub fn write_size(
-    out: &mut dyn Write,
-    build: &Build,
-    size: &BuildSize,
-    depth: Option<usize>,
-    format: Format,
-) -> io::Result<()> {
-    SizeAnswer { build, size, depth }.write(out, format)
-}
-
-struct SizeAnswer<'a> {
-    build: &'a Build,
-    size: &'a BuildSize,
-    depth: Option<usize>,
+/// A [`BuildSize`] down to `depth` levels. With none, text has two, and JSON and CSV have all.
+pub(crate) struct SizeAnswer<'a> {
+    pub build: &'a Build,
+    pub size: &'a BuildSize,
+    pub depth: Option<usize>,
 }
 
 /// What the whole tree is, in a few words.
@@ -77,7 +68,7 @@ pub(super) fn describe(document: &mut Document, build: &Build, size: &BuildSize)
         size.all().parts().map(row),
         MAX_TOP_PARTS,
     );
-    size.caveats.iter().for_each(|note| document.text(format!("Note: {note}")));
+    document.notes(&size.caveats);
 }
 
 impl SizeAnswer<'_> {
@@ -111,14 +102,14 @@ impl SizeAnswer<'_> {
 }
 
 impl Answer for SizeAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn describe(&self, document: &mut Document) {
         let size = self.size;
         let [cooked, shipped] = [size.cooked, size.shipped].map(number::marked_size);
-        writeln!(
-            out,
-            "Cooked size {cooked}, shipped size {shipped}, install size {}\n",
+        document.text(format!(
+            "Cooked size {cooked}, shipped size {shipped}, install size {}",
             number::marked_size(size.install)
-        )?;
+        ));
+        document.gap();
         if size.total_bytes().is_some() {
             let mut rows = vec![vec![
                 part_size(size.all()),
@@ -126,13 +117,11 @@ impl Answer for SizeAnswer<'_> {
                 coverage_title(size.coverage).to_owned(),
             ]];
             self.text_rows(size.all(), 0, &mut rows);
-            grid::write(out, &[true, true, false], rows)?;
+            document.grid(&[true, true, false], rows);
         } else {
-            writeln!(out, "{}", crate::Cause::Sizes.explanation())?;
+            document.text(crate::Cause::Sizes.explanation());
         }
-        size.caveats
-            .iter()
-            .try_for_each(|note| writeln!(out, "Note: {}", text::printable(note.message())))
+        document.notes(&size.caveats);
     }
 
     /// One row for each end of the tree, so that the rows add up to the total.
@@ -159,10 +148,7 @@ impl Answer for SizeAnswer<'_> {
                 open.extend(Vec::from_iter(inner).into_iter().rev());
             }
         });
-        super::write_csv(
-            out,
-            [grid::cells(["part", "bytes", "estimate", "package"])].into_iter().chain(rows),
-        )
+        write_rows(out, "part,bytes,estimate,package", rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -183,7 +169,7 @@ impl Answer for SizeAnswer<'_> {
             notes: crate::caveat::messages(caveats),
             parts: PartsJson { build: self.build, of: self.size.all(), levels: self.levels() },
         };
-        super::write_json(out, &json)
+        write_json(out, &json)
     }
 }
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::diff_patch::patch_text;
 use super::document::Document;
-use super::findings::{outcome_text, result_word, verdict_text};
 use super::number::{self, counted, signed};
+use super::verdicts::{outcome_text, result_word, verdict_text};
 use super::why::chain_text;
 use crate::Build;
 use crate::audit::{Difference, Patch, Verdict};

@@ -6,8 +6,10 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::Answer;
+use super::answer::{write_csv_with_partial, write_json_lines};
+use super::document::Document;
 use super::number::{self, Unit};
-use super::{Answer, Format, grid};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::registry::Origin;
@@ -52,21 +54,11 @@ fn partial_keys(build: &Build, cells: &[Cells], row: Node) -> Vec<Cow<'static, s
     cells.iter().filter(is_partial).map(|cells| cells.column.key()).collect()
 }
 
-/// Writes these columns of some [rows](crate::audit::Table::rows). JSON is an array of objects.
-pub(crate) fn write_table(
-    out: &mut dyn Write,
-    build: &Build,
-    rows: &[Node],
-    cells: Vec<Cells>,
-    format: Format,
-) -> io::Result<()> {
-    TableAnswer { build, rows, cells }.write(out, format)
-}
-
-struct TableAnswer<'a> {
-    build: &'a Build,
-    rows: &'a [Node],
-    cells: Vec<Cells>,
+/// These columns of some [rows](crate::audit::Table::rows). JSON is an array of objects.
+pub(crate) struct TableAnswer<'a> {
+    pub build: &'a Build,
+    pub rows: &'a [Node],
+    pub cells: Vec<Cells>,
 }
 
 impl TableAnswer<'_> {
@@ -85,14 +77,14 @@ impl TableAnswer<'_> {
 }
 
 impl Answer for TableAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn describe(&self, document: &mut Document) {
         let (build, unit) = (self.build, Unit::Kilobytes);
         let right: Vec<bool> = self.columns().map(|column| column.shape() != Shape::Text).collect();
         let lines = self.lines(
             |column| column_title(build, column, unit),
             |cells, row| shown_text(build, cells, row, unit),
         );
-        grid::write(out, &right, lines)
+        document.grid(&right, lines)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -102,7 +94,7 @@ impl Answer for TableAnswer<'_> {
         );
         let partial =
             self.rows.iter().map(|&row| partial_keys(self.build, &self.cells, row).join(" "));
-        super::write_csv_with_partial(out, lines, partial.collect())
+        write_csv_with_partial(out, lines, partial.collect())
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -113,7 +105,7 @@ impl Answer for TableAnswer<'_> {
             keys: &keys,
             cells: &self.cells,
         });
-        super::write_json_lines(out, rows)
+        write_json_lines(out, rows)
     }
 }
 

@@ -1,12 +1,17 @@
 //! Text from a build stays text in every export.
 
+use super::findings::FindingsAnswer;
+use super::groups::GroupsAnswer;
+use super::table::TableAnswer;
+use super::verdicts::VerdictsAnswer;
+use super::why::{SavingAnswer, WhyAnswer};
 use super::*;
 use crate::audit::names::packages_named;
-use crate::audit::{self, Budget, Cells, Column, Diff, Findings, GroupBy, Node, Patch, Saving};
+use crate::audit::{Budget, Cells, Column, Findings, GroupBy, Node, Patch, Saving};
 use crate::fixture::{self, HARD, KB};
 use crate::format::pak_file_rules::PakFileRules;
 use crate::manage::Mode;
-use crate::{Build, Progress};
+use crate::{Build, Progress, audit};
 
 const NAMES: [&str; 4] = ["=1+1", "<script>alert(1)<", "a|b", "\u{1b}[2J@team"];
 
@@ -40,28 +45,31 @@ fn answers(format: Format) -> [String; 7] {
     let (sum, columns) = (package("=1+1"), [Column::NAME, Column::CLASS, Column::of_tag("Note")]);
     [
         written(|out| {
-            write_table(
-                out,
+            TableAnswer {
                 build,
-                &rows,
-                Vec::from_iter(columns.iter().map(|column| Cells::new(build, column))),
-                format,
-            )
+                rows: &rows,
+                cells: Vec::from_iter(columns.iter().map(|column| Cells::new(build, column))),
+            }
+            .write(out, format)
         }),
         written(|out| {
-            write_groups(
-                out,
-                &audit::group(build, &rows, GroupBy::Class, &Progress::default()).unwrap(),
-                format,
-            )
+            GroupsAnswer(&audit::group(build, &rows, GroupBy::Class, &Progress::default()).unwrap())
+                .write(out, format)
         }),
-        written(|out| write_why(out, build, sum, &audit::why(build, sum, 0), format)),
         written(|out| {
-            write_saving(out, build, &Saving::of(build, &[package("Menu")]).unwrap(), format)
+            WhyAnswer { build, package: sum, why: &audit::why(build, sum, 0) }.write(out, format)
         }),
-        written(|out| write_findings(out, build, &Findings::so_far(build), format)),
-        written(|out| write_diff(out, &Diff::of(old, build), format)),
-        written(|out| write_verdicts(out, build, &budget().checked(build, None), format)),
+        written(|out| {
+            SavingAnswer { build, saving: &Saving::of(build, &[package("Menu")]).unwrap() }
+                .write(out, format)
+        }),
+        written(|out| {
+            FindingsAnswer { build, findings: &Findings::so_far(build) }.write(out, format)
+        }),
+        written(|out| Patch::of(old, build, &Progress::default()).unwrap().write(out, format)),
+        written(|out| {
+            VerdictsAnswer { build, verdicts: &budget().checked(build, None) }.write(out, format)
+        }),
     ]
 }
 

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
+use super::answer::{write_csv, write_json};
 use super::document::Document;
 use super::number::{self, counted, plain};
-use super::{Answer, Format, grid};
-use crate::Build;
+use super::{Answer, grid};
 use crate::audit::Measure;
 use crate::audit::textures::effect::{Reduction, Reductions, SIZES, TextureEffect};
 use crate::registry::PackageId;
+use crate::{Build, Caveat};
 
 const MAX_LISTED: usize = 20;
 
@@ -43,18 +44,9 @@ pub(crate) fn texture_effect_text(effect: &TextureEffect) -> String {
     )
 }
 
-pub(crate) fn write_texture_effect(
-    out: &mut dyn Write,
-    build: &Build,
-    effect: &TextureEffect,
-    format: Format,
-) -> io::Result<()> {
-    EffectAnswer { build, effect }.write(out, format)
-}
-
-struct EffectAnswer<'a> {
-    build: &'a Build,
-    effect: &'a TextureEffect,
+pub(crate) struct EffectAnswer<'a> {
+    pub build: &'a Build,
+    pub effect: &'a TextureEffect,
 }
 
 impl EffectAnswer<'_> {
@@ -76,10 +68,10 @@ fn figures(sizes: &Reductions) -> impl Iterator<Item = (String, Option<u64>)> {
 }
 
 impl Answer for EffectAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (effect, mut document) = (self.effect, Document::default());
+    fn describe(&self, document: &mut Document) {
+        let effect = self.effect;
         document.text(texture_effect_text(effect));
-        effect.caveats.iter().for_each(|caveat| document.text(caveat.message()));
+        document.texts(effect.caveats.iter().map(Caveat::message));
         let row = |(name, sizes): (String, &Reductions)| {
             let [disk, shipped, resident, streamed] = sizes.map(reduction_text);
             [name, disk, shipped, resident, streamed]
@@ -99,7 +91,6 @@ impl Answer for EffectAnswer<'_> {
                 document.table(headings(first), self.named(rows).map(row), MAX_LISTED);
             }
         }
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -117,7 +108,7 @@ impl Answer for EffectAnswer<'_> {
             .into_iter()
             .chain(self.named(&effect.maps).map(|map| row("map", map)))
             .chain(self.named(&effect.textures).map(|texture| row("texture", texture)));
-        super::write_csv(out, rows)
+        write_csv(out, rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -141,6 +132,6 @@ impl Answer for EffectAnswer<'_> {
             "textures": list(&effect.textures),
             "notes": crate::caveat::messages(&effect.caveats),
         });
-        super::write_json(out, &answer)
+        write_json(out, &answer)
     }
 }

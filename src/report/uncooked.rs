@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::answer::{write_csv, write_json};
 use super::document::Document;
 use super::number::counted;
 use super::why::chain_json;
-use super::{Answer, Format, grid};
+use super::{Answer, grid};
 use crate::Build;
 use crate::audit::Why;
 use crate::audit::links::uncooked::{Absence, Referencer, Uncooked};
@@ -65,28 +66,18 @@ fn key(absence: &Absence) -> &'static str {
     }
 }
 
-/// `why` is what the registry alone says. The JSON has its keys, and `not_cooked` besides.
-pub(crate) fn write_uncooked(
-    out: &mut dyn Write,
-    build: &Build,
-    uncooked: &Uncooked,
-    why: &Why,
-    format: Format,
-) -> io::Result<()> {
-    UncookedAnswer { uncooked, in_game: chain_json(build, &why.referencers) }.write(out, format)
-}
-
-struct UncookedAnswer<'a> {
-    uncooked: &'a Uncooked,
-    /// The cooked packages that refer to it in the game.
-    in_game: Value,
+pub(crate) struct UncookedAnswer<'a> {
+    pub uncooked: &'a Uncooked,
+    pub build: &'a Build,
+    /// What the registry alone says. The JSON has its keys, and `not_cooked` besides.
+    pub why: &'a Why,
 }
 
 impl Answer for UncookedAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (uncooked, mut document) = (self.uncooked, Document::default());
+    fn describe(&self, document: &mut Document) {
+        let uncooked = self.uncooked;
         document.text(format!("Not cooked: {}. {}", uncooked.package, uncooked_text(uncooked)));
-        uncooked_caveat(uncooked).into_iter().for_each(|sentence| document.text(sentence));
+        document.texts(uncooked_caveat(uncooked));
         let row = |one: &Referencer| {
             let kind = if one.is_in_game { "in game" } else { "editor-only" };
             [kind, if one.is_cooked { "yes" } else { "no" }, &one.package].map(str::to_owned)
@@ -96,12 +87,11 @@ impl Answer for UncookedAnswer<'_> {
             uncooked.referencers.iter().map(row),
             MAX_LISTED,
         );
-        document.write_text(out)
     }
 
     /// It has no chain, so it has no row.
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        super::write_csv(out, [grid::cells(["chain", "name", "kind"])])
+        write_csv(out, [grid::cells(["chain", "name", "kind"])])
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -123,8 +113,8 @@ impl Answer for UncookedAnswer<'_> {
             "settings": [],
             "left_out_by": null,
             "others": [],
-            "referencers": self.in_game,
+            "referencers": chain_json(self.build, &self.why.referencers),
         });
-        super::write_json(out, &answer)
+        write_json(out, &answer)
     }
 }

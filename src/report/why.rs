@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::answer::{write_json, write_rows};
 use super::document::Document;
 use super::number::{self, counted, size_or_dash};
 use super::reason::{reason_text, remedy_text};
-use super::{Answer, Format, amount_text, grid};
+use super::{Answer, amount_text};
 use crate::Build;
 use crate::audit::links::retained::retained_bytes;
 use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
@@ -60,32 +61,19 @@ pub(crate) fn absence_text(why: &Why) -> &'static str {
     }
 }
 
-/// Writes a [`Why`]. CSV has one line for each link, with the number of its chain.
-pub fn write_why(
-    out: &mut dyn Write,
-    build: &Build,
-    package: PackageId,
-    why: &Why,
-    format: Format,
-) -> io::Result<()> {
-    WhyAnswer { build, package, why }.write(out, format)
-}
-
-struct WhyAnswer<'a> {
-    build: &'a Build,
-    package: PackageId,
-    why: &'a Why,
+/// A [`Why`]. CSV has one line for each link, with the number of its chain.
+pub(crate) struct WhyAnswer<'a> {
+    pub build: &'a Build,
+    pub package: PackageId,
+    pub why: &'a Why,
 }
 
 impl Answer for WhyAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = self.build;
-        let package = self.package;
-        let why = self.why;
+    fn describe(&self, document: &mut Document) {
+        let Self { build, package, why, .. } = *self;
         let registry = build.registry();
         let chains = || [&why.chain].into_iter().chain(&why.others);
 
-        let mut document = Document::default();
         let line = |link: &Link| {
             [
                 link_text(link),
@@ -109,10 +97,8 @@ impl Answer for WhyAnswer<'_> {
                 ));
             }
         }
-        left_out_text(build, package).into_iter().for_each(|sentence| document.text(sentence));
-        remedy_text(build, why, |path| path)
-            .into_iter()
-            .for_each(|sentence| document.text(sentence));
+        document.texts(left_out_text(build, package));
+        document.texts(remedy_text(build, why, |path| path));
         if why.chain.is_empty() {
             document.text(if registry.ships(package) {
                 "No chain of the game's references leads there."
@@ -125,12 +111,10 @@ impl Answer for WhyAnswer<'_> {
                 MAX_LISTED,
             );
         }
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = self.build;
-        let why = self.why;
+        let Self { build, why, .. } = *self;
         let registry = build.registry();
         let chains = || [&why.chain].into_iter().chain(&why.others);
 
@@ -144,15 +128,13 @@ impl Answer for WhyAnswer<'_> {
                 link.kind.map_or("", ReferenceKind::as_str).to_owned(),
             ]
         });
-        super::write_csv(out, [grid::cells(["chain", "name", "kind"])].into_iter().chain(rows))
+        write_rows(out, "chain,name,kind", rows)
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = self.build;
-        let package = self.package;
-        let why = self.why;
+        let Self { build, package, why, .. } = *self;
         let registry = build.registry();
-        super::write_json(
+        write_json(
             out,
             &json!({
                 "package": registry.name(package),
@@ -235,33 +217,22 @@ pub(crate) fn holder_text(build: &Build, Held { package, by }: &Held) -> String 
     }
 }
 
-/// Writes a [`Saving`]. CSV has the packages that drop out.
-pub fn write_saving(
-    out: &mut dyn Write,
-    build: &Build,
-    saving: &Saving,
-    format: Format,
-) -> io::Result<()> {
-    SavingAnswer { build, saving }.write(out, format)
-}
-
-struct SavingAnswer<'a> {
-    build: &'a Build,
-    saving: &'a Saving,
+/// A [`Saving`]. CSV has the packages that drop out.
+pub(crate) struct SavingAnswer<'a> {
+    pub build: &'a Build,
+    pub saving: &'a Saving,
 }
 
 impl Answer for SavingAnswer<'_> {
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = self.build;
-        let saving = self.saving;
+    fn describe(&self, document: &mut Document) {
+        let Self { build, saving, .. } = *self;
         let registry = build.registry();
 
-        let mut document = Document::default();
         document.text(match saving.packages.is_empty() {
             true => format!("{}.", saving_text(saving)),
             false => format!("{}. {UPPER_BOUND}", saving_text(saving)),
         });
-        saving_caveats(build, saving).into_iter().for_each(|sentence| document.text(sentence));
+        document.texts(saving_caveats(build, saving));
         let dropped = saving.packages.iter().map(|&package| {
             [size_or_dash(registry.size(package)), registry.name(package).into_owned()]
         });
@@ -274,31 +245,25 @@ impl Answer for SavingAnswer<'_> {
                 .map(|held| [registry.name(held.package).into_owned(), holder_text(build, held)]);
             document.table(["Package", "Still held by"], held, MAX_LISTED);
         }
-        document.write_text(out)
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = self.build;
-        let saving = self.saving;
+        let Self { build, saving, .. } = *self;
         let registry = build.registry();
 
         let row = |&package: &PackageId| {
             vec![registry.name(package).into_owned(), number::plain(registry.size(package))]
         };
-        super::write_csv(
-            out,
-            [grid::cells(["package", "bytes"])].into_iter().chain(saving.packages.iter().map(row)),
-        )
+        write_rows(out, "package,bytes", saving.packages.iter().map(row))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = self.build;
-        let saving = self.saving;
+        let Self { build, saving, .. } = *self;
         let names = |packages: &[PackageId]| {
             packages.iter().map(|&package| build.registry().name(package)).collect::<Vec<_>>()
         };
         let registry = build.registry();
-        super::write_json(
+        write_json(
             out,
             &json!({
                 "bytes": saving.total.bytes,

@@ -1,7 +1,7 @@
 //! What follows a cooked package's header in the sample: a texture, a sound, a mesh or filler.
 
+use super::filler::Filler;
 use super::pictures::{Format, Look, Painter};
-use super::stage::Filler;
 use crate::audit::contents::{PixelFormat, Place};
 use crate::format::contents::write::{ExportWriter, TextureData};
 

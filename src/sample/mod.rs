@@ -4,6 +4,7 @@
 mod body;
 mod content;
 mod cook;
+pub(crate) mod filler;
 mod library;
 mod pictures;
 mod shaders;

@@ -9,44 +9,17 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::body::Supplies;
 use super::cook::{Cooked, PLATFORMS, Package, Platform};
+use super::filler::Filler;
 use super::pictures::Painter;
 use super::{DLC, DLC_FILE, GAME_INI, NAME, PROJECT_FILE, shaders};
 use crate::format::pak::Version;
-use crate::format::pak::write::{BLOCK_SIZE, PakWriter};
+use crate::format::pak::write::PakWriter;
 use crate::format::shader::write::{MapDraft, library_tables};
 use crate::mount::path::ROOT;
 
 const STAGED: &str = "Saved/StagedBuilds/Windows";
 /// Each with its size on Windows.
 const MOVIES: [(&str, usize); 2] = [("Intro", 5_200_000), ("Credits", 1_900_000)];
-
-/// Stands in for cooked data: noise with long repeats, which compresses about as the real thing does.
-pub(crate) struct Filler([Vec<u8>; 3]);
-
-impl Filler {
-    pub fn new() -> Self {
-        let mut random = fastrand::Rng::with_seed(0xF111);
-        Self([20, 36, 84].map(|noise_percent| {
-            let mut block = vec![0; BLOCK_SIZE];
-            block.chunks_mut(100).for_each(|run| {
-                run.iter_mut().take(noise_percent).for_each(|byte| *byte = random.u8(..))
-            });
-            block
-        }))
-    }
-
-    pub fn bytes(&self, class: &str, length: usize) -> Vec<u8> {
-        let block = &self.0[["Texture2D", "SoundWave"]
-            .iter()
-            .position(|name| class.ends_with(name))
-            .map_or(0, |at| at + 1)];
-        let mut bytes = Vec::with_capacity(length);
-        while bytes.len() < length {
-            bytes.extend_from_slice(&block[..BLOCK_SIZE.min(length - bytes.len())]);
-        }
-        bytes
-    }
-}
 
 /// `/Game/A/B` as `Saltmarsh/Content/A/B`.
 fn file_stem(package: &str) -> String {

@@ -14,7 +14,7 @@ fn builds_with_bytes() -> Vec<Build> {
         build
             .registry()
             .find("/Game/Maps/Harbor")
-            .is_some_and(|map| contents::has_bytes(&build, map, &Progress::default()).unwrap())
+            .is_some_and(|map| contents::has_bytes(build, map, &Progress::default()).unwrap())
     };
     project.builds().iter().map(open).filter(has_bytes).collect()
 }
@@ -30,7 +30,7 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
         let (registry, mut by_pixels) = (build.registry(), HashMap::<_, Vec<_>>::default());
         for package in registry
             .packages()
-            .filter(|&package| contents::has_bytes(&build, package, &Progress::default()).unwrap())
+            .filter(|&package| contents::has_bytes(build, package, &Progress::default()).unwrap())
         {
             let (inside, asset) =
                 (build.inspect(package).unwrap(), registry.main_asset(package).unwrap());
@@ -52,7 +52,7 @@ fn sizes_and_tags_agree_with_the_files_and_one_texture_is_a_copy() {
                     let mut pixels = blake3::Hasher::new();
                     for level in (0..texture.mips.len()).rev().take(8) {
                         pixels.update(
-                            &Sources::of(&build, &Progress::default())
+                            &Sources::of(build, &Progress::default())
                                 .unwrap()
                                 .read_mip(&registry.name(package), texture, level)
                                 .unwrap(),

@@ -172,11 +172,11 @@ impl Window {
     }
 
     /// The times of [`Self::settle`] for this table of all rows.
-    pub fn ask(&mut self, sort: Column, filter: &str, group_by: Option<GroupBy>) -> [f64; 2] {
+    pub fn ask(&mut self, sort: Column, filter: &str, group_by: Option<&str>) -> [f64; 2] {
         let reverse = !self.app.place.query.reverse;
         self.app.place.query =
             Query { sort, reverse, filter: filter.to_owned(), ..Query::new([Source::All]) };
-        self.app.place.group_by = group_by;
+        self.app.place.group_by = GroupBy::every().find(|by| Some(by.key()) == group_by);
         self.settle()
     }
 

@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use serde::Serialize;
 
-use super::subtotals::UnknownBytes;
+use super::lists::{Diff, Difference, NewReference};
 use crate::audit::links::why::kind_of;
-use crate::audit::{Measure, Node, ReferenceKind, Shift};
+use crate::audit::{Measure, Node};
 use crate::caveat::Input;
 use crate::name::PackageName;
 use crate::registry::PackageId;
@@ -15,92 +14,6 @@ use crate::{Build, Cause, Caveat};
 
 pub(super) const NO_HASHES: &str =
     "There are no cooked hashes to compare, so a change that keeps the size is not seen.";
-
-/// One cooked package that differs.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Difference {
-    /// Its long name.
-    pub package: String,
-    /// The class of its main asset.
-    pub class: String,
-    /// `None` if it is not in that build, or has no size there.
-    pub old_bytes: Option<u64>,
-    /// The same for the new build.
-    pub new_bytes: Option<u64>,
-    /// Empty if it is not in that build.
-    pub old_chunks: Vec<i32>,
-    /// The same for the new build.
-    pub new_chunks: Vec<i32>,
-    /// What it adds to a patch; `None` if its size is unknown.
-    pub patch_bytes: Option<u64>,
-    /// For an added package: the new reference that leads to it. `None` if it is a root itself.
-    pub reason: Option<NewReference>,
-    /// For an added package: the removed one of the same name and class, if there is just one.
-    pub moved_from: Option<String>,
-}
-
-/// A reference that the old build did not follow.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct NewReference {
-    /// A package that both builds have, or else a new root.
-    pub from: String,
-    /// An added package.
-    pub to: String,
-    /// Hard or soft.
-    pub kind: ReferenceKind,
-}
-
-/// What changed from one build to another. Each list has the largest first.
-///
-/// ```
-/// use cookscope::audit::Diff;
-///
-/// let project = cookscope::sample::project()?;
-/// let open = |id| project.open(project.find_build(id)?, &Default::default(), &Default::default());
-/// let diff = Diff::of(&open("Windows@1.0")?, &open("Windows")?);
-/// assert_eq!(diff.added[0].reason.as_ref().unwrap().from, "/Game/Maps/Refinery");
-/// # Ok::<(), cookscope::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Diff {
-    /// Cooked only in the new build.
-    pub added: Vec<Difference>,
-    /// Cooked only in the old one.
-    pub removed: Vec<Difference>,
-    /// With another size or cooked hash.
-    pub changed: Vec<Difference>,
-    /// In other chunks. These may be changed as well.
-    pub moved: Vec<Difference>,
-    /// `None` unless both builds have sizes.
-    pub disk_bytes_delta: Option<i64>,
-    /// An estimate: each added or changed package whole, once for each of its chunks, and each other
-    /// package once for each chunk that is new to it. Shaders and other files are not counted:
-    /// [`Patch`](crate::audit::Patch) has those.
-    pub patch_bytes: Option<u64>,
-    /// Whether that goes by sizes in the new build's containers, and not by cooked ones.
-    pub patch_is_compressed: bool,
-    /// By class.
-    pub classes: Vec<Shift>,
-    /// By the first two parts of the folder.
-    pub folders: Vec<Shift>,
-    /// By chunk. A package counts in each of its chunks.
-    pub chunks: Vec<Shift>,
-    /// The added packages by their [reason](Difference::reason).
-    pub references: Vec<Shift>,
-    /// What limits the comparison.
-    pub caveats: Vec<Caveat>,
-}
-
-impl Difference {
-    /// By how much it grew; `None` if it has no size.
-    pub fn bytes_delta(&self) -> Option<i64> {
-        self.old_bytes.or(self.new_bytes)?;
-        Some(self.new_bytes.unwrap_or(0).cast_signed() - self.old_bytes.unwrap_or(0).cast_signed())
-    }
-}
 
 fn twin(from: &Build, package: PackageId, to: &Build) -> Option<PackageId> {
     to.registry().find(&from.registry().name(package)).filter(|&twin| to.registry().ships(twin))
@@ -144,8 +57,6 @@ pub(crate) fn reasons(new: &Build, added: &[PackageId]) -> HashMap<PackageId, Ne
 pub(super) fn difference(
     old: (&Build, Option<PackageId>),
     new: (&Build, Option<PackageId>),
-    is_changed: bool,
-    is_compressed: bool,
 ) -> Option<Difference> {
     let (build, package) = new.1.map(|id| (new.0, id)).or(old.1.map(|id| (old.0, id)))?;
     let [(old_bytes, old_chunks), (new_bytes, new_chunks)] = [old, new].map(|(build, id)| {
@@ -154,18 +65,10 @@ pub(super) fn difference(
             id.map_or(Vec::new(), |id| build.management().chunks(id).to_vec()),
         )
     });
-    let copies = match new.1 {
-        None => 0,
-        Some(_) if is_changed => new_chunks.len().max(1),
-        Some(_) => new_chunks.iter().filter(|chunk| !old_chunks.contains(chunk)).count(),
-    };
-    let each = new.1.and_then(|id| new.0.winning_bytes(id)).filter(|_| is_compressed).or(new_bytes);
     Some(Difference {
         package: build.registry().name(package).into_owned(),
         class: Node::Package(package).class(build).unwrap_or_default().to_owned(),
-        patch_bytes: each
-            .or((copies == 0).then_some(0))
-            .map(|each| each.saturating_mul(copies as u64)),
+        patch_bytes: None,
         old_bytes,
         new_bytes,
         old_chunks,
@@ -187,15 +90,8 @@ impl Diff {
                 .collect::<Vec<_>>()
         };
         let (mut diff, mut added, mut has_hashes) = (Self::default(), Vec::new(), false);
-        // Stale or partial containers would mix two kinds of size.
-        diff.patch_is_compressed = new.has_shipped_sizes()
-            && cooked(new)
-                .iter()
-                .all(|&id| new.winning_bytes(id).is_some() || after.size(id) == Some(0));
         let has_sizes = Measure::Cooked.is_known(old) && Measure::Cooked.is_known(new);
-        let entry = |from, to, is_changed| {
-            difference((old, from), (new, to), is_changed, diff.patch_is_compressed)
-        };
+        let entry = |from, to| difference((old, from), (new, to));
         // A DLC lies over its base game, so what only the base has is there on both sides.
         let [old_is_dlc, new_is_dlc] = [old, new].map(|build| build.info().is_dlc());
         let (keeps_old, keeps_new) = (new_is_dlc && !old_is_dlc, old_is_dlc && !new_is_dlc);
@@ -211,23 +107,23 @@ impl Diff {
                 before.size(twin).zip(after.size(package)).is_some_and(|(a, b)| a != b)
                     || hashes.is_some_and(|(a, b)| a != b);
             let [from, to] = [old.management().chunks(twin), new.management().chunks(package)];
-            changed.extend(is_changed.then(|| entry(Some(twin), Some(package), true)).flatten());
-            moved.extend(
-                (from != to && !from.is_empty() && !to.is_empty())
-                    .then(|| entry(Some(twin), Some(package), is_changed))
-                    .flatten(),
-            );
+            if is_changed {
+                changed.extend(entry(Some(twin), Some(package)));
+            }
+            if from != to && !from.is_empty() && !to.is_empty() {
+                moved.extend(entry(Some(twin), Some(package)));
+            }
         }
         let removed = cooked(old)
             .into_iter()
             .filter(|&id| !keeps_old && twin(old, id, new).is_none())
-            .filter_map(|id| entry(Some(id), None, false))
+            .filter_map(|id| entry(Some(id), None))
             .collect();
         let mut reasons = if after.has_graph() { reasons(new, &added) } else { HashMap::default() };
         let added = added
             .iter()
             .filter_map(|id| {
-                Some(Difference { reason: reasons.remove(id), ..entry(None, Some(*id), true)? })
+                Some(Difference { reason: reasons.remove(id), ..entry(None, Some(*id))? })
             })
             .collect();
         (diff.added, diff.removed, diff.changed, diff.moved) = (added, removed, changed, moved);
@@ -269,6 +165,9 @@ impl Diff {
                 "The new build has no references, so the reasons for additions are unknown.",
             ),
         ];
+        // With sizes, only the note on a DLC comes before that on hashes.
+        diff.caveat_on_hashes =
+            (has_sizes && !has_hashes).then_some(usize::from(keeps_old || keeps_new));
         diff.caveats.extend(
             notes
                 .into_iter()
@@ -276,7 +175,7 @@ impl Diff {
                 .map(|(_, note)| Caveat::new(Cause::Other, note)),
         );
         diff.note_renames();
-        diff.sum_up(has_sizes, UnknownBytes::AreLeftOut);
+        diff.sum_up();
         diff
     }
 

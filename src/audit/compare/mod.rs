@@ -1,6 +1,7 @@
 //! Compares two builds.
 
 pub(crate) mod diff;
+pub(super) mod lists;
 pub(super) mod patch;
 pub(super) mod subtotals;
 #[cfg(test)]

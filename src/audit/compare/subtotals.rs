@@ -3,25 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
+use super::lists::Shift;
 use crate::audit::table::group;
 use crate::audit::{Diff, Difference};
 use crate::name::{PackageName, fold};
-
-/// How one folder, class or chunk differs, or what one new reference brings.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Shift {
-    /// Which one.
-    pub name: String,
-    /// How many of its packages differ.
-    pub packages: usize,
-    /// By how much it grew; `None` without sizes.
-    pub bytes_delta: Option<i64>,
-    /// Its part of the patch.
-    pub patch_bytes: Option<u64>,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Facet {
@@ -30,13 +15,6 @@ pub(crate) enum Facet {
     Class,
     Chunk,
     Reference,
-}
-
-/// What packages whose part of the patch is unknown do to a subtotal of it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum UnknownBytes {
-    AreLeftOut,
-    SpoilTheSum,
 }
 
 impl Facet {
@@ -90,6 +68,24 @@ impl Diff {
         }
     }
 
+    /// All the packages that are in other chunks, for lists that have each package once. One that is
+    /// changed too has its part of the patch in that list.
+    pub(crate) fn all_moved(&self) -> Vec<Difference> {
+        let has_moved = |one: &&Difference| {
+            one.old_chunks != one.new_chunks
+                && !one.old_chunks.is_empty()
+                && !one.new_chunks.is_empty()
+        };
+        let changed = self
+            .changed
+            .iter()
+            .filter(has_moved)
+            .map(|one| Difference { patch_bytes: Some(0), ..one.clone() });
+        let mut all = Vec::from_iter(self.moved.iter().cloned().chain(changed));
+        sort(&mut all);
+        all
+    }
+
     /// Each package that differs, once.
     fn all(&self) -> impl Iterator<Item = &Difference> {
         let changed: foldhash::HashSet<&str> =
@@ -107,13 +103,10 @@ impl Diff {
         self.all().enumerate().filter(move |(at, _)| !removed.contains(at)).map(|(_, one)| one)
     }
 
-    pub(super) fn sum_up(&mut self, has_sizes: bool, unknown: UnknownBytes) {
+    pub(super) fn sum_up(&mut self) {
+        let has_sizes = self.disk_bytes_delta.is_some();
         for list in [&mut self.added, &mut self.removed, &mut self.changed, &mut self.moved] {
-            let weight =
-                |difference: &Difference| Reverse(difference.new_bytes.max(difference.old_bytes));
-            list.sort_by(|a, b| {
-                weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.package, &b.package))
-            });
+            sort(list);
         }
         let mut subtotals: BTreeMap<Facet, BTreeMap<String, Shift>> = BTreeMap::new();
         let mut add = |facet: Facet, name: &str, delta: i64, patch: Option<u64>| {
@@ -129,10 +122,7 @@ impl Diff {
             subtotal.packages += 1;
             subtotal.bytes_delta =
                 has_sizes.then(|| subtotal.bytes_delta.unwrap_or(0).saturating_add(delta));
-            let patch = match unknown {
-                UnknownBytes::AreLeftOut => has_sizes.then(|| patch.unwrap_or(0)),
-                UnknownBytes::SpoilTheSum => patch,
-            };
+
             subtotal.patch_bytes =
                 subtotal.patch_bytes.zip(patch).map(|(sum, patch)| sum.saturating_add(patch));
         };
@@ -169,9 +159,7 @@ impl Diff {
                 );
             }
         }
-        self.patch_bytes = has_sizes.then(|| {
-            self.all().filter_map(|difference| difference.patch_bytes).fold(0, u64::saturating_add)
-        });
+
         [self.folders, self.classes, self.chunks, self.references] = Facet::ALL.map(|facet| {
             let mut subtotals: Vec<Shift> =
                 subtotals.remove(&facet).unwrap_or_default().into_values().collect();
@@ -184,4 +172,10 @@ impl Diff {
             subtotals
         });
     }
+}
+
+/// The largest first.
+fn sort(list: &mut [Difference]) {
+    let weight = |difference: &Difference| Reverse(difference.new_bytes.max(difference.old_bytes));
+    list.sort_by(|a, b| weight(a).cmp(&weight(b)).then_with(|| fold::cmp(&a.package, &b.package)));
 }

@@ -36,4 +36,6 @@ pub(crate) use pass::Differences;
 pub(crate) use sources::Sources;
 pub(crate) use summary::{PackageSummary, TextureSummary};
 
-pub use crate::format::contents::{Lod, Mip, PixelFormat, Place, Saving, Sound, Texture};
+pub use crate::format::contents::{
+    Lod, Mip, PixelFormat, Place, Saving as CapSaving, Sound, Texture,
+};

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, Mip, PackageContents, PixelFormat, Place, Saving, Sound, Texture};
-use crate::format::contents::MipChain;
+use super::{Mesh, Mip, PackageContents, PixelFormat, Place, Sound, Texture};
 use crate::format::contents::sound::CODECS;
+use crate::format::contents::{MipChain, Saving};
 use crate::{Cause, Value};
 
 /// One package. All sizes are those before any compression by a container.

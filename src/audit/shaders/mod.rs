@@ -18,6 +18,7 @@ mod sizes;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod unattributed;
 mod users;
 
 pub(crate) use figures::FIGURES;
@@ -27,5 +28,8 @@ pub(crate) use pass::total;
 pub(crate) use patch::ShaderPatch;
 pub(crate) use purposes::Purposes;
 pub(crate) use search::may_have_shaders;
-pub use sizes::{PackageShaders, ShaderLibrary, Shaders, Unattributed};
+pub use sizes::PackageShaders;
+pub use sizes::ShaderLibrary;
+pub use sizes::Shaders;
 pub(crate) use sizes::{Portion, StoredShaders};
+pub use unattributed::Unattributed;

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::download::DownloadFile;
+use super::download_file::DownloadFile;
 use crate::mount::path;
 use crate::name::fold;
 

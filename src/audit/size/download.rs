@@ -6,31 +6,15 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::app_share;
+use super::download_file::DownloadFile;
 use super::shares::Shares;
 use crate::build::inventory;
 use crate::caveat::Input;
 use crate::discover::info::Storage;
 use crate::discover::staged_folder::StagedFolder;
-use crate::mount::{self, Archive, ArchiveFolder, FileSystem, Handle, path};
+use crate::mount::{Archive, ArchiveFolder, FileSystem, path};
 use crate::problem::{self, Problem};
-use crate::{Build, BuildKind, Cause, Caveat, Progress, Result, Value};
-
-#[derive(Clone, Debug)]
-pub(crate) struct DownloadFile {
-    /// From the top of the download, with `/`; a member follows its archive's path, as `Game.apk/assets/main.obb.png/Game/Content/Movies/A.mp4`.
-    pub path: String,
-    /// As `Handle::name()` gives it, so equal to `Mount::path()` for a mounted .pak or .utoc.
-    pub shown: String,
-    /// Its size when unpacked.
-    pub size: u64,
-    /// Its share of the download: its compressed size. Inside a deflated nested archive that is
-    /// scaled further, and so an estimate.
-    pub bytes: Value,
-    /// False for symbols, manifests and logs, and for what an app bundle holds for other devices.
-    pub is_installed: bool,
-    /// `None` for one archive's headers, directory, signing block and padding. `path` is then the archive's.
-    pub file: Option<Handle>,
-}
+use crate::{Build, BuildKind, Cause, Caveat, Progress, Result, Value, mount};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Download {

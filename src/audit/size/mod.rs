@@ -4,6 +4,7 @@ mod app_share;
 pub(super) mod build_size;
 pub(crate) mod categories;
 pub(crate) mod download;
+pub(crate) mod download_file;
 pub(crate) mod overview;
 pub(crate) mod parts;
 mod shares;

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::categories;
 use super::categories::{INDEXES, NOT_INSTALLED, SHADERS, UNREAD};
-use super::download::{Download, DownloadFile, download};
+use super::download::{Download, download};
+use super::download_file::DownloadFile;
 use super::parts::{Coverage, PartsBuilder, SizeParts};
 use super::shares::Shares;
 use crate::audit::shaders::Shaders;

@@ -44,6 +44,8 @@ pub(crate) struct Plan {
     /// The ini lines that would apply the what-if to the project.
     pub ini: Vec<IniLines>,
     pub problems: Vec<String>,
+    /// The first of those that is about an edit which does nothing.
+    pub idle_edit: Option<String>,
 }
 
 impl Plan {
@@ -65,8 +67,11 @@ impl Plan {
                 Some((edits.filter(|edits| !edits.is_empty())?, source))
             })
         };
+        let idle_edit = std::cell::OnceCell::new();
         let ignored_edit = |source: &RuleSource, why: String| {
-            format!("{} {source} does nothing: {why}", Edits::IDLE)
+            let problem = format!("An edit of {source} does nothing: {why}");
+            idle_edit.get_or_init(|| problem.clone());
+            problem
         };
 
         let mut files = inputs.files.clone();
@@ -150,7 +155,8 @@ impl Plan {
                 problems.push(ignored_edit(source, why));
             }
         }
-        (Self { settings, named, labels, registered, ini, problems }, primaries)
+        let idle_edit = idle_edit.into_inner();
+        (Self { settings, named, labels, registered, ini, problems, idle_edit }, primaries)
     }
 
     /// A primary asset's one override, and its type's rules.

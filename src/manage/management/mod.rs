@@ -122,6 +122,11 @@ impl Management {
         &self.plan.problems
     }
 
+    /// Says which edit does nothing, if any is so.
+    pub(crate) fn idle_edit(&self) -> Option<&str> {
+        self.plan.idle_edit.as_deref()
+    }
+
     /// Whether the settings find a primary asset. Only then does it manage anything when computed.
     pub fn is_registered(&self, primary: PrimaryIndex) -> bool {
         self.plan.registered[primary.index()].is_some()

@@ -13,6 +13,7 @@ fn load(text: impl Into<Vec<u8>>) -> crate::Result<Edits> {
             .path()
             .join("My What-if.json"),
     )
+    .map(|(edits, _)| edits)
 }
 
 /// Every figure that rules decide, for every package.

@@ -203,9 +203,6 @@ fn entry<T>(list: &mut Vec<T>, is_match: impl Fn(&T) -> bool, new: impl FnOnce()
 }
 
 impl Edits {
-    /// How a warning about an edit starts.
-    pub(crate) const IDLE: &str = "An edit of";
-
     fn type_entry(&mut self, name: &str) -> &mut TypeEdit {
         entry(
             &mut self.types,
@@ -278,13 +275,9 @@ impl Edits {
         self.textures.retain(|edit| edit.max_size.is_some() || edit.compress);
     }
 
-    /// Reads a what-if file. It may be edited by hand, and may then have comments.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::load_with_warnings(path)?.0)
-    }
-
-    /// The same, with sentences for a user about characters in the file that could not be read.
-    pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
+    /// Reads a what-if file. It may be edited by hand, and may then have comments. It also gives
+    /// sentences for a user about characters in the file that could not be read.
+    pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<String>)> {
         let (files, inside) = FileSystem::around(path.as_ref());
         files.open(&inside)?.parse_document(MAX_TEXT_BYTES, Self::parse)
     }

@@ -5,8 +5,14 @@ use std::path::Path;
 use super::*;
 
 fn extract(game: &Game, folder: &Path, overwrite: Overwrite) -> Extracted {
-    Extracted::write(&game.engine.listing().matching(""), folder, overwrite, &Progress::default())
-        .unwrap()
+    Extracted::write(
+        &game.engine.listing().matching(""),
+        folder,
+        overwrite,
+        &[],
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 fn files_below(folder: &Path) -> Vec<String> {

@@ -31,6 +31,9 @@ use crate::ui::state::what_if_history::WhatIfHistory;
 use crate::ui::views::{Details, Views};
 use crate::{Error, Progress};
 
+/// A smaller build stays on screen until its successor is there.
+const LARGE_PACKAGES: usize = 100_000;
+
 pub(crate) struct App {
     pub workers: Workers,
     pub store: Store,
@@ -83,7 +86,7 @@ impl App {
             session: None,
             opening: Job::default(),
             unfinished_reload: None,
-            large_packages: super::reload::LARGE_PACKAGES,
+            large_packages: LARGE_PACKAGES,
             errands: Vec::new(),
             keys: launch.options.mounting.keys.clone(),
             place: ViewState::default(),

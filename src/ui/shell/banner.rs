@@ -5,7 +5,6 @@ use lucide_icons::Icon;
 
 use super::watch::Watch;
 use crate::caveat::Input;
-use crate::manage::Edits;
 use crate::mount::path;
 use crate::report::number::counted;
 use crate::ui::kit::theme::{self, palette};
@@ -63,10 +62,7 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
 fn what_if_strip(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let build = &shared.session.build;
     let Some(edits) = build.management().what_if() else { return };
-    let (accent, idle) = (
-        palette(ui).accent,
-        build.management().problems().iter().find(|problem| problem.starts_with(Edits::IDLE)),
-    );
+    let (accent, idle) = (palette(ui).accent, build.management().idle_edit());
     Panel::top("what-if").frame(theme::bar(ui, 4).fill(palette(ui).selected)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.label(RichText::new(glyph(Icon::FlaskConical)).color(accent));

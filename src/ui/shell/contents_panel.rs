@@ -87,7 +87,7 @@ impl ContentsPanel {
         contents.meshes.first().inspect(|first| mesh(ui, first));
         section(ui, "Inside the package");
         parts.iter().for_each(|one| part(ui, one));
-        contents_notes(&contents).iter().for_each(|sentence| note(ui, sentence));
+        contents_notes(contents).iter().for_each(|sentence| note(ui, sentence));
         if widgets::button(ui, Icon::LayoutDashboard, "Show its parts", true)
             .on_hover_text("Draw every export and mip in the Size Map")
             .clicked()

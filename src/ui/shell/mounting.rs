@@ -84,8 +84,7 @@ impl App {
             self.session.as_ref().map(|session| session.project.opened_files()).unwrap_or_default();
         self.in_background(move |progress| {
             let files: Vec<_> = files.iter().map(|&file| listing.get(file)).collect();
-            let done = match Extracted::write_sparing(&files, &folder, overwrite, &inputs, progress)
-            {
+            let done = match Extracted::write(&files, &folder, overwrite, &inputs, progress) {
                 Ok(done) => done,
                 Err(Error::Cancelled) => {
                     return Ok(Action::Say(

@@ -7,9 +7,6 @@ use super::apply::names;
 use crate::ui::state::session::{Arrival, Reopening, Request, Session, Target};
 use crate::{Error, Progress, Project, Result};
 
-/// A smaller build stays on screen until its successor is there.
-pub(super) const LARGE_PACKAGES: usize = 100_000;
-
 impl App {
     pub(super) fn reload(&mut self, session: Arc<Session>) {
         if session.summary.packages < self.large_packages || session.path.is_none() {

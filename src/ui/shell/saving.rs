@@ -8,11 +8,12 @@ use super::dialogs::safe_stem;
 use super::file_purpose::Purpose;
 use super::forms::Form;
 use crate::audit::{self, Budget, Cells, Column, Patch};
-use crate::report::{Format, Report};
+use crate::report::table::TableAnswer;
+use crate::report::{Answer, Format, Report};
 use crate::size_text::counted;
 use crate::ui::state::action::Action;
 use crate::ui::state::session::Session;
-use crate::{Progress, Result, report, save, snapshot};
+use crate::{Progress, Result, save, snapshot};
 
 /// A path in the home folder that nothing has yet. Its name starts with the project's.
 pub(super) fn free_path(session: &Session, name: &str, ending: &str) -> String {
@@ -67,7 +68,9 @@ impl App {
             session.project.refuse_as_output(&path)?;
             let table = audit::Table::read(build, &query, progress)?;
             let cells = Cells::read_all(build, &columns, table.rows(), progress)?;
-            save::save(&path, |out| report::write_table(out, build, table.rows(), cells, format))?;
+            save::save(&path, |out| {
+                TableAnswer { build, rows: table.rows(), cells }.write(out, format)
+            })?;
             Ok(Action::Say(format!(
                 "Exported {} to {}",
                 counted(table.rows().len(), "row"),

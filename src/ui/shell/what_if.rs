@@ -45,7 +45,7 @@ impl App {
 
     pub fn open_what_if(&mut self, path: PathBuf) {
         self.in_background(move |_| {
-            let (edits, warnings) = Edits::load_with_warnings(&path)?;
+            let (edits, warnings) = Edits::load(&path)?;
             let apply = [Action::SetEdits(edits.clone()), Action::WhatIfIsInFile(edits, path)];
             Ok(Action::Several(
                 apply.into_iter().chain(warnings.into_iter().map(Action::Say)).collect(),

@@ -137,7 +137,7 @@ impl WhyPanel {
         match (why, path) {
             (Some(why), _) if why.chain.is_empty() => {
                 section(ui, "Why it is not cooked");
-                note(ui, absence.as_deref().unwrap_or(absence_text(&why)));
+                note(ui, absence.as_deref().unwrap_or(absence_text(why)));
                 chain(ui, shared, &why.referencers);
                 return;
             }
@@ -151,7 +151,7 @@ impl WhyPanel {
                     &format!(
                         "{} is a root: {}.",
                         Node::Package(why.chain[0].package).short_name(&build),
-                        reason_text(&build, &why, file_name)
+                        reason_text(&build, why, file_name)
                     ),
                 );
                 remedy.iter().for_each(|sentence| note(ui, sentence));
@@ -167,7 +167,7 @@ impl WhyPanel {
             (None, Some(path)) => {
                 section(ui, "Path between the two");
                 match path {
-                    Some(links) => chain(ui, shared, &links),
+                    Some(links) => chain(ui, shared, links),
                     None => note(ui, "Neither leads to the other in the game."),
                 }
             }
@@ -182,7 +182,7 @@ impl WhyPanel {
                     "If it is cut".to_owned()
                 },
             );
-            let label = Label::new(RichText::new(saving_text(&saving)).color(palette(ui).accent))
+            let label = Label::new(RichText::new(saving_text(saving)).color(palette(ui).accent))
                 .wrap()
                 .sense(egui::Sense::click());
             if ui

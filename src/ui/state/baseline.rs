@@ -51,7 +51,7 @@ impl Baseline {
             let build = match choice {
                 None => return Ok(None),
                 Some(Choice::Build(id)) => {
-                    current.open(current.find_build(&id)?, &options, progress)?
+                    current.open(current.find_build(id)?, &options, progress)?
                 }
                 Some(Choice::Path(path)) => {
                     let other = Project::discover(path, progress)?;

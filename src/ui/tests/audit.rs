@@ -204,3 +204,55 @@ fn quick_clicks_on_two_rows_are_no_double_click_but_a_third_on_the_second_is() {
         [ViewId::AUDIT, ViewId::AUDIT, ViewId::REFERENCES]
     );
 }
+
+#[test]
+fn a_selection_shows_its_combined_saving_and_the_table_its_subtotals() {
+    let mut window = Window::on(&fixture::shooter());
+    window.click("Arena").click_with(Modifiers::COMMAND, "Docks");
+    assert!(
+        window.shows("Saves 1.0 MB in 6 packages") && window.shows("Neither leads to the other")
+    );
+    window.click("Add All").click("Group").click("By Class");
+    assert!(
+        window.shows("Group Texture2D") && window.shows("Group World"),
+        "{:#?}",
+        window.texts()
+    );
+    window.click("Group").click("By Folder");
+    assert!(window.shows("Group /Game/Art") && !window.shows("Group World"));
+    window.press(Modifiers::COMMAND, Key::F).type_text("class:World");
+    assert!(window.shows("Group /Game/Maps") && !window.shows("Group /Game/Art"));
+}
+
+#[test]
+fn several_rows_are_described_together_and_exported() {
+    let (mut window, home) = (Window::on(&fixture::shooter()), tempfile::tempdir().unwrap());
+    window.click("Arena").click_with(Modifiers::COMMAND, "Menu");
+    assert!(window.shows("2 selected") && window.shows("Texture2D (3)") && window.shows("510 KB"));
+    window.click("Export for the Editor…").give_path(&home.path().join("Maps.collection"));
+    let saved = std::fs::read_to_string(home.path().join("Maps.collection")).unwrap();
+    assert!(saved.ends_with("\n\n/Game/Maps/Arena.Arena\n/Game/Maps/Menu.Menu\n"));
+}
+
+#[test]
+fn a_search_also_finds_what_was_not_cooked() {
+    let header = fixture::header("/Game/Unused/WBP_Debug", "WidgetBlueprint", &[], &[], false);
+    let mut window = Window::on(fixture::shooter().file("Content/Unused/WBP_Debug.uasset", header));
+    assert!(
+        window.click("Search").type_text("debug").shows("WBP_Debug")
+            && window.shows("Nothing refers to it.")
+    );
+}
+
+#[test]
+fn an_empty_column_moves_aside_and_a_long_name_keeps_its_end() {
+    let name = format!("/Game/T_{}_Normal", "Long".repeat(30));
+    let mut window = Window::on(fixture::shooter().add(&name, "Texture2D", 9000 * KB));
+    let short = window.widget("Sort by Name").rect().width();
+    window.click("Add All");
+    let left = |title| window.widget(title).rect().left();
+    assert!(left("Sort by Shipped KB") > left("Sort by Path"));
+    assert!(window.widget("Sort by Name").rect().width() > short + 50.0);
+    let shown = &window.column("Name")[0];
+    assert!(shown.contains('…') && shown.ends_with("_Normal"), "{shown}");
+}

@@ -1,15 +1,16 @@
 //! Tests that click through the window. They need no display.
 
 mod audit;
+mod compare;
 mod files;
-mod insight;
 mod loader;
 mod opening;
+mod overview;
 mod pictures;
 mod references;
-mod remedies;
 mod rules;
 mod screenshots;
+mod size_map;
 
 use std::path::Path;
 

@@ -125,3 +125,21 @@ fn a_name_that_is_not_found_gets_suggestions() {
             .left_to_right(&["/Game/Art/M_Stone", "/Game/Art/T_Stone"])
     );
 }
+
+#[test]
+fn cutting_the_sample_by_20_mb_takes_one_reference() {
+    let mut window = Window::on_sample();
+    window
+        .click("Overview")
+        .scroll_to("Audit: Hard references that drag in the most")
+        .click("Audit: Hard references that drag in the most")
+        .click("M_Placeholder");
+    assert!(window.shows("WHY IT SHIPS") && window.shows("Refinery is a root"));
+    window
+        .click("View References")
+        .right_click("/Game/Maps/Refinery")
+        .click("What if this reference is cut?");
+    assert!(window.shows("Saves 21.4 MB"), "{:#?}", window.texts());
+    window.click("Audit what drops out");
+    assert_eq!(window.column("Name")[0], "T_Placeholder_2K");
+}

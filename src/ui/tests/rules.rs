@@ -3,7 +3,8 @@
 use egui::{Key, Modifiers};
 
 use super::Window;
-use crate::fixture::{self, Cook};
+use crate::fixture::media::streaming_texture;
+use crate::fixture::{self, Cook, HARD, KB};
 use crate::manage::Edits;
 use crate::name::PrimaryAssetId;
 use crate::ui::state::action::{Action, Command};
@@ -161,7 +162,7 @@ fn another_project_drops_no_edit_without_asking_and_they_save_to_a_typed_path() 
 
     let file = folder.path().join("mine.json");
     save_to(&mut window, &file);
-    assert_eq!(Edits::load(file).unwrap().len(), 1);
+    assert_eq!(Edits::load(file).map(|(edits, _)| edits).unwrap().len(), 1);
     assert!(window.shows("Saltmarsh") && !window.shows("What-if"));
 }
 
@@ -180,4 +181,21 @@ fn closing_the_window_waits_for_a_word_on_unsaved_edits() {
     let mut window = with_an_edit(&chunked());
     assert!(is_kept_open(&mut window) && window.shows("Closing the window drops the what-if"));
     assert!(!is_kept_open(window.click("Discard")));
+}
+
+#[test]
+fn a_maps_textures_are_capped_and_the_edit_is_undone() {
+    let mut cook = Cook::new("");
+    cook.add_cooked("/Game/T_Wall", "Texture2D", streaming_texture(1024, 1));
+    cook.add("/Game/Maps/Arena", "World", KB).edges("Arena", HARD, "T_Wall");
+    let mut window = Window::on(&cook);
+    assert!(
+        window.right_click("Arena").click("Cap or Compress").shows("all that it loads: 1 texture")
+    );
+    window.click("512").click("Try it");
+    assert!(
+        window.shows("The cooked size falls by 512 KB in 1 texture. That is exact")
+            && window.shows("Smaller Arena")
+    );
+    assert!(window.click("Undo").shows("What if textures were smaller?"));
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::Build;
+use crate::audit::Measure;
 use crate::audit::checks::cases::cooked;
 use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
 use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
 use crate::audit::checks::needs;
-use crate::audit::plan::{Step, StepKind, StepPackage};
+use crate::audit::checks::step::{Step, StepKind, StepPackage};
 use crate::audit::table::group::chunk_name;
-use crate::audit::{Findings, Measure};
-use crate::manage::Mode;
 use crate::registry::PackageId;
 use crate::size_text::listed;
 
@@ -20,7 +19,7 @@ pub(super) static CHECK: Check = Check {
         key: "duplicated",
         title: "Stored in several chunks",
         advice: "Give shared content a label with a higher priority and a chunk that the others depend on. Try it in the Rules view first.",
-        find: find,
+        find,
         lists_references: false,
     }),
     fixes: &[Fix { kind: STEP, harm: 50, propose }],
@@ -95,8 +94,10 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::audit::Findings;
     use crate::audit::checks::tests::found;
     use crate::fixture::{self, *};
+    use crate::manage::Mode;
 
     #[test]
     fn copies_in_several_chunks_are_all_that_is_wrong_with_the_shooter() {

@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 use crate::audit::checks::check::{Check, Fix};
 use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
 use crate::audit::checks::needs;
-use crate::audit::plan::{Lines, Step, StepKind};
+use crate::audit::checks::step::{Lines, Step, StepKind};
 use crate::registry::PackageId;
 
 pub(super) static CHECK: Check = Check {

@@ -17,7 +17,7 @@ pub(super) static CHECK: Check = Check {
         key: "heavy_references",
         title: "Hard references that drag in the most",
         advice: "Check that each is meant. Removing it saves these bytes on disk; making it soft keeps them out of memory until needed.",
-        find: find,
+        find,
         lists_references: true,
     }),
     ..Check::EMPTY

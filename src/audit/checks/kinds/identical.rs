@@ -8,8 +8,8 @@ use crate::Build;
 use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
 use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
 use crate::audit::checks::needs;
+use crate::audit::checks::step::{Step, StepKind, StepPackage};
 use crate::audit::contents::Contents;
-use crate::audit::plan::{Step, StepKind, StepPackage};
 use crate::audit::{Node, contents};
 use crate::name::PackageName;
 use crate::registry::{PackageId, TagKey};
@@ -20,7 +20,7 @@ pub(super) static CHECK: Check = Check {
         key: "identical",
         title: "Identical packages",
         advice: "Keep one, and use Replace References in the editor on the others.",
-        find: find,
+        find,
         lists_references: false,
     }),
     fixes: &[Fix { kind: STEP, harm: 40, propose }],
@@ -38,33 +38,33 @@ const HEADER_SLACK: u64 = 1 << 10;
 struct Repeat {
     pub package: PackageId,
     pub kept: PackageId,
-    pub relation: Relation,
+    pub likeness: Likeness,
 }
 
-/// How a copy is known to be one.
+/// What is the same in a copy and in the package that it repeats.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Relation {
-    SameData,
-    SameCookedHash,
+enum Likeness {
+    Data,
+    CookedHash,
     /// Only the file that both were imported from is known to be the same.
-    SameSource,
+    Source,
 }
 
-impl Relation {
+impl Likeness {
     fn words(self) -> &'static str {
         match self {
-            Self::SameData => "the same data as",
-            Self::SameCookedHash => "the same cooked hash as",
-            Self::SameSource => "imported from the same file as",
+            Self::Data => "the same data as",
+            Self::CookedHash => "the same cooked hash as",
+            Self::Source => "imported from the same file as",
         }
     }
 }
 
 fn find(build: &Build) -> Vec<Evidence> {
-    let evidence = |Repeat { package, kept, relation }| Evidence {
+    let evidence = |Repeat { package, kept, likeness }| Evidence {
         package,
         bytes: build.registry().size(package),
-        note: format!("{} {}", relation.words(), build.registry().name(kept)),
+        note: format!("{} {}", likeness.words(), build.registry().name(kept)),
     };
     repeats(build, contents::known(build)).into_iter().map(evidence).collect()
 }
@@ -90,7 +90,7 @@ fn repeats(build: &Build, contents: Option<&Contents>) -> Vec<Repeat> {
         let Some(&kept) = same.iter().min_by_key(rank) else { continue };
         let others =
             same.iter().filter(|&&package| package != kept && !build.is_engine_content(package));
-        found.extend(others.map(|&package| Repeat { package, kept, relation: Relation::SameData }));
+        found.extend(others.map(|&package| Repeat { package, kept, likeness: Likeness::Data }));
     }
     found
 }
@@ -131,12 +131,11 @@ fn by_registry(build: &Build, is_read: impl Fn(PackageId) -> bool + Sync) -> Vec
                 .find(|(_, package)| build.is_engine_content(*package))
                 .unwrap_or(&same[0])
                 .1;
-            let relation =
-                if class.is_some() { Relation::SameSource } else { Relation::SameCookedHash };
+            let likeness = if class.is_some() { Likeness::Source } else { Likeness::CookedHash };
             let copies = same
                 .iter()
                 .filter(|&&(_, package)| package != kept && !build.is_engine_content(package));
-            found.extend(copies.map(|&(_, package)| Repeat { package, kept, relation }));
+            found.extend(copies.map(|&(_, package)| Repeat { package, kept, likeness }));
         }
     }
     found
@@ -171,7 +170,7 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     }
     let mut groups = BTreeMap::<_, Vec<PackageId>>::new();
     for repeat in repeats(build, Some(ledger.contents)) {
-        let group = groups.entry((repeat.relation != Relation::SameSource, repeat.kept));
+        let group = groups.entry((repeat.likeness != Likeness::Source, repeat.kept));
         group.or_insert_with(|| vec![repeat.kept]).push(repeat.package);
     }
     let settings = std::cell::LazyCell::new(|| SETTINGS.map(|name| build.registry().tag_key(name)));

@@ -15,7 +15,7 @@ pub(super) static CHECK: Check = Check {
         key: "not_cooked",
         title: "Referenced but not cooked",
         advice: "Restore the package, take it out of what is never cooked, or clear the reference.",
-        find: find,
+        find,
         lists_references: false,
     }),
     ..Check::EMPTY

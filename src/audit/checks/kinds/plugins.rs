@@ -6,7 +6,7 @@ use crate::Build;
 use crate::audit::checks::check::{Check, Fix};
 use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect, is_projects};
 use crate::audit::checks::needs;
-use crate::audit::plan::{Lines, Step, StepKind};
+use crate::audit::checks::step::{Lines, Step, StepKind};
 use crate::name::{PackageName, fold};
 use crate::registry::{Origin, PackageId, edge};
 use crate::size_text::listed;

@@ -2,18 +2,16 @@
 
 use rayon::prelude::*;
 
-use crate::audit::Findings;
 use crate::audit::checks::cases::own_textures;
 use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
 use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
+use crate::audit::checks::step::{Step, StepKind, StepPackage};
 use crate::audit::checks::{folders, needs};
 use crate::audit::contents::figures::main_texture;
 use crate::audit::contents::{TextureSummary, tags};
-use crate::audit::plan::{Plan, Step, StepKind, StepPackage};
 use crate::audit::textures::model::{
     RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
 };
-use crate::manage::Mode;
 use crate::name::fold;
 use crate::registry::{Origin, PackageId, TagKey};
 use crate::{Build, Cause};
@@ -24,7 +22,7 @@ pub(super) static CHECK: Check = Check {
         key: "textures",
         title: "Oversized or uncompressed textures",
         advice: "Set a Maximum Texture Size or a compressed format. Sides that are not multiples of 4 cannot be compressed.",
-        find: find,
+        find,
         lists_references: false,
     }),
     fixes: &[
@@ -322,8 +320,11 @@ fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::audit::Findings;
     use crate::audit::checks::tests::found;
+    use crate::audit::plan::Plan;
     use crate::fixture::{self, *};
+    use crate::manage::Mode;
 
     const MB: i64 = 1024 * KB;
 

@@ -8,8 +8,8 @@ use crate::audit::Node;
 use crate::audit::checks::cases::{cooked, named};
 use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
 use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
+use crate::audit::checks::step::{Lines, Step, StepKind};
 use crate::audit::checks::{folders, needs};
-use crate::audit::plan::{Lines, Step, StepKind};
 use crate::manage::CookRule;
 use crate::mount::ancestors;
 use crate::name::fold;
@@ -23,7 +23,7 @@ pub(super) static CHECK: Check = Check {
         key: "unwanted",
         title: "Shipped, but not meant to",
         advice: "Replace it in the packages that refer to it, or move it to a proper folder if it is meant to ship.",
-        find: find,
+        find,
         lists_references: false,
     }),
     fixes: &[Fix { kind: STEP, harm: 30, propose }],

@@ -129,7 +129,7 @@ struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     fn new(diff: &'a Diff, old: &'a Side<'a>) -> Self {
-        let is_reliable = diff.patch_bytes.is_some()
+        let is_reliable = diff.disk_bytes_delta.is_some()
             && old.build.cause(Input::Packages).is_none()
             && (old.build.info().has_registry_file || old.has_base);
         let names = || diff.sent().map(|difference| difference.package.as_str()).collect();

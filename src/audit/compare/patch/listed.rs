@@ -4,8 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Patch, PatchBasis, PatchCause, PatchPart};
 use crate::Build;
-use crate::audit::compare::diff::{NO_HASHES, difference};
-use crate::audit::compare::subtotals::UnknownBytes;
+use crate::audit::compare::diff::difference;
 use crate::audit::{Diff, Difference};
 
 impl Diff {
@@ -20,7 +19,8 @@ impl Diff {
         for difference in self.added.iter_mut().chain(&mut self.changed).chain(&mut self.moved) {
             difference.patch_bytes = bytes(difference);
         }
-        self.sum_up(self.disk_bytes_delta.is_some(), UnknownBytes::SpoilTheSum);
+        self.removed.iter_mut().for_each(|removed| removed.patch_bytes = Some(0));
+        self.sum_up();
         self
     }
 }
@@ -30,7 +30,9 @@ pub(super) fn priced(diff: &Diff, patch: &Patch, old: &Build, new: &Build) -> Di
     let packages = || patch.items.iter().filter(|item| item.cause.part() == PatchPart::Packages);
     let mut listed = diff.clone();
     if patch.basis == PatchBasis::Content {
-        listed.caveats.retain(|caveat| caveat.message() != NO_HASHES);
+        if let Some(at) = listed.caveat_on_hashes.take() {
+            listed.caveats.remove(at);
+        }
         let known: HashSet<&str> =
             diff.added.iter().chain(&diff.changed).map(|one| one.package.as_str()).collect();
         let unseen = packages().filter(|item| {
@@ -38,7 +40,7 @@ pub(super) fn priced(diff: &Diff, patch: &Patch, old: &Build, new: &Build) -> Di
         });
         listed.changed.extend(unseen.filter_map(|item| {
             let [from, to] = [old, new].map(|build| (build, build.registry().find(&item.name)));
-            difference(from, to, true, true)
+            difference(from, to)
         }));
     }
     let own_bytes: HashMap<&str, u64> =

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Patch, PatchCause, PatchItem};
-use crate::audit::size::download::{Download, DownloadFile, download};
+use crate::audit::size::download::{Download, download};
+use crate::audit::size::download_file::DownloadFile;
 use crate::caveat::{self, Input};
 use crate::mount::{FileClass, Handle, in_game};
 use crate::{Build, Cause, Caveat, Error, Progress, Result};

@@ -15,13 +15,13 @@ use std::cmp::Reverse;
 
 pub(crate) use blocks::changed_block_bytes;
 pub use cause::{PatchCause, PatchItem, PatchPart};
+use owner::Owners;
 pub use real::{RealItem, RealPatch};
+use side::Side;
 
-use super::diff::Diff;
+use super::lists::Diff;
 use crate::name::fold;
 use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
-use owner::Owners;
-use side::Side;
 
 /// How the two builds of a [`Patch`] were compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,7 +102,7 @@ impl Patch {
             if sides.iter().all(Side::has_containers) && !removes_dlc {
                 by_content::compare(diff, &sides, &owners, progress)?
             } else {
-                (by_registry::estimate(diff, &sides), Default::default())
+                (by_registry::estimate(diff, &sides, new), Default::default())
             };
         let has_shader_causes = shaders::explain(&mut patch, &sides, progress)?;
         patch.real = RealPatch::of(old, new, &changed_containers, &owners);

@@ -4,13 +4,20 @@ mod patch;
 mod random_pairs;
 
 use crate::audit::*;
-use crate::fixture;
 use crate::fixture::builds::*;
 use crate::fixture::{Cook, HARD, KB, SOFT};
 use crate::manage::Mode;
+use crate::report::{Answer, Format};
+use crate::{Build, fixture};
 
-fn between(old: &Cook, new: &Cook) -> Diff {
-    Diff::of(&old.open(Mode::Auto), &new.open(Mode::Auto))
+/// The lists of the patch, and its size.
+fn between(old: &Cook, new: &Cook) -> (Diff, Option<u64>) {
+    priced(&old.open(Mode::Auto), &new.open(Mode::Auto))
+}
+
+fn priced(old: &Build, new: &Build) -> (Diff, Option<u64>) {
+    let patch = Patch::of(old, new, &Default::default()).unwrap();
+    (patch.listed, patch.whole.number())
 }
 
 fn listed(all: &[Difference]) -> Vec<(&str, u64)> {
@@ -21,9 +28,9 @@ fn listed(all: &[Difference]) -> Vec<(&str, u64)> {
 
 #[test]
 fn a_build_does_not_differ_from_itself() {
-    let diff = between(&fixture::shooter(), &fixture::shooter());
+    let (diff, patch_bytes) = between(&fixture::shooter(), &fixture::shooter());
     assert!(diff.is_empty());
-    assert_eq!((diff.disk_bytes_delta, diff.patch_bytes), (Some(0), Some(0)));
+    assert_eq!((diff.disk_bytes_delta, patch_bytes), (Some(0), Some(0)));
 }
 
 #[test]
@@ -40,7 +47,7 @@ fn each_kind_of_difference_has_its_part_of_the_patch() {
     new.add("/Game/M_Boss", "Material", KB).add("/Game/T_Boss", "Texture2D", 500 * KB);
     new.edges("Menu", SOFT, "M_Boss").edges("M_Boss", HARD, "T_Boss");
 
-    let diff = between(&old, &new);
+    let (diff, patch_bytes) = between(&old, &new);
     assert_eq!(
         listed(&diff.added),
         [("/Game/T_Boss", 500), ("/Game/New/T_Sign", 7), ("/Game/M_Boss", 1)]
@@ -48,7 +55,7 @@ fn each_kind_of_difference_has_its_part_of_the_patch() {
     assert_eq!(listed(&diff.removed), [("/Game/Old/T_Sign", 0)]);
     assert_eq!(listed(&diff.changed), [("/game/FOG", 12)]);
     assert_eq!(listed(&diff.moved), [("/Game/Rain", 30)]);
-    assert_eq!((diff.disk_bytes_delta, diff.patch_bytes), (Some(502 * KB), Some(550 * 1024)));
+    assert_eq!((diff.disk_bytes_delta, patch_bytes), (Some(502 * KB), Some(550 * 1024)));
     let reason = diff.added[0].reason.as_ref().unwrap();
     assert_eq!(
         (&*reason.from, &*reason.to, reason.kind),
@@ -72,16 +79,16 @@ fn a_change_that_keeps_the_size_shows_by_its_hash() {
         cook.draft.records[0].cooked_hash = Some([byte; 16]);
         cook
     };
-    assert_eq!(listed(&between(&hashed(1), &hashed(2)).changed), [("/Game/Maps/Arena", 100)]);
-    let unhashed = between(&fixture::shooter(), &hashed(2));
+    assert_eq!(listed(&between(&hashed(1), &hashed(2)).0.changed), [("/Game/Maps/Arena", 100)]);
+    let (unhashed, _) = between(&fixture::shooter(), &hashed(2));
     assert!(unhashed.is_empty() && unhashed.caveats[0].message().contains("no cooked hashes"));
 }
 
 #[test]
 fn without_sizes_the_growth_is_unknown() {
-    let diff = Diff::of(&shooter(), &sizeless());
+    let (diff, patch_bytes) = priced(&shooter(), &sizeless());
     assert_eq!((diff.added.len(), diff.added[0].new_bytes), (1, None));
-    assert_eq!((diff.disk_bytes_delta, diff.patch_bytes), (None, None));
+    assert_eq!((diff.disk_bytes_delta, patch_bytes), (None, None));
 }
 
 #[test]
@@ -96,4 +103,29 @@ fn a_dlc_lies_over_its_base_game_and_removes_nothing() {
     assert_eq!([diff.added.len(), diff.changed.len(), diff.removed.len()], [1, 1, 0]);
     assert_eq!(diff.disk_bytes_delta, Some(75 * KB));
     assert_eq!(Diff::of(&dlc, &shooter()).disk_bytes_delta, Some(-75 * KB));
+}
+
+#[test]
+fn text_json_and_csv_give_the_same_patch() {
+    let project = crate::sample::project().unwrap();
+    let open = |id| {
+        project
+            .open(project.find_build(id).unwrap(), &Default::default(), &Default::default())
+            .unwrap()
+    };
+    let patch = Patch::of(&open("Windows@1.0"), &open("Windows"), &Default::default()).unwrap();
+    let [text, json, csv] = [Format::Table, Format::Json, Format::Csv].map(|format| {
+        let mut out = Vec::new();
+        patch.write(&mut out, format).unwrap();
+        out
+    });
+    let whole = patch.whole.counted();
+    assert!(
+        String::from_utf8(text)
+            .unwrap()
+            .contains(&format!("Patch: {}.", crate::size_text::size(whole)))
+    );
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&json).unwrap()["patch_bytes"], whole);
+    let rows = csv::Reader::from_reader(&csv[..]).into_records();
+    assert_eq!(rows.map(|row| row.unwrap()[5].parse::<u64>().unwrap()).sum::<u64>(), whole);
 }

@@ -42,12 +42,12 @@ fn a_diff_reversed_is_its_mirror_image() {
 #[test]
 fn the_subtotals_of_a_diff_add_up_to_its_growth_and_its_patch() {
     for seed in 0..SEEDS {
-        let diff = Diff::of(&random_build(seed), &random_build(seed + SEEDS));
+        let (diff, patch_bytes) = super::priced(&random_build(seed), &random_build(seed + SEEDS));
         for subtotals in [&diff.classes, &diff.folders] {
             let growth = subtotals.iter().filter_map(|subtotal| subtotal.bytes_delta).sum();
             let patch = subtotals.iter().filter_map(|subtotal| subtotal.patch_bytes).sum();
             assert_eq!(
-                (diff.disk_bytes_delta, diff.patch_bytes),
+                (diff.disk_bytes_delta, patch_bytes),
                 (Some(growth), Some(patch)),
                 "seed {seed}"
             );

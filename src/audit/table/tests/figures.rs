@@ -4,7 +4,8 @@ use crate::Progress;
 use crate::audit::size::tree::SizeTree;
 use crate::audit::*;
 use crate::fixture::builds::*;
-use crate::report::{self, Format};
+use crate::report::groups::GroupsAnswer;
+use crate::report::{Answer, Format};
 
 #[test]
 fn every_figure_is_a_column_that_parses_from_its_key() {
@@ -30,7 +31,7 @@ fn a_subtotal_that_lacks_a_package_is_marked_and_an_uncooked_one_does_not_count(
     assert_eq!(partial(Measure::Cooked), [("SoundWave", false), ("Texture2D", false)]);
     let written = |format| {
         let mut out = Vec::new();
-        report::write_groups(&mut out, &groups, format).unwrap();
+        GroupsAnswer(&groups).write(&mut out, format).unwrap();
         String::from_utf8(out).unwrap()
     };
     assert_eq!(written(Format::Table).matches('≥').count(), 2);

@@ -70,7 +70,7 @@ impl NotCooked {
                     let name = PackageName(&one.package);
                     widgets::line(ui, foreign(name.short_name()).strong());
                     widgets::line(ui, foreign(name.folder()).weak());
-                    widgets::line(ui, foreign(&uncooked_text(&one)));
+                    widgets::line(ui, foreign(&uncooked_text(one)));
                 });
             }
             if *count > first.len() {

@@ -10,7 +10,7 @@ use super::history_chart;
 use crate::audit::Budget;
 use crate::history::stack::{OTHERS, Stack, StackBy};
 use crate::history::{AssetHistory, History, HistoryBuild};
-use crate::report::number::{self, counted, marked_size, signed};
+use crate::report::number::{counted, marked_size, signed};
 use crate::report::{change, date_text, first_shipped_text};
 use crate::ui::kit::facts;
 use crate::ui::kit::job::Job;
@@ -226,19 +226,7 @@ fn describe(ui: &mut Ui, history: &History, stack: &Stack, at: usize) {
 fn legend(ui: &mut Ui, by: StackBy, stack: &Stack, colours: &[egui::Color32]) {
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 15.0);
     widgets::caption(ui, by.title());
-    let mut entries =
-        Vec::from_iter(stack.layers.iter().cloned().zip(colours.iter().copied()).rev());
-    if let Some(line) = &stack.budget {
-        entries.push((
-            format!("Budget: {} {}", number::size(line.limit_bytes), line.measure.name()),
-            palette(ui).error,
-        ));
-        entries.extend(
-            (!line.totals.is_empty())
-                .then(|| (format!("The {} size", line.measure.name()), palette(ui).strong)),
-        );
-    }
-    for (name, colour) in entries {
+    for (name, colour) in stack.legend(colours, palette(ui).error, palette(ui).strong) {
         ui.horizontal(|ui| {
             widgets::swatch(ui, colour);
             widgets::line(ui, foreign(&name).small());

@@ -1,15 +1,14 @@
 //! Draws a history as stacked columns.
 
-use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use egui_plot::{AxisHints, Bar, BarChart, GridMark, HLine, Line, Plot, PlotPoint, Span, Text};
 
 use crate::history::stack::Stack;
 use crate::report::{number, text};
 use crate::ui::kit::theme::{self, palette};
 
-const AXIS_WIDTH: f32 = 56.0;
-const LABEL_HEIGHT: f32 = 17.0;
 /// The least room for the label under a column.
-const LABEL_WIDTH: f32 = 96.0;
+const LABEL_WIDTH: f32 = 110.0;
 const MAX_COLUMN_WIDTH: f32 = 56.0;
 /// Narrower columns are too many to be listed for a screen reader.
 const MIN_NAMED_WIDTH: f32 = 8.0;
@@ -22,71 +21,88 @@ pub(super) fn show(
     size: egui::Vec2,
     marked: Option<usize>,
 ) -> (Response, Option<usize>) {
-    let (space, response) = ui.allocate_exact_size(size, Sense::CLICK);
-    let plot =
-        Rect::from_min_max(space.min + vec2(AXIS_WIDTH, 7.0), space.max - vec2(0.0, LABEL_HEIGHT));
-    let (palette, painter, [step, top]) = (palette(ui), ui.painter_at(space), stack.scale());
-    let write = |at, anchor, words: &str| {
-        painter.text(at, anchor, words, FontId::proportional(theme::SMALL_SIZE), palette.weak)
+    let (palette, [step, top], count) = (palette(ui), stack.scale(), stack.columns.len());
+    let slot = size.x / count as f32;
+    let width = if slot < 4.0 { 1.0 } else { f64::from((MAX_COLUMN_WIDTH / slot).min(0.78)) };
+    let mark = |value, step_size| GridMark { value, step_size };
+    let small = |axis: AxisHints<'static>| {
+        axis.label_spacing(0.0..=1.0)
+            .tick_label_color(palette.weak)
+            .tick_label_font(egui::FontId::proportional(theme::SMALL_SIZE))
     };
-    let y =
-        |bytes: u64| plot.bottom() - plot.height() * (bytes as f64 / top as f64).min(1.0) as f32;
-    let (count, slot) = (stack.columns.len(), plot.width() / stack.columns.len() as f32);
-    let slot_of = |at: usize| {
-        Rect::from_min_size(
-            pos2(plot.left() + slot * at as f32, plot.top()),
-            vec2(slot, plot.height()),
-        )
-    };
-    let pointer = response.hover_pos().filter(|at| plot.x_range().contains(at.x));
-    let hovered = pointer.map(|at| (((at.x - plot.left()) / slot) as usize).min(count - 1));
-
-    for (column, fill) in [(hovered, palette.raised), (marked, palette.selected)] {
-        column.inspect(|&at| _ = painter.rect_filled(slot_of(at), 2, fill));
-    }
-    for bytes in (0..=top / step).map(|line| line * step) {
-        painter.hline(plot.x_range(), y(bytes), (1.0, palette.line));
-        write(pos2(plot.left() - 6.0, y(bytes)), Align2::RIGHT_CENTER, &number::size(bytes));
-    }
-    let half = if slot < 4.0 { slot } else { (slot * 0.78).min(MAX_COLUMN_WIDTH) } / 2.0;
-    let every = (LABEL_WIDTH / slot).ceil().max(1.0) as usize;
-    for (at, (label, sizes)) in stack.columns.iter().enumerate() {
-        let (middle, mut below) = (slot_of(at).center().x, 0_u64);
-        for (&bytes, &colour) in
-            sizes.iter().flatten().zip(colours).filter(|(bytes, _)| **bytes > 0)
+    let label =
+        |at: GridMark, _: &_| text::shortened(&stack.columns[at.value as usize].0, 12).into_owned();
+    let plot = Plot::new(("history", stack.layers.first()))
+        .width(size.x)
+        .height(size.y)
+        .min_size(size)
+        .sense(Sense::CLICK)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+        .show_x(false)
+        .show_y(false)
+        .show_background(false)
+        .show_grid([false, true])
+        .grid_color(palette.line)
+        .grid_spacing(0.0..=1.0)
+        .custom_x_axes(vec![small(AxisHints::new_x()).formatter(label)])
+        .custom_y_axes(vec![
+            small(AxisHints::new_y()).formatter(|at, _| number::size(at.value as u64)),
+        ])
+        .x_grid_spacer(|_| {
+            stack.labelled((size.x / LABEL_WIDTH) as usize).map(|at| mark(at as f64, 1.0)).collect()
+        })
+        .y_grid_spacer(|_| {
+            (0..=top / step).map(|line| mark((line * step) as f64, step as f64)).collect()
+        });
+    let shown = plot.show(ui, |plot| {
+        plot.set_plot_bounds_x(-0.5..=count as f64 - 0.5);
+        plot.set_plot_bounds_y(top as f64 * -0.05..=top as f64 * 1.06);
+        let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());
+        let hovered = pointer.map(|at| (at.x.round() as usize).min(count - 1));
+        for (column, fill) in [(hovered, palette.raised), (marked, palette.selected)] {
+            if let Some(at) = column {
+                plot.span(
+                    Span::new("", at as f64 - 0.5..=at as f64 + 0.5).fill(fill).border_width(0.0),
+                );
+            }
+        }
+        let bar = |(column, layer, [low, high]): (usize, usize, [u64; 2])| {
+            Bar::new(column as f64, (high - low) as f64)
+                .base_offset(low as f64)
+                .width(width)
+                .fill(colours[layer].gamma_multiply(0.85))
+                .stroke(egui::Stroke::NONE)
+        };
+        plot.bar_chart(
+            BarChart::new("", stack.pieces().into_iter().map(bar).collect()).allow_hover(false),
+        );
+        for (column, bytes) in stack.totals() {
+            let ends = [-0.5, 0.5].map(|side| [column as f64 + side * width, bytes as f64]);
+            plot.line(Line::new("", ends.to_vec()).stroke((2.0, palette.strong)));
+        }
+        if let Some(line) = &stack.budget {
+            plot.hline(HLine::new("", line.limit_bytes as f64).stroke((1.5, palette.error)));
+        }
+        for column in (0..count).filter(|&at| stack.height(at).is_none() && slot > MIN_NAMED_WIDTH)
         {
-            let above = below.saturating_add(bytes);
-            let heights = y(above)..=y(std::mem::replace(&mut below, above));
-            painter.rect_filled(
-                Rect::from_x_y_ranges(middle - half..=middle + half, heights),
-                0,
-                colour.gamma_multiply(0.85),
+            plot.text(
+                Text::new("", PlotPoint::new(column as f64, 0.0), "?")
+                    .anchor(Align2::CENTER_BOTTOM),
             );
         }
-        if let Some(&Some(total)) = stack.budget.as_ref().and_then(|line| line.totals.get(at)) {
-            painter.hline(middle - half..=middle + half, y(total), (2.0, palette.strong));
-        }
-        if sizes.is_none() && slot > MIN_NAMED_WIDTH {
-            write(pos2(middle, plot.bottom() - 4.0), Align2::CENTER_BOTTOM, "?");
-        }
-        if (count - 1 - at) % every == 0 {
-            let is_at_edge = middle + LABEL_WIDTH / 2.0 > space.right();
-            let (x, anchor) = if is_at_edge {
-                (middle + half, Align2::RIGHT_BOTTOM)
-            } else {
-                (middle, Align2::CENTER_BOTTOM)
-            };
-            write(pos2(x, space.bottom()), anchor, &text::shortened(label, 12));
-        }
-        if slot > MIN_NAMED_WIDTH {
-            let named = ui.interact(slot_of(at), response.id.with(at), Sense::hover());
-            named.widget_info(|| {
-                WidgetInfo::labeled(Role::ListItem, true, format!("Build {label}"))
-            });
-        }
+        hovered
+    });
+    for (at, (label, _)) in stack.columns.iter().enumerate().filter(|_| slot > MIN_NAMED_WIDTH) {
+        let [left, right] =
+            [-0.5, 0.5].map(|side| shown.transform.position_from_point_x(at as f64 + side));
+        let column = Rect::from_x_y_ranges(left..=right, shown.transform.frame().y_range());
+        let named = ui.interact(column, shown.response.id.with(at), Sense::hover());
+        named.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Build {label}")));
     }
-    if let Some(line) = &stack.budget {
-        painter.hline(plot.x_range(), y(line.limit_bytes), (1.5, palette.error));
-    }
-    (response, hovered)
+    (shown.response, shown.inner)
 }

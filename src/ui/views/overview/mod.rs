@@ -133,12 +133,12 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
         });
         let most = shares.iter().filter_map(|share| share.amount.bytes).max();
         for Share { name, amount, rows } in largest.into_iter().take(MAX_SHARES) {
-            let colour = (by == GroupBy::Class).then(|| palette(ui).class(&name));
+            let colour = (by == GroupBy::Class).then(|| palette(ui).class(name));
             let response = line(
                 ui,
                 Line {
                     colour,
-                    name: &name,
+                    name,
                     note: "",
                     size: &size_or_dash(amount.bytes),
                     bytes: amount.bytes,

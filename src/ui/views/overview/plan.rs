@@ -134,7 +134,7 @@ impl PlanPanel {
                 Some(Error::Refused { path, cause })
                     if *path == shared.session.build.info().path =>
                 {
-                    wrapped(ui, foreign(&cause).weak())
+                    wrapped(ui, foreign(cause).weak())
                 }
                 _ => self.plan.explain(ui, "Looking inside the packages, to price the steps…"),
             };

@@ -9,12 +9,13 @@ use super::baseline::{Baseline, Blocks, FindBuild};
 use super::opened::{Opener, Pick, any_build};
 use super::options::Target;
 use super::{Failure, history, terminal};
-use crate::audit::{self, Budget, Diff, Status};
-use crate::report::{self, Format, Report};
-use crate::{Project, quantity, save};
+use crate::audit::{Budget, Status};
+use crate::report::verdicts::VerdictsAnswer;
+use crate::report::{self, Answer, Format, Report};
+use crate::{Project, audit, quantity, save};
 
 #[derive(Debug, Subcommand)]
-pub(super) enum Gate {
+pub(super) enum Budgeting {
     /// Write a first budget from a build, with some room to grow
     Budget {
         #[command(flatten)]
@@ -71,10 +72,14 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a share up to 1000%, such as 10%")
 }
 
-pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> Result<(), Failure> {
+pub(super) fn run(
+    out: &mut dyn Write,
+    command: &Budgeting,
+    opener: &Opener<'_>,
+) -> Result<(), Failure> {
     let format = opener.shared.format();
     match command {
-        Gate::Budget { target, headroom, out: file } => {
+        Budgeting::Budget { target, headroom, out: file } => {
             let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
             let text = terminal::with_progress(|progress| {
                 audit::first_budget(build, *headroom, progress)
@@ -84,7 +89,7 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
             save::save_one_of_many(file, false, |out| out.write_all(text.as_bytes()))?;
             terminal::say("note", &format!("wrote {}", file.display()));
         }
-        Gate::Check { target, budget: budget_file, junit, baseline } => {
+        Budgeting::Check { target, budget: budget_file, junit, baseline } => {
             let budget = terminal::print_warnings(Budget::load(budget_file)?);
             let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
             let old =
@@ -104,8 +109,9 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                 );
             }
             // A closed pipe must not turn a breach into a success.
-            let written =
-                report::write_verdicts(out, build, &verdicts, format).and_then(|()| out.flush());
+            let written = VerdictsAnswer { build, verdicts: &verdicts }
+                .write(out, format)
+                .and_then(|()| out.flush());
             verdicts
                 .iter()
                 .all(|verdict| verdict.status == Status::Passed)
@@ -113,7 +119,7 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                 .ok_or(Failure::Breach)?;
             written?;
         }
-        Gate::Report {
+        Budgeting::Report {
             target,
             out: file,
             charts,
@@ -136,10 +142,7 @@ pub(super) fn run(out: &mut dyn Write, command: &Gate, opener: &Opener<'_>) -> R
                 .as_ref()
                 .map(|budget| baseline.check(budget, &build, old.as_ref()))
                 .transpose()?;
-            let patch = old
-                .as_ref()
-                .map(|old| blocks.patch(&Diff::of(old, &build), old, &build))
-                .transpose()?;
+            let patch = old.as_ref().map(|old| blocks.patch(old, &build)).transpose()?;
             let mut report = terminal::with_progress(|progress| {
                 Report::of(
                     project.name(),
