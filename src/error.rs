@@ -1,8 +1,8 @@
 //! The errors that the library returns.
 
-use std::io;
+use std::{fmt, io};
 
-use crate::format::FormatError;
+use crate::FormatError;
 
 /// A result whose error is this library's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
@@ -109,6 +109,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn refused(path: impl fmt::Display, cause: impl Into<String>) -> Self {
+        Self::Refused { path: path.to_string(), cause: cause.into() }
+    }
+
     /// What a figure that could not read the file gives as its cause.
     pub(crate) fn cause(&self) -> crate::Cause {
         match self {

@@ -347,3 +347,8 @@ pub fn label_asset(
 pub(crate) fn keyed(key: &str) -> Column {
     key.parse().unwrap()
 }
+
+/// The first build of these files, with the usual options.
+pub fn opened(files: Files) -> Build {
+    open_files(files, &OpenOptions::default())
+}

@@ -55,12 +55,13 @@ pub(crate) fn refuse_input(
         input.metadata().is_ok_and(|file| file.is_file() && file.len() == size)
             && same_file::is_same_file(input, path).unwrap_or(false)
     };
-    match inputs.into_iter().any(|input| is_same(input.as_ref())) {
-        true => Err(Error::Write {
+    if inputs.into_iter().any(|input| is_same(input.as_ref())) {
+        Err(Error::Write {
             path: path.display().to_string(),
             source: io::Error::other("it is one of the files that were read; choose another name"),
-        }),
-        false => Ok(()),
+        })
+    } else {
+        Ok(())
     }
 }
 
@@ -68,14 +69,15 @@ pub(crate) fn refuse_input(
 /// to be pasted into one would replace all that it has.
 pub(crate) fn refuse_project_file(path: &Path) -> Result<()> {
     let ending = path.extension().unwrap_or_default().to_string_lossy();
-    match path.exists() && crate::name::fold::is_any(&ending, &["ini", "uproject", "uplugin"]) {
-        true => Err(Error::Write {
+    if path.exists() && crate::name::fold::is_any(&ending, &["ini", "uproject", "uplugin"]) {
+        Err(Error::Write {
             path: path.display().to_string(),
             source: io::Error::other(
                 "that would replace all that it has; write another file, and paste from it",
             ),
-        }),
-        false => Ok(()),
+        })
+    } else {
+        Ok(())
     }
 }
 

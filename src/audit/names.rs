@@ -1,15 +1,15 @@
 //! Text that stands for several packages: any name that the commands take, a folder, or a pattern.
 
+use std::borrow::Cow;
+
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use crate::audit::Node;
-use crate::name;
 use crate::name::{ObjectPath, PackageName, PrimaryAssetId, fold};
 use crate::registry::PackageId;
-use crate::{Build, Error, Result};
-use std::borrow::Cow;
+use crate::{Build, Error, Result, name};
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 
@@ -177,11 +177,12 @@ pub(crate) fn matching_each(build: &Build, texts: &[&str]) -> Vec<Vec<PackageId>
             [&name].into_iter().chain(Some(&asset).filter(|asset| !name.ends_with(&***asset)))
         {
             // A pattern ignores the case of all letters, and the search only that of ASCII.
-            match name.is_ascii() {
-                true => candidates.extend(
+            if name.is_ascii() {
+                candidates.extend(
                     searcher.find_overlapping_iter(&**name).map(|found| found.pattern().as_usize()),
-                ),
-                false => candidates.extend(0..searched.len()),
+                )
+            } else {
+                candidates.extend(0..searched.len())
             }
         }
         candidates.sort_unstable();
@@ -282,7 +283,7 @@ pub(crate) fn spellings(id: &PrimaryAssetId) -> [String; 2] {
 pub(crate) fn packages_named(build: &Build, text: &str) -> Result<Vec<PackageId>> {
     let (registry, text) = (build.registry(), text.trim().trim_matches('"'));
     let is_several = text.ends_with('/') || text.contains(WILDCARDS);
-    let refused = |cause: String| Error::Refused { path: text.to_owned(), cause };
+    let refused = |cause: String| Error::refused(text, cause);
     match super::find_exactly(build, text) {
         Ok(node) if !is_several => {
             let package = node.package(build).map(|package| vec![package]);

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::audit::contents;
-use crate::audit::contents::{PixelFormat, Place};
+use crate::audit::{PixelFormat, Place, contents};
 use crate::format::contents::write::{ExportWriter, TextureData};
 use crate::format::package::HeaderAsset;
 use crate::format::pak::Version;

@@ -13,7 +13,7 @@ use super::staging_rules::{self, LeftOut};
 use super::stored_sizes::{ContainerTotals, Stored};
 use super::{map_headers, mounting, warning};
 use crate::caveat::Input;
-use crate::discover::info::Storage;
+use crate::discover::Storage;
 use crate::format::registry::Version;
 use crate::manage::Inputs;
 use crate::mount::{

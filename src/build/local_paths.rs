@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::discover::folders;
-use crate::discover::folders::GAME_INI;
+use crate::discover::{GAME_INI, folders};
 use crate::mount::{self, FileSystem, path};
 use crate::{BuildInfo, Caveat, OpenOptions};
 

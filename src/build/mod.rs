@@ -28,6 +28,7 @@ use local_paths::LocalPaths;
 use options::OpenOptions;
 use settings_files::ConfigFolder;
 use status::StatusCache;
+pub(crate) use status::shipped_cause;
 
 use crate::caveat::Input;
 use crate::format::registry::Version;

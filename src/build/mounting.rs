@@ -1,6 +1,6 @@
 //! Mounts the files that belong to a build.
 
-use crate::discover::info::Storage;
+use crate::discover::Storage;
 use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};
 use crate::{BuildInfo, BuildKind, Error, OpenOptions, Progress, Result};
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::source_project::SourceProject;
-use crate::discover::folders::{GAME_INI, project_file};
+use crate::discover::GAME_INI;
+use crate::discover::folders::project_file;
 use crate::discover::layout::settings_platform;
 use crate::manage::{FileKind, SettingsFile};
 use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::discover::folders::{GAME_INI, project_file};
+use crate::discover::GAME_INI;
+use crate::discover::folders::project_file;
 use crate::manage::SettingsFile;
 use crate::mount::{self, FileSystem, MountEngine, MountOptions, path};
 use crate::name::fold;

@@ -1,7 +1,5 @@
 //! The commands that list packages: `audit` and `refs`.
 
-use std::io::Write;
-
 use clap::Args;
 
 use super::opened::Opener;
@@ -9,10 +7,7 @@ use super::options::Target;
 use super::{Failure, terminal};
 use crate::Build;
 use crate::audit::{self, Cells, Column, Node, Query, Source, Table, contents, search_examples};
-use crate::report::groups::GroupsAnswer;
-use crate::report::references::ReferencesAnswer;
-use crate::report::table::TableAnswer;
-use crate::report::{Answer, Format, number};
+use crate::report::{Format, GroupsAnswer, ReferencesAnswer, TableAnswer, number};
 
 /// The keys of the columns that are written unless others are asked for.
 const CSV_COLUMNS: &str = "name class disk_bytes exclusive_disk_bytes total_usage chunks";
@@ -87,20 +82,15 @@ pub(super) fn help() -> String {
 }
 
 pub(super) fn refs(
-    out: &mut dyn Write,
     Refs { target, asset, depth }: &Refs,
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
     let (_, build) = opener.open(&target.path)?;
     let node = audit::find(&build, asset)?;
-    Ok(ReferencesAnswer::of(&build, node, *depth as usize).write(out, opener.shared.format())?)
+    opener.print(ReferencesAnswer::of(&build, node, *depth as usize))
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    arguments: &Audit,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn run(arguments: &Audit, opener: &Opener<'_>) -> Result<(), Failure> {
     let (build, format) = (&opener.open(&arguments.target.path)?.1, opener.shared.format());
     let mut sources: Vec<Source> = arguments.types.iter().cloned().map(Source::Type).collect();
     sources.extend(arguments.classes.iter().cloned().map(Source::Class));
@@ -177,12 +167,11 @@ pub(super) fn run(
         );
     }
     if let Some(groups) = groups {
-        return Ok(GroupsAnswer(
+        return opener.print(GroupsAnswer(
             &groups[..groups.len().min(arguments.limit.unwrap_or(usize::MAX))],
-        )
-        .write(out, format)?);
+        ));
     }
-    Ok(TableAnswer { build, rows: table.rows(), cells }.write(out, format)?)
+    opener.print(TableAnswer { build, rows: table.rows(), cells })
 }
 
 fn columns(build: &Build, arguments: &Audit, format: Format) -> crate::Result<Vec<Column>> {

@@ -1,6 +1,5 @@
 //! The commands that a build server runs: `check` and `report`, and `budget`, which starts them off.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
@@ -10,9 +9,8 @@ use super::opened::{Opener, Pick, any_build};
 use super::options::Target;
 use super::{Failure, history, terminal};
 use crate::audit::{Budget, Status};
-use crate::report::verdicts::VerdictsAnswer;
-use crate::report::{self, Answer, Format, Report};
-use crate::{Project, audit, quantity, save};
+use crate::report::{Format, Report, VerdictsAnswer};
+use crate::{Project, audit, quantity, report, save};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Budgeting {
@@ -72,11 +70,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a share up to 1000%, such as 10%")
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    command: &Budgeting,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn run(command: &Budgeting, opener: &Opener<'_>) -> Result<(), Failure> {
     let format = opener.shared.format();
     match command {
         Budgeting::Budget { target, headroom, out: file } => {
@@ -84,7 +78,9 @@ pub(super) fn run(
             let text = terminal::with_progress(|progress| {
                 audit::first_budget(build, *headroom, progress)
             })?;
-            let Some(file) = file else { return Ok(out.write_all(text.as_bytes())?) };
+            let Some(file) = file else {
+                return Ok(terminal::print(|out| out.write_all(text.as_bytes()))?);
+            };
             opener.prepare_to_write(file)?;
             save::save_one_of_many(file, false, |out| out.write_all(text.as_bytes()))?;
             terminal::say("note", &format!("wrote {}", file.display()));
@@ -109,9 +105,7 @@ pub(super) fn run(
                 );
             }
             // A closed pipe must not turn a breach into a success.
-            let written = VerdictsAnswer { build, verdicts: &verdicts }
-                .write(out, format)
-                .and_then(|()| out.flush());
+            let written = opener.print(VerdictsAnswer { build, verdicts: &verdicts });
             verdicts
                 .iter()
                 .all(|verdict| verdict.status == Status::Passed)
@@ -177,7 +171,9 @@ pub(super) fn run(
                     charts.as_ref().map_or(Ok(()), |folder| report.save_charts(folder))?;
                     let write =
                         if *summary { Report::write_summary } else { Report::write_markdown };
-                    write(&report, out, charts.as_deref().and_then(Path::to_str))?;
+                    terminal::print(|out| {
+                        write(&report, out, charts.as_deref().and_then(Path::to_str))
+                    })?;
                 }
             }
         }

@@ -1,47 +1,40 @@
 //! The commands that account for a build's bytes: `size` and `shaders`.
 
-use std::io::Write;
 use std::path::Path;
 
 use super::opened::Opener;
 use super::{Failure, assets, terminal};
 use crate::audit::{BuildSize, Shaders};
 use crate::mount::FileClass;
-use crate::report::Answer;
-use crate::report::shaders::ShadersAnswer;
-use crate::report::size::SizeAnswer;
+use crate::report::{ShadersAnswer, SizeAnswer};
 
-pub(super) fn size(
-    out: &mut dyn Write,
-    path: &Path,
-    depth: Option<u32>,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn size(path: &Path, depth: Option<u32>, opener: &Opener<'_>) -> Result<(), Failure> {
     let (_, build) = opener.open(path)?;
     let size = terminal::with_progress(|progress| BuildSize::of(&build, progress))?;
-    Ok(SizeAnswer { build: &build, size: &size, depth: depth.map(|depth| depth as usize) }
-        .write(out, opener.shared.format())?)
+    opener.print(SizeAnswer {
+        build: &build,
+        size: &size,
+        depth: depth.map(|depth| depth as usize),
+    })
 }
 
 pub(super) fn shaders(
-    out: &mut dyn Write,
     path: &Path,
     asset: Option<&str>,
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
-    let format = opener.shared.format();
     if FileClass::of_path(&path.to_string_lossy()) == FileClass::ShaderLibrary {
         if asset.is_some() {
             return Err("to look at one asset's shaders, give the build and not a library".into());
         }
         let shaders = terminal::with_progress(|progress| Shaders::of_library(path, progress))?;
-        return Ok(ShadersAnswer { build: None, shaders: &shaders, only: None }.write(out, format)?);
+        return opener.print(ShadersAnswer { build: None, shaders: &shaders, only: None });
     }
     let (_, build) = opener.open(path)?;
     let package = asset.map(|asset| assets::package(&build, asset)).transpose()?;
     let shaders = terminal::with_progress(|progress| build.shaders(progress))?;
     let Some(package) = package else {
-        return Ok(ShadersAnswer { build: Some(&build), shaders, only: None }.write(out, format)?);
+        return opener.print(ShadersAnswer { build: Some(&build), shaders, only: None });
     };
     let only = shaders.of_package(package).ok_or_else(|| {
         let name = build.registry().name(package);
@@ -49,5 +42,5 @@ pub(super) fn shaders(
             "no shaders were found for {name}. A material instance usually uses those of its parent"
         ))
     })?;
-    Ok(ShadersAnswer { build: Some(&build), shaders, only: Some(only) }.write(out, format)?)
+    opener.print(ShadersAnswer { build: Some(&build), shaders, only: Some(only) })
 }

@@ -1,6 +1,5 @@
 //! The commands that compare builds, and that keep one to compare with later.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Subcommand;
@@ -11,8 +10,7 @@ use super::opened::Opener;
 use super::options::Target;
 use super::{Failure, terminal};
 use crate::audit::contents;
-use crate::report::Answer;
-use crate::report::changed_parts::ChangedParts;
+use crate::report::ChangedParts;
 use crate::{Project, snapshot};
 
 #[derive(Debug, Subcommand)]
@@ -44,12 +42,7 @@ pub(super) enum Compare {
     },
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    command: &Compare,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
-    let format = opener.shared.format();
+pub(super) fn run(command: &Compare, opener: &Opener<'_>) -> Result<(), Failure> {
     match command {
         Compare::Diff { old, new, inside, old_platform, blocks } => {
             let new = &opener.open(new)?.1;
@@ -59,9 +52,9 @@ pub(super) fn run(
                 let parts = terminal::with_progress(|progress| {
                     contents::changes(old, new, &name, progress)
                 })?;
-                return Ok(ChangedParts(&parts).write(out, format)?);
+                return opener.print(ChangedParts(&parts));
             }
-            blocks.patch(old, new)?.write(out, format)?;
+            opener.print(blocks.patch(old, new)?)?;
         }
         Compare::Snapshot { .. } if opener.shared.what_if.is_some() => {
             return Err("a snapshot keeps no what-if; give --what-if when you open it".into());

@@ -1,6 +1,5 @@
 //! The commands that look at a build's files, and need no registry.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,9 +10,7 @@ use super::{Failure, terminal};
 use crate::Error;
 use crate::mount::{Extracted, MountEngine, Overwrite};
 use crate::problem::{self, Problem};
-use crate::report::files::FilesAnswer;
-use crate::report::mounts::MountsAnswer;
-use crate::report::{Answer, number};
+use crate::report::{FilesAnswer, MountsAnswer, number};
 
 /// How many causes for which files were not extracted are named.
 const MAX_NAMED: usize = 20;
@@ -56,7 +53,7 @@ fn mount(path: &Path, opener: &Opener<'_>) -> Result<MountEngine, Failure> {
         }
         if engine.mounts().is_empty() && engine.warnings().is_empty() {
             let cause = "this build has no containers and no cooked files; stage it, or pick another with --platform".to_owned();
-            return Err(Error::Refused { path: info.path.clone(), cause });
+            return Err(Error::refused(&info.path, cause));
         }
         Ok(engine)
     })?;
@@ -67,35 +64,28 @@ fn mount(path: &Path, opener: &Opener<'_>) -> Result<MountEngine, Failure> {
     Ok(engine)
 }
 
-pub(super) fn list(
-    out: &mut dyn Write,
-    Ls { target, pattern, all }: &Ls,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn list(Ls { target, pattern, all }: &Ls, opener: &Opener<'_>) -> Result<(), Failure> {
     let listing = mount(&target.path, opener)?.listing();
     let files = listing.matching(pattern.as_deref().unwrap_or_default());
     if let Some(pattern) = pattern.as_ref().filter(|_| files.is_empty()) {
         terminal::say("warning", &format!("No path matches {pattern}."));
     }
-    Ok(FilesAnswer { files: &files, all: *all }.write(out, opener.shared.format())?)
+    opener.print(FilesAnswer { files: &files, all: *all })
 }
 
-pub(super) fn cat(
-    out: &mut dyn Write,
-    path: &Path,
-    file: &str,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn cat(path: &Path, file: &str, opener: &Opener<'_>) -> Result<(), Failure> {
     let mut engine = mount(path, opener)?;
     engine.assume_roots(|_, _| None);
-    engine.open(file)?.copy_to(out).map_err(|error| match error {
-        Error::Write { source, .. } => Failure::Output(source),
-        other => other.into(),
+    terminal::print(|out| {
+        engine.open(file)?.copy_to(out).map_err(|error| match error {
+            Error::Write { source, .. } => Failure::Output(source),
+            other => other.into(),
+        })
     })
 }
 
-pub(super) fn mounts(out: &mut dyn Write, path: &Path, opener: &Opener<'_>) -> Result<(), Failure> {
-    Ok(MountsAnswer::of(&mount(path, opener)?).write(out, opener.shared.format())?)
+pub(super) fn mounts(path: &Path, opener: &Opener<'_>) -> Result<(), Failure> {
+    opener.print(MountsAnswer::of(&mount(path, opener)?))
 }
 
 pub(super) fn extract(

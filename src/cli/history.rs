@@ -1,6 +1,5 @@
 //! The command that lists a build's size over time.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,8 +10,7 @@ use super::{Failure, terminal};
 use crate::audit::Budget;
 use crate::history::stack::StackBy;
 use crate::history::{History, Presence};
-use crate::report::Answer;
-use crate::report::history::HistoryAnswer;
+use crate::report::HistoryAnswer;
 use crate::{report, save};
 
 #[derive(Debug, Args)]
@@ -55,11 +53,7 @@ pub(super) fn read(paths: &[PathBuf], platform: Option<&str>) -> crate::Result<H
     Ok(history)
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    arguments: &HistoryArguments,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn run(arguments: &HistoryArguments, opener: &Opener<'_>) -> Result<(), Failure> {
     let budget =
         arguments.budget.as_ref().map(Budget::load).transpose()?.map(terminal::print_warnings);
     let history = read(&arguments.paths, opener.shared.platform.as_deref())?;
@@ -80,6 +74,5 @@ pub(super) fn run(
         report::save_history_chart(file, &history, asset.as_ref(), arguments.by, budget.as_ref())?;
         terminal::say("note", &format!("wrote {}", file.display()));
     }
-    Ok(HistoryAnswer { history: &history, asset: asset.as_ref() }
-        .write(out, opener.shared.format())?)
+    opener.print(HistoryAnswer { history: &history, asset: asset.as_ref() })
 }

@@ -1,6 +1,5 @@
 //! The commands that look inside packages: `inspect` and `memory`.
 
-use std::io::Write;
 use std::path::Path;
 
 use clap::Args;
@@ -11,9 +10,7 @@ use super::{Failure, assets, terminal};
 use crate::Build;
 use crate::audit::contents;
 use crate::audit::memory::Memory;
-use crate::report::Answer;
-use crate::report::contents::ContentsAnswer;
-use crate::report::memory::MemoryAnswer;
+use crate::report::{ContentsAnswer, MemoryAnswer};
 
 #[derive(Debug, Args)]
 pub(super) struct Inspect {
@@ -29,19 +26,14 @@ pub(super) struct Inspect {
     png: super::png::Png,
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    arguments: &Inspect,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn run(arguments: &Inspect, opener: &Opener<'_>) -> Result<(), Failure> {
     let (_, build) = opener.open(&arguments.target.path)?;
     if let Some(saved) = arguments.png.save(&build, &arguments.assets, opener) {
         return saved;
     }
     let inspect = |asset: &String| Ok(build.inspect(assets::package(&build, asset)?)?);
     let packages = arguments.assets.iter().map(inspect).collect::<Result<Vec<_>, Failure>>()?;
-    Ok(ContentsAnswer { packages: &packages, cap: arguments.cap }
-        .write(out, opener.shared.format())?)
+    opener.print(ContentsAnswer { packages: &packages, cap: arguments.cap })
 }
 
 /// Looks into every package, with progress, and warns of those that could not be read.
@@ -51,17 +43,12 @@ pub(super) fn read_contents(build: &Build) -> crate::Result<()> {
     Ok(())
 }
 
-pub(super) fn memory(
-    out: &mut dyn Write,
-    path: &Path,
-    assets: &[String],
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn memory(path: &Path, assets: &[String], opener: &Opener<'_>) -> Result<(), Failure> {
     let (_, build) = opener.open(path)?;
     let packages = assets.iter().map(|asset| assets::package(&build, asset));
     let packages = packages.collect::<Result<Vec<_>, _>>()?;
     read_contents(&build)?;
     let memory =
         terminal::with_progress(|progress| Memory::loaded_by(&build, &packages, progress))?;
-    Ok(MemoryAnswer { build: &build, memory: &memory }.write(out, opener.shared.format())?)
+    opener.print(MemoryAnswer { build: &build, memory: &memory })
 }

@@ -1,7 +1,5 @@
 //! The commands that follow references: `why` and `cut`.
 
-use std::io::Write;
-
 use clap::Subcommand;
 
 use super::assets::{package, packages};
@@ -11,9 +9,7 @@ use super::{Failure, terminal};
 use crate::audit::links::uncooked::Uncooked;
 use crate::audit::links::{reasons, uncooked};
 use crate::audit::{Saving, Why};
-use crate::report::Answer;
-use crate::report::uncooked::UncookedAnswer;
-use crate::report::why::{SavingAnswer, WhyAnswer};
+use crate::report::{SavingAnswer, UncookedAnswer, WhyAnswer};
 use crate::{Build, Error, audit};
 
 #[derive(Debug, Subcommand)]
@@ -60,12 +56,7 @@ fn why_not_cooked(build: &Build, asset: &str) -> crate::Result<Option<Uncooked>>
     })
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    command: &Links,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
-    let format = opener.shared.format();
+pub(super) fn run(command: &Links, opener: &Opener<'_>) -> Result<(), Failure> {
     match command {
         Links::Why { target, asset, others, from } => {
             let build = &opener.open(&target.path)?.1;
@@ -75,12 +66,11 @@ pub(super) fn run(
                     .registry()
                     .find(&uncooked.package)
                     .map(|package| audit::why(build, package, 0));
-                return Ok(UncookedAnswer {
+                return opener.print(UncookedAnswer {
                     build,
                     uncooked: &uncooked,
                     why: &why.unwrap_or_default(),
-                }
-                .write(out, format)?);
+                });
             }
             let to = package(build, asset)?;
             terminal::with_progress(|progress| reasons::read(build, progress))?;
@@ -91,7 +81,7 @@ pub(super) fn run(
                 ),
                 _ => audit::why(build, to, *others),
             };
-            WhyAnswer { build, package: to, why: &why }.write(out, format)?;
+            opener.print(WhyAnswer { build, package: to, why: &why })?;
         }
         Links::Cut { target, assets, from } => {
             let build = &opener.open(&target.path)?.1;
@@ -103,7 +93,7 @@ pub(super) fn run(
                 (Some(from), &[to]) => Saving::of_reference(build, package(build, from)?, to)?,
                 _ => return Err("--from cuts one reference, so name one asset".into()),
             };
-            SavingAnswer { build, saving: &saving }.write(out, format)?;
+            opener.print(SavingAnswer { build, saving: &saving })?;
         }
     }
     Ok(())

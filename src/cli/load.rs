@@ -1,6 +1,5 @@
 //! The `load` command.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -40,12 +39,7 @@ fn names<'a>(list: impl Iterator<Item = &'a str>) -> Vec<String> {
     list.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    build: &Build,
-    arguments: &Load,
-    format: Format,
-) -> Result<(), Failure> {
+pub(super) fn run(build: &Build, arguments: &Load, format: Format) -> Result<(), Failure> {
     let (mut packages, primary) = (Vec::new(), load_simulation::primary_assets(build));
     for name in &arguments.assets {
         packages.push(super::assets::package(build, name)?);
@@ -91,8 +85,7 @@ pub(super) fn run(
     if simulation.is_from_registry {
         terminal::say("note", report::ESTIMATE_NOTE);
     }
-    simulation.write(out, format)?;
-    out.flush()?;
+    terminal::print(|out| simulation.write(out, format))?;
     let is_from_registry = simulation.is_from_registry;
     // The process is about to end. To free each package of a large load would take a tenth of its time.
     std::mem::forget(simulation);

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::options::CommonOptions;
 use super::{Failure, terminal};
 use crate::mount::Handle;
+use crate::report::Answer;
 use crate::{Build, BuildInfo, Cause, OpenOptions, Progress, Project, save};
 
 /// The exit status of a program that Ctrl+C ended.
@@ -33,6 +34,11 @@ pub(super) struct Opener<'a> {
 impl<'a> Opener<'a> {
     pub fn new(shared: &'a CommonOptions) -> Self {
         Self { shared, projects: RefCell::default(), registries: RefCell::default() }
+    }
+
+    /// Writes an answer to the standard output, in the format that was asked for.
+    pub fn print(&self, answer: impl Answer) -> Result<(), Failure> {
+        Ok(terminal::print(|out| answer.write(out, self.shared.format()))?)
     }
 
     fn options(&self) -> Result<OpenOptions, Failure> {

@@ -1,6 +1,5 @@
 //! The commands that say what to do about a build's size: `findings`, `plan`, `textures` and `export`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
@@ -12,11 +11,8 @@ use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::textures::effect::TextureEffect;
 use crate::audit::{Findings, Measure, plan};
 use crate::manage::TextureEdit;
-use crate::report::findings::FindingsAnswer;
-use crate::report::plan::PlanAnswer;
-use crate::report::textures::EffectAnswer;
-use crate::report::{self, Answer, Format, Handoff, number};
-use crate::save;
+use crate::report::{EffectAnswer, FindingsAnswer, Format, Handoff, PlanAnswer, number};
+use crate::{report, save};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Remedy {
@@ -79,11 +75,7 @@ pub(super) struct Textures {
     compress: bool,
 }
 
-fn plan(
-    out: &mut dyn Write,
-    arguments: &PlanArguments,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+fn plan(arguments: &PlanArguments, opener: &Opener<'_>) -> Result<(), Failure> {
     let (build, format) = (&opener.open(&arguments.target.path)?.1, opener.shared.format());
     let options = PlanOptions {
         target: arguments.save,
@@ -107,10 +99,10 @@ fn plan(
             &format!("wrote {} to {}", number::counted(files.len(), "file"), folder.display()),
         );
     }
-    Ok(PlanAnswer { build, plan: &plan }.write(out, format)?)
+    opener.print(PlanAnswer { build, plan: &plan })
 }
 
-fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> Result<(), Failure> {
+fn textures(arguments: &Textures, opener: &Opener<'_>) -> Result<(), Failure> {
     let Textures { target, assets, group, cap, compress } = arguments;
     let mut edits = opener.shared.load_what_if()?.unwrap_or_default().textures;
     if cap.is_some() || *compress {
@@ -133,21 +125,17 @@ fn textures(out: &mut dyn Write, arguments: &Textures, opener: &Opener<'_>) -> R
     if opener.shared.format() == report::Format::Csv {
         effect.caveats.iter().for_each(|caveat| terminal::say("warning", caveat.message()));
     }
-    Ok(EffectAnswer { build, effect: &effect }.write(out, opener.shared.format())?)
+    opener.print(EffectAnswer { build, effect: &effect })
 }
 
-pub(super) fn run(
-    out: &mut dyn Write,
-    command: &Remedy,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn run(command: &Remedy, opener: &Opener<'_>) -> Result<(), Failure> {
     match command {
-        Remedy::Plan(arguments) => plan(out, arguments, opener),
-        Remedy::Textures(arguments) => textures(out, arguments, opener),
+        Remedy::Plan(arguments) => plan(arguments, opener),
+        Remedy::Textures(arguments) => textures(arguments, opener),
         Remedy::Export { target, assets, form, out: file } => {
             let build = &opener.open(&target.path)?.1;
             let bytes = form.bytes(build, &assets::packages(build, assets)?)?;
-            let Some(file) = file else { return Ok(out.write_all(&bytes)?) };
+            let Some(file) = file else { return Ok(terminal::print(|out| out.write_all(&bytes))?) };
             opener.prepare_to_write(file)?;
             save::refuse_project_file(file)?;
             save::save(file, |out| out.write_all(&bytes))?;
@@ -157,16 +145,12 @@ pub(super) fn run(
     }
 }
 
-pub(super) fn findings(
-    out: &mut dyn Write,
-    target: &Target,
-    opener: &Opener<'_>,
-) -> Result<(), Failure> {
+pub(super) fn findings(target: &Target, opener: &Opener<'_>) -> Result<(), Failure> {
     let format = opener.shared.format();
     let build = &opener.open(&target.path)?.1;
     inspect::read_contents(build)?;
     let findings = terminal::with_progress(|progress| Findings::of(build, progress))?;
-    FindingsAnswer { build, findings: &findings }.write(out, format)?;
+    opener.print(FindingsAnswer { build, findings: &findings })?;
     // JSON and CSV have only findings, so that a program can count them.
     for check in findings.not_checked.iter().filter(|_| format != Format::Table) {
         terminal::say("note", &format!("not checked: {}", report::not_checked_text(check)));

@@ -1,6 +1,6 @@
 //! Messages and progress on standard error.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -42,4 +42,13 @@ pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
 pub(super) fn print_warnings<T>((content, warnings): (T, Vec<String>)) -> T {
     warnings.iter().for_each(|warning| say("warning", warning));
     content
+}
+
+/// Writes to the standard output through a buffer.
+pub(super) fn print<E: From<io::Error>>(
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
 }

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::app_files::{self, AppFiles};
 use super::found_build::{FoundBuild, entry};
-use super::info::Storage;
 use super::layout::Layout;
 use super::search::Found;
-use super::{app_folder, catalogue};
+use super::{Storage, app_folder, catalogue};
 use crate::discover::search;
 use crate::mount::{self, Archive, ArchiveFolder, FileSystem, path};
 use crate::name::fold;
@@ -100,7 +99,7 @@ fn may_hold_build(archive: &Archive) -> bool {
 }
 
 fn no_build(files: &FileSystem, file: &str, cause: &str) -> Error {
-    Error::Refused { path: files.describe(file), cause: format!("no build was found. {cause}") }
+    Error::refused(files.describe(file), format!("no build was found. {cause}"))
 }
 
 /// An archive, and if it is an app package, the files that go with it.
@@ -130,7 +129,7 @@ fn open_named(
                     "more than one .obb beside it could be its data. Open one of {}",
                     names.join(", ")
                 );
-                return Err(Error::Refused { path: files.describe(file), cause });
+                return Err(Error::refused(files.describe(file), cause));
             }
         }
     };
@@ -138,9 +137,10 @@ fn open_named(
 }
 
 fn obbs_beside<'a>(file: &str, app: &Archive, sets: &'a [Vec<String>]) -> Vec<&'a Vec<String>> {
-    match path::has_extension(file, "apk") {
-        true => app_files::sets_for_apk(app, !app_folder::inner_obbs(app).is_empty(), sets),
-        false => Vec::new(),
+    if path::has_extension(file, "apk") {
+        app_files::sets_for_apk(app, !app_folder::inner_obbs(app).is_empty(), sets)
+    } else {
+        Vec::new()
     }
 }
 

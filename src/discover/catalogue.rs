@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::folders::{self, platform_folder};
 use super::found_build::{FoundBuild, entry};
-use super::info::Storage;
 use super::layout::Layout;
 use super::search::Found;
-use super::{cook_folders, loose_builds};
+use super::{Storage, cook_folders, loose_builds};
 use crate::discover::search;
 use crate::format::registry::Version;
 use crate::mount::{self, DirEntry, FileSystem, path};

@@ -1,6 +1,6 @@
 //! A build that a search has found, with what its folders say about it.
 
-use super::info::Storage;
+use super::Storage;
 use super::layout::Layout;
 use crate::BuildInfo;
 use crate::mount::FileSystem;

@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
+use super::Headline;
 use super::app_files::AppFiles;
-use super::headline::Headline;
 use super::layout::Layout;
 use crate::BuildKind;
 use crate::format::registry::Version;

@@ -1,8 +1,8 @@
 //! Builds that are only folders of packages: uncooked content, and cooks that have no registry.
 
+use super::Storage;
 use super::folders::{self, is_inside, platform_folder};
 use super::found_build::{FoundBuild, entry};
-use super::info::Storage;
 use super::layout::Layout;
 use super::search::Found;
 use crate::BuildKind;
@@ -78,9 +78,10 @@ fn of_cooked_folder(files: &FileSystem, folder: &str, others: &[FoundBuild]) -> 
         .first_package(&mount::join(folder, "Content"))
         .filter(|package| is_cooked(files, package))?;
     let layout = Layout::of_folder(files, folder);
-    let storage = match is_engine(folder) {
-        true => Storage::Content { folder: folder.to_owned(), place: "Engine".to_owned() },
-        false => Storage::Cooked { place: layout.place.clone() },
+    let storage = if is_engine(folder) {
+        Storage::Content { folder: folder.to_owned(), place: "Engine".to_owned() }
+    } else {
+        Storage::Cooked { place: layout.place.clone() }
     };
     Some(entry(layout, files, folder, storage))
 }
@@ -99,15 +100,15 @@ fn of_content(files: &FileSystem, folder: &str) -> Result<Option<FoundBuild>, Ga
         false => files.first_package_within(&content, MAX_FOLDERS)?,
     };
     let Some(sample) = sample else { return Ok(None) };
-    let storage = match is_project {
-        true => Storage::Project,
-        false => Storage::Content { place: place_in_game(files, &content), folder: content },
+    let storage = if is_project {
+        Storage::Project
+    } else {
+        Storage::Content { place: place_in_game(files, &content), folder: content }
     };
-    let layout = match is_cooked(files, &sample) {
-        true => {
-            Layout { kind: BuildKind::Loose, variant: None, ..Layout::of(&files.describe(folder)) }
-        }
-        false => Layout::editor(),
+    let layout = if is_cooked(files, &sample) {
+        Layout { kind: BuildKind::Loose, variant: None, ..Layout::of(&files.describe(folder)) }
+    } else {
+        Layout::editor()
     };
     Ok(Some(entry(layout, files, folder, storage)))
 }

@@ -14,3 +14,7 @@ pub(crate) mod search;
 pub(crate) mod staged_folder;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use folders::GAME_INI;
+pub(crate) use headline::Headline;
+pub(crate) use info::Storage;

@@ -1,9 +1,8 @@
 //! Finds the folder that was staged or packaged for a build, and tells its files from its neighbours'.
 
-use super::app_folder;
 use super::folders::{self, platform_folder};
-use super::info::Storage;
 use super::layout::{is_platform, platform_in_manifests};
+use super::{Storage, app_folder};
 use crate::mount::{self, Archive, DirEntry, FileSystem, path};
 use crate::name::fold;
 use crate::{BuildInfo, BuildKind, Progress};

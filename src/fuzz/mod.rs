@@ -164,7 +164,7 @@ pub fn shaders(bytes: &[u8]) -> bool {
     ]));
     let _ =
         (crate::format::shader::inline::find(exports), iostore::package_shader_maps(exports, 20));
-    probe::shaders(&fixture::open_files(all, &OpenOptions::default()))
+    probe::shaders(&fixture::opened(all))
 }
 
 /// A mip: a line with its pixel format, a byte each for its width and height, and its blocks.

@@ -17,21 +17,11 @@ use crate::audit::{
 use crate::fixture::Files;
 use crate::manage::{Edits, Mode, TextureEdit};
 use crate::mount::{FileSystem, MemorySource, MountEngine};
-use crate::report::contents::ContentsAnswer;
-use crate::report::explanation::ExplanationAnswer;
-use crate::report::files::FilesAnswer;
-use crate::report::info::InfoAnswer;
-use crate::report::mounts::MountsAnswer;
-use crate::report::plan::PlanAnswer;
-use crate::report::references::ReferencesAnswer;
-use crate::report::rules::RulesAnswer;
-use crate::report::shaders::ShadersAnswer;
-use crate::report::size::SizeAnswer;
-use crate::report::table::TableAnswer;
-use crate::report::textures::EffectAnswer;
-use crate::report::verdicts::VerdictsAnswer;
-use crate::report::why::{SavingAnswer, WhyAnswer};
-use crate::report::{self, Answer, Format, Report};
+use crate::report::{
+    self, Answer, ContentsAnswer, EffectAnswer, ExplanationAnswer, FilesAnswer, Format, InfoAnswer,
+    MountsAnswer, PlanAnswer, ReferencesAnswer, Report, RulesAnswer, SavingAnswer, ShadersAnswer,
+    SizeAnswer, TableAnswer, VerdictsAnswer, WhyAnswer,
+};
 use crate::snapshot::write::encoded_sections;
 use crate::{Build, Progress, Project};
 

@@ -24,7 +24,7 @@ pub use asset::{AssetHistory, AssetSizes, Presence};
 use rayon::prelude::*;
 
 use crate::build::local_paths::LocalPaths;
-use crate::discover::headline::Headline;
+use crate::discover::Headline;
 use crate::discover::layout::is_same_platform;
 use crate::snapshot::{EXTENSION as SNAPSHOT_EXTENSION, read_head as read_snapshot_head};
 use crate::{Build, Cause, Error, OpenOptions, Progress, Project, Result, Value};
@@ -78,14 +78,10 @@ fn open(path: &Path, progress: &Progress) -> Result<Build> {
 impl HistoryBuild {
     fn read(path: &Path, progress: &Progress) -> Result<Self> {
         let info = read_snapshot_head(path, &Progress::default())?;
-        let Headline { label, totals, subtotals } = match info.headline.subtotals.is_empty() {
-            // The head of an older snapshot has no totals.
-            true => crate::snapshot::headline::headline(
-                &open(path, progress)?,
-                None,
-                &Progress::default(),
-            )?,
-            false => (*info.headline).clone(),
+        let Headline { label, totals, subtotals } = if info.headline.subtotals.is_empty() {
+            crate::snapshot::headline::headline(&open(path, progress)?, None, &Progress::default())?
+        } else {
+            (*info.headline).clone()
         };
         let total = |key: &str| {
             totals
@@ -141,7 +137,7 @@ fn read_path(path: &Path, progress: &Progress) -> Result<Vec<Result<HistoryBuild
     if files.len() > MAX_SNAPSHOTS {
         let cause =
             format!("it has {} files, and a history has at most {MAX_SNAPSHOTS}", files.len());
-        return Err(Error::Refused { path: path.display().to_string(), cause });
+        return Err(Error::refused(path.display(), cause));
     }
     // Of two builds with one date, `9` comes before `10`.
     files.sort_by_cached_key(|file| (file.as_os_str().len(), file.clone()));
@@ -207,7 +203,7 @@ impl History {
                 None => "it holds no snapshot. `cookscope snapshot` writes one".to_owned(),
             };
             let path = paths.first().map(|path| path.as_ref().display().to_string());
-            return Err(Error::Refused { path: path.unwrap_or_default(), cause });
+            return Err(Error::refused(path.unwrap_or_default(), cause));
         }
         let folder = |path: &Path| {
             if path.is_dir() { Some(path.to_owned()) } else { path.parent().map(Path::to_owned) }

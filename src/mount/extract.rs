@@ -15,7 +15,7 @@ const DEVICES: &[&str] = &["CON", "PRN", "AUX", "NUL", "COM", "LPT"];
 
 /// What to do where a file is there already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overwrite {
+pub(crate) enum Overwrite {
     /// Keep it, and list it in [`Extracted::kept`].
     Never,
     /// Replace it, once its new content is whole.
@@ -24,11 +24,9 @@ pub enum Overwrite {
 
 /// What an extraction did.
 #[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Extracted {
+pub(crate) struct Extracted {
     /// How many files were written.
     pub files: usize,
-    /// Their size.
     pub bytes: u64,
     /// Files that were there already, and were left alone.
     pub kept: Vec<PathBuf>,

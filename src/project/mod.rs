@@ -10,8 +10,7 @@ use std::sync::Arc;
 
 use crate::build::content::{Content, MAX_REGISTRY_BYTES};
 use crate::build::{Surroundings, mounting};
-use crate::discover::info::Storage;
-use crate::discover::{archives, catalogue, cook_folders, folders, found_build, search};
+use crate::discover::{Storage, archives, catalogue, cook_folders, folders, found_build, search};
 use crate::mount::{self, FileSystem, MountEngine, path};
 use crate::name::fold;
 use crate::problem::{self, Problem};
@@ -95,20 +94,20 @@ impl Project {
         let empty_cooks = cook_folders::EmptyCook::all(&files, &found, &builds);
         let started = empty_cooks.iter().filter(|cook| cook.is_in_progress);
         let started = Vec::from_iter(started.map(cook_folders::EmptyCook::message));
-        let in_zen_store = found.zen_folders.iter().map(|folder| Error::Refused {
-            path: files.describe(folder),
-            cause: cook_folders::ONLY_IN_ZEN_STORE.to_owned(),
-        });
+        let in_zen_store = found
+            .zen_folders
+            .iter()
+            .map(|folder| Error::refused(files.describe(folder), cook_folders::ONLY_IN_ZEN_STORE));
         let (mut in_zen_store, warnings) = (in_zen_store.collect::<Vec<_>>(), found.warnings);
         if builds.is_empty() {
             let warnings = [warnings, started].concat();
             let path = files.describe(start);
-            return Err(in_zen_store.pop().unwrap_or_else(|| match warnings.is_empty() {
-                true => Error::NoBuild { path },
-                false => Error::Refused {
-                    path,
-                    cause: format!("no build was found. {}", warnings.join(". ")),
-                },
+            return Err(in_zen_store.pop().unwrap_or_else(|| {
+                if warnings.is_empty() {
+                    Error::NoBuild { path }
+                } else {
+                    Error::refused(path, format!("no build was found. {}", warnings.join(". ")))
+                }
             }));
         }
         let of_search = warnings.into_iter().map(|message| Caveat::new(Cause::Other, message));

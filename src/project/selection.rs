@@ -84,17 +84,14 @@ impl Project {
                 cook.message(),
                 ids(&self.builds).join(", ")
             );
-            return Err(Error::Refused { path: self.name.clone(), cause });
+            return Err(Error::refused(&self.name, cause));
         }
         let found = found.map(|build| self.newest_attempt(build));
-        found.ok_or_else(|| Error::Refused {
-            path: self.name.clone(),
-            cause: format!(
+        found.ok_or_else(|| Error::refused(&self.name, format!(
                 "there is no cooked or staged build{} to check. To check another, give its id with --platform: {}",
                 name.map(|name| format!(" for {name}")).unwrap_or_default(),
                 ids(&self.builds).join(", ")
-            ),
-        })
+            )))
     }
 
     /// The cook from which a build was staged, or else the latest of several such builds.

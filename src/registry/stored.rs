@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Adjacency, Graph, ManageGraph, Origin, PackageId, PrimaryIndex, Registry};
+use crate::FormatError;
 use crate::format::registry::Version;
 use crate::format::registry::write::Writer;
-use crate::format::{ByteSource, FormatError, Result};
+use crate::format::{ByteSource, Result};
 use crate::name::PrimaryAssetId;
 
 /// Editor data that nothing shows, and that makes up much of a development registry.

@@ -3,14 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::chart::{Chart, Plot};
-use super::document::Document;
-use super::findings::FindingsAnswer;
-use super::number::{self, grouped, size_or_dash};
-use super::plan::PlanAnswer;
-use super::shaders::ShadersAnswer;
 use super::verdicts::describe_verdicts;
-use super::{history, shipped, size, summary};
+use super::{
+    Chart, Document, FindingsAnswer, PlanAnswer, Plot, ShadersAnswer, grouped, history, number,
+    shipped, size, size_or_dash, summary,
+};
 use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::size::overview::{Overview, Share};
 use crate::audit::{Budget, BuildSize, Findings, Node, Patch, Summary, Verdict};
@@ -22,7 +19,7 @@ const MAX_SHARES: usize = 12;
 
 /// A report that is ready to be written.
 #[derive(Debug)]
-pub struct Report {
+pub(crate) struct Report {
     document: Document,
     summary: Document,
 }

@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::Answer;
-use super::answer::{write_json_lines, write_rows};
-use super::document::Document;
-use super::number::{self, plain};
+use super::{Answer, Document, number, plain, write_json_lines, write_rows};
 use crate::audit::contents::ChangedPart;
 
 const MAX_LISTED: usize = 40;

@@ -2,12 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::Answer;
-use super::answer::{write_json, write_rows};
 use super::contents_json::PackageJson;
-use super::document::Document;
-use super::number::{self, counted, grouped, plain};
-use crate::audit::contents::{Lod, Mesh, Nanite, PackageContents, Sound, Texture};
+use super::{Answer, Document, counted, grouped, number, plain, write_json, write_rows};
+use crate::audit::{Lod, Mesh, Nanite, PackageContents, Sound, Texture};
 
 const MAX_LISTED: usize = 20;
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::audit::contents::{Mesh, PackageContents, Sound, Texture};
+use crate::audit::{Mesh, PackageContents, Sound, Texture};
 
 #[derive(Serialize)]
 pub(super) struct PackageJson<'a> {

@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::answer::{write_json, write_rows};
-use super::chart::{Chart, Plot};
 use super::diff_json::DiffJson;
 use super::diff_patch::MAX_LISTED;
 use super::diff_patch_json::cause_key;
-use super::document::Document;
-use super::number::{grouped, plain, signed, size_or_dash};
-use super::{Answer, chunk_list, diff_patch, grid};
+use super::{
+    Answer, Chart, Document, Plot, chunk_list, diff_patch, grid, grouped, plain, signed,
+    size_or_dash, write_json, write_rows,
+};
 use crate::Caveat;
 use crate::audit::{
     Difference, Facet, NewReference, Patch, PatchCause, PatchPart, ReferenceKind, Shift,

@@ -1,8 +1,6 @@
 //! Words and tables for the patch between two builds.
 
-use super::chart::{Chart, Plot};
-use super::document::Document;
-use super::number::{self, counted, size_or_dash};
+use super::{Chart, Document, Plot, counted, number, size_or_dash};
 use crate::Caveat;
 use crate::audit::{Patch, PatchBasis, PatchCause, PatchPart, RealPatch};
 

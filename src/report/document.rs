@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::chart::Chart;
-use super::number::grouped;
-use super::{grid, text};
+use super::{Chart, grid, grouped, text};
 use crate::Caveat;
 
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#14181d;background:#fff;max-width:980px;margin:2em auto;padding:0 1em}\

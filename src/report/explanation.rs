@@ -5,9 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::{Answer, chunk_list};
+use super::{Answer, Document, chunk_list, write_json, write_rows};
 use crate::Build;
 use crate::manage::{CookRule, Explanation, Reason};
 use crate::registry::PackageId;

@@ -5,9 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::answer::{write_json_lines, write_rows};
-use super::document::Document;
-use super::{Answer, number, text};
+use super::{Answer, Document, number, text, write_json_lines, write_rows};
 use crate::mount::{File, ListedFile, Mount};
 
 /// How many lines are formatted at a time, on all cores.

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{counted, plain, size_or_dash};
-use super::{Answer, amount_text, grid};
+use super::{
+    Answer, Document, amount_text, counted, grid, plain, size_or_dash, write_json, write_rows,
+};
 use crate::Build;
 use crate::audit::checks::check::{Evidence, Finder};
 use crate::audit::{Amount, Finding, Findings};

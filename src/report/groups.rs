@@ -5,10 +5,7 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::answer::{write_csv_with_partial, write_json_lines};
-use super::document::Document;
-use super::number::{self, Unit};
-use super::{Answer, grid};
+use super::{Answer, Document, Unit, grid, number, write_csv_with_partial, write_json_lines};
 use crate::audit::{Group, Measure};
 
 /// The subtotals of some groups.

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use super::answer::write_rows;
-use super::number::plain;
-use super::{grid, text};
+use super::{grid, plain, text, write_rows};
 use crate::audit::checks::kinds::plugins::disabling_lines;
 use crate::build::staging_rules::staged_stem;
 use crate::name::{PackageName, fold};
@@ -50,10 +48,7 @@ impl Handoff {
         let plugins = Vec::from_iter(
             roots.into_iter().filter(|root| !fold::is_any(root, &["Game", "Engine"])),
         );
-        let refused = |cause: &str| Error::Refused {
-            path: build.info().path.clone(),
-            cause: cause.to_owned(),
-        };
+        let refused = |cause: &str| Error::refused(&build.info().path, cause);
         match self {
             _ if packages.is_empty() => {
                 return Err(refused("the selection has no package to export"));
@@ -113,9 +108,10 @@ fn write_pak_rules(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -
         let stem = staged_stem(build.mounts(), &build.registry().name(package));
         let stem = text::printable(&stem);
         // No editor saves such a name, and as a pattern it would match other files.
-        match stem.contains(['"', '*', '?', '\\']) || stem.contains("...") {
-            true => writeln!(out, "; No rule can name {stem}")?,
-            false => writeln!(out, "+Files=\".../{stem}.*\"")?,
+        if stem.contains(['"', '*', '?', '\\']) || stem.contains("...") {
+            writeln!(out, "; No rule can name {stem}")?
+        } else {
+            writeln!(out, "+Files=\".../{stem}.*\"")?
         }
     }
     Ok(())

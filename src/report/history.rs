@@ -5,11 +5,10 @@ use std::path::Path;
 
 use serde_json::{Map, json};
 
-use super::answer::{write_csv_with_partial, write_json};
-use super::chart::{Chart, Plot};
-use super::document::Document;
-use super::number::{self, counted, plain, signed};
-use super::{Answer, grid};
+use super::{
+    Answer, Chart, Document, Plot, counted, grid, number, plain, signed, write_csv_with_partial,
+    write_json,
+};
 use crate::audit::Budget;
 use crate::history::stack::{Stack, StackBy};
 use crate::history::{AssetHistory, History, HistoryBuild, Presence};
@@ -118,10 +117,7 @@ pub(crate) fn save_history_chart(
     match path.extension().map(|ending| ending.to_string_lossy().to_ascii_lowercase()).as_deref() {
         Some("png") => save::save(path, |out| chart.write_png(out)),
         Some("svg") => save::save(path, |out| out.write_all(chart.svg()?.as_bytes())),
-        _ => Err(Error::Refused {
-            path: path.display().to_string(),
-            cause: "a chart's name ends in .svg or .png".to_owned(),
-        }),
+        _ => Err(Error::refused(path.display(), "a chart's name ends in .svg or .png")),
     }
 }
 

@@ -6,11 +6,8 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::Answer;
-use super::answer::{write_csv, write_json};
-use super::document::Document;
-use super::number::{self, grouped, plain};
-use super::shipped::{left_out_amount, shipped_text};
+use super::shipped::shipped_text;
+use super::{Answer, Document, grouped, left_out_amount, number, plain, write_csv, write_json};
 use crate::audit::Summary;
 use crate::audit::table::facets;
 use crate::manage::Source;

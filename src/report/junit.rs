@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 
 use super::document::markup;
-use super::number::size_or_dash;
-use super::verdicts::{result_word, verdict_text};
-use super::why::chain_text;
+use super::{chain_text, result_word, size_or_dash, verdict_text};
 use crate::Build;
 use crate::audit::{BreachCause, Status, Verdict};
 

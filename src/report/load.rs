@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{self, counted, grouped, plain};
-use super::{Answer, grid};
+use super::{Answer, Document, counted, grid, grouped, number, plain, write_json, write_rows};
 use crate::audit::Amount;
 use crate::audit::memory::load_simulation::{LoadSimulation, Outcome};
 use crate::loader::{Holder, Holdings, LoadState, Residency};

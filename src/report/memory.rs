@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Answer;
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{self, counted, grouped, plain};
+use super::{Answer, Document, counted, grouped, number, plain, write_json, write_rows};
 use crate::Build;
 use crate::audit::memory::{Memory, MemoryUse};
 

@@ -2,82 +2,88 @@
 
 mod answer;
 mod build_report;
-pub(crate) mod changed_parts;
+mod changed_parts;
 mod chart;
-pub(crate) mod contents;
+mod contents;
 mod contents_json;
 mod diff;
 mod diff_json;
 mod diff_patch;
 mod diff_patch_json;
 mod document;
-pub(crate) mod explanation;
-pub(crate) mod files;
-pub(crate) mod findings;
+mod explanation;
+mod files;
+mod findings;
 mod grid;
-pub(crate) mod groups;
+mod groups;
 mod handoff;
-pub(crate) mod history;
-pub(crate) mod info;
+mod history;
+mod info;
 mod junit;
 mod load;
-pub(crate) mod memory;
-pub(crate) mod mounts;
+mod memory;
+mod mounts;
 pub(crate) mod number;
-pub(crate) mod plan;
+mod plan;
 mod plan_files;
 mod reason;
-pub(crate) mod references;
-pub(crate) mod rules;
+mod references;
+mod rules;
 mod rules_json;
-pub(crate) mod shaders;
+mod shaders;
 mod shipped;
-pub(crate) mod size;
+mod size;
 mod summary;
-pub(crate) mod table;
+mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
 pub(crate) mod textures;
-pub(crate) mod uncooked;
-pub(crate) mod verdicts;
-pub(crate) mod why;
-
-pub(crate) use build_report::Report;
-pub(crate) use changed_parts::changed_part_text;
-pub(crate) use contents::{NO_LODS, contents_notes, nanite_text, sound_facts, texture_size_text};
-pub(crate) use diff::{addition_text, move_text};
-pub(crate) use diff_patch::{beside_real, patch_share, patch_text};
-pub(crate) use findings::finding_amount;
-pub(crate) use findings::not_checked_text;
-pub(crate) use handoff::Handoff;
-pub(crate) use history::{change, date_text, first_shipped_text, save_history_chart};
-pub(crate) use junit::write_junit;
-pub(crate) use load::ESTIMATE_NOTE;
-pub(crate) use load::amount_text;
-pub(crate) use load::handle_name;
-pub(crate) use load::holders_text;
-pub(crate) use memory::FROM_FILES;
-pub(crate) use memory::memory_texts;
-pub(crate) use plan::{plan_notes, plan_text, share_of_plan, unchecked_text};
-pub(crate) use plan_files::save_plan;
-pub(crate) use reason::{reason_text, remedy_text};
-pub(crate) use rules::write_ini_lines;
-pub(crate) use rules::{agreement_text, chunk_list, cross_chunk_text, difference};
-pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation};
-pub(crate) use size::coverage_title;
-pub(crate) use table::cell_text;
-pub(crate) use table::column_name;
-pub(crate) use table::column_title;
-pub(crate) use textures::reduction_text;
-pub(crate) use textures::texture_effect_text;
-pub(crate) use uncooked::uncooked_caveat;
-pub(crate) use uncooked::uncooked_text;
-pub(crate) use verdicts::outcome_text;
-pub(crate) use verdicts::result_word;
-pub(crate) use verdicts::verdict_text;
-pub(crate) use why::{
-    UPPER_BOUND, absence_text, chain_text, holder_text, left_out_text, saving_caveats, saving_text,
-};
+mod uncooked;
+mod verdicts;
+mod why;
 
 pub(crate) use answer::{Answer, Format};
+use answer::{write_csv, write_csv_with_partial, write_json, write_json_lines, write_rows};
+pub(crate) use build_report::Report;
+pub(crate) use changed_parts::{ChangedParts, changed_part_text};
+use chart::{Chart, Plot};
+pub(crate) use contents::{
+    ContentsAnswer, NO_LODS, contents_notes, nanite_text, sound_facts, texture_size_text,
+};
+pub(crate) use diff::{addition_text, move_text};
+pub(crate) use diff_patch::{beside_real, patch_share, patch_text};
+use document::Document;
+pub(crate) use explanation::ExplanationAnswer;
+pub(crate) use files::FilesAnswer;
+pub(crate) use findings::{FindingsAnswer, finding_amount, not_checked_text};
+pub(crate) use groups::GroupsAnswer;
+pub(crate) use handoff::Handoff;
+pub(crate) use history::{
+    HistoryAnswer, change, date_text, first_shipped_text, save_history_chart,
+};
+pub(crate) use info::InfoAnswer;
+pub(crate) use junit::write_junit;
+pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text};
+pub(crate) use memory::{FROM_FILES, MemoryAnswer, memory_texts};
+pub(crate) use mounts::MountsAnswer;
+use number::plain;
+pub(crate) use number::{Unit, counted, grouped, marked_size, signed, size_or_dash};
+pub(crate) use plan::{PlanAnswer, plan_notes, plan_text, share_of_plan, unchecked_text};
+pub(crate) use plan_files::save_plan;
+pub(crate) use reason::{reason_text, remedy_text};
+pub(crate) use references::ReferencesAnswer;
+pub(crate) use rules::{
+    RulesAnswer, agreement_text, chunk_list, cross_chunk_text, difference, write_ini_lines,
+};
+pub(crate) use shaders::ShadersAnswer;
+pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation};
+pub(crate) use size::{SizeAnswer, coverage_title};
+pub(crate) use table::{TableAnswer, cell_text, column_name, column_title};
+pub(crate) use textures::{EffectAnswer, reduction_text, texture_effect_text};
+pub(crate) use uncooked::{UncookedAnswer, uncooked_caveat, uncooked_text};
+pub(crate) use verdicts::{VerdictsAnswer, outcome_text, result_word, verdict_text};
+pub(crate) use why::{
+    SavingAnswer, UPPER_BOUND, WhyAnswer, absence_text, chain_text, holder_text, left_out_text,
+    saving_caveats, saving_text,
+};

@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Answer;
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{self, grouped, plain};
+use super::{Answer, Document, grouped, number, plain, write_json, write_rows};
 use crate::mount::{ByteSplit, ContainerKind, Encryption, Mount, MountEngine, MountPolicy};
 
 #[derive(Serialize)]

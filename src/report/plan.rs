@@ -5,11 +5,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::answer::{write_json, write_rows};
-use super::chart::{Chart, Plot};
-use super::document::Document;
-use super::number::{self, counted, marked_size, plain};
-use super::{Answer, grid};
+use super::{
+    Answer, Chart, Document, Plot, counted, grid, marked_size, number, plain, write_json,
+    write_rows,
+};
 use crate::audit::plan::{Plan, Step, StepPackage, Unchecked};
 use crate::{Build, Caveat};
 

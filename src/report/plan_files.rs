@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::document::Document;
-use super::handoff::Handoff;
-use super::plan::{PlanAnswer, write_steps_csv};
+use super::plan::write_steps_csv;
+use super::{Document, Handoff, PlanAnswer};
 use crate::audit::plan::{Lines, Plan, Step};
 use crate::report::Answer;
 use crate::{Build, Error, Result, save};
@@ -29,7 +28,7 @@ pub(crate) fn save_plan(
 ) -> Result<Vec<PathBuf>> {
     if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         let cause = "it is not empty. Choose a new folder for the plan".to_owned();
-        return Err(Error::Refused { path: folder.display().to_string(), cause });
+        return Err(Error::refused(folder.display(), cause));
     }
     let steps =
         || (1..).zip(plan.taken()).filter(|(number, _)| only.is_none_or(|only| only == *number));

@@ -1,6 +1,6 @@
 //! Words why a root was cooked, and what to change so that a package leaves the build.
 
-use super::number::counted;
+use super::counted;
 use crate::Build;
 use crate::audit::checks::kinds::{engine_content, plugins};
 use crate::audit::links::reasons;
@@ -172,11 +172,13 @@ fn remedy_for_root(build: &Build, why: &Why, root: PackageId, shown: Shown) -> S
         }
         _ => format!("change {} in the project's settings", line.key),
     });
-    let by_manager =
-        why.managers.first().map(|&manager| match management.package(manager) == Some(root) {
-            true => format!("give {} the cook rule NeverCook", management.id(manager)),
-            false => format!("take {name} out of what {} manages", management.id(manager)),
-        });
+    let by_manager = why.managers.first().map(|&manager| {
+        if management.package(manager) == Some(root) {
+            format!("give {} the cook rule NeverCook", management.id(manager))
+        } else {
+            format!("take {name} out of what {} manages", management.id(manager))
+        }
+    });
     let recorded = by_line.into_iter().chain(by_manager).reduce(|a, b| format!("{a}, and {b}"));
     recorded.unwrap_or_else(|| match why.reason {
 Some(CookReason::WholeContent) if lists_maps => format!("turn off \"Cook everything in the project content directory\" (bCookAll), or delete {name}"),

@@ -5,10 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Answer;
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{self, Unit, plain};
+use super::{Answer, Document, Unit, number, plain, write_json, write_rows};
 use crate::Build;
 use crate::audit::{self, Node, Reference, ReferenceKind, Side};
 use crate::registry::{Implied, Origin};

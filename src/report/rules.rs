@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::answer::{write_json, write_rows};
-use super::document::Document;
 use super::grid::cells;
-use super::number::{self, counted, grouped, plain, size_or_dash as size};
 use super::rules_json::types_json;
-use super::{Answer, text};
+use super::{
+    Answer, Document, counted, grouped, number, plain, size_or_dash as size, text, write_json,
+    write_rows,
+};
 use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::audit::{Agreement, Amount, Change, Effect};
 use crate::manage::{CookRule, IniLines, Management, Rules};
@@ -255,15 +255,18 @@ impl RulesAnswer<'_> {
         document.grid(&[false, true, true, false, false, true, true], rows);
 
         document.gap();
-        let line = |name: String, Change { before, after }: Change<Amount>| match self.what_if {
-            true => vec![
-                name,
-                grouped(after.packages as u64),
-                size(before.bytes),
-                size(after.bytes),
-                difference(before.bytes, after.bytes, number::size),
-            ],
-            false => vec![name, grouped(after.packages as u64), size(after.bytes)],
+        let line = |name: String, Change { before, after }: Change<Amount>| {
+            if self.what_if {
+                vec![
+                    name,
+                    grouped(after.packages as u64),
+                    size(before.bytes),
+                    size(after.bytes),
+                    difference(before.bytes, after.bytes, number::size),
+                ]
+            } else {
+                vec![name, grouped(after.packages as u64), size(after.bytes)]
+            }
         };
         let heading = if self.what_if {
             cells(["", "Packages", "Before", "After", "Change"])

@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Answer;
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{self, counted, grouped};
+use super::{Answer, Document, counted, grouped, number, write_json, write_rows};
 use crate::audit::shaders::Portion;
 use crate::audit::{PackageShaders, Shaders, shaders};
 use crate::caveat::Input;

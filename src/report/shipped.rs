@@ -1,6 +1,6 @@
 //! Words for a build's shipped size, and for what limits it.
 
-use super::number::{self, grouped};
+use super::{grouped, number};
 use crate::Value;
 use crate::audit::{Amount, Summary};
 

@@ -5,11 +5,7 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::answer::{write_json, write_rows};
-use super::chart::{Chart, Plot};
-use super::document::Document;
-use super::number::{self, grouped};
-use super::{Answer, grid};
+use super::{Answer, Chart, Document, Plot, grid, grouped, number, write_json, write_rows};
 use crate::audit::{BuildSize, Coverage, SizePart};
 use crate::{Build, Value};
 

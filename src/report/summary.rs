@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::diff_patch::patch_text;
-use super::document::Document;
-use super::number::{self, counted, signed};
-use super::verdicts::{outcome_text, result_word, verdict_text};
-use super::why::chain_text;
+use super::{
+    Document, chain_text, counted, number, outcome_text, patch_text, result_word, signed,
+    verdict_text,
+};
 use crate::Build;
 use crate::audit::{Difference, Patch, Verdict};
 use crate::name::PackageName;

@@ -6,10 +6,7 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::Answer;
-use super::answer::{write_csv_with_partial, write_json_lines};
-use super::document::Document;
-use super::number::{self, Unit};
+use super::{Answer, Document, Unit, number, write_csv_with_partial, write_json_lines};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape};
 use crate::registry::Origin;

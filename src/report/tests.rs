@@ -1,11 +1,8 @@
 //! Text from a build stays text in every export.
 
-use super::findings::FindingsAnswer;
-use super::groups::GroupsAnswer;
-use super::table::TableAnswer;
-use super::verdicts::VerdictsAnswer;
-use super::why::{SavingAnswer, WhyAnswer};
-use super::*;
+use super::{
+    FindingsAnswer, GroupsAnswer, SavingAnswer, TableAnswer, VerdictsAnswer, WhyAnswer, *,
+};
 use crate::audit::names::packages_named;
 use crate::audit::{Budget, Cells, Column, Findings, GroupBy, Node, Patch, Saving};
 use crate::fixture::{self, HARD, KB};

@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::answer::{write_csv, write_json};
-use super::document::Document;
-use super::number::{self, counted, plain};
-use super::{Answer, grid};
+use super::{Answer, Document, counted, grid, number, plain, write_csv, write_json};
 use crate::audit::Measure;
 use crate::audit::textures::effect::{Reduction, Reductions, SIZES, TextureEffect};
 use crate::registry::PackageId;

@@ -4,11 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::answer::{write_csv, write_json};
-use super::document::Document;
-use super::number::counted;
 use super::why::chain_json;
-use super::{Answer, grid};
+use super::{Answer, Document, counted, grid, write_csv, write_json};
 use crate::Build;
 use crate::audit::Why;
 use crate::audit::links::uncooked::{Absence, Referencer, Uncooked};

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::answer::{Answer, write_json, write_rows};
-use super::document::Document;
-use super::number::{plain, signed, size_or_dash};
-use super::why::{chain_json, chain_text};
-use super::{grid, number};
+use super::why::chain_json;
+use super::{
+    Answer, Document, chain_text, grid, number, plain, signed, size_or_dash, write_json, write_rows,
+};
 use crate::Build;
 use crate::audit::{BreachCause, Status, Verdict};
 use crate::size_text::counted;

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::answer::{write_json, write_rows};
-use super::document::Document;
-use super::number::{self, counted, size_or_dash};
-use super::reason::{reason_text, remedy_text};
-use super::{Answer, amount_text};
+use super::{
+    Answer, Document, amount_text, counted, number, reason_text, remedy_text, size_or_dash,
+    write_json, write_rows,
+};
 use crate::Build;
 use crate::audit::links::retained::retained_bytes;
 use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
@@ -228,9 +227,10 @@ impl Answer for SavingAnswer<'_> {
         let Self { build, saving, .. } = *self;
         let registry = build.registry();
 
-        document.text(match saving.packages.is_empty() {
-            true => format!("{}.", saving_text(saving)),
-            false => format!("{}. {UPPER_BOUND}", saving_text(saving)),
+        document.text(if saving.packages.is_empty() {
+            format!("{}.", saving_text(saving))
+        } else {
+            format!("{}. {UPPER_BOUND}", saving_text(saving))
         });
         document.texts(saving_caveats(build, saving));
         let dropped = saving.packages.iter().map(|&package| {

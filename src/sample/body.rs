@@ -2,7 +2,7 @@
 
 use super::filler::Filler;
 use super::pictures::{Format, Look, Painter};
-use crate::audit::contents::{PixelFormat, Place};
+use crate::audit::{PixelFormat, Place};
 use crate::format::contents::write::{ExportWriter, TextureData};
 
 pub(super) const SAMPLE_RATE: u32 = 22_050;
@@ -108,9 +108,12 @@ impl TextureBody {
             Some(painter) => painter.mips(&self.look, self.format, self.side, count),
             None => (0..count).map(blank).collect(),
         };
-        let place = |level: usize| match self.streams && self.side >> level > MAX_INLINE_SIDE {
-            true => Place::Streamed,
-            false => Place::Inline,
+        let place = |level: usize| {
+            if self.streams && self.side >> level > MAX_INLINE_SIDE {
+                Place::Streamed
+            } else {
+                Place::Inline
+            }
         };
         ExportWriter::texture(&[TextureData {
             format,

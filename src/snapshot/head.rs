@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::encoding::decode;
 use super::version_3;
 use crate::FormatError;
-use crate::discover::headline::Headline;
+use crate::discover::Headline;
 
 /// Which build a snapshot is. Version 1 has the same struct.
 #[derive(Serialize, Deserialize)]

@@ -1,8 +1,7 @@
 //! Works out the totals that the head of a snapshot holds.
 
-use crate::audit::table::group::{GroupBy, Partition};
-use crate::audit::{BuildSize, Node, shaders};
-use crate::discover::headline::Headline;
+use crate::audit::{BuildSize, GroupBy, Node, Partition, shaders};
+use crate::discover::Headline;
 use crate::{Build, Progress, Result};
 
 /// These two keep the head small. The parts past the limit are summed as one.

@@ -11,9 +11,8 @@ use super::stored::{Containers, Notes, StoredDifferences};
 use super::{encoding, headline, version_3};
 use crate::audit::contents::Contents;
 use crate::audit::links::reasons::CookEvidence;
-use crate::audit::shaders::Shaders;
-use crate::audit::size::parts::SizeParts;
-use crate::audit::{Coverage, contents, shaders, size};
+use crate::audit::size::SizeParts;
+use crate::audit::{Coverage, Shaders, contents, shaders, size};
 use crate::{Build, BuildKind, Error, FormatError, Progress, Result};
 
 /// A build that is being saved.
@@ -72,10 +71,7 @@ pub(super) const SECTIONS: &[Section] = &[
 
 impl Saving<'_> {
     pub fn too_large(&self) -> Error {
-        Error::Refused {
-            path: self.build.info().path.clone(),
-            cause: "it is too large for a snapshot".to_owned(),
-        }
+        Error::refused(&self.build.info().path, "it is too large for a snapshot")
     }
 
     fn encode(&self, value: &impl Serialize) -> Result<Parts> {

@@ -23,9 +23,8 @@ pub(crate) use open::open;
 use sections::{MAGIC, Sections, after_version, damaged};
 pub(crate) use write::save;
 
-use crate::discover::headline::Headline;
-use crate::discover::info::Storage;
 use crate::discover::layout::Layout;
+use crate::discover::{Headline, Storage};
 use crate::mount::{FileSystem, path};
 use crate::{BuildInfo, BuildKind, Progress, Result};
 

@@ -13,8 +13,7 @@ use crate::build::inventory::Inventory;
 use crate::build::stored_sizes::{ContainerTotals, Stored};
 use crate::manage::{Inputs, StoredGameFeatures, StoredInputs};
 use crate::mount::{ByteSplit, FileSystem, Handle, MountEngine};
-use crate::registry::implied::Parts;
-use crate::registry::{LoadSizes, PackageId, Registry, StoredRegistry};
+use crate::registry::{LoadSizes, PackageId, Parts, Registry, StoredRegistry};
 use crate::{Build, FormatError, Progress, Result};
 
 /// `assemble` applies the settings to what the file holds.

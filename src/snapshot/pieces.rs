@@ -35,9 +35,10 @@ pub(super) fn pack(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Res
                 batch.par_iter().map(|piece| pack_piece(piece, Compression::new(LEVEL))).collect();
             for (piece, packed) in batch.iter().zip(packed?) {
                 length += piece.len();
-                match length < unpack_limit(&section) {
-                    true => section.extend(packed),
-                    false => section.extend(pack_piece(piece, Compression::none())?),
+                if length < unpack_limit(&section) {
+                    section.extend(packed)
+                } else {
+                    section.extend(pack_piece(piece, Compression::none())?)
                 }
             }
         }

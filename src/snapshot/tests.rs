@@ -100,7 +100,7 @@ fn staged_for_android() -> Build {
         "Saved/StagedBuilds/Android/Game/Content/Paks/pakchunk0-Android.pak",
         &packages,
     ));
-    fixture::open_files(cook.files("Android"), &OpenOptions::default())
+    fixture::opened(cook.files("Android"))
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn incomplete_game() -> Build {
     let mut files = fixture::game::game(4, 0, fixture::game::Layout::CookAndPaks);
     files.retain(|(path, _)| !path.contains("pakchunk1"));
     files.push(("Source/A.cpp".to_owned(), b"Load(\"/Game/Art/S_0\");".to_vec()));
-    fixture::open_files(files, &OpenOptions::default())
+    fixture::opened(files)
 }
 
 #[test]

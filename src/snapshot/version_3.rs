@@ -4,8 +4,7 @@ use serde::Deserialize;
 
 use super::stored;
 use crate::audit::shaders::StoredShaders;
-use crate::audit::size;
-use crate::audit::size::parts::Coverage;
+use crate::audit::{Coverage, size};
 use crate::build::status::SHIPPED_INPUTS;
 use crate::caveat::Input;
 use crate::mount::ANY_CONTAINER;

@@ -37,7 +37,7 @@ pub(crate) fn save(
     let label = label.map(str::trim).filter(|label| !label.is_empty());
     if label.is_some_and(|label| label.chars().count() > MAX_LABEL_CHARACTERS) {
         let cause = format!("a label may have at most {MAX_LABEL_CHARACTERS} characters");
-        return Err(Error::Refused { path: path.display().to_string(), cause });
+        return Err(Error::refused(path.display(), cause));
     }
     let saving = Saving { build, project, label, progress };
     let pack = |section: &Section| {

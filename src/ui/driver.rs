@@ -9,10 +9,7 @@ use super::state::action::LoaderCommand;
 use crate::audit::{Column, GroupBy, Query, Source};
 use crate::ui::Launch;
 use crate::ui::shell::app::App;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::picks::Choice;
-use crate::ui::state::place::ViewId;
-use crate::ui::state::prefs::Store;
+use crate::ui::state::{Action, Choice, Command, Store, ViewId};
 use crate::ui::views::VIEWS;
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;

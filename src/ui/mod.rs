@@ -9,7 +9,7 @@ mod shell;
 mod state;
 #[cfg(test)]
 mod tests;
-pub(crate) mod views;
+mod views;
 
 use std::path::PathBuf;
 

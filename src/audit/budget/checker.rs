@@ -274,7 +274,7 @@ impl<'a> Checker<'a> {
         let all =
             || management.primary_assets().map(|primary| management.id(primary)).chain(&untagged);
         // Every cook has a map of the engine's, which a limit on the game's maps is not about.
-        let is_engines = |id: &PrimaryAssetId| {
+        let is_engine_content = |id: &PrimaryAssetId| {
             Scope::Primary(id.clone())
                 .unregistered_package(self.build)
                 .is_some_and(|package| self.build.is_engine_content(package))
@@ -282,7 +282,7 @@ impl<'a> Checker<'a> {
         let matches = |id: &&PrimaryAssetId| {
             (matcher.matches(id.asset_type())
                 || names::spellings(id).iter().any(|name| matcher.matches(name)))
-                && !is_engines(id)
+                && !is_engine_content(id)
         };
         let mut ids: Vec<&PrimaryAssetId> = all().filter(matches).collect();
         ids.sort_unstable();

@@ -45,9 +45,10 @@ fn with_headroom(bytes: u64, percent: f64) -> String {
     let wanted = bytes as f64 * (1.0 + percent / 100.0);
     let (shift, unit) = if wanted >= f64::from(100 << 20) { (20, "MB") } else { (10, "KB") };
     let number = wanted / f64::from(1 << shift);
-    match number >= 1024.0 && unit == "KB" {
-        true => format!("{:.2} MB", (number / 10.24).ceil() / 100.0),
-        false => format!("{} {unit}", number.ceil().max(1.0)),
+    if number >= 1024.0 && unit == "KB" {
+        format!("{:.2} MB", (number / 10.24).ceil() / 100.0)
+    } else {
+        format!("{} {unit}", number.ceil().max(1.0))
     }
 }
 
@@ -89,7 +90,7 @@ pub(crate) fn first_budget(build: &Build, headroom: f64, progress: &Progress) ->
             "no budget could be checked on it: {}",
             why_not.as_deref().unwrap_or(Cause::Sizes.explanation())
         );
-        return Err(Error::Refused { path: build.info().path.clone(), cause });
+        return Err(Error::refused(&build.info().path, cause));
     };
     let name = measure.name();
     let mut text = format!(

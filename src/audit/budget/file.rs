@@ -20,7 +20,7 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Limits on a build's sizes, and packages that it must or must not have.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Budget {
+pub(crate) struct Budget {
     #[serde(rename = "budget_version")]
     _version: u32,
     #[serde(deserialize_with = "measure_by_name")]

@@ -12,7 +12,7 @@ mod tests;
 
 use checker::Checker;
 pub(crate) use draft::first_budget;
-pub use file::Budget;
+pub(crate) use file::Budget;
 use scope::Scope;
 use serde::Serialize;
 
@@ -27,8 +27,7 @@ const MAX_NAMES_COMPARED: usize = 1_000_000;
 /// How one line of a budget came out. Only [`Passed`](Self::Passed) is a success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Status {
+pub(crate) enum Status {
     /// The build breaks it.
     Failed,
     /// It needs sizes or a baseline that are not there, or the build was not read whole.
@@ -41,9 +40,7 @@ pub enum Status {
 
 /// A package behind a breach.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BreachCause {
-    /// Which one.
+pub(crate) struct BreachCause {
     pub package: PackageId,
     /// With a baseline, what it adds. Otherwise its size.
     pub bytes: Option<u64>,
@@ -55,13 +52,11 @@ pub struct BreachCause {
 
 /// One limit of a budget, applied to one thing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verdict {
+pub(crate) struct Verdict {
     /// What was limited, such as `chunk 1` or `growth of class Texture2D`.
     pub rule: String,
     /// Whether it is about growth since the baseline, and not about a size.
     pub is_growth: bool,
-    /// How it came out.
     pub status: Status,
     /// The size or the growth that was found.
     pub bytes: Option<i64>,

@@ -5,7 +5,8 @@ use crate::audit::contents::tags;
 use crate::audit::memory::loads::{Loads, unknown_imports};
 use crate::audit::size::SizeParts;
 use crate::audit::{Measure, Shaders, figure, memory, shaders, size};
-use crate::build::status::{SHIPPED_INPUTS, cause_in_managed, managed_cause, shipped_cause};
+use crate::build::shipped_cause;
+use crate::build::status::{SHIPPED_INPUTS, cause_in_managed, managed_cause};
 use crate::caveat::Input;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Caveat, Progress, Result, Value};
@@ -131,12 +132,13 @@ fn why_more_may_load(
         (needs_classes || needs_groups) && build.class_of(package) == crate::registry::UNKNOWN_CLASS
             || needs_groups && lacks_group()
     };
-    let loaded = match needs_classes || needs_groups {
-        true => match Loads::known(build) {
+    let loaded = if needs_classes || needs_groups {
+        match Loads::known(build) {
             Some(loads) => loads.with(build, build.registry().find(package).as_slice()),
             None => return Some(Cause::NotRead),
-        },
-        false => members.iter().map(|&(package, _)| package).collect(),
+        }
+    } else {
+        members.iter().map(|&(package, _)| package).collect()
     };
     let imports = figure::of_each_package(build, "unknown imports", |package| {
         unknown_imports(build, package).map_or(Value::Blank, Value::Unknown)

@@ -50,7 +50,7 @@ pub(crate) struct Ledger<'a> {
     /// The next four are by package.
     left: Vec<u64>,
     stays: Vec<bool>,
-    is_engines: Vec<bool>,
+    is_engine_content: Vec<bool>,
     is_kept: Vec<bool>,
     /// The removed packages that have shaders.
     uncooked: Vec<PackageId>,
@@ -93,7 +93,7 @@ impl<'a> Ledger<'a> {
             sizes,
             left: packages().map(|package| sizes.of_package(package).counted()).collect(),
             stays: packages().map(|package| !build.takes_no_room(package)).collect(),
-            is_engines: packages().map(|package| build.is_engine_content(package)).collect(),
+            is_engine_content: packages().map(|package| build.is_engine_content(package)).collect(),
             is_kept,
             uncooked: Vec::new(),
         })
@@ -112,8 +112,8 @@ impl<'a> Ledger<'a> {
         self.left[package.index()]
     }
 
-    pub fn is_engines(&self, package: PackageId) -> bool {
-        self.is_engines.get(package.index()) == Some(&true)
+    pub fn is_engine_content(&self, package: PackageId) -> bool {
+        self.is_engine_content.get(package.index()) == Some(&true)
     }
 
     /// Whether the user has protected it.
@@ -127,7 +127,7 @@ impl<'a> Ledger<'a> {
         let is_primary =
             || management.primary_of(package).is_some() || self.build.class_of(package) == "World";
         !self.is_kept(package)
-            && (self.is_engines(package) || !is_primary())
+            && (self.is_engine_content(package) || !is_primary())
             && !management.settings_naming(package).iter().any(is_projects)
     }
 

@@ -10,3 +10,8 @@ mod needs;
 pub(crate) mod step;
 #[cfg(test)]
 mod tests;
+
+// All that the file of a check needs.
+use check::{Check, Evidence, Finder, Fix};
+use ledger::{Ledger, Proposal, SideEffect};
+use step::{Lines, Step, StepKind, StepPackage};

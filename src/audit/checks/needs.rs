@@ -2,7 +2,7 @@
 
 use super::cases::cooked;
 use crate::audit::contents;
-use crate::audit::contents::figures::{has_pixel_class, main_texture};
+use crate::audit::contents::{has_pixel_class, main_texture};
 use crate::registry::{Origin, PackageId};
 use crate::{Build, Cause};
 

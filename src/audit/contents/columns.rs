@@ -1,11 +1,10 @@
 //! The text columns that describe a texture.
 
-use super::figures::main_texture;
-use super::{TextureSummary, tags};
+use super::{TextureSummary, main_texture, tags};
 use crate::Build;
-use crate::audit::Node;
 use crate::audit::figure::TextColumn;
-use crate::audit::figure::cell::{Cell, text};
+use crate::audit::figure::cell::text;
+use crate::audit::{Cell, Node};
 
 pub(crate) static PIXEL_FORMAT: TextColumn = TextColumn {
     key: "pixel_format",
@@ -14,9 +13,9 @@ pub(crate) static PIXEL_FORMAT: TextColumn = TextColumn {
            this is the first.",
     search_name: Some("format"),
     width: 96.0,
-    is_shown_at_first: false,
     pass: Some(&super::PASS),
     cell: |build, row| of_texture(build, row, |texture| text(Some(texture.format().label()))),
+    ..TextColumn::USUAL
 };
 
 pub(crate) static DIMENSIONS: TextColumn = TextColumn {
@@ -26,7 +25,6 @@ pub(crate) static DIMENSIONS: TextColumn = TextColumn {
            The tag Dimensions has those of the source, which can be larger.",
     search_name: Some("dimensions"),
     width: 134.0,
-    is_shown_at_first: false,
     pass: Some(&super::PASS),
     cell: |build, row| {
         of_texture(build, row, |texture| {
@@ -34,6 +32,7 @@ pub(crate) static DIMENSIONS: TextColumn = TextColumn {
             text(Some(format!("{width}x{height}")))
         })
     },
+    ..TextColumn::USUAL
 };
 
 pub(crate) static TEXTURE_GROUP: TextColumn = TextColumn {
@@ -42,11 +41,10 @@ pub(crate) static TEXTURE_GROUP: TextColumn = TextColumn {
     help: "A texture's Texture Group, such as World or UI. A device profile can cap all of a group.",
     search_name: Some("group"),
     width: 116.0,
-    is_shown_at_first: false,
-    pass: None,
     cell: |build, row| {
         text(row.package(build).and_then(|package| tags::texture_group(build, package)))
     },
+    ..TextColumn::USUAL
 };
 
 pub(crate) static COMPRESSION: TextColumn = TextColumn {
@@ -55,11 +53,10 @@ pub(crate) static COMPRESSION: TextColumn = TextColumn {
     help: "A texture's Compression Settings, such as Normalmap or UserInterface2D.",
     search_name: Some("compression"),
     width: 116.0,
-    is_shown_at_first: false,
-    pass: None,
     cell: |build, row| {
         text(row.package(build).and_then(|package| tags::texture_compression(build, package)))
     },
+    ..TextColumn::USUAL
 };
 
 fn of_texture<'a>(build: &Build, row: Node, cell: fn(&TextureSummary) -> Cell<'a>) -> Cell<'a> {

@@ -1,8 +1,8 @@
 //! The numbers that come from inside a package: of its textures, its mesh and its sound.
 
-use super::inside::{PASS, summary as summary_of};
-use super::{TextureSummary, tags};
-use crate::audit::figure::definition::{Figure, Unit};
+use super::inside::summary as summary_of;
+use super::{PASS, TextureSummary, tags};
+use crate::audit::figure::{Figure, Unit};
 use crate::caveat::Input;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Value};

@@ -1,10 +1,7 @@
 //! The insides of an opened build's packages: one on demand, or all of them in one pass.
 
-use super::package::{Nanite, PackageContents};
-use super::pass::{Contents, Unread};
-use super::sources::Sources;
-use super::summary::PackageSummary;
-use super::tags;
+use super::pass::Unread;
+use super::{Contents, Nanite, PackageContents, PackageSummary, Sources, tags};
 use crate::audit::figure::Pass;
 use crate::caveat::Input;
 use crate::format::registry::Version;

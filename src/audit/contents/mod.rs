@@ -27,6 +27,8 @@ pub(crate) mod tags;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use figures::{has_pixel_class, main_texture};
+
 pub(crate) use changes::{ChangedPart, changes};
 pub(crate) use inside::{PASS, has_bytes, inspect, known, read, restore, summary, warnings};
 pub use package::{Export, Mesh, Nanite, PackageContents};

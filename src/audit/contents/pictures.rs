@@ -1,8 +1,6 @@
 //! The picture of a package: a mip of its texture, or else the thumbnail that the editor saved.
 
-use super::inside::inspect;
-use super::sources::Sources;
-use super::{Mip, PackageContents, Place, Texture, tags};
+use super::{Mip, PackageContents, Place, Sources, Texture, inspect, tags};
 use crate::format::package::{self, thumbnails};
 use crate::name::PackageName;
 use crate::picture::{self, Picture, PictureOptions};
@@ -160,7 +158,7 @@ pub(crate) fn is_texture(build: &Build, package: PackageId) -> bool {
 }
 
 fn no_picture(build: &Build, package: PackageId, cause: String) -> Error {
-    Error::Refused { path: build.registry().name(package).into_owned(), cause }
+    Error::refused(build.registry().name(package), cause)
 }
 
 fn mip_picture(

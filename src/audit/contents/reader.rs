@@ -3,16 +3,15 @@
 use parking_lot::Mutex;
 
 use super::{Export, Mesh, PackageContents, Place, Sound};
-use crate::Result;
 use crate::build::package_check::{
     SUMMARY_BYTES, TEXTURE_CLASSES, bulk_fault, bulk_sizes, read_header,
 };
-use crate::format::FormatError;
 use crate::format::contents::{self, BulkFile, ExportBytes, Payload, sound, texture};
 use crate::format::package::{ExportClass, Layout};
 use crate::mount::PackageFiles;
 use crate::mount::package_files::MAX_READ_BYTES;
 use crate::registry::{Headers, Registry, UNKNOWN_CLASS, size_reader};
+use crate::{FormatError, Result};
 
 /// How far an export of a class that is not among [`TEXTURE_CLASSES`] is searched for pixels.
 const PROBE_BYTES: u64 = 4 << 10;

@@ -1,7 +1,7 @@
 //! Where the packages of a build are looked for.
 
 use super::{PackageContents, Texture, reader};
-use crate::discover::info::Storage;
+use crate::discover::Storage;
 use crate::mount::PackageFiles;
 use crate::registry::Headers;
 use crate::{Build, Error, Progress, Result};
@@ -16,10 +16,10 @@ impl Sources {
     /// The sources of a build. It fails for a snapshot.
     pub fn of<'a>(build: &'a Build, progress: &Progress) -> Result<&'a Self> {
         if build.is_snapshot() {
-            return Err(Error::Refused {
-                path: build.info().path.clone(),
-                cause: "a snapshot holds no package's bytes. Open the build itself".to_owned(),
-            });
+            return Err(Error::refused(
+                &build.info().path,
+                "a snapshot holds no package's bytes. Open the build itself",
+            ));
         }
         build.content.cache.get_or_read(progress, || {
             let mut engines = vec![Headers::new(build.mounts())];
@@ -55,11 +55,12 @@ impl Sources {
     }
 
     pub(super) fn open(&self, package: &str) -> Result<(PackageFiles<'_>, &Headers)> {
-        self.find(package).ok_or_else(|| Error::Refused {
-            path: package.to_owned(),
-            cause: "its cooked files are not in this build. They are in the cook's folder, or in \
-                    the .pak or .ucas files of a staged build"
-                .to_owned(),
+        self.find(package).ok_or_else(|| {
+            Error::refused(
+                package,
+                "its cooked files are not in this build. They are in the cook's folder, or in \
+                    the .pak or .ucas files of a staged build",
+            )
         })
     }
 
@@ -76,9 +77,8 @@ impl Sources {
     /// The bytes of one mip of a texture that [`Self::inspect`] gave, with all its layers.
     pub fn read_mip(&self, package: &str, texture: &Texture, level: usize) -> Result<Vec<u8>> {
         let payload = texture.payloads.get(level).filter(|_| !texture.is_virtual);
-        let payload = payload.ok_or_else(|| Error::Refused {
-            path: package.to_owned(),
-            cause: format!("{} has no mip {level}", texture.export),
+        let payload = payload.ok_or_else(|| {
+            Error::refused(package, format!("{} has no mip {level}", texture.export))
         })?;
         self.open(package)?.0.read(payload)
     }

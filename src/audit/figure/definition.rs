@@ -95,3 +95,17 @@ pub(crate) struct TextColumn {
     pub pass: Option<&'static Pass>,
     pub cell: for<'a> fn(&'a Build, Node) -> Cell<'a>,
 }
+
+impl TextColumn {
+    /// The usual choices, for a definition to start from.
+    pub const USUAL: Self = Self {
+        key: "",
+        title: "",
+        help: "",
+        search_name: None,
+        width: 100.0,
+        is_shown_at_first: false,
+        pass: None,
+        cell: |_, _| Cell::Blank,
+    };
+}

@@ -1,6 +1,6 @@
 //! Reads the values of a figure, and gives each the status that its inputs allow.
 
-use super::definition::Figure;
+use super::Figure;
 use crate::audit::Node;
 use crate::build::status::{is_stale, managed_cause};
 use crate::caveat::Input;

@@ -1,6 +1,6 @@
 //! What leaves a build with a package.
 
-use crate::audit::figure::definition::Figure;
+use crate::audit::figure::Figure;
 use crate::build::status::why_no_size;
 use crate::caveat::Input;
 use crate::registry::PackageId;

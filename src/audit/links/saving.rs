@@ -9,8 +9,7 @@ use crate::{Build, Cause, Error, Result};
 
 /// What no root would reach any more. It is an upper bound: code refers to packages too.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Saving {
+pub(crate) struct Saving {
     /// The largest first. Removed packages are among them.
     pub packages: Vec<PackageId>,
     /// Their number and cooked bytes.
@@ -31,9 +30,8 @@ pub struct Saving {
 
 /// A package that stays, although the cut leads to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Held {
-    /// Which one. What it refers to stays with it, and is not listed.
+pub(crate) struct Held {
+    /// What it refers to stays with it, and is not listed.
     pub package: PackageId,
     /// What refers to it from elsewhere. Empty if it stays only because it is a root.
     pub by: Vec<PackageId>,
@@ -58,10 +56,7 @@ fn kept_by_unread_cells(
 }
 
 pub(crate) fn need_graph(build: &Build) -> Result<()> {
-    let refusal = || Error::Refused {
-        path: build.info().path.clone(),
-        cause: Cause::Graph.explanation().to_owned(),
-    };
+    let refusal = || Error::refused(&build.info().path, Cause::Graph.explanation());
     build.registry().has_graph().then_some(()).ok_or_else(refusal)
 }
 
@@ -88,7 +83,7 @@ impl Saving {
         let registry = build.registry();
         if !registry.ships(from) || !registry.needs(from).any(|target| target == to) {
             let cause = format!("in the cooked game it does not refer to {}", registry.name(to));
-            return Err(Error::Refused { path: registry.name(from).into_owned(), cause });
+            return Err(Error::refused(registry.name(from), cause));
         }
         Ok(Self::new(build, vec![to], |_| false, |source, target| (source, target) != (from, to)))
     }

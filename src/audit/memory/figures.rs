@@ -3,8 +3,7 @@
 use super::loads::{Loads, own_memory};
 use crate::audit::Measure::{self, FullyStreamed, Resident};
 use crate::audit::contents;
-use crate::audit::figure::Batch;
-use crate::audit::figure::definition::Figure;
+use crate::audit::figure::{Batch, Figure};
 use crate::caveat::Input;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Value};

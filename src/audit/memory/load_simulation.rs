@@ -134,20 +134,21 @@ impl LoadSimulation {
                 "its packages cannot be read, and their loading cannot be estimated. {}",
                 Cause::Graph.explanation()
             );
-            return Err(Error::Refused { path: build.info().path.clone(), cause });
+            return Err(Error::refused(&build.info().path, cause));
         }
         // The bytes are really read and checked, but keeping them would serve nothing.
         let (threads, discard) = (rayon::current_num_threads(), |_| Ok(Box::new(()) as _));
-        let streamable = match is_from_registry {
-            true => StreamableManager::with_decoder(
+        let streamable = if is_from_registry {
+            StreamableManager::with_decoder(
                 Estimate {
                     registry: build.shared_registry(),
                     sizes: build.content.load_sizes.clone(),
                 },
                 threads,
                 discard,
-            ),
-            false => StreamableManager::with_decoder(build.shared_mounts(), threads, discard),
+            )
+        } else {
+            StreamableManager::with_decoder(build.shared_mounts(), threads, discard)
         };
         Ok(Self {
             assets: build.asset_manager(streamable),

@@ -132,8 +132,7 @@ impl Plan {
 }
 
 fn total(build: &Build, measure: Measure) -> Result<Value> {
-    let refused =
-        |cause: &str| Error::Refused { path: build.info().path.clone(), cause: cause.to_owned() };
+    let refused = |cause: &str| Error::refused(&build.info().path, cause);
     if build.registry().size_origin() == Some(Origin::Source) {
         return Err(refused("A plan needs a cooked build. Cook the project, and open it again."));
     }

@@ -129,7 +129,7 @@ fn optional_engine_content_is_left_out_by_a_rule_that_matches_just_its_files() {
     );
 
     let followed = cook.clone().file("Config/DefaultPakFileRules.ini", lines).clone();
-    let on_phones = fixture::open_files(cook.files("Android_ASTC"), &Default::default());
+    let on_phones = fixture::opened(cook.files("Android_ASTC"));
     let used = cook.edges("Menu", HARD, "DefaultBloomKernel");
     assert_eq!(
         [plan(&followed), plan_with(&on_phones, |_| {}), plan(used)].map(|plan| plan.steps.len()),

@@ -76,7 +76,10 @@ impl Effect {
     pub fn of(build: &Build, progress: &Progress) -> Result<Self> {
         let (registry, management) = (build.registry(), build.management());
         if management.source() == Source::Unavailable {
-            return Err(Error::Refused { path: build.info().path.clone(), cause: "it has no references, so its rules cannot be worked out; open a development registry".to_owned() });
+            return Err(Error::refused(
+                &build.info().path,
+                "it has no references, so its rules cannot be worked out; open a development registry",
+            ));
         }
         let before = management.baseline(progress)?;
         let after = if management.what_if().is_some() { management } else { before };

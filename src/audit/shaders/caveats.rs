@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::StoredShaders;
 use super::files::{ShaderFiles, Sources, file_name};
 use super::libraries::Libraries;
-use super::sizes::StoredShaders;
 use crate::caveat::Input;
 use crate::format::shader::{LibraryName, asset_info};
 use crate::format::text;

@@ -1,9 +1,9 @@
 //! The bytes of a package's shaders, which lie in libraries and not in the package.
 
-use super::pass::{PASS, known};
-use super::{PackageShaders, may_have_shaders};
+use super::pass::PASS;
+use super::{PackageShaders, known, may_have_shaders};
 use crate::audit::figure;
-use crate::audit::figure::definition::Figure;
+use crate::audit::figure::Figure;
 use crate::caveat::Input;
 use crate::registry::{PackageId, PrimaryIndex};
 use crate::{Build, Cause, Value};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::unattributed::Unattributed;
+use super::Unattributed;
 use crate::format::iostore::ChunkId;
 use crate::mount::{ContainerKind, File, FileClass, MountEngine, path};
 use crate::name::fold;

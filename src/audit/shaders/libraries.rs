@@ -12,7 +12,7 @@ use crate::{Error, Progress, Result};
 const HEADER_BYTES: u64 = 256;
 
 /// A library whose tables were read.
-pub(super) struct OpenLibrary<'a> {
+pub(crate) struct OpenLibrary<'a> {
     pub file: File<'a>,
     pub file_name: String,
     pub name: LibraryName,
@@ -55,12 +55,10 @@ impl<'a> OpenLibrary<'a> {
 
     /// What some of its bytes take in a pak that compresses it.
     pub fn scaled(&self, bytes: u32) -> u64 {
-        match self.stored_size == self.size || self.tables.groups.is_some() {
-            true => bytes.into(),
-            false => {
-                (u128::from(bytes) * u128::from(self.stored_size) / u128::from(self.size.max(1)))
-                    as u64
-            }
+        if self.stored_size == self.size || self.tables.groups.is_some() {
+            bytes.into()
+        } else {
+            (u128::from(bytes) * u128::from(self.stored_size) / u128::from(self.size.max(1))) as u64
         }
     }
 

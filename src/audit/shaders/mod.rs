@@ -12,7 +12,7 @@ mod pass;
 mod patch;
 mod pools;
 mod purposes;
-mod read;
+pub(crate) mod read;
 mod search;
 mod sizes;
 #[cfg(test)]

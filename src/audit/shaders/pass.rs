@@ -3,7 +3,7 @@
 use super::files::Sources;
 use super::{ShaderPatch, Shaders};
 use crate::audit::figure::Pass;
-use crate::build::status::shipped_cause;
+use crate::build::shipped_cause;
 use crate::caveat::Input;
 use crate::{Build, Progress, Result, Value};
 

@@ -97,7 +97,7 @@ fn expect_few(sets: &Sets, library: &OpenLibrary<'_>) -> Result<()> {
         return Ok(());
     }
     let cause = format!("the shaders are shared in more than the limit of {MAX_MEMBERSHIPS} ways");
-    Err(Error::Refused { path: library.file.describe(), cause })
+    Err(Error::refused(library.file.describe(), cause))
 }
 
 fn number_units(libraries: &[OpenLibrary<'_>]) -> (Vec<Vec<u32>>, usize) {

@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use super::files::{ShaderFiles, Sources};
 use super::libraries::{Libraries, OpenLibrary};
 use super::pools::{Pools, UNTIED, unit_of};
-use super::sizes::{Pool, PoolPart, ShaderLibrary, Shaders, StoredShaders};
+use super::sizes::{Pool, PoolPart};
 use super::ties::Ties;
 use super::users::UserId;
-use super::{caveats, purposes};
+use super::{ShaderLibrary, Shaders, StoredShaders, caveats, purposes};
 use crate::mount::{FileSystem, MountEngine, path};
 use crate::problem::{self, Problem};
 use crate::{Progress, Result};
@@ -96,7 +96,9 @@ impl Shaders {
     }
 }
 
-fn facts(OpenLibrary { file_name, name, tables, .. }: &OpenLibrary<'_>) -> ShaderLibrary {
+pub(crate) fn facts(
+    OpenLibrary { file_name, name, tables, .. }: &OpenLibrary<'_>,
+) -> ShaderLibrary {
     ShaderLibrary {
         file: file_name.clone(),
         format: name.format.clone(),

@@ -7,9 +7,8 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::pools::shares;
-use super::purposes::Purposes;
-use super::unattributed::Unattributed;
 use super::users::UserId;
+use super::{Purposes, Unattributed};
 use crate::caveat::{self, Input};
 use crate::format::shader::stage_name;
 use crate::registry::{PackageId, Registry};
@@ -131,11 +130,10 @@ impl Shaders {
         let total = sizes
             .chain(stored.unattributed.parts().map(|(.., bytes)| bytes))
             .fold(0, u64::saturating_add);
-        match stored.pools.iter().all(is_sound) && total < MAX_BYTES {
-            true => Ok(Self::new(stored, caveats, Some(registry))),
-            false => {
-                Err(FormatError::refused("the snapshot is damaged (its shaders are not sound)"))
-            }
+        if stored.pools.iter().all(is_sound) && total < MAX_BYTES {
+            Ok(Self::new(stored, caveats, Some(registry)))
+        } else {
+            Err(FormatError::refused("the snapshot is damaged (its shaders are not sound)"))
         }
     }
 

@@ -6,7 +6,7 @@ use crate::fixture::{self, Cook, Files, cell};
 use crate::format::iostore::ChunkId;
 use crate::format::iostore::write::TocWriter;
 use crate::format::shader::write::{self, MapDraft, ShaderDraft, map_hash};
-use crate::{Build, OpenOptions, Progress};
+use crate::{Build, Progress};
 
 const COOK: &str = "Saved/Cooked/Windows/Game";
 const LIBRARY: &str = "ShaderArchive-Game-PCD3D_SM6-PCD3D_SM6.ushaderbytecode";
@@ -41,7 +41,7 @@ fn open(materials: &Materials, files: Files) -> Build {
     materials.iter().for_each(|(name, _)| _ = cook.add(name, "Material", 10));
     cook.add("/Game/T", "Texture2D", 10).edges("T", fixture::HARD, "/Script/Engine");
     cook.other_files.extend(files);
-    fixture::open_files(cook.files("Windows"), &OpenOptions::default())
+    fixture::opened(cook.files("Windows"))
 }
 
 fn loose_files(materials: &Materials) -> Files {

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::files::{ShaderFiles, Sources, file_name};
 use super::libraries::OpenLibrary;
-use super::search::{self, Needles, may_have_shaders, never_has_shaders};
+use super::search::{Needles, never_has_shaders};
 use super::users::{UserId, Users};
+use super::{may_have_shaders, search};
 use crate::format::iostore::package_shader_maps;
 use crate::format::shader::{LibraryName, ShaderHash, asset_info, padded_hash};
 use crate::format::text;

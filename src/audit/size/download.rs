@@ -10,7 +10,7 @@ use super::download_file::DownloadFile;
 use super::shares::Shares;
 use crate::build::inventory;
 use crate::caveat::Input;
-use crate::discover::info::Storage;
+use crate::discover::Storage;
 use crate::discover::staged_folder::StagedFolder;
 use crate::mount::{Archive, ArchiveFolder, FileSystem, path};
 use crate::problem::{self, Problem};

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use crate::Build;
 use crate::audit::table::group;
-use crate::audit::table::group::{Group, GroupBy, Partition};
-use crate::audit::{Amount, Node, Source};
+use crate::audit::{Amount, Group, GroupBy, Node, Partition, Source};
 use crate::mount::ByteSplit;
 use crate::registry::PackageId;
 

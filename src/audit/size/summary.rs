@@ -10,8 +10,7 @@ use crate::{Build, Caveat, Value};
 
 /// Distinct pairs of nodes, by the kind of edge between them. Editor-only edges count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct EdgeCounts {
+pub(crate) struct EdgeCounts {
     /// Package references of which at least one is hard.
     pub hard: usize,
     /// All other package references.
@@ -23,9 +22,8 @@ pub struct EdgeCounts {
 }
 
 /// What a build holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Summary {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Summary {
     /// The registry's format version; `None` if there is no registry file.
     pub registry_version: Option<u32>,
     /// Where the sizes come from; `None` if there are none.
@@ -40,7 +38,6 @@ pub struct Summary {
     pub cooked_packages: usize,
     /// Nodes of the dependency graph, as stored.
     pub dependency_nodes: usize,
-    /// Edges of the dependency graph.
     pub edges: EdgeCounts,
     /// Package references that the game has although the registry does not say so.
     pub implied_references: usize,
@@ -63,7 +60,6 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Counts a build.
     pub fn of(build: &Build) -> Self {
         let registry = build.registry();
         let mut counts = vec![0; registry.class_names().len()];

@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::categories;
 use super::categories::{INDEXES, NOT_INSTALLED, SHADERS, UNREAD};
 use super::download::{Download, download};
 use super::download_file::DownloadFile;
-use super::parts::{Coverage, PartsBuilder, SizeParts};
+use super::parts::{Coverage, PartsBuilder};
 use super::shares::Shares;
-use crate::audit::shaders::Shaders;
-use crate::build::status::shipped_cause;
+use super::{SizeParts, categories};
+use crate::audit::Shaders;
+use crate::build::shipped_cause;
 use crate::caveat::{self, Input};
 use crate::format::iostore::{ChunkKind, package_id};
 use crate::mount::{ContainerKind, File, FileClass, Mount, path, stored_id};

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::parts::{Part, PartsBuilder, SizeParts};
-use crate::audit::contents::PackageContents;
+use super::SizeParts;
+use super::parts::{Part, PartsBuilder};
 use crate::audit::figure::cell::UNKNOWN;
 use crate::audit::links::reasons;
 use crate::audit::table::group;
-use crate::audit::table::group::GroupBy;
-use crate::audit::{Measure, Node};
+use crate::audit::{GroupBy, Measure, Node, PackageContents};
 use crate::caveat::Input;
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
@@ -129,9 +128,8 @@ impl SizeTree {
             (build.registry(), measure.read(build, progress)?, PartsBuilder::new("All"));
         let mut is_wanted = vec![only.is_none(); registry.package_limit()];
         only.into_iter().flatten().for_each(|package| is_wanted[package.index()] = true);
-        let size = |package: PackageId| match is_wanted[package.index()] {
-            true => sizes.term(package),
-            false => Value::Blank,
+        let size = |package: PackageId| {
+            if is_wanted[package.index()] { sizes.term(package) } else { Value::Blank }
         };
         if by == GroupBy::Owner && registry.has_graph() {
             add_by_owner(&mut builder, build, size);

@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 
 use super::column::{Column, Definition};
-use crate::audit::Node;
-use crate::audit::figure::cell::Cell;
 use crate::audit::figure::{Reader, Unit};
+use crate::audit::{Cell, Node};
 use crate::registry::TagKey;
 use crate::{Build, Cause, Progress, Result, Value};
 

@@ -232,11 +232,3 @@ impl FromStr for Column {
         })
     }
 }
-
-impl Build {
-    /// Reads all the files that any column needs: every package but for its bulk data, the shaders' tables, and
-    /// the list of the project's `Content`. The calls that take no [`Progress`] then have no long reading left to do.
-    pub fn read_files(&self, progress: &Progress) -> crate::Result<()> {
-        Column::built_in().try_for_each(|column| column.read(self, progress))
-    }
-}

@@ -1,6 +1,6 @@
 //! The cooked size of a package, and of all that a primary asset manages.
 
-use crate::audit::figure::definition::Figure;
+use crate::audit::figure::Figure;
 use crate::build::status::why_no_size;
 use crate::caveat::Input;
 use crate::registry::PrimaryIndex;

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use std::str::FromStr;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
-use crate::audit::contents::figures::has_pixel_class;
+use crate::audit::contents::has_pixel_class;
 use crate::audit::figure::Reader;
 use crate::audit::figure::cell::UNKNOWN;
 use crate::audit::links::reasons;
@@ -21,30 +20,18 @@ const LARGE_GROUP: usize = 10_000;
 
 /// What to group packages by. It parses from its [key](Self::key).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum GroupBy {
-    /// The folder that a package is in.
+pub(crate) enum GroupBy {
     #[default]
     Folder,
-    /// The class of its main asset.
     Class,
-    /// Its chunks. `1+2` is a group of its own.
     Chunk,
-    /// The one primary asset that manages it. Shared and unmanaged packages are groups of their own.
     PrimaryAsset,
-    /// The topmost package that retains it.
     Owner,
-    /// Why it was cooked.
     Reason,
-    /// The group of a texture, such as `World`.
     TextureGroup,
-    /// The compression setting of a texture.
     Compression,
-    /// The pixel format of its largest texture.
     PixelFormat,
-    /// The cooked width and height of that texture.
     Dimensions,
-    /// The number of that texture's mips.
     Mips,
 }
 
@@ -65,65 +52,43 @@ impl GroupBy {
         Self::OF_TEXTURES.contains(&self).then(|| self.key().parse().ok())?
     }
 
+    /// Its key, its title and its help.
+#[rustfmt::skip]
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Folder => ["folder", "Folder", "By content folder."],
+            Self::Class => ["class", "Class", "By the class of each package's main asset."],
+            Self::Chunk => ["chunk", "Chunk", "By the chunks that hold each package."],
+            Self::PrimaryAsset => ["primary", "Primary Asset", "By the primary asset that alone manages a package. What several manage stands apart."],
+            Self::Owner => ["owner", "What Keeps It", "By the asset that keeps each package in the build. Remove that asset, and its whole group leaves."],
+            Self::Reason => ["reason", "Reason", "By why each package was cooked, such as a setting or a map."],
+            Self::TextureGroup => ["texture_group", "Texture Group", "Textures by their Texture Group, such as World or UI."],
+            Self::Compression => ["compression", "Compression", "Textures by their Compression Settings."],
+            Self::PixelFormat => ["pixel_format", "Pixel Format", "Textures by how they are cooked, such as BC7."],
+            Self::Dimensions => ["dimensions", "Cooked Dimensions", "Textures by their cooked width and height."],
+            Self::Mips => ["mips", "Mips", "Textures by how many mips they have."],
+        }
+    }
+
+    /// Its name in options, such as `folder`, `primary` or `pixel_format`.
+    pub fn key(self) -> &'static str {
+        self.words()[0]
+    }
+
+    pub fn title(self) -> &'static str {
+        self.words()[1]
+    }
+
+    pub fn help(self) -> &'static str {
+        self.words()[2]
+    }
+
     /// Reads the files that the names of its groups need.
     pub(crate) fn read(self, build: &Build, progress: &Progress) -> Result<()> {
         if self == Self::Reason {
             reasons::read(build, progress)?;
         }
         self.texture_column().map_or(Ok(()), |column| column.read(build, progress))
-    }
-
-    /// Its name in options, such as `folder`, `primary` or `pixel_format`.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Folder => "folder",
-            Self::Class => "class",
-            Self::Chunk => "chunk",
-            Self::PrimaryAsset => "primary",
-            Self::Owner => "owner",
-            Self::Reason => "reason",
-            Self::TextureGroup => "texture_group",
-            Self::Compression => "compression",
-            Self::PixelFormat => "pixel_format",
-            Self::Dimensions => "dimensions",
-            Self::Mips => "mips",
-        }
-    }
-
-    pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::Folder => "Folder",
-            Self::Class => "Class",
-            Self::Chunk => "Chunk",
-            Self::PrimaryAsset => "Primary Asset",
-            Self::Owner => "What Keeps It",
-            Self::Reason => "Reason",
-            Self::TextureGroup => "Texture Group",
-            Self::Compression => "Compression",
-            Self::PixelFormat => "Pixel Format",
-            Self::Dimensions => "Cooked Dimensions",
-            Self::Mips => "Mips",
-        }
-    }
-
-    pub(crate) fn help(self) -> &'static str {
-        match self {
-            Self::Folder => "By content folder.",
-            Self::Class => "By the class of each package's main asset.",
-            Self::Chunk => "By the chunks that hold each package.",
-            Self::PrimaryAsset => {
-                "By the primary asset that alone manages a package. What several manage stands apart."
-            }
-            Self::Owner => {
-                "By the asset that keeps each package in the build. Remove that asset, and its whole group leaves."
-            }
-            Self::Reason => "By why each package was cooked, such as a setting or a map.",
-            Self::TextureGroup => "Textures by their Texture Group, such as World or UI.",
-            Self::Compression => "Textures by their Compression Settings.",
-            Self::PixelFormat => "Textures by how they are cooked, such as BC7.",
-            Self::Dimensions => "Textures by their cooked width and height.",
-            Self::Mips => "Textures by how many mips they have.",
-        }
     }
 }
 
@@ -142,21 +107,16 @@ impl FromStr for GroupBy {
 }
 
 /// Some rows, with their subtotals.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Group {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Group {
     /// Such as a folder or a class.
     pub name: String,
     /// The rows, in the order in which they came.
-    #[serde(skip)]
     pub rows: Vec<Node>,
     /// Their number and their own cooked bytes.
-    #[serde(flatten)]
     pub total: Amount,
-    /// Their bytes in containers; `None` if none of them is in any.
-    pub shipped_bytes: Option<u64>,
+
     /// The subtotal of each figure that adds up. A slow one is here only if it was asked for.
-    #[serde(skip)]
     pub(crate) sums: Vec<(Measure, Value)>,
 }
 
@@ -182,9 +142,8 @@ impl Group {
             _ => readers.par_iter().map(sum).collect(),
         };
         let total = Amount { packages: rows.len(), bytes: None };
-        let mut group = Self { name: name.to_owned(), rows, total, shipped_bytes: None, sums };
-        [group.total.bytes, group.shipped_bytes] =
-            [Measure::Cooked, Measure::Shipped].map(|measure| group.sum(measure)?.number());
+        let mut group = Self { name: name.to_owned(), rows, total, sums };
+        group.total.bytes = group.sum(Measure::Cooked).and_then(Value::number);
         group
     }
 

@@ -1,8 +1,8 @@
 //! Ties each measure to the figure that gives a package's part of it.
 
 use super::{disk, shipped};
-use crate::audit::figure::{Figure, Measure, Reader};
-use crate::audit::{contents, memory, shaders};
+use crate::audit::figure::{Figure, Reader};
+use crate::audit::{Measure, contents, memory, shaders};
 use crate::{Build, Progress, Result};
 
 impl Measure {

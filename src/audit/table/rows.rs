@@ -37,10 +37,10 @@ impl Table {
     /// its search or its order needs files that have not been [read](Self::read).
     pub fn new(build: &Build, query: &Query) -> Result<Self> {
         Self::read(build, query, &Progress::cancelled()).map_err(|error| match error {
-            Error::Cancelled => Error::Refused {
-                path: build.info().path.clone(),
-                cause: "this query needs files that have not been read. Use Table::read".to_owned(),
-            },
+            Error::Cancelled => Error::refused(
+                &build.info().path,
+                "this query needs files that have not been read. Use Table::read",
+            ),
             other => other,
         })
     }

@@ -1,7 +1,7 @@
 //! The bytes in the containers of a package, and of all that a primary asset manages.
 
 use crate::audit::figure;
-use crate::audit::figure::definition::Figure;
+use crate::audit::figure::Figure;
 use crate::caveat::Input;
 use crate::{Cause, Value};
 

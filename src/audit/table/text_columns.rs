@@ -1,10 +1,10 @@
 //! The columns that are no figures: names, classes, chunks and the like.
 
-use crate::audit::Node;
 use crate::audit::figure::TextColumn;
-use crate::audit::figure::cell::{Cell, text};
+use crate::audit::figure::cell::text;
 use crate::audit::links::reasons;
 use crate::audit::links::reasons::reason_name;
+use crate::audit::{Cell, Node};
 use crate::manage::{CookTarget, Source};
 use crate::name::{PrimaryAssetId, fold};
 use crate::{Build, Cause};
@@ -13,22 +13,20 @@ pub(super) static NAME: TextColumn = TextColumn {
     key: "name",
     title: "Name",
     help: "The package's main asset. A row is one package, so a Blueprint and its class share a row.",
-    search_name: None,
     width: 186.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| Cell::Text(row.short_name(build)),
+    ..TextColumn::USUAL
 };
 
 pub(super) static CLASS: TextColumn = TextColumn {
     key: "class",
     title: "Class",
     help: "The class of the package's main asset.",
-    search_name: None,
     width: 108.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| text(row.class(build)),
+    ..TextColumn::USUAL
 };
 
 pub(super) static CHUNKS: TextColumn = TextColumn {
@@ -38,10 +36,10 @@ pub(super) static CHUNKS: TextColumn = TextColumn {
     search_name: Some("chunk"),
     width: 52.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| {
         Cell::Chunks(row.package(build).map_or(&[], |package| build.management().chunks(package)))
     },
+    ..TextColumn::USUAL
 };
 
 pub(super) static COOK_RULE: TextColumn = TextColumn {
@@ -52,11 +50,11 @@ pub(super) static COOK_RULE: TextColumn = TextColumn {
     search_name: Some("rule"),
     width: 104.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| {
         let rule = || row.package(build).and_then(|package| build.management().cook_rule(package));
         from_management(build, || rule().map_or(Cell::Blank, Cell::CookRule))
     },
+    ..TextColumn::USUAL
 };
 
 pub(super) static COOKED_IN: TextColumn = TextColumn {
@@ -64,11 +62,9 @@ pub(super) static COOKED_IN: TextColumn = TextColumn {
     title: "Cooked In",
     help: "Which cooks would include this package: both, development, production or neither. An \
          estimate from the cook rules, the packaging settings and what this cook holds.",
-    search_name: None,
     width: 104.0,
-    is_shown_at_first: false,
-    pass: None,
     cell: |build, row| from_management(build, || text(cooked_in(build, row))),
+    ..TextColumn::USUAL
 };
 
 pub(super) static REASON: TextColumn = TextColumn {
@@ -76,25 +72,23 @@ pub(super) static REASON: TextColumn = TextColumn {
     title: "Reason",
     help: "Why this package was cooked: manager, setting, engine_setting or code, or as inferred \
            whole_content, map or startup. It is that of the best explained root that leads to it.",
-    search_name: None,
     width: 104.0,
-    is_shown_at_first: false,
     pass: Some(&reasons::PASS),
     cell: |build, row| {
         let cooked = row.package(build).filter(|&package| build.registry().ships(package));
         from_management(build, || text(cooked.map(|package| reason_name(build, package))))
     },
+    ..TextColumn::USUAL
 };
 
 pub(super) static PATH: TextColumn = TextColumn {
     key: "path",
     title: "Path",
     help: "The content folder that the package is in.",
-    search_name: None,
     width: 190.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| text(row.package(build).map(|package| build.registry().folder(package))),
+    ..TextColumn::USUAL
 };
 
 pub(super) static PRIMARY_TYPE: TextColumn = TextColumn {
@@ -104,19 +98,18 @@ pub(super) static PRIMARY_TYPE: TextColumn = TextColumn {
     search_name: Some("type"),
     width: 88.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| text(primary_id(build, row).map(PrimaryAssetId::asset_type)),
+    ..TextColumn::USUAL
 };
 
 pub(super) static PRIMARY_NAME: TextColumn = TextColumn {
     key: "primary_name",
     title: "Primary Name",
     help: "The name in this asset's primary asset id. Blank for secondary assets.",
-    search_name: None,
     width: 190.0,
     is_shown_at_first: true,
-    pass: None,
     cell: |build, row| text(primary_id(build, row).map(PrimaryAssetId::name)),
+    ..TextColumn::USUAL
 };
 
 pub(super) static PRIMARY_ID: TextColumn = TextColumn {
@@ -125,9 +118,8 @@ pub(super) static PRIMARY_ID: TextColumn = TextColumn {
     help: "This asset's whole primary asset id, as Type:Name.",
     search_name: Some("id"),
     width: 300.0,
-    is_shown_at_first: false,
-    pass: None,
     cell: |build, row| text(primary_id(build, row).map(PrimaryAssetId::as_str)),
+    ..TextColumn::USUAL
 };
 
 pub(super) static PACKAGE: TextColumn = TextColumn {
@@ -136,9 +128,8 @@ pub(super) static PACKAGE: TextColumn = TextColumn {
     help: "The package's long name: its folder and its name.",
     search_name: Some("path"),
     width: 300.0,
-    is_shown_at_first: false,
-    pass: None,
     cell: |build, row| text(row.package(build).map(|package| build.registry().name(package))),
+    ..TextColumn::USUAL
 };
 
 pub(super) static MANAGERS: TextColumn = TextColumn {
@@ -147,9 +138,8 @@ pub(super) static MANAGERS: TextColumn = TextColumn {
     help: "The primary assets that manage this package.",
     search_name: Some("manager"),
     width: 300.0,
-    is_shown_at_first: false,
-    pass: None,
     cell: |build, row| from_management(build, || Cell::Ids(managers(build, row))),
+    ..TextColumn::USUAL
 };
 
 fn primary_id(build: &Build, row: Node) -> Option<&PrimaryAssetId> {

@@ -1,6 +1,6 @@
 //! The counts that come from the management graph.
 
-use crate::audit::figure::definition::{Figure, Unit};
+use crate::audit::figure::{Figure, Unit};
 use crate::caveat::Input;
 use crate::{Cause, Value};
 

@@ -1,7 +1,7 @@
 //! What one texture asset would take with a lower maximum size, or compressed.
 
-use crate::audit::Measure;
-use crate::audit::contents::{Contents, PixelFormat, TextureSummary, tags};
+use crate::audit::contents::{Contents, TextureSummary, tags};
+use crate::audit::{Measure, PixelFormat};
 use crate::name::fold;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Value};

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{Holdings, Inventory, counted_with_example};
 use crate::caveat::{self, Input};
-use crate::discover::info::Storage;
+use crate::discover::Storage;
 use crate::mount::{ANY_CONTAINER, ContainerKind, Mount, StoredPackage};
 use crate::name::PackageName;
 use crate::registry::{Origin, PackageId, Registry};

@@ -2,7 +2,7 @@
 
 use crate::audit::Column;
 use crate::audit::table::facets;
-use crate::fixture::{Cook, Files, cell, cooked, keyed, warnings};
+use crate::fixture::{Cook, cell, cooked, keyed, warnings};
 use crate::format::iostore::package_id;
 use crate::format::iostore::write::TocWriter;
 use crate::format::package::{write, zen};
@@ -13,10 +13,6 @@ use crate::mount::MountOptions;
 use crate::{Build, Cause, OpenOptions, fixture};
 
 const PAKS: &str = "Game/Content/Paks";
-
-fn open(files: Files) -> Build {
-    fixture::open_files(files, &OpenOptions::default())
-}
 
 fn without_derivation(build: &Build) -> Vec<String> {
     let others = build.warnings().iter().filter(|warning| warning.cause() != Cause::Derived);
@@ -37,7 +33,7 @@ fn a_font_file_is_part_of_its_package_and_an_optional_segment_is_not() {
         ("Face.ufont", vec![0; 5000]),
         ("Face.o.uasset", vec![0; 700]),
     ];
-    let build = open(
+    let build = fixture::opened(
         files
             .map(|(name, bytes)| (format!("Saved/StagedBuilds/Windows/Game/Content/{name}"), bytes))
             .into(),
@@ -52,7 +48,7 @@ fn a_container_of_optional_segments_ranks_with_its_own_and_needs_no_pak() {
             .chunk(1, 9, "", &[0; 50])
             .finish(&format!("{PAKS}/{name}"), "../../../")
     };
-    let build = open(
+    let build = fixture::opened(
         [store("global"), store("A_0_P"), store("A_0_P.o"), vec![empty_pak("A_0_P")]].concat(),
     );
     let orders = build
@@ -68,7 +64,7 @@ fn a_container_of_optional_segments_ranks_with_its_own_and_needs_no_pak() {
 fn a_container_whose_pak_is_there_but_unreadable_is_not_said_to_lack_it() {
     let stem = "Hats/Content/Paks/Windows/Hats";
     let store = TocWriter::new(8, "None").chunk(1, 9, "", &[0; 50]).finish(stem, "../../../");
-    let build = open([store, vec![(format!("{stem}.pak"), vec![7; 900])]].concat());
+    let build = fixture::opened([store, vec![(format!("{stem}.pak"), vec![7; 900])]].concat());
     assert!(matches!(&build.mounts().warnings()[..], [only] if only.starts_with("Not mounted")));
 }
 
@@ -85,7 +81,7 @@ fn an_iostore_package_of_unreal_engine_4_has_its_class_and_names_imports_outside
     objects.count(1).u64(0).u64(zen::script_index("/Script/Game.WallData")).zeros(16);
     writer.chunk(1, 10, "", &header).chunk(0, 7, "", &objects).chunk(0, 8, "", b"\0\x08WallData");
     writer.chunk(5, 11, "", &[0; 160]).chunk(6, 12, "", &[0; 800]);
-    let build = open(writer.finish("A", "../../../Game/Content/"));
+    let build = fixture::opened(writer.finish("A", "../../../Game/Content/"));
     assert_eq!(cell(&build, "Wall", Column::CLASS), "WallData");
     let wall = build.registry().find("/Game/Wall").unwrap();
     assert_eq!(
@@ -114,7 +110,7 @@ fn a_compression_method_without_a_decoder_is_not_called_damage() {
         let mut bytes = writer.add("Game/A.txt", &[b'a'; 5000]).finish("../../../");
         let slot = bytes.len() - 5 * 32;
         bytes[slot..slot + method.len()].copy_from_slice(method.as_bytes());
-        let build = open(vec![("A.pak".to_owned(), bytes)]);
+        let build = fixture::opened(vec![("A.pak".to_owned(), bytes)]);
         build.mounts().open("Game/A.txt").unwrap().read().map_err(|error| error.to_string())
     };
     assert_eq!(["XB1Zlib", "XboxOneGDKZlib"].map(|method| read(method).unwrap().len()), [5000; 2]);
@@ -140,7 +136,7 @@ fn a_game_that_encrypts_only_its_ini_files_opens_with_one_warning() {
             &[("Game/Content/Maps/A.umap", cooked("/Game/Maps/A", "World", &[]))],
         ),
     ];
-    let locked = open(files.clone());
+    let locked = fixture::opened(files.clone());
     assert!(
         matches!(&without_derivation(&locked)[..], [only] if only.contains("settings are encrypted and no key"))
     );
@@ -159,8 +155,9 @@ fn many_files_with_one_fault_give_one_warning_with_a_count() {
     });
     let sound =
         ("Content/A.uasset".to_owned(), fixture::header("/Game/A", "Material", &[], &[], false));
-    let build =
-        open(pointers.chain([sound, ("Game.uproject".to_owned(), b"{}".to_vec())]).collect());
+    let build = fixture::opened(
+        pointers.chain([sound, ("Game.uproject".to_owned(), b"{}".to_vec())]).collect(),
+    );
     assert!(
         matches!(&without_derivation(&build)[..], [only] if only.contains("T_0.uasset and 29 more files: this is a Git LFS")),
         "{:?}",

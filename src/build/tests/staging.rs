@@ -2,7 +2,7 @@
 
 use crate::audit::{Budget, Status, Summary};
 use crate::fixture::{Cook, cell, keyed, warnings};
-use crate::{Build, OpenOptions, fixture};
+use crate::{Build, fixture};
 
 const BLOOM: &str = "/Engine/EngineMaterials/DefaultBloomKernel";
 
@@ -32,7 +32,7 @@ fn staged(platform: &str, in_pak: &[&str], rules: &str) -> Build {
             &files,
         ));
     }
-    fixture::open_files(cook.files(platform), &OpenOptions::default())
+    fixture::opened(cook.files(platform))
 }
 
 fn rule_for<'a>(build: &'a Build, name: &str) -> Option<&'a str> {

@@ -2,7 +2,8 @@
 
 use super::write::{ExportWriter, TextureData};
 use super::{PixelFormat, Place};
-use crate::audit::contents::{PackageContents, Part};
+use crate::audit::PackageContents;
+use crate::audit::contents::Part;
 use crate::fixture::Cook;
 use crate::manage::Mode;
 

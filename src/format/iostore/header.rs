@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 
+use crate::FormatError;
 use crate::format::name_batch::{self, Batch};
 use crate::format::package::zen::mapped_name;
-use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::NameTable;
 
 pub(super) const MAGIC: u32 = 0x496F_436E;

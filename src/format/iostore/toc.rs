@@ -3,9 +3,10 @@
 use bytes::Bytes;
 
 use super::ChunkId;
+use crate::FormatError;
 use crate::format::compression::{MAX_BLOCK_BYTES, NONE};
 use crate::format::crypto::{COUNTER_MODE, Iv};
-use crate::format::{Cursor, FormatError, Result, text};
+use crate::format::{Cursor, Result, text};
 
 pub(super) const MAGIC: &[u8; 16] = b"-==--==--==--==-";
 pub(super) const HEADER_BYTES: usize = 144;

@@ -1,7 +1,8 @@
 //! Where the exports and the bulk data of a cooked package lie, whatever the form of its header.
 
 use super::zen::script_index;
-use crate::format::{FormatError, Result};
+use crate::FormatError;
+use crate::format::Result;
 use crate::name::NameTable;
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! The summary at the start of a `.uasset` or `.umap`, which says where its tables are.
 
-use crate::format::{Cursor, FormatError, Result, text};
+use crate::FormatError;
+use crate::format::{Cursor, Result, text};
 
 pub(super) const MAGIC: u32 = 0x9E2A_83C1;
 /// The package flag that says that editor-only data was left out.

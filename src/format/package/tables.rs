@@ -6,7 +6,8 @@ use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since
 use super::{
     BulkEntry, Dependency, ExportClass, ExportEntry, Header, HeaderAsset, Layout, Properties,
 };
-use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
+use crate::FormatError;
+use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::{Name, NameTable, ObjectPath};
 
 /// The engine's own limit.

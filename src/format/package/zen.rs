@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::{BulkEntry, ExportClass, ExportEntry, Layout};
+use crate::FormatError;
 use crate::format::iostore::package_id;
 use crate::format::name_batch::Batch;
-use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
+use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::{Name, NameTable};
 
 const EXPORT_BYTES: usize = 72;

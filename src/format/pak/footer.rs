@@ -1,9 +1,10 @@
 //! The footer at the end of a pak, which says where the index is.
 
 use super::Version;
+use crate::FormatError;
 use crate::format::compression::NONE;
 use crate::format::crypto::{COUNTER_MODE, Iv};
-use crate::format::{Cursor, FormatError, Result, text};
+use crate::format::{Cursor, Result, text};
 
 pub(super) const MAGIC: u32 = 0x5A6F_12E1;
 pub(super) const METHOD_NAME_BYTES: usize = 32;

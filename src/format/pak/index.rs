@@ -1,7 +1,8 @@
 //! A pak's index in its three forms: a list of records, a directory map, and a flat directory.
 
 use super::{Footer, IndexPart, PakEntry, Record, Version};
-use crate::format::{Cursor, ExpansionLimit, FormatError, Result};
+use crate::FormatError;
+use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::NameTable;
 
 pub(super) const FLAT_MAGIC: [u8; 4] = *b"QDFP";

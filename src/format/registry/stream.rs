@@ -9,7 +9,8 @@ use bytes::Bytes;
 
 use super::Version;
 use super::reader::Reader;
-use crate::format::{ByteSource, Cursor, FormatError, Result};
+use crate::FormatError;
+use crate::format::{ByteSource, Cursor, Result};
 
 /// Tests and fuzzing use a tiny window, so that its end falls inside every kind of element.
 const WINDOW_BYTES: usize = if cfg!(any(test, fuzzing)) { 61 } else { 1 << 20 };

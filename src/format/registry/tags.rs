@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::Version;
 use super::reader::{ClassPath, Reader};
 use super::stream::Stream;
+use crate::FormatError;
 use crate::format::cursor::RawString;
-use crate::format::{ByteSource, FormatError, Result, text};
+use crate::format::{ByteSource, Result, text};
 use crate::name::{Name, NameTable};
 
 pub(super) const OPENING: u32 = 0x1234_5679;

@@ -208,6 +208,6 @@ fn names_that_differ_in_case_are_one_package_and_repeated_edges_count_once() {
 fn bytes_after_the_last_section_are_reported() {
     let mut files = fixture::shooter().files("Windows");
     files[2].1.extend([0; 3]);
-    let build = fixture::open_files(files, &Default::default());
+    let build = fixture::opened(files);
     assert!(build.warnings()[0].to_string().contains("last 3 bytes"));
 }

@@ -1,6 +1,7 @@
 //! The registry's header, and the version at which each layout change arrived.
 
-use crate::format::{FormatError, Result, text};
+use crate::FormatError;
+use crate::format::{Result, text};
 
 pub(super) const MAGIC: [u8; 16] = [
     0xE7, 0x9E, 0x7F, 0x71, 0x3A, 0x49, 0xB0, 0xE9, 0x32, 0x91, 0xB3, 0x88, 0x07, 0x81, 0x38, 0x1B,

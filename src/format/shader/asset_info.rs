@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use serde::Deserialize;
 
 use super::{ShaderHash, padded_hash};
-use crate::format::{FormatError, Result};
+use crate::FormatError;
+use crate::format::Result;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]

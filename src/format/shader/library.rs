@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::{HASH_WIDTHS, ShaderHash, padded_hash};
+use crate::FormatError;
 use crate::format::iostore::ChunkId;
-use crate::format::{Cursor, FormatError, Result, text};
+use crate::format::{Cursor, Result, text};
 
 const SECTION: &str = "shader tables";
 /// For the tables as stored and as decoded together. Those of a million shaders take about 100 MB.

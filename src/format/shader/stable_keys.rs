@@ -1,7 +1,8 @@
 //! `ShaderStableInfo-*.shk`, in which a cook says what each shader is for.
 
 use super::{HASH_WIDTHS, ShaderHash, padded_hash};
-use crate::format::{Cursor, FormatError, Result, text};
+use crate::FormatError;
+use crate::format::{Cursor, Result, text};
 
 pub(super) const MAGIC: &[u8; 8] = b"STBLSHDR";
 pub(super) const VERSION: u32 = 1;

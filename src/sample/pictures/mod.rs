@@ -181,13 +181,10 @@ impl Painter {
             return sides.map(|side| self.bgra_mip(look.pattern, &rows, side)).collect();
         }
         let [low, high] = SLOPES;
-        let (field, colours) = match look.is_normal_map {
-            // One weight moves X and Y together.
-            true => (
-                Field::Slope(1, 1),
-                [[low + 20, low + 20, 240, 255], [high - 20, high - 20, 240, 255]],
-            ),
-            false => (Field::Height, look.colours),
+        let (field, colours) = if look.is_normal_map {
+            (Field::Slope(1, 1), [[low + 20, low + 20, 240, 255], [high - 20, high - 20, 240, 255]])
+        } else {
+            (Field::Height, look.colours)
         };
         let (bc1, bc7, astc) = (
             encode::bc1_colours(colours),

@@ -5,8 +5,7 @@ use egui::{
     vec2,
 };
 
-use super::theme;
-use super::widgets::{self, foreign};
+use super::{foreign, theme, widgets};
 use crate::size_text::grouped;
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -23,7 +22,7 @@ pub(crate) fn panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 }
 
 pub(crate) fn title(ui: &mut Ui, text: &str) {
-    ui.add(Label::new(foreign(text).size(theme::TITLE_SIZE).strong()).wrap());
+    widgets::wrapped(ui, foreign(text).size(theme::TITLE_SIZE).strong());
 }
 
 /// Small print that can be selected and copied.
@@ -47,16 +46,14 @@ pub(crate) fn fact(ui: &mut Ui, name: &str, value: &str) -> Response {
             Layout::left_to_right(Align::Center),
             |ui| widgets::line(ui, foreign(name).weak()),
         );
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            widgets::line(ui, foreign(value))
-        });
+        widgets::at_right(ui, |ui| widgets::line(ui, foreign(value)));
     });
     row.response
 }
 
 /// A remark in small print, which may quote text from a build.
 pub(crate) fn note(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(foreign(text).small().weak()).wrap());
+    widgets::wrapped(ui, foreign(text).small().weak());
 }
 
 /// A name on the left, and two values in columns on the right.

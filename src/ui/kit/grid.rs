@@ -9,9 +9,8 @@ use egui::{
 use egui_extras::{Column, TableBuilder, TableRow};
 use lucide_icons::Icon;
 
-use super::scroll::{BAR_WIDTH, Scroll};
-use super::theme::palette;
-use super::widgets::{self, glyph};
+use super::scroll::BAR_WIDTH;
+use super::{Scroll, glyph, palette, widgets};
 
 pub(crate) const HEADER_HEIGHT: f32 = 28.0;
 pub(crate) const ROW_HEIGHT: f32 = 23.0;

@@ -5,11 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use egui::{Label, Ui};
+use egui::Ui;
 use parking_lot::Mutex;
 
-use super::theme::palette;
-use super::{facts, widgets};
+use super::{facts, palette, widgets};
 use crate::{Error, Progress, Result};
 
 #[derive(Default)]
@@ -244,14 +243,10 @@ impl<Q, A> Job<Q, A> {
             Some(Error::Cancelled) => {
                 if ui.button("This was stopped. Try again").clicked() {
                     self.retry();
-                    ui.ctx().request_repaint();
                 }
             }
             Some(error) => {
-                ui.add(
-                    Label::new(widgets::foreign(&error.to_string()).color(palette(ui).error))
-                        .wrap(),
-                );
+                widgets::wrapped(ui, widgets::foreign(&error.to_string()).color(palette(ui).error));
             }
         }
     }

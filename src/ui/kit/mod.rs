@@ -9,3 +9,13 @@ pub(super) mod scroll;
 pub(super) mod table;
 pub(super) mod theme;
 pub(super) mod widgets;
+
+pub(crate) use form_fields::field;
+pub(crate) use scroll::Scroll;
+pub(crate) use table::Row;
+
+pub(crate) use facts::{and_more, fact, note, section};
+pub(crate) use job::{Job, Workers};
+pub(crate) use table::{Heading, Table};
+pub(crate) use theme::palette;
+pub(crate) use widgets::{foreign, glyph};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Key, Rect, Sense, Ui, pos2};
 
-use super::theme::palette;
+use super::palette;
 
 pub(crate) const BAR_WIDTH: f32 = 12.0;
 const SHORTEST_THUMB: f32 = 28.0;

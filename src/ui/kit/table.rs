@@ -7,8 +7,8 @@ use egui::{Response, RichText, Role, Ui, WidgetInfo};
 use egui_extras::TableRow;
 
 use super::grid::{self, Grid};
-use super::scroll::{BAR_WIDTH, Scroll};
-use super::widgets;
+use super::scroll::BAR_WIDTH;
+use super::{Scroll, widgets};
 
 /// Columns are dropped from the right before a stretching one gets less than this.
 const MIN_STRETCH: f32 = 150.0;
@@ -216,7 +216,6 @@ impl Table {
         if clicked.is_some() {
             self.sort = clicked;
             self.restart(None);
-            ui.ctx().request_repaint();
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Small widgets that several views use.
 
 use egui::{
-    Align, Button, Color32, Label, Layout, Popup, PopupCloseBehavior, Response, RichText, Sense,
-    Ui, Vec2, vec2,
+    Align, Button, Color32, InnerResponse, Label, Layout, Popup, PopupCloseBehavior, Response,
+    RichText, Sense, Ui, Vec2, vec2,
 };
 use lucide_icons::Icon;
 
-use super::theme::{self, palette};
+use super::{palette, theme};
 use crate::Progress;
 use crate::report::text;
 
@@ -25,6 +25,31 @@ pub(crate) fn foreign(text: &str) -> RichText {
 /// One line that is cut to fit, and then shows in full on hover.
 pub(crate) fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
     ui.add(Label::new(text.into()).truncate())
+}
+
+/// Text that runs on over as many lines as it needs.
+pub(crate) fn wrapped(ui: &mut Ui, text: impl Into<RichText>) -> Response {
+    ui.add(Label::new(text.into()).wrap())
+}
+
+/// Fills the rest of a row from its right end.
+pub(crate) fn at_right<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    ui.with_layout(Layout::right_to_left(Align::Center), content)
+}
+
+/// Fills what [`at_right`] has left of a row.
+pub(crate) fn at_left<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    ui.with_layout(Layout::left_to_right(Align::Center), content)
+}
+
+/// For the content of a menu or a column, whose own layout would stretch each line to its width.
+pub(crate) fn unstretched<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    ui.with_layout(Layout::top_down(Align::Min), content)
+}
+
+/// `name` is what a screen reader says.
+pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    ui.add(Button::new(glyph(icon)).frame_when_inactive(false)).accessible_name(name)
 }
 
 pub(crate) fn button(ui: &mut Ui, icon: Icon, label: &str, enabled: bool) -> Response {
@@ -231,4 +256,17 @@ where
         data.get_temp_mut_or_default::<Option<_>>(egui::Id::unique("last click")).replace(on)
     });
     before == Some(on) && (response.double_clicked() || response.triple_clicked())
+}
+
+/// A chart of this size that cannot be moved or zoomed, without a crosshair.
+pub(crate) fn still_plot<'a>(ui: &Ui, id: impl egui::AsIdSalt, size: Vec2) -> egui_plot::Plot<'a> {
+    let plot =
+        egui_plot::Plot::new(id).width(size.x).height(size.y).min_size(size).sense(Sense::CLICK);
+    let plot = plot.allow_zoom(false).allow_scroll(false).allow_drag(false).allow_boxed_zoom(false);
+    let plot = plot
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+        .show_x(false)
+        .show_y(false);
+    plot.show_background(false).grid_color(palette(ui).line).grid_spacing(0.0..=1.0)
 }

@@ -13,21 +13,16 @@ use crate::audit::contents::pictures::thumbnail;
 use crate::mount::{self, Key};
 use crate::name::fold;
 use crate::ui::Launch;
-use crate::ui::kit::job::{Job, Workers};
-use crate::ui::kit::{pictures, theme, widgets};
-use crate::ui::state::action::{Action, Command, SHORTCUTS};
-use crate::ui::state::baseline::Baseline;
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::files_place::FilesPlace;
+use crate::ui::kit::{Job, Workers, pictures, theme, widgets};
+use crate::ui::state::action::SHORTCUTS;
 use crate::ui::state::picks::Picks;
-use crate::ui::state::place::{History, ViewId, ViewState};
 use crate::ui::state::plan_choices::PlanChoices;
-use crate::ui::state::prefs::{Prefs, Store};
-use crate::ui::state::selection::Selection;
-use crate::ui::state::session::{Arrival, MountEdit, Reopening, Request, Session, Target};
 use crate::ui::state::thumbnails::Thumbnails;
 use crate::ui::state::what_if_history::WhatIfHistory;
+use crate::ui::state::{
+    Action, Arrival, Baseline, Command, FilesPlace, History, MountEdit, Prefs, Reopening, Request,
+    Selection, Session, Store, Target, ViewContext, ViewId, ViewState, command_button,
+};
 use crate::ui::views::{Details, Views};
 use crate::{Error, Progress};
 
@@ -45,7 +40,7 @@ pub(crate) struct App {
     /// From this many packages on, a build is let go of before it is reloaded.
     pub large_packages: usize,
     /// File dialogs and exports, each of which ends in an action.
-    pub errands: Vec<Job<(), Action>>,
+    pub pending_jobs: Vec<Job<(), Action>>,
     /// They last as long as the window, and are never saved.
     pub keys: Vec<Key>,
     pub place: ViewState,
@@ -87,7 +82,7 @@ impl App {
             opening: Job::default(),
             unfinished_reload: None,
             large_packages: LARGE_PACKAGES,
-            errands: Vec::new(),
+            pending_jobs: Vec::new(),
             keys: launch.options.mounting.keys.clone(),
             place: ViewState::default(),
             files: FilesPlace::default(),
@@ -120,7 +115,7 @@ impl App {
         app
     }
 
-    /// Shortcuts, the mouse's side buttons, dropped files and finished errands.
+    /// Shortcuts, the mouse's side buttons, dropped files and finished jobs.
     fn gather_input(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
         let typing = context.text_edit_focused();
         let blocked = self.dialogs.is_open();
@@ -170,8 +165,8 @@ impl App {
             };
             actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
         });
-        self.errands.retain_mut(|errand| {
-            actions.push(match errand.take() {
+        self.pending_jobs.retain_mut(|job| {
+            actions.push(match job.take() {
                 None => return true,
                 Some(Ok(action)) => action,
                 Some(Err(Error::Cancelled)) => Action::Say("That was cancelled".to_owned()),
@@ -186,14 +181,14 @@ impl App {
         &mut self,
         work: impl FnOnce(&Progress) -> crate::Result<Action> + Send + 'static,
     ) {
-        let mut errand = Job::default();
-        errand.start(&self.workers, (), |(), progress| work(progress));
-        self.errands.push(errand);
+        let mut job = Job::default();
+        job.start(&self.workers, (), |(), progress| work(progress));
+        self.pending_jobs.push(job);
     }
 
     /// Shows a dialog of the system's, and then carries out the action that it gives.
     pub fn in_dialog(&mut self, dialog: impl FnOnce() -> Option<Action> + Send + 'static) {
-        self.errands
+        self.pending_jobs
             .push(Job::of_dialog(&self.workers, || Action::Several(Vec::from_iter(dialog()))));
     }
 
@@ -309,9 +304,18 @@ impl App {
         }
         self.dialogs.show(&context, &mut actions);
         self.keyboard_was_free = widgets::keyboard_is_free(&context);
+        // What a click or a key changes shows only in the next frame.
+        let is_more_than_a_move =
+            |event: &_| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_));
+        if !actions.is_empty()
+            || context.input(|input| {
+                input.events.iter().any(is_more_than_a_move) || input.pointer.any_down()
+            })
+        {
+            context.request_repaint();
+        }
         for action in actions {
             self.apply(&context, action);
-            context.request_repaint();
         }
     }
 }

@@ -9,14 +9,13 @@ use super::file_purpose::Purpose;
 use super::leaving::Leaving;
 use crate::audit::links::graph::MAX_CENTRES;
 use crate::audit::{self, Node, Source};
-use crate::ui::kit::job::Job;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::cut::Cut;
-use crate::ui::state::files_place::FilesPlace;
-use crate::ui::state::place::{History, ViewId, ViewState, Visit};
+use crate::ui::kit::Job;
 use crate::ui::state::prefs::Recent;
-use crate::ui::state::session;
-use crate::ui::state::session::{Arrival, Carried, Opened, Request, Target};
+use crate::ui::state::session::{Carried, Opened};
+use crate::ui::state::{
+    Action, Arrival, Command, Cut, FilesPlace, History, Request, Target, ViewId, ViewState, Visit,
+    session,
+};
 use crate::{Build, Error, OpenOptions};
 
 const NAMED_AT_ONCE: usize = 10_000;

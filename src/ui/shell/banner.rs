@@ -1,19 +1,14 @@
 //! The strip that says why a build's figures are limited, and offers the way out.
 
-use egui::{Align, Button, Color32, Label, Layout, Panel, RichText, Ui};
+use egui::{Color32, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::watch::Watch;
 use crate::caveat::Input;
 use crate::mount::path;
-use crate::report::number::counted;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::place::ViewId;
-use crate::ui::state::session::Session;
+use crate::report::counted;
+use crate::ui::kit::{glyph, palette, theme, widgets};
+use crate::ui::state::{Action, Command, Session, ViewContext, ViewId, command_button};
 use crate::{BuildKind, Cause, Caveat};
 
 #[derive(Default)]
@@ -67,7 +62,7 @@ fn what_if_strip(ui: &mut Ui, shared: &mut ViewContext<'_>) {
         ui.horizontal(|ui| {
             ui.label(RichText::new(glyph(Icon::FlaskConical)).color(accent));
             ui.strong(format!("What-if: {}", counted(edits.len(), "edit")));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 if shared.place.view != ViewId::RULES {
                     command_button(ui, Command::ResetRules, true, shared.actions);
                     shared.actions.extend(
@@ -76,7 +71,7 @@ fn what_if_strip(ui: &mut Ui, shared: &mut ViewContext<'_>) {
                             .then_some(Action::Show(ViewId::RULES)),
                     );
                 }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match idle {
+                widgets::at_left(ui, |ui| match idle {
                     Some(problem) => {
                         widgets::line(ui, widgets::foreign(problem).color(palette(ui).warning))
                     }
@@ -161,15 +156,11 @@ fn strip(
     Panel::top("banner").frame(theme::bar(ui, 7).fill(palette(ui).tinted(colour))).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.label(RichText::new(glyph(icon)).color(colour).size(theme::TITLE_SIZE));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let close = ui
-                    .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
-                    .accessible_name("Dismiss");
+            widgets::at_right(ui, |ui| {
+                let close = widgets::icon_button(ui, Icon::X, "Dismiss");
                 is_dismissed = close.on_hover_text("Dismiss").clicked();
                 way_out(ui);
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(widgets::foreign(message)).wrap())
-                });
+                widgets::at_left(ui, |ui| widgets::wrapped(ui, widgets::foreign(message)));
             });
         });
     });

@@ -5,14 +5,10 @@ use lucide_icons::Icon;
 
 use crate::BuildKind;
 use crate::registry::Origin;
-use crate::report::number::{self, grouped};
-use crate::report::{left_out_amount, shipped_caveat, shipped_explanation};
-use crate::ui::kit::facts::{self, fact, section};
-use crate::ui::kit::theme::{FAMILIES, palette};
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::map_place::MapPlace;
+use crate::report::{grouped, left_out_amount, number, shipped_caveat, shipped_explanation};
+use crate::ui::kit::theme::FAMILIES;
+use crate::ui::kit::{fact, facts, foreign, palette, section, widgets};
+use crate::ui::state::{Action, MapPlace, ViewContext};
 
 pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let (build, summary) = (&shared.session.build, &shared.session.summary);

@@ -9,10 +9,8 @@ use crate::audit::{Kinds, Node, Source};
 use crate::manage::{Edits, Mode, Scan};
 use crate::mount::path;
 use crate::report::{Format, number, text};
-use crate::ui::kit::job::Job;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::place::{ViewId, Visit};
-use crate::ui::state::session::{Request, Target};
+use crate::ui::kit::Job;
+use crate::ui::state::{Action, Command, Request, Target, ViewId, Visit};
 use crate::{Build, OpenOptions, audit};
 
 impl App {

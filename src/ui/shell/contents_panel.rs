@@ -3,18 +3,16 @@
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::audit::contents::figures::has_pixel_class;
 use crate::audit::contents::parts::EXPORTS;
-use crate::audit::contents::{Mesh, PackageContents, Part, Texture, tags};
-use crate::audit::{Node, contents};
+use crate::audit::contents::{Part, has_pixel_class, tags};
+use crate::audit::{Mesh, Node, PackageContents, Texture, contents};
 use crate::registry::PackageId;
-use crate::report::number::{self, counted, grouped};
-use crate::report::{NO_LODS, contents_notes, sound_facts, texture_size_text};
-use crate::ui::kit::facts::{and_more, fact, folding, note, section, two_values};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::report::{
+    NO_LODS, contents_notes, counted, grouped, number, sound_facts, texture_size_text,
+};
+use crate::ui::kit::facts::{folding, two_values};
+use crate::ui::kit::{Job, and_more, fact, foreign, note, section, widgets};
+use crate::ui::state::{Action, ViewContext};
 use crate::{Build, Cause, Progress};
 
 const MAX_LISTED: usize = 8;

@@ -4,10 +4,8 @@ use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
 use crate::audit;
-use crate::ui::kit::facts::{and_more, note, section};
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
-use crate::ui::state::cut::Cut;
+use crate::ui::kit::{and_more, foreign, note, section, widgets};
+use crate::ui::state::{Action, Cut};
 
 impl Cut {
     /// Returns whether it should close.

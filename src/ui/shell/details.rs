@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{CollapsingHeader, Label, RichText, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::contents_panel::ContentsPanel;
@@ -17,15 +17,9 @@ use crate::audit::{Cell, Cells, Column, Node, Source};
 use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
 use crate::registry::{Origin, PrimaryIndex};
-use crate::report::number::{self, Unit, counted, grouped};
-use crate::report::{cell_text, column_name, left_out_text};
-use crate::ui::kit::facts::{self, and_more, fact, section};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::{command_button, command_icon};
-use crate::ui::state::context::ViewContext;
+use crate::report::{Unit, cell_text, column_name, counted, grouped, left_out_text, number};
+use crate::ui::kit::{Job, and_more, fact, facts, foreign, palette, section, widgets};
+use crate::ui::state::{Action, Command, ViewContext, command_button, command_icon};
 use crate::{Build, Cause};
 
 /// Longer lists end in a count; the other views show all.
@@ -214,7 +208,7 @@ fn figures(ui: &mut Ui, build: &Build, details: &Details) {
     if let Some(sentence) =
         details.node.package(build).and_then(|package| left_out_text(build, package))
     {
-        ui.add(Label::new(foreign(&sentence).small().weak()).wrap());
+        facts::note(ui, &sentence);
     }
     if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
         ui.label(RichText::new(Cause::NotCooked.explanation()).small().color(palette(ui).warning));

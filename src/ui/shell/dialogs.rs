@@ -9,7 +9,7 @@ use rfd::FileDialog;
 use super::forms::Form;
 use crate::report::{Format, text};
 use crate::ui::kit::theme;
-use crate::ui::state::action::{Action, Browsing};
+use crate::ui::state::{Action, Browsing};
 
 /// Nobody cancels a dialog this fast, so there was none.
 const NO_DIALOG: Duration = Duration::from_millis(300);

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::ui::state::action::Action;
-use crate::ui::state::picks::Choice;
+use crate::ui::state::{Action, Choice};
 
 /// What a path is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,19 +1,15 @@
 //! The modal dialogs that ask for something: a path, a container, a key, a folder, a type, a label.
 
-use egui::{Button, Key, Label, Modifiers, Ui};
+use egui::{Button, Key, Modifiers, Ui};
 
 use super::file_purpose::Purpose;
 use super::rule_forms::{LabelForm, TypeForm};
 use super::texture_form::TextureForm;
 use crate::mount::Overwrite;
 use crate::report::Handoff;
-use crate::ui::kit::facts::note;
-use crate::ui::kit::form_fields::{field, first_field};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::{Action, Browsing};
-use crate::ui::state::extraction::Extraction;
-use crate::ui::state::session::{MountEdit, Request};
+use crate::ui::kit::form_fields::first_field;
+use crate::ui::kit::{field, foreign, note, palette, widgets};
+use crate::ui::state::{Action, Browsing, Extraction, MountEdit, Request};
 
 pub(super) enum Form {
     OpenPath {
@@ -172,7 +168,7 @@ impl Form {
                 )
             }
             Self::Extract { what, path, replace } => {
-                ui.add(Label::new(foreign(&what.description)).wrap());
+                widgets::wrapped(ui, foreign(&what.description));
                 path_field(
                     ui,
                     path,
@@ -235,7 +231,7 @@ impl Form {
             Self::Type(form) => ("Apply", form.fields(ui)),
             Self::Label(form) => ("Add", form.fields(ui)),
             Self::Key { reason, typed, retry } => {
-                ui.add(Label::new(foreign(reason)).wrap());
+                widgets::wrapped(ui, foreign(reason));
                 ui.horizontal(|ui| {
                     let hint = "64 hex digits, base64, or the path of a Crypto.json";
                     first_field(
@@ -255,7 +251,7 @@ impl Form {
                         let text = foreign(&format!("Not a key yet: {error}."))
                             .small()
                             .color(palette(ui).warning);
-                        ui.add(Label::new(text).wrap());
+                        widgets::wrapped(ui, text);
                     }
                     _ => note(ui, "It is kept until the window closes, and is never saved."),
                 }

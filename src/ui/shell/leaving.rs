@@ -1,7 +1,7 @@
 //! The question about unsaved rule edits, asked before an action that would drop them.
 
-use crate::report::number::counted;
-use crate::ui::state::action::Action;
+use crate::report::counted;
+use crate::ui::state::Action;
 
 /// An action that is held back until the user has saved or discarded the edits.
 pub(super) struct Leaving {

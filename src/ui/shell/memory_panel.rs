@@ -7,13 +7,8 @@ use lucide_icons::Icon;
 
 use crate::audit::contents;
 use crate::audit::memory::Memory;
-use crate::ui::kit::facts::section;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets;
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::map_place::MapPlace;
-use crate::ui::state::memory_table;
+use crate::ui::kit::{Job, section, widgets};
+use crate::ui::state::{Action, MapPlace, ViewContext, memory_table};
 
 #[derive(Default)]
 pub(super) struct MemoryPanel {

@@ -7,10 +7,8 @@ use super::app::App;
 use super::forms::Form;
 use crate::Error;
 use crate::mount::{Extracted, Key, Overwrite, path};
-use crate::report::number::{self, counted};
-use crate::ui::state::action::Action;
-use crate::ui::state::extraction::Extraction;
-use crate::ui::state::session::{MountEdit, Request, Session};
+use crate::report::{counted, number};
+use crate::ui::state::{Action, Extraction, MountEdit, Request, Session};
 
 /// How many files that were not extracted are named.
 const MAX_NAMED: usize = 5;

@@ -1,22 +1,19 @@
 //! A line in the details that selects another node.
 
-use egui::{Align, Label, Layout, Ui};
+use egui::{Label, Ui};
 
 use crate::audit::Node;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::place::ViewId;
+use crate::ui::kit::{foreign, palette, widgets};
+use crate::ui::state::{Action, ViewContext, ViewId};
 
 /// A line that selects a node when it is clicked.
 pub(super) fn link(ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node, note: &str) {
     let build = &shared.session.build;
     ui.horizontal(|ui| {
         widgets::swatch(ui, palette(ui).node(build, node));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             ui.weak(note);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::at_left(ui, |ui| {
                 let name = match node {
                     Node::Primary(primary) => format!(
                         "{}: {}",

@@ -1,17 +1,14 @@
 //! The picture of the selection in the details panel, with a choice of texture, mip, layer and channels.
 
-use egui::{Align, Button, ComboBox, Layout, Slider, Ui, vec2};
+use egui::{Button, ComboBox, Slider, Ui, vec2};
 
-use crate::audit::Node;
 use crate::audit::contents::pictures::MipSource;
-use crate::audit::contents::{Mip, Place, Texture};
+use crate::audit::{Mip, Node, Place, Texture};
 use crate::picture::PictureOptions;
 use crate::registry::PackageId;
-use crate::ui::kit::facts::note;
 use crate::ui::kit::pictures::Channels;
-use crate::ui::kit::widgets::foreign;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::preview::{Preview, Question};
+use crate::ui::kit::{foreign, note, widgets};
+use crate::ui::state::{Preview, Question, ViewContext};
 
 /// The picture's height as a share of the panel's width, and at most as a share of the window's height.
 const HEIGHT_SHARES: [f32; 2] = [0.75, 0.3];
@@ -47,7 +44,7 @@ impl PreviewPanel {
             ui.add_space(6.0);
             self.preview.paint(ui, size, self.channels, "Preview");
         }
-        let asked = self.options;
+
         match self.preview.decoded.as_ref().map(|decoded| (decoded, &decoded.found.source)) {
             Some((decoded, Some(source))) => {
                 let mut channels = self.channels.unwrap_or(decoded.usual_channels());
@@ -65,9 +62,6 @@ impl PreviewPanel {
         }
         if let Some(cause) = &self.preview.failure {
             note(ui, &format!("No picture: {cause}."));
-        }
-        if self.options != asked {
-            ui.ctx().request_repaint();
         }
     }
 }
@@ -100,7 +94,7 @@ fn mip_menu(ui: &mut Ui, source: &MipSource, options: &mut PictureOptions) {
 /// Returns whether one was switched.
 fn channel_switches(ui: &mut Ui, channels: &mut Channels, has_alpha: bool) -> bool {
     let before = *channels;
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+    widgets::at_right(ui, |ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 6.0);
         for (at, (letter, name)) in CHANNELS.into_iter().enumerate().rev() {
             let switch = ui
@@ -147,9 +141,12 @@ fn texture_menu(ui: &mut Ui, source: &MipSource, options: &mut PictureOptions) {
     }
     let has_one_export =
         textures.iter().all(|other| other.export_index == textures[0].export_index);
-    let name = |texture: &Texture| match has_one_export {
-        true => texture.format.to_string(),
-        false => format!("{}, {}", texture.export, texture.format),
+    let name = |texture: &Texture| {
+        if has_one_export {
+            texture.format.to_string()
+        } else {
+            format!("{}, {}", texture.export, texture.format)
+        }
     };
     let shown = options.texture.filter(|&index| index < textures.len()).unwrap_or(source.index);
     let menu = ComboBox::from_id_salt("texture").selected_text(foreign(&name(&textures[shown])));

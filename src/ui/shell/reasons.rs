@@ -1,12 +1,11 @@
 //! The part of the details panel that says why a package has its chunks and its cook rule.
 
-use egui::{Label, RichText, Ui};
+use egui::{RichText, Ui};
 
 use crate::manage::{Explanation, Reason, RuleSource};
 use crate::mount::path;
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::ui::kit::facts::{and_more, section};
-use crate::ui::kit::widgets::foreign;
+use crate::ui::kit::{and_more, foreign, section, widgets};
 
 /// `cookscope explain` lists them all.
 const MAX_LISTED: usize = 6;
@@ -14,9 +13,9 @@ const MAX_LISTED: usize = 6;
 pub(super) fn show(ui: &mut Ui, Explanation { chunks, chunk_notes, cook_rules }: &Explanation) {
     if !chunks.is_empty() || !chunk_notes.is_empty() {
         section(ui, "Why this chunk");
-        chunk_notes.iter().for_each(|note| {
-            drop(ui.add(Label::new(RichText::new(format!("{note}.")).weak()).wrap()))
-        });
+        chunk_notes
+            .iter()
+            .for_each(|note| drop(widgets::wrapped(ui, RichText::new(format!("{note}.")).weak())));
         list(ui, chunks, |chunk| format!("Chunk {chunk}"));
     }
     if !cook_rules.is_empty() {
@@ -35,7 +34,7 @@ fn list<T>(ui: &mut Ui, reasons: &[Reason<T>], name: impl Fn(&T) -> String) {
             .unwrap_or_default();
         let text =
             foreign(&format!("{} from {}{through}", name(&reason.rule), short(&reason.manager)));
-        ui.add(Label::new(if reason.overruled.is_some() { text.weak() } else { text }).wrap())
+        widgets::wrapped(ui, if reason.overruled.is_some() { text.weak() } else { text })
             .on_hover_text(foreign(&reason.who()));
         let source = match &reason.source {
             RuleSource::Setting { file, line, .. } => {
@@ -52,7 +51,7 @@ fn list<T>(ui: &mut Ui, reasons: &[Reason<T>], name: impl Fn(&T) -> String) {
             .as_ref()
             .map(|why| format!(". Does not count: {why}"))
             .unwrap_or_default();
-        ui.add(Label::new(foreign(&format!("{source}{overruled}")).small().weak()).wrap())
+        widgets::wrapped(ui, foreign(&format!("{source}{overruled}")).small().weak())
             .on_hover_text(foreign(&reason.source.to_string()));
     }
     and_more(ui, reasons.len(), MAX_LISTED);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::app::App;
 use super::apply::names;
-use crate::ui::state::session::{Arrival, Reopening, Request, Session, Target};
+use crate::ui::state::{Arrival, Reopening, Request, Session, Target};
 use crate::{Error, Progress, Project, Result};
 
 impl App {

@@ -10,11 +10,9 @@ use super::texture_form::TextureForm;
 use crate::audit::memory::loads::Loads;
 use crate::audit::plan::Plan;
 use crate::audit::textures::model::is_texture_asset;
-use crate::report::number::counted;
-use crate::report::{self, Handoff};
+use crate::report::{self, Handoff, counted};
 use crate::save;
-use crate::ui::state::action::Action;
-use crate::ui::state::session::Session;
+use crate::ui::state::{Action, Session};
 
 impl App {
     /// The same choices give the same plan, so it is made again here.

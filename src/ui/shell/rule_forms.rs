@@ -6,11 +6,9 @@ use egui::Ui;
 
 use crate::manage::{Edits, Members, RuleEdit, Scan};
 use crate::name::{ObjectPath, PackageName};
-use crate::ui::kit::facts::note;
-use crate::ui::kit::form_fields::{field, first_field};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
+use crate::ui::kit::form_fields::first_field;
+use crate::ui::kit::{field, foreign, note, palette, widgets};
+use crate::ui::state::Action;
 use crate::{Build, audit};
 
 const CAPTION_WIDTH: f32 = 92.0;

@@ -8,11 +8,9 @@ use super::dialogs::safe_stem;
 use super::file_purpose::Purpose;
 use super::forms::Form;
 use crate::audit::{self, Budget, Cells, Column, Patch};
-use crate::report::table::TableAnswer;
-use crate::report::{Answer, Format, Report};
+use crate::report::{Answer, Format, Report, TableAnswer};
 use crate::size_text::counted;
-use crate::ui::state::action::Action;
-use crate::ui::state::session::Session;
+use crate::ui::state::{Action, Session};
 use crate::{Progress, Result, save, snapshot};
 
 /// A path in the home folder that nothing has yet. Its name starts with the project's.

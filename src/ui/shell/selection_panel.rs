@@ -6,13 +6,10 @@ use egui::Ui;
 
 use crate::audit::{Measure, Node, details};
 use crate::registry::Total;
-use crate::report::number::{self, grouped, size_or_dash};
-use crate::ui::kit::facts::{self, and_more, fact, note, section};
-use crate::ui::kit::job::Job;
-use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::{command_button, command_icon};
-use crate::ui::state::context::ViewContext;
+use crate::report::{grouped, number, size_or_dash};
+use crate::ui::kit::{Job, and_more, fact, facts, note, section};
 use crate::ui::state::node_menu::selection_manages;
+use crate::ui::state::{Command, ViewContext, command_button, command_icon};
 use crate::{Build, Value};
 
 const MAX_CLASSES: usize = 8;

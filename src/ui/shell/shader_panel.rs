@@ -4,11 +4,9 @@ use egui::{CollapsingHeader, Ui};
 
 use crate::audit::shaders::{Portion, Purposes};
 use crate::audit::{Node, shaders};
-use crate::report::number::{self, counted};
-use crate::ui::kit::facts::{fact, note, section};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets::foreign;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, number};
+use crate::ui::kit::{Job, fact, foreign, note, section};
+use crate::ui::state::ViewContext;
 use crate::{Build, Cause, Progress, Value};
 
 struct Answer {

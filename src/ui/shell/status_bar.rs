@@ -2,19 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Button, Label, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use crate::audit::{contents, details, shaders};
 use crate::manage::{Mode, Source};
 use crate::registry::Total;
-use crate::report::number::{self, counted, grouped};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped, number};
+use crate::ui::kit::{Job, facts, glyph, palette, widgets};
+use crate::ui::state::{Action, Command, ViewContext, command_button};
 
 const REMARK_TIME: Duration = Duration::from_secs(8);
 /// Work that ends sooner shows no spinner, which would only flicker.
@@ -51,7 +47,7 @@ impl StatusBar {
         ui.horizontal(|ui| {
             ui.label(counts);
             self.selection(ui, revision);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 warnings(ui, shared);
                 management(ui, shared);
                 match shared.workers.progress() {
@@ -131,10 +127,7 @@ fn warnings(ui: &mut Ui, shared: &ViewContext<'_>) {
                         ui.separator();
                     }
                     let text = Label::new(widgets::foreign(&warning));
-                    // A menu's own layout would stretch each wrapped line to the full width.
-                    ui.with_layout(Layout::top_down(Align::Min), |ui| {
-                        ui.add(text.wrap().selectable(true))
-                    });
+                    widgets::unstretched(ui, |ui| ui.add(text.wrap().selectable(true)));
                 }
                 if count > MAX_WARNINGS_SHOWN {
                     ui.weak("`cookscope info` lists the rest.");
@@ -167,15 +160,13 @@ fn management(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     widgets::popup(&button.on_hover_text("Where the management graph comes from"), |ui| {
         ui.set_width(330.0);
         if management.source() == Source::Unavailable {
-            ui.add(Label::new(crate::Cause::Graph.explanation()).wrap());
+            widgets::wrapped(ui, crate::Cause::Graph.explanation());
             return;
         }
         if management.what_if().is_some() {
-            ui.add(
-                Label::new(
-                    "A what-if is always computed. Reset it to see what the cooker recorded.",
-                )
-                .wrap(),
+            widgets::wrapped(
+                ui,
+                "A what-if is always computed. Reset it to see what the cooker recorded.",
             );
             ui.separator();
         }
@@ -194,7 +185,7 @@ fn management(ui: &mut Ui, shared: &mut ViewContext<'_>) {
             ),
         ] {
             ui.radio_value(&mut options.management, mode, label);
-            ui.add(Label::new(RichText::new(help).small().weak()).wrap());
+            facts::note(ui, help);
         }
         ui.separator();
         let look = Command::AllMaps.look();

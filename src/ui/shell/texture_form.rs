@@ -3,12 +3,9 @@
 use egui::Ui;
 
 use crate::manage::{Edits, TextureEdit};
-use crate::report::number::counted;
-use crate::ui::kit::facts::note;
-use crate::ui::kit::form_fields::field;
-use crate::ui::kit::widgets;
-use crate::ui::state::action::Action;
-use crate::ui::state::place::ViewId;
+use crate::report::counted;
+use crate::ui::kit::{field, note, widgets};
+use crate::ui::state::{Action, ViewId};
 
 const CAPS: [u32; 5] = [256, 512, 1024, 2048, 4096];
 

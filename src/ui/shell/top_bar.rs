@@ -1,19 +1,15 @@
 //! The top bar: opening, history, the view tabs, the platform and the window's options.
 
-use egui::{Align, Button, Layout, RichText, ScrollArea, Ui, WidgetText, text::LayoutJob};
+use egui::text::LayoutJob;
+use egui::{Button, RichText, ScrollArea, Ui, WidgetText};
 use lucide_icons::Icon;
 
 use super::app::App;
 use crate::BuildInfo;
-use crate::report::number::{self, Unit};
-use crate::report::text;
-use crate::ui::kit::theme::{self, Theme, palette};
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::{command_icon, command_item};
-use crate::ui::state::place::ViewId;
-use crate::ui::state::prefs::Prefs;
-use crate::ui::state::session::Session;
+use crate::report::{Unit, number, text};
+use crate::ui::kit::theme::Theme;
+use crate::ui::kit::{glyph, palette, theme, widgets};
+use crate::ui::state::{Action, Command, Prefs, Session, ViewId, command_icon, command_item};
 use crate::ui::views::{Registration, VIEWS};
 
 /// What the right end of the bar needs, and what the tabs need with and without their icons.
@@ -34,10 +30,8 @@ impl App {
                 ui.add_space(14.0);
                 tabs(ui, self.place.view, actions);
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let options = ui
-                    .add(Button::new(glyph(Icon::Settings2)).frame_when_inactive(false))
-                    .accessible_name("Options");
+            widgets::at_right(ui, |ui| {
+                let options = widgets::icon_button(ui, Icon::Settings2, "Options");
                 widgets::popup(&options.on_hover_text("Theme, units and thumbnails"), |ui| {
                     options_menu(ui, &mut self.prefs)
                 });
@@ -136,7 +130,7 @@ fn platform_selector(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) 
     let [platform, kind] = [&current.platform, &current.kind_label()]
         .map(|name| RichText::new(text::shortened(name, 28)));
     let arrow = RichText::new(glyph(Icon::ChevronDown)).small().weak();
-    let button = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+    let button = widgets::at_right(ui, |ui| {
         let button = ui.add(Button::new((
             glyph(Icon::MonitorSmartphone),
             platform.strong(),

@@ -8,8 +8,7 @@ use super::forms::Form;
 use super::rule_forms::{LabelForm, TypeForm};
 use super::saving::free_path;
 use crate::manage::{Edits, Scan};
-use crate::ui::state::action::Action;
-use crate::ui::state::session::{Request, Session};
+use crate::ui::state::{Action, Request, Session};
 use crate::{Build, report};
 
 /// A larger selection is not offered as the members of a new label.

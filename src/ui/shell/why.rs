@@ -11,16 +11,12 @@ use crate::audit::links::uncooked::Uncooked;
 use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why, shaders};
 use crate::mount::path;
 use crate::registry::{Implied, PackageId};
-use crate::report::number::grouped;
 use crate::report::{
-    UPPER_BOUND, absence_text, chain_text, reason_text, remedy_text, saving_caveats, saving_text,
-    uncooked_text,
+    UPPER_BOUND, absence_text, chain_text, grouped, reason_text, remedy_text, saving_caveats,
+    saving_text, uncooked_text,
 };
-use crate::ui::kit::facts::{note, section};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::{Job, note, palette, section};
+use crate::ui::state::{Action, ViewContext};
 use crate::{Build, Progress};
 
 const MORE_CHAINS: usize = 8;
@@ -161,7 +157,6 @@ impl WhyPanel {
                     });
                 } else if !why.others.is_empty() && ui.small_button("Other chains").clicked() {
                     self.expanded = Some(shared.selection.revision());
-                    ui.ctx().request_repaint();
                 }
             }
             (None, Some(path)) => {

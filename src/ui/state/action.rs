@@ -6,12 +6,7 @@ use std::sync::Arc;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
-use super::cut::Cut;
-use super::extraction::Extraction;
-use super::map_place::MapPlace;
-use super::picks::Choice;
-use super::place::ViewId;
-use super::session::{MountEdit, Request};
+use super::{Choice, Cut, Extraction, MapPlace, MountEdit, Request, ViewId};
 use crate::audit::{Column, Node, Source};
 use crate::manage::{Edits, Scan};
 use crate::mount::{self, Overwrite};

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use egui::{Button, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::action::{Action, Command};
-use super::command_widgets::command_item;
-use super::picks::{Choice, Picks};
-use super::session::Session;
+use super::picks::Picks;
+use super::{Action, Choice, Command, Session, command_item};
 use crate::report::text;
-use crate::ui::kit::job::{Job, Workers};
-use crate::ui::kit::widgets;
+use crate::ui::kit::{Job, Workers, widgets};
 use crate::{Build, BuildKind, OpenOptions, Project};
 
 #[derive(Default)]

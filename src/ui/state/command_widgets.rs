@@ -2,8 +2,9 @@
 
 use egui::{Align, Button, Layout, Response, Ui};
 
-use super::action::{Action, Command};
-use crate::ui::kit::widgets::{button, glyph};
+use super::{Action, Command};
+use crate::ui::kit::glyph;
+use crate::ui::kit::widgets::button;
 
 fn emit(response: Response, command: Command, actions: &mut Vec<Action>) -> Response {
     let look = command.look();

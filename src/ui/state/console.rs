@@ -2,12 +2,10 @@
 
 use egui::{Key, Label, Panel, RichText, ScrollArea, TextEdit, Ui};
 
-use super::action::Action;
-use super::session::MountEdit;
+use super::{Action, MountEdit};
 use crate::mount::MountEngine;
 use crate::report::text;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets;
+use crate::ui::kit::{palette, theme, widgets};
 
 const MAX_LINES: usize = 2_000;
 
@@ -101,7 +99,6 @@ impl Console {
             } else {
                 self.answer(engine.clone().run_console(&line).map_err(|error| error.to_string()));
             }
-            ui.ctx().request_repaint();
         }
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();

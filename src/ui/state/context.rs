@@ -3,21 +3,15 @@
 use egui::Context;
 use egui::load::SizedTexture;
 
-use super::action::Action;
-use super::baseline::Baseline;
-use super::files_place::FilesPlace;
 use super::picks::Picks;
-use super::place::ViewState;
 use super::plan_choices::PlanChoices;
-use super::prefs::Prefs;
-use super::selection::Selection;
-use super::session::Session;
 use super::thumbnails::Thumbnails;
 use super::what_if_history::WhatIfHistory;
+use super::{Action, Baseline, FilesPlace, Prefs, Selection, Session, ViewState};
 use crate::audit::Node;
 use crate::audit::contents::pictures::may_have_thumbnail;
 use crate::registry::PackageId;
-use crate::ui::kit::job::{Job, Workers};
+use crate::ui::kit::{Job, Workers};
 use crate::{Build, Progress, Result};
 
 /// What every view of an open build draws from.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use crate::audit::links::reasons;
 use crate::audit::{Node, Saving};
 use crate::registry::PackageId;
-use crate::report::number::size_or_dash;
-use crate::report::{UPPER_BOUND, holder_text, saving_caveats, saving_text};
+use crate::report::{UPPER_BOUND, holder_text, saving_caveats, saving_text, size_or_dash};
 use crate::{Build, Progress, Result};
 
 const MAX_LISTED: usize = 7;

@@ -4,10 +4,9 @@ use egui::{RichText, Ui};
 
 use crate::audit::memory::figures::{FULLY_STREAMED, RESIDENT};
 use crate::audit::memory::{Memory, MemoryUse};
-use crate::report::number::counted;
-use crate::report::{FROM_FILES, memory_texts};
-use crate::ui::kit::facts::{and_more, fact, folding, note, two_values};
-use crate::ui::kit::widgets::foreign;
+use crate::report::{FROM_FILES, counted, memory_texts};
+use crate::ui::kit::facts::{folding, two_values};
+use crate::ui::kit::{and_more, fact, foreign, note};
 
 const MAX_LISTED: usize = 6;
 

@@ -22,3 +22,24 @@ pub(super) mod selection;
 pub(super) mod session;
 pub(super) mod thumbnails;
 pub(super) mod what_if_history;
+
+pub(crate) use action::Browsing;
+pub(crate) use baseline::Baseline;
+pub(crate) use command_widgets::save_buttons;
+pub(crate) use cut::Cut;
+pub(crate) use place::{History, ViewState, Visit};
+pub(crate) use prefs::Prefs;
+pub(crate) use preview::{Preview, Question};
+pub(crate) use selection::Selection;
+pub(crate) use session::Reopening;
+
+pub(crate) use action::{Action, Command, LoaderCommand};
+pub(crate) use command_widgets::{command_button, command_icon, command_item};
+pub(crate) use context::ViewContext;
+pub(crate) use extraction::Extraction;
+pub(crate) use files_place::FilesPlace;
+pub(crate) use map_place::{MapPlace, MapSubject};
+pub(crate) use picks::Choice;
+pub(crate) use place::ViewId;
+pub(crate) use prefs::Store;
+pub(crate) use session::{Arrival, MountEdit, Request, Session, Target};

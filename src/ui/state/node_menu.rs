@@ -2,10 +2,7 @@
 
 use egui::Response;
 
-use super::action::{Command, LoaderCommand};
-use super::command_widgets::command_item;
-use super::context::ViewContext;
-use super::place::ViewId;
+use super::{Command, LoaderCommand, ViewContext, ViewId, command_item};
 use crate::audit::Node;
 
 /// How many selected nodes are looked at to decide whether any manages something.

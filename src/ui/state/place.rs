@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::map_place::MapPlace;
+use super::MapPlace;
 use crate::audit::{GroupBy, Query, Source};
 
 const MAX_HISTORY_LENGTH: usize = 200;

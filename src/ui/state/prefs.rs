@@ -9,7 +9,7 @@ use crate::audit::memory::figures as memory;
 use crate::audit::table::usage::TOTAL_USAGE;
 use crate::audit::{Column, Kinds};
 use crate::mount::FileSystem;
-use crate::report::number::Unit;
+use crate::report::Unit;
 use crate::save;
 use crate::ui::kit::theme::Theme;
 

@@ -8,9 +8,8 @@ use egui::{Response, Role, Sense, TextureHandle, Ui, Vec2, WidgetInfo};
 use crate::audit::contents::pictures::{FoundPicture, find_picture};
 use crate::picture::PictureOptions;
 use crate::registry::PackageId;
-use crate::ui::kit::job::{Job, Workers};
 use crate::ui::kit::pictures::{self, Channels};
-use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::{Job, Workers, palette, theme};
 use crate::{Build, Error, Progress, Result};
 
 const MAX_PIXELS_A_SIDE: usize = 2048;

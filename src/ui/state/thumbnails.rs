@@ -11,8 +11,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use crate::registry::PackageId;
-use crate::ui::kit::job::Workers;
-use crate::ui::kit::pictures;
+use crate::ui::kit::{Workers, pictures};
 
 const MAX_BYTES: usize = 64 << 20;
 /// What an entry counts for beside its pixels, so that those without a picture are bounded too.

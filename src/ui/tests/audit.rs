@@ -5,7 +5,7 @@ use egui::{Key, Modifiers};
 use super::Window;
 use crate::fixture::{self, Cook, KB};
 use crate::report::Format;
-use crate::ui::state::action::Action;
+use crate::ui::state::Action;
 
 #[test]
 fn maps_are_audited_from_the_top_down() {

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 
 use super::Window;
 use crate::fixture::{self, Files, cooked, pak};
-use crate::ui::state::prefs::Store;
+use crate::ui::state::Store;
 
 const PAKS: &str = "Windows/Game/Content/Paks";
 

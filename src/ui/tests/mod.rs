@@ -21,7 +21,7 @@ use egui_kittest::{Harness, Node};
 use crate::fixture::{self, Cook};
 use crate::ui::Launch;
 use crate::ui::shell::app::App;
-use crate::ui::state::prefs::Store;
+use crate::ui::state::Store;
 
 struct Window {
     harness: Harness<'static, App>,

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 
 use super::Window;
 use crate::fixture::{self, Cook, HARD, KB};
-use crate::ui::state::prefs::Store;
+use crate::ui::state::Store;
 
 #[test]
 fn a_map_outside_the_scanned_folder_is_measured_at_once() {

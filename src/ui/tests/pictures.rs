@@ -4,8 +4,7 @@ use egui::{Key, Modifiers};
 
 use super::Window;
 use crate::fixture::pictures::{self, cooked_textures, uncooked_mesh};
-use crate::ui::state::action::Action;
-use crate::ui::state::picks::Choice;
+use crate::ui::state::{Action, Choice};
 
 impl Window {
     fn thumbnails(&self) -> usize {

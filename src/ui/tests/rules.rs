@@ -7,7 +7,7 @@ use crate::fixture::media::streaming_texture;
 use crate::fixture::{self, Cook, HARD, KB};
 use crate::manage::Edits;
 use crate::name::PrimaryAssetId;
-use crate::ui::state::action::{Action, Command};
+use crate::ui::state::{Action, Command};
 
 /// Arena in chunk 1 and Docks in chunk 2 share M_Stone (10) and T_Stone (400).
 fn chunked() -> Cook {

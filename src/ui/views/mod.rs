@@ -1,7 +1,7 @@
 //! The views, one to a folder, and the trait by which the shell shows them. No view imports another.
 
 mod audit;
-pub(crate) mod compare;
+mod compare;
 mod files;
 mod loader;
 mod overview;
@@ -15,10 +15,7 @@ use lucide_icons::Icon;
 use super::state::action::LoaderCommand;
 use crate::Build;
 use crate::audit::Node;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::extraction::Extraction;
-use crate::ui::state::files_place::FilesPlace;
-use crate::ui::state::place::ViewId;
+use crate::ui::state::{Extraction, FilesPlace, ViewContext, ViewId};
 
 /// Every view, in the order of the tabs.
 pub(crate) const VIEWS: &[Registration] = &[

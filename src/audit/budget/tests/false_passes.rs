@@ -18,7 +18,7 @@ fn status(text: &str, build: &Build) -> Status {
 }
 
 fn open(files: Files) -> Build {
-    fixture::open_files(files, &OpenOptions::default())
+    fixture::opened(files)
 }
 
 /// A cook of one package of 1,000 bytes, staged in a pak together with shaders. Returns the pak's size too.

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Build;
 use crate::audit::checks::cases::{cooked, named};
-use crate::audit::checks::check::{Check, Evidence, Finder};
-use crate::audit::checks::needs;
+use crate::audit::checks::{Check, Evidence, Finder, needs};
 use crate::audit::table::group::chunk_name;
 use crate::manage::Management;
 use crate::registry::PackageId;

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use crate::Build;
 use crate::audit::Measure;
 use crate::audit::checks::cases::cooked;
-use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
-use crate::audit::checks::needs;
-use crate::audit::checks::step::{Step, StepKind, StepPackage};
+use crate::audit::checks::{
+    Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage, needs,
+};
 use crate::audit::table::group::chunk_name;
 use crate::registry::PackageId;
 use crate::size_text::listed;

@@ -2,10 +2,9 @@
 
 use wildmatch::WildMatch;
 
-use crate::audit::checks::check::{Check, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
-use crate::audit::checks::needs;
-use crate::audit::checks::step::{Lines, Step, StepKind};
+use crate::audit::checks::{
+    Check, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind, needs,
+};
 use crate::registry::PackageId;
 
 pub(super) static CHECK: Check = Check {
@@ -86,7 +85,8 @@ fn proposal(
 }
 
 fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
-    let engines = Vec::from_iter(ledger.remaining().filter(|&package| ledger.is_engines(package)));
+    let engines =
+        Vec::from_iter(ledger.remaining().filter(|&package| ledger.is_engine_content(package)));
     OPTIONAL.iter().filter_map(|content| proposal(ledger, &engines, content)).collect()
 }
 

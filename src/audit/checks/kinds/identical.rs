@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use crate::Build;
-use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
-use crate::audit::checks::needs;
-use crate::audit::checks::step::{Step, StepKind, StepPackage};
+use crate::audit::checks::{
+    Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage, needs,
+};
 use crate::audit::contents::Contents;
 use crate::audit::{Node, contents};
 use crate::name::PackageName;
@@ -176,7 +175,7 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let settings = std::cell::LazyCell::new(|| SETTINGS.map(|name| build.registry().tag_key(name)));
     let mut rows = BTreeMap::<bool, Vec<StepPackage>>::new();
     for ((is_certain, _), mut members) in groups {
-        members.retain(|&package| ledger.stays(package) && !ledger.is_engines(package));
+        members.retain(|&package| ledger.stays(package) && !ledger.is_engine_content(package));
         // The one to keep is one that has to stay, or else the one with the most references.
         members.sort_by_cached_key(|&package| {
             let users = build.registry().needed_by(package).count();
@@ -199,17 +198,18 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         }
     }
     let proposal = |(is_certain, rows): (bool, Vec<StepPackage>)| {
-        let (name, title, doubt) = match is_certain {
-            true => (
+        let (name, title, doubt) = if is_certain {
+            (
                 "same-data",
                 "Merge assets that hold the same data",
                 "Their data is the same, byte for byte, but a property may differ.",
-            ),
-            false => (
+            )
+        } else {
+            (
                 "same-source",
                 "Merge assets that were imported from the same file",
                 "Their cooked data was not compared, so look at each pair first.",
-            ),
+            )
         };
         let mut step = Step::new(STEP, name, title.to_owned(), rows);
         step.how =

@@ -2,8 +2,7 @@
 
 use crate::Build;
 use crate::audit::checks::cases::own_textures;
-use crate::audit::checks::check::{Check, Evidence, Finder};
-use crate::audit::checks::needs;
+use crate::audit::checks::{Check, Evidence, Finder, needs};
 use crate::audit::contents;
 use crate::audit::contents::tags;
 use crate::registry::PackageId;

@@ -2,7 +2,7 @@
 
 use crate::Build;
 use crate::audit::checks::cases::named;
-use crate::audit::checks::check::{Check, Evidence, Finder};
+use crate::audit::checks::{Check, Evidence, Finder};
 use crate::audit::links::why::kind_of;
 use crate::audit::{Node, ReferenceKind};
 use crate::format::registry::Version;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Build;
-use crate::audit::checks::check::{Check, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect, is_projects};
-use crate::audit::checks::needs;
-use crate::audit::checks::step::{Lines, Step, StepKind};
+use crate::audit::checks::ledger::is_projects;
+use crate::audit::checks::{
+    Check, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind, needs,
+};
 use crate::name::{PackageName, fold};
 use crate::registry::{Origin, PackageId, edge};
 use crate::size_text::listed;
@@ -195,11 +195,10 @@ fn proposal(ledger: &Ledger<'_>, names: &[&str], plugins: &Plugins<'_>) -> Propo
         _ => "Nothing else in the build refers to this content",
     };
     let described = names.iter().map(|name| describe(ledger, name)).collect::<Vec<_>>().join(" ");
-    let test = match stays_enabled {
-        true => "Cook, and try any part of the game that imports files while it runs.",
-        false => {
-            "A plugin that depends on it keeps it enabled. Open the project, compile, cook and start the game."
-        }
+    let test = if stays_enabled {
+        "Cook, and try any part of the game that imports files while it runs."
+    } else {
+        "A plugin that depends on it keeps it enabled. Open the project, compile, cook and start the game."
     };
     step.risk = format!("{described} {evidence}, but code may still use it. {test}");
     Proposal { step, effect: SideEffect::Uncooks }
@@ -207,7 +206,7 @@ fn proposal(ledger: &Ledger<'_>, names: &[&str], plugins: &Plugins<'_>) -> Propo
 
 fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let mut plugins = Plugins::new();
-    for package in ledger.remaining().filter(|&package| ledger.is_engines(package)) {
+    for package in ledger.remaining().filter(|&package| ledger.is_engine_content(package)) {
         plugins.entry(root_of(ledger, package)).or_default().push(package);
     }
     plugins.retain(|root, _| !fold::is_any(root, &NEVER_PROPOSED));
@@ -216,10 +215,7 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
 
 /// How to leave out the content of one of the engine's plugins, unless nearly every game needs it.
 pub(crate) fn way_to_drop(plugin: &str) -> Option<String> {
-    (!fold::is_any(plugin, &NEVER_PROPOSED)).then(|| match fold::is_any(plugin, &NEEDED_BY_EDITOR) {
-        true => format!("add /{plugin} to DirectoriesToNeverCook, if no imported asset uses it. The editor needs the plugin itself"),
-        false => format!("disable the {plugin} plugin, if the project does not use it"),
-    })
+    (!fold::is_any(plugin, &NEVER_PROPOSED)).then(|| if fold::is_any(plugin, &NEEDED_BY_EDITOR) { format!("add /{plugin} to DirectoriesToNeverCook, if no imported asset uses it. The editor needs the plugin itself") } else { format!("disable the {plugin} plugin, if the project does not use it") })
 }
 
 /// Whether the `.uproject` enables a plugin by name; `None` if none was read.

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::audit::Measure;
-use crate::audit::checks::check::{Check, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
-use crate::audit::checks::step::{Lines, Step, StepKind};
+use crate::audit::checks::{Check, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind};
 
 pub(super) static CHECK: Check =
     Check { fixes: &[Fix { kind: STEP, harm: 60, propose }], ..Check::EMPTY };

@@ -3,12 +3,11 @@
 use rayon::prelude::*;
 
 use crate::audit::checks::cases::own_textures;
-use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
-use crate::audit::checks::step::{Step, StepKind, StepPackage};
-use crate::audit::checks::{folders, needs};
-use crate::audit::contents::figures::main_texture;
-use crate::audit::contents::{TextureSummary, tags};
+use crate::audit::checks::{
+    Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage,
+    folders, needs,
+};
+use crate::audit::contents::{TextureSummary, main_texture, tags};
 use crate::audit::textures::model::{
     RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
 };
@@ -188,7 +187,9 @@ fn candidates<'a>(
 ) -> Vec<TextureModel<'a>> {
     let (build, contents) = (ledger.build, ledger.contents);
     let is_open = |&package: &PackageId| {
-        !ledger.is_engines(package) && !ledger.is_kept(package) && is_texture_asset(build, package)
+        !ledger.is_engine_content(package)
+            && !ledger.is_kept(package)
+            && is_texture_asset(build, package)
     };
     let textures = Vec::from_iter(ledger.remaining().filter(is_open));
     let models: Vec<_> = textures

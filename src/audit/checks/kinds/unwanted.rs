@@ -6,10 +6,10 @@ use foldhash::HashSet;
 
 use crate::audit::Node;
 use crate::audit::checks::cases::{cooked, named};
-use crate::audit::checks::check::{Check, Evidence, Finder, Fix};
-use crate::audit::checks::ledger::{Ledger, Proposal, SideEffect};
-use crate::audit::checks::step::{Lines, Step, StepKind};
-use crate::audit::checks::{folders, needs};
+use crate::audit::checks::{
+    Check, Evidence, Finder, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind, folders,
+    needs,
+};
 use crate::manage::CookRule;
 use crate::mount::ancestors;
 use crate::name::fold;
@@ -174,9 +174,10 @@ fn proposal(
     packages: &[PackageId],
 ) -> Proposal {
     let ([key, name], registry) = (category.words(), ledger.build.registry());
-    let (key, title) = match is_used {
-        true => (format!("{key}-in-use"), format!("Replace the {name} that the game refers to")),
-        false => (key.to_owned(), format!("Take out the unreferenced {name}")),
+    let (key, title) = if is_used {
+        (format!("{key}-in-use"), format!("Replace the {name} that the game refers to"))
+    } else {
+        (key.to_owned(), format!("Take out the unreferenced {name}"))
     };
     let rows = packages.iter().map(|&package| ledger.removal(package)).collect();
     let mut step = Step::new(STEP, &key, title, rows);
@@ -259,7 +260,7 @@ fn note_maps(
 }
 
 fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
-    let own = ledger.remaining().filter(|&package| !ledger.is_engines(package));
+    let own = ledger.remaining().filter(|&package| !ledger.is_engine_content(package));
     let mut found = Vec::from_iter(own.filter_map(|one| Some((one, Category::of(ledger, one)?))));
     if let Some(doubt) = doubt_about_references(ledger) {
         let has_graph = ledger.build.registry().has_graph();

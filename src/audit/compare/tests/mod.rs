@@ -97,7 +97,7 @@ fn a_dlc_lies_over_its_base_game_and_removes_nothing() {
     dlc.add("/Maps/Canyon", "World", 70 * KB).add("/Game/Art/M_Stone", "Material", -1);
     dlc.add("/Game/Art/T_Logo", "Texture2D", 85 * KB).edges("Canyon", HARD, "M_Stone T_Logo");
     let registry = "Saved/Cooked/Windows/Game/Plugins/Maps/Metadata/DevelopmentAssetRegistry.bin";
-    let dlc = fixture::open_files(vec![(registry.to_owned(), dlc.bytes())], &Default::default());
+    let dlc = fixture::opened(vec![(registry.to_owned(), dlc.bytes())]);
 
     let diff = Diff::of(&shooter(), &dlc);
     assert_eq!([diff.added.len(), diff.changed.len(), diff.removed.len()], [1, 1, 0]);

@@ -9,15 +9,11 @@ use crate::format::iostore::write::TocWriter;
 use crate::format::pak::write::PakWriter;
 use crate::format::pak::{self};
 use crate::manage::Mode;
-use crate::{Build, Error, OpenOptions, Progress, fixture};
+use crate::{Build, Error, Progress, fixture};
 
 const BASE: &str = "pakchunk0-Windows.pak";
 const FIRST_PATCH: &str = "pakchunk0-Windows_0_P.pak";
 const MIB: usize = 1 << 20;
-
-fn open(files: Files) -> Build {
-    fixture::open_files(files, &OpenOptions::default())
-}
 
 fn between(old: &Build, new: &Build) -> Patch {
     let progress = &Progress::default();
@@ -63,7 +59,10 @@ fn only_the_files_that_differ_count_and_a_package_is_one_item() {
         ("B.m.ubulk", 1, 400),
         ("Text.locres", 1, 70),
     ];
-    let patch = between(&open(vec![filled(BASE, &old)]), &open(vec![filled(BASE, &new)]));
+    let patch = between(
+        &fixture::opened(vec![filled(BASE, &old)]),
+        &fixture::opened(vec![filled(BASE, &new)]),
+    );
     assert_eq!(
         items(&patch),
         [
@@ -81,7 +80,8 @@ fn only_the_files_that_differ_count_and_a_package_is_one_item() {
 
 #[test]
 fn a_change_that_keeps_the_size_is_listed_though_no_registry_shows_it() {
-    let [old, new] = [1, 2].map(|byte| open(vec![filled(BASE, &[("A.uasset", byte, 10)])]));
+    let [old, new] =
+        [1, 2].map(|byte| fixture::opened(vec![filled(BASE, &[("A.uasset", byte, 10)])]));
     assert!(Diff::of(&old, &new).is_empty());
     let listed = between(&old, &new).listed;
     assert_eq!((&*listed.changed[0].package, listed.changed[0].patch_bytes), ("/Game/A", Some(10)));
@@ -91,7 +91,9 @@ fn a_change_that_keeps_the_size_is_listed_though_no_registry_shows_it() {
 fn each_chunk_that_lacks_a_files_content_gets_it() {
     let in_chunks = |chunks: &[i32], byte| {
         let name = |chunk| format!("pakchunk{chunk}-Windows.pak");
-        open(chunks.iter().map(|chunk| filled(&name(chunk), &[("A.uasset", byte, 10)])).collect())
+        fixture::opened(
+            chunks.iter().map(|chunk| filled(&name(chunk), &[("A.uasset", byte, 10)])).collect(),
+        )
     };
     let old = &in_chunks(&[0, 1], 1);
     let (moved, changed) =
@@ -106,7 +108,7 @@ fn other_compression_is_no_change_of_content() {
     let [old, new] = ["None", "Zlib"].map(|method| {
         let mut writer = PakWriter::new(pak::Version::new(11), method);
         writer.add("Game/Content/Text.locres", &[7; 900]);
-        open(vec![(BASE.to_owned(), writer.finish("../../../"))])
+        fixture::opened(vec![(BASE.to_owned(), writer.finish("../../../"))])
     });
     assert_eq!(between(&old, &new).whole.number(), Some(0));
 }
@@ -117,7 +119,10 @@ fn the_real_patch_is_what_the_old_build_does_not_have_yet() {
     let first = filled(FIRST_PATCH, &[("A.uasset", 2, 11)]);
     let second = filled("pakchunk0-Windows_1_P.pak", &[("B.uasset", 2, 22), ("C.ini", 1, 5)]);
     let second_bytes = second.1.len() as u64;
-    let patch = between(&open(vec![base.clone(), first.clone()]), &open(vec![base, first, second]));
+    let patch = between(
+        &fixture::opened(vec![base.clone(), first.clone()]),
+        &fixture::opened(vec![base, first, second]),
+    );
     let real = patch.real.as_ref().unwrap();
     assert_eq!(real.containers, ["pakchunk0-Windows_1_P.pak"]);
     assert_eq!((real.disk_bytes, real.content_bytes), (second_bytes, 27));
@@ -127,8 +132,10 @@ fn the_real_patch_is_what_the_old_build_does_not_have_yet() {
 
 #[test]
 fn patch_containers_alone_give_a_lower_bound_and_no_blocks() {
-    let old = open(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10), ("B.uasset", 1, 20)])]);
-    let new = open(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10), ("C.uasset", 1, 30)])]);
+    let old =
+        fixture::opened(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10), ("B.uasset", 1, 20)])]);
+    let new =
+        fixture::opened(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10), ("C.uasset", 1, 30)])]);
     let patch = between(&old, &new);
     assert_eq!(
         (patch.whole.number(), patch.whole.cause().is_some(), patch.block_bytes),
@@ -139,9 +146,11 @@ fn patch_containers_alone_give_a_lower_bound_and_no_blocks() {
 
 #[test]
 fn a_file_is_not_new_just_because_the_old_base_is_not_at_hand() {
-    let old = open(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10)])]);
-    let patch =
-        between(&old, &open(vec![filled(BASE, &[("A.uasset", 2, 10), ("B.uasset", 1, 999)])]));
+    let old = fixture::opened(vec![filled(FIRST_PATCH, &[("A.uasset", 1, 10)])]);
+    let patch = between(
+        &old,
+        &fixture::opened(vec![filled(BASE, &[("A.uasset", 2, 10), ("B.uasset", 1, 999)])]),
+    );
     assert_eq!((patch.whole.number(), patch.whole.cause().is_some()), (Some(10), true));
     assert_eq!(patch.uncounted, ["/Game/B"]);
     assert_eq!(patch.listed.added[0].patch_bytes, None);
@@ -153,7 +162,7 @@ fn a_utoc_without_its_ucas_gives_the_whole_patch_but_no_blocks() {
     let [old, new] = [1, 2].map(|byte| {
         let mut files = store("pakchunk0-Windows", &[("A", byte, 100), ("B", 1, 3000)]);
         files.retain(|(name, _)| !name.ends_with(".ucas"));
-        open(files)
+        fixture::opened(files)
     });
     let patch = between(&old, &new);
     assert_eq!(items(&patch), [("/Game/A", PatchCause::ChangedPackages, 100)]);
@@ -169,7 +178,7 @@ fn encrypted_files_that_no_hash_can_tell_apart_are_left_out_and_said_to_be() {
         writer.encryption = Some(pak::write::Encryption { key, counter_mode: false, index: false });
         writer.add("Game/Content/Same.bin", &[9; 64]).add("Game/Content/Unsure.bin", &[byte; 64]);
         writer.add("Game/Content/Longer.bin", &vec![0; 32 * usize::from(byte)]);
-        open(vec![(BASE.to_owned(), writer.finish("../../../"))])
+        fixture::opened(vec![(BASE.to_owned(), writer.finish("../../../"))])
     });
     let patch = between(&old, &new);
     assert_eq!(items(&patch), [("Game/Content/Longer.bin", PatchCause::OtherFiles, 64)]);
@@ -184,8 +193,8 @@ fn encrypted_files_that_no_hash_can_tell_apart_are_left_out_and_said_to_be() {
 fn a_locked_container_of_the_old_build_makes_nothing_new() {
     let secret = [("Game/Content/B.uasset", vec![1; 500])];
     let (base, second) = (filled(BASE, &[("A.uasset", 1, 10)]), "pakchunk1-Windows.pak");
-    let old = open(vec![base.clone(), fixture::sealed_pak(second, &secret)]);
-    let patch = between(&old, &open(vec![base, pak(second, &secret)]));
+    let old = fixture::opened(vec![base.clone(), fixture::sealed_pak(second, &secret)]);
+    let patch = between(&old, &fixture::opened(vec![base, pak(second, &secret)]));
     assert_eq!(
         (patch.whole.number(), patch.whole.cause().is_some(), patch.block_bytes),
         (Some(0), true, None)
@@ -231,18 +240,19 @@ fn a_change_in_place_costs_its_blocks_and_an_insertion_all_that_follow() {
     let mut noise = vec![0; 3 * MIB + MIB / 2];
     fastrand::Rng::with_seed(1).fill(&mut noise);
     let packed = |first: &[u8]| pak(BASE, &[("Game/A.bin", first), ("Game/B.bin", &noise)]);
-    let old = &open(vec![packed(&[1; 100])]);
-    let in_place = between(old, &open(vec![packed(&[2; 100])]));
+    let old = &fixture::opened(vec![packed(&[1; 100])]);
+    let in_place = between(old, &fixture::opened(vec![packed(&[2; 100])]));
     assert_eq!((in_place.whole.number(), in_place.block_bytes), (Some(100), Some(MIB as u64)));
     let longer = packed(&[1; 101]);
     let pak_bytes = longer.1.len() as u64;
-    let shifted = between(old, &open(vec![longer]));
+    let shifted = between(old, &fixture::opened(vec![longer]));
     assert_eq!((shifted.whole.number(), shifted.block_bytes), (Some(101), Some(pak_bytes)));
 }
 
 #[test]
 fn cancelling_stops_both_steps() {
-    let [old, new] = [1, 2].map(|byte| open(vec![filled(BASE, &[("A.uasset", byte, 10)])]));
+    let [old, new] =
+        [1, 2].map(|byte| fixture::opened(vec![filled(BASE, &[("A.uasset", byte, 10)])]));
     let (patch, cancelled) =
         (Patch::of(&old, &new, &Progress::default()).unwrap(), Progress::default());
     cancelled.cancel();
@@ -270,7 +280,7 @@ fn stage(layout: &Layout) -> Build {
         let files: Vec<_> = files.map(|(&(_, path), &(byte, size))| (path, byte, size)).collect();
         filled(&format!("pakchunk{chunk}-Windows.pak"), &files)
     };
-    open((0..3).map(chunk_pak).collect())
+    fixture::opened((0..3).map(chunk_pak).collect())
 }
 
 #[test]
@@ -302,7 +312,7 @@ fn a_changed_program_counts_whole_and_an_unchanged_movie_not_at_all() {
     let old = fixture::game::game(1, 0, fixture::game::Layout::StagedPaks);
     let mut new = old.clone();
     new.iter_mut().find(|(path, _)| path.ends_with("Game.exe")).unwrap().1[900] ^= 1;
-    let patch = between(&open(old), &open(new));
+    let patch = between(&fixture::opened(old), &fixture::opened(new));
     assert_eq!(items(&patch), [("Game/Binaries/Win64/Game.exe", PatchCause::LooseFiles, 1000)]);
     assert_eq!((patch.whole.exact(), patch.block_bytes), (Some(1000), Some(1000)));
 }

@@ -3,13 +3,8 @@
 use crate::audit::contents::PixelFormat;
 use crate::audit::contents::pictures::thumbnail;
 use crate::fixture::pictures::{cooked_textures, uncooked_mesh};
-use crate::fixture::{self, Files};
 use crate::picture::{self, Picture, PictureOptions};
-use crate::{Build, OpenOptions, Progress};
-
-fn open(files: Files) -> Build {
-    fixture::open_files(files, &OpenOptions::default())
-}
+use crate::{Build, Progress, fixture};
 
 /// Its width and its first pixel.
 fn gist(picture: Picture) -> (u32, [u8; 4]) {
@@ -25,7 +20,7 @@ const USUAL: PictureOptions = PictureOptions { texture: None, mip: None, layer: 
 
 #[test]
 fn the_options_choose_the_texture_the_mip_and_the_layer() {
-    let build = &open(cooked_textures(256));
+    let build = &fixture::opened(cooked_textures(256));
     assert_eq!(ask(build, "T_Steps", USUAL), Ok((256, [0, 0, 0, 200])));
     assert_eq!(
         ask(build, "T_Steps", PictureOptions { mip: Some(5), ..USUAL }),
@@ -48,7 +43,7 @@ fn the_options_choose_the_texture_the_mip_and_the_layer() {
 
 #[test]
 fn a_thumbnail_comes_from_the_smallest_mip_that_will_do() {
-    let build = open(cooked_textures(256));
+    let build = fixture::opened(cooked_textures(256));
     let steps = build.registry().find("/Game/T_Steps").unwrap();
     let thumbnail =
         |side| gist(thumbnail(&build, steps, side, &Progress::default()).unwrap().unwrap());
@@ -61,7 +56,7 @@ fn a_thumbnail_comes_from_the_smallest_mip_that_will_do() {
 fn without_its_bulk_file_a_texture_gives_its_largest_inline_mip() {
     let mut files = cooked_textures(256);
     files.retain(|(path, _)| !path.ends_with(".ubulk"));
-    let build = &open(files);
+    let build = &fixture::opened(files);
     assert_eq!(ask(build, "T_Steps", USUAL), Ok((64, [2, 0, 0, 200])));
     let error = ask(build, "T_Steps", PictureOptions { mip: Some(0), ..USUAL }).unwrap_err();
     assert!(error.contains("its .ubulk is not in this build"), "{error}");
@@ -71,7 +66,7 @@ fn without_its_bulk_file_a_texture_gives_its_largest_inline_mip() {
 fn the_editors_thumbnail_serves_a_cook_and_an_uncooked_project() {
     let uncooked = vec![("Game.uproject".to_owned(), b"{}".to_vec()), uncooked_mesh()];
     for files in [[cooked_textures(8), vec![uncooked_mesh()]].concat(), uncooked] {
-        let build = &open(files);
+        let build = &fixture::opened(files);
         assert_eq!(ask(build, "SM_Box", USUAL), Ok((8, [20, 100, 200, 255])));
         let error = ask(build, "SM_Box", PictureOptions { mip: Some(0), ..USUAL }).unwrap_err();
         assert!(error.contains("no texture, mip or layer to choose"), "{error}");

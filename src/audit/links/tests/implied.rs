@@ -191,7 +191,7 @@ fn an_uncooked_map_leads_through_its_external_actors_to_what_they_place() {
         uncooked(ACTOR, "StaticMeshActor", &["editor /Game/Ramp", "editor /Game/Maps/Open"]),
         uncooked("/Game/Ramp", "StaticMesh", &[]),
     ];
-    let build = fixture::open_files(files, &OpenOptions::default());
+    let build = fixture::opened(files);
     assert_eq!(
         chain(&build, "Ramp"),
         [

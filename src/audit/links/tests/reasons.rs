@@ -154,7 +154,7 @@ fn a_snapshot_keeps_no_secret_and_no_home_folder_with_or_without_config() {
     for has_config in [true, false] {
         let mut files = project().files("Windows");
         files.retain(|(path, _)| has_config || !path.starts_with("Config"));
-        let build = fixture::open_files(files, &Default::default());
+        let build = fixture::opened(files);
         let stored = String::from_utf8_lossy(&encoded_sections(&build, "Game").unwrap().concat())
             .into_owned();
         assert!(stored.contains("DefaultBloomKernelTextureName"));

@@ -184,7 +184,7 @@ fn a_primary_assets_shipped_size_covers_all_that_it_manages() {
 #[test]
 fn a_game_in_a_zip_has_the_install_size_of_its_folder_whatever_lies_beside_it() {
     let files = fixture::game::game(1, 0, fixture::game::Layout::StagedPaks);
-    let unpacked = size(&fixture::open_files(files.clone(), &OpenOptions::default())).install;
+    let unpacked = size(&fixture::opened(files.clone())).install;
     assert!(unpacked.exact().is_some());
     let others = [
         ("Saved/Logs/Game.log".to_owned(), vec![1; 9000]),

@@ -4,8 +4,7 @@ use crate::Progress;
 use crate::audit::size::tree::SizeTree;
 use crate::audit::*;
 use crate::fixture::builds::*;
-use crate::report::groups::GroupsAnswer;
-use crate::report::{Answer, Format};
+use crate::report::{Answer, Format, GroupsAnswer};
 
 #[test]
 fn every_figure_is_a_column_that_parses_from_its_key() {

@@ -1,8 +1,8 @@
 //! Moves the columns that have nothing to show to the right, and gives their room to long names.
 
 use crate::audit::{Cell, Cells, Column, Query, Table};
-use crate::ui::kit::job::Job;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::Job;
+use crate::ui::state::ViewContext;
 use crate::{Build, Progress};
 
 /// A longer table is not read through for this.

@@ -3,11 +3,8 @@
 use egui::{Key, Modifiers, Ui};
 
 use crate::audit::Node;
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::widgets;
-use crate::ui::state::action::Command;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::selection::Selection;
+use crate::ui::kit::{Scroll, widgets};
+use crate::ui::state::{Command, Selection, ViewContext};
 
 #[derive(Default)]
 pub(super) struct Cursor {

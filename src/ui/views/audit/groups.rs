@@ -1,13 +1,13 @@
 //! The table's rows in groups, each under a line with its subtotals.
 
-use egui::{Align, Layout, RichText, Role, WidgetInfo};
+use egui::{RichText, Role, WidgetInfo};
 use egui_extras::TableRow;
 use lucide_icons::Icon;
 
 use crate::audit::table::shipped::SHIPPED;
 use crate::audit::{Cells, Column, Group, Measure, Node, Query, Source, Table};
-use crate::report::number::{self, Unit, counted};
-use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::report::{Unit, counted, number};
+use crate::ui::kit::{foreign, glyph, widgets};
 use crate::{Build, Progress};
 
 /// A line of the table.
@@ -99,9 +99,7 @@ pub(super) fn draw_heading(
             if let Some(measure) = measure.filter(|&measure| group.sum(measure).is_some()) {
                 let sum = group.sum(measure).unwrap_or_default();
                 let text = RichText::new(number::marked(sum, |bytes| unit.format(bytes))).strong();
-                let label = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    widgets::line(ui, text)
-                });
+                let label = widgets::at_right(ui, |ui| widgets::line(ui, text));
                 if let Some(status) = number::status_text(sum) {
                     label.inner.on_hover_text(status);
                 }

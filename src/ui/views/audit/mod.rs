@@ -22,13 +22,9 @@ use lucide_icons::Icon;
 use super::View;
 use crate::audit::table::shipped::SHIPPED;
 use crate::audit::{Column, Measure, Node, Source};
-use crate::report::number::{counted, grouped};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::widgets;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped};
+use crate::ui::kit::{Job, Scroll, widgets};
+use crate::ui::state::{Action, Command, ViewContext, command_button};
 
 #[derive(Default)]
 pub(super) struct AuditView {

@@ -5,12 +5,9 @@ use egui::{Panel, RichText, Ui};
 use crate::audit::links::uncooked;
 use crate::audit::links::uncooked::Uncooked;
 use crate::name::PackageName;
-use crate::report::number::{counted, grouped};
-use crate::report::{uncooked_caveat, uncooked_text};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::kit::{facts, theme};
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped, uncooked_caveat, uncooked_text};
+use crate::ui::kit::{Job, facts, foreign, theme, widgets};
+use crate::ui::state::ViewContext;
 use crate::{Build, Progress, Result};
 
 const MAX_LISTED: usize = 5;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::listing::Listing;
 use crate::audit::{Column, Ranking};
-use crate::ui::kit::job::Job;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::Job;
+use crate::ui::state::ViewContext;
 
 /// A smaller table sorts by any column within a frame or two.
 const LARGE: usize = 100_000;

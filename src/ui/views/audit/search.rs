@@ -6,12 +6,9 @@ use lucide_icons::Icon;
 use super::listing::Listing;
 use crate::audit::{Source, search_examples};
 use crate::name::PackageName;
-use crate::report::number::{counted, grouped};
-use crate::report::text;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped, text};
+use crate::ui::kit::{glyph, palette, theme, widgets};
+use crate::ui::state::{Action, ViewContext};
 
 /// Earlier steps are summed up, so that the chips never push the table away.
 const MAX_CHIPS: usize = 8;
@@ -34,9 +31,7 @@ impl Search {
         let strip = Frame::NONE.inner_margin(Margin::symmetric(theme::GUTTER, 7)).show(ui, |ui| {
             let entered = ui.horizontal_wrapped(|ui| {
                 let entered = self.field(ui, &mut shared.place.query.filter);
-                let help = ui
-                    .add(Button::new(glyph(Icon::CircleQuestionMark)).frame_when_inactive(false))
-                    .accessible_name("Search help");
+                let help = widgets::icon_button(ui, Icon::CircleQuestionMark, "Search help");
                 widgets::popup(&help.on_hover_text("What can be searched for"), syntax_help);
                 chips(ui, shared, listing);
                 entered
@@ -75,9 +70,6 @@ impl Search {
             field.request_focus();
         }
         let pressed = |key| ui.input(|input| input.key_pressed(key));
-        if field.changed() {
-            ui.ctx().request_repaint();
-        }
         let entered = field.has_focus() && pressed(Key::ArrowDown)
             || field.lost_focus() && pressed(Key::Enter);
         if entered {

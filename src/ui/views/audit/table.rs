@@ -13,16 +13,10 @@ use super::listing::Listing;
 use super::thumbnail;
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape, Source};
-use crate::report::number::{self, Unit, grouped};
-use crate::report::{cell_text, column_title};
+use crate::report::{Unit, cell_text, column_title, grouped, number};
 use crate::ui::kit::grid::{self, Grid};
-use crate::ui::kit::scroll::Scroll;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
-use crate::ui::state::place::ViewId;
+use crate::ui::kit::{Scroll, palette, widgets};
+use crate::ui::state::{Action, Command, ViewContext, node_menu};
 
 const MAX_REMEMBERED: usize = 1000;
 
@@ -85,7 +79,6 @@ impl Rows<'_> {
                         if !is_open {
                             unfolded.push(group.name.clone());
                         }
-                        shared.actions.push(Action::Show(ViewId::AUDIT));
                     }
                 }
             });

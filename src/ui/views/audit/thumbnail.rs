@@ -3,9 +3,8 @@
 use egui::{Rect, Sense, Ui, Vec2};
 
 use crate::audit::Node;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::{pictures, widgets};
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::{palette, pictures, widgets};
+use crate::ui::state::ViewContext;
 
 const SIDE: f32 = 20.0;
 const HOVER_SIDE: f32 = 192.0;

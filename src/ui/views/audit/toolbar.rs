@@ -1,21 +1,16 @@
 //! The Audit view's buttons: adding and removing rows, choosing columns, exporting.
 
-use egui::{Align, Layout, Ui};
+use egui::Ui;
 use lucide_icons::Icon;
 
 use super::listing::Listing;
 use super::picker::{Choice, Picker};
 use crate::audit::table::facets::Facet;
 use crate::audit::{Column, GroupBy, Query, Source};
-use crate::report::column_title;
-use crate::report::number::{self, counted, grouped};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
+use crate::report::{column_title, counted, grouped, number};
 use crate::ui::kit::widgets::{self, dropdown};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::{command_button, command_item};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::ui::kit::{Job, palette};
+use crate::ui::state::{Action, Command, ViewContext, command_button, command_item, node_menu};
 
 /// Below this width the buttons wrap, instead of standing at both ends.
 const ONE_LINE_WIDTH: f32 = 1240.0;
@@ -115,7 +110,7 @@ impl Toolbar {
                 grouping(ui, shared);
             };
             if fits {
-                ui.with_layout(Layout::right_to_left(Align::Center), outputs);
+                widgets::at_right(ui, outputs);
             } else {
                 outputs(ui);
             }

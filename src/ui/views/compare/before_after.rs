@@ -4,10 +4,8 @@ use egui::{Ui, Vec2};
 
 use crate::audit::contents::pictures::is_texture;
 use crate::picture::PictureOptions;
-use crate::ui::kit::facts::note;
-use crate::ui::kit::widgets;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::preview::{Preview, Question};
+use crate::ui::kit::{note, widgets};
+use crate::ui::state::{Preview, Question, ViewContext};
 
 #[derive(Default)]
 pub(super) struct BeforeAfter {

@@ -7,10 +7,8 @@ use crate::audit::contents::ChangedPart;
 use crate::audit::contents::changes::changes;
 use crate::registry::PackageId;
 use crate::report::changed_part_text;
-use crate::ui::kit::facts::{and_more, fact, note};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::{Job, and_more, fact, note, widgets};
+use crate::ui::state::ViewContext;
 
 const MAX_LISTED: usize = 7;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Build;
 use crate::audit::{self, Diff, Patch};
-use crate::ui::kit::job::{Job, Workers};
+use crate::ui::kit::{Job, Workers};
 
 pub(super) struct Comparison {
     builds: [Arc<Build>; 2],

@@ -3,21 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
+use egui::{Button, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::history_chart;
 use crate::audit::Budget;
 use crate::history::stack::{OTHERS, Stack, StackBy};
 use crate::history::{AssetHistory, History, HistoryBuild};
-use crate::report::number::{counted, marked_size, signed};
-use crate::report::{change, date_text, first_shipped_text};
-use crate::ui::kit::facts;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::report::{change, counted, date_text, first_shipped_text, marked_size, signed};
+use crate::ui::kit::{Job, facts, foreign, glyph, palette, widgets};
+use crate::ui::state::{Action, ViewContext};
 use crate::{Cause, Value};
 
 const LEGEND_WIDTH: f32 = 190.0;
@@ -108,10 +103,8 @@ impl HistoryPanel {
                 });
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let close = ui
-                .add(Button::new(glyph(Icon::X)).frame_when_inactive(false))
-                .accessible_name("Close the history");
+        widgets::at_right(ui, |ui| {
+            let close = widgets::icon_button(ui, Icon::X, "Close the history");
             shared.actions.extend(
                 close
                     .on_hover_text("Close the history")
@@ -122,7 +115,6 @@ impl HistoryPanel {
                 Some([old, new]) => {
                     if widgets::button(ui, Icon::Undo2, "Back to the open build", true).clicked() {
                         self.jump = None;
-                        ui.ctx().request_repaint();
                     }
                     widgets::line(
                         ui,
@@ -151,7 +143,6 @@ impl HistoryPanel {
             if let Some(at) = hovered {
                 if response.clicked() && at > 0 {
                     self.jump = Some(at);
-                    ui.ctx().request_repaint();
                 }
                 response.on_hover_ui_at_pointer(|ui| describe(ui, history, stack, at));
             }
@@ -179,7 +170,7 @@ impl HistoryPanel {
                 {
                     response.on_hover_ui_at_pointer(|ui| describe(ui, history, stack, at));
                 }
-                ui.add(Label::new(foreign(&first_shipped_text(history, asset))).wrap());
+                widgets::wrapped(ui, foreign(&first_shipped_text(history, asset)));
             }
             None if self.asset.progress().is_some() => facts::note(ui, "Opening each snapshot…"),
             None if self.asset.is_stopped() => {

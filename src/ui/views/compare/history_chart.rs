@@ -1,11 +1,11 @@
 //! Draws a history as stacked columns.
 
 use egui::{Align2, Color32, Rect, Response, Role, Sense, Ui, WidgetInfo};
-use egui_plot::{AxisHints, Bar, BarChart, GridMark, HLine, Line, Plot, PlotPoint, Span, Text};
+use egui_plot::{AxisHints, Bar, BarChart, GridMark, HLine, Line, PlotPoint, Span, Text};
 
 use crate::history::stack::Stack;
 use crate::report::{number, text};
-use crate::ui::kit::theme::{self, palette};
+use crate::ui::kit::{palette, theme, widgets};
 
 /// The least room for the label under a column.
 const LABEL_WIDTH: f32 = 110.0;
@@ -32,23 +32,8 @@ pub(super) fn show(
     };
     let label =
         |at: GridMark, _: &_| text::shortened(&stack.columns[at.value as usize].0, 12).into_owned();
-    let plot = Plot::new(("history", stack.layers.first()))
-        .width(size.x)
-        .height(size.y)
-        .min_size(size)
-        .sense(Sense::CLICK)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_drag(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
-        .allow_double_click_reset(false)
-        .show_x(false)
-        .show_y(false)
-        .show_background(false)
+    let plot = widgets::still_plot(ui, ("history", stack.layers.first()), size)
         .show_grid([false, true])
-        .grid_color(palette.line)
-        .grid_spacing(0.0..=1.0)
         .custom_x_axes(vec![small(AxisHints::new_x()).formatter(label)])
         .custom_y_axes(vec![
             small(AxisHints::new_y()).formatter(|at, _| number::size(at.value as u64)),

@@ -5,13 +5,9 @@ use egui::{Button, RichText, Role, Ui};
 use super::{KINDS, Narrowing, by_kind};
 use crate::audit::{Diff, Facet, Node};
 use crate::name::PackageName;
-use crate::report::number::{signed, size_or_dash};
-use crate::report::{addition_text, move_text};
-use crate::ui::kit::table::{Heading, Table};
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::report::{addition_text, move_text, signed, size_or_dash};
+use crate::ui::kit::{Heading, Table, foreign, palette, theme, widgets};
+use crate::ui::state::{ViewContext, node_menu};
 
 /// `of` gives a row's change and its part of the patch.
 fn sizes<'a>(of: impl Fn(usize) -> (Option<i64>, Option<u64>) + Copy + 'a) -> [Heading<'a>; 2] {
@@ -34,7 +30,6 @@ pub(super) fn subtotals(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, tab
                 {
                     (narrowing.facet, narrowing.group) = (facet, None);
                     table.restart(None);
-                    ui.ctx().request_repaint();
                 }
             }
         });
@@ -57,7 +52,6 @@ pub(super) fn subtotals(ui: &mut Ui, diff: &Diff, narrowing: &mut Narrowing, tab
         row.measure(size_or_dash(subtotal.patch_bytes), subtotal.patch_bytes, largest);
         if row.response().clicked() {
             narrowing.group = (!is_picked).then(|| subtotal.name.clone());
-            row.response().ctx.request_repaint();
         }
     });
 }

@@ -7,7 +7,7 @@ mod history;
 mod history_chart;
 mod lists;
 mod patch_lists;
-pub(crate) mod totals;
+mod totals;
 
 use std::cell::RefCell;
 
@@ -17,13 +17,9 @@ use egui::{Button, Panel, RichText, Ui};
 use super::{Details, View};
 use crate::audit::{Diff, Difference, Facet, PatchCause};
 use crate::history::HistoryBuild;
-use crate::report::number::{counted, grouped};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::table::Table;
-use crate::ui::kit::{theme, widgets};
-use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::{command_button, save_buttons};
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped};
+use crate::ui::kit::{Job, Table, theme, widgets};
+use crate::ui::state::{Command, ViewContext, command_button, save_buttons};
 
 const KINDS: [&str; 4] = ["Added", "Removed", "Changed", "Moved"];
 /// The width from which both lists have room for all their columns.
@@ -110,7 +106,6 @@ fn page_tabs(ui: &mut Ui, current: &mut Page, has_real_patch: bool) {
             let tab = ui.add(Button::selectable(*current == page, title));
             if tab.accessible_name(format!("Page {title}")).clicked() {
                 *current = page;
-                ui.ctx().request_repaint();
             }
         }
     });
@@ -223,7 +218,6 @@ impl View for CompareView {
                 )));
                 if switch.accessible_name(format!("{name}: {}", list.len())).clicked() {
                     *is_hidden ^= true;
-                    ui.ctx().request_repaint();
                 }
             }
             if ui.available_width() > 290.0 {
@@ -275,7 +269,6 @@ impl View for CompareView {
         Panel::top("totals").frame(theme::bar(ui, 8)).resizable(false).show(ui, |ui| {
             if let Some(cause) = ui.scope(|ui| totals::show(ui, comparison, shared.workers)).inner {
                 (self.page, self.cause) = (Page::Causes, Some(cause));
-                ui.ctx().request_repaint();
             }
             let has_real_patch = comparison.patch().is_some_and(|patch| patch.real.is_some());
             ui.add_space(4.0);

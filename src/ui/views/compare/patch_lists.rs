@@ -7,11 +7,8 @@ use crate::audit::{Node, Patch, PatchCause, PatchItem, PatchPart, RealPatch};
 use crate::mount::path;
 use crate::name::PackageName;
 use crate::report::{beside_real, number, patch_share};
-use crate::ui::kit::table::{Heading, Row, Table};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::ui::kit::{Heading, Row, Table, foreign, palette, widgets};
+use crate::ui::state::{ViewContext, node_menu};
 
 /// A place among the patch's items, and that item's bytes of the cause that is listed.
 pub(super) type ItemRow = (usize, u64);
@@ -53,7 +50,6 @@ pub(super) fn causes(
         row.text(patch_share(patch, bytes));
         if row.response().clicked() {
             *picked = Some(cause).filter(|_| *picked != Some(cause));
-            row.response().ctx.request_repaint();
         }
     });
 }

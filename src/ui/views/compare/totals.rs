@@ -7,11 +7,8 @@ use lucide_icons::Icon;
 
 use super::comparison::Comparison;
 use crate::audit::{Patch, PatchBasis, PatchCause};
-use crate::report::number::{self, counted, signed};
-use crate::report::{patch_share, patch_text};
-use crate::ui::kit::job::{Job, Workers};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign, glyph};
+use crate::report::{counted, number, patch_share, patch_text, signed};
+use crate::ui::kit::{Job, Workers, foreign, glyph, palette, widgets};
 
 const MIN_HEIGHT_TO_WRAP: f32 = 720.0;
 const SWATCH: Vec2 = Vec2::splat(9.0);

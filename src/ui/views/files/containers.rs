@@ -4,13 +4,9 @@ use egui::{Checkbox, RichText, Role, Sense, Ui, vec2};
 
 use super::model::Model;
 use crate::mount::ByteSplit;
-use crate::report::number::{self, grouped};
-use crate::ui::kit::table::{Heading, Table};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::session::MountEdit;
+use crate::report::{grouped, number};
+use crate::ui::kit::{Heading, Table, foreign, palette, widgets};
+use crate::ui::state::{Action, MountEdit, ViewContext};
 
 pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, table: &mut Table) {
     let on = |row: usize| &model.containers[row];
@@ -97,7 +93,6 @@ pub(super) fn show(ui: &mut Ui, shared: &mut ViewContext<'_>, model: &Model, tab
             (shared.files.container, shared.files.picked) =
                 ((!is_picked).then(|| mount.path().to_owned()), None);
             widgets::release_keyboard(&response.ctx);
-            response.ctx.request_repaint();
         }
     });
 }

@@ -1,18 +1,15 @@
 //! The details panel of the Files view: a file, a folder, a container, or all that is mounted.
 
-use egui::{Label, RichText, Ui};
+use egui::{RichText, Ui};
 
 use super::containers::split_bar;
 use super::model::{Container, Item, Model, Tree};
 use super::tree::package_of;
 use crate::mount::{ByteSplit, File, ListedFile, path};
-use crate::report::number::{self, counted, grouped};
-use crate::ui::kit::facts::{self, and_more, fact, section, title};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::{command_button, command_icon};
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped, number};
+use crate::ui::kit::facts::title;
+use crate::ui::kit::{and_more, fact, facts, foreign, palette, section, widgets};
+use crate::ui::state::{Command, ViewContext, command_button, command_icon};
 
 /// A game can have hundreds of plugins; `cookscope mounts` lists them all.
 const MAX_ROOTS: usize = 40;
@@ -116,7 +113,7 @@ fn copies(ui: &mut Ui, file: ListedFile<'_>) {
     let copy = |ui: &mut Ui, heading: &str, copy: File<'_>| {
         section(ui, heading);
         if let Some(mount) = copy.mount() {
-            ui.add(Label::new(foreign(mount.name())).wrap());
+            widgets::wrapped(ui, foreign(mount.name()));
             fact(ui, "Order", &mount.order().to_string());
         }
         size(ui, "Size", copy.size());
@@ -130,7 +127,7 @@ fn copies(ui: &mut Ui, file: ListedFile<'_>) {
     file.winner().into_iter().for_each(|winner| copy(ui, "Read from", winner));
     for mount in file.deleted_by() {
         section(ui, "Delete record");
-        ui.add(Label::new(foreign(mount.name())).wrap());
+        widgets::wrapped(ui, foreign(mount.name()));
     }
     file.overridden().for_each(|other| copy(ui, "Ships, but is not read", other));
 }

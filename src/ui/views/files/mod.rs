@@ -7,24 +7,18 @@ mod tree;
 
 use std::sync::Arc;
 
-use egui::{Align, Button, Layout, Panel, RichText, Ui};
+use egui::{Button, Panel, Ui};
 use lucide_icons::Icon;
 use model::{Model, Tree};
 
 use super::{Details, View};
 use crate::OpenOptions;
 use crate::mount::MountPolicy;
-use crate::report::number::{self, counted};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::table::Table;
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::kit::{facts, grid, theme};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::extraction::Extraction;
-use crate::ui::state::files_place::FilesPlace;
-use crate::ui::state::session::MountEdit;
+use crate::report::{counted, number};
+use crate::ui::kit::{Job, Table, facts, glyph, grid, theme, widgets};
+use crate::ui::state::{
+    Action, Command, Extraction, FilesPlace, MountEdit, ViewContext, command_button,
+};
 
 /// More containers than this scroll.
 const MAX_CONTAINER_ROWS: usize = 7;
@@ -84,12 +78,11 @@ impl View for FilesView {
             );
             if search.changed() {
                 shared.files.toggled.clear();
-                ui.ctx().request_repaint();
             }
             command_button(ui, Command::Mount, true, shared.actions);
             command_button(ui, Command::Extract, !self.rows.is_empty(), shared.actions);
             command_button(ui, Command::AddKey, true, shared.actions);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 let console = ui
                     .add(Button::selectable(
                         shared.files.console.is_open,
@@ -190,7 +183,7 @@ fn policy_menu(ui: &mut Ui, shared: &mut ViewContext<'_>) {
                     shared.actions.push(Action::SetOptions(options.into()));
                     ui.close();
                 }
-                ui.add(egui::Label::new(RichText::new(help).small().weak()).wrap());
+                facts::note(ui, help);
             }
         },
     );

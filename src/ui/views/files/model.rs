@@ -9,7 +9,7 @@ use super::Extraction;
 use crate::mount::tree::{self, Folder, Sizes};
 use crate::mount::{self, ByteSplit, ListedFile, Listing, Mount, MountEngine};
 use crate::name::fold;
-use crate::report::number::{self, counted};
+use crate::report::{counted, number};
 
 pub(super) struct Container {
     pub mount: Mount,

@@ -7,14 +7,9 @@ use lucide_icons::Icon;
 use super::model::{Item, Tree};
 use crate::audit::Node;
 use crate::mount::{File, ListedFile, Mount, path};
-use crate::report::number::{counted, grouped};
-use crate::ui::kit::table;
-use crate::ui::kit::table::{Heading, Table};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::command_item;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, grouped};
+use crate::ui::kit::{Heading, Table, foreign, glyph, palette, table, widgets};
+use crate::ui::state::{Command, ViewContext, command_item};
 
 const INDENT: f32 = 14.0;
 /// Deeper rows are indented no further, so that their names stay in sight.
@@ -158,7 +153,6 @@ pub(super) fn show(
     if let Some(item) = pick {
         shared.files.picked = Some(tree.path(item));
         shared.selection.set(package_of(shared, tree, item).as_slice(), None);
-        ui.ctx().request_repaint();
     }
     if let Some(item @ Item::Folder(_)) = toggle {
         if !shared.files.toggled.remove(&tree.path(item)) {
@@ -166,7 +160,6 @@ pub(super) fn show(
         }
         *rows = self::rows(tree, &shared.files.toggled);
         table.refresh();
-        ui.ctx().request_repaint();
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is in memory, and why the selected package is.
 
-use egui::{Label, Panel, ScrollArea, Ui};
+use egui::{Panel, ScrollArea, Ui};
 
 use super::Picture;
 use crate::audit::Node;
@@ -9,12 +9,8 @@ use crate::loader::Holdings;
 use crate::name::PackageName;
 use crate::registry::PackageId;
 use crate::report::handle_name;
-use crate::ui::kit::facts;
-use crate::ui::kit::facts::and_more;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::memory_table;
+use crate::ui::kit::{Job, and_more, facts, foreign, widgets};
+use crate::ui::state::{ViewContext, memory_table};
 
 const MAX_HOLDERS: usize = 20;
 
@@ -79,7 +75,7 @@ impl Ways {
                 for (handle, way) in found {
                     let name = handle.map_or("", |handle| handle_name(&holdings.handles[handle].0));
                     widgets::line(ui, foreign(name));
-                    ui.add(Label::new(foreign(&way_text(holdings, way)).small().weak()).wrap());
+                    facts::note(ui, &way_text(holdings, way));
                 }
                 and_more(ui, holdings.totals.holder_counts[at], MAX_HOLDERS);
                 if let Some(container) = container {

@@ -5,14 +5,9 @@ use egui::{RichText, Role, Ui};
 use super::Picture;
 use crate::audit::Node;
 use crate::name::{PackageName, fold};
-use crate::report::number::{Unit, counted, grouped};
-use crate::report::{handle_name, holders_text};
-use crate::ui::kit::table::{Heading, Row, Table};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::{Command, LoaderCommand};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::report::{Unit, counted, grouped, handle_name, holders_text};
+use crate::ui::kit::{Heading, Row, Table, foreign, palette, widgets};
+use crate::ui::state::{Command, LoaderCommand, ViewContext, node_menu};
 
 fn size(row: &mut Row<'_, '_>, bytes: Option<u64>, largest: Option<u64>, unit: Unit) {
     row.measure(

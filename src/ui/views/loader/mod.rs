@@ -19,16 +19,9 @@ use crate::audit::memory::{Memory, load_simulation};
 use crate::loader::Holdings;
 use crate::name::PrimaryAssetId;
 use crate::registry::PackageId;
-use crate::report::number::counted;
-use crate::report::{ESTIMATE_NOTE, amount_text};
-use crate::ui::kit::grid;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::table::Table;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::{Command, LoaderCommand};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
+use crate::report::{ESTIMATE_NOTE, amount_text, counted};
+use crate::ui::kit::{Job, Table, foreign, glyph, grid, palette, theme, widgets};
+use crate::ui::state::{Command, LoaderCommand, ViewContext, command_button};
 use crate::{Build, Error};
 
 /// In a larger selection, the assets that are not primary share their handles.

@@ -1,81 +1,61 @@
 //! Resident memory over the steps so far.
 
-use egui::{
-    Align, Align2, FontId, Layout, Mesh, Pos2, Rect, Role, Sense, Shape, Ui, UiBuilder, WidgetInfo,
-    pos2, vec2,
-};
+use egui::{Align, Align2, Layout, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use egui_plot::{Line, PlotPoint, Text, VLine};
 
 use crate::audit::memory::load_simulation::Outcome;
-use crate::report::amount_text;
-use crate::report::number::{self, size_or_dash};
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign};
+use crate::report::{amount_text, number, size_or_dash};
+use crate::ui::kit::{foreign, palette, theme, widgets};
 
 /// Earlier steps leave the picture before one gets less than this.
 const MIN_WIDTH: f32 = 76.0;
 const MIN_COLUMNS: usize = 3;
-const HEADING: f32 = 44.0;
-const LABELS: f32 = 22.0;
+const LABEL_HEIGHT: f32 = 22.0;
 
 pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome], memory_title: &str) {
-    let (space, palette) =
-        (ui.available_rect_before_wrap().shrink2(vec2(f32::from(theme::GUTTER), 0.0)), palette(ui));
-    let plot = space.with_min_y(space.top() + HEADING).with_max_y(space.bottom() - LABELS);
-    let first = outcomes.len().saturating_sub(((plot.width() / MIN_WIDTH) as usize).max(1));
+    let space = ui.available_rect_before_wrap().shrink2(vec2(f32::from(theme::GUTTER), 4.0));
+    let (ui, palette) = (&mut ui.new_child(UiBuilder::new().max_rect(space)), palette(ui));
+    let first = outcomes.len().saturating_sub(((space.width() / MIN_WIDTH) as usize).max(1));
     let shown = &outcomes[first..];
-    let width = plot.width() / shown.len().max(MIN_COLUMNS) as f32;
     let highest = shown.iter().filter_map(|outcome| outcome.peak_bytes).max();
-    let height = |bytes: Option<u64>| {
-        plot.bottom()
-            - plot.height()
-                * (bytes.unwrap_or(0) as f64 / highest.unwrap_or(0).max(1) as f64) as f32
-    };
-
-    let small = FontId::proportional(theme::SMALL_SIZE);
-    let title = highest.map_or_else(
-        || "MEMORY IS UNKNOWN WITHOUT SIZES".to_owned(),
-        |peak| format!("{} MEMORY, PEAK {}", memory_title.to_uppercase(), number::size(peak)),
+    widgets::caption(
+        ui,
+        &highest.map_or_else(
+            || "Memory is unknown without sizes".to_owned(),
+            |peak| format!("{memory_title} memory, peak {}", number::size(peak)),
+        ),
     );
-    ui.painter().text(
-        space.min + vec2(0.0, 8.0),
-        Align2::LEFT_TOP,
-        title,
-        small.clone(),
-        palette.weak,
-    );
-    ui.painter().hline(plot.x_range(), plot.bottom(), (1.0, palette.line));
-
-    let mut line = vec![pos2(
-        plot.left(),
-        height(first.checked_sub(1).and_then(|before| outcomes[before].resident.bytes)),
-    )];
+    let height = |bytes: Option<u64>| bytes.unwrap_or(0) as f64;
+    let plot = widgets::still_plot(ui, "timeline", ui.available_size() - vec2(0.0, LABEL_HEIGHT));
+    let plot = plot.show_axes(false).show_grid(false).show(ui, |plot| {
+        plot.set_plot_bounds_x(0.0..=shown.len().max(MIN_COLUMNS) as f64);
+        plot.set_plot_bounds_y(0.0..=height(highest).max(1.0) * 1.25);
+        let mut line =
+            vec![[0.0, height(outcomes[..first].last().and_then(|before| before.resident.bytes))]];
+        for (outcome, at) in shown.iter().zip(0_u16..) {
+            let (left, peak, level) =
+                (f64::from(at), height(outcome.peak_bytes), height(outcome.resident.bytes));
+            line.extend([
+                [left + 0.2, peak],
+                [left + 0.3, peak],
+                [left + 0.3, level],
+                [left + 1.0, level],
+            ]);
+            let size = Text::new(
+                "",
+                PlotPoint::new(left + 0.65, level),
+                size_or_dash(outcome.resident.bytes),
+            );
+            plot.text(size.anchor(Align2::CENTER_BOTTOM).color(palette.text));
+            plot.vline(VLine::new("", left + 1.0).stroke((1.0, palette.line)));
+        }
+        plot.line(Line::new("", line).stroke((1.5, palette.accent)).fill(0.0).fill_alpha(0.2));
+    });
     for (outcome, at) in shown.iter().zip(0_u16..) {
-        let column = Rect::from_min_size(
-            pos2(plot.left() + width * f32::from(at), plot.top()),
-            vec2(width, plot.height() + LABELS),
-        );
-        let (x, peak, level) = (
-            |share: f32| column.left() + width * share,
-            height(outcome.peak_bytes),
-            height(outcome.resident.bytes),
-        );
-        line.extend([
-            pos2(x(0.2), peak),
-            pos2(x(0.3), peak),
-            pos2(x(0.3), level),
-            pos2(x(1.0), level),
-        ]);
-        ui.painter().vline(column.right(), column.y_range(), (1.0, palette.line));
-        ui.painter().text(
-            pos2(x(0.65), level - 3.0),
-            Align2::CENTER_BOTTOM,
-            size_or_dash(outcome.resident.bytes),
-            small.clone(),
-            palette.text,
-        );
-
+        let [left, right] = [at, at + 1].map(|x| plot.transform.position_from_point_x(x.into()));
+        let column = Rect::from_x_y_ranges(left..=right, plot.response.rect.top()..=space.bottom());
         let label = UiBuilder::new()
-            .max_rect(column.with_min_y(plot.bottom()).shrink2(vec2(4.0, 0.0)))
+            .max_rect(column.with_min_y(plot.response.rect.bottom()).shrink2(vec2(4.0, 0.0)))
             .layout(Layout::left_to_right(Align::Center));
         ui.new_child(label).add(
             egui::Label::new(foreign(&outcome.step).small().weak())
@@ -103,21 +83,4 @@ pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome], memory_title: &str) {
             ));
         });
     }
-    ui.painter().add(area_below(&line, plot.bottom(), palette.accent.gamma_multiply(0.2)));
-    for ends in line.windows(2) {
-        ui.painter().line_segment([ends[0], ends[1]], (1.5, palette.accent));
-    }
-}
-
-fn area_below(line: &[Pos2], floor: f32, colour: egui::Color32) -> Shape {
-    let mut mesh = Mesh::default();
-    for (point, at) in line.iter().zip((0..).step_by(2)) {
-        mesh.colored_vertex(*point, colour);
-        mesh.colored_vertex(pos2(point.x, floor), colour);
-        if at > 0 {
-            mesh.add_triangle(at - 2, at - 1, at);
-            mesh.add_triangle(at - 1, at, at + 1);
-        }
-    }
-    mesh.into()
 }

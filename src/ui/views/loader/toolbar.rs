@@ -1,15 +1,13 @@
 //! The Loader view's search, its bundles, and its four buttons.
 
-use egui::{Align, Button, Layout, ScrollArea, Ui};
+use egui::{Button, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::{LoaderView, packages};
 use crate::audit::Node;
 use crate::report::text;
 use crate::ui::kit::widgets;
-use crate::ui::state::action::{Command, LoaderCommand};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
+use crate::ui::state::{Command, LoaderCommand, ViewContext, command_button};
 
 /// With more bundles, or longer names, they go into a menu.
 const MAX_SWITCHES: usize = 4;
@@ -96,7 +94,7 @@ impl LoaderView {
                 picture.is_from_registry,
                 picture.catalogue.has_package_data && build.registry().has_graph(),
             );
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 let switch = ui
                     .add_enabled(
                         has_choice,
@@ -108,7 +106,6 @@ impl LoaderView {
                     .clicked()
                 {
                     self.set_estimate(!is_from_registry);
-                    ui.ctx().request_repaint();
                 }
             });
         });

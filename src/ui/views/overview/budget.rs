@@ -2,19 +2,14 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
 use crate::Error;
 use crate::audit::{Budget, Node, Status, Verdict};
 use crate::report::{chain_text, outcome_text, result_word, verdict_text};
-use crate::ui::kit::facts;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::baseline::Baseline;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::{Job, facts, foreign, glyph, palette, widgets};
+use crate::ui::state::{Action, Baseline, ViewContext};
 
 const MAX_LISTED: usize = 12;
 
@@ -58,17 +53,17 @@ impl BudgetPanel {
         };
         facts::section(ui, "Budget");
         let wrapped = |ui: &mut Ui, text: RichText| {
-            drop(ui.with_layout(Layout::top_down(Align::Min), |ui| ui.add(Label::new(text).wrap())))
+            drop(widgets::unstretched(ui, |ui| widgets::wrapped(ui, text)))
         };
         ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 shared.actions.extend(
                     widgets::button(ui, Icon::RefreshCw, "Check again", true)
                         .clicked()
                         .then(|| Action::CheckBudget(file.clone())),
                 );
 
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                widgets::at_left(ui, |ui| {
                     widgets::line(ui, RichText::new(outcome).strong())
                         .on_hover_text(file.display().to_string())
                 });
@@ -87,7 +82,7 @@ impl BudgetPanel {
             ui.horizontal(|ui| {
                 ui.colored_label(colour, glyph(icon)).on_hover_text(result_word(verdict));
                 widgets::line(ui, foreign(&verdict.rule));
-                ui.add(Label::new(foreign(&verdict_text(verdict)).weak()).wrap());
+                widgets::wrapped(ui, foreign(&verdict_text(verdict)).weak());
             });
             for cause in verdict.causes.iter().take(1) {
                 let chain = chain_text(&shared.session.build, &cause.chain, cause.first_new);

@@ -1,16 +1,13 @@
 //! The Overview's findings. Those of the registry come first, and the rest once the packages are read.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
 use super::package_line;
 use crate::audit::{Finding, Findings, Node, contents};
-use crate::report::number::counted;
-use crate::report::{finding_amount, not_checked_text};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::{facts, widgets};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, finding_amount, not_checked_text};
+use crate::ui::kit::{Job, facts, widgets};
+use crate::ui::state::{Action, ViewContext};
 
 const MAX_EVIDENCE: usize = 3;
 
@@ -39,7 +36,7 @@ impl FindingsPanel {
         let findings = self.asking.answer().map_or(&[][..], |answer| &answer.found);
         let not_checked = self.asking.answer_to(&true).map(|answer| &answer.not_checked[..]);
         if findings.len() > 1 {
-            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            widgets::unstretched(ui, |ui| {
                 facts::note(
                     ui,
                     "Findings can overlap, so do not add them up. The plan counts each byte once.",
@@ -49,11 +46,11 @@ impl FindingsPanel {
         findings.iter().for_each(|one| finding(ui, shared, one));
         ui.add_space(6.0);
         let Some(not_checked) = not_checked else {
-            return drop(ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            return drop(widgets::unstretched(ui, |ui| {
                 self.asking.explain(ui, "Looking inside the packages for more…")
             }));
         };
-        ui.with_layout(Layout::top_down(Align::Min), |ui| match not_checked {
+        widgets::unstretched(ui, |ui| match not_checked {
             [] if findings.is_empty() => drop(ui.weak("Nothing stands out.")),
             [] => {}
             checks => {
@@ -69,7 +66,7 @@ impl FindingsPanel {
 fn finding(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             let all = ui.add(
                 egui::Button::new((widgets::glyph(Icon::Table), finding_amount(finding)))
                     .frame_when_inactive(false),
@@ -85,14 +82,12 @@ fn finding(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
                     crate::audit::rows_for(&shared.session.build, &packages).into(),
                 ));
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::at_left(ui, |ui| {
                 widgets::line(ui, RichText::new(finding.finder.title).strong())
             });
         });
     });
-    ui.with_layout(Layout::top_down(Align::Min), |ui| {
-        ui.add(Label::new(RichText::new(finding.finder.advice).small().weak()).wrap())
-    });
+    widgets::unstretched(ui, |ui| facts::note(ui, finding.finder.advice));
     for evidence in finding.evidence.iter().take(MAX_EVIDENCE) {
         package_line(
             ui,

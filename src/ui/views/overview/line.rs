@@ -2,8 +2,7 @@
 
 use egui::{Align, Color32, Layout, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::kit::{foreign, palette, widgets};
 
 pub(super) const LINE_HEIGHT: f32 = 21.0;
 const SIZE_WIDTH: f32 = 78.0;

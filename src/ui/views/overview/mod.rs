@@ -14,14 +14,9 @@ use line::{LINE_HEIGHT, Line, line};
 use super::View;
 use crate::audit::size::overview::{Overview, Share};
 use crate::audit::{GroupBy, Node};
-use crate::report::number::{counted, grouped, size_or_dash};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::{facts, widgets};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::{command_button, save_buttons};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::report::{counted, grouped, size_or_dash};
+use crate::ui::kit::{Job, facts, palette, widgets};
+use crate::ui::state::{Action, Command, ViewContext, command_button, node_menu, save_buttons};
 
 const MAX_SHARES: usize = 7;
 /// A narrower view has one column.
@@ -99,7 +94,6 @@ impl View for OverviewView {
                             (vec2(6.0, 2.0), LINE_HEIGHT);
                     });
                     self.budget.show(&mut columns[0], shared, baseline);
-                    // A column's own layout would stretch wrapped lines and buttons to its width.
                     columns[0].with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
                         self.plan.show(ui, shared)
                     });

@@ -1,21 +1,15 @@
 //! The Overview's plan: a target, what is protected, a chart of before and after, and the steps.
 
-use egui::{Align, Button, Key, Label, Layout, RichText, TextEdit, Ui};
+use egui::{Button, Key, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::{plan_chart, plan_step};
 use crate::Error;
 use crate::audit::Measure;
 use crate::audit::plan::{Plan, PlanOptions};
-use crate::report::number::counted;
-use crate::report::{plan_text, text, unchecked_text};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::kit::{facts, theme};
-use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, plan_text, text, unchecked_text};
+use crate::ui::kit::{Job, facts, foreign, glyph, palette, theme, widgets};
+use crate::ui::state::{Command, ViewContext, command_button};
 
 #[derive(Default)]
 pub(super) struct PlanPanel {
@@ -25,10 +19,6 @@ pub(super) struct PlanPanel {
     protecting: String,
     /// The id of the step whose details are unfolded.
     unfolded: Option<String>,
-}
-
-fn wrapped(ui: &mut Ui, text: RichText) {
-    ui.add(Label::new(text).wrap());
 }
 
 impl PlanPanel {
@@ -48,11 +38,9 @@ impl PlanPanel {
         let edit = TextEdit::singleline(&mut shared.plan.target).hint_text("20% or 300 MB");
         let field =
             widgets::field(ui, edit.margin(theme::FIELD_MARGIN).desired_width(116.0), "Target");
-        let mut has_changed = field
-            .on_hover_text(
-                "The plan stops once it saves this. Without a target it lists every step.",
-            )
-            .changed();
+        field.on_hover_text(
+            "The plan stops once it saves this. Without a target it lists every step.",
+        );
         let shown = self.plan.success().map(|plan| plan.measure);
         ui.weak("of the");
         for (measure, is_known, help) in [
@@ -71,11 +59,11 @@ impl PlanPanel {
                 .on_disabled_hover_text(help)
                 .clicked()
             {
-                (shared.plan.measure, has_changed) = (Some(measure), true);
+                shared.plan.measure = Some(measure);
             }
         }
         ui.weak("size");
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             command_button(
                 ui,
                 Command::ExportPlan,
@@ -83,9 +71,6 @@ impl PlanPanel {
                 shared.actions,
             );
         });
-        if has_changed {
-            ui.ctx().request_repaint();
-        }
     }
 
     fn protected(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
@@ -99,17 +84,12 @@ impl PlanPanel {
         );
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             shared.plan.protect(std::mem::take(&mut self.protecting).trim());
-            ui.ctx().request_repaint();
         }
         field.on_hover_text("No step touches what is protected. Type a name such as /Game/Characters, and press Enter.");
         shared.plan.keep.retain(|name| {
             let chip = ui
                 .add(Button::new((&*text::shortened(name, 40), glyph(Icon::X))).corner_radius(12));
-            let is_dropped = chip.accessible_name(format!("Stop protecting {name}")).clicked();
-            if is_dropped {
-                ui.ctx().request_repaint();
-            }
-            !is_dropped
+            !chip.accessible_name(format!("Stop protecting {name}")).clicked()
         });
     }
 
@@ -121,7 +101,10 @@ impl PlanPanel {
             self.target(ui, shared)
         });
         if let Some(mistake) = &self.mistake {
-            wrapped(ui, foreign(&format!("{mistake}.")).small().color(palette(ui).warning));
+            widgets::wrapped(
+                ui,
+                foreign(&format!("{mistake}.")).small().color(palette(ui).warning),
+            );
         }
         if self.step_count() > Some(0) || !shared.plan.keep.is_empty() {
             ui.add_space(2.0);
@@ -134,13 +117,13 @@ impl PlanPanel {
                 Some(Error::Refused { path, cause })
                     if *path == shared.session.build.info().path =>
                 {
-                    wrapped(ui, foreign(cause).weak())
+                    _ = widgets::wrapped(ui, foreign(cause).weak())
                 }
                 _ => self.plan.explain(ui, "Looking inside the packages, to price the steps…"),
             };
         };
         let colour = if plan.is_reached() { palette(ui).strong } else { palette(ui).warning };
-        wrapped(ui, RichText::new(plan_text(plan)).color(colour));
+        widgets::wrapped(ui, RichText::new(plan_text(plan)).color(colour));
         if !plan.steps.is_empty() {
             plan_chart::show(ui, plan);
             plan_step::show_all(ui, shared, plan, &mut self.unfolded);

@@ -4,8 +4,7 @@ use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
 
 use crate::audit::plan::Plan;
 use crate::report::number;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::foreign;
+use crate::ui::kit::{foreign, palette, theme};
 
 const BAR_HEIGHT: f32 = 18.0;
 const GAP: f32 = 5.0;

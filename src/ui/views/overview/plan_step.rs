@@ -8,12 +8,9 @@ use lucide_icons::Icon;
 use super::package_line;
 use crate::audit::Node;
 use crate::audit::plan::{Plan, Step};
-use crate::report::number::{self, counted};
-use crate::report::{share_of_plan, text};
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::report::{counted, number, share_of_plan, text};
+use crate::ui::kit::{foreign, glyph, palette, theme, widgets};
+use crate::ui::state::{Action, ViewContext};
 
 const ROW_HEIGHT: f32 = 24.0;
 /// Of the columns for a step's saving, and for the share that is saved so far.
@@ -81,7 +78,6 @@ pub(super) fn show_all(
             {
                 shared.plan.skip.retain(|id| *id != step.id);
                 shared.plan.skip.extend((!is_ticked).then(|| step.id.clone()));
-                ui.ctx().request_repaint();
             }
             widgets::swatch(ui, palette.class(step.kind.class));
             widgets::line(
@@ -94,7 +90,6 @@ pub(super) fn show_all(
         });
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
             *unfolded = (!is_open).then(|| step.id.clone());
-            ui.ctx().request_repaint();
         }
         if is_open {
             let frame =
@@ -161,7 +156,6 @@ fn details(ui: &mut Ui, shared: &mut ViewContext<'_>, step: &Step, number: Optio
                 .clicked()
             {
                 shared.plan.protect(&name);
-                ui.ctx().request_repaint();
             }
             package_line(
                 ui,

@@ -4,15 +4,11 @@ use egui::{Sense, Ui};
 
 use super::line::{Line, line};
 use crate::audit::{BuildSize, Node};
-use crate::report::number::{grouped, marked_size, size_or_dash};
-use crate::report::{coverage_title, shipped_caveat, shipped_explanation};
-use crate::ui::kit::facts;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::map_place::MapPlace;
+use crate::report::{
+    coverage_title, grouped, marked_size, shipped_caveat, shipped_explanation, size_or_dash,
+};
+use crate::ui::kit::{Job, facts, foreign, palette, widgets};
+use crate::ui::state::{Action, MapPlace, ViewContext};
 use crate::{Build, Progress};
 
 const MAX_PARTS: usize = 10;
@@ -148,8 +144,6 @@ impl SizePanel {
                 line(ui, rest).clicked().then(|| Action::ShowMap(MapPlace::in_whole_build([]))),
             );
         }
-        ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-            top.notes.iter().for_each(|note| facts::note(ui, note))
-        });
+        widgets::unstretched(ui, |ui| top.notes.iter().for_each(|note| facts::note(ui, note)));
     }
 }

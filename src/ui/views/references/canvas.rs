@@ -8,12 +8,9 @@ use crate::Build;
 use crate::audit::Node;
 use crate::audit::links::graph::{Content, Graph, Group, Item, Link, Request};
 use crate::registry::{Implied, PackageId};
-use crate::report::number::{self, grouped};
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::report::{grouped, number};
+use crate::ui::kit::{palette, theme, widgets};
+use crate::ui::state::{Action, Command, ViewContext, node_menu};
 
 /// How many nodes one click on "N more" adds.
 const EXPANSION: usize = 25;

@@ -5,11 +5,8 @@ use lucide_icons::Icon;
 
 use crate::Error;
 use crate::audit::{self, Node};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::{Job, glyph, palette, theme, widgets};
+use crate::ui::state::{Action, ViewContext};
 
 #[derive(Default)]
 pub(super) struct Finder {

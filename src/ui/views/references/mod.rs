@@ -17,13 +17,9 @@ use crate::Cause;
 use crate::audit::links::graph::{Graph, Group, Request};
 use crate::audit::links::reasons;
 use crate::audit::{self, Node};
-use crate::report::number::{counted, grouped};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::widgets;
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::place::ViewId;
+use crate::report::{counted, grouped};
+use crate::ui::kit::{Job, widgets};
+use crate::ui::state::{Action, Command, ViewContext, ViewId, command_button};
 
 #[derive(Default)]
 pub(super) struct ReferencesView {
@@ -128,7 +124,6 @@ impl View for ReferencesView {
             && let Some((group, more)) = canvas::show(ui, shared, request, graph, &mut self.camera)
         {
             *self.expanded.entry(group).or_default() += more;
-            ui.ctx().request_repaint();
         }
     }
 }

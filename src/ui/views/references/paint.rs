@@ -11,9 +11,8 @@ use lucide_icons::Icon;
 
 use crate::audit::ReferenceKind;
 use crate::report::text;
-use crate::ui::kit::pictures;
 use crate::ui::kit::theme::{self, Palette};
-use crate::ui::kit::widgets::glyph;
+use crate::ui::kit::{glyph, pictures};
 
 /// Below this zoom, text would be a smudge and is left out.
 pub(super) const TEXT_ZOOM: f32 = 0.38;

@@ -1,6 +1,6 @@
 //! The References view's controls. Its switches double as the legend of the edges.
 
-use egui::{Align, Atom, Button, DragValue, IdSalt, Layout, RichText, Ui, vec2};
+use egui::{Atom, Button, DragValue, IdSalt, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::camera::Camera;
@@ -8,11 +8,9 @@ use super::finder::Finder;
 use super::paint;
 use crate::audit::links::graph::Graph;
 use crate::audit::{Node, ReferenceKind};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
+use crate::ui::kit::{glyph, palette, widgets};
 use crate::ui::state::prefs::{BREADTHS, DEPTHS};
+use crate::ui::state::{Action, ViewContext};
 
 #[derive(Default)]
 pub(super) struct Toolbar {
@@ -27,35 +25,17 @@ impl Toolbar {
         graph: Option<&Graph>,
         camera: &mut Camera,
     ) {
-        let before = (
-            shared.prefs.reference_kinds,
-            shared.prefs.reference_depths,
-            shared.prefs.reference_breadth,
-        );
         ui.spacing_mut().item_spacing.y = 6.0;
         ui.horizontal(|ui| {
             switches(ui, shared);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                audit_menu(ui, shared, graph)
-            });
+            widgets::at_right(ui, |ui| audit_menu(ui, shared, graph));
         });
         ui.horizontal(|ui| {
             self.finder.field(ui, shared);
             limits(ui, shared);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                zoom_buttons(ui, graph.is_some(), camera)
-            });
+            widgets::at_right(ui, |ui| zoom_buttons(ui, graph.is_some(), camera));
         });
         self.finder.choices(ui, shared);
-        if before
-            != (
-                shared.prefs.reference_kinds,
-                shared.prefs.reference_depths,
-                shared.prefs.reference_breadth,
-            )
-        {
-            ui.ctx().request_repaint();
-        }
     }
 }
 

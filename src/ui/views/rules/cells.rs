@@ -4,9 +4,7 @@ use egui::{Button, Checkbox, Key, Response, RichText, TextEdit, Ui, vec2};
 
 use crate::manage::{CookRule, RuleEdit, RuleSource, RuleSources, Rules};
 use crate::ui::kit::grid::ROW_HEIGHT;
-use crate::ui::kit::table::Row;
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign};
+use crate::ui::kit::{Row, foreign, palette, widgets};
 
 /// The number that is being typed, and the name of its cell.
 pub(super) struct Typing {
@@ -64,7 +62,6 @@ fn number(
     let Some(state) = typing.as_mut().filter(|typing| typing.cell == cell) else {
         if button(ui, text(ui, shown.as_deref().unwrap_or("–")), &cell, source).clicked() {
             *typing = Some(Typing { cell, text: String::new(), is_new: true });
-            ui.ctx().request_repaint();
         }
         return None;
     };
@@ -80,7 +77,6 @@ fn number(
         field.request_focus();
     } else if !field.has_focus() {
         let typed = typing.take()?.text;
-        ui.ctx().request_repaint();
         let is_given_up = typed.is_empty() || ui.input(|input| input.key_pressed(Key::Escape));
         return Some(typed.parse().ok()).filter(|new| !is_given_up && *new != value);
     } else {

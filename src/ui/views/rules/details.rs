@@ -1,13 +1,13 @@
 //! The details panel of the Rules view: a type, or how the view works.
 
-use egui::{Label, Ui};
+use egui::Ui;
 
 use crate::audit::rules::rule_list::TypeRow;
 use crate::manage::RuleSource;
 use crate::name::ObjectPath;
-use crate::report::number::grouped;
-use crate::ui::kit::facts::{self, fact, section, title};
-use crate::ui::kit::widgets::foreign;
+use crate::report::grouped;
+use crate::ui::kit::facts::title;
+use crate::ui::kit::{fact, facts, foreign, section, widgets};
 
 const HELP: [(&str, &str); 4] = [
     (
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, picked: Option<&TypeRow>) {
             title(ui, "What if?");
             for (heading, text) in HELP {
                 section(ui, heading);
-                ui.add(Label::new(text).wrap());
+                widgets::wrapped(ui, text);
             }
         }
     });
@@ -58,7 +58,7 @@ fn about_type(ui: &mut Ui, row: &TypeRow) {
         .directories
         .iter()
         .chain(&settings.scan.specific_assets)
-        .for_each(|path| drop(ui.add(Label::new(foreign(path)).wrap())));
+        .for_each(|path| drop(widgets::wrapped(ui, foreign(path))));
     let base_class = ObjectPath::parse(&settings.scan.base_class).short_name();
     fact(
         ui,

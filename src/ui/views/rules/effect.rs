@@ -9,14 +9,12 @@ use super::Model;
 use crate::audit;
 use crate::audit::checks::kinds::cross_chunk;
 use crate::audit::{Amount, Change, Moved, Node, Source};
-use crate::report::number::{self, counted, grouped, size_or_dash as size};
-use crate::report::{agreement_text, chunk_list, cross_chunk_text, difference};
-use crate::ui::kit::table::{Heading, Table};
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::report::{
+    agreement_text, chunk_list, counted, cross_chunk_text, difference, grouped, number,
+    size_or_dash as size,
+};
+use crate::ui::kit::{Heading, Table, foreign, glyph, palette, theme, widgets};
+use crate::ui::state::{Action, ViewContext, node_menu};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -59,13 +57,13 @@ fn new_cross_chunk(ui: &mut Ui, shared: &mut ViewContext<'_>, Model { build, eff
     let crossing = &effect.new_cross_chunk;
     ui.horizontal(|ui| {
         ui.colored_label(palette(ui).warning, glyph(Icon::TriangleAlert));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             if widgets::button(ui, Icon::Table, "List them", true).clicked() {
                 let names =
                     crossing.iter().map(|one| build.registry().name(one.package).into_owned());
                 shared.actions.push(Action::ListOnly(Source::Named(names.collect())));
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::at_left(ui, |ui| {
                 let largest = Node::Package(crossing[0].package).short_name(build);
                 let help = format!(
                     "The largest is {largest}: {}. {}",

@@ -8,19 +8,15 @@ mod textures;
 
 use std::sync::{Arc, Weak};
 
-use egui::{Align, Layout, Panel, Ui};
+use egui::{Panel, Ui};
 use foldhash::HashSet;
 
 use super::{Details, Garbage, View};
 use crate::audit::Effect;
 use crate::audit::rules::rule_list::{self, TypeRow};
-use crate::report::number::counted;
-use crate::ui::kit::job::Job;
-use crate::ui::kit::table::Table;
-use crate::ui::kit::{theme, widgets};
-use crate::ui::state::action::Command;
-use crate::ui::state::command_widgets::{command_button, command_icon};
-use crate::ui::state::context::ViewContext;
+use crate::report::counted;
+use crate::ui::kit::{Job, Table, theme, widgets};
+use crate::ui::state::{Command, ViewContext, command_button, command_icon};
 use crate::{Build, Cause, Progress};
 
 /// What the view draws, with the build that its ids belong to.
@@ -118,7 +114,6 @@ impl View for RulesView {
                     ui.add(egui::Button::selectable(self.shows_textures == is_textures, title));
                 if tab.accessible_name(format!("Page {title}")).clicked() {
                     self.shows_textures = is_textures;
-                    ui.ctx().request_repaint();
                 }
             }
             ui.add_space(8.0);
@@ -139,7 +134,7 @@ impl View for RulesView {
             command_icon(ui, Command::Undo, !history.undo.is_empty(), shared.actions);
             command_icon(ui, Command::Redo, !history.redo.is_empty(), shared.actions);
             command_button(ui, Command::ResetRules, !history.current.is_empty(), shared.actions);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 command_button(
                     ui,
                     Command::CopyIni,

@@ -11,14 +11,9 @@ use crate::audit::rules::rule_list::{AssetRow, TypeRow};
 use crate::audit::{self, Change, Column, Node};
 use crate::manage::{CookRule, Edits, RuleEdit, RuleSource, Rules};
 use crate::name::{PackageName, PrimaryAssetId, fold};
-use crate::report::number::{Unit, grouped};
-use crate::report::{column_title, difference};
-use crate::ui::kit::table::{Heading, Row};
-use crate::ui::kit::theme::palette;
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_item;
-use crate::ui::state::context::ViewContext;
+use crate::report::{Unit, column_title, difference, grouped};
+use crate::ui::kit::{Heading, Row, foreign, glyph, palette, widgets};
+use crate::ui::state::{Action, Command, ViewContext, command_item};
 
 /// In a project with no more primary assets than this, every type starts unfolded.
 const FEW_ASSETS: usize = 12;
@@ -196,7 +191,6 @@ fn type_line(
         }
         view.picked_type = Some(listed.name.clone());
         shared.selection.clear();
-        response.ctx.request_repaint();
     }
     match &listed.settings {
         Some(settings) => cells::rules(
@@ -250,7 +244,6 @@ fn asset_line(
     let response = row.named(Role::TreeItem, listed.id.as_str());
     if response.clicked() || widgets::right_clicked(&response) {
         shared.selection.set(node.as_slice(), None);
-        response.ctx.request_repaint();
     }
     if !listed.registered {
         return skip_rules(

@@ -11,14 +11,8 @@ use crate::audit::textures::effect::{SIZES, TextureEffect};
 use crate::audit::{self, Node};
 use crate::manage::TextureEdit;
 use crate::report::{reduction_text, text, texture_effect_text};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::table::{Heading, Table};
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::{Action, Command};
-use crate::ui::state::command_widgets::command_button;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::node_menu;
+use crate::ui::kit::{Heading, Job, Table, foreign, glyph, palette, theme, widgets};
+use crate::ui::state::{Action, Command, ViewContext, command_button, node_menu};
 
 #[derive(Default)]
 pub(super) struct TexturesPage {

@@ -7,22 +7,16 @@ mod toolbar;
 
 use std::sync::Arc;
 
-use egui::{Align, Button, FontId, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Button, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use layout::{HEADER, Shape, Tile};
 use lucide_icons::Icon;
 
 use super::View;
 use crate::audit::size::tree::SizeTree;
 use crate::audit::{Amount, Node};
-use crate::report::number::{self, grouped};
-use crate::report::{amount_text, text};
-use crate::ui::kit::job::Job;
-use crate::ui::kit::theme::{self, palette};
-use crate::ui::kit::widgets::{self, foreign, glyph};
-use crate::ui::state::action::Action;
-use crate::ui::state::context::ViewContext;
-use crate::ui::state::map_place::{MapPlace, MapSubject};
-use crate::ui::state::node_menu;
+use crate::report::{amount_text, grouped, number, text};
+use crate::ui::kit::{Job, foreign, glyph, palette, theme, widgets};
+use crate::ui::state::{Action, MapPlace, MapSubject, ViewContext, node_menu};
 use crate::{Build, Cause, Value};
 
 /// Of a longer way down, only the ends are shown.
@@ -196,7 +190,7 @@ fn crumbs(
             }
         }
         ui.add_space(10.0);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             if tree.branches[root].packages > 0
                 && widgets::button(ui, Icon::Table, "Audit these", true)
                     .on_hover_text("List what the map shows in the table")
@@ -205,7 +199,7 @@ fn crumbs(
                 shared.actions.push(Action::Audit(tree.packages_below(root).into()));
             }
             let hint = "Click a group to zoom in, and double-click a package to look inside. Colours are classes.";
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::at_left(ui, |ui| {
                 widgets::line(ui, foreign(caption.unwrap_or(hint)).weak())
             });
         });

@@ -5,9 +5,8 @@ use crate::audit::memory::loads::Loads;
 use crate::audit::size::tree::SizeTree;
 use crate::audit::{BuildSize, Measure, by_full_name};
 use crate::name::PackageName;
-use crate::report::number::counted;
-use crate::report::{FROM_FILES, contents_notes, coverage_title};
-use crate::ui::state::map_place::{MapPlace, MapSubject};
+use crate::report::{FROM_FILES, contents_notes, counted, coverage_title};
+use crate::ui::state::{MapPlace, MapSubject};
 use crate::{Build, Progress};
 
 /// With a caption that says what its total counts.

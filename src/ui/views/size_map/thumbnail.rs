@@ -5,7 +5,7 @@ use egui::{Rect, Ui, Vec2};
 use crate::audit::Node;
 use crate::registry::PackageId;
 use crate::ui::kit::pictures;
-use crate::ui::state::context::ViewContext;
+use crate::ui::state::ViewContext;
 
 const MARGIN: f32 = 4.0;
 const MIN_SIDE: f32 = 16.0;

@@ -9,7 +9,7 @@ use super::question::assets_text;
 use crate::audit::{GroupBy, Measure};
 use crate::report::text;
 use crate::ui::kit::widgets::{self, dropdown};
-use crate::ui::state::map_place::{MapPlace, MapSubject};
+use crate::ui::state::{MapPlace, MapSubject};
 
 /// Returns the place that the user has picked.
 pub(super) fn show(ui: &mut Ui, current: &MapPlace) -> Option<MapPlace> {
