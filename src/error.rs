@@ -5,7 +5,7 @@ use std::{fmt, io};
 use crate::FormatError;
 
 /// A result whose error is this library's [`Error`].
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an operation failed. The message names the file or input, the cause and the way out.
 ///

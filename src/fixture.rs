@@ -22,6 +22,7 @@ use crate::format::registry::{Version, edge};
 use crate::manage::Mode;
 use crate::mount::{FileSystem, MemorySource};
 use crate::name::{PackageName, PrimaryAssetId};
+use crate::registry::PackageId;
 use crate::snapshot::write::encoded_sections;
 use crate::{Build, OpenOptions, Progress, Project};
 
@@ -259,6 +260,8 @@ pub fn cell(build: &Build, asset: &str, column: Column) -> String {
     cells[0].get(build, row).plain().into_owned()
 }
 
+pub use projects::{discover, first_build, open};
+
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// An uncompressed pak at the root of the game.
@@ -351,4 +354,9 @@ pub(crate) fn keyed(key: &str) -> Column {
 /// The first build of these files, with the usual options.
 pub fn opened(files: Files) -> Build {
     open_files(files, &OpenOptions::default())
+}
+
+/// The package of an asset, by any of its names.
+pub fn package(build: &Build, asset: &str) -> PackageId {
+    audit::find(build, asset).unwrap().package(build).unwrap()
 }

@@ -35,7 +35,9 @@ fn later_layers(folder: &str, source: &str) -> Vec<&'static str> {
     let product = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
     let code: String = product
         .lines()
-        .filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("pub use"))
+        .filter(|line| {
+            !line.trim_start().starts_with("//") && !line.trim_start().starts_with("pub use")
+        })
         .collect();
     let paths = Regex::new(r"(?-u)crate::(\w+|\{[^;]*\})").unwrap();
     let first_names = Regex::new(r"(?-u)(?:^|^\{|,)\s*(\w+)").unwrap();

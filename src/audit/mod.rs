@@ -55,6 +55,7 @@ pub(crate) use links::references::Kinds;
 pub(crate) use links::saving::{Held, Saving, need_graph};
 pub(crate) use links::why::path;
 pub(crate) use lookup::{by_full_name, find_exactly};
+pub(crate) use node::short_name;
 pub(crate) use size::summary::Summary;
 pub(crate) use table::cells::Cells;
 pub(crate) use table::column::Shape;

@@ -66,6 +66,11 @@ impl Node {
         }
     }
 
+    /// The package of each node that has one.
+    pub(crate) fn packages(build: &Build, nodes: &[Self]) -> Vec<PackageId> {
+        nodes.iter().filter_map(|node| node.package(build)).collect()
+    }
+
     /// The primary asset itself, or the one that a package holds.
     pub fn primary(self, build: &Build) -> Option<PrimaryIndex> {
         match self {
@@ -120,4 +125,9 @@ impl Node {
             Self::Name(_) => "Searchable name".into(),
         }
     }
+}
+
+/// The [short name](Node::short_name) of a package.
+pub(crate) fn short_name(build: &Build, package: PackageId) -> String {
+    Node::Package(package).short_name(build).into_owned()
 }

@@ -4,14 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::cache::Cache;
 use super::inventory::{Holdings, Inventory, MatchedFiles};
-use super::settings_files::ConfigFolder;
 use super::source_assets::SourceAssets;
 use super::source_project::SourceProject;
 use super::staging_rules::{self, LeftOut};
 use super::stored_sizes::{ContainerTotals, Stored};
-use super::{map_headers, mounting, warning};
+use super::{Cache, ConfigFolder, map_headers, mounting, warning};
 use crate::caveat::Input;
 use crate::discover::Storage;
 use crate::format::registry::Version;

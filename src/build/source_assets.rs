@@ -107,7 +107,7 @@ impl SourceAssets<'_> {
     fn read<T>(
         &mut self,
         package: &str,
-        parse: impl FnOnce(&[u8], String) -> std::result::Result<T, FormatError>,
+        parse: impl FnOnce(&[u8], String) -> Result<T, FormatError>,
         consequence: &str,
     ) -> Result<Option<T>> {
         let parsed = self.bytes_of(package).map(|read| {

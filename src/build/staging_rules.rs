@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::settings_files::ConfigFolder;
+use super::ConfigFolder;
 use crate::discover::layout::settings_platform;
 use crate::format::pak_file_rules::PakFileRules;
 use crate::mount::{MountEngine, path};

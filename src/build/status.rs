@@ -91,7 +91,7 @@ impl Build {
 
 fn cause_in_registry(build: &Build, input: Input) -> Option<Cause> {
     let registry = build.registry();
-    let cooked = || registry.packages().filter(|&package| registry.is_cooked(package));
+    let cooked = || registry.cooked_packages();
     let is_unnamed = |package| registry.name(package).starts_with(Registry::UNNAMED);
     let (is_limited, cause) = match input {
         Input::Sizes => {
@@ -189,9 +189,7 @@ fn uncounted_maps(build: &Build) -> &[PackageId] {
         let map_of = |cell| registry.find(PackageName(&registry.name(cell)).generator()?);
         let mut maps = Vec::new();
         if registry.is_as_stored() {
-            maps.extend(
-                registry.packages().filter(|&cell| registry.is_cooked(cell)).filter_map(map_of),
-            );
+            maps.extend(registry.cooked_packages().filter_map(map_of));
         }
         for cell in registry.unread_cells().into_iter().flat_map(|unread| unread.cells()) {
             let map = map_of(cell).unwrap_or(cell);

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
+use super::Target;
 use super::audit::{self, Audit, Refs};
 use super::files::{Extract, Ls};
-use super::options::{CommonOptions, Target};
+use super::options::CommonOptions;
 
 /// Audits Unreal Engine builds without the engine.
 ///

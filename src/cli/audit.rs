@@ -2,9 +2,7 @@
 
 use clap::Args;
 
-use super::opened::Opener;
-use super::options::Target;
-use super::{Failure, terminal};
+use super::{Failure, Opener, Target, terminal};
 use crate::Build;
 use crate::audit::{self, Cells, Column, Node, Query, Source, Table, contents, search_examples};
 use crate::report::{Format, GroupsAnswer, ReferencesAnswer, TableAnswer, number};

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::opened::Opener;
-use super::{Failure, terminal};
+use super::{Failure, Opener, terminal};
 use crate::audit::{Budget, Patch, Platforms, Verdict};
 use crate::{Build, BuildInfo, Project};
 

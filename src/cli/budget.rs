@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 
 use super::baseline::{Baseline, Blocks, FindBuild};
-use super::opened::{Opener, Pick, any_build};
-use super::options::Target;
-use super::{Failure, history, terminal};
+use super::opened::{Pick, any_build};
+use super::{Failure, Opener, Target, history, terminal};
 use crate::audit::{Budget, Status};
 use crate::report::{Format, Report, VerdictsAnswer};
 use crate::{Project, audit, quantity, report, save};

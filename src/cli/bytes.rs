@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::opened::Opener;
-use super::{Failure, assets, terminal};
+use super::{Failure, Opener, assets, terminal};
 use crate::audit::{BuildSize, Shaders};
 use crate::mount::FileClass;
 use crate::report::{ShadersAnswer, SizeAnswer};

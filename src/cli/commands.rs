@@ -2,10 +2,9 @@
 
 use clap::CommandFactory;
 
-use super::args::{Arguments, Command};
-use super::opened::Opener;
+use super::args::Command;
 use super::options::CommonOptions;
-use super::{Failure, audit, bytes, files, load, rules, terminal};
+use super::{Arguments, Failure, Opener, audit, bytes, files, load, rules, terminal};
 use crate::report::InfoAnswer;
 use crate::sample;
 

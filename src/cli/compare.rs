@@ -6,9 +6,7 @@ use clap::Subcommand;
 
 use super::assets::package;
 use super::baseline::{Blocks, OldPlatform};
-use super::opened::Opener;
-use super::options::Target;
-use super::{Failure, terminal};
+use super::{Failure, Opener, Target, terminal};
 use crate::audit::contents;
 use crate::report::ChangedParts;
 use crate::{Project, snapshot};

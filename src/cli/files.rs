@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::opened::{Opener, any_build};
-use super::options::Target;
-use super::{Failure, terminal};
+use super::opened::any_build;
+use super::{Failure, Opener, Target, terminal};
 use crate::Error;
 use crate::mount::{Extracted, MountEngine, Overwrite};
 use crate::problem::{self, Problem};

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::opened::Opener;
 use super::options::one_of;
-use super::{Failure, terminal};
+use super::{Failure, Opener, terminal};
 use crate::audit::Budget;
 use crate::history::stack::StackBy;
 use crate::history::{History, Presence};

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::opened::Opener;
-use super::options::Target;
-use super::{Failure, assets, terminal};
+use super::{Failure, Opener, Target, assets, terminal};
 use crate::Build;
 use crate::audit::contents;
 use crate::audit::memory::Memory;

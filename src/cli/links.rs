@@ -3,9 +3,7 @@
 use clap::Subcommand;
 
 use super::assets::{package, packages};
-use super::opened::Opener;
-use super::options::Target;
-use super::{Failure, terminal};
+use super::{Failure, Opener, Target, terminal};
 use crate::audit::links::uncooked::Uncooked;
 use crate::audit::links::{reasons, uncooked};
 use crate::audit::{Saving, Why};

@@ -27,6 +27,8 @@ use std::process::ExitCode;
 use args::Arguments;
 use clap::Parser;
 use failure::Failure;
+use opened::Opener;
+use options::Target;
 
 /// The exit status for bad usage or unreadable input.
 const TROUBLE: u8 = 2;

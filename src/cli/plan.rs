@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::opened::Opener;
-use super::options::{Target, one_of};
-use super::{Failure, assets, inspect, terminal};
+use super::options::one_of;
+use super::{Failure, Opener, Target, assets, inspect, terminal};
 use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::textures::effect::TextureEffect;
 use crate::audit::{Findings, Measure, plan};

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::opened::Opener;
-use super::{Failure, assets, terminal};
+use super::{Failure, Opener, assets, terminal};
 use crate::audit::contents::pictures::expect_picture;
 use crate::picture::PictureOptions;
 use crate::{Build, save};

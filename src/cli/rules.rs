@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::opened::Opener;
-use super::{Failure, terminal};
+use super::{Failure, Opener, terminal};
 use crate::audit::{self, Effect};
 use crate::report;
 use crate::report::{ExplanationAnswer, RulesAnswer};

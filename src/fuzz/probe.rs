@@ -61,7 +61,7 @@ fn open(project: &Project, ask: Ask) -> bool {
     else {
         return false;
     };
-    InfoAnswer::of(project, &build).write(&mut sink(), Format::Json).unwrap();
+    write(InfoAnswer::of(project, &build));
     match ask {
         Ask::Files => {
             files(build.mounts());
@@ -94,10 +94,8 @@ fn open(project: &Project, ask: Ask) -> bool {
 }
 
 fn files(engine: &MountEngine) {
-    MountsAnswer::of(engine).write(&mut sink(), Format::Table).unwrap();
-    FilesAnswer { files: &engine.listing().matching(""), all: true }
-        .write(&mut sink(), Format::Table)
-        .unwrap();
+    write(MountsAnswer::of(engine));
+    write(FilesAnswer { files: &engine.listing().matching(""), all: true });
     for file in engine.mounts().iter().flat_map(|mount| mount.files()).take(SOME) {
         let _ = (
             file.read_range(0..SOME_BYTES),
@@ -110,7 +108,7 @@ fn plans(build: &Build) {
     for measure in [Measure::Cooked, Measure::Shipped] {
         let options = PlanOptions { measure: Some(measure), ..PlanOptions::default() };
         if let Ok(plan) = Plan::of(build, &options, &Progress::default()) {
-            PlanAnswer { build, plan: &plan }.write(&mut sink(), Format::Table).unwrap();
+            write(PlanAnswer { build, plan: &plan });
         }
     }
     textures(build, &[TextureEdit { max_size: Some(4), compress: true, ..TextureEdit::default() }]);
@@ -118,7 +116,7 @@ fn plans(build: &Build) {
 
 fn textures(build: &Build, edits: &[TextureEdit]) {
     let effect = TextureEffect::of(build, edits, &Progress::default()).unwrap();
-    EffectAnswer { build, effect: &effect }.write(&mut sink(), Format::Table).unwrap();
+    write(EffectAnswer { build, effect: &effect });
 }
 
 fn figures(build: &Build) {
@@ -133,19 +131,19 @@ fn figures(build: &Build) {
     let query = Query { include_uncooked: true, sort, ..Query::new([Source::All]) };
     let (table, columns) = (Table::new(build, &query).unwrap(), Vec::from_iter(Column::built_in()));
     let cells = Cells::read_all(build, &columns, table.rows(), progress).unwrap();
-    TableAnswer { build, rows: table.rows(), cells }.write(&mut sink(), Format::Table).unwrap();
+    write(TableAnswer { build, rows: table.rows(), cells });
     for by in GroupBy::every() {
         audit::group(build, table.rows(), by, &Progress::default()).unwrap();
         SizeTree::of_packages(build, by, Measure::Cooked, None, &Progress::default()).unwrap();
     }
     for &row in table.rows().iter().take(SOME) {
         Details::of(build, row);
-        ReferencesAnswer::of(build, row, 3).write(&mut sink(), Format::Table).unwrap();
+        write(ReferencesAnswer::of(build, row, 3));
         let Some(package) = row.package(build) else { continue };
         let why = audit::why(build, package, SOME);
-        WhyAnswer { build, package, why: &why }.write(&mut sink(), Format::Table).unwrap();
+        write(WhyAnswer { build, package, why: &why });
         if let Ok(saving) = Saving::of(build, &[package]) {
-            SavingAnswer { build, saving: &saving }.write(&mut sink(), Format::Table).unwrap();
+            write(SavingAnswer { build, saving: &saving });
         }
     }
 }
@@ -154,13 +152,9 @@ fn figures(build: &Build) {
 pub(super) fn shaders(build: &Build) -> bool {
     let progress = &Progress::default();
     let Ok(shaders) = build.shaders(progress) else { return false };
-    ShadersAnswer { build: Some(build), shaders, only: None }
-        .write(&mut sink(), Format::Json)
-        .unwrap();
+    write(ShadersAnswer { build: Some(build), shaders, only: None });
     for package in shaders.packages().into_iter().take(SOME) {
-        ShadersAnswer { build: Some(build), shaders, only: Some(package) }
-            .write(&mut sink(), Format::Table)
-            .unwrap();
+        write(ShadersAnswer { build: Some(build), shaders, only: Some(package) });
     }
     let _ = crate::audit::shaders::ShaderPatch::of(build, build, progress);
     size(build);
@@ -182,11 +176,7 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
     let Ok(contents) = build.inspect(id) else { return false };
     assert_eq!(SizeTree::of_package(&contents).branches[0].bytes(), contents.bytes);
     assert!(changes(build, build, package, &Progress::default()).unwrap_or_default().is_empty());
-    for format in [Format::Table, Format::Csv, Format::Json] {
-        ContentsAnswer { packages: std::slice::from_ref(&contents), cap: Some(4) }
-            .write(&mut sink(), format)
-            .unwrap();
-    }
+    write(ContentsAnswer { packages: std::slice::from_ref(&contents), cap: Some(4) });
     for texture in contents.textures.iter().take(SOME) {
         let _ = Sources::of(build, &Progress::default()).unwrap().read_mip(package, texture, 0);
     }
@@ -195,7 +185,7 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
 
 fn size(build: &Build) {
     if let Ok(size) = audit::BuildSize::of(build, &Progress::default()) {
-        SizeAnswer { build, size: &size, depth: None }.write(&mut sink(), Format::Json).unwrap();
+        write(SizeAnswer { build, size: &size, depth: None });
     }
 }
 
@@ -208,19 +198,22 @@ fn rules(project: &Project, recorded: &Build, what_if: Option<Edits>) {
     };
     let _ = encoded_sections(build, "Game");
     if let Ok(effect) = Effect::of(build, progress) {
-        RulesAnswer::of(build, &effect, &Progress::default())
-            .unwrap()
-            .write(&mut sink(), Format::Table)
-            .unwrap();
+        write(RulesAnswer::of(build, &effect, &Progress::default()).unwrap());
     }
     report::write_ini_lines(&mut sink(), build.management()).unwrap();
     for package in build.registry().packages().take(SOME) {
-        ExplanationAnswer::of(build, package).write(&mut sink(), Format::Table).unwrap();
+        write(ExplanationAnswer::of(build, package));
     }
 }
 
 pub(super) fn budget(build: &Build, budget: &Budget) {
     let verdicts = budget.checked(build, Some(build));
-    VerdictsAnswer { build, verdicts: &verdicts }.write(&mut sink(), Format::Table).unwrap();
+    write(VerdictsAnswer { build, verdicts: &verdicts });
     report::write_junit(&mut sink(), build, &verdicts).unwrap();
+}
+
+fn write(answer: impl Answer) {
+    for format in [Format::Table, Format::Csv, Format::Json] {
+        answer.write(&mut sink(), format).unwrap();
+    }
 }

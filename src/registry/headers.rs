@@ -40,7 +40,7 @@ const COMMON_CLASSES: &[(&str, &str)] = &[
     ("UMG", "WidgetBlueprintGeneratedClass"),
 ];
 
-type SizeReader = fn(&[u8]) -> std::result::Result<usize, FormatError>;
+type SizeReader = fn(&[u8]) -> Result<usize, FormatError>;
 
 pub(crate) struct ParsedHeader {
     pub header: Header,

@@ -1,5 +1,6 @@
 //! Finds assets by path, class and tag, without loading any.
 
+use super::package_index::PackageId;
 use super::{Asset, ClassTree, Registry};
 use crate::name::{ObjectPath, PackageName, fold};
 
@@ -153,5 +154,11 @@ impl Registry {
             .collect();
         self.sort_by_path(&mut packages);
         packages.into_iter().flat_map(passing).collect()
+    }
+}
+
+impl Registry {
+    pub(crate) fn cooked_packages(&self) -> impl Iterator<Item = PackageId> + Clone {
+        (0..self.packages().len() as u32).map(PackageId).filter(|&package| self.is_cooked(package))
     }
 }

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::diff_json::DiffJson;
+use super::diff_json::{DiffJson, cause_key};
 use super::diff_patch::MAX_LISTED;
-use super::diff_patch_json::cause_key;
 use super::{
     Answer, Chart, Document, Plot, chunk_list, diff_patch, grid, grouped, plain, signed,
     size_or_dash, write_json, write_rows,

@@ -9,7 +9,6 @@ mod contents_json;
 mod diff;
 mod diff_json;
 mod diff_patch;
-mod diff_patch_json;
 mod document;
 mod explanation;
 mod files;

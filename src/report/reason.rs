@@ -5,7 +5,7 @@ use crate::Build;
 use crate::audit::checks::kinds::{engine_content, plugins};
 use crate::audit::links::reasons;
 use crate::audit::links::reasons::CookEvidence;
-use crate::audit::{Node, Why};
+use crate::audit::{Why, short_name};
 use crate::caveat::Input;
 use crate::manage::CookReason;
 use crate::name::PackageName;
@@ -70,7 +70,7 @@ pub(crate) fn remedy_text(build: &Build, why: &Why, shown: Shown) -> Option<Stri
     {
         return Some(remedy_in_engine(build, why, root, package));
     }
-    let (by_root, root_name) = (remedy_for_root(build, why, root, shown), name(build, root));
+    let (by_root, root_name) = (remedy_for_root(build, why, root, shown), short_name(build, root));
     // Nothing but the cook's own choice asks for it, so the game may well not use it.
     let is_unasked = why.reason.is_none() || why.reason >= Some(CookReason::WholeContent);
     let is_roots_alone = is_below(build, package, root)
@@ -103,7 +103,7 @@ fn remedy_in_engine(build: &Build, why: &Why, root: PackageId, package: PackageI
         }
         (_, Some(way), _) => format!(
             "To leave {} out, {way}. The engine may still need this package.",
-            name(build, root)
+            short_name(build, root)
         ),
         (.., Some(line)) if !line.names_folder() => {
             format!(
@@ -113,10 +113,6 @@ fn remedy_in_engine(build: &Build, why: &Why, root: PackageId, package: PackageI
         }
         _ => "There is nothing safe to change: the engine may load it by itself.".to_owned(),
     }
-}
-
-fn name(build: &Build, package: PackageId) -> String {
-    Node::Package(package).short_name(build).into_owned()
 }
 
 /// Whether a package leaves the build with `owner`.
@@ -136,12 +132,15 @@ fn remedy_by_reference(build: &Build, why: &Why) -> Option<String> {
     if build.class_of(to) == "MapBuildDataRegistry" {
         return Some(format!(
             "do without the baked lighting of {}, by Force No Precomputed Lighting in its World Settings. Lower lightmap resolutions make it smaller",
-            name(build, from)
+            short_name(build, from)
         ));
     }
     let shown_from = build.registry().owning_package(from).unwrap_or(from);
-    let mut text =
-        format!("remove the reference from {} to {}", name(build, shown_from), name(build, to));
+    let mut text = format!(
+        "remove the reference from {} to {}",
+        short_name(build, shown_from),
+        short_name(build, to)
+    );
     let others = build
         .registry()
         .needed_by(to)
@@ -152,7 +151,7 @@ fn remedy_by_reference(build: &Build, why: &Why) -> Option<String> {
     if reasons::known(build).is_some_and(|reasons| reasons.of_root(to).is_some()) {
         text += &format!(
             ". {} is a root as well, so the cook also has to stop asking for it",
-            name(build, to)
+            short_name(build, to)
         );
     } else if !is_below(build, end, to) {
         text += ". Other packages lead to it too, and have to go as well";
@@ -161,7 +160,7 @@ fn remedy_by_reference(build: &Build, why: &Why) -> Option<String> {
 }
 
 fn remedy_for_root(build: &Build, why: &Why, root: PackageId, shown: Shown) -> String {
-    let (name, management) = (name(build, root), build.management());
+    let (name, management) = (short_name(build, root), build.management());
     let lists_maps = !management.settings().maps_to_cook.is_empty();
     let by_line = why.settings.first().map(|line| match line.reason {
         CookReason::Code => {

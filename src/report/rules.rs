@@ -12,7 +12,7 @@ use super::{
     write_rows,
 };
 use crate::audit::rules::rule_list::{self, TypeRow};
-use crate::audit::{Agreement, Amount, Change, Effect};
+use crate::audit::{Agreement, Amount, Cell, Change, Effect};
 use crate::manage::{CookRule, IniLines, Management, Rules};
 use crate::{Build, Progress};
 
@@ -63,7 +63,7 @@ pub(crate) fn chunk_list(chunks: &[i32]) -> String {
     if chunks.is_empty() {
         "not cooked".to_owned()
     } else {
-        chunks.iter().map(i32::to_string).collect::<Vec<_>>().join("+")
+        Cell::Chunks(chunks).plain().into_owned()
     }
 }
 

@@ -22,12 +22,10 @@ pub(super) fn encode(value: &impl Serialize) -> std::io::Result<Vec<u8>> {
 }
 
 /// Also returns what follows the value.
-pub(super) fn decode<T: DeserializeOwned>(
-    bytes: &[u8],
-) -> std::result::Result<(T, &[u8]), FormatError> {
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), FormatError> {
     fn within<T: DeserializeOwned, const LIMIT: usize>(
         bytes: &[u8],
-    ) -> std::result::Result<(T, usize), DecodeError> {
+    ) -> Result<(T, usize), DecodeError> {
         bincode::serde::decode_from_slice(bytes, bincode::config::standard().with_limit::<LIMIT>())
     }
     // A stated length is allocated before it is read, so the limit, which has to be a constant, follows
@@ -58,7 +56,7 @@ pub(super) fn too_packed() -> FormatError {
 }
 
 /// Unpacks the one zlib stream of a file of version 1, or of a section of version 2.
-pub(super) fn unpack(packed: &[u8]) -> std::result::Result<Vec<u8>, FormatError> {
+pub(super) fn unpack(packed: &[u8]) -> Result<Vec<u8>, FormatError> {
     let (mut unpacker, mut body) = (flate2::bufread::ZlibDecoder::new(packed), Vec::new());
     while body.len() < unpack_limit(packed)
         && is_on_course(unpacker.total_in(), unpacker.total_out())

@@ -6,9 +6,8 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use super::head::Identity;
-use super::sections::Sections;
 use super::stored::{Containers, Notes, StoredDifferences};
-use super::{encoding, headline, version_3};
+use super::{Sections, encoding, headline, version_3};
 use crate::audit::contents::Contents;
 use crate::audit::links::reasons::CookEvidence;
 use crate::audit::size::SizeParts;
@@ -25,7 +24,7 @@ pub(super) struct Saving<'a> {
 
 /// The bytes of a section, in parts that are freed one by one as they are packed.
 pub(super) type Parts = Vec<Vec<u8>>;
-type Restored = std::result::Result<(), FormatError>;
+type Restored = Result<(), FormatError>;
 
 pub(super) struct Section {
     pub name: &'static str,

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use super::encoding::MAX_BYTES;
 use super::list::SECTIONS;
-use super::sections::{Sections, after_version};
 use super::stored::Core;
-use super::{version_1, version_3};
+use super::{MAX_BYTES, Sections, after_version, version_1, version_3};
 use crate::build::cache::Cache;
 use crate::build::content::Content;
 use crate::build::inventory::Inventory;
@@ -44,7 +42,7 @@ pub(crate) fn open(
     Ok(build)
 }
 
-fn core(sections: &Sections<'_>) -> std::result::Result<Core, FormatError> {
+fn core(sections: &Sections<'_>) -> Result<Core, FormatError> {
     let load_assets =
         || sections.pieces("assets")?.map(|assets| Registry::load(&assets)).transpose();
     let (assets, registry) = rayon::join(load_assets, || sections.read("registry"));
@@ -73,7 +71,7 @@ fn content(
     version: u32,
     file: &Handle,
     mounts: MountEngine,
-) -> std::result::Result<Content, FormatError> {
+) -> Result<Content, FormatError> {
     let Core {
         assets,
         registry,

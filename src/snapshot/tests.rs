@@ -242,7 +242,7 @@ fn the_head_of_a_snapshot_has_its_label_and_totals_without_the_rest() {
     let bytes = std::fs::read(&path).unwrap();
     let second_section = memchr::memmem::find(&bytes, b"\x08registry").unwrap();
     std::fs::write(&path, &bytes[..second_section]).unwrap();
-    let project = Project::discover(&path, &Default::default()).unwrap();
+    let project = fixture::discover(&path);
     let (info, part) = (&project.builds()[0], |name: &str, bytes: u64| (name.to_owned(), bytes));
     let staged = build.shipped_total();
     assert!(staged.is_partial());

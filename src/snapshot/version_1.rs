@@ -3,9 +3,9 @@
 
 use serde::Deserialize;
 
+use super::damaged;
 use super::encoding::{decode, unpack};
 use super::head::Identity;
-use super::sections::damaged;
 use super::stored::Core;
 use crate::caveat::Input;
 use crate::manage::StoredInputs;

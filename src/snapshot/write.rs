@@ -4,9 +4,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::encoding::MAX_BYTES;
 use super::list::{SECTIONS, Saving, Section};
-use super::{pieces, sections};
+use super::{MAX_BYTES, pieces, sections};
 use crate::{Build, Error, Progress, Result, save};
 
 const MAX_LABEL_CHARACTERS: usize = 200;

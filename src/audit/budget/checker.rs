@@ -9,8 +9,8 @@ use wildmatch::WildMatch;
 
 use super::file::Limit;
 use super::reading::{Reading, doubt_about_all};
-use super::scope::{Member, Scope};
-use super::{BreachCause, Platforms, Status, Verdict, baseline, names};
+use super::scope::Member;
+use super::{BreachCause, Platforms, Scope, Status, Verdict, baseline, names};
 use crate::audit::links::reasons;
 use crate::audit::{self, Link, Measure, Shaders, shaders};
 use crate::caveat::Input;
@@ -59,7 +59,7 @@ pub(super) struct Checker<'a> {
     build: &'a Build,
     doubt_about_all: Option<String>,
     /// Or else why there is none to measure growth by.
-    baseline: std::result::Result<&'a Build, String>,
+    baseline: Result<&'a Build, String>,
     measure: Measure,
     progress: &'a Progress,
     /// Why each package ships that was a cause before. Limits that share content share causes.

@@ -49,7 +49,7 @@ pub(super) struct MemoryLimit {
     pub texture_group: Option<String>,
 }
 
-fn measure_by_name<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<Measure, D::Error> {
+fn measure_by_name<'de, D: Deserializer<'de>>(from: D) -> Result<Measure, D::Error> {
     let name = String::deserialize(from)?;
     let mut all = Measure::OF_COLUMNS.into_iter().chain([Measure::Install]);
     all.find(|measure| measure.name() == name).ok_or_else(|| {
@@ -66,7 +66,7 @@ pub(super) struct Forbidden(pub String);
 impl TryFrom<String> for Forbidden {
     type Error = String;
 
-    fn try_from(text: String) -> std::result::Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, String> {
         match super::names::why_never_matches(&text) {
             Some(why) => Err(format!("the forbidden entry \"{text}\" could never match: {why}")),
             None => Ok(Self(text)),
@@ -91,7 +91,7 @@ pub(super) enum Growth {
 }
 
 impl Growth {
-    fn parse(text: &str) -> std::result::Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, String> {
         percentage(text).map_or_else(
             || size_with_unit(text).map(Self::Bytes),
             |number| Ok(Self::Percent(number)),
@@ -107,7 +107,7 @@ impl Growth {
 }
 
 impl<'de> Deserialize<'de> for Limit {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct Table {
@@ -124,17 +124,14 @@ impl<'de> Deserialize<'de> for Limit {
                 f.write_str("a size in quotes such as \"250 MB\", or a table with max or growth")
             }
 
-            fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Limit, E> {
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Limit, E> {
                 Ok(Limit {
                     max: Some(size_with_unit(text).map_err(E::custom)?),
                     ..Limit::default()
                 })
             }
 
-            fn visit_map<A: de::MapAccess<'de>>(
-                self,
-                map: A,
-            ) -> std::result::Result<Limit, A::Error> {
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Limit, A::Error> {
                 let table = Table::deserialize(de::value::MapAccessDeserializer::new(map))?;
                 let size = |text: Option<String>| {
                     text.as_deref().map(size_with_unit).transpose().map_err(de::Error::custom)
@@ -174,7 +171,7 @@ impl Budget {
     }
 
     /// Reads a budget from its text.
-    pub fn parse(text: &str) -> std::result::Result<Self, FormatError> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         #[derive(Deserialize)]
         struct Versioned {
             budget_version: Option<u32>,

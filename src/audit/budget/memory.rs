@@ -1,9 +1,8 @@
 //! Applies a budget's limits on memory.
 
-use super::checker::{Checker, hint, verdict};
+use super::checker::{hint, verdict};
 use super::file::{Limit, MemoryLimit};
-use super::scope::Scope;
-use super::{Status, Verdict, names};
+use super::{Checker, Scope, Status, Verdict, names};
 use crate::audit::{Measure, Node};
 use crate::name::{ObjectPath, PrimaryAssetId, fold};
 use crate::registry::PackageId;

@@ -1,6 +1,7 @@
 //! The size of one scope in one build, with its status. Only an exact one can pass a limit.
 
-use super::scope::{Member, Scope};
+use super::Scope;
+use super::scope::Member;
 use crate::audit::contents::tags;
 use crate::audit::memory::loads::{Loads, unknown_imports};
 use crate::audit::size::SizeParts;

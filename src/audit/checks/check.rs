@@ -1,7 +1,6 @@
 //! What a check is made of.
 
-use super::ledger::{Ledger, Proposal};
-use super::step::StepKind;
+use super::{Ledger, Proposal, StepKind};
 use crate::Build;
 use crate::registry::PackageId;
 

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::check::{Evidence, Finder};
 use super::kinds::CHECKS;
+use super::{Evidence, Finder};
 use crate::audit::{Node, contents};
 use crate::registry::PackageId;
 use crate::{Build, Progress, Result};

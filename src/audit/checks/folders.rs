@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
-use super::ledger::Ledger;
-use super::step::StepPackage;
+use super::{Ledger, StepPackage};
 use crate::mount::ancestors;
 use crate::registry::{PackageId, Registry};
 

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::step::{Step, StepKind, StepPackage, Unchecked};
+use super::step::Unchecked;
+use super::{Step, StepKind, StepPackage};
 use crate::audit::contents::Contents;
 use crate::audit::figure::Reader;
 use crate::audit::textures::model::TextureChange;

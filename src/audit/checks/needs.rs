@@ -1,6 +1,5 @@
 //! The evidence that several checks need. Each function is a [`Need`](super::check::Need).
 
-use super::cases::cooked;
 use crate::audit::contents;
 use crate::audit::contents::{has_pixel_class, main_texture};
 use crate::registry::{Origin, PackageId};
@@ -18,7 +17,10 @@ pub(super) fn sizes(build: &Build) -> Option<String> {
 }
 
 pub(super) fn chunks(build: &Build) -> Option<String> {
-    let has_none = cooked(build).all(|package| build.management().chunks(package).is_empty());
+    let has_none = build
+        .registry()
+        .cooked_packages()
+        .all(|package| build.management().chunks(package).is_empty());
     has_none.then(|| {
         "The build records no chunks. Open a cook or a staged build that has them.".to_owned()
     })
@@ -45,7 +47,9 @@ pub(super) fn media_contents(build: &Build) -> Option<String> {
 }
 
 fn own(build: &Build) -> impl Iterator<Item = PackageId> {
-    cooked(build)
+    build
+        .registry()
+        .cooked_packages()
         .filter(|&package| !build.is_engine_content(package) && !build.takes_no_room(package))
 }
 

@@ -1,8 +1,8 @@
 //! What the tests of each check share, and the test of their list.
 
-use super::check::{Check, Evidence};
 use super::findings::Findings;
 use super::kinds::CHECKS;
+use super::{Check, Evidence};
 use crate::audit::Node;
 use crate::fixture::Cook;
 use crate::manage::Mode;

@@ -82,13 +82,7 @@ impl Diff {
     /// Compares the cooked packages of two builds. Where just one is a DLC, it is laid over the other.
     pub fn of(old: &Build, new: &Build) -> Self {
         let (before, after) = (old.registry(), new.registry());
-        let cooked = |build: &Build| {
-            build
-                .registry()
-                .packages()
-                .filter(|&id| build.registry().is_cooked(id))
-                .collect::<Vec<_>>()
-        };
+
         let (mut diff, mut added, mut has_hashes) = (Self::default(), Vec::new(), false);
         let has_sizes = Measure::Cooked.is_known(old) && Measure::Cooked.is_known(new);
         let entry = |from, to| difference((old, from), (new, to));
@@ -96,7 +90,7 @@ impl Diff {
         let [old_is_dlc, new_is_dlc] = [old, new].map(|build| build.info().is_dlc());
         let (keeps_old, keeps_new) = (new_is_dlc && !old_is_dlc, old_is_dlc && !new_is_dlc);
         let (mut changed, mut moved) = (Vec::new(), Vec::new());
-        for package in cooked(new) {
+        for package in after.cooked_packages() {
             let Some(twin) = twin(new, package, old) else {
                 added.extend((!keeps_new).then_some(package));
                 continue;
@@ -114,8 +108,8 @@ impl Diff {
                 moved.extend(entry(Some(twin), Some(package)));
             }
         }
-        let removed = cooked(old)
-            .into_iter()
+        let removed = before
+            .cooked_packages()
             .filter(|&id| !keeps_old && twin(old, id, new).is_none())
             .filter_map(|id| entry(Some(id), None))
             .collect();

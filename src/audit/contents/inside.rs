@@ -98,10 +98,7 @@ fn noted(build: &Build, contents: Contents) -> Contents {
 }
 
 /// What the pass has kept of one package.
-pub(crate) fn summary(
-    build: &Build,
-    package: PackageId,
-) -> std::result::Result<&PackageSummary, Cause> {
+pub(crate) fn summary(build: &Build, package: PackageId) -> Result<&PackageSummary, Cause> {
     let contents = known(build).ok_or(Cause::NotRead)?;
     contents.of(package).map_err(|unread| match unread {
         Unread::NotCooked => Cause::NotCooked,

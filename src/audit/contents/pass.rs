@@ -35,7 +35,7 @@ pub(crate) enum Unread {
 /// What all the packages of a build hold. Snapshots store this type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Contents {
-    packages: Vec<std::result::Result<PackageSummary, Unread>>,
+    packages: Vec<Result<PackageSummary, Unread>>,
     copies: Vec<Copies>,
     warnings: Vec<String>,
     /// A snapshot has this in a section of its own.
@@ -125,7 +125,7 @@ impl Contents {
     }
 
     /// Refuses a snapshot's section that does not fit its registry.
-    pub fn checked(self, registry: &Registry) -> std::result::Result<Self, FormatError> {
+    pub fn checked(self, registry: &Registry) -> Result<Self, FormatError> {
         let count = registry.packages().len();
         let is_group = |copies: &Copies| {
             copies.packages().len() > 1 && copies.packages().all(|package| package.index() < count)
@@ -135,7 +135,7 @@ impl Contents {
         fits.then_some(self).ok_or_else(|| FormatError::refused(cause))
     }
 
-    pub fn of(&self, package: PackageId) -> std::result::Result<&PackageSummary, Unread> {
+    pub fn of(&self, package: PackageId) -> Result<&PackageSummary, Unread> {
         let entry = self.packages.get(package.index()).ok_or(Unread::NotCooked)?;
         entry.as_ref().map_err(|reason| *reason)
     }

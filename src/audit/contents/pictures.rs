@@ -35,7 +35,7 @@ impl MipSource {
     }
 }
 
-fn check(texture: &Texture, mip: &Mip) -> std::result::Result<(), FormatError> {
+fn check(texture: &Texture, mip: &Mip) -> Result<(), FormatError> {
     picture::check(texture.format.name(), [mip.width, mip.height])
 }
 

@@ -1,6 +1,7 @@
 //! The memory of a package with all that it loads, and of the package alone.
 
-use super::loads::{Loads, own_memory};
+use super::Loads;
+use super::loads::own_memory;
 use crate::audit::Measure::{self, FullyStreamed, Resident};
 use crate::audit::contents;
 use crate::audit::figure::{Batch, Figure};

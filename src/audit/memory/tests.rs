@@ -3,10 +3,9 @@
 use crate::audit::memory::Memory;
 use crate::audit::{Budget, Cells, Node, Status, contents, find};
 use crate::fixture::media::{streaming_texture, texture};
-use crate::fixture::{self, Cook, HARD, KB, SOFT};
+use crate::fixture::{self, Cook, HARD, KB, SOFT, package};
 use crate::format::contents::write::ExportWriter;
 use crate::manage::Mode;
-use crate::registry::PackageId;
 use crate::{Build, Cause, Progress, Value};
 
 const INLINE: [&str; 3] = ["uasset", "umap", "uexp"];
@@ -19,10 +18,6 @@ fn figures(build: &Build, asset: &str) -> [Value; 2] {
         cells.prepare(build, &[row], &Progress::default()).unwrap();
         cells.value(build, row).unwrap()
     })
-}
-
-fn package(build: &Build, asset: &str) -> PackageId {
-    find(build, asset).unwrap().package(build).unwrap()
 }
 
 /// The map loads two materials, which share T_Rock. It refers to T_Far only softly.

@@ -228,9 +228,7 @@ fn without_its_mips_a_texture_is_priced_at_the_size_that_its_bytes_allow() {
 #[test]
 fn the_shipped_plan_of_the_sample_counts_shaders_and_the_copies_in_other_chunks() {
     let project = crate::sample::project().unwrap();
-    let build = project
-        .open(project.find_build("Windows").unwrap(), &Default::default(), &Default::default())
-        .unwrap();
+    let build = fixture::open(&project, "Windows", &Default::default());
     let plan = plan_with(&build, |_| {});
     assert_eq!(
         (plan.measure, Some(plan.total_bytes)),

@@ -32,8 +32,7 @@ pub(crate) struct Overview {
 impl Overview {
     pub fn of(build: &Build) -> Self {
         let registry = build.registry();
-        let cooked: Vec<PackageId> =
-            registry.packages().filter(|&package| registry.is_cooked(package)).collect();
+        let cooked: Vec<PackageId> = registry.cooked_packages().collect();
         let rows: Vec<Node> = cooked.iter().copied().map(Node::Package).collect();
         let mut largest: Vec<PackageId> =
             cooked.iter().copied().filter(|&package| registry.size(package).is_some()).collect();

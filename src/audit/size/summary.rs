@@ -70,7 +70,7 @@ impl Summary {
         let count = |is_counted: fn(u8) -> bool| {
             references.iter().filter(|&&flags| is_counted(flags)).count()
         };
-        let cooked = || registry.packages().filter(|&package| registry.is_cooked(package));
+        let cooked = || registry.cooked_packages();
         Self {
             registry_version: registry.version(),
             sizes: registry.size_origin(),

@@ -9,7 +9,7 @@ use super::parts::{Part, PartsBuilder};
 use crate::audit::figure::cell::UNKNOWN;
 use crate::audit::links::reasons;
 use crate::audit::table::group;
-use crate::audit::{GroupBy, Measure, Node, PackageContents};
+use crate::audit::{GroupBy, Measure, Node, PackageContents, short_name};
 use crate::caveat::Input;
 use crate::name::{PackageName, PrimaryAssetId};
 use crate::registry::PackageId;
@@ -110,7 +110,7 @@ pub(crate) fn owner_names(build: &Build, package: PackageId) -> Vec<String> {
     let way: Vec<_> = std::iter::successors(Some(package), |&step| retention.owner(step)).collect();
     let shared =
         way.last().filter(|&&top| !retention.is_root(top)).map(|_| group::SHARED.to_owned());
-    let names = way.iter().rev().map(|&step| Node::Package(step).short_name(build).into_owned());
+    let names = way.iter().rev().map(|&step| short_name(build, step));
     shared.into_iter().chain(names).collect()
 }
 

@@ -132,7 +132,7 @@ impl Group {
         rows: Vec<Node>,
         readers: &[(Measure, Reader<'_>)],
     ) -> Self {
-        let packages = Vec::from_iter(rows.iter().filter_map(|row| row.package(build)));
+        let packages = Node::packages(build, &rows);
         let sum = |(measure, reader): &(Measure, Reader<'_>)| {
             (*measure, reader.sum(packages.iter().copied()))
         };

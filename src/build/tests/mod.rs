@@ -18,8 +18,7 @@ const STAGED: &str = "Saved/StagedBuilds/Windows/Game";
 fn first(files: Files) -> (tempfile::TempDir, Build) {
     let folder = on_disk(files);
     let project = discover(folder.path());
-    let build =
-        project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default()).unwrap();
+    let build = fixture::first_build(&project);
     (folder, build)
 }
 

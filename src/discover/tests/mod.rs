@@ -40,9 +40,7 @@ fn search(files: Files, start: &str) -> Result<Project> {
 }
 
 fn open(project: &Project, id: &str) -> Build {
-    project
-        .open(project.find_build(id).unwrap(), &OpenOptions::default(), &Progress::default())
-        .unwrap()
+    fixture::open(project, id, &OpenOptions::default())
 }
 
 fn packages(build: &Build) -> Vec<String> {

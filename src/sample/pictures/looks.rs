@@ -1,6 +1,7 @@
 //! Chooses a pattern and colours that suit a texture's name.
 
-use super::patterns::Pattern::{self, *};
+use super::Pattern;
+use super::patterns::Pattern::*;
 use crate::picture::Rgba;
 
 /// What a texture shows: a pattern in four steps from one colour to another.

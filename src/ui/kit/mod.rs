@@ -1,7 +1,6 @@
 //! The widget kit: theme, tables and background jobs. It knows nothing of builds or views.
 
 pub(super) mod facts;
-pub(super) mod form_fields;
 pub(super) mod grid;
 pub(super) mod job;
 pub(super) mod pictures;
@@ -10,7 +9,6 @@ pub(super) mod table;
 pub(super) mod theme;
 pub(super) mod widgets;
 
-pub(crate) use form_fields::field;
 pub(crate) use scroll::Scroll;
 pub(crate) use table::Row;
 

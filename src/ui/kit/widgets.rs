@@ -270,3 +270,18 @@ pub(crate) fn still_plot<'a>(ui: &Ui, id: impl egui::AsIdSalt, size: Vec2) -> eg
         .show_y(false);
     plot.show_background(false).grid_color(palette(ui).line).grid_spacing(0.0..=1.0)
 }
+
+pub(crate) fn text_edit<'a>(text: &'a mut String, hint: &str) -> egui::TextEdit<'a> {
+    egui::TextEdit::singleline(text)
+        .hint_text(hint)
+        .margin(theme::FIELD_MARGIN)
+        .desired_width(f32::INFINITY)
+}
+
+/// The first field has the keyboard unless something else has it.
+pub(crate) fn first_field(ui: &mut Ui, field: egui::TextEdit<'_>, name: &str) {
+    let field = self::field(ui, field, name);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+}

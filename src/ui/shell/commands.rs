@@ -5,7 +5,7 @@ use super::apply::names;
 use super::dialogs;
 use super::file_purpose::Purpose;
 use super::forms::Form;
-use crate::audit::{Kinds, Node, Source};
+use crate::audit::{Kinds, Node, Source, short_name};
 use crate::manage::{Edits, Mode, Scan};
 use crate::mount::path;
 use crate::report::{Format, number, text};
@@ -71,7 +71,7 @@ impl App {
                 self.files.look_for(format!(
                     "{}.",
                     stem.map_or_else(
-                        || Node::Package(package).short_name(build).into_owned(),
+                        || short_name(build, package),
                         |stem| path::from_root(&stem).into_owned()
                     )
                 ));

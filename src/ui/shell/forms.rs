@@ -7,8 +7,8 @@ use super::rule_forms::{LabelForm, TypeForm};
 use super::texture_form::TextureForm;
 use crate::mount::Overwrite;
 use crate::report::Handoff;
-use crate::ui::kit::form_fields::first_field;
-use crate::ui::kit::{field, foreign, note, palette, widgets};
+use crate::ui::kit::widgets::first_field;
+use crate::ui::kit::{foreign, note, palette, widgets};
 use crate::ui::state::{Action, Browsing, Extraction, MountEdit, Request};
 
 pub(super) enum Form {
@@ -63,7 +63,11 @@ fn path_field(
     actions: &mut Vec<Action>,
 ) {
     ui.horizontal(|ui| {
-        first_field(ui, field(path, hint).desired_width(ui.available_width() - 84.0), "Path");
+        widgets::first_field(
+            ui,
+            widgets::text_edit(path, hint).desired_width(ui.available_width() - 84.0),
+            "Path",
+        );
         actions.extend(ui.button("Browse…").clicked().then_some(browse));
     });
 }
@@ -121,7 +125,7 @@ impl Form {
             Self::OpenPath { path } => {
                 first_field(
                     ui,
-                    field(
+                    widgets::text_edit(
                         path,
                         "A project, a packaged game, a cooked or release folder, a registry, a container, a zip or an app package",
                     ),
@@ -141,11 +145,11 @@ impl Form {
                     ui.label("Priority");
                     widgets::field(
                         ui,
-                        field(priority, "by its folder").desired_width(104.0),
+                        widgets::text_edit(priority, "by its folder").desired_width(104.0),
                         "Priority",
                     );
                     ui.label("Mount point");
-                    widgets::field(ui, field(mount_point, "its own"), "Mount point");
+                    widgets::field(ui, widgets::text_edit(mount_point, "its own"), "Mount point");
                 });
                 let priority = Some(priority.trim())
                     .filter(|text| !text.is_empty())
@@ -236,7 +240,7 @@ impl Form {
                     let hint = "64 hex digits, base64, or the path of a Crypto.json";
                     first_field(
                         ui,
-                        field(typed, hint)
+                        widgets::text_edit(typed, hint)
                             .password(true)
                             .desired_width(ui.available_width() - 84.0),
                         "Key",

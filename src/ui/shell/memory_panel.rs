@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::Ui;
 use lucide_icons::Icon;
 
-use crate::audit::contents;
 use crate::audit::memory::Memory;
+use crate::audit::{Node, contents};
 use crate::ui::kit::{Job, section, widgets};
 use crate::ui::state::{Action, MapPlace, ViewContext, memory_table};
 
@@ -22,7 +22,7 @@ impl MemoryPanel {
             return;
         }
         shared.ask_about_selection(&mut self.measuring, |build, nodes, progress| {
-            let packages = Vec::from_iter(nodes.iter().filter_map(|node| node.package(build)));
+            let packages = Node::packages(build, nodes);
             Ok(Memory { packages: Vec::new(), ..Memory::loaded_by(build, &packages, progress)? })
         });
     }

@@ -7,6 +7,7 @@ use super::app::App;
 use super::forms::Form;
 use super::saving::free_path;
 use super::texture_form::TextureForm;
+use crate::audit::Node;
 use crate::audit::memory::loads::Loads;
 use crate::audit::plan::Plan;
 use crate::audit::textures::model::is_texture_asset;
@@ -40,10 +41,7 @@ impl App {
     pub fn export_for_editor(&mut self, session: Arc<Session>, form: Handoff, path: PathBuf) {
         let (build, nodes) = (session.build.clone(), self.selection.nodes().clone());
         self.save_in_background(session, path, move |_, path, _| {
-            let bytes = form.bytes(
-                &build,
-                &Vec::from_iter(nodes.iter().filter_map(|node| node.package(&build))),
-            )?;
+            let bytes = form.bytes(&build, &Node::packages(&build, &nodes))?;
             save::refuse_project_file(path)?;
             save::save(path, |out| out.write_all(&bytes))
         });
@@ -52,7 +50,7 @@ impl App {
     pub fn find_selected_textures(&mut self, session: &Session) {
         let (build, nodes) = (session.build.clone(), self.selection.nodes().clone());
         self.in_background(move |progress| {
-            let selected = Vec::from_iter(nodes.iter().filter_map(|node| node.package(&build)));
+            let selected = Node::packages(&build, &nodes);
             let is_selected: foldhash::HashSet<_> = selected.iter().collect();
             // A project cannot change the engine's textures, so those count only if they were picked.
             let textures =

@@ -6,8 +6,7 @@ use egui::Ui;
 
 use crate::manage::{Edits, Members, RuleEdit, Scan};
 use crate::name::{ObjectPath, PackageName};
-use crate::ui::kit::form_fields::first_field;
-use crate::ui::kit::{field, foreign, note, palette, widgets};
+use crate::ui::kit::{foreign, note, palette, widgets};
 use crate::ui::state::Action;
 use crate::{Build, audit};
 
@@ -38,9 +37,9 @@ fn line(ui: &mut Ui, name: &str, text: &mut String, hint: &str) {
     ui.horizontal(|ui| {
         caption(ui, name);
         if name == "Name" {
-            first_field(ui, field(text, hint), name)
+            widgets::first_field(ui, widgets::text_edit(text, hint), name)
         } else {
-            drop(widgets::field(ui, field(text, hint), name))
+            drop(widgets::field(ui, widgets::text_edit(text, hint), name))
         }
     });
 }
@@ -58,12 +57,16 @@ impl Numbers {
             caption(ui, "Priority");
             widgets::field(
                 ui,
-                field(&mut self.priority, usual_priority).desired_width(110.0),
+                widgets::text_edit(&mut self.priority, usual_priority).desired_width(110.0),
                 "Priority",
             );
             ui.add_space(12.0);
             ui.label("Chunk");
-            widgets::field(ui, field(&mut self.chunk, "Not set").desired_width(110.0), "Chunk");
+            widgets::field(
+                ui,
+                widgets::text_edit(&mut self.chunk, "Not set").desired_width(110.0),
+                "Chunk",
+            );
         });
     }
 

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::manage::{Edits, TextureEdit};
 use crate::report::counted;
-use crate::ui::kit::{field, note, widgets};
+use crate::ui::kit::{note, widgets};
 use crate::ui::state::{Action, ViewId};
 
 const CAPS: [u32; 5] = [256, 512, 1024, 2048, 4096];
@@ -47,7 +47,7 @@ impl TextureForm {
             ui.radio_value(&mut self.uses_selection, false, "A folder");
             let typed = widgets::field(
                 ui,
-                field(&mut self.folder, "such as /Game/Props; empty for all"),
+                widgets::text_edit(&mut self.folder, "such as /Game/Props; empty for all"),
                 "Folder",
             );
             self.uses_selection &= !typed.changed();
@@ -56,7 +56,7 @@ impl TextureForm {
             ui.label("Only the texture group");
             widgets::field(
                 ui,
-                field(&mut self.group, "such as World; empty for any"),
+                widgets::text_edit(&mut self.group, "such as World; empty for any"),
                 "Texture group",
             );
         });

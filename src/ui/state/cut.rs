@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::audit::links::reasons;
-use crate::audit::{Node, Saving};
+use crate::audit::{Saving, short_name};
 use crate::registry::PackageId;
 use crate::report::{UPPER_BOUND, holder_text, saving_caveats, saving_text, size_or_dash};
 use crate::{Build, Progress, Result};
@@ -24,9 +24,8 @@ impl Cut {
     pub fn of(build: &Build, from: PackageId, to: PackageId, progress: &Progress) -> Result<Self> {
         reasons::read(build, progress)?;
         build.shaders(progress)?;
-        let (saving, name) = (Saving::of_reference(build, from, to)?, |package| {
-            Node::Package(package).short_name(build).into_owned()
-        });
+        let (saving, name) =
+            (Saving::of_reference(build, from, to)?, |package| short_name(build, package));
         let dropped = saving
             .packages
             .iter()

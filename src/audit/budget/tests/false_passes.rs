@@ -2,7 +2,7 @@
 
 use crate::audit::*;
 use crate::fixture::builds::*;
-use crate::fixture::{Cook, Files, HARD, KB, SOFT, WINDOWS_REGISTRY, cell};
+use crate::fixture::{Cook, Files, HARD, KB, SOFT, WINDOWS_REGISTRY, cell, opened as open};
 use crate::format::iostore::write::TocWriter;
 use crate::manage::Mode;
 use crate::{Build, OpenOptions, Progress, fixture};
@@ -15,10 +15,6 @@ fn verdict(text: &str, build: &Build, baseline: Option<&Build>) -> Verdict {
 
 fn status(text: &str, build: &Build) -> Status {
     verdict(text, build, None).status
-}
-
-fn open(files: Files) -> Build {
-    fixture::opened(files)
 }
 
 /// A cook of one package of 1,000 bytes, staged in a pak together with shaders. Returns the pak's size too.
@@ -225,11 +221,7 @@ fn growth_is_unknown_against_the_build_itself_another_platform_or_its_base_game(
         cook.file(&format!("{folder}/Metadata/DevelopmentAssetRegistry.bin"), cook.bytes());
     }
     let project = fixture::in_memory(cook.files("Windows"));
-    let open = |id| {
-        project
-            .open(project.find_build(id).unwrap(), &OpenOptions::default(), &Default::default())
-            .unwrap()
-    };
+    let open = |id| fixture::open(&project, id, &OpenOptions::default());
     let against = |new, old| budget.checked(&open(new), Some(&open(old)))[0].status;
     assert_eq!(against("Windows", "WindowsNoEditor@1.0"), Status::Passed);
     for (new, old) in [("Windows", "Windows"), ("Windows", "Android"), ("Windows+Maps", "Windows")]

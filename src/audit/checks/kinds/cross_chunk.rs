@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::Build;
-use crate::audit::checks::cases::{cooked, named};
+use crate::audit::checks::cases::named;
 use crate::audit::checks::{Check, Evidence, Finder, needs};
 use crate::audit::table::group::chunk_name;
 use crate::manage::Management;
@@ -35,7 +35,7 @@ pub(crate) fn crossing(build: &Build, management: &Management) -> Vec<Evidence> 
         line.chain([0]).any(|installed| holders.contains(&installed))
     };
     let mut needed: BTreeMap<PackageId, (i32, Vec<PackageId>)> = BTreeMap::new();
-    for from in cooked(build).filter(|_| management.chunk_totals().len() > 1) {
+    for from in build.registry().cooked_packages().filter(|_| management.chunk_totals().len() > 1) {
         for to in registry.imports(from).filter(|&to| !management.chunks(to).is_empty()) {
             if let Some(&chunk) =
                 management.chunks(from).iter().find(|&&chunk| !sees(chunk, management.chunks(to)))

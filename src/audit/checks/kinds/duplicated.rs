@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::Build;
 use crate::audit::Measure;
-use crate::audit::checks::cases::cooked;
 use crate::audit::checks::{
     Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage, needs,
 };
@@ -42,7 +41,7 @@ fn find(build: &Build) -> Vec<Evidence> {
             note: format!("{} copies: {}", chunks.len(), chunk_name(chunks).to_lowercase()),
         })
     };
-    cooked(build).filter_map(evidence).collect()
+    build.registry().cooked_packages().filter_map(evidence).collect()
 }
 
 fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::Build;
-use crate::audit::ReferenceKind;
-use crate::audit::checks::cases::{cooked, short_name};
 use crate::audit::checks::{Check, Evidence, Finder, needs};
 use crate::audit::links::why::kind_of;
+use crate::audit::{ReferenceKind, short_name};
 use crate::name::PackageName;
 use crate::registry::PackageId;
 
@@ -44,7 +43,9 @@ fn find(build: &Build) -> Vec<Evidence> {
                 .owner(package)
                 .is_some_and(|owner| is_hard(owner) && registry.needed_by(package).eq([owner]))
     };
-    let mut heavy: Vec<PackageId> = cooked(build)
+    let mut heavy: Vec<PackageId> = build
+        .registry()
+        .cooked_packages()
         .filter(|&package| retention.bytes(package) >= least)
         .filter(is_heavy)
         .collect();

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::audit::Node;
-use crate::audit::checks::cases::{cooked, named};
+use crate::audit::checks::cases::named;
 use crate::audit::checks::{
     Check, Evidence, Finder, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind, folders,
     needs,
 };
+use crate::audit::short_name;
 use crate::manage::CookRule;
 use crate::mount::ancestors;
 use crate::name::fold;
@@ -99,7 +99,7 @@ fn find(build: &Build) -> Vec<Evidence> {
         };
         Some(Evidence { package, bytes: registry.size(package), note })
     };
-    cooked(build).filter_map(evidence).collect()
+    build.registry().cooked_packages().filter_map(evidence).collect()
 }
 
 const STARTER_FOLDERS: [&str; 2] = ["/Game/StarterContent", "/Game/MobileStarterContent"];
@@ -155,9 +155,7 @@ fn still_used(ledger: &Ledger<'_>, members: &HashSet<PackageId>) -> HashSet<Pack
 }
 
 fn short_names(ledger: &Ledger<'_>, packages: impl Iterator<Item = PackageId>) -> String {
-    let mut names = Vec::from_iter(
-        packages.map(|one| Node::Package(one).short_name(ledger.build).into_owned()),
-    );
+    let mut names = Vec::from_iter(packages.map(|one| short_name(ledger.build, one)));
     names.sort_unstable();
     names.dedup();
     if names.len() > MAX_NAMED + 1 {

@@ -3,9 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::owner::Owners;
-use super::side::Side;
-use super::{Patch, PatchBasis, PatchCause, PatchItem, PatchPart};
+use super::{Owners, Patch, PatchBasis, PatchCause, PatchItem, PatchPart, Side};
 use crate::audit::{Diff, Difference};
 use crate::caveat::Input;
 use crate::format::iostore::ChunkId;

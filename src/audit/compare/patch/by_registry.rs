@@ -2,8 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::side::Side;
-use super::{Patch, PatchCause, PatchItem};
+use super::{Patch, PatchCause, PatchItem, Side};
 use crate::audit::Diff;
 use crate::audit::compare::lists::Difference;
 use crate::{Build, Cause, Value};

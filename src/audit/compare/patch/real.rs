@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::owner::Owners;
 use super::side::containers;
-use super::{PatchPart, total};
+use super::{Owners, PatchPart, total};
 use crate::Build;
 use crate::mount::{Mount, path};
 

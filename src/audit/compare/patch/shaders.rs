@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::side::Side;
-use super::{Patch, PatchBasis, PatchCause, PatchItem};
+use super::{Patch, PatchBasis, PatchCause, PatchItem, Side};
 use crate::audit::shaders::ShaderPatch;
 use crate::{Cause, Caveat, Error, Progress, Result};
 

@@ -107,13 +107,11 @@ fn a_dlc_lies_over_its_base_game_and_removes_nothing() {
 
 #[test]
 fn text_json_and_csv_give_the_same_patch() {
-    let project = crate::sample::project().unwrap();
-    let open = |id| {
-        project
-            .open(project.find_build(id).unwrap(), &Default::default(), &Default::default())
-            .unwrap()
+    let open = |growth| {
+        fixture::opened(fixture::game::game(4, growth, fixture::game::Layout::CookAndPaks))
     };
-    let patch = Patch::of(&open("Windows@1.0"), &open("Windows"), &Default::default()).unwrap();
+    let patch = Patch::of(&open(0), &open(3), &Default::default()).unwrap();
+    assert!(patch.items.iter().any(|item| !item.is_package));
     let [text, json, csv] = [Format::Table, Format::Json, Format::Csv].map(|format| {
         let mut out = Vec::new();
         patch.write(&mut out, format).unwrap();

@@ -2,28 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use super::names;
 use crate::audit::links::retained::retained_bytes;
 use crate::audit::*;
 use crate::fixture::{
-    Cook, EDITOR_ONLY, HARD, KB, SOFT, WINDOWS_REGISTRY, cell, names_of, short_names, warnings,
+    Cook, EDITOR_ONLY, HARD, KB, SOFT, WINDOWS_REGISTRY, cell, names_of, package, warnings,
 };
 use crate::format::iostore::write::TocWriter;
 use crate::format::package;
 use crate::format::registry::edge;
 use crate::manage::Mode;
-use crate::registry::{Implied, PackageId};
+use crate::registry::Implied;
 use crate::{Build, OpenOptions, fixture};
 
 const CELLS: &str = "Saved/Cooked/Windows/Game/Content/Maps/Open/_Generated_";
 const GAME_MAPS: &str = "[/Script/EngineSettings.GameMapsSettings]";
-
-fn package(build: &Build, name: &str) -> PackageId {
-    find(build, name).unwrap().package(build).unwrap()
-}
-
-fn names(build: &Build, packages: &[PackageId]) -> String {
-    short_names(build, packages.iter().copied().map(Node::Package))
-}
 
 fn chain(build: &Build, name: &str) -> Vec<(String, Option<Implied>)> {
     let links = why(build, package(build, name), 0).chain;

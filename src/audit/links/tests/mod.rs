@@ -12,6 +12,7 @@ use crate::fixture::builds::*;
 use crate::fixture::{Cook, EDITOR_ONLY, HARD, SOFT, short_names};
 use crate::format::registry::write::AssetDraft;
 use crate::manage::Mode;
+use crate::registry::PackageId;
 
 #[test]
 fn deeper_references_are_listed_once_and_cycles_end() {
@@ -150,4 +151,8 @@ fn ten_thousand_referencers_fold_into_one_node_that_expands() {
         column(&build, &Graph::new(&build, &request), -1),
         "M10000 M9999 M9998 M9997 M9996 +9995"
     );
+}
+
+fn names(build: &Build, packages: &[PackageId]) -> String {
+    short_names(build, packages.iter().copied().map(Node::Package))
 }

@@ -2,7 +2,7 @@
 
 use crate::audit::links::reasons;
 use crate::audit::{GroupBy, Node, Saving};
-use crate::fixture::{self, Cook, HARD, cell, keyed};
+use crate::fixture::{self, Cook, HARD, cell, keyed, package};
 use crate::manage::{CookReason, Mode};
 use crate::registry::PackageId;
 use crate::report::remedy_text;
@@ -12,10 +12,6 @@ use crate::{Build, Progress, audit};
 const LIST: &str = "Saved/Cooked/Windows/Game/Metadata/CookedIniVersion.txt";
 const SECRET: &str =
     "C:/Users/Someone/Game/Config/DefaultEngine.ini:/Script/Online:Token:0=hunter2";
-
-fn package(build: &Build, asset: &str) -> PackageId {
-    audit::find(build, asset).unwrap().package(build).unwrap()
-}
 
 fn remedy(build: &Build, asset: &str) -> String {
     remedy_text(build, &audit::why(build, package(build, asset), 0), |file| {

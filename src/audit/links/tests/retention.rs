@@ -1,14 +1,14 @@
 //! Retained sizes, chains and savings.
 
+use super::names;
 use crate::audit::links::reasons;
 use crate::audit::links::retained::retained_bytes;
 use crate::audit::size::tree::SizeTree;
 use crate::audit::*;
 use crate::fixture::builds::*;
-use crate::fixture::{Cook, EDITOR_ONLY, HARD, KB, SOFT, keyed, names_of, short_names};
+use crate::fixture::{Cook, EDITOR_ONLY, HARD, KB, SOFT, keyed, names_of, package};
 use crate::format::registry::write::{EdgeDraft, NodeDraft};
 use crate::manage::Mode;
-use crate::registry::PackageId;
 use crate::{Build, Progress, fixture};
 
 fn name(number: usize) -> String {
@@ -18,14 +18,6 @@ fn name(number: usize) -> String {
 fn link(cook: &mut Cook, from: usize, to: usize, flags: u8) {
     let [from, to] = [from, to].map(|number| NodeDraft::Package(name(number)));
     cook.draft.edges.push(EdgeDraft { from, to, flags });
-}
-
-fn package(build: &Build, name: &str) -> PackageId {
-    find(build, name).unwrap().package(build).unwrap()
-}
-
-fn names(build: &Build, packages: &[PackageId]) -> String {
-    short_names(build, packages.iter().copied().map(Node::Package))
 }
 
 fn chain(build: &Build, links: &[Link]) -> String {

@@ -164,8 +164,7 @@ fn those_limits_cannot_pass_on_a_build_that_does_not_tell() {
 #[test]
 fn a_primary_assets_shipped_size_covers_all_that_it_manages() {
     let project = crate::sample::project().unwrap();
-    let build =
-        project.open(&project.builds()[0], &OpenOptions::default(), &Progress::default()).unwrap();
+    let build = fixture::first_build(&project);
     let map = find(&build, "Map:/Game/Maps/Harbor").unwrap().primary(&build).unwrap();
     let sum: u64 =
         build.management().managed(map).filter_map(|package| build.shipped_bytes(package)).sum();

@@ -95,7 +95,7 @@ impl Filter {
 }
 
 impl Test {
-    fn new(build: &Build, term: &Term) -> std::result::Result<Self, String> {
+    fn new(build: &Build, term: &Term) -> Result<Self, String> {
         let Some((field, operator)) = &term.field else {
             let part = plain_path(&term.value);
             let classes =
@@ -136,7 +136,7 @@ impl Test {
         let values = values.into_iter().filter(|value| !value.is_empty());
         let choices = values
             .map(|value| Choice::new(build, &column, operator, value))
-            .collect::<std::result::Result<Vec<_>, _>>()?;
+            .collect::<Result<Vec<_>, _>>()?;
         if choices.is_empty() {
             return Err("a value is missing".into());
         }
@@ -203,7 +203,7 @@ impl Choice {
         column: &Column,
         operator: Operator,
         value: &str,
-    ) -> std::result::Result<Self, String> {
+    ) -> Result<Self, String> {
         let number = |parsed: Option<f64>, example: &str| {
             parsed
                 .map(|number| Self::Number(operator, number))

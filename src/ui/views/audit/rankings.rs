@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::listing::Listing;
+use super::Listing;
 use crate::audit::{Column, Ranking};
 use crate::ui::kit::Job;
 use crate::ui::state::ViewContext;

@@ -3,7 +3,7 @@
 use egui::{Button, Frame, Grid, Key, Margin, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 
-use super::listing::Listing;
+use super::Listing;
 use crate::audit::{Source, search_examples};
 use crate::name::PackageName;
 use crate::report::{counted, grouped, text};

@@ -8,9 +8,8 @@ use lucide_icons::Icon;
 
 use super::arrangement::Arrangement;
 use super::cursor::Cursor;
-use super::groups::{self, Heading, Line};
-use super::listing::Listing;
-use super::thumbnail;
+use super::groups::Heading;
+use super::{Line, Listing, groups, thumbnail};
 use crate::Build;
 use crate::audit::{Cell, Cells, Column, Node, Shape, Source};
 use crate::report::{Unit, cell_text, column_title, grouped, number};

@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::listing::Listing;
+use super::Listing;
 use super::picker::{Choice, Picker};
 use crate::audit::table::facets::Facet;
 use crate::audit::{Column, GroupBy, Query, Source};

@@ -5,7 +5,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::comparison::Comparison;
+use super::Comparison;
 use crate::audit::{Patch, PatchBasis, PatchCause};
 use crate::report::{counted, number, patch_share, patch_text, signed};
 use crate::ui::kit::{Job, Workers, foreign, glyph, palette, widgets};

@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, RichText, Role, Sense, Ui, vec2};
 
-use super::model::Model;
+use super::Model;
 use crate::mount::ByteSplit;
 use crate::report::{grouped, number};
 use crate::ui::kit::{Heading, Table, foreign, palette, widgets};

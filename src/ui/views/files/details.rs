@@ -3,8 +3,9 @@
 use egui::{RichText, Ui};
 
 use super::containers::split_bar;
-use super::model::{Container, Item, Model, Tree};
+use super::model::{Container, Item};
 use super::tree::package_of;
+use super::{Model, Tree};
 use crate::mount::{ByteSplit, File, ListedFile, path};
 use crate::report::{counted, grouped, number};
 use crate::ui::kit::facts::title;

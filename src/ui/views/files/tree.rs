@@ -4,7 +4,8 @@ use egui::{Key, Role, Sense, Ui};
 use foldhash::HashSet;
 use lucide_icons::Icon;
 
-use super::model::{Item, Tree};
+use super::Tree;
+use super::model::Item;
 use crate::audit::Node;
 use crate::mount::{File, ListedFile, Mount, path};
 use crate::report::{counted, grouped};

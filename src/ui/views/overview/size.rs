@@ -2,7 +2,8 @@
 
 use egui::{Sense, Ui};
 
-use super::line::{Line, line};
+use super::Line;
+use super::line::line;
 use crate::audit::{BuildSize, Node};
 use crate::report::{
     coverage_title, grouped, marked_size, shipped_caveat, shipped_explanation, size_or_dash,
