@@ -41,7 +41,7 @@ impl Grid<'_> {
             0,
             palette(ui).panel,
         );
-        let margins = ui.visuals().table.cell_margin.sum().x * self.widths.len() as f32;
+        let margins = column_margin(ui) * self.widths.len() as f32;
         let is_wide = self.widths.iter().sum::<f32>() + margins > space.width() - BAR_WIDTH;
         let bottom = space.bottom() - if is_wide { BAR_WIDTH } else { 0.0 };
         let body = space.with_min_y(space.top() + HEADER_HEIGHT + 1.0).with_max_y(bottom);
@@ -137,4 +137,9 @@ pub(crate) fn heading(
     });
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Sort by {title}")));
     response
+}
+
+/// What a column takes beyond its width: the margins of its cells, and the line at its right.
+pub(super) fn column_margin(ui: &Ui) -> f32 {
+    ui.visuals().table.cell_margin.sum().x + 1.0
 }

@@ -183,7 +183,7 @@ impl Table {
         if let Some(row) = self.wanted.take() {
             self.scroll.reveal(self.line_of(row));
         }
-        let margin = ui.visuals().table.cell_margin.sum().x;
+        let margin = grid::column_margin(ui);
         let widths = Vec::from_iter(
             fitted(headings, ui.available_width() - BAR_WIDTH).map(|width| width - margin),
         );

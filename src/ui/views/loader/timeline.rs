@@ -26,10 +26,11 @@ pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome], memory_title: &str) {
         ),
     );
     let height = |bytes: Option<u64>| bytes.unwrap_or(0) as f64;
+    let top = height(highest).max(1.0) * 1.25;
     let plot = widgets::still_plot(ui, "timeline", ui.available_size() - vec2(0.0, LABEL_HEIGHT));
     let plot = plot.show_axes(false).show_grid(false).show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=shown.len().max(MIN_COLUMNS) as f64);
-        plot.set_plot_bounds_y(0.0..=height(highest).max(1.0) * 1.25);
+        plot.set_plot_bounds_y(0.0..=top);
         let mut line =
             vec![[0.0, height(outcomes[..first].last().and_then(|before| before.resident.bytes))]];
         for (outcome, at) in shown.iter().zip(0_u16..) {
@@ -43,13 +44,20 @@ pub(super) fn show(ui: &mut Ui, outcomes: &[Outcome], memory_title: &str) {
             ]);
             let size = Text::new(
                 "",
-                PlotPoint::new(left + 0.65, level),
+                PlotPoint::new(left + 0.65, level + top * 0.03),
                 size_or_dash(outcome.resident.bytes),
             );
             plot.text(size.anchor(Align2::CENTER_BOTTOM).color(palette.text));
             plot.vline(VLine::new("", left + 1.0).stroke((1.0, palette.line)));
         }
-        plot.line(Line::new("", line).stroke((1.5, palette.accent)).fill(0.0).fill_alpha(0.2));
+        for ends in line.windows(2) {
+            plot.line(
+                Line::new("", ends.to_vec())
+                    .stroke((1.5, palette.accent))
+                    .fill(0.0)
+                    .fill_alpha(0.2),
+            );
+        }
     });
     for (outcome, at) in shown.iter().zip(0_u16..) {
         let [left, right] = [at, at + 1].map(|x| plot.transform.position_from_point_x(x.into()));
