@@ -67,6 +67,22 @@ pub(crate) struct Surroundings<'a> {
     pub warnings: &'a [Caveat],
 }
 
+/// The mounted roots whose folders lie below `Engine`.
+struct EngineRoots(Vec<String>);
+
+impl EngineRoots {
+    fn of(mounts: &MountEngine) -> Self {
+        let is_engines =
+            |folder: Option<&str>| folder.is_some_and(|one| one.starts_with("Engine/"));
+        let roots = mounts.roots().iter().filter(|(_, folder)| is_engines(*folder));
+        Self(roots.map(|(root, _)| root.trim_matches('/').to_owned()).collect())
+    }
+
+    fn contains(&self, root: &str) -> bool {
+        self.0.iter().any(|known| known.eq_ignore_ascii_case(root))
+    }
+}
+
 impl Build {
     pub(crate) fn assemble(
         project: Surroundings<'_>,
@@ -172,14 +188,10 @@ impl Build {
 
     /// Whether a package comes with the engine or one of its plugins, as far as its root tells.
     pub(crate) fn is_engine_content(&self, package: PackageId) -> bool {
-        let name = self.registry().name(package);
-        let root = name.split('/').nth(1).unwrap_or_default();
-        let is_there = |(mounted_root, folder): (&str, Option<&str>)| {
-            mounted_root.trim_matches('/').eq_ignore_ascii_case(root)
-                && folder.is_some_and(|folder| folder.starts_with("Engine/"))
-        };
-        root != "Game"
-            && (PackageName(&name).is_engines() || self.mounts().roots().iter().any(is_there))
+        let folder = PackageName(self.registry().folder(package));
+        let mounted = self.content.cache.get_or_make(|| EngineRoots::of(self.mounts()));
+        let root = folder.root();
+        root != "Game" && (folder.is_engines() || mounted.contains(root))
     }
 
     /// The class of a package's main asset, or an empty text.

@@ -15,7 +15,8 @@ impl Build {
     /// without its files. The [label](crate::BuildInfo::label), such as a changelist, may have 200
     /// characters. Of the settings it keeps only the keys that cookscope reads. A what-if and hooks are not kept.
     ///
-    /// It reads all of the build's files. To watch or cancel that, call [`Self::read_files`] first.
+    /// It reads all of the build's files. To watch or cancel that, first
+    /// [read](crate::audit::Column::read) a memory column and call [`BuildSize::of`](crate::audit::BuildSize::of).
     pub fn save_labelled_snapshot(
         &self,
         project: &str,

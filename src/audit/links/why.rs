@@ -104,7 +104,8 @@ fn search<R: Ord>(
 
 /// Why a package ships, with up to `others` more chains. All is empty for a build without references.
 ///
-/// The first call may list the project's `Content`. [`Build::read_files`] does that ahead, with progress.
+/// The first call may list the project's `Content`. To watch or cancel that, first
+/// [read](crate::audit::Column::read) the column `reason`.
 ///
 /// ```
 /// use cookscope::audit;
