@@ -41,6 +41,27 @@ pub(crate) fn save_one_of_many(
     write(path, replace, false, fill)
 }
 
+/// Writes new files into a folder. If one fails, those before it are removed, and so is the folder
+/// if it was made for them.
+pub(crate) fn save_all_or_none(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<PathBuf>> {
+    let (existed, mut written) = (folder.exists(), Vec::new());
+    let outcome = files.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        save_one_of_many(&path, false, |out| out.write_all(bytes))?;
+        UNFINISHED.lock().insert(path.clone());
+        written.push(path);
+        Ok(())
+    });
+    UNFINISHED.lock().retain(|path| !written.contains(path));
+    if outcome.is_err() {
+        written.iter().for_each(|path| _ = fs::remove_file(path));
+        if !existed {
+            _ = fs::remove_dir(folder);
+        }
+    }
+    outcome.map(|()| written)
+}
+
 /// An error if `path` is one of `inputs`, by any name.
 pub(crate) fn refuse_input(
     path: &Path,

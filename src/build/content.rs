@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::inventory::{Holdings, Inventory, MatchedFiles};
 use super::source_assets::SourceAssets;
 use super::source_project::SourceProject;
+use super::staged_paths::StagedPaths;
 use super::staging_rules::{self, LeftOut};
 use super::stored_sizes::{ContainerTotals, Stored};
 use super::{Cache, ConfigFolder, map_headers, mounting, warning};
@@ -121,6 +122,7 @@ impl Content {
             take_chunks_from_containers(registry, stored, &matched);
         }
 
+        let source_project = SourceProject::above(files, info, progress)?;
         let mut left_out = LeftOut::default();
         if !info.is_bare_registry && info.kind != BuildKind::Editor {
             let is_staged = |package: PackageId| {
@@ -130,7 +132,9 @@ impl Content {
                 && (mounts.has_containers() || info.kind != BuildKind::Cook))
                 .then_some(&is_staged as _);
             let mut config = ConfigFolder::of(files, info, &mounts);
-            left_out = staging_rules::left_out(&mut config, info, &registry, &mounts, is_staged);
+            let paths = StagedPaths::of(info, &mounts, &source_project);
+            left_out =
+                staging_rules::left_out(&mut config, files, info, &registry, &paths, is_staged);
             problems.extend(config.problems);
         }
         let in_stand_in =
@@ -153,7 +157,6 @@ impl Content {
             inventory.lists_only_what_containers_hold();
         }
 
-        let source_project = SourceProject::above(files, info, progress)?;
         let mut assets = SourceAssets {
             files,
             info,

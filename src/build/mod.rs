@@ -13,6 +13,7 @@ mod settings_files;
 pub(crate) mod shipped;
 mod source_assets;
 mod source_project;
+pub(crate) mod staged_paths;
 pub(crate) mod staging_rules;
 pub(crate) mod status;
 pub(crate) mod stored_sizes;

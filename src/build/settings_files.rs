@@ -117,6 +117,11 @@ impl<'a> ConfigFolder<'a> {
         ]
     }
 
+    /// `DefaultGame.ini`. What is wrong with it is told when the settings are applied.
+    pub fn main(&self) -> Option<SettingsFile> {
+        text_in(&self.project, &mount::join(self.project.project(), GAME_INI), FileKind::Main)?.ok()
+    }
+
     /// A file that no rule of the Asset Manager comes from. If it cannot be read, that is noted.
     pub fn read_if_sound(&mut self, path: &str) -> Option<SettingsFile> {
         self.read(path, FileKind::Other)

@@ -4,10 +4,14 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::ConfigFolder;
+use super::staged_paths::{StagedFolder, StagedPaths, below_root};
 use crate::discover::layout::settings_platform;
+use crate::discover::staged_folder;
 use crate::format::pak_file_rules::PakFileRules;
-use crate::mount::{MountEngine, path};
-use crate::name::PackageName;
+use crate::manage::SettingsFile;
+use crate::manage::keys::PACKAGING;
+use crate::mount::{self, FileSystem, path};
+use crate::name::{PackageName, fold};
 use crate::problem::Problem;
 use crate::registry::{PackageId, Registry};
 use crate::{BuildInfo, Error};
@@ -28,11 +32,16 @@ pub(super) type LeftOut = HashMap<PackageId, String>;
 /// they hold was not left out, whatever a rule says.
 pub(super) fn left_out(
     config: &mut ConfigFolder<'_>,
+    files: &FileSystem,
     info: &BuildInfo,
     registry: &Registry,
-    mounts: &MountEngine,
+    paths: &StagedPaths<'_>,
     is_staged: Option<&(dyn Fn(PackageId) -> bool + Sync)>,
 ) -> LeftOut {
+    let game_ini = config.main();
+    if is_staged_without_paks(files, info, &Vec::from_iter(&game_ini)) {
+        return LeftOut::default();
+    }
     let layers = config.layers("PakFileRules");
     let files: Vec<_> = layers.iter().filter_map(|path| config.read_if_sound(path)).collect();
     let garbled =
@@ -55,11 +64,20 @@ pub(super) fn left_out(
             return LeftOut::default();
         }
     };
+    let of_root = |root: String| {
+        let folders = folders_to_try(paths, &rules, &root);
+        (root, folders)
+    };
+    let folders: HashMap<String, Vec<String>> = registry.roots().into_iter().map(of_root).collect();
     let decide = |package: PackageId| {
         if !registry.is_cooked(package) || is_staged.is_some_and(|is_staged| is_staged(package)) {
             return None;
         }
-        let rule = rules.rule_for(&header_file(registry, mounts, package))?;
+        let name = registry.name(package);
+        let is_map = registry.main_asset(package).is_some_and(|asset| asset.class() == "World");
+        let file = format!("{}.{}", below_root(&name), if is_map { "umap" } else { "uasset" });
+        let mut folders = folders.get(PackageName(&name).root())?.iter();
+        let rule = folders.find_map(|folder| rules.rule_for(&format!("{folder}{file}")))?;
         let words = || match rule.file.checked_sub(1) {
             Some(file) => format!(
                 "[{}] in {}",
@@ -76,21 +94,37 @@ pub(super) fn left_out(
     packages.filter_map(decide).collect::<Vec<_>>().into_iter().collect()
 }
 
-/// The path from the root of the game at which a package's header is staged.
-fn header_file(registry: &Registry, mounts: &MountEngine, package: PackageId) -> String {
-    let is_map = registry.main_asset(package).is_some_and(|asset| asset.class() == "World");
-    let stem = staged_stem(mounts, &registry.name(package));
-    format!("{stem}.{}", if is_map { "umap" } else { "uasset" })
-}
-
-/// The same without an extension.
-pub(crate) fn staged_stem(mounts: &MountEngine, package: &str) -> String {
-    let root = PackageName(package).root();
-    match mounts.roots().file_path(package) {
-        Some(path) => path::from_root(&path).into_owned(),
-        // Of a plugin whose files are not at hand, only the last folders are known.
-        None => {
-            format!("Plugins/{root}/Content{}", package.get(root.len() + 1..).unwrap_or_default())
+/// Where a root's files would be staged, for the rules to be tried on. Of a plugin whose place is
+/// unknown, a rule that spells out a folder of its name is taken at its word.
+fn folders_to_try(paths: &StagedPaths<'_>, rules: &PakFileRules, root: &str) -> Vec<String> {
+    match paths.content_folder(root) {
+        StagedFolder::Seen(folder) | StagedFolder::Usual(folder) => vec![folder],
+        StagedFolder::EndsWith(end) => {
+            let spelt = rules.folders_named(root).map(|folder| format!("{folder}/Content"));
+            [format!("Unknown/{end}")].into_iter().chain(spelt).collect()
         }
     }
+}
+
+/// Whether a build is staged as loose files, to which no pak rule applies.
+pub(crate) fn is_staged_without_paks(
+    files: &FileSystem,
+    info: &BuildInfo,
+    settings: &[&SettingsFile],
+) -> bool {
+    if info.containers > 0 {
+        return false;
+    }
+    let switch = |wanted: &str| {
+        let is_it = |section: &str, key: &str| {
+            section.eq_ignore_ascii_case(PACKAGING) && key.eq_ignore_ascii_case(wanted)
+        };
+        let last = settings.iter().flat_map(|file| file.entries(&is_it)).flatten().last();
+        last.map(|line| fold::is_any(line.value.text(), &["True", "1"]))
+    };
+    let has_loose_packages =
+        |staged: String| files.first_package(&mount::join(&staged, "Engine/Content")).is_some();
+    staged_folder::own_folder(files, info).is_some()
+        || staged_folder::beside_cook(info).is_some_and(has_loose_packages)
+        || switch("UsePakFile") == Some(false) && switch("bUseIoStore") != Some(true)
 }

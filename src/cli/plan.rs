@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
 
 use super::options::one_of;
 use super::{Failure, Opener, Target, assets, inspect, terminal};
-use crate::audit::plan::{Plan, PlanOptions};
+use crate::audit::plan::{Plan, PlanOptions, StepKind};
 use crate::audit::textures::effect::TextureEffect;
 use crate::audit::{Findings, Measure, plan};
 use crate::manage::TextureEdit;
@@ -15,7 +16,7 @@ use crate::{report, save};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Remedy {
-    /// List steps that make the build smaller, the least harmful first, with a running total
+    /// List steps that make the build smaller, settings before content, with a running total
     Plan(PlanArguments),
     /// Say what capping or compressing textures would save, for the build and for each map
     Textures(Textures),
@@ -42,8 +43,8 @@ pub(super) struct PlanArguments {
     /// Stop once this much is saved, such as 20% or 300MB. Without it, every step is listed
     #[arg(long, value_name = "SIZE|PERCENT")]
     save: Option<plan::Target>,
-    /// The size to count. It is shipped by default, where that is known
-    #[arg(long, ignore_case = true, value_parser = one_of(&[Measure::Cooked, Measure::Shipped], Measure::name))]
+    /// The size to count. It is shipped by default, where that is known. Install adds the programs
+    #[arg(long, ignore_case = true, value_parser = one_of(&[Measure::Cooked, Measure::Shipped, Measure::Install], Measure::name))]
     measure: Option<Measure>,
     /// An asset, folder, plugin or pattern that no step may touch; may be repeated
     #[arg(long, value_name = "PATTERN")]
@@ -51,7 +52,10 @@ pub(super) struct PlanArguments {
     /// Leave out a step, by its id in the JSON, and price the rest without it; may be repeated
     #[arg(long, value_name = "ID")]
     skip: Vec<String>,
-    /// Also write the plan into a new folder: a page, a CSV, a collection for each step, and the lines to paste
+    /// Look only for this kind of step; may be repeated
+    #[arg(long, value_name = "KIND", ignore_case = true, value_parser = PossibleValuesParser::new(Plan::kinds().into_iter().map(StepKind::key)))]
+    only: Vec<String>,
+    /// Also write the plan into a new folder: a page, a CSV, a patch for the project's settings, a sheet of textures and collections
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
 }
@@ -81,6 +85,7 @@ fn plan(arguments: &PlanArguments, opener: &Opener<'_>) -> Result<(), Failure> {
         measure: arguments.measure,
         keep: arguments.keep.clone(),
         skip: arguments.skip.clone(),
+        only: arguments.only.iter().map(|kind| kind.to_ascii_lowercase()).collect(),
     };
     inspect::read_contents(build)?;
     let plan = terminal::with_progress(|progress| Plan::of(build, &options, progress))?;
@@ -92,7 +97,9 @@ fn plan(arguments: &PlanArguments, opener: &Opener<'_>) -> Result<(), Failure> {
     }
     if let Some(folder) = &arguments.export {
         opener.prepare_to_write(folder)?;
-        let files = report::save_plan(build, &plan, None, folder)?;
+        let files = terminal::with_progress(|progress| {
+            report::save_plan(build, &plan, None, folder, progress)
+        })?;
         terminal::say(
             "note",
             &format!("wrote {} to {}", number::counted(files.len(), "file"), folder.display()),

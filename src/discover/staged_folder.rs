@@ -86,6 +86,14 @@ pub(crate) fn own_folder<'a>(files: &FileSystem, info: &'a BuildInfo) -> Option<
     platform_folder(own).is_none_or(is_staging_folder).then_some(own)
 }
 
+/// Where a cook under `Saved/Cooked` is staged, whether or not it was.
+pub(crate) fn beside_cook(info: &BuildInfo) -> Option<String> {
+    let cooked = platform_folder(&info.folder)
+        .filter(|_| matches!(info.kind, BuildKind::Cook | BuildKind::EditorCook))?;
+    let saved = path::folder(path::folder(cooked));
+    Some(mount::join(saved, &format!("StagedBuilds/{}", path::file_name(cooked))))
+}
+
 /// The folder whose `Content/Paks` holds a container.
 fn plugin_folder(container: &str) -> Option<&str> {
     let paks = mount::ancestors(container)

@@ -1,13 +1,18 @@
 //! `.uproject`, `.uplugin` and `.upluginmanifest` files: the few fields that decide what is mounted.
 
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{FormatError, Result, text};
 
 /// A project's or a plugin's descriptor.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Descriptor {
+    /// Such as `5.3`, or the id of an engine that was built from source.
+    pub engine_association: Option<String>,
+    /// The names of its C++ modules.
+    pub modules: Vec<String>,
     pub enabled_by_default: Option<bool>,
     pub can_contain_content: bool,
     pub explicitly_loaded: bool,
@@ -15,7 +20,7 @@ pub(crate) struct Descriptor {
     pub additional_plugin_directories: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PluginReference {
     pub name: String,
     pub enabled: bool,
@@ -32,12 +37,21 @@ impl Descriptor {
         Ok(Self::of(&parse_object(bytes, "descriptor")?))
     }
 
+    /// Whether it enables or disables a plugin; `None` if it does not list it.
+    pub fn enables(&self, plugin: &str) -> Option<bool> {
+        let listed = self.plugins.iter().find(|listed| listed.name.eq_ignore_ascii_case(plugin));
+        listed.map(|listed| listed.enabled)
+    }
+
     fn of(object: &Value) -> Self {
         let reference = |plugin: &Value| {
             let name = field(plugin, "Name")?.as_str()?.to_owned();
             Some(PluginReference { name, enabled: flag(plugin, "Enabled") == Some(true) })
         };
+        let text = |object: &Value, key| Some(field(object, key)?.as_str()?.to_owned());
         Self {
+            engine_association: text(object, "EngineAssociation"),
+            modules: items(object, "Modules").filter_map(|module| text(module, "Name")).collect(),
             enabled_by_default: flag(object, "EnabledByDefault"),
             can_contain_content: flag(object, "CanContainContent") == Some(true),
             explicitly_loaded: flag(object, "ExplicitlyLoaded") == Some(true),
@@ -47,6 +61,46 @@ impl Descriptor {
                 .collect(),
         }
     }
+}
+
+/// The text of a `.uproject` that enables or disables a plugin, and is otherwise laid out as before.
+/// `None` if the text is no descriptor.
+pub(crate) fn with_plugin(text: &str, plugin: &str, is_enabled: bool) -> Option<String> {
+    let json = text.trim_start_matches('\u{FEFF}');
+    // This also refuses a nesting too deep for the editing parser.
+    parse_object(json.as_bytes(), "descriptor").ok()?;
+    let root = CstRootNode::parse(json, &Default::default()).ok()?;
+    let property = |object: &CstObject, key: &str| {
+        let is_it = |one: &CstObjectProp| {
+            one.decoded_name().is_some_and(|name| name.eq_ignore_ascii_case(key))
+        };
+        object.properties().into_iter().rfind(is_it)
+    };
+    let project = root.object_value()?;
+    let plugins = match property(&project, "Plugins") {
+        Some(plugins) => plugins.array_value_or_set(),
+        None => project.array_value_or_set("Plugins"),
+    };
+    let is_its_entry = |entry: &CstObject| {
+        let name = property(entry, "Name")
+            .and_then(|name| name.value()?.as_string_lit()?.decoded_value().ok());
+        name.is_some_and(|name| name.eq_ignore_ascii_case(plugin))
+    };
+    let enabled = CstInputValue::Bool(is_enabled);
+    match plugins.elements().iter().filter_map(CstNode::as_object).find(is_its_entry) {
+        Some(entry) => match property(&entry, "Enabled") {
+            Some(old) => old.set_value(enabled),
+            None => _ = entry.append("Enabled", enabled),
+        },
+        None => {
+            let name = CstInputValue::String(plugin.to_owned());
+            plugins.append(CstInputValue::Object(vec![
+                ("Name".into(), name),
+                ("Enabled".into(), enabled),
+            ]));
+        }
+    }
+    Some(format!("{}{root}", &text[..text.len() - json.len()]))
 }
 
 /// The plugins that a `.upluginmanifest` lists.

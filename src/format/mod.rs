@@ -3,6 +3,7 @@
 mod byte_source;
 pub(crate) mod compression;
 pub(crate) mod contents;
+pub(crate) mod cook_metadata;
 pub(crate) mod crypto;
 mod cursor;
 pub(crate) mod descriptor;

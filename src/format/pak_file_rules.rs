@@ -86,6 +86,18 @@ impl PakFileRules {
         self.owners.iter().any(|&rule| self.rules[rule].excludes)
     }
 
+    /// The folders of this name that the patterns spell out, each with what they give of its path.
+    pub fn folders_named(&self, name: &str) -> impl Iterator<Item = String> {
+        let wanted = format!("/{name}/");
+        let folders =
+            self.rules.iter().flat_map(|rule| &rule.patterns).filter_map(move |pattern| {
+                let pattern = pattern.replace('\\', "/");
+                let folder = &pattern[..fold::find(&pattern, &wanted)? + wanted.len() - 1];
+                Some(folder.trim_start_matches(['.', '/']).to_owned())
+            });
+        std::collections::BTreeSet::from_iter(folders).into_iter()
+    }
+
     /// The rule that decides for a file, given by its path from the root of the game.
     pub fn rule_for(&self, file: &str) -> Option<&Rule> {
         let path = format!("/{file}");

@@ -7,6 +7,12 @@ pub(crate) fn named_packages(code: &str) -> Vec<(usize, &str)> {
     if !ROOTS.iter().any(|root| code.contains(root)) {
         return Vec::new();
     }
+    let in_string = |(line, text)| packages_in(text).map(move |package| (line, package));
+    strings(code).into_iter().flat_map(in_string).collect()
+}
+
+/// The inside of each string, with its line.
+pub(crate) fn strings(code: &str) -> Vec<(usize, &str)> {
     let (mut found, mut is_in_comment) = (Vec::new(), false);
     for (mut rest, number) in code.lines().zip(1..) {
         loop {
@@ -24,7 +30,7 @@ pub(crate) fn named_packages(code: &str) -> Vec<(usize, &str)> {
                 }
                 "\"" => {
                     let (text, after) = split_string(after);
-                    found.extend(packages_in(text).map(|package| (number, package)));
+                    found.push((number, text));
                     after
                 }
                 // A character such as '"' opens no string.

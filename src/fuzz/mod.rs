@@ -16,6 +16,7 @@ use probe::Ask;
 use crate::audit::{self, Budget, Column, Query, Source, Table};
 use crate::fixture::{self, Files};
 use crate::format::descriptor::{self, Descriptor};
+use crate::format::ini::IniFile;
 use crate::format::iostore::write::TocWriter;
 use crate::format::iostore::{self};
 use crate::format::pak_file_rules::PakFileRules;
@@ -194,6 +195,32 @@ pub fn manifest(bytes: &[u8]) -> bool {
     let paths = Vec::from_iter(crate::format::manifest::paths(&String::from_utf8_lossy(bytes)));
     assert!(paths.iter().all(|path| !path.starts_with('/') && !path.contains("../")));
     !paths.is_empty()
+}
+
+/// `CookMetadata.ucookmeta`, and the plan that goes by its plugins.
+pub fn cook_metadata(bytes: &[u8]) -> bool {
+    let mut cook = fixture::shooter();
+    cook.add("/ControlRig/M_Gizmo", "Material", 1 << 24)
+        .file("Saved/Cooked/Windows/Game/Metadata/CookMetadata.ucookmeta", bytes);
+    crate::format::cook_metadata::plugins(bytes).is_ok()
+        && audit::plan::Plan::of(&cook.open(Mode::Auto), &Default::default(), &Default::default())
+            .is_ok()
+}
+
+/// An ini file or a `.uproject` that a plan edits. Afterwards it must say what was asked for.
+pub fn edited_file(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    if let Some(edited) = descriptor::with_plugin(&text, "A", false) {
+        let _ = Descriptor::parse(edited.as_bytes());
+        return true;
+    }
+    let mut file = IniFile::new(&text);
+    assert_eq!(file.text(), text);
+    for line in ["A=1", "+B=(C=\"2\")", "-B=3"] {
+        file.set("S", line);
+        assert!(IniFile::new(&file.text()).has("S", line));
+    }
+    text.contains("[S]")
 }
 
 /// A program or a movie, for the length that it states.

@@ -105,7 +105,7 @@ fn files(engine: &MountEngine) {
 }
 
 fn plans(build: &Build) {
-    for measure in [Measure::Cooked, Measure::Shipped] {
+    for measure in [Measure::Cooked, Measure::Shipped, Measure::Install] {
         let options = PlanOptions { measure: Some(measure), ..PlanOptions::default() };
         if let Ok(plan) = Plan::of(build, &options, &Progress::default()) {
             write(PlanAnswer { build, plan: &plan });

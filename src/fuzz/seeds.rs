@@ -239,6 +239,16 @@ pub(super) fn manifest() -> Seeds {
     vec!["Game/Binaries/Game.exe\t2024-01-01T00:00:00\r\n\"Engine\\A b.dll\"\t1\r\n".into()]
 }
 
+pub(super) fn cook_metadata() -> Seeds {
+    let plugins: [(&str, &[u16]); 3] = [("IKRig", &[1]), ("ControlRig", &[2]), ("RigVM", &[])];
+    [true, false].map(|is_short| crate::format::cook_metadata::write(&plugins, is_short)).into()
+}
+
+pub(super) fn edited_file() -> Seeds {
+    let project = "{\r\n\t\"Plugins\": [{ \"Name\": \"A\", \"Enabled\": true }, /* B */ {},]\r\n}";
+    vec![project.into(), "\u{FEFF}[S]\r\nA=0\r\n!B=Clear\r\n+B=3\r\n[T]\r\n;A=1".into()]
+}
+
 pub(super) fn stated_length() -> Seeds {
     crate::format::stated_length::examples().into()
 }

@@ -95,6 +95,8 @@ targets!(
     document,
     text,
     manifest,
+    cook_metadata,
+    edited_file,
     stated_length,
     source_code
 );

@@ -34,8 +34,8 @@ pub struct MountEngine {
     pub(super) locked: Vec<Candidate>,
     pub(super) roots: RootPaths,
     pub(super) plugins: Vec<Plugin>,
-    /// The plugins that the `.uproject` enables by name; `None` if none was read.
-    pub(crate) listed_plugins: Option<Vec<String>>,
+    /// The path and the content of the `.uproject`; `None` if none was read.
+    pub(crate) project_file: Option<(String, crate::format::descriptor::Descriptor)>,
     pub(super) problems: Vec<Problem>,
     /// The containers that could not be mounted, and the folders and files that could not be listed.
     pub(super) unread: Vec<String>,
@@ -88,7 +88,7 @@ impl MountEngine {
             locked: Vec::new(),
             roots: RootPaths::new(project),
             plugins: Vec::new(),
-            listed_plugins: None,
+            project_file: None,
             is_listed: false,
             problems: Vec::new(),
             unread: Vec::new(),

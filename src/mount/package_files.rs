@@ -120,7 +120,7 @@ impl<'a> PackageFiles<'a> {
         Ok(())
     }
 
-    fn stream_inline(
+    pub fn stream_inline(
         &self,
         range: Range<u64>,
         sink: &mut dyn FnMut(&[u8]) -> Result<()>,

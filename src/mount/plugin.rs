@@ -15,4 +15,5 @@ pub struct Plugin {
     /// Whether it has been loaded. An explicitly loaded one waits for
     /// [`MountEngine::load_plugin`](super::MountEngine::load_plugin).
     pub loaded: bool,
+    pub(crate) descriptor: crate::format::descriptor::Descriptor,
 }

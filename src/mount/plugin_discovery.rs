@@ -75,21 +75,15 @@ impl MountEngine {
     ) -> Result<()> {
         let project_file =
             self.files_in(&self.project, "uproject", false, progress)?.into_iter().next();
-        let project = project_file.and_then(|file| self.read_json(&file, Descriptor::parse));
-        self.listed_plugins = project.as_ref().map(|project| {
-            let enabled = project.plugins.iter().filter(|listed| listed.enabled);
-            enabled.map(|listed| listed.name.clone()).collect()
-        });
+        let project =
+            project_file.as_ref().and_then(|file| self.read_json(file, Descriptor::parse));
+        self.project_file = project_file.zip(project.clone());
         let project = project.unwrap_or_default();
         let found = self.discover_plugins(&project, progress)?;
 
         let is_enabled = |(file, descriptor): &(String, Descriptor)| {
-            let listed = project
-                .plugins
-                .iter()
-                .find(|listed| listed.name.eq_ignore_ascii_case(name_of(file)));
-            listed
-                .map(|listed| listed.enabled)
+            project
+                .enables(name_of(file))
                 .or(descriptor.enabled_by_default)
                 .unwrap_or(!is_engine_plugin(file))
         };
@@ -106,14 +100,17 @@ impl MountEngine {
         }
         for ((file, descriptor), enabled) in found.into_iter().zip(enabled) {
             let (name, folder) = (name_of(&file).to_owned(), path::folder(&file).to_owned());
+            let (has_content, waits) =
+                (descriptor.can_contain_content, descriptor.explicitly_loaded);
             self.plugins.push(Plugin {
                 name,
                 folder,
-                has_content: descriptor.can_contain_content,
+                has_content,
                 enabled,
                 loaded: false,
+                descriptor,
             });
-            if enabled && !descriptor.explicitly_loaded {
+            if enabled && !waits {
                 self.load(self.plugins.len() - 1, with_containers, progress)?;
             }
         }

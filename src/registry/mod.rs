@@ -33,7 +33,7 @@ use foldhash::HashMap;
 pub(crate) use graph::{Graph, ManageGraph};
 pub(crate) use headers::{Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
 pub use implied::Implied;
-pub(crate) use implied::{Parts, UnreadCells};
+pub(crate) use implied::Parts;
 pub use live::LiveRegistry;
 pub(crate) use load_sizes::{CookedImports, LoadSizes};
 pub use package_index::PackageId;

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
 use super::{Chart, grid, grouped, text};
 use crate::Caveat;
 
@@ -16,8 +18,9 @@ enum Block {
     /// With its level, from 1.
     Heading(usize, String),
     Text(String),
-    /// Which columns are numbers, and the rows with the heading first.
-    Table(Vec<bool>, Vec<Vec<String>>),
+    /// Which columns are numbers, the rows with the heading first, and any PNG to show before each
+    /// row after that. Only HTML has the pictures.
+    Table(Vec<bool>, Vec<Vec<String>>, Vec<Option<Vec<u8>>>),
     Chart(Chart),
     /// Lines to paste.
     Code(String),
@@ -59,6 +62,38 @@ fn indented(out: &mut dyn Write, lines: &str) -> io::Result<()> {
     lines.lines().try_for_each(|line| writeln!(out, "    {}", text::printable(line)))
 }
 
+fn write_html_table(
+    out: &mut dyn Write,
+    right: &[bool],
+    rows: &[Vec<String>],
+    pngs: &[Option<Vec<u8>>],
+) -> io::Result<()> {
+    writeln!(out, "<table>")?;
+    for (at, row) in rows.iter().enumerate() {
+        let tag = if at == 0 { "th" } else { "td" };
+        write!(out, "<tr>")?;
+        match at.checked_sub(1).and_then(|at| pngs.get(at)?.as_ref()) {
+            Some(png) => write!(
+                out,
+                "<td><img alt=\"\" src=\"data:image/png;base64,{}\"></td>",
+                BASE64_STANDARD.encode(png)
+            )?,
+            None if pngs.is_empty() => {}
+            None => write!(out, "<{tag}></{tag}>")?,
+        }
+        for (content, &right) in row.iter().zip(right) {
+            write!(
+                out,
+                "<{tag}{}>{}</{tag}>",
+                if right { " class=\"n\"" } else { "" },
+                markup(content)
+            )?;
+        }
+        writeln!(out, "</tr>")?;
+    }
+    writeln!(out, "</table>")
+}
+
 impl Document {
     pub fn heading(&mut self, level: usize, text: impl Into<String>) {
         self.blocks.push(Block::Heading(level + self.depth, text.into()));
@@ -79,7 +114,7 @@ impl Document {
 
     /// A table whose columns are not known beforehand. The first row is its heading.
     pub fn grid(&mut self, are_numbers: &[bool], rows: impl IntoIterator<Item = Vec<String>>) {
-        self.blocks.push(Block::Table(are_numbers.into(), rows.into_iter().collect()));
+        self.blocks.push(Block::Table(are_numbers.into(), rows.into_iter().collect(), Vec::new()));
     }
 
     /// It must not start with text from a build, which Markdown could take for a list.
@@ -106,12 +141,29 @@ impl Document {
             (rows.len(), grid::cells(headings.map(|title| title.trim_start_matches('>'))));
         if count > 0 {
             let rows = [heading].into_iter().chain(rows.take(most).map(Vec::from)).collect();
-            self.blocks
-                .push(Block::Table(headings.map(|title| title.starts_with('>')).into(), rows));
+            self.blocks.push(Block::Table(
+                headings.map(|title| title.starts_with('>')).into(),
+                rows,
+                Vec::new(),
+            ));
         }
         if count > most {
             self.text(format!("And {} more.", grouped((count - most) as u64)));
         }
+    }
+
+    pub fn pictured_table(
+        &mut self,
+        heading: Vec<String>,
+        rows: Vec<Vec<String>>,
+        pngs: Vec<Option<Vec<u8>>>,
+    ) {
+        let are_numbers = vec![false; heading.len()];
+        self.blocks.push(Block::Table(
+            are_numbers,
+            [heading].into_iter().chain(rows).collect(),
+            pngs,
+        ));
     }
 
     pub fn code(&mut self, lines: &str) {
@@ -134,7 +186,7 @@ impl Document {
             match block {
                 Block::Heading(_, words) => writeln!(out, "{gap}{}", text::printable(words))?,
                 Block::Text(words) => writeln!(out, "{}", text::printable(words))?,
-                Block::Table(right, rows) => grid::write(out, right, rows)?,
+                Block::Table(right, rows, _) => grid::write(out, right, rows)?,
                 Block::Gap => writeln!(out)?,
                 Block::Chart(_) => {}
                 Block::Code(lines) => indented(out, lines)?,
@@ -152,7 +204,7 @@ impl Document {
                     writeln!(out, "{} {}\n", "#".repeat(*level), markdown(words))?
                 }
                 (Block::Text(words), _) => writeln!(out, "{}\n", markdown(words))?,
-                (Block::Table(right, rows), _) => {
+                (Block::Table(right, rows, _), _) => {
                     for (at, row) in rows.iter().enumerate() {
                         writeln!(
                             out,
@@ -193,13 +245,16 @@ impl Document {
         } else {
             String::new()
         };
+        let has_pictures =
+            |block: &Block| matches!(block, Block::Table(.., pngs) if !pngs.is_empty());
+        let images = if self.blocks.iter().any(has_pictures) { "; img-src data:" } else { "" };
         writeln!(
             out,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">"
         )?;
         writeln!(
             out,
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'{images}\">"
         )?;
         writeln!(out, "<title>{title}</title>\n<style>{STYLE}</style>")?;
         for block in &self.blocks {
@@ -208,26 +263,7 @@ impl Document {
                     writeln!(out, "<h{level}>{}</h{level}>", markup(words))?
                 }
                 Block::Text(words) => writeln!(out, "<p>{}</p>", markup(words))?,
-                Block::Table(right, rows) => {
-                    writeln!(out, "<table>")?;
-                    for (row, tag) in
-                        rows.iter().zip(["th"].into_iter().chain(std::iter::repeat("td")))
-                    {
-                        let cell = |(content, &right): (&String, &bool)| {
-                            format!(
-                                "<{tag}{}>{}</{tag}>",
-                                if right { " class=\"n\"" } else { "" },
-                                markup(content)
-                            )
-                        };
-                        writeln!(
-                            out,
-                            "<tr>{}</tr>",
-                            row.iter().zip(right).map(cell).collect::<String>()
-                        )?;
-                    }
-                    writeln!(out, "</table>")?;
-                }
+                Block::Table(right, rows, pngs) => write_html_table(out, right, rows, pngs)?,
                 Block::Chart(chart) => writeln!(out, "{}", chart.svg()?)?,
                 Block::Gap => {}
                 Block::Code(lines) => writeln!(

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::{grid, plain, text, write_rows};
-use crate::audit::checks::kinds::plugins::disabling_lines;
-use crate::build::staging_rules::staged_stem;
+use crate::audit::checks::edits::{self, Edit};
+use crate::build::staged_paths::{StagedPaths, below_root};
 use crate::name::{PackageName, fold};
 use crate::registry::PackageId;
 use crate::{Build, Error, Result};
@@ -58,7 +58,12 @@ impl Handoff {
                     "none of these packages is in a plugin, so the .uproject cannot leave them out",
                 ));
             }
-            Self::Uproject => writeln!(out, "{}", disabling_lines(&plugins)),
+            Self::Uproject => {
+                let disabling =
+                    |name: &&str| Edit::Plugin { name: (*name).to_owned(), is_enabled: false };
+                let lines = edits::to_paste(&Vec::from_iter(plugins.iter().map(disabling)));
+                lines.iter().try_for_each(|lines| writeln!(out, "{}", lines.text))
+            }
             Self::Collection => write_collection(&mut out, build, &packages),
             Self::Csv => write_csv(&mut out, build, &packages),
             Self::PakRules => write_pak_rules(&mut out, build, &packages),
@@ -104,8 +109,11 @@ fn write_csv(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -> io::
 
 fn write_pak_rules(out: &mut dyn Write, build: &Build, packages: &[PackageId]) -> io::Result<()> {
     writeln!(out, "[ExcludeSelection]\nbExcludeFromPaks=true\nbOverrideChunkManifest=true")?;
+    let paths = StagedPaths::of(build.info(), build.mounts(), &build.content.source_project);
     for &package in packages {
-        let stem = staged_stem(build.mounts(), &build.registry().name(package));
+        let name = build.registry().name(package);
+        let folder = paths.content_folder(PackageName(&name).root());
+        let stem = format!("{}{}", folder.certain_end(), below_root(&name));
         let stem = text::printable(&stem);
         // No editor saves such a name, and as a pattern it would match other files.
         if stem.contains(['"', '*', '?', '\\']) || stem.contains("...") {

@@ -24,7 +24,8 @@ mod memory;
 mod mounts;
 pub(crate) mod number;
 mod plan;
-mod plan_files;
+pub(crate) mod plan_files;
+mod project_patch;
 mod reason;
 mod references;
 mod rules;
@@ -37,6 +38,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod texture_sheet;
 pub(crate) mod textures;
 mod uncooked;
 mod verdicts;
@@ -68,7 +70,9 @@ pub(crate) use memory::{FROM_FILES, MemoryAnswer, memory_texts};
 pub(crate) use mounts::MountsAnswer;
 use number::plain;
 pub(crate) use number::{Unit, counted, grouped, marked_size, signed, size_or_dash};
-pub(crate) use plan::{PlanAnswer, plan_notes, plan_text, share_of_plan, unchecked_text};
+pub(crate) use plan::{
+    PlanAnswer, download_text, plan_notes, plan_text, share_of_plan, step_title, unchecked_text,
+};
 pub(crate) use plan_files::save_plan;
 pub(crate) use reason::{reason_text, remedy_text};
 pub(crate) use references::ReferencesAnswer;

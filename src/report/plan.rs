@@ -9,7 +9,7 @@ use super::{
     Answer, Chart, Document, Plot, counted, grid, marked_size, number, plain, write_json,
     write_rows,
 };
-use crate::audit::plan::{Plan, Step, StepPackage, Unchecked};
+use crate::audit::plan::{Plan, Step, StepFile, StepPackage, Unchecked};
 use crate::{Build, Caveat};
 
 const MAX_PACKAGES: usize = 5;
@@ -58,11 +58,29 @@ pub(crate) fn unchecked_text(Unchecked { kind, reason }: &Unchecked) -> String {
     format!("{}. {reason}", kind.title())
 }
 
+/// With a word for one whose lines the project has already.
+pub(crate) fn step_title(step: &Step) -> String {
+    format!(
+        "{}{}",
+        step.title,
+        if step.is_already_taken { " (already in the settings)" } else { "" }
+    )
+}
+
+pub(crate) fn download_text(bytes: u64) -> String {
+    match bytes {
+        0 => "It may leave the compressed download as large as it is, since these pixels pack well already.".to_owned(),
+        _ => format!("Of the compressed download, it saves about {}.", number::size(bytes)),
+    }
+}
+
 fn describe_step(document: &mut Document, build: &Build, number: usize, step: &Step) {
     document.heading(2, format!("{number}. {}: {}", step.title, marked_size(step.saved)));
     document.text(format!("How: {}", step.how));
     step.lines.iter().for_each(|lines| document.code(&lines.text));
     document.text(format!("Risk: {}", step.risk));
+    document.texts(step.basis.iter().map(|basis| format!("Basis of the estimate: {basis}")));
+    document.texts(step.download_bytes.map(download_text));
     if let Some(bytes @ 1..) = step.shader_bytes {
         document.text(format!("Of the saving, {} is shaders.", number::size(bytes)));
     }
@@ -75,9 +93,12 @@ fn describe_step(document: &mut Document, build: &Build, number: usize, step: &S
         ]
     };
     document.table([">Saves", "Package"], step.packages.iter().map(row), MAX_PACKAGES);
+    let row = |file: &StepFile| [number::size(file.saved_bytes), file.path.clone()];
+    document.table([">Saves", "File"], step.files.iter().map(row), MAX_PACKAGES);
 }
 
-/// A row for each package, and one without a package for a step's shaders.
+/// A row for each package and each file, and one without a name for the rest of a step: its shaders,
+/// or what it takes from the containers as a whole.
 pub(super) fn write_steps_csv<'a>(
     out: &mut dyn Write,
     build: &Build,
@@ -100,8 +121,17 @@ pub(super) fn write_steps_csv<'a>(
                 replacement,
             ])
         };
-        let shaders =
-            step.shader_bytes.filter(|&bytes| bytes > 0).map(|bytes| row("", bytes, true, ""));
+        let named = step
+            .packages
+            .iter()
+            .map(|one| one.saved_bytes)
+            .chain(step.files.iter().map(|one| one.saved_bytes));
+        let rest = step.saved.counted().saturating_sub(named.sum());
+        let rest = (rest > 0).then(|| row("", rest, step.shader_bytes == Some(rest), ""));
+        let files = step
+            .files
+            .iter()
+            .map(move |file| row(&file.path, file.saved_bytes, !step.saved.is_partial(), ""));
         let of_package = move |one: &StepPackage| {
             row(
                 &name(one.package),
@@ -110,7 +140,7 @@ pub(super) fn write_steps_csv<'a>(
                 &plain(one.replaced_by.map(name)),
             )
         };
-        step.packages.iter().map(of_package).chain(shaders)
+        step.packages.iter().map(of_package).chain(files).chain(rest)
     });
     let heading = "step,kind,title,exact,package,saved_bytes,removed,replaced_by";
     write_rows(out, heading, rows)
@@ -145,11 +175,15 @@ struct StepJson<'a> {
     how: String,
     file: Option<&'static str>,
     lines: Option<&'a str>,
+    already_taken: bool,
     risk: &'a str,
     exact: bool,
+    basis: Option<&'a str>,
     saved_bytes: u64,
+    download_bytes: Option<u64>,
     shader_bytes: Option<u64>,
     cumulative_bytes: u64,
+    files: Vec<serde_json::Value>,
     packages: Vec<PackageJson<'a>>,
 }
 
@@ -178,7 +212,8 @@ impl<'a> StepJson<'a> {
             how: lines.map_or_else(|| step.how.clone(), |lines| format!("{}\n{lines}", step.how)),
             file: step.lines.as_ref().map(|lines| lines.file),
             lines,
-            risk: &step.risk,
+            risk: &step.risk, already_taken: step.is_already_taken, basis: step.basis.as_deref(), download_bytes: step.download_bytes,
+            files: step.files.iter().map(|file| serde_json::json!({ "path": file.path, "saved_bytes": file.saved_bytes })).collect(),
             exact: !step.saved.is_partial(),
             saved_bytes: step.saved.counted(),
             shader_bytes: step.shader_bytes,
@@ -201,19 +236,29 @@ impl Answer for PlanAnswer<'_> {
         ];
         document.chart(Chart { name: "plan", title: "Before and after", plot: Plot::Bars(bars) });
 
-        let row = |(at, step): (usize, &&Step)| {
-            [
-                (at + 1).to_string(),
-                marked_size(step.saved),
-                marked_size(step.cumulative),
-                step.title.clone(),
-            ]
+        let has_downloads = steps.iter().any(|step| step.download_bytes.is_some());
+        let row = |cells: [&str; 5]| {
+            let shown =
+                cells.into_iter().enumerate().filter(|&(column, _)| has_downloads || column != 3);
+            Vec::from_iter(shown.map(|(_, cell)| cell.to_owned()))
         };
-        document.table(
-            [">Step", ">Saves", ">So far", "What to do"],
-            steps.iter().enumerate().map(row),
-            usize::MAX,
-        );
+        let mut rows = vec![row(["Step", "Saves", "So far", "Download", "What to do"])];
+        for (number, step) in (1_usize..).zip(&steps) {
+            let download = step
+                .download_bytes
+                .map_or("—".to_owned(), |bytes| format!("≈ {}", number::size(bytes)));
+            rows.push(row([
+                &number.to_string(),
+                &marked_size(step.saved),
+                &marked_size(step.cumulative),
+                &download,
+                &step_title(step),
+            ]));
+        }
+        if !steps.is_empty() {
+            let columns = rows[0].len();
+            document.grid(&Vec::from_iter((1..=columns).map(|column| column < columns)), rows);
+        }
         if plan.saved().is_partial() {
             document.text("A figure after ≈ is an estimate.");
         }

@@ -33,6 +33,7 @@ const DLC_FILE: &str = r#"{
 }
 "#;
 const GAME_INI: &str = include_str!("../../assets/sample/DefaultGame.ini");
+const ENGINE_INI: &str = include_str!("../../assets/sample/DefaultEngine.ini");
 
 /// Every file of the project, by path.
 fn files() -> Result<Vec<(String, Vec<u8>)>> {
@@ -52,6 +53,7 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
     let project_files = [
         (format!("{NAME}.uproject"), PROJECT_FILE),
         ("Config/DefaultGame.ini".to_owned(), GAME_INI),
+        ("Config/DefaultEngine.ini".to_owned(), ENGINE_INI),
         (format!("Plugins/{DLC}/{DLC}.uplugin"), DLC_FILE),
     ];
     let mut files = Vec::from(project_files.map(|(path, text)| (path, text.into())));

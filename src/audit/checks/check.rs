@@ -1,8 +1,9 @@
 //! What a check is made of.
 
 use super::{Ledger, Proposal, StepKind};
-use crate::Build;
+use crate::audit::Measure;
 use crate::registry::PackageId;
+use crate::{Build, Result};
 
 /// Says what a build lacks of some evidence and what would supply that, if it lacks any.
 pub(crate) type Need = fn(&Build) -> Option<String>;
@@ -57,10 +58,18 @@ pub(crate) struct Evidence {
     pub note: String,
 }
 
-/// Proposes steps, each priced against what the less harmful ones have left.
+/// Proposes steps, each priced against what the earlier ones have left.
 pub(crate) struct Fix {
     pub kind: StepKind,
-    /// From 0 for none to 100. A plan takes the least harm first.
-    pub harm: u8,
-    pub propose: fn(&mut Ledger<'_>) -> Vec<Proposal>,
+    /// From 0 to 100. A plan takes the lowest first: settings before content, and loss of quality last.
+    pub order: u8,
+    /// The sizes that its steps change.
+    pub measures: &'static [Measure],
+    pub propose: fn(&mut Ledger<'_>) -> Result<Vec<Proposal>>,
+}
+
+impl Fix {
+    pub const ANY_SIZE: &[Measure] = &[Measure::Cooked, Measure::Shipped, Measure::Install];
+    pub const PACKED_SIZES: &[Measure] = &[Measure::Shipped, Measure::Install];
+    pub const INSTALL_SIZE: &[Measure] = &[Measure::Install];
 }

@@ -18,6 +18,13 @@ pub(crate) struct Finding {
     pub evidence: Vec<Evidence>,
 }
 
+impl Finding {
+    pub(in crate::audit) fn new(finder: &'static Finder, evidence: Vec<Evidence>) -> Self {
+        let bytes = evidence.iter().filter_map(|item| item.bytes).reduce(u64::saturating_add);
+        Self { finder, bytes, evidence }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Findings {
     /// By the bytes at stake.
@@ -49,9 +56,8 @@ impl Findings {
             evidence.sort_by_cached_key(|item| {
                 (Reverse(item.bytes), build.registry().name(item.package).to_ascii_lowercase())
             });
-            let bytes = evidence.iter().filter_map(|item| item.bytes).reduce(u64::saturating_add);
             if !evidence.is_empty() {
-                findings.found.push(Finding { finder, bytes, evidence });
+                findings.found.push(Finding::new(finder, evidence));
             }
         }
         findings.found.sort_by_key(|finding| Reverse(finding.bytes));

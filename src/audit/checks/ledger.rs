@@ -1,60 +1,71 @@
-//! What the steps so far have left of each package. Every step is priced against it.
-
-use std::cmp::Reverse;
+//! What the steps so far have left of each package. Every check proposes its steps against it.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::evidence::installed_files::InstalledFiles;
 use super::step::Unchecked;
-use super::{Step, StepKind, StepPackage};
+use super::{StepFile, StepKind, StepPackage};
 use crate::audit::contents::Contents;
 use crate::audit::figure::Reader;
 use crate::audit::textures::model::TextureChange;
 use crate::audit::{Measure, Shaders, contents, names};
-use crate::caveat::Input;
 use crate::manage::SettingLine;
 use crate::registry::PackageId;
 use crate::{Build, Progress, Result};
 
-/// What a step changes beyond the bytes of its packages.
-pub(crate) enum SideEffect {
-    /// Its packages stay in the cook, and so their shaders stay in the libraries.
-    None,
-    /// The shaders that only its packages use leave too.
-    Uncooks,
-    DropsShaders {
-        format: String,
-    },
-    ChangesTextures(TextureChange),
-}
+/// A step that saves less than its share of the build, and less than this, is not worth a person's time.
+const ALWAYS_WORTH_BYTES: u64 = 1 << 20;
+/// One part in so many, for any step and for one that could keep the game from starting.
+const MIN_SHARE: u64 = 1000;
+const MIN_RISKY_SHARE: u64 = 100;
+/// What the plan spares is named from one part in so many.
+const MIN_SPARED_SHARE: u64 = 40;
 
-/// A step that may be taken. The proposals of one kind share no package.
-pub(crate) struct Proposal {
-    pub step: Step,
-    pub effect: SideEffect,
+/// Something large that no step touches.
+pub(crate) struct Spared {
+    /// Such as `the Water plugin`.
+    pub name: String,
+    pub bytes: u64,
+    /// A sentence or two.
+    pub reason: String,
 }
 
 pub(crate) struct Ledger<'a> {
     pub build: &'a Build,
+    pub progress: &'a Progress,
     pub measure: Measure,
+    /// The measure of each package's bytes. A build that is staged loose installs them as they were cooked.
+    pub package_measure: Measure,
+    /// The build's size before any step.
+    total_bytes: u64,
     /// A smaller step is not listed.
     pub min_bytes: u64,
+    /// The same for a step that could keep the game from starting.
+    pub min_risky_bytes: u64,
     pub contents: &'a Contents,
-    /// Only under the shipped measure, and if the containers hold them.
+    /// Only if the measure counts them.
     pub shaders: Option<&'a Shaders>,
 
     pub texture_changes: HashMap<PackageId, TextureChange>,
+    pub dropped_shader_formats: Vec<String>,
     pub not_checked: Vec<Unchecked>,
     pub notes: Vec<String>,
+    pub spared: Vec<Spared>,
     /// The measure's figure, which says how far each package's size can be trusted.
     pub sizes: Reader<'a>,
+    /// What one of the bytes below comes to, after the steps that pack the containers better.
+    pub(super) scale: f64,
+    pub(super) taken: Vec<StepKind>,
+    /// The removed packages that have shaders.
+    pub(super) uncooked: Vec<PackageId>,
+    /// The packages whose cooked headers import a package, where the registry says otherwise.
+    importers: HashMap<PackageId, Vec<PackageId>>,
     /// The next four are by package.
-    left: Vec<u64>,
-    stays: Vec<bool>,
+    pub(super) left: Vec<u64>,
+    pub(super) stays: Vec<bool>,
     is_engine_content: Vec<bool>,
     is_kept: Vec<bool>,
-    /// The removed packages that have shaders.
-    uncooked: Vec<PackageId>,
 }
 
 /// Whether a line is the project's own, and not a default of the engine or of one of its plugins.
@@ -66,9 +77,9 @@ impl<'a> Ledger<'a> {
     pub fn new(
         build: &'a Build,
         measure: Measure,
-        min_bytes: u64,
+        total_bytes: u64,
         keep: &[String],
-        progress: &Progress,
+        progress: &'a Progress,
     ) -> Result<Self> {
         let registry = build.registry();
         let mut is_kept = vec![false; registry.package_limit()];
@@ -78,25 +89,44 @@ impl<'a> Ledger<'a> {
             let all = named.into_iter().chain(names::matching(build, text));
             all.for_each(|package| is_kept[package.index()] = true);
         }
-        let shaders = (measure == Measure::Shipped).then(|| build.shaders(progress)).transpose()?;
-        let packages = || (0..registry.packages().len() as u32).into_par_iter().map(PackageId);
-        let sizes = measure.reader(build);
+        let is_packed = measure != Measure::Cooked && build.has_shipped_sizes();
+        let package_measure = if is_packed { Measure::Shipped } else { Measure::Cooked };
+        let shaders = (measure != Measure::Cooked).then(|| build.shaders(progress)).transpose()?;
+        let scale = match measure {
+            Measure::Install => InstalledFiles::read(build, progress)?.container_scale,
+            _ => 1.0,
+        };
+        let contents = contents::read(build, progress)?;
+        let mut importers = HashMap::<_, Vec<_>>::default();
+        for (&from, imports) in contents.against_registry.imports.iter() {
+            imports.iter().for_each(|&to| importers.entry(to).or_default().push(from));
+        }
+        let (packages, sizes) = (|| registry.par_packages(), package_measure.reader(build));
         Ok(Self {
             build,
+            progress,
             measure,
-            min_bytes,
-            contents: contents::read(build, progress)?,
-            shaders: shaders.filter(|shaders| !shaders.is_cooked()),
+            package_measure,
+            total_bytes,
+            min_bytes: (total_bytes / MIN_SHARE).clamp(1, ALWAYS_WORTH_BYTES),
+            min_risky_bytes: (total_bytes / MIN_RISKY_SHARE).clamp(1, ALWAYS_WORTH_BYTES),
+            contents,
+            shaders: shaders.filter(|shaders| !is_packed || !shaders.is_cooked()),
 
             texture_changes: HashMap::default(),
+            dropped_shader_formats: Vec::new(),
             not_checked: Vec::new(),
             notes: Vec::new(),
+            spared: Vec::new(),
             sizes,
+            scale,
+            taken: Vec::new(),
+            uncooked: Vec::new(),
+            importers,
             left: packages().map(|package| sizes.of_package(package).counted()).collect(),
             stays: packages().map(|package| !build.takes_no_room(package)).collect(),
             is_engine_content: packages().map(|package| build.is_engine_content(package)).collect(),
             is_kept,
-            uncooked: Vec::new(),
         })
     }
 
@@ -113,6 +143,10 @@ impl<'a> Ledger<'a> {
         self.left[package.index()]
     }
 
+    pub fn has_taken(&self, kind: StepKind) -> bool {
+        self.taken.contains(&kind)
+    }
+
     pub fn is_engine_content(&self, package: PackageId) -> bool {
         self.is_engine_content.get(package.index()) == Some(&true)
     }
@@ -120,6 +154,38 @@ impl<'a> Ledger<'a> {
     /// Whether the user has protected it.
     pub fn is_kept(&self, package: PackageId) -> bool {
         self.is_kept[package.index()]
+    }
+
+    /// The packages that it needs in the game, by the registry or by its cooked header. Some may repeat.
+    pub fn needs(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
+        let imports = self.contents.against_registry.imports.get(&package).into_iter().flatten();
+        let registry = self.build.registry();
+        registry.needs(package).chain(imports.copied().filter(|&to| registry.ships(to)))
+    }
+
+    /// The packages that stay, and that need it in either way.
+    pub fn users(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
+        let importers = self.importers.get(&package).into_iter().flatten().copied();
+        self.build.registry().needed_by(package).chain(importers).filter(|&from| self.stays(from))
+    }
+
+    /// Marks `starts` in `reached`, which is by package, and all that they [need](Self::needs) as far
+    /// as `follows` allows. Returns the packages that were not marked before.
+    pub fn reach(
+        &self,
+        reached: &mut [bool],
+        starts: impl IntoIterator<Item = PackageId>,
+        follows: impl Fn(PackageId) -> bool,
+    ) -> Vec<PackageId> {
+        let mut is_new = |package: &PackageId| {
+            reached.get_mut(package.index()).is_some_and(|mark| !std::mem::replace(mark, true))
+        };
+        let (mut found, mut next) = (Vec::from_iter(starts.into_iter().filter(&mut is_new)), 0);
+        while let Some(&from) = found.get(next) {
+            found.extend(self.needs(from).filter(|&to| follows(to)).filter(&mut is_new));
+            next += 1;
+        }
+        found
     }
 
     /// False for what the user keeps, a primary asset of the game, and what its settings name.
@@ -141,6 +207,23 @@ impl<'a> Ledger<'a> {
         StepPackage { package, saved_bytes, is_removed: false, replaced_by: None }
     }
 
+    /// The installed files that pass a test, each saved whole. One that the staging manifest lists
+    /// and the build lacks has no price, and is told as not checked.
+    pub fn whole_files(
+        &mut self,
+        kind: StepKind,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<StepFile>> {
+        let installed = InstalledFiles::read(self.build, self.progress)?;
+        if let Some(absent) = installed.absent.iter().find(|file| is_wanted(file)) {
+            self.could_not_check(kind, format!("The staging manifest lists {absent}, which this build lacks. Copy the whole build."));
+        }
+        let files = installed.files.iter().filter(|(path, _)| is_wanted(path));
+        Ok(files
+            .map(|(path, bytes)| StepFile { path: path.clone(), saved_bytes: *bytes })
+            .collect())
+    }
+
     pub fn could_not_check(&mut self, kind: StepKind, reason: impl Into<String>) {
         let unchecked = Unchecked { kind, reason: reason.into() };
         if !self.not_checked.contains(&unchecked) {
@@ -148,60 +231,20 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn shader_bytes(&self, Proposal { step, effect }: &Proposal) -> Option<u64> {
-        match effect {
-            _ if self.measure == Measure::Cooked => None,
-            SideEffect::None | SideEffect::ChangesTextures(_) => Some(0),
-            SideEffect::Uncooks => {
-                let shaders =
-                    self.shaders.filter(|all| all.has_ties() || all.libraries().is_empty())?;
-                let before = || self.uncooked.iter().copied();
-                let after = before().chain(step.packages.iter().map(|row| row.package));
-                Some(shaders.of_packages(after)[1] - shaders.of_packages(before())[1])
-            }
-            SideEffect::DropsShaders { format } => {
-                let shaders = self.shaders?;
-                let libraries = shaders.libraries().iter().filter(|one| one.format == *format);
-                let all = libraries.map(|one| one.code_bytes).fold(0, u64::saturating_add);
-                let gone = shaders.exclusive_in_format(&self.uncooked, format);
-                Some(all.min(shaders.total_bytes()).saturating_sub(gone))
-            }
+    /// Whether so many of the bytes that are left deserve a word if no step takes them.
+    pub fn is_large(&self, bytes: u64) -> bool {
+        self.scaled(bytes) >= (self.total_bytes / MIN_SPARED_SHARE).max(1)
+    }
+
+    /// Says why no step touches something, if that is large.
+    pub fn spare(&mut self, name: String, bytes: u64, reason: impl Into<String>) {
+        if self.is_large(bytes) && self.spared.iter().all(|known| known.name != name) {
+            self.spared.push(Spared { name, bytes: self.scaled(bytes), reason: reason.into() });
         }
     }
 
-    /// Prices the proposals as things stand, and takes out the largest if it is worth listing.
-    pub fn largest(&self, pending: &mut Vec<Proposal>) -> Option<Proposal> {
-        for proposal in pending.iter_mut() {
-            let shaders = self.shader_bytes(proposal);
-            let step = &mut proposal.step;
-            let of_packages = step.saved.counted() - step.shader_bytes.unwrap_or(0);
-            step.saved = step.saved.map(|_| of_packages.saturating_add(shaders.unwrap_or(0)));
-            step.shader_bytes = shaders;
-        }
-        let rank = |&at: &usize| (Reverse(pending[at].step.saved.counted()), &pending[at].step.id);
-        let first = (0..pending.len()).min_by_key(rank)?;
-        let mut proposal = pending.swap_remove(first);
-        let step = &mut proposal.step;
-        step.packages.sort_unstable_by_key(|row| (Reverse(row.saved_bytes), row.package));
-        let of_packages = step.packages.iter().find_map(|row| self.sizes.term(row.package).cause());
-        let of_shaders =
-            self.build.cause(Input::ShaderUsers).filter(|_| step.shader_bytes > Some(0));
-        step.saved = step.saved.estimated(of_packages.or(of_shaders));
-        (step.saved.counted() >= self.min_bytes).then_some(proposal)
-    }
-
-    pub fn take(&mut self, Proposal { step, effect }: &Proposal) {
-        for &StepPackage { package, saved_bytes, is_removed, .. } in &step.packages {
-            self.left[package.index()] -= saved_bytes;
-            self.stays[package.index()] = !is_removed;
-            match effect {
-                SideEffect::Uncooks if self.shaders.is_some() => self.uncooked.push(package),
-                SideEffect::ChangesTextures(change) => {
-                    let so_far = self.texture_changes.entry(package).or_default();
-                    *so_far = so_far.and(*change);
-                }
-                _ => {}
-            }
-        }
+    /// What some of the bytes that are left come to in the plan's measure.
+    pub(super) fn scaled(&self, bytes: u64) -> u64 {
+        if self.scale == 1.0 { bytes } else { (bytes as f64 * self.scale) as u64 }
     }
 }

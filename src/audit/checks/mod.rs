@@ -2,16 +2,26 @@
 
 mod cases;
 pub(crate) mod check;
+mod download;
+pub(crate) mod edits;
+pub(crate) mod evidence;
 pub(crate) mod findings;
 mod folders;
 pub(crate) mod kinds;
+mod known_plugins;
 pub(crate) mod ledger;
 mod needs;
+mod plugin_use;
+mod pricing;
+mod proposal;
 pub(crate) mod step;
 #[cfg(test)]
 mod tests;
+mod texture_leeway;
 
 // All that the file of a check needs.
 use check::{Check, Evidence, Finder, Fix};
-use ledger::{Ledger, Proposal, SideEffect};
-use step::{Lines, Step, StepKind, StepPackage};
+use edits::{Edit, ProjectFile};
+use ledger::Ledger;
+use proposal::{Proposal, SideEffect};
+use step::{Lines, Step, StepFile, StepKind, StepPackage};

@@ -1,7 +1,9 @@
 //! The evidence that several checks need. Each function is a [`Need`](super::check::Need).
 
+use super::evidence::settings::is_engine_ini;
 use crate::audit::contents;
 use crate::audit::contents::{has_pixel_class, main_texture};
+use crate::caveat::Input;
 use crate::registry::{Origin, PackageId};
 use crate::{Build, Cause};
 
@@ -10,6 +12,33 @@ pub(super) const ONLY_REGISTRY: &str =
 
 pub(super) fn graph(build: &Build) -> Option<String> {
     (!build.registry().has_graph()).then(|| Cause::Graph.explanation().to_owned())
+}
+
+pub(super) fn finished_cook(build: &Build) -> Option<String> {
+    let cause = build.cause(Input::Packages)?;
+    Some(format!("A use may be among the packages that this build lacks. {}", cause.explanation()))
+}
+
+/// That nothing refers to a package can be told only from all of a finished cook's references.
+pub(super) fn all_references(build: &Build) -> Option<String> {
+    finished_cook(build)
+        .or_else(|| build.cause(Input::References).map(|cause| cause.explanation().to_owned()))
+}
+
+/// The settings name the maps, the game mode and the game instance, to which no asset need refer.
+pub(super) fn start_settings(build: &Build) -> Option<String> {
+    let files = build.management().settings_files();
+    let has_them = files.iter().any(|file| file.kind.is_cooks_list() || is_engine_ini(&file.path));
+    (!has_them).then(|| {
+        "Config/DefaultEngine.ini was not read. It names the first map, the game mode and other content that no asset \
+         refers to. Open the project with its Config folder."
+            .to_owned()
+    })
+}
+
+pub(super) fn whole_game(build: &Build) -> Option<String> {
+    let reason = "A DLC or a mod must keep the plugins and the shader formats of its base game. Plan the base game for this.";
+    build.info().is_dlc().then(|| reason.to_owned())
 }
 
 pub(super) fn sizes(build: &Build) -> Option<String> {

@@ -10,6 +10,8 @@ use crate::{Build, BuildKind, Progress, Result};
 
 /// Most headers end within this, and then take one read.
 const FIRST_READ: usize = 16 << 10;
+/// The largest Blueprints have some tens of MB.
+const MAX_EXPORT_BYTES: usize = 128 << 20;
 
 /// A package as the editor saved it.
 #[derive(Debug)]
@@ -31,14 +33,25 @@ pub(crate) struct SourceReferences {
     pub unread: usize,
 }
 
-fn header(files: &FileSystem, file: &str) -> Option<Header> {
-    let file = files.find(file).ok()?;
-    let mut bytes = file.read_start(FIRST_READ).ok()?;
-    let size = package::header_size(&bytes).ok().filter(|&size| size <= MAX_HEADER_BYTES)?;
-    if size > bytes.len() {
-        bytes = file.read_start(size).ok()?;
+impl SourcePackage {
+    /// The bytes of its header, if they can be read.
+    pub fn header(&self, files: &FileSystem) -> Option<Vec<u8>> {
+        let file = files.find(&self.file).ok()?;
+        let start = file.read_start(FIRST_READ).ok()?;
+        let size = package::header_size(&start).ok().filter(|&size| size <= MAX_HEADER_BYTES)?;
+        if size > start.len() { file.read_start(size).ok() } else { Some(start) }
     }
-    package::read(&bytes).ok()
+
+    /// The bytes after its header, or the first [`MAX_EXPORT_BYTES`] of them.
+    pub fn exports(&self, files: &FileSystem) -> Option<Vec<u8>> {
+        let file = files.find(&self.file).ok()?;
+        let size = package::header_size(&file.read_start(FIRST_READ).ok()?)
+            .ok()
+            .filter(|&size| size <= MAX_HEADER_BYTES)?;
+        let mut bytes = file.read_start(size + MAX_EXPORT_BYTES).ok()?;
+        bytes.drain(..size.min(bytes.len()));
+        Some(bytes)
+    }
 }
 
 fn has_cooked(build: &Build, package: &str) -> bool {
@@ -76,22 +89,21 @@ pub(crate) fn source_references<'a>(
         progress.begin("Reading the project's Content", sources.len() as u64)?;
         let read = |source: &SourcePackage| {
             progress.advance(1)?;
-            Ok(header(&build.files, &source.file).map(
-                |Header { assets, mut dependencies, .. }| {
-                    dependencies.retain(|to| {
-                        !to.package.starts_with("/Script/") && !has_cooked(build, &to.package)
-                    });
-                    dependencies.shrink_to_fit();
-                    (
-                        assets
-                            .into_iter()
-                            .next()
-                            .filter(|_| !source.is_cooked)
-                            .map(|asset| asset.class),
-                        dependencies,
-                    )
-                },
-            ))
+            let header = source.header(&build.files).and_then(|bytes| package::read(&bytes).ok());
+            Ok(header.map(|Header { assets, mut dependencies, .. }| {
+                dependencies.retain(|to| {
+                    !to.package.starts_with("/Script/") && !has_cooked(build, &to.package)
+                });
+                dependencies.shrink_to_fit();
+                (
+                    assets
+                        .into_iter()
+                        .next()
+                        .filter(|_| !source.is_cooked)
+                        .map(|asset| asset.class),
+                    dependencies,
+                )
+            }))
         };
         let headers: Vec<_> = sources.par_iter().map(read).collect::<Result<_>>()?;
         let mut found = SourceReferences::default();

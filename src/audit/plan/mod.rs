@@ -13,6 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "gui")]
+pub(crate) mod advice;
 mod options;
 #[cfg(test)]
 mod tests;
@@ -20,15 +22,19 @@ mod tests;
 pub use options::{PlanOptions, Target};
 
 use super::Measure;
+use super::checks::check::{Check, Fix};
+use super::checks::evidence::installed_files::InstalledFiles;
 use super::checks::kinds::CHECKS;
-use super::checks::ledger::Ledger;
-pub use super::checks::step::{Lines, Step, StepKind, StepPackage, Unchecked};
+use super::checks::ledger::{Ledger, Spared};
+pub use super::checks::step::{Lines, Step, StepFile, StepKind, StepPackage, Unchecked};
 use crate::registry::Origin;
+use crate::size_text::size;
 use crate::{Build, Cause, Caveat, Error, Progress, Result, Value};
 
-/// A step that saves less than both of these is not worth a person's time: a part of the build, and a size.
-const MIN_SHARE: u64 = 1000;
-const MIN_BYTES: u64 = 1 << 20;
+/// No more than so many large things that the plan spares are named.
+const MAX_SPARED: usize = 6;
+/// Some libraries come with small symbol files, whatever the settings.
+const MIN_SYMBOL_BYTES: u64 = 16 << 20;
 
 /// Steps that make a build smaller. No byte is saved twice.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,45 +60,58 @@ pub struct Plan {
 
 impl Plan {
     /// The first call looks into every package. It fails for a build without the measure's sizes,
-    /// and for an entry of [`PlanOptions::keep`] that names nothing.
+    /// and for an entry of [`PlanOptions::keep`] or [`PlanOptions::only`] that names nothing.
     pub fn of(build: &Build, options: &PlanOptions, progress: &Progress) -> Result<Self> {
         let measure = options.measure.unwrap_or_else(|| Measure::usual(build));
-        let total = total(build, measure)?;
+        let total = total(build, measure, progress)?;
         let (total_bytes, total_cause) = (total.counted(), total.cause());
         let target_bytes = options.target.map(|target| target.bytes_of(total_bytes));
-        let min_bytes = (total_bytes / MIN_SHARE).clamp(1, MIN_BYTES);
-        let mut ledger = Ledger::new(build, measure, min_bytes, &options.keep, progress)?;
+        let fixes = fixes_of_kinds(&options.only)?;
+        let mut ledger = Ledger::new(build, measure, total_bytes, &options.keep, progress)?;
 
-        let mut fixes = Vec::from_iter(
-            CHECKS.iter().flat_map(|check| check.fixes.iter().map(move |fix| (check, fix))),
-        );
-        fixes.sort_by_key(|(_, fix)| fix.harm);
-        progress.begin("Planning", fixes.len() as u64)?;
         let (mut steps, mut saved) = (Vec::new(), Value::Known(0));
-        let is_reached =
-            |saved: Value| target_bytes.is_some_and(|target| saved.counted() >= target);
+        let needed =
+            |saved: Value| target_bytes.map(|target| target.saturating_sub(saved.counted()));
         for (check, fix) in fixes {
-            if is_reached(saved) {
+            if needed(saved) == Some(0) {
                 break;
             }
-            progress.advance(1)?;
+            progress.begin("Planning", 0)?;
+            if !fix.measures.contains(&measure) {
+                if !options.only.is_empty() {
+                    let (this, other) = (measure.name(), fix.measures[0].name());
+                    ledger.could_not_check(
+                        fix.kind,
+                        format!("It does not change the {this} size. Plan by the {other} size."),
+                    );
+                }
+                continue;
+            }
             if let Some(obstacle) = check.obstacle(build) {
                 ledger.could_not_check(fix.kind, obstacle);
                 continue;
             }
-            let mut pending = (fix.propose)(&mut ledger);
-            while !is_reached(saved) {
+            let mut pending = (fix.propose)(&mut ledger)?;
+            while needed(saved) != Some(0) {
                 let Some(mut proposal) = ledger.largest(&mut pending) else { break };
-                proposal.step.is_skipped = options.skip.contains(&proposal.step.id);
-                if !proposal.step.is_skipped {
-                    ledger.take(&proposal);
-                    saved += proposal.step.saved;
+                if let Some(needed) = needed(saved) {
+                    ledger.trim(&mut proposal, needed);
                 }
-                steps.push(Step { cumulative: saved, ..proposal.step });
+                let is_skipped = options.skip.contains(&proposal.step.id);
+                let step = ledger.settle(proposal, is_skipped)?;
+                if !is_skipped {
+                    saved += step.saved;
+                }
+                steps.push(Step { cumulative: saved, ..step });
             }
         }
-        let (not_checked, notes) = (ledger.not_checked, ledger.notes);
-        let caveats = Vec::from_iter(uncounted(build, measure));
+        let Ledger { not_checked, mut notes, mut spared, package_measure, .. } = ledger;
+        spared.sort_by_key(|one| std::cmp::Reverse(one.bytes));
+        for Spared { name, bytes, reason } in spared.into_iter().take(MAX_SPARED) {
+            notes.push(format!("The plan spares {name}, of {}. {reason}", size(bytes)));
+        }
+        notes.extend(about_measure(build, measure, progress)?);
+        let caveats = Vec::from_iter(uncounted(build, package_measure));
         Ok(Self {
             measure,
             total_bytes,
@@ -110,6 +129,13 @@ impl Plan {
         Value::Known(self.total_bytes).at_least(self.total_cause)
     }
 
+    /// Every kind of step, in the order in which a plan takes them.
+    pub fn kinds() -> Vec<StepKind> {
+        let mut kinds = Vec::from_iter(all_fixes().into_iter().map(|(_, fix)| fix.kind));
+        kinds.dedup();
+        kinds
+    }
+
     /// The steps that are not skipped.
     pub fn taken(&self) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(|step| !step.is_skipped)
@@ -120,7 +146,7 @@ impl Plan {
         self.saved().counted()
     }
 
-    /// The same with its status.
+    /// What they save together, with its status.
     pub fn saved(&self) -> Value {
         self.steps.last().map_or(Value::Known(0), |step| step.cumulative)
     }
@@ -131,7 +157,48 @@ impl Plan {
     }
 }
 
-fn total(build: &Build, measure: Measure) -> Result<Value> {
+fn all_fixes() -> Vec<(&'static Check, &'static Fix)> {
+    let mut fixes = Vec::from_iter(
+        CHECKS.iter().flat_map(|&check| check.fixes.iter().map(move |fix| (check, fix))),
+    );
+    fixes.sort_by_key(|(_, fix)| fix.order);
+    fixes
+}
+
+/// All of them if `keys` is empty.
+fn fixes_of_kinds(keys: &[String]) -> Result<Vec<(&'static Check, &'static Fix)>> {
+    let mut fixes = all_fixes();
+    if let Some(key) = keys.iter().find(|key| fixes.iter().all(|(_, fix)| fix.kind.key() != *key)) {
+        let known = Plan::kinds().into_iter().map(|kind| kind.key().to_owned());
+        let suggestions = crate::name::nearest(key, known, String::clone);
+        return Err(Error::NotFound { what: "kind of step", name: key.clone(), suggestions });
+    }
+    fixes.retain(|(_, fix)| keys.is_empty() || keys.iter().any(|key| key == fix.kind.key()));
+    Ok(fixes)
+}
+
+/// What a reader could take the measure for, and what it leaves out.
+fn about_measure(build: &Build, measure: Measure, progress: &Progress) -> Result<Option<String>> {
+    if measure == Measure::Cooked {
+        let note = "The cooked size is before compression, so it is not what a player downloads. For steps on \
+                    compression, shaders and programs, plan a staged build by its install size.";
+        return Ok(Some(note.to_owned()));
+    }
+    let installed = InstalledFiles::read(build, progress)?;
+    Ok(match (measure, installed.symbol_bytes) {
+        (Measure::Shipped, _) if installed.configuration().is_some() => Some(
+            "The shipped size has no programs. For steps on those too, plan by the install size."
+                .to_owned(),
+        ),
+        (Measure::Install, bytes @ MIN_SYMBOL_BYTES..) => Some(format!(
+            "Debug symbols of {} were staged. They are not in the install size, so leave them out of what you upload.",
+            size(bytes)
+        )),
+        _ => None,
+    })
+}
+
+fn total(build: &Build, measure: Measure, progress: &Progress) -> Result<Value> {
     let refused = |cause: &str| Error::refused(&build.info().path, cause);
     if build.registry().size_origin() == Some(Origin::Source) {
         return Err(refused("A plan needs a cooked build. Cook the project, and open it again."));
@@ -139,7 +206,8 @@ fn total(build: &Build, measure: Measure) -> Result<Value> {
     let total = match measure {
         Measure::Cooked => build.cooked_total(),
         Measure::Shipped => build.shipped_total(),
-        _ => return Err(refused("A plan counts the cooked or the shipped size.")),
+        Measure::Install => super::size::read(build, progress)?.install,
+        _ => return Err(refused("A plan counts the cooked, the shipped or the install size.")),
     };
     match total {
         Value::Unknown(cause) => Err(refused(cause.explanation())),

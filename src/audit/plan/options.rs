@@ -18,6 +18,8 @@ pub struct PlanOptions {
     pub keep: Vec<String>,
     /// The [ids](super::Step::id) of steps to leave out. The rest are priced without them.
     pub skip: Vec<String>,
+    /// The [kinds](super::StepKind::key) of step to look for. With none, all are.
+    pub only: Vec<String>,
 }
 
 /// How much to save. It parses from text such as `20%` or `300 MB`.

@@ -322,7 +322,7 @@ fn the_figures_of_random_libraries_match_a_count_shader_by_shader() {
 }
 
 #[test]
-fn a_plan_prices_a_second_format_without_the_shaders_that_an_earlier_step_took() {
+fn a_plan_drops_one_of_two_formats_and_prices_it_without_the_shaders_that_an_earlier_step_took() {
     let in_format = |first: u64, bytes: u32| -> Materials {
         let maps = ["/Game/A", "/Game/Developers/B"].into_iter().zip(first..);
         maps.map(|(name, number)| (name.to_owned(), vec![shader(number, 3, bytes)])).collect()
@@ -342,15 +342,24 @@ fn a_plan_prices_a_second_format_without_the_shaders_that_an_earlier_step_took()
             &formats.each_ref().map(|(_, all)| map_hash(&all[at].1)).concat(),
         );
     }
-    let build = open(
-        &formats[0].1,
-        vec![(format!("{PAKS}/pakchunk0-Windows.pak"), writer.finish("../../../"))],
-    );
-    let plan =
-        crate::audit::plan::Plan::of(&build, &Default::default(), &Progress::default()).unwrap();
-    let steps = Vec::from_iter(plan.steps.iter().map(|step| (step.id.as_str(), step.shader_bytes)));
+    let pak = (format!("{PAKS}/pakchunk0-Windows.pak"), writer.finish("../../../"));
+    let steps = |engine_ini: &str, skip: &[&str]| {
+        let build = open(
+            &formats[0].1,
+            vec![pak.clone(), ("Config/DefaultEngine.ini".to_owned(), engine_ini.into())],
+        );
+        let skip = ["compression:on"].iter().chain(skip).map(|id| (*id).to_owned()).collect();
+        let options = crate::audit::plan::PlanOptions { skip, ..Default::default() };
+        let plan = crate::audit::plan::Plan::of(&build, &options, &Progress::default()).unwrap();
+        Vec::from_iter(
+            plan.taken().map(|step| format!("{} {}", step.id, step.shader_bytes.unwrap())),
+        )
+    };
+    assert_eq!(steps("", &[]), ["unwanted:developers 10000", "shader_model:PCD3D_SM6 7000"]);
+    let keeping_sm6 = ["unwanted:developers 10000", "shader_format:PCD3D_SM5 3000"];
+    assert_eq!(steps("", &["shader_model:PCD3D_SM6"]), keeping_sm6);
     assert_eq!(
-        steps,
-        [("unwanted:developers", Some(3000 + 7000)), ("shader_format:PCD3D_SM5", Some(3000))]
+        steps("[/Script/Engine.RendererSettings]\nr.Lumen.HardwareRayTracing=True", &[]),
+        keeping_sm6
     );
 }

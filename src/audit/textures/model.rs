@@ -128,6 +128,18 @@ impl<'a> TextureModel<'a> {
         self.size.0.is_multiple_of(4) && self.size.1.is_multiple_of(4)
     }
 
+    /// Its width and height after a change. Compression needs sides that are multiples of 4.
+    pub fn size_after(&self, change: TextureChange) -> (u32, u32) {
+        let (mut width, mut height) = self.size;
+        if change.compress {
+            (width, height) = (width.saturating_add(3) & !3, height.saturating_add(3) & !3);
+        }
+        while width.max(height) > change.max_size.unwrap_or(u32::MAX).max(1) {
+            (width, height) = ((width / 2).max(1), (height / 2).max(1));
+        }
+        (width, height)
+    }
+
     /// Whether the engine can make it smaller by dropping its largest mips.
     pub fn has_mips(&self) -> bool {
         match self.pixels {

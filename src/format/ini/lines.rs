@@ -159,7 +159,7 @@ fn up_to_the_limit(
     found
 }
 
-fn split_operator(line: &str) -> (Operator, &str) {
+pub(super) fn split_operator(line: &str) -> (Operator, &str) {
     let operator = match line.chars().next() {
         Some('+') => Operator::AddUnique,
         Some('.') => Operator::Add,

@@ -9,6 +9,8 @@ use crate::name::NameTable;
 pub(crate) struct Layout {
     pub header_bytes: u64,
     pub names: NameTable,
+    /// Whether its properties are stored without their names, so that `names` lacks those and their values.
+    pub has_unversioned_properties: bool,
     /// In the order of the table. They lie back to back after the header, but not always in this order.
     pub exports: Vec<ExportEntry>,
     /// What older references to bulk data count from.

@@ -16,7 +16,7 @@ pub(crate) mod zen_ue4;
 pub(crate) use layout::{BulkEntry, ExportClass, ExportEntry, Layout};
 pub(crate) use properties::{Properties, Property};
 pub(crate) use summary::{header_size, is_cooked};
-pub(crate) use tables::{asset_properties, layout, read};
+pub(crate) use tables::{asset_properties, layout, names, read};
 
 /// An asset that a header lists.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -47,6 +47,11 @@ pub(crate) fn layout(bytes: &[u8]) -> Result<Layout> {
     under_any_version(bytes, |tables| tables.into_layout())
 }
 
+/// The names that a header holds, without their numbers.
+pub(crate) fn names(bytes: &[u8]) -> Result<NameTable> {
+    under_any_version(bytes, |tables| Ok(tables.names))
+}
+
 /// The first result of `read` that fits.
 fn under_any_version<T>(bytes: &[u8], read: impl Fn(Tables<'_>) -> Result<T>) -> Result<T> {
     let mut outcome = Err(no_known_layout());
@@ -251,6 +256,7 @@ impl<'a> Tables<'a> {
             exports: exports.iter().map(entry).collect::<Result<_>>()?,
             bulk_start: self.summary.bulk_start,
             bulk_table: self.bulk_table()?,
+            has_unversioned_properties: self.summary.flags & UNVERSIONED_PROPERTIES != 0,
             names: self.names,
         };
         layout.checked()

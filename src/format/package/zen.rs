@@ -65,6 +65,7 @@ struct Summary<'a> {
     names: NameTable,
     expansion_limit: ExpansionLimit,
     header_size: u32,
+    package_flags: u32,
     export_hashes_offset: usize,
     export_map: Range<usize>,
     bundle_entries_offset: usize,
@@ -90,7 +91,7 @@ fn summary_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<Summ
     let (has_versions, header_size) = (cursor.bool()?, cursor.u32()?);
     let mut name_field = cursor.clone();
     let _name = cursor.take(8)?;
-    let (_package_flags, _original_header_size) = (cursor.u32()?, cursor.u32()?);
+    let (package_flags, _original_header_size) = (cursor.u32()?, cursor.u32()?);
     let (export_hashes_offset, _import_map_offset) = (cursor.u32()? as usize, cursor.i32()?);
     let (export_map, after_exports, _graph) = (cursor.count(0)?, cursor.count(0)?, cursor.u32()?);
     let imports_offset =
@@ -115,6 +116,7 @@ fn summary_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<Summ
         names,
         expansion_limit,
         header_size,
+        package_flags,
         export_hashes_offset,
         export_map: export_map..end,
         bundle_entries_offset: after_exports,
@@ -154,7 +156,17 @@ pub(crate) fn layout(bytes: &[u8], id: u64) -> Result<Layout> {
         cursor.seek(summary.bundle_entries_offset)?;
         place_in_bundle_order(&mut cursor, &mut exports, header_bytes)?;
     }
-    Layout { header_bytes, names: summary.names, exports, bulk_start: 0, bulk_table }.checked()
+    let has_unversioned_properties =
+        summary.package_flags & super::summary::UNVERSIONED_PROPERTIES != 0;
+    Layout {
+        header_bytes,
+        has_unversioned_properties,
+        names: summary.names,
+        exports,
+        bulk_start: 0,
+        bulk_table,
+    }
+    .checked()
 }
 
 /// The table between the names and `end`. Before 5.2 there is no room for one.

@@ -13,6 +13,7 @@ use crate::name::NameTable;
 pub(crate) const SUMMARY_BYTES: usize = 64;
 
 struct Summary {
+    package_flags: u32,
     names_offset: usize,
     names_size: usize,
     export_map_offset: usize,
@@ -24,7 +25,7 @@ struct Summary {
 fn summary(bytes: &[u8]) -> Result<Summary> {
     let mut cursor = Cursor::new(bytes, "package header");
     let (_name, _source_name) = (cursor.u64()?, cursor.u64()?);
-    let (_package_flags, _cooked_header_size) = (cursor.u32()?, cursor.u32()?);
+    let (package_flags, _cooked_header_size) = (cursor.u32()?, cursor.u32()?);
     let names_offset = cursor.u32()? as usize;
     if names_offset != SUMMARY_BYTES {
         return Err(no_known_layout());
@@ -33,6 +34,7 @@ fn summary(bytes: &[u8]) -> Result<Summary> {
     let (_hashes_offset, _hashes_size, _import_map_offset) =
         (cursor.u32()?, cursor.u32()?, cursor.u32()?);
     Ok(Summary {
+        package_flags,
         names_offset,
         names_size,
         export_map_offset: cursor.count(0)?,
@@ -85,7 +87,17 @@ pub(crate) fn layout(bytes: &[u8]) -> Result<Layout> {
     // Each export has two bundle entries of 8 bytes, which end where the graph starts.
     cursor.seek(summary.graph_offset.saturating_sub(16 * exports.len()))?;
     place_in_bundle_order(&mut cursor, &mut exports, header_bytes)?;
-    Layout { header_bytes, names, exports, bulk_start: 0, bulk_table: Vec::new() }.checked()
+    let has_unversioned_properties =
+        summary.package_flags & super::summary::UNVERSIONED_PROPERTIES != 0;
+    Layout {
+        header_bytes,
+        has_unversioned_properties,
+        names,
+        exports,
+        bulk_start: 0,
+        bulk_table: Vec::new(),
+    }
+    .checked()
 }
 
 fn packages_among(names: &NameTable, ids: &HashSet<u64>) -> Vec<String> {

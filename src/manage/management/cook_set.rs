@@ -55,6 +55,11 @@ impl Management {
         })
     }
 
+    /// The packages that the settings name, and those that a cook rule always cooks.
+    pub(crate) fn requested_packages(&self) -> Vec<PackageId> {
+        self.requests(self.plan.settings.target).always
+    }
+
     /// What the cook rules and the packaging settings ask for.
     fn requests(&self, target: CookTarget) -> CookRequests {
         let settings = &self.plan.settings;

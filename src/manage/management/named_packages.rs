@@ -16,6 +16,11 @@ impl Management {
         lines
     }
 
+    /// Every file of settings that was read, lowest first.
+    pub(crate) fn settings_files(&self) -> &[crate::manage::SettingsFile] {
+        &self.inputs.files
+    }
+
     /// Whether the cook's list of settings was read, which alone has the engine's own.
     pub(crate) fn has_cooks_list(&self) -> bool {
         self.inputs.files.iter().any(|file| file.kind.is_cooks_list())

@@ -3,7 +3,7 @@
 mod config;
 pub(super) mod file;
 pub(super) mod game_features;
-pub(super) mod keys;
+pub(crate) mod keys;
 pub(super) mod named_assets;
 mod redact;
 pub(super) mod redirects;
@@ -12,14 +12,6 @@ mod typos;
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde::{Deserialize, Serialize};
-
-use super::rules::source::RuleSource;
-use super::rules::{CookRule, CookTarget, PartialRules};
-use crate::format::ini::{self, Value};
-use crate::name::{ObjectPath, PrimaryAssetId, fold};
-use crate::problem::{self, Problem};
-use crate::registry::Registry;
 use config::{Config, Item};
 use file::{FileKind, SettingsFile};
 use keys::{
@@ -28,6 +20,14 @@ use keys::{
     PACKAGING, PATH_REDIRECTS, RULE_KEYS, TYPE_REDIRECTS, TYPES,
 };
 use redirects::Redirects;
+use serde::{Deserialize, Serialize};
+
+use super::rules::source::RuleSource;
+use super::rules::{CookRule, CookTarget, PartialRules};
+use crate::format::ini::{self, Value};
+use crate::name::{ObjectPath, PrimaryAssetId, fold};
+use crate::problem::{self, Problem};
+use crate::registry::Registry;
 
 const DEFAULTS_NAME: &str = "the engine's defaults";
 /// The two types that every project starts with, spelt so that a `-` line removes them in the engine.

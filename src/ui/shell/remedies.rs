@@ -24,7 +24,7 @@ impl App {
         };
         self.in_background(move |progress| {
             let plan = Plan::of(&session.build, &options, progress)?;
-            let files = report::save_plan(&session.build, &plan, step, &folder)?;
+            let files = report::save_plan(&session.build, &plan, step, &folder, progress)?;
             Ok(Action::Say(format!(
                 "Saved {} in {}",
                 counted(files.len(), "file"),

@@ -23,6 +23,7 @@ impl PlanChoices {
             measure: self.measure,
             keep: self.keep.clone(),
             skip: self.skip.clone(),
+            only: Vec::new(),
         })
     }
 

@@ -17,7 +17,7 @@ impl Window {
 fn a_plan_is_priced_again_for_each_choice_and_exported_as_it_shows() {
     let mut cook = fixture::shooter();
     cook.add("/NNEDenoiser/Model", "NNEModelData", 1000 * KB).add(
-        "/Water/M_Lake",
+        "/Paper2D/M_Sprite",
         "Material",
         848 * KB,
     );
@@ -33,13 +33,13 @@ fn a_plan_is_priced_again_for_each_choice_and_exported_as_it_shows() {
             && window.shows("The target of 800 KB is reached.")
     );
     assert!(window.click("Include Disable the NNEDenoiser").shows("1 step saves 848 KB"));
-    assert!(window.click("Step Disable the Water").shows("Water draws oceans"));
-    assert!(window.click("Protect /Water/M_Lake").shows("It is 800 KB short of the target."));
+    assert!(window.click("Step Disable the Paper2D").shows("Paper2D draws sprites"));
+    assert!(window.click("Protect /Paper2D/M_Sprite").shows("It is 800 KB short of the target."));
 
     window.click("Stop protecting").click("Export Plan…").give_path(&home.path().join("plan"));
     let read = |name: &str| std::fs::read_to_string(home.path().join("plan").join(name)).unwrap();
-    assert_eq!(read("Paste into uproject.txt"), "{ \"Name\": \"Water\", \"Enabled\": false }\n");
-    assert!(read("Step01_plugin_Water.collection").ends_with("\n\n/Water/M_Lake.M_Lake\n"));
+    assert_eq!(read("Paste into uproject.txt"), "{ \"Name\": \"Paper2D\", \"Enabled\": false }\n");
+    assert!(read("Step01_plugin_Paper2D.collection").ends_with("\n\n/Paper2D/M_Sprite.M_Sprite\n"));
     assert!(window.click("Export Plan…").give_path(home.path()).shows("it is not empty"));
 }
 
@@ -54,4 +54,16 @@ fn a_budget_fails_with_its_chain_and_passes_once_it_is_raised() {
     assert!(window.shows("Refinery › M_Placeholder (new) › T_Placeholder_2K"));
     std::fs::write(&file, "total = { growth = '30 MB' }").unwrap();
     assert!(window.click("Check again").shows("The budget holds"));
+}
+
+#[test]
+fn a_finding_shows_with_the_step_that_mends_it_and_by_itself_where_there_is_none() {
+    let mut window = Window::on_sample();
+    assert!(
+        window.click("Overview").click("Plan the install size").shows("of the install size of")
+    );
+    assert!(!window.shows("Stored in several chunks"));
+    assert!(window.click("Step Store once what is in 3").shows("Stored in several chunks: "));
+    assert!(window.click("Plan the cooked size").shows("of the cooked size of"));
+    assert!(window.click("Finding Stored in several chunks").shows("Give shared content a label"));
 }

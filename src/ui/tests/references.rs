@@ -131,8 +131,9 @@ fn cutting_the_sample_by_20_mb_takes_one_reference() {
     let mut window = Window::on_sample();
     window
         .click("Overview")
-        .scroll_to("Audit: Hard references that drag in the most")
-        .click("Audit: Hard references that drag in the most")
+        .click("Step Replace")
+        .scroll_to("Audit these")
+        .click("Audit these")
         .click("M_Placeholder");
     assert!(window.shows("WHY IT SHIPS") && window.shows("Refinery is a root"));
     window

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::Build;
-use crate::audit::Measure;
 use crate::audit::checks::{
     Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage, needs,
 };
 use crate::audit::table::group::chunk_name;
 use crate::registry::PackageId;
 use crate::size_text::listed;
+use crate::{Build, Result};
 
 pub(super) static CHECK: Check = Check {
     wants: &[needs::chunks],
@@ -20,7 +19,7 @@ pub(super) static CHECK: Check = Check {
         find,
         lists_references: false,
     }),
-    fixes: &[Fix { kind: STEP, harm: 50, propose }],
+    fixes: &[Fix { kind: STEP, order: 50, measures: Fix::PACKED_SIZES, propose }],
     ..Check::EMPTY
 };
 
@@ -44,18 +43,11 @@ fn find(build: &Build) -> Vec<Evidence> {
     build.registry().cooked_packages().filter_map(evidence).collect()
 }
 
-fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
+fn propose(ledger: &mut Ledger<'_>) -> Result<Vec<Proposal>> {
     let (build, registry) = (ledger.build, ledger.build.registry());
     let is_repeated =
         |&package: &PackageId| registry.chunks(package).len() > 1 && !ledger.is_kept(package);
     let repeated = Vec::from_iter(ledger.remaining().filter(is_repeated));
-    if ledger.measure == Measure::Cooked {
-        if !repeated.is_empty() {
-            let reason = "The cooked size counts each package once. Plan a staged build by its shipped size.";
-            ledger.could_not_check(STEP, reason);
-        }
-        return Vec::new();
-    }
     let mut by_copies = BTreeMap::<usize, Vec<StepPackage>>::new();
     for package in repeated {
         // What a patch has replaced is shipped too, but is no copy in another chunk.
@@ -84,9 +76,9 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         step.risk = "The chunk that gets them grows, and with chunk 0 so does the first download. \
                      Install each of the other chunks alone, and play it."
             .to_owned();
-        Some(Proposal { step, effect: SideEffect::None })
+        Some(Proposal::divisible(step, SideEffect::None))
     };
-    by_copies.into_iter().filter_map(proposal).collect()
+    Ok(by_copies.into_iter().filter_map(proposal).collect())
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::Build;
 use crate::audit::checks::{
     Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage, needs,
 };
@@ -12,6 +11,7 @@ use crate::audit::contents::Contents;
 use crate::audit::{Node, contents};
 use crate::name::PackageName;
 use crate::registry::{PackageId, TagKey};
+use crate::{Build, Result};
 
 pub(super) static CHECK: Check = Check {
     wants: &[needs::cook, needs::media_contents],
@@ -22,7 +22,7 @@ pub(super) static CHECK: Check = Check {
         find,
         lists_references: false,
     }),
-    fixes: &[Fix { kind: STEP, harm: 40, propose }],
+    fixes: &[Fix { kind: STEP, order: 40, measures: Fix::ANY_SIZE, propose }],
     ..Check::EMPTY
 };
 
@@ -162,7 +162,7 @@ fn can_replace(build: &Build, settings: &[TagKey], kept: PackageId, copy: Packag
         && registry.needs(kept).eq(registry.needs(copy))
 }
 
-fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
+fn propose(ledger: &mut Ledger<'_>) -> Result<Vec<Proposal>> {
     let build = ledger.build;
     if let Some(reason) = needs::media_contents(build) {
         ledger.could_not_check(STEP, reason);
@@ -219,11 +219,11 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
         step.risk =
             format!("{doubt} Do not merge a placeholder that is still to get art of its own.");
         if !is_certain {
-            step.mark_as_modelled();
+            step.mark_as_modelled("It supposes that each pair was cooked to the same data.");
         }
-        Proposal { step, effect: SideEffect::Uncooks }
+        Proposal::divisible(step, SideEffect::Uncooks)
     };
-    rows.into_iter().map(proposal).collect()
+    Ok(rows.into_iter().map(proposal).collect())
 }
 
 #[cfg(test)]

@@ -2,18 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use crate::audit::Measure;
-use crate::audit::checks::{Check, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind};
+use crate::Result;
+use crate::audit::checks::evidence::settings::{ANDROID, WINDOWS};
+use crate::audit::checks::{
+    Check, Edit, Fix, Ledger, ProjectFile, Proposal, SideEffect, Step, StepKind, needs,
+};
 
-pub(super) static CHECK: Check =
-    Check { fixes: &[Fix { kind: STEP, harm: 60, propose }], ..Check::EMPTY };
+pub(super) static CHECK: Check = Check {
+    needs: &[needs::whole_game],
+    fixes: &[Fix { kind: STEP, order: 60, measures: Fix::PACKED_SIZES, propose }],
+    ..Check::EMPTY
+};
 
 const STEP: StepKind =
     StepKind { key: "shader_format", title: "Shader formats", class: "Material" };
 
-const WINDOWS: &str = "/Script/WindowsTargetPlatform.WindowsTargetSettings";
 const LINUX: &str = "/Script/LinuxTargetPlatform.LinuxTargetSettings";
-const ANDROID: &str = "/Script/AndroidRuntimeSettings.AndroidRuntimeSettings";
 
 struct SecondFormat {
     format: &'static str,
@@ -84,50 +88,40 @@ fn proposal(&SecondFormat { format, serves, section, lines, .. }: &SecondFormat)
         "Untick it under Project Settings > Platforms, or end this section of Config/DefaultEngine.ini with these \
          lines, and delete any line that adds {format}."
     );
-    step.lines =
-        Some(Lines { file: "Config/DefaultEngine.ini", text: format!("[{section}]\n{lines}") });
+    step.edits = Edit::lines(ProjectFile::EngineIni, section, lines);
     step.risk = format!(
         "They serve {serves}. Check what your players have, and update the system requirements."
     );
-    // The libraries' tables and the global caches leave too, and are not counted.
-    step.mark_as_modelled();
-    Proposal { step, effect: SideEffect::DropsShaders { format: format.to_owned() } }
+    step.mark_as_modelled(
+        "It is the code in this format's libraries, without their tables and caches.",
+    );
+    Proposal::new(step, SideEffect::DropsShaders { format: format.to_owned() })
 }
 
-fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
+fn propose(ledger: &mut Ledger<'_>) -> Result<Vec<Proposal>> {
     let libraries = ledger.shaders.into_iter().flat_map(|shaders| shaders.libraries());
-    let formats: BTreeSet<&str> = libraries.map(|library| library.format.as_str()).collect();
-    let mut chosen: Vec<&SecondFormat> = SECOND_FORMATS
-        .iter()
-        .filter(|one| {
-            formats.contains(one.format) && one.beside.iter().any(|other| formats.contains(other))
-        })
-        .collect();
-    chosen.dedup_by_key(|one| one.format);
-    let reason = match formats.len() {
-        _ if ledger.measure == Measure::Cooked => {
-            "The cooked size holds no shader libraries. Plan a staged build by its shipped size."
-                .to_owned()
-        }
-        0 if ledger.shaders.is_none_or(|shaders| shaders.has_any()) => {
-            "No shader library was read. It needs the containers with their .ucas files.".to_owned()
-        }
-        2.. if chosen.is_empty() => {
-            format!(
-                "cookscope has no advice on these formats together: {}.",
-                Vec::from_iter(formats).join(", ")
-            )
-        }
-        _ if let unread @ 1.. = ledger.shaders.map_or(0, |all| all.unattributed().unread) => {
-            let reason = format!(
-                "{} of shaders could not be read, and are in no step. Usually a .ucas is missing.",
-                crate::size_text::size(unread)
-            );
-            ledger.could_not_check(STEP, reason);
-            return chosen.into_iter().map(proposal).collect();
-        }
-        _ => return chosen.into_iter().map(proposal).collect(),
+    let mut formats: BTreeSet<&str> = libraries.map(|library| library.format.as_str()).collect();
+    formats.retain(|format| ledger.dropped_shader_formats.iter().all(|dropped| dropped != format));
+    let applies = |one: &&SecondFormat| {
+        formats.contains(one.format) && one.beside.iter().any(|other| formats.contains(other))
     };
-    ledger.could_not_check(STEP, reason);
-    Vec::new()
+    let mut chosen = Vec::from_iter(SECOND_FORMATS.iter().filter(applies));
+    chosen.dedup_by_key(|one| one.format);
+    let unread = ledger.shaders.map_or(0, |all| all.unattributed().unread);
+    if formats.is_empty() && ledger.shaders.is_none_or(|shaders| shaders.has_any()) {
+        ledger.could_not_check(
+            STEP,
+            "No shader library was read. It needs the containers with their .ucas files.",
+        );
+    } else if formats.len() > 1 && chosen.is_empty() {
+        let formats = Vec::from_iter(formats).join(", ");
+        ledger.could_not_check(
+            STEP,
+            format!("cookscope has no advice on these formats together: {formats}."),
+        );
+    } else if unread > 0 {
+        let unread = crate::size_text::size(unread);
+        ledger.could_not_check(STEP, format!("{unread} of shaders could not be read, and are in no step. Usually a .ucas is missing."));
+    }
+    Ok(chosen.into_iter().map(proposal).collect())
 }

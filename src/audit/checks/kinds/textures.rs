@@ -2,21 +2,21 @@
 
 use rayon::prelude::*;
 
+use crate::audit::Measure;
 use crate::audit::checks::cases::own_textures;
+use crate::audit::checks::texture_leeway::{FormatChange, Leeway, TextureTags};
 use crate::audit::checks::{
     Check, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, StepPackage,
     folders, needs,
 };
 use crate::audit::contents::{TextureSummary, main_texture, tags};
-use crate::audit::textures::model::{
-    RGBA8, RGBA16F, TextureChange, TextureModel, is_texture_asset,
-};
-use crate::name::fold;
-use crate::registry::{Origin, PackageId, TagKey};
+use crate::audit::textures::model::{TextureChange, TextureModel, is_texture_asset};
+use crate::registry::{Origin, PackageId};
+use crate::size_text::counted;
 use crate::{Build, Cause};
 
 pub(super) static CHECK: Check = Check {
-    wants: &[needs::cook, |build| needs::texture_contents(build, needs::ONLY_REGISTRY)],
+    wants: &[needs::cook, |build| needs::texture_contents(build, needs::ONLY_REGISTRY), untagged],
     finder: Some(Finder {
         key: "textures",
         title: "Oversized or uncompressed textures",
@@ -25,9 +25,24 @@ pub(super) static CHECK: Check = Check {
         lists_references: false,
     }),
     fixes: &[
-        Fix { kind: FORMAT, harm: 70, propose: compress },
-        Fix { kind: CAP, harm: 80, propose: |ledger| cap(ledger, 2048) },
-        Fix { kind: CAP, harm: 90, propose: |ledger| cap(ledger, 1024) },
+        Fix {
+            kind: FORMAT,
+            order: 70,
+            measures: Fix::ANY_SIZE,
+            propose: |ledger| Ok(compress(ledger)),
+        },
+        Fix {
+            kind: CAP,
+            order: 80,
+            measures: Fix::ANY_SIZE,
+            propose: |ledger| Ok(cap(ledger, 2048)),
+        },
+        Fix {
+            kind: CAP,
+            order: 90,
+            measures: Fix::ANY_SIZE,
+            propose: |ledger| Ok(cap(ledger, 1024)),
+        },
     ],
     ..Check::EMPTY
 };
@@ -49,15 +64,15 @@ fn setting(build: &Build, package: PackageId) -> String {
 }
 
 fn find(build: &Build) -> Vec<Evidence> {
-    let filter = build.registry().tag_key("Filter");
+    let tags = TextureTags::of(build);
     let evidence = |package: PackageId| {
         let (fault, note) = match main_texture(build, package) {
             Ok(Some(texture)) => from_pixels(build, package, texture)?,
             _ => from_registry(build, package)?,
         };
-        let leeway = Leeway::of(build, &filter, package, fault != Fault::OddSides);
+        let leeway = tags.leeway(build, package, fault != Fault::OddSides)?;
         let may_change =
-            if fault == Fault::Oversized { leeway.may_cap } else { leeway.may_compress };
+            if fault == Fault::Oversized { leeway.cap.is_ok() } else { leeway.format.is_ok() };
         may_change.then(|| Evidence { package, bytes: build.registry().size(package), note })
     };
     own_textures(build).filter_map(evidence).collect()
@@ -116,75 +131,35 @@ fn from_registry(build: &Build, package: PackageId) -> Option<(Fault, String)> {
         .then(|| (Fault::Oversized, format!("{width}x{height} is larger than 4096x4096")))
 }
 
-/// Textures in these groups hold data or are drawn pixel for pixel, so any change shows as a fault.
-const EXACT_GROUPS: [&str; 9] = [
-    "2D Pixels",
-    "8BitData",
-    "16BitData",
-    "Bokeh",
-    "ColorLookupTable",
-    "IESLightProfile",
-    "RenderTarget",
-    "Terrain_Heightmap",
-    "Terrain_Weightmap",
-];
-/// The same for these compression settings.
-const EXACT_SETTINGS: [&str; 6] = [
-    "VectorDisplacementmap",
-    "Displacementmap",
-    "DistanceFieldFont",
-    "Half Float",
-    "Single Float",
-    "HDR High Precision",
-];
-/// These fill the screen, so a cap shows at once.
-const UNCAPPED_GROUPS: [&str; 2] = ["UI", "Skybox"];
 /// Compressing a smaller texture is not worth its loss of quality.
 const MIN_UNCOMPRESSED_BYTES: u64 = 256 << 10;
 
 const BULK_EDIT: &str = "Export this step as a collection, select its textures in the Content Browser, and choose \
                          Asset Actions > Edit Selection in Property Matrix.";
 
-/// The changes that would not break a texture, as far as its settings and its users tell.
-#[derive(Clone, Copy, Default)]
-struct Leeway {
-    may_compress: bool,
-    may_cap: bool,
+const NO_MIPS: &str = "It has no mips, so a Maximum Texture Size may not shrink it. If it is never drawn this large, make its source smaller.";
+
+fn untagged_text(count: usize) -> String {
+    format!(
+        "The settings of {} are not known, so any of them could be pixel art or hold data. It needs the tags in the cook's registry.",
+        counted(count, "texture")
+    )
 }
 
-impl Leeway {
-    fn of(build: &Build, filter: &TagKey, package: PackageId, has_whole_blocks: bool) -> Self {
-        let registry = build.registry();
-        let [group, setting] =
-            [tags::texture_group(build, package), tags::texture_compression(build, package)]
-                .map(Option::unwrap_or_default);
-        let filter = registry.tag(package, filter).unwrap_or_default();
-        let cuts_by_pixel =
-            |user| ["Paper", "Font"].iter().any(|start| build.class_of(user).starts_with(start));
-        if fold::is_any(&group, &EXACT_GROUPS)
-            || fold::is_any(&setting, &EXACT_SETTINGS)
-            || filter.ends_with("Nearest")
-            || registry.needed_by(package).any(cuts_by_pixel)
-        {
-            return Self::default();
-        }
-        // With another setting, something that the registry does not show has kept it uncompressed.
-        let is_by_setting = ["", "UserInterface2D", "HDR"].contains(&&*setting);
-        Self {
-            may_compress: is_by_setting || !has_whole_blocks,
-            may_cap: ["Texture2D", "TextureCube"].contains(&build.class_of(package))
-                && !fold::is_any(&group, &UNCAPPED_GROUPS)
-                && setting != "UserInterface2D",
-        }
-    }
+fn untagged(build: &Build) -> Option<String> {
+    let count =
+        own_textures(build).filter(|&one| tags::texture_compression(build, one).is_none()).count();
+    (count > 0).then(|| untagged_text(count))
 }
 
-/// The models of the textures that a step may change, of those that are `wanted`.
-fn candidates<'a>(
+/// The project's textures that are `wanted` and that `allows` lets a step change, each with what it
+/// gave. A large one that it does not is named as spared.
+fn candidates<'a, T: Send>(
     ledger: &mut Ledger<'a>,
+    kind: StepKind,
     wanted: impl Fn(&TextureModel<'_>) -> bool + Sync,
-    allows: fn(Leeway) -> bool,
-) -> Vec<TextureModel<'a>> {
+    allows: impl Fn(&TextureModel<'_>, Leeway) -> Result<T, &'static str> + Sync,
+) -> Vec<(TextureModel<'a>, T)> {
     let (build, contents) = (ledger.build, ledger.contents);
     let is_open = |&package: &PackageId| {
         !ledger.is_engine_content(package)
@@ -204,11 +179,46 @@ fn candidates<'a>(
         );
         ledger.could_not_check(CAP, reason);
     }
-    let filter = build.registry().tag_key("Filter");
-    let leeway = |model: &TextureModel<'_>| {
-        Leeway::of(build, &filter, model.package, model.has_whole_blocks())
+    let tags = TextureTags::of(build);
+    let judge = |model: TextureModel<'a>| {
+        let leeway = tags.leeway(build, model.package, model.has_whole_blocks());
+        (model, leeway.map(|leeway| allows(&model, leeway)))
     };
-    models.into_par_iter().filter(|model| wanted(model) && allows(leeway(model))).collect()
+    let judged: Vec<_> = models.into_par_iter().filter(&wanted).map(judge).collect();
+    let (mut allowed, mut untagged) = (Vec::new(), 0);
+    for (model, verdict) in judged {
+        let (left, (width, height)) = (ledger.left(model.package), model.size);
+        match verdict {
+            Some(Ok(change)) => allowed.push((model, change)),
+            Some(Err(reason)) if ledger.is_large(left) => {
+                let name = format!(
+                    "the {width}x{height} texture {}",
+                    build.registry().name(model.package)
+                );
+                ledger.spare(name, left, reason);
+            }
+            Some(Err(_)) => {}
+            None => untagged += 1,
+        }
+    }
+    if untagged > 0 && ledger.not_checked.iter().all(|known| known.kind != kind) {
+        ledger.could_not_check(kind, untagged_text(untagged));
+    }
+    allowed
+}
+
+/// How the saving of some textures was estimated.
+fn basis(ledger: &Ledger<'_>, change: TextureChange) -> &'static str {
+    match (ledger.package_measure, change.compress) {
+        (Measure::Cooked, true) => "It goes by the textures' sides, at one byte a pixel.",
+        (Measure::Cooked, false) => {
+            "Where the mips were not read, it goes by a texture's size and the sides in its tags."
+        }
+        (_, true) => {
+            "The new blocks are taken not to compress at all, so the saving is usually larger."
+        }
+        (_, false) => "The mips that stay are taken to compress as well as all did.",
+    }
 }
 
 /// What a further change takes from each texture, and whether that is an estimate.
@@ -220,7 +230,7 @@ fn rows<'a>(
     let row = |model: TextureModel<'_>| {
         let so_far = ledger.texture_changes.get(&model.package).copied().unwrap_or_default();
         let [before, after] = [so_far, so_far.and(change)]
-            .map(|change| model.saved(ledger.build, ledger.measure, change));
+            .map(|change| model.saved(ledger.build, ledger.package_measure, change));
         // An earlier step may have dropped some copies, which then shrink no more.
         let with_all_copies =
             ledger.sizes.of_package(model.package).counted().saturating_sub(before.counted());
@@ -236,23 +246,23 @@ fn rows<'a>(
 struct Remedy {
     name: &'static str,
     title: &'static str,
-    fits: fn(&TextureModel<'_>) -> bool,
+    change: FormatChange,
     how: &'static str,
     risk: &'static str,
 }
 
-const REMEDIES: [Remedy; 3] = [
+const REMEDIES: [Remedy; 4] = [
     Remedy {
         name: "colour",
         title: "Compress the uncompressed colour textures",
-        fits: |model| model.uncompressed == Some(RGBA8) && model.has_whole_blocks(),
+        change: FormatChange::ToBc7,
         how: "Set Compression Settings to BC7.",
         risk: "BC7 is close to the original, but not the same. Look at fine text, thin lines and smooth gradients.",
     },
     Remedy {
         name: "hdr",
         title: "Compress the uncompressed HDR textures",
-        fits: |model| model.uncompressed == Some(RGBA16F) && model.has_whole_blocks(),
+        change: FormatChange::ToHdrCompressed,
         how: "Set Compression Settings to HDR Compressed.",
         risk: "That format has no alpha and no negative values. Leave out any texture that holds data, \
                such as a vertex animation, and look at skies for banding.",
@@ -260,10 +270,18 @@ const REMEDIES: [Remedy; 3] = [
     Remedy {
         name: "odd-sides",
         title: "Resize the textures that cannot be compressed",
-        fits: |model| model.uncompressed == Some(RGBA8) && !model.has_whole_blocks(),
-        how: "A side that is no multiple of 4 keeps a texture uncompressed. First resize or pad each source to \
-              multiples of 4, and reimport it. Then set Compression Settings to BC7.",
-        risk: "Padding moves a picture by up to 3 pixels. Look at each where it is drawn, and at fine text.",
+        change: FormatChange::Resize,
+        how: "A side that is no multiple of 4 keeps a texture uncompressed. Resize or pad each source to multiples of 4, and \
+              reimport it. Leave its Compression Settings as they are.",
+        risk: "Padding moves a picture by up to 3 pixels, and breaks one that tiles. Look at each where it is drawn, and at fine text.",
+    },
+    Remedy {
+        name: "odd-sides-colour",
+        title: "Resize and compress the uncompressed colour textures with odd sides",
+        change: FormatChange::ResizeToBc7,
+        how: "Only sides that are multiples of 4 can be compressed. First resize or pad each source to such sides, and reimport \
+              it. Then set Compression Settings to BC7.",
+        risk: "Padding moves a picture by up to 3 pixels. Look at each where it is drawn, and at fine text and smooth gradients.",
     },
 ];
 
@@ -272,31 +290,40 @@ fn compress(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
     let is_worthwhile = |model: &TextureModel<'_>| {
         model.uncompressed.is_some() && model.cooked_bytes >= MIN_UNCOMPRESSED_BYTES
     };
-    let models = candidates(ledger, is_worthwhile, |leeway| leeway.may_compress);
+    let models = candidates(ledger, FORMAT, is_worthwhile, |_, leeway| leeway.format);
     let proposal = |remedy: &Remedy| {
-        let rows = rows(ledger, change, models.iter().copied().filter(remedy.fits));
+        let fitting = models.iter().filter(|(_, needed)| *needed == remedy.change);
+        let rows = rows(ledger, change, fitting.map(|(model, _)| *model));
         let packages = rows.iter().map(|(row, _)| *row).collect();
         let mut step = Step::new(FORMAT, remedy.name, remedy.title.to_owned(), packages);
-        (step.how, step.risk) = (format!("{BULK_EDIT} {}", remedy.how), remedy.risk.to_owned());
+        let is_setting =
+            matches!(remedy.change, FormatChange::ToBc7 | FormatChange::ToHdrCompressed);
+        step.how =
+            if is_setting { format!("{BULK_EDIT} {}", remedy.how) } else { remedy.how.to_owned() };
+        step.risk = remedy.risk.to_owned();
         if rows.iter().any(|(_, is_modelled)| *is_modelled) {
-            step.mark_as_modelled();
+            step.mark_as_modelled(basis(ledger, change));
         }
-        Proposal { step, effect: SideEffect::ChangesTextures(change) }
+        Proposal::divisible(step, SideEffect::ChangesTextures(change))
     };
     REMEDIES.iter().map(proposal).collect()
 }
 
 fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
     let change = TextureChange { max_size: Some(side), compress: false };
-    let is_larger =
-        |model: &TextureModel<'_>| model.has_mips() && model.size.0.max(model.size.1) > side;
-    let models = candidates(ledger, is_larger, |leeway| leeway.may_cap);
-    let rows = rows(ledger, change, models.into_iter());
+    let is_larger = |model: &TextureModel<'_>| model.size.0.max(model.size.1) > side;
+    let allows = |model: &TextureModel<'_>, leeway: Leeway| {
+        leeway.cap.and(if model.has_mips() { Ok(()) } else { Err(NO_MIPS) })
+    };
+    let models = candidates(ledger, CAP, is_larger, allows);
+    let rows = rows(ledger, change, models.into_iter().map(|(model, ())| model));
     let estimated: foldhash::HashSet<PackageId> =
         rows.iter().filter(|(_, is_modelled)| *is_modelled).map(|(row, _)| row.package).collect();
     let proposal = |(folder, rows): folders::Share<'_>| {
-        let textures = crate::size_text::counted(rows.len(), "texture");
-        let title = format!("Cap {textures} in {} at {side}", folder.unwrap_or("other folders"));
+        let place = folder.unwrap_or("other folders").to_owned();
+        let title_for =
+            move |count| format!("Cap {} in {place} at {side}", counted(count, "texture"));
+        let title = title_for(rows.len());
         let is_modelled = rows.iter().any(|row| estimated.contains(&row.package));
         let mut step =
             Step::new(CAP, &format!("{side}:{}", folder.unwrap_or("others")), title, rows);
@@ -307,9 +334,12 @@ fn cap(ledger: &mut Ledger<'_>, side: u32) -> Vec<Proposal> {
                      and flipbooks. Protect those that suffer."
             .to_owned();
         if is_modelled {
-            step.mark_as_modelled();
+            step.mark_as_modelled(basis(ledger, change));
         }
-        Proposal { step, effect: SideEffect::ChangesTextures(change) }
+        Proposal {
+            title_for: Some(Box::new(title_for)),
+            ..Proposal::new(step, SideEffect::ChangesTextures(change))
+        }
     };
     let rows = rows.into_iter().map(|(row, _)| row).collect();
     folders::split(ledger.build.registry(), rows, ledger.min_bytes)
@@ -338,13 +368,18 @@ mod tests {
             ("Scaled", 3, "8192x8192"),
             ("Usual", 22, "4096x4096"),
         ] {
-            cook.add(&format!("/Game/{name}"), "Texture2D", size * MB).tag("Dimensions", sides);
+            cook.add(&format!("/Game/{name}"), "Texture2D", size * MB)
+                .tag("Dimensions", sides)
+                .tag(
+                    "CompressionSettings",
+                    if name == "Raw" { "TC_EditorIcon" } else { "TC_Default" },
+                );
         }
         assert_eq!(
             found(&cook, &CHECK),
             [
                 "Huge 44032: 8192x8192 is larger than 4096x4096",
-                "Raw 4096: 1024x1024 at 4.0 bytes a pixel"
+                "Raw 4096: 1024x1024 at 4.0 bytes a pixel (UserInterface2D)"
             ]
         );
         let findings = Findings::so_far(&cook.open(Mode::Auto)).found;

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::audit::checks::cases::named;
+use crate::audit::checks::cases::{is_starter_content, named};
 use crate::audit::checks::{
-    Check, Evidence, Finder, Fix, Ledger, Lines, Proposal, SideEffect, Step, StepKind, folders,
+    Check, Edit, Evidence, Finder, Fix, Ledger, Proposal, SideEffect, Step, StepKind, folders,
     needs,
 };
 use crate::audit::short_name;
 use crate::manage::CookRule;
-use crate::mount::ancestors;
 use crate::name::fold;
-use crate::registry::{Origin, PackageId};
+use crate::registry::PackageId;
 use crate::size_text::listed;
-use crate::{Build, Cause};
+use crate::{Build, Result};
 
 pub(super) static CHECK: Check = Check {
     needs: &[needs::cook],
@@ -26,7 +25,7 @@ pub(super) static CHECK: Check = Check {
         find,
         lists_references: false,
     }),
-    fixes: &[Fix { kind: STEP, harm: 30, propose }],
+    fixes: &[Fix { kind: STEP, order: 30, measures: Fix::ANY_SIZE, propose }],
     ..Check::EMPTY
 };
 
@@ -102,7 +101,6 @@ fn find(build: &Build) -> Vec<Evidence> {
     build.registry().cooked_packages().filter_map(evidence).collect()
 }
 
-const STARTER_FOLDERS: [&str; 2] = ["/Game/StarterContent", "/Game/MobileStarterContent"];
 /// More folders than this are better handed to the editor as a collection.
 const MAX_LINES: usize = 12;
 const MAX_NAMED: usize = 3;
@@ -116,13 +114,9 @@ enum Category {
 impl Category {
     fn of(ledger: &Ledger<'_>, package: PackageId) -> Option<Self> {
         let folder = ledger.build.registry().folder(package);
-        let is_starter = || {
-            fold::contains(folder, "StarterContent")
-                && ancestors(folder).any(|above| fold::is_any(above, &STARTER_FOLDERS))
-        };
         Unwanted::of(ledger.build, package)
             .map(Self::Marked)
-            .or_else(|| is_starter().then_some(Self::Starter))
+            .or_else(|| is_starter_content(folder).then_some(Self::Starter))
     }
 
     /// Its part of a step's id, and its name in a title.
@@ -145,13 +139,10 @@ impl Category {
 
 /// Those of `members` that a package which stays leads to.
 fn still_used(ledger: &Ledger<'_>, members: &HashSet<PackageId>) -> HashSet<PackageId> {
-    let registry = ledger.build.registry();
-    let is_held = |&package: &PackageId| {
-        registry.needed_by(package).any(|from| ledger.stays(from) && !members.contains(&from))
-    };
-    let held = members.iter().copied().filter(is_held).collect();
-    let reached = registry.reach(held, |_, to| members.contains(&to));
-    members.iter().copied().filter(|package| reached[package.index()]).collect()
+    let is_held = |&package: &PackageId| ledger.users(package).any(|from| !members.contains(&from));
+    let mut reached = vec![false; ledger.build.registry().packages().len()];
+    let held = members.iter().copied().filter(is_held);
+    ledger.reach(&mut reached, held, |to| members.contains(&to)).into_iter().collect()
 }
 
 fn short_names(ledger: &Ledger<'_>, packages: impl Iterator<Item = PackageId>) -> String {
@@ -171,7 +162,7 @@ fn proposal(
     is_used: bool,
     packages: &[PackageId],
 ) -> Proposal {
-    let ([key, name], registry) = (category.words(), ledger.build.registry());
+    let [key, name] = category.words();
     let (key, title) = if is_used {
         (format!("{key}-in-use"), format!("Replace the {name} that the game refers to"))
     } else {
@@ -183,8 +174,8 @@ fn proposal(
         matches!(category, Category::Marked(Unwanted::NeverCookRule | Unwanted::NeverCookFolder));
     let folders =
         folders::covering(ledger, packages).filter(|all| all.len() <= MAX_LINES && !is_excluded);
-    step.lines = folders.map(|folders| Lines::never_cooking(folders.into_iter()));
-    let removal = match step.lines {
+    step.edits = folders.and_then(Edit::never_cooking).unwrap_or_default();
+    let removal = match step.edits.first() {
         Some(_) => "Add this to Config/DefaultGame.ini.",
         None if is_excluded => {
             "The settings exclude it already, so this cook may be older than they are. Make a full cook."
@@ -195,11 +186,8 @@ fn proposal(
     };
     if is_used {
         let members = HashSet::from_iter(packages);
-        let users = packages.iter().flat_map(|&package| registry.needed_by(package));
-        let users = short_names(
-            ledger,
-            users.filter(|from| ledger.stays(*from) && !members.contains(from)),
-        );
+        let users = packages.iter().flat_map(|&package| ledger.users(package));
+        let users = short_names(ledger, users.filter(|from| !members.contains(from)));
         step.how = format!("First replace or clear the references in {users}. {removal}");
         step.risk = "The game loads this content today. Look at everything that referred to it. \
                      What replaces it is not in the figure. If it is meant to ship, move it and leave this step out."
@@ -214,28 +202,22 @@ fn proposal(
         step.how += " As a rule it ships because the project cooks everything: bCookAll is set, or no map is \
                      listed in MapsToCook. Listing the game's maps there leaves it out too.";
     }
-    Proposal { step, effect: SideEffect::Uncooks }
+    Proposal::new(step, SideEffect::Uncooks)
 }
 
 /// Why it cannot be told that nothing refers to a package.
-fn doubt_about_references(ledger: &Ledger<'_>) -> Option<&'static str> {
-    let registry = ledger.build.registry();
-    let [of_game, _] = registry.unread_cells();
-    match registry.reference_origin() {
-        None => Some(Cause::Graph.explanation()),
-        Some(Origin::Derived) => Some(
-            "Unused Starter Content was not looked for, since only hard references are known. \
-             It needs the cook's Metadata/DevelopmentAssetRegistry.bin.",
-        ),
-        _ if of_game.cells().next().is_some() => Some(
-            "Unused Starter Content was not looked for, since the references of some World Partition cells \
-             are not known. It needs the cooked files of the cells.",
-        ),
-        _ => None,
-    }
+fn doubt_about_references(ledger: &Ledger<'_>) -> Option<String> {
+    let build = ledger.build;
+    let of_cells =
+        || build.cause(crate::caveat::Input::Cells).map(|cause| cause.explanation().to_owned());
+    let doubt =
+        needs::all_references(build).or_else(of_cells).or_else(|| needs::start_settings(build))?;
+    Some(format!(
+        "Whether the game uses its Starter Content or its developers' content is not known. {doubt}"
+    ))
 }
 
-/// A map is never removed, and the Starter Content's own maps keep most of it in a build.
+/// This kind of step removes no map, and the Starter Content's own maps keep most of it in a build.
 fn note_maps(
     ledger: &mut Ledger<'_>,
     maps: &[PackageId],
@@ -251,16 +233,17 @@ fn note_maps(
         let names = short_names(ledger, freed().filter(|package| maps.contains(package)));
         ledger.notes.push(format!(
             "Sample or developer maps that no other asset refers to keep {} in the build: {names}. \
-             A plan never removes a map. If the game does not open them, take them out of the cook.",
+             If the game does not open them, list its maps in MapsToCook.",
             crate::size_text::size(bytes)
         ));
     }
 }
 
-fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
+fn propose(ledger: &mut Ledger<'_>) -> Result<Vec<Proposal>> {
     let own = ledger.remaining().filter(|&package| !ledger.is_engine_content(package));
     let mut found = Vec::from_iter(own.filter_map(|one| Some((one, Category::of(ledger, one)?))));
-    if let Some(doubt) = doubt_about_references(ledger) {
+    let doubt = doubt_about_references(ledger);
+    if let Some(doubt) = &doubt {
         let has_graph = ledger.build.registry().has_graph();
         if found.extract_if(.., |one| one.1 == Category::Starter || !has_graph).count() > 0 {
             ledger.could_not_check(STEP, doubt);
@@ -288,10 +271,16 @@ fn propose(ledger: &mut Ledger<'_>) -> Vec<Proposal> {
             groups.entry((category, is_used)).or_default().push(package);
         }
     }
-    groups
+    // Of the other kinds, the project itself has said that they must not ship.
+    if let Some(doubt) = doubt
+        && groups.remove(&(Category::Marked(Unwanted::Developers), false)).is_some()
+    {
+        ledger.could_not_check(STEP, doubt);
+    }
+    Ok(groups
         .iter()
         .map(|(&(category, is_used), all)| proposal(ledger, category, is_used, all))
-        .collect()
+        .collect())
 }
 
 #[cfg(test)]

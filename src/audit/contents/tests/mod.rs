@@ -101,7 +101,12 @@ fn findings_come_from_the_data_itself() {
         ("identical", "/Game/T_WallCopy: the same data as /Game/T_Wall"),
     ];
     assert_eq!(notes, expected.map(|(kind, note)| (kind, note.to_owned())));
-    assert_eq!(Findings::so_far(&build).not_checked, []);
+    let [(finder, lack)] = &Findings::so_far(&build).not_checked[..] else {
+        panic!("one check lacks the tags")
+    };
+    assert!(
+        finder.key == "textures" && lack.starts_with("The settings of 4 textures are not known")
+    );
 }
 
 #[test]

@@ -1,93 +1,62 @@
-//! The Overview's findings. Those of the registry come first, and the rest once the packages are read.
+//! The findings in the Overview's list: a line for each, which unfolds into its advice and its cases.
 
-use egui::{RichText, Ui};
+use egui::{RichText, Role, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
 use super::package_line;
-use crate::audit::{Finding, Findings, Node, contents};
-use crate::report::{counted, finding_amount, not_checked_text};
-use crate::ui::kit::{Job, facts, widgets};
+use super::plan_step::{details_frame, paragraph, row};
+use crate::audit::{Finding, Node};
+use crate::report::{counted, number};
+use crate::ui::kit::theme::palette;
+use crate::ui::kit::widgets;
 use crate::ui::state::{Action, ViewContext};
 
-const MAX_EVIDENCE: usize = 3;
+const MAX_EVIDENCE: usize = 5;
 
-#[derive(Default)]
-pub(super) struct FindingsPanel {
-    /// The question is whether to read the packages.
-    asking: Job<bool, Findings>,
-}
-
-impl FindingsPanel {
-    pub fn update(&mut self, shared: &ViewContext<'_>) {
-        self.asking.poll();
-        let reads_packages =
-            self.asking.answer().is_some() || contents::known(&shared.session.build).is_some();
-        shared.ask(&mut self.asking, reads_packages, |build, &reads_packages, progress| {
-            if reads_packages { Findings::of(build, progress) } else { Ok(Findings::so_far(build)) }
+/// `unfolded` is the key of the one line of the list whose details show.
+pub(super) fn show_all(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    findings: &[Finding],
+    unfolded: &mut Option<String>,
+) {
+    let heading = |text| RichText::new(text).small().weak();
+    if !findings.is_empty() {
+        row(ui, ["At stake", ""].map(heading), false, |ui| {
+            widgets::line(ui, heading("Found too, with no priced step. These can overlap."));
         });
     }
-
-    pub fn count(&self) -> Option<usize> {
-        self.asking.answer().map(|answer| answer.found.len())
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        facts::section(ui, "Findings, by the bytes at stake");
-        let findings = self.asking.answer().map_or(&[][..], |answer| &answer.found);
-        let not_checked = self.asking.answer_to(&true).map(|answer| &answer.not_checked[..]);
-        if findings.len() > 1 {
-            widgets::unstretched(ui, |ui| {
-                facts::note(
-                    ui,
-                    "Findings can overlap, so do not add them up. The plan counts each byte once.",
-                )
-            });
-        }
-        findings.iter().for_each(|one| finding(ui, shared, one));
-        ui.add_space(6.0);
-        let Some(not_checked) = not_checked else {
-            return drop(widgets::unstretched(ui, |ui| {
-                self.asking.explain(ui, "Looking inside the packages for more…")
-            }));
-        };
-        widgets::unstretched(ui, |ui| match not_checked {
-            [] if findings.is_empty() => drop(ui.weak("Nothing stands out.")),
-            [] => {}
-            checks => {
-                let title = format!("Not checked: {}", counted(checks.len(), "check"));
-                facts::folding(ui, &title, "not checked", findings.is_empty(), |ui| {
-                    checks.iter().for_each(|check| facts::note(ui, &not_checked_text(check)));
-                });
-            }
-        });
-    }
-}
-
-fn finding(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
-    ui.add_space(6.0);
-    ui.horizontal(|ui| {
-        widgets::at_right(ui, |ui| {
-            let all = ui.add(
-                egui::Button::new((widgets::glyph(Icon::Table), finding_amount(finding)))
-                    .frame_when_inactive(false),
+    for finding in findings {
+        let (finder, palette) = (finding.finder, palette(ui));
+        let is_open = unfolded.as_deref() == Some(finder.key);
+        let figures = [RichText::new(number::size_or_dash(finding.bytes)), RichText::new("")];
+        let response = row(ui, figures, true, |ui| {
+            widgets::line(ui, RichText::new(widgets::glyph(Icon::Search)).weak());
+            widgets::line(
+                ui,
+                RichText::new(finder.title).color(if is_open {
+                    palette.strong
+                } else {
+                    palette.text
+                }),
             );
-            if all
-                .accessible_name(format!("Audit: {}", finding.finder.title))
-                .on_hover_text("List them in the table")
-                .clicked()
-            {
-                let packages: Vec<_> =
-                    finding.evidence.iter().map(|evidence| evidence.package).collect();
-                shared.actions.push(Action::Audit(
-                    crate::audit::rows_for(&shared.session.build, &packages).into(),
-                ));
-            }
-            widgets::at_left(ui, |ui| {
-                widgets::line(ui, RichText::new(finding.finder.title).strong())
-            });
+            let noun = if finder.lists_references { "reference" } else { "package" };
+            widgets::line(ui, RichText::new(counted(finding.evidence.len(), noun)).weak());
         });
-    });
-    widgets::unstretched(ui, |ui| facts::note(ui, finding.finder.advice));
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::TreeItem, true, format!("Finding {}", finder.title))
+        });
+        if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            *unfolded = (!is_open).then(|| finder.key.to_owned());
+        }
+        if is_open {
+            details_frame(ui, |ui| details(ui, shared, finding));
+        }
+    }
+}
+
+fn details(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
+    paragraph(ui, "What to do", finding.finder.advice);
     for evidence in finding.evidence.iter().take(MAX_EVIDENCE) {
         package_line(
             ui,
@@ -97,5 +66,12 @@ fn finding(ui: &mut Ui, shared: &mut ViewContext<'_>, finding: &Finding) {
             evidence.bytes,
             None,
         );
+    }
+    ui.add_space(6.0);
+    if widgets::button(ui, Icon::Table, "Audit these", true).clicked() {
+        let packages = Vec::from_iter(finding.evidence.iter().map(|evidence| evidence.package));
+        shared
+            .actions
+            .push(Action::Audit(crate::audit::rows_for(&shared.session.build, &packages).into()));
     }
 }

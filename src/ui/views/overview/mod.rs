@@ -26,7 +26,7 @@ const TWO_COLUMNS: f32 = 760.0;
 pub(super) struct OverviewView {
     overview: Job<(), Overview>,
     budget: budget::BudgetPanel,
-    findings: findings::FindingsPanel,
+
     plan: plan::PlanPanel,
     size: size::SizePanel,
 }
@@ -58,12 +58,12 @@ impl View for OverviewView {
         shared.ask(&mut self.overview, (), |build, (), _| Ok(Overview::of(build)));
         self.budget.update(shared, baseline);
         self.size.update(shared);
-        self.findings.update(shared);
+
         self.plan.update(shared);
     }
 
     fn status(&self) -> String {
-        let counts = [(self.plan.step_count(), "step"), (self.findings.count(), "finding")];
+        let counts = [(self.plan.step_count(), "step"), (self.plan.finding_count(), "finding")];
         Vec::from_iter(counts.into_iter().filter_map(|(count, noun)| Some(counted(count?, noun))))
             .join(", ")
     }
@@ -95,9 +95,9 @@ impl View for OverviewView {
                     });
                     self.budget.show(&mut columns[0], shared, baseline);
                     columns[0].with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-                        self.plan.show(ui, shared)
+                        self.plan.show(ui, shared, self.size.has_install_size())
                     });
-                    self.findings.show(&mut columns[0], shared);
+
                     self.size.parts(&mut columns[count - 1], shared);
                     sizes(&mut columns[count - 1], shared, overview);
                 });

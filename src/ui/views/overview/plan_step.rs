@@ -5,10 +5,15 @@ use egui::{
 };
 use lucide_icons::Icon;
 
+use super::line::{Line, line};
 use super::package_line;
-use crate::audit::Node;
-use crate::audit::plan::{Plan, Step};
-use crate::report::{counted, number, share_of_plan, text};
+use crate::audit::plan::Step;
+use crate::audit::plan::advice::Advice;
+use crate::audit::{Finding, Node};
+use crate::mount::path;
+use crate::report::{
+    counted, download_text, finding_amount, number, share_of_plan, step_title, text,
+};
 use crate::ui::kit::{foreign, glyph, palette, theme, widgets};
 use crate::ui::state::{Action, ViewContext};
 
@@ -18,7 +23,7 @@ const WIDTHS: [f32; 2] = [78.0, 56.0];
 const MAX_PACKAGES: usize = 5;
 
 /// Lays out one line. `start` draws all that is left of the two figures.
-fn row(
+pub(super) fn row(
     ui: &mut Ui,
     figures: [RichText; 2],
     is_step: bool,
@@ -48,7 +53,7 @@ fn row(
 pub(super) fn show_all(
     ui: &mut Ui,
     shared: &mut ViewContext<'_>,
-    plan: &Plan,
+    Advice { plan, mended, .. }: &Advice,
     unfolded: &mut Option<String>,
 ) {
     let heading = |text| RichText::new(text).small().weak();
@@ -82,7 +87,7 @@ pub(super) fn show_all(
             widgets::swatch(ui, palette.class(step.kind.class));
             widgets::line(
                 ui,
-                foreign(&step.title).color(if is_open { palette.strong } else { colour }),
+                foreign(&step_title(step)).color(if is_open { palette.strong } else { colour }),
             );
         });
         response.widget_info(|| {
@@ -92,22 +97,49 @@ pub(super) fn show_all(
             *unfolded = (!is_open).then(|| step.id.clone());
         }
         if is_open {
-            let frame =
-                egui::Frame::NONE.fill(palette.panel).corner_radius(theme::RADIUS).inner_margin(10);
-            frame.show(ui, |ui| details(ui, shared, step, (!step.is_skipped).then_some(number)));
+            details_frame(ui, |ui| {
+                details(
+                    ui,
+                    shared,
+                    step,
+                    mended.get(&step.id),
+                    (!step.is_skipped).then_some(number),
+                )
+            });
         }
     }
 }
 
-fn paragraph(ui: &mut Ui, title: &str, words: &str) {
+pub(super) fn details_frame(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame =
+        egui::Frame::NONE.fill(palette(ui).panel).corner_radius(theme::RADIUS).inner_margin(10);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
+}
+
+pub(super) fn paragraph(ui: &mut Ui, title: &str, words: &str) {
     widgets::caption(ui, title);
     ui.add(Label::new(text::printable(words)).wrap().selectable(true));
     ui.add_space(6.0);
 }
 
 /// `number` is its place among the steps that are ticked.
-fn details(ui: &mut Ui, shared: &mut ViewContext<'_>, step: &Step, number: Option<usize>) {
-    ui.set_width(ui.available_width());
+fn details(
+    ui: &mut Ui,
+    shared: &mut ViewContext<'_>,
+    step: &Step,
+    finding: Option<&Finding>,
+    number: Option<usize>,
+) {
+    if let Some(finding) = finding {
+        paragraph(
+            ui,
+            "Finding",
+            &format!("{}: {}.", finding.finder.title, finding_amount(finding)),
+        );
+    }
     paragraph(ui, "How", &step.how);
     if let Some(lines) = &step.lines {
         let shown = Vec::from_iter(lines.text.lines().map(text::printable)).join("\n");
@@ -124,24 +156,46 @@ fn details(ui: &mut Ui, shared: &mut ViewContext<'_>, step: &Step, number: Optio
         ui.add_space(6.0);
     }
     paragraph(ui, "What to test", &step.risk);
-    let shaders = step
-        .shader_bytes
-        .filter(|&bytes| bytes > 0)
-        .map(|bytes| format!(", and {} of shaders", number::size(bytes)));
-    let basis = if !step.saved.is_partial() { "Exact" } else { "An estimate" };
-    widgets::caption(
-        ui,
-        &format!(
-            "{basis}: {}{}",
-            counted(step.packages.len(), "package"),
-            shaders.unwrap_or_default()
-        ),
-    );
+    if let Some(basis) = &step.basis {
+        paragraph(ui, "Basis of the estimate", basis);
+    }
+    if let Some(bytes) = step.download_bytes {
+        paragraph(ui, "Download", &download_text(bytes));
+    }
+    let mut parts = Vec::new();
+    for (count, noun) in [(step.packages.len(), "package"), (step.files.len(), "file")] {
+        if count > 0 {
+            parts.push(counted(count, noun));
+        }
+    }
+    if let Some(bytes @ 1..) = step.shader_bytes {
+        parts.push(format!("{} of shaders", number::size(bytes)));
+    }
+    if !parts.is_empty() {
+        widgets::caption(ui, &parts.join(", and "));
+    }
+    for file in step.files.iter().take(MAX_PACKAGES) {
+        let (name, note) = (path::file_name(&file.path), path::folder(&file.path));
+        line(
+            ui,
+            Line {
+                colour: None,
+                name,
+                note,
+                size: &number::size(file.saved_bytes),
+                bytes: None,
+                largest: None,
+            },
+        );
+    }
     let build = shared.session.build.clone();
     for row in step.packages.iter().take(MAX_PACKAGES) {
-        let note = match row.replaced_by {
-            Some(kept) => format!("replace with {}", build.registry().name(kept)),
-            None => build.registry().folder(row.package).to_owned(),
+        let case = finding
+            .and_then(|finding| finding.evidence.iter().find(|case| case.package == row.package));
+        let note = match (row.replaced_by, case) {
+            (Some(kept), _) => format!("replace with {}", build.registry().name(kept)),
+            (None, Some(case)) => case.note.clone(),
+            (None, None) => build.registry().folder(row.package).to_owned(),
         };
         ui.horizontal(|ui| {
             let name = build.registry().name(row.package);

@@ -30,7 +30,7 @@ struct TopPart {
 /// The size tree, reduced to what is drawn.
 struct Top {
     title: String,
-    install: String,
+    install: crate::Value,
     parts: Vec<TopPart>,
     notes: Vec<String>,
 }
@@ -55,7 +55,7 @@ fn top(build: &Build, (): &(), progress: &Progress) -> crate::Result<Top> {
     let total = marked_size(size.all().size());
     Ok(Top {
         title: format!("{}: {total}", coverage_title(size.coverage)),
-        install: marked_size(size.install),
+        install: size.install,
         parts: parts.collect(),
         notes: size.caveats.iter().map(ToString::to_string).collect(),
     })
@@ -66,12 +66,16 @@ impl SizePanel {
         shared.ask(&mut self.top, (), top);
     }
 
+    pub fn has_install_size(&self) -> bool {
+        self.top.answer().is_some_and(|top| top.install.number().is_some())
+    }
+
     /// The three sizes side by side. A click on the install size opens its tree.
     pub fn headline(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let summary = &shared.session.summary;
         ui.horizontal_wrapped(|ui| {
             let install = match self.top.answer() {
-                Some(top) => &top.install,
+                Some(top) => &marked_size(top.install),
                 None if self.top.failure().is_some() => "—",
                 None => "…",
             };

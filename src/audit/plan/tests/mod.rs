@@ -1,8 +1,16 @@
 //! Plans for small cooks, whose prices are worked out by hand, and for random ones.
 
+mod cook_list;
+mod handover;
+mod packing;
+mod plugins;
+mod programs;
+
 use super::*;
 use crate::fixture::media::{streaming_texture, texture};
 use crate::fixture::{self, Cook, HARD, KB, SOFT};
+use crate::format::contents::write::ExportWriter;
+use crate::format::package::HeaderAsset;
 use crate::format::pak_file_rules::PakFileRules;
 use crate::manage::Mode;
 
@@ -24,17 +32,52 @@ fn prices(plan: &Plan) -> Vec<String> {
 fn with_map(packaging: &str) -> Cook {
     let mut cook = Cook::new(&format!("[/Script/UnrealEd.ProjectPackagingSettings]\n{packaging}"));
     cook.add("/Game/Maps/Menu", "World", 100 * KB).edges("Menu", HARD, "/Script/Engine");
+    cook.file(
+        ENGINE_INI,
+        "[/Script/EngineSettings.GameMapsSettings]\nGameDefaultMap=/Game/Maps/Menu.Menu\n",
+    );
     cook
+}
+
+const ENGINE_INI: &str = "Config/DefaultEngine.ini";
+const STAGED: &str = "Saved/StagedBuilds/Windows";
+
+impl Cook {
+    fn without(&mut self, path: &str) -> &mut Self {
+        self.other_files.retain(|(known, _)| known != path);
+        self
+    }
+
+    /// Gives the asset that was added last the tag that every texture has.
+    fn setting(&mut self, setting: &str) -> &mut Self {
+        self.tag("CompressionSettings", &format!("TC_{setting}"))
+    }
+}
+
+fn only(cook: &Cook, measure: Measure, kind: &str) -> Plan {
+    plan_with(&cook.open(Mode::Auto), |options| {
+        (options.measure, options.only) = (Some(measure), vec![kind.to_owned()])
+    })
+}
+
+fn lines(step: &Step) -> &str {
+    &step.lines.as_ref().unwrap().text
+}
+
+fn lacks(plan: &Plan, words: &str) -> bool {
+    plan.not_checked.iter().any(|one| one.reason.contains(words))
+}
+
+fn says(plan: &Plan, words: &str) -> bool {
+    plan.notes.iter().any(|note| note.contains(words))
 }
 
 fn with_plugins(packaging: &str) -> Cook {
     let mut cook = with_map(packaging);
     for (package, kilobytes) in [
         ("/NNEDenoiser/Model", 900),
-        ("/HairStrands/M_Hair", 30),
-        ("/DeformerGraph/DG_Skin", 20),
-        ("/Water/M_Lake", 70),
-        ("/Landmass/M_Brush", 60),
+        ("/SpeedTreeImporter/T_Wind", 50),
+        ("/Water/M_Lake", 130),
         ("/Paper2D/M_Sprite", 80),
         ("/OpenXR/SM_Controller", 40),
         ("/Niagara/M_Default", 500),
@@ -43,32 +86,8 @@ fn with_plugins(packaging: &str) -> Cook {
     ] {
         cook.add(package, "Material", kilobytes * KB);
     }
-    cook.edges("M_Hair", HARD, "DG_Skin DefaultMaterial").edges("M_Lake", HARD, "M_Brush");
-    cook.edges("Menu", SOFT, "M_Lake").edges(
-        "Menu",
-        HARD,
-        "/Script/Paper2D /Script/HeadMountedDisplay",
-    );
+    cook.edges("Menu", HARD, "/Script/Paper2D /Script/HeadMountedDisplay");
     cook
-}
-
-#[test]
-fn only_engine_plugins_whose_content_and_code_the_game_never_refers_to_are_disabled() {
-    let plan = plan(&with_plugins(""));
-    assert_eq!(prices(&plan), ["plugin:NNEDenoiser 900", "plugin:DeformerGraph+HairStrands 50"]);
-    let entries = format!("{{\"Plugins\": [{}]}}", plan.steps[1].lines.as_ref().unwrap().text);
-    let plugins = crate::format::descriptor::Descriptor::parse(entries.as_bytes()).unwrap().plugins;
-    let plugins = Vec::from_iter(plugins.iter().map(|one| (one.name.as_str(), one.enabled)));
-    assert_eq!(plugins, [("DeformerGraph", false), ("HairStrands", false)]);
-    assert!(plan.steps[0].risk.contains("path tracer. The .uproject does not ask for it"));
-}
-
-#[test]
-fn a_plugin_that_the_settings_name_stays_unless_the_line_is_the_engines_default() {
-    let always = "+DirectoriesToAlwaysCook=(Path=/NNEDenoiser)\n+DirectoriesToAlwaysCook=(Path=/HairStrands)";
-    let plan = plan(&with_plugins(always));
-    assert_eq!(prices(&plan), ["plugin:NNEDenoiser 900"]);
-    assert!(plan.steps[0].how.contains("Also delete its DirectoriesToAlwaysCook lines"));
 }
 
 #[test]
@@ -139,7 +158,9 @@ fn optional_engine_content_is_left_out_by_a_rule_that_matches_just_its_files() {
 
 #[test]
 fn unwanted_content_leaves_but_no_map_and_nothing_that_a_map_or_a_setting_needs() {
-    let mut cook = with_map("+DirectoriesToAlwaysCook=(Path=/Game/StarterContent/Audio)");
+    let mut cook = with_map(
+        "+DirectoriesToAlwaysCook=(Path=/Game/StarterContent/Audio)\n+MapsToCook=(FilePath=/Game/Maps/Menu)",
+    );
     for (package, class, kilobytes) in [
         ("Developers/Ann/T_Idle", "Texture2D", 10),
         ("Developers/Bob/M_Used", "Material", 20),
@@ -171,24 +192,32 @@ fn unwanted_content_leaves_but_no_map_and_nothing_that_a_map_or_a_setting_needs(
             .ends_with("]\n+DirectoriesToNeverCook=(Path=\"/Game/StarterContent/Props\")")
     );
     assert!(plan.steps[1].how.starts_with("First replace or clear the references in Menu."));
-    assert!(plan.notes[0].contains("keep 641 KB in the build: StarterMap."), "{:?}", plan.notes);
+    assert!(says(&plan, "keep 641 KB in the build: StarterMap."), "{:?}", plan.notes);
+
+    let without_settings = self::plan(cook.without(ENGINE_INI));
+    assert_eq!(prices(&without_settings), ["unwanted:developers-in-use 60"]);
+    assert!(lacks(&without_settings, "DefaultEngine.ini was not read"));
 }
 
 #[test]
 fn textures_are_merged_then_compressed_then_capped_and_each_step_prices_what_is_left() {
     let mut cook = with_map("");
-    cook.add_cooked("/Game/Art/T_Wall", "Texture2D", streaming_texture(4096, 1));
-    cook.add_cooked("/Game/Art/T_WallCopy", "Texture2D", streaming_texture(4096, 1));
-    cook.add_cooked("/Game/Art/T_Plain", "Texture2D", texture(&["PF_B8G8R8A8"], 2048, 2, 1024, 2));
+    cook.add_cooked("/Game/Art/T_Wall", "Texture2D", streaming_texture(4096, 1)).setting("Default");
+    cook.add_cooked("/Game/Art/T_WallCopy", "Texture2D", streaming_texture(4096, 1))
+        .setting("Default");
+    cook.add_cooked("/Game/Art/T_Plain", "Texture2D", texture(&["PF_B8G8R8A8"], 2048, 2, 1024, 2))
+        .setting("EditorIcon");
     cook.add_cooked("/Game/Art/T_Sky", "Texture2D", streaming_texture(2048, 3))
+        .setting("Default")
         .tag("LODGroup", "TEXTUREGROUP_Skybox");
     cook.add_cooked("/Game/Art/T_Sprite", "Texture2D", texture(&["PF_B8G8R8A8"], 512, 1, 512, 4))
+        .setting("EditorIcon")
         .tag("Filter", "TF_Nearest");
     cook.edges("Menu", HARD, "T_Wall");
     let plan = plan(&cook);
     let copy = (cook.file_bytes("T_WallCopy", &["uasset", "uexp", "ubulk"]) + 512) >> 10;
     // T_Plain has mips of 16 and 4 MB, of which a quarter stays. T_Wall's first two take 8 and 2 MB.
-    let (compressed, to_2048, to_1024) = (15 << 10, 8 << 10, (4 + 2) << 10);
+    let (compressed, to_2048, to_1024) = (15 << 10, 8 << 10, 2 << 10);
     assert_eq!(
         prices(&plan),
         [
@@ -199,14 +228,26 @@ fn textures_are_merged_then_compressed_then_capped_and_each_step_prices_what_is_
         ]
     );
     assert!(plan.saved().exact().is_some());
+    assert!(
+        says(
+            &plan,
+            "spares the 2048x2048 texture /Game/Art/T_Plain, of 5.0 MB. It is for the interface"
+        ),
+        "{:?}",
+        plan.notes
+    );
 }
 
 #[test]
 fn without_its_mips_a_texture_is_priced_at_the_size_that_its_bytes_allow() {
     let mut cook = with_map("");
     // Both were imported at 4096. BC1 with mips takes 10,923 KB there, and a quarter at 2048.
-    cook.add("/Game/A/T_Full", "Texture2D", 10_924 * KB).tag("Dimensions", "4096x4096");
-    cook.add("/Game/B/T_Capped", "Texture2D", 2_732 * KB).tag("Dimensions", "4096x4096");
+    cook.add("/Game/A/T_Full", "Texture2D", 10_924 * KB)
+        .setting("Default")
+        .tag("Dimensions", "4096x4096");
+    cook.add("/Game/B/T_Capped", "Texture2D", 2_732 * KB)
+        .setting("Default")
+        .tag("Dimensions", "4096x4096");
     cook.add("/Game/B/T_Untagged", "Texture2D", 9_000 * KB);
     let plan = plan(&cook);
     assert_eq!(
@@ -257,8 +298,8 @@ fn random_cook(random: &mut fastrand::Rng) -> Cook {
         "/Game/B/C",
         "/Game/Developers/D",
         "/Game/StarterContent",
-        "/Water",
-        "/PCG",
+        "/Paper2D",
+        "/SpeedTreeImporter",
         "/Engine/E",
     ];
     let mut cook = with_map("");
@@ -299,19 +340,9 @@ fn in_any_plan_no_byte_is_saved_twice_and_nothing_that_must_stay_is_touched() {
             plan_with(&build, |options| (options.skip, options.keep) = (skip, vec![kept.clone()]));
         let (mut left, mut running) =
             (Vec::from_iter(registry.packages().map(|one| registry.size(one))), 0);
-        let by_harm = [
-            "plugin",
-            "engine_content",
-            "unwanted",
-            "identical",
-            "duplicated",
-            "shader_format",
-            "texture_format",
-            "texture_cap",
-        ];
+        let in_order = Plan::kinds();
         assert!(
-            plan.steps
-                .is_sorted_by_key(|step| by_harm.iter().position(|key| *key == step.kind.key))
+            plan.steps.is_sorted_by_key(|step| in_order.iter().position(|kind| *kind == step.kind))
         );
         for step in plan.taken() {
             for row in &step.packages {
@@ -341,6 +372,7 @@ fn a_cap_is_split_by_folder_unless_no_few_folders_hold_most_of_it() {
         let mut cook = with_map("");
         for folder in 0..folders {
             cook.add(&format!("/Game/World/Area{folder}/T_{folder}"), "Texture2D", 2_732 * KB)
+                .setting("Default")
                 .tag("Dimensions", "2048x2048");
         }
         Vec::from_iter(plan(&cook).steps.into_iter().map(|step| step.id))
@@ -351,4 +383,133 @@ fn a_cap_is_split_by_folder_unless_no_few_folders_hold_most_of_it() {
     );
     assert_eq!((ids(11).len(), ids(11)[0].as_str()), (9, "texture_cap:1024:others"));
     assert_eq!(ids(30), ["texture_cap:1024:/Game/World"]);
+}
+
+#[test]
+fn the_kinds_come_in_the_order_in_which_an_expert_tries_them() {
+    assert_eq!(
+        Vec::from_iter(Plan::kinds().into_iter().map(StepKind::key)).join(" "),
+        "shipping_config compression compression_level cook_list plugin plugin_binaries prerequisites crash_reporter \
+         engine_content unwanted identical duplicated shader_model shader_format android_formats texture_rdo \
+         texture_format texture_cap"
+    );
+    let misspelt = PlanOptions { only: vec!["texture_caps".into()], ..PlanOptions::default() };
+    let error =
+        Plan::of(&with_map("").open(Mode::Auto), &misspelt, &Progress::default()).unwrap_err();
+    assert!(error.to_string().contains("Did you mean texture_cap"), "{error}");
+}
+
+#[test]
+fn the_last_step_keeps_no_texture_that_the_target_does_not_need() {
+    let (mut random, mut trimmed) = (fastrand::Rng::with_seed(23), 0);
+    for _ in 0..60 {
+        let mut cook = with_map("");
+        for number in 0..20 {
+            let (sides, kilobytes) =
+                [("2048x2048", 2_732), ("4096x4096", 10_924), ("8192x8192", 43_692)]
+                    [random.usize(..3)];
+            cook.add(
+                &format!("/Game/{}/T{number}", ["A", "B"][random.usize(..2)]),
+                "Texture2D",
+                kilobytes * KB * random.i64(1..3),
+            );
+            cook.setting("Default").tag("Dimensions", sides);
+        }
+        let build = cook.open(Mode::Auto);
+        let whole = plan_with(&build, |_| {});
+        let target = random.u64(1..=whole.saved_bytes().max(1));
+        let plan = plan_with(&build, |options| options.target = Some(Target::Bytes(target)));
+        assert_eq!(plan.is_reached(), whole.saved_bytes() > 0);
+        let Some(last) = plan.steps.last().filter(|step| step.texture_change.is_some()) else {
+            continue;
+        };
+        assert_eq!(
+            last.saved.counted(),
+            last.packages.iter().map(|row| row.saved_bytes).sum::<u64>()
+        );
+        assert!(last.packages.iter().all(|row| plan.saved_bytes() - row.saved_bytes < target));
+        trimmed +=
+            usize::from(last.packages.len() < whole.steps[plan.steps.len() - 1].packages.len());
+    }
+    assert!(trimmed > 10, "{trimmed}");
+}
+
+#[test]
+fn only_a_colour_texture_gets_another_compression_setting() {
+    let mut cook = with_map("");
+    for (name, setting, sides) in [
+        ("T_Logo", "EditorIcon", "1024x1024"),
+        ("T_Card", "EditorIcon", "1023x1023"),
+        ("T_Rock_N", "Normalmap", "1023x1023"),
+        ("T_Rock_ORM", "Masks", "1023x1023"),
+        ("T_Wall_Mask", "EditorIcon", "1024x1024"),
+        ("T_Cliff", "HDR", "512x1024"),
+    ] {
+        cook.add(&format!("/Game/{name}"), "Texture2D", 4097 * KB)
+            .setting(setting)
+            .tag("Dimensions", sides);
+    }
+    cook.add_cooked("/Game/T_Untagged", "Texture2D", texture(&["PF_B8G8R8A8"], 512, 1, 512, 4));
+    let (build, plan) = (cook.open(Mode::Auto), only(&cook, Measure::Cooked, "texture_format"));
+    let describe = |step: &Step| {
+        let names = step.packages.iter().map(|row| crate::audit::short_name(&build, row.package));
+        (Vec::from_iter(names).join(" "), step.how.contains("BC7"))
+    };
+    let steps = std::collections::BTreeMap::from_iter(plan.steps.iter().map(describe));
+    assert_eq!(
+        steps,
+        [("T_Card".into(), true), ("T_Logo".into(), true), ("T_Rock_N T_Rock_ORM".into(), false)]
+            .into()
+    );
+    assert!(lacks(&plan, "The settings of 1 texture are not known"));
+}
+
+#[test]
+fn the_bloom_kernel_stays_for_a_package_that_turns_on_convolution_bloom_and_without_paks() {
+    let with_kernel = |packaging| {
+        let mut cook = with_map(packaging);
+        cook.add("/Engine/EngineMaterials/DefaultBloomKernel", "Texture2D", 800 * KB);
+        cook
+    };
+    let unread = plan(&with_kernel(""));
+    assert!(
+        unread.steps.len() == 1
+            && lacks(&unread, "Convolution bloom was not looked for in 1 package")
+    );
+
+    let mut cook = with_kernel("");
+    cook.add("/Game/BP_Water", "Blueprint", KB)
+        .file("Content/BP_Water.uasset", uncooked_naming("/Game/BP_Water", "BM_FFT"));
+    let used = plan(&cook);
+    assert!(used.steps.is_empty() && says(&used, "BP_Water turns that on"), "{used:?}");
+
+    let loose = plan(&with_kernel("UsePakFile=False"));
+    assert!(loose.steps.is_empty() && says(&loose, "staged without paks"));
+}
+
+#[test]
+fn a_package_that_only_a_cooked_header_imports_is_not_removed() {
+    let mut cook = with_map("");
+    cook.add("/Game/StarterContent/SM_Imported", "StaticMesh", 80 * KB).add(
+        "/Game/StarterContent/SM_Idle",
+        "StaticMesh",
+        40 * KB,
+    );
+    cook.add_importing(
+        "/Game/BP_Door",
+        "Blueprint",
+        ExportWriter::opaque(vec![1; 9]),
+        &["/Game/StarterContent/SM_Imported"],
+    );
+    assert_eq!(prices(&only(&cook, Measure::Cooked, "unwanted")), ["unwanted:starter-content 40"]);
+}
+
+/// An editor's file whose name table has this name.
+fn uncooked_naming(package: &str, name: &str) -> Vec<u8> {
+    let asset = HeaderAsset {
+        name: name.to_owned(),
+        class: "/Script/Engine.Blueprint".to_owned(),
+        tags: Vec::new(),
+    };
+    crate::format::package::write::header(package, &asset, &[], false)
 }
