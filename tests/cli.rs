@@ -68,7 +68,7 @@ fn inspect_saves_a_mip_as_a_png_and_writes_nothing_when_it_cannot() {
 fn info_lists_the_platforms_and_agrees_with_the_rows() {
     let sample = Sample::new();
     let (info, rows) = (sample.json("info", &[]), sample.json("audit", &[]));
-    assert_eq!(info["platforms"], json!(["Windows", "Android_ASTC"]));
+    assert_eq!(info["platforms"], json!(["Windows", "Android_ASTC", "Editor"]));
     assert_eq!(
         (&info["primary_types"]["Map"], &info["management"], &info["warnings"]),
         (&json!(12), &json!("recorded"), &json!([]))

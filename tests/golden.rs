@@ -36,7 +36,9 @@ const ANSWERS: &[(&str, &str)] = &[
     ("shaders", "shaders Saltmarsh"),
     ("shaders-of-one", "shaders Saltmarsh M_Surface"),
     ("inspect", "inspect Saltmarsh T_Clouds_D --cap 256"),
-    ("memory", "memory Saltmarsh Map:FiringRange"),
+    ("memory", "memory Saltmarsh BP_KillVolume --limit 3"),
+    ("memory-of-all", "memory Saltmarsh --limit 4"),
+    ("refs-places", "refs Saltmarsh BP_KillVolume --places"),
     (
         "audit-textures",
         "audit Saltmarsh --class Texture2D --limit 8 --columns name,pixel_format,dimensions,mips,resident_bytes",
@@ -56,6 +58,10 @@ const ANSWERS: &[(&str, &str)] = &[
 /// The same for commands with one format, and for answers whose other formats list every package.
 const TEXTS: &[(&str, &str)] = &[
     ("memory-of-a-map", "memory Saltmarsh Map:Harbor"),
+    (
+        "memory-with-a-soft-reference",
+        "memory Saltmarsh Map:FiringRange --soft BP_KillVolume=BP_Warden --limit 3",
+    ),
     ("plan-to-a-target", "plan Saltmarsh --save 10%"),
     ("findings-of-a-cook", "findings Saltmarsh"),
     ("rules-with-what-if", "rules Saltmarsh --what-if what-if.json"),

@@ -9,6 +9,7 @@ mod iostore;
 mod load;
 mod long_tasks;
 mod patch;
+mod places;
 mod plan;
 mod shaders;
 mod shapes;
@@ -76,6 +77,8 @@ enum Part {
     Shaders,
     Patch,
     Inside,
+    Places,
+
     Plan,
     LongTasks,
     Tables,
@@ -189,6 +192,7 @@ fn main() -> Result {
             Part::Shaders => shaders::run(&subject()?)?,
             Part::Patch => patch::run()?,
             Part::Inside => inside::run()?,
+            Part::Places => places::run()?,
             Part::Plan => plan::run(&subject()?)?,
             Part::Tables => window::tables(&subject()?)?,
             Part::Frames => {

@@ -76,6 +76,11 @@ pub fn run(subject: &Subject) -> Result {
             "one cycle, by fully_streamed_bytes",
             &line("audit --sort fully_streamed_bytes --limit 10", &[cycle]),
         ),
+        process(
+            "one cycle: the references of a map",
+            &line("memory --format json", &[cycle, "/Game/Maps/L_Zone0"]),
+        ),
+        process("the assets that load the most", &line("memory", &[usual])),
         process("shared core: first audit", &line(FIRST_AUDIT, &[core])),
         failing_process("shared core: check, all over", &line("check --budget", &[over, core])),
         process("shared core: load every item", &line("load --type Item", &[core])),

@@ -53,14 +53,8 @@ pub(super) enum Command {
     },
     /// Look inside packages: their parts, and their textures, sounds and meshes
     Inspect(super::inspect::Inspect),
-    /// Say how much memory assets take with all that they load, by class and by texture group
-    Memory {
-        #[command(flatten)]
-        target: Target,
-        /// Packages, object paths, Type:Name or unique short names. What they share counts once
-        #[arg(value_name = "ASSET", required = true)]
-        assets: Vec<String>,
-    },
+    /// Say how much memory assets load and which references do that, or list those that load the most
+    Memory(super::memory::Memory),
     #[command(flatten)]
     Links(super::links::Links),
     /// List what is probably wrong with a build, by the bytes at stake

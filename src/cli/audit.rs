@@ -3,9 +3,12 @@
 use clap::Args;
 
 use super::{Failure, Opener, Target, terminal};
-use crate::Build;
-use crate::audit::{self, Cells, Column, Node, Query, Source, Table, contents, search_examples};
+use crate::audit::links::places::Places;
+use crate::audit::{
+    self, Cells, Column, Node, Query, Side, Source, Table, contents, search_examples,
+};
 use crate::report::{Format, GroupsAnswer, ReferencesAnswer, TableAnswer, number};
+use crate::{Build, Progress};
 
 /// The keys of the columns that are written unless others are asked for.
 const CSV_COLUMNS: &str = "name class disk_bytes exclusive_disk_bytes total_usage chunks";
@@ -66,6 +69,9 @@ pub(super) struct Refs {
     /// How many steps to follow on each side
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub depth: u32,
+    /// Also name the node, variable, actor or property that holds each of its own references
+    #[arg(long)]
+    pub places: bool,
 }
 
 pub(super) fn help() -> String {
@@ -80,12 +86,21 @@ pub(super) fn help() -> String {
 }
 
 pub(super) fn refs(
-    Refs { target, asset, depth }: &Refs,
+    Refs { target, asset, depth, places }: &Refs,
     opener: &Opener<'_>,
 ) -> Result<(), Failure> {
     let (_, build) = opener.open(&target.path)?;
     let node = audit::find(&build, asset)?;
-    opener.print(ReferencesAnswer::of(&build, node, *depth as usize))
+    let read = |progress: &Progress| {
+        let direct = audit::references(&build, node, Side::Dependencies, 1).into_iter();
+        let edges = direct.filter_map(|reference| match (reference.via, reference.node) {
+            (Node::Package(from), Node::Package(to)) => Some((from, to)),
+            _ => None,
+        });
+        Places::read(&build, edges, progress).inspect(super::memory::warn_of)
+    };
+    let places = places.then(|| terminal::with_progress(read)).transpose()?;
+    opener.print(ReferencesAnswer::of(&build, node, *depth as usize, places.as_ref()))
 }
 
 pub(super) fn run(arguments: &Audit, opener: &Opener<'_>) -> Result<(), Failure> {

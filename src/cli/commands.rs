@@ -37,7 +37,7 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         Command::Size { target, depth } => bytes::size(&target.path, *depth, opener)?,
         Command::Shaders { path, asset } => bytes::shaders(path, asset.as_deref(), opener)?,
         Command::Inspect(arguments) => super::inspect::run(arguments, opener)?,
-        Command::Memory { target, assets } => super::inspect::memory(&target.path, assets, opener)?,
+        Command::Memory(arguments) => super::memory::run(arguments, opener)?,
         Command::Links(command) => super::links::run(command, opener)?,
         Command::Findings(target) => super::plan::findings(target, opener)?,
         Command::Compare(command) => super::compare::run(command, opener)?,

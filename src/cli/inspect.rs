@@ -1,14 +1,11 @@
-//! The commands that look inside packages: `inspect` and `memory`.
-
-use std::path::Path;
+//! The command `inspect`, which looks inside packages.
 
 use clap::Args;
 
 use super::{Failure, Opener, Target, assets, terminal};
 use crate::Build;
 use crate::audit::contents;
-use crate::audit::memory::Memory;
-use crate::report::{ContentsAnswer, MemoryAnswer};
+use crate::report::ContentsAnswer;
 
 #[derive(Debug, Args)]
 pub(super) struct Inspect {
@@ -39,14 +36,4 @@ pub(super) fn read_contents(build: &Build) -> crate::Result<()> {
     let contents = terminal::with_progress(|progress| contents::read(build, progress))?;
     contents.warnings().iter().for_each(|warning| terminal::say("warning", warning));
     Ok(())
-}
-
-pub(super) fn memory(path: &Path, assets: &[String], opener: &Opener<'_>) -> Result<(), Failure> {
-    let (_, build) = opener.open(path)?;
-    let packages = assets.iter().map(|asset| assets::package(&build, asset));
-    let packages = packages.collect::<Result<Vec<_>, _>>()?;
-    read_contents(&build)?;
-    let memory =
-        terminal::with_progress(|progress| Memory::loaded_by(&build, &packages, progress))?;
-    opener.print(MemoryAnswer { build: &build, memory: &memory })
 }

@@ -4,10 +4,11 @@ use clap::Subcommand;
 
 use super::assets::{package, packages};
 use super::{Failure, Opener, Target, terminal};
+use crate::audit::links::places::Places;
 use crate::audit::links::uncooked::Uncooked;
 use crate::audit::links::{reasons, uncooked};
 use crate::audit::{Saving, Why};
-use crate::report::{SavingAnswer, UncookedAnswer, WhyAnswer};
+use crate::report::{SavingAnswer, UncookedAnswer, WhyAnswer, unloading_text};
 use crate::{Build, Error, audit};
 
 #[derive(Debug, Subcommand)]
@@ -79,19 +80,30 @@ pub(super) fn run(command: &Links, opener: &Opener<'_>) -> Result<(), Failure> {
                 ),
                 _ => audit::why(build, to, *others),
             };
-            opener.print(WhyAnswer { build, package: to, why: &why })?;
+            let places =
+                &terminal::with_progress(|progress| Places::read(build, why.edges(), progress))?;
+            super::memory::warn_of(places);
+            opener.print(WhyAnswer { build, package: to, why: &why, places })?;
         }
         Links::Cut { target, assets, from } => {
             let build = &opener.open(&target.path)?.1;
             let packages = packages(build, assets)?;
             audit::need_graph(build)?;
             terminal::with_progress(|progress| build.shaders(progress))?;
-            let saving = match (from, &packages[..]) {
-                (None, _) => Saving::of(build, &packages)?,
-                (Some(from), &[to]) => Saving::of_reference(build, package(build, from)?, to)?,
+            let (saving, unloading) = match (from, &packages[..]) {
+                (None, _) => (Saving::of(build, &packages)?, None),
+                (Some(from), &[to]) => {
+                    let from = package(build, from)?;
+                    (
+                        Saving::of_reference(build, from, to)?,
+                        terminal::with_progress(|progress| {
+                            unloading_text(build, (from, to), progress)
+                        })?,
+                    )
+                }
                 _ => return Err("--from cuts one reference, so name one asset".into()),
             };
-            opener.print(SavingAnswer { build, saving: &saving })?;
+            opener.print(SavingAnswer { build, saving: &saving, unloading })?;
         }
     }
     Ok(())

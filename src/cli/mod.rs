@@ -14,6 +14,7 @@ mod history;
 mod inspect;
 mod links;
 mod load;
+mod memory;
 mod opened;
 mod options;
 mod plan;

@@ -79,6 +79,13 @@ impl<'a> Cursor<'a> {
         Ok(head)
     }
 
+    /// Takes `length` bytes, and returns a cursor that cannot leave them.
+    #[inline]
+    pub fn part(&mut self, length: usize) -> Result<Self> {
+        let base = self.file_offset();
+        Ok(Self::at(self.take(length)?, self.section, base))
+    }
+
     /// Takes `count` elements of `N` bytes each.
     #[inline]
     pub fn elements<const N: usize>(&mut self, count: usize) -> Result<&'a [[u8; N]]> {

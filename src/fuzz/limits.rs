@@ -3,7 +3,8 @@
 use super::tests::with_peak;
 use crate::fixture::{self, Cook, Files, HARD};
 use crate::format::iostore::write::TocWriter;
-use crate::format::pak::{Version, write::PakWriter};
+use crate::format::pak::Version;
+use crate::format::pak::write::PakWriter;
 use crate::format::registry::write::{EdgeDraft, NodeDraft};
 use crate::format::write_le::WriteLe;
 use crate::format::{self, package};
@@ -87,7 +88,7 @@ fn a_header_that_repeats_a_long_name_is_refused() {
 
     let member = format!("/Game/{}", "x".repeat(4000));
     let mut label = package::write_properties::label("/Game/L", &[], false, &[&member]);
-    let (array, end) = (label.len() - 8 - 20 - 4, label.split_off(label.len() - 8));
+    let (array, end) = (label.len() - 12 - 20 - 4, label.split_off(label.len() - 12));
     let entry = label.split_off(array + 4);
     label.truncate(array - 5);
     label.count(4 + 20 * 5000).raw(&[0]).count(5000).raw(&entry.repeat(5000)).raw(&end);

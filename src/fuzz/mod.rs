@@ -112,6 +112,29 @@ pub fn inside(bytes: &[u8]) -> bool {
     forms.map(|files| probe::inside(files, CHUNK_PACKAGE)).contains(&true)
 }
 
+/// A whole package, of the editor or of a cook, in which to find the places of all its references.
+pub fn places(bytes: &[u8]) -> bool {
+    let imported = ["/Game/B", "/Game/C"].map(String::from);
+    let native = |index| {
+        ["Function", "DataTable", "BlueprintGeneratedClass"].get(index as usize % 4).copied()
+    };
+    let outside = package::OutsideNames { packages: &imported, native: &native };
+    let in_container =
+        |_| package::Objects::read_zen(bytes, iostore::package_id(CHUNK_PACKAGE), &outside);
+    let Ok(objects) = package::Objects::read(bytes).or_else(in_container) else { return false };
+    let hard = objects
+        .imports
+        .iter()
+        .filter_map(|import| Some(objects.names.get(import.package?).into_owned()));
+    let names =
+        std::collections::BTreeSet::from_iter(hard.chain(objects.soft_packages.iter().cloned()));
+    let found =
+        package::find_places(&objects, bytes, &Vec::from_iter(names.iter().map(String::as_str)));
+    found
+        .map(|lists| lists.iter().for_each(|list| _ = crate::report::places::places_text(list)))
+        .is_ok()
+}
+
 /// The chunks inside an IoStore container: a package, the container header and the script objects.
 pub fn chunks(bytes: &[u8]) -> bool {
     let ([package, header, scripts], id) = (parts(bytes), iostore::package_id(CHUNK_PACKAGE));

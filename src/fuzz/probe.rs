@@ -6,6 +6,7 @@ use super::{SHOOTER, options};
 use crate::audit::contents::Sources;
 use crate::audit::contents::changes::changes;
 use crate::audit::details::Details;
+use crate::audit::links::places::Places;
 use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::size::download::download;
 use crate::audit::size::tree::SizeTree;
@@ -138,12 +139,13 @@ fn figures(build: &Build) {
     }
     for &row in table.rows().iter().take(SOME) {
         Details::of(build, row);
-        write(ReferencesAnswer::of(build, row, 3));
+        write(ReferencesAnswer::of(build, row, 3, None));
         let Some(package) = row.package(build) else { continue };
         let why = audit::why(build, package, SOME);
-        write(WhyAnswer { build, package, why: &why });
+        let places = &Places::read(build, why.edges(), &Progress::default()).unwrap();
+        write(WhyAnswer { build, package, why: &why, places });
         if let Ok(saving) = Saving::of(build, &[package]) {
-            write(SavingAnswer { build, saving: &saving });
+            write(SavingAnswer { build, saving: &saving, unloading: None });
         }
     }
 }
@@ -172,7 +174,13 @@ pub(super) fn inside(files: Files, package: &str) -> bool {
     let Some(id) = build.registry().find(package) else { return false };
     Findings::of(build, &Default::default()).unwrap();
     plans(build);
-    audit::memory::Memory::loaded_by(build, &[id], &Progress::default()).unwrap();
+    audit::memory::Memory::loaded_by(
+        build,
+        crate::audit::memory::loads::Loads::read(build, &Progress::default()).unwrap(),
+        &[id],
+        &Progress::default(),
+    )
+    .unwrap();
     let Ok(contents) = build.inspect(id) else { return false };
     assert_eq!(SizeTree::of_package(&contents).branches[0].bytes(), contents.bytes);
     assert!(changes(build, build, package, &Progress::default()).unwrap_or_default().is_empty());

@@ -40,6 +40,21 @@ pub(super) fn inside() -> Seeds {
     files.map(|files| [files.header, files.exports, files.streamed].join(SEPARATOR)).collect()
 }
 
+pub(super) fn places() -> Seeds {
+    let asset = package::HeaderAsset {
+        name: "A".to_owned(),
+        class: "/Script/Engine.World".to_owned(),
+        tags: Vec::new(),
+    };
+    let export = || crate::format::contents::write::ExportWriter::opaque(vec![0; 40]);
+    let cooks = [
+        export().finish(CHUNK_PACKAGE, &asset, &[]),
+        export().finish_zen(CHUNK_PACKAGE, &asset.class),
+    ];
+    let cooks = cooks.map(|files| [files.header, files.exports].concat());
+    package::places::tests::of_each_kind().into_iter().chain(cooks).collect()
+}
+
 pub(super) fn mip() -> Seeds {
     let mut random = fastrand::Rng::with_seed(5);
     let noisy = [

@@ -89,6 +89,7 @@ targets!(
     key_file,
     shaders,
     inside,
+    places,
     mip,
     thumbnail,
     snapshot,

@@ -1,6 +1,7 @@
 //! What loading a package brings into memory: its own bytes, and those of its hard dependencies.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -41,14 +42,17 @@ pub(crate) struct LoadSizes {
     sums: OnceLock<Vec<AtomicU64>>,
     /// Shared with the sums of other sizes over the same graph.
     components: Arc<OnceLock<Components>>,
+    /// By package. A walk asks this for every reference, and a compact table stays in the cache.
+    loadable: Arc<OnceLock<Vec<bool>>>,
+
     component_bytes: OnceLock<Vec<u64>>,
 }
 
 impl LoadSizes {
     pub fn new(registry: Arc<Registry>, without_bulk: Vec<Option<u64>>) -> Self {
         let (sums, component_bytes) = Default::default();
-        let (cooked_imports, components) = Default::default();
-        Self { registry, without_bulk, cooked_imports, sums, components, component_bytes }
+        let (cooked_imports, components, loadable) = Default::default();
+        Self { registry, without_bulk, cooked_imports, sums, components, loadable, component_bytes }
     }
 
     /// One without sizes of its own, which follows cooked headers.
@@ -56,11 +60,28 @@ impl LoadSizes {
         Self { cooked_imports, ..Self::new(registry, Vec::new()) }
     }
 
+    /// One without sizes of its own, in which these references load nothing.
+    pub fn without(&self, soft: &[(PackageId, PackageId)]) -> Self {
+        let mut imports = CookedImports::clone(&self.cooked_imports);
+        for &(from, to) in soft {
+            imports
+                .entry(from)
+                .or_insert_with(|| self.loaded_with(from).collect())
+                .retain(|&import| import != to);
+        }
+        Self::following(self.registry.clone(), Arc::new(imports))
+    }
+
+    pub fn package_limit(&self) -> usize {
+        self.registry.package_limit()
+    }
+
     /// The sums of other sizes, one for each package, over the same references.
     pub fn of_sizes(&self, sizes: impl Iterator<Item = u64>) -> Self {
         let fresh = Self::new(self.registry.clone(), sizes.map(Some).collect());
         Self {
             components: self.components.clone(),
+            loadable: self.loadable.clone(),
             cooked_imports: self.cooked_imports.clone(),
             ..fresh
         }
@@ -108,23 +129,28 @@ impl LoadSizes {
         self.sum(package).store(sum.min(NOT_COMPUTED - 1), Relaxed);
     }
 
-    fn loaded_with(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
+    /// The packages that a game loads because this one refers to them.
+    pub fn loaded_with(&self, package: PackageId) -> impl Iterator<Item = PackageId> {
         let cooked = self.cooked_imports.get(&package);
         let listed =
             self.registry.imports(package).take(if cooked.is_some() { 0 } else { usize::MAX });
         let all = listed.chain(cooked.into_iter().flatten().copied());
-        all.filter(|&import| self.registry.is_loadable(import))
+        let loadable = self.loadable.get_or_init(|| {
+            (0..self.package_limit() as u32)
+                .map(|package| self.registry.is_loadable(PackageId(package)))
+                .collect()
+        });
+        all.filter(|import| loadable[import.index()])
     }
 
     /// These packages and all that load with them, each once.
     pub fn closure(&self, starts: &[PackageId]) -> Vec<PackageId> {
-        let (mut seen, mut pending) = (vec![false; self.registry.package_limit()], starts.to_vec());
-        let mut found = Vec::new();
-        while let Some(package) = pending.pop() {
-            if !std::mem::replace(&mut seen[package.index()], true) {
-                found.push(package);
-                pending.extend(self.loaded_with(package));
-            }
+        let mut seen = vec![false; self.registry.package_limit()];
+        let mut is_new = |package: &PackageId| !std::mem::replace(&mut seen[package.index()], true);
+        let (mut found, mut next) = (Vec::from_iter(starts.iter().copied().filter(&mut is_new)), 0);
+        while let Some(&package) = found.get(next) {
+            found.extend(self.loaded_with(package).filter(&mut is_new));
+            next += 1;
         }
         found
     }
@@ -166,7 +192,8 @@ impl LoadSizes {
     pub fn prepare(&self, packages: impl Iterator<Item = PackageId>) {
         let mut uncomputed: Vec<PackageId> =
             packages.filter(|&package| !self.is_ready(package)).collect();
-        if uncomputed.len() <= BATCH {
+        // Finding the cycles takes as long as some tens of walks.
+        if uncomputed.len() <= if self.components.get().is_some() { 1 } else { BATCH } {
             return uncomputed.into_par_iter().for_each(|package| _ = self.total(package));
         }
         let components = self.components();

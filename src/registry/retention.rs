@@ -1,9 +1,8 @@
 //! What keeps each cooked package in the build: the roots, and the dominator tree below them.
 
+use super::dominators::{Dominators, NONE};
 use super::implied::UnreadCells;
 use super::{PackageId, Registry, edge};
-
-const NONE: u32 = u32::MAX;
 
 /// Over the cooked packages, and the hard and soft references between them that the game keeps.
 #[derive(Debug)]
@@ -57,85 +56,6 @@ impl Registry {
     }
 }
 
-/// A depth-first tree, by the order of entry. 0 is a root above the real ones.
-struct Tree {
-    /// By package.
-    number: Vec<u32>,
-    package: Vec<u32>,
-    parent: Vec<u32>,
-}
-
-impl Tree {
-    fn new(registry: &Registry, cooked: &[bool], is_root: &[bool]) -> Self {
-        let mut tree =
-            Self { number: vec![NONE; cooked.len()], package: vec![NONE], parent: vec![0] };
-        let (edges, mut dfs_stack) = (&registry.graph.references.forward, Vec::new());
-        for root in (0..cooked.len() as u32).filter(|&package| is_root[package as usize]) {
-            let mut entering = (tree.number[root as usize] == NONE).then_some((root, 0));
-            while let Some((package, parent)) = entering.take() {
-                tree.number[package as usize] = tree.package.len() as u32;
-                dfs_stack.push((tree.package.len() as u32, edges.edges(package)));
-                tree.package.push(package);
-                tree.parent.push(parent);
-                while let (None, Some((number, rest))) = (entering, dfs_stack.last_mut()) {
-                    let is_new = |&(to, flags): &(u32, u8)| {
-                        flags & edge::GAME != 0
-                            && tree.number.get(to as usize) == Some(&NONE)
-                            && cooked[to as usize]
-                    };
-                    entering = rest.find(is_new).map(|(to, _)| (to, *number));
-                    dfs_stack.truncate(dfs_stack.len() - usize::from(entering.is_none()));
-                }
-            }
-        }
-        tree
-    }
-
-    /// Each one's immediate dominator, by the Semi-NCA algorithm of Georgiadis and Tarjan.
-    fn dominators(&self, registry: &Registry, is_root: &[bool]) -> Vec<u32> {
-        let (referencers, count) = (registry.graph.references.backward(), self.package.len());
-        // `ancestor` is the tree with its finished paths compressed, and `lowest` the least
-        // semidominator on the part that was skipped.
-        let (mut ancestor, mut path) = (self.parent.clone(), Vec::new());
-        let (mut semi, mut lowest) = (vec![0; count], Vec::from_iter(0..count as u32));
-        for node in (1..count as u32).rev() {
-            let package = self.package[node as usize];
-            let mut min_semi =
-                if is_root[package as usize] { 0 } else { self.parent[node as usize] };
-            for (from, flags) in referencers.edges(package) {
-                if min_semi == 0 {
-                    break;
-                }
-                let from = self
-                    .number
-                    .get(from as usize)
-                    .filter(|&&from| flags & edge::GAME != 0 && from != NONE);
-                let Some(&from) = from else { continue };
-                let mut top = from;
-                while top > node && ancestor[top as usize] > node {
-                    path.push(top as usize);
-                    top = ancestor[top as usize];
-                }
-                while let Some(below) = path.pop() {
-                    let above = ancestor[below] as usize;
-                    (lowest[below], ancestor[below]) =
-                        (lowest[below].min(lowest[above]), ancestor[above]);
-                }
-                min_semi = min_semi.min(lowest[from as usize]);
-            }
-            (semi[node as usize], lowest[node as usize]) = (min_semi, min_semi);
-        }
-        let mut dominator = self.parent.clone();
-        for node in 1..count {
-            while semi[node] > 0 && dominator[node] > semi[node] {
-                dominator[node] = dominator[dominator[node] as usize];
-            }
-            dominator[node] *= u32::from(semi[node] > 0);
-        }
-        dominator
-    }
-}
-
 /// By package: the primary assets, the packages that settings name, and each package or cycle that
 /// nothing else refers to.
 fn roots(registry: &Registry, cooked: &[bool], named: &[PackageId]) -> Vec<bool> {
@@ -186,32 +106,22 @@ impl Retention {
         let cooked: Vec<bool> =
             registry.packages().map(|package| registry.is_cooked(package)).collect();
         let is_root = roots(registry, &cooked, named);
-        let tree = Tree::new(registry, &cooked, &is_root);
-        let mut owner = vec![NONE; cooked.len()];
-        for (&package, dominator) in
-            tree.package.iter().zip(tree.dominators(registry, &is_root)).skip(1)
-        {
-            owner[package as usize] = tree.package[dominator as usize];
-        }
+        let Dominators { order, mut owner } =
+            Dominators::new(&registry.graph.references, edge::GAME, &cooked, &is_root);
         for unread in
             registry.unread_cells().into_iter().filter(|unread| unread.cells().next().is_some())
         {
-            release_to_unread_cells(unread, &tree.package[1..], &mut owner);
+            release_to_unread_cells(unread, &order, &mut owner);
         }
         let mut retained: Vec<u64> =
             registry.packages().map(|package| registry.size(package).unwrap_or(0)).collect();
-        for &package in tree.package[1..].iter().rev() {
+        for &package in order.iter().rev() {
             let bytes = retained[package as usize];
             if let Some(above) = retained.get_mut(owner[package as usize] as usize) {
                 *above = above.saturating_add(bytes);
             }
         }
-        Self {
-            is_root,
-            owner,
-            retained,
-            order: tree.package[1..].iter().copied().map(PackageId).collect(),
-        }
+        Self { is_root, owner, retained, order: order.into_iter().map(PackageId).collect() }
     }
 
     /// Whether it is in the build whatever else refers to it.

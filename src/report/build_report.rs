@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::verdicts::describe_verdicts;
 use super::{
-    Chart, Document, FindingsAnswer, PlanAnswer, Plot, ShadersAnswer, grouped, history, number,
-    shipped, size, size_or_dash, summary,
+    Chart, Document, FindingsAnswer, PlanAnswer, Plot, ShadersAnswer, grouped, history, loads,
+    number, shipped, size, size_or_dash, summary,
 };
 use crate::audit::plan::{Plan, PlanOptions};
 use crate::audit::size::overview::{Overview, Share};
@@ -63,9 +63,17 @@ impl Report {
         if let Some(verdicts) = verdicts {
             document.section("Budget", |section| describe_verdicts(section, build, verdicts));
         }
+        let mut grown = Vec::new();
         if let Some((old, patch)) = since {
+            grown = loads::grown_loads(build, old, progress)?;
             let title = format!("Since {} ({})", old.info().id, old.info().kind_label());
-            document.section(title, |section| patch.describe(section));
+            document.section(title, |section| {
+                patch.describe(section);
+                if !grown.is_empty() {
+                    section.heading(2, "Loads that grew by a new reference");
+                }
+                section.table(loads::GROWN_LOADS, grown.iter().cloned(), MAX_SHARES);
+            });
         }
         let findings = &Findings::of(build, progress)?;
         document
@@ -96,7 +104,10 @@ impl Report {
             );
         }
         let patch = since.map(|(_, patch)| patch);
-        Ok(Self { document, summary: summary::summary(&title, &totals, build, patch, verdicts) })
+        Ok(Self {
+            document,
+            summary: summary::summary(&title, &totals, build, patch, verdicts, &grown),
+        })
     }
 
     /// Adds a chart of the size over these builds, with the line of a budget's total.

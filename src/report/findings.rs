@@ -15,8 +15,8 @@ const MAX_EVIDENCE: usize = 10;
 
 pub(crate) fn finding_amount(finding: &Finding) -> String {
     let count = finding.evidence.len();
-    if finding.finder.lists_references {
-        format!("{} behind {}", size_or_dash(finding.bytes), counted(count, "reference"))
+    if finding.finder.cases_overlap {
+        format!("up to {}, in {}", size_or_dash(finding.bytes), counted(count, "asset"))
     } else {
         amount_text(Amount { packages: count, bytes: finding.bytes })
     }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::document::markup;
+use super::verdicts::reference_cause_text;
 use super::{chain_text, result_word, size_or_dash, verdict_text};
 use crate::Build;
 use crate::audit::{BreachCause, Status, Verdict};
@@ -28,7 +29,9 @@ pub fn write_junit(out: &mut dyn Write, build: &Build, verdicts: &[Verdict]) -> 
             );
             markup(&format!("{} {name}: {chain}", size_or_dash(cause.bytes)))
         };
-        let causes = verdict.causes.iter().map(cause).collect::<Vec<_>>().join("\n");
+        let reference = reference_cause_text(build, verdict).map(|text| markup(&text));
+        let causes = Vec::from_iter(reference.into_iter().chain(verdict.causes.iter().map(cause)))
+            .join("\n");
         let (word, message) = (result_word(verdict), markup(&verdict_text(verdict)));
         writeln!(out, r#"  <testcase classname="budget" name="{}">"#, markup(&verdict.rule))?;
         match verdict.status {

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::loads::{ReferenceJson, SharedJson, describe_references, load_text};
 use super::{Answer, Document, counted, grouped, number, plain, write_json, write_rows};
 use crate::Build;
-use crate::audit::memory::{Memory, MemoryUse};
+use crate::audit::memory::MemoryUse;
+use crate::audit::memory::load::Load;
 
 const MAX_LISTED: usize = 15;
 
@@ -19,11 +21,11 @@ pub(crate) fn memory_texts(share: &MemoryUse) -> [String; 2] {
 
 pub(crate) struct MemoryAnswer<'a> {
     pub build: &'a Build,
-    pub memory: &'a Memory,
+    pub load: &'a Load,
 }
 
 #[derive(Serialize)]
-struct ShareJson {
+pub(super) struct ShareJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     packages: usize,
@@ -34,7 +36,17 @@ struct ShareJson {
 }
 
 impl ShareJson {
-    fn of(name: Option<String>, share: &MemoryUse) -> Self {
+    /// The count of packages, the two figures, and which of those are not exact.
+    pub fn cells(&self) -> [String; 4] {
+        [
+            self.packages.to_string(),
+            plain(self.resident_bytes),
+            plain(self.fully_streamed_bytes),
+            self.partial.join(" "),
+        ]
+    }
+
+    pub fn of(name: Option<String>, share: &MemoryUse) -> Self {
         let sums =
             [("resident_bytes", share.resident), ("fully_streamed_bytes", share.fully_streamed)];
         Self {
@@ -48,8 +60,10 @@ impl ShareJson {
 }
 
 #[derive(Serialize)]
-struct MemoryJson {
+struct MemoryJson<'a> {
     total: ShareJson,
+    references: Vec<ReferenceJson<'a>>,
+    shared_references: Vec<SharedJson<'a>>,
     classes: Vec<ShareJson>,
     texture_groups: Vec<ShareJson>,
     packages: Vec<ShareJson>,
@@ -59,20 +73,29 @@ impl MemoryAnswer<'_> {
     /// The classes, the texture groups and the packages.
     fn lists(&self) -> [Vec<(String, MemoryUse)>; 3] {
         let name = |package| self.build.registry().name(package).into_owned();
-        let packages = self.memory.packages.iter().map(|&(package, own)| (name(package), own));
-        [self.memory.classes.clone(), self.memory.texture_groups.clone(), packages.collect()]
+        let packages = self.load.memory.packages.iter().map(|&(package, own)| (name(package), own));
+        [
+            self.load.memory.classes.clone(),
+            self.load.memory.texture_groups.clone(),
+            packages.collect(),
+        ]
     }
 }
 
 impl Answer for MemoryAnswer<'_> {
     fn describe(&self, document: &mut Document) {
-        let total = &self.memory.total;
+        let total = &self.load.memory.total;
         let [resident, streamed] =
             memory_texts(total).map(|text| if text == "—" { "unknown".to_owned() } else { text });
         let packages = counted(total.packages, "package");
         document.text(format!("Resident: {resident}. Fully streamed: {streamed}. In {packages}."));
         document.text(FROM_FILES);
-        self.memory.cause().inspect(|missing| document.text(missing.explanation()));
+        self.load.memory.cause().inspect(|missing| document.text(missing.explanation()));
+        if total.packages > 1 || self.load.before.is_some() {
+            document.gap();
+            document.text(format!("In short: {}", load_text(self.build, self.load)));
+        }
+        describe_references(document, self.build, self.load);
         let titles =
             [("By class", "Class"), ("By texture group", "Group"), ("The largest", "Package")];
         for ((title, heading), list) in titles.into_iter().zip(self.lists()) {
@@ -92,21 +115,12 @@ impl Answer for MemoryAnswer<'_> {
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let total = [("total", (String::new(), self.memory.total))];
+        let total = [("total", (String::new(), self.load.memory.total))];
         let lists = ["class", "texture_group", "package"].into_iter().zip(self.lists());
         let shares =
             lists.flat_map(|(kind, list)| list.into_iter().map(move |share| (kind, share)));
         let rows = total.into_iter().chain(shares).map(|(kind, (name, share))| {
-            let json = ShareJson::of(None, &share);
-            let [resident, streamed] = [json.resident_bytes, json.fully_streamed_bytes].map(plain);
-            vec![
-                kind.to_owned(),
-                name,
-                json.packages.to_string(),
-                resident,
-                streamed,
-                json.partial.join(" "),
-            ]
+            [kind.to_owned(), name].into_iter().chain(ShareJson::of(None, &share).cells()).collect()
         });
         let heading = "kind,name,packages,resident_bytes,fully_streamed_bytes,partial";
         write_rows(out, heading, rows)
@@ -116,7 +130,18 @@ impl Answer for MemoryAnswer<'_> {
         let [classes, texture_groups, packages] = self.lists().map(|list| {
             list.into_iter().map(|(name, share)| ShareJson::of(Some(name), &share)).collect()
         });
-        let total = ShareJson::of(None, &self.memory.total);
-        write_json(out, &MemoryJson { total, classes, texture_groups, packages })
+        let total = ShareJson::of(None, &self.load.memory.total);
+        let Self { build, load } = *self;
+        let references = load
+            .references
+            .iter()
+            .map(|reference| ReferenceJson::of(build, reference, &load.places))
+            .collect();
+        let shared_references =
+            load.shared.iter().map(|shared| SharedJson::of(build, shared, &load.places)).collect();
+        write_json(
+            out,
+            &MemoryJson { total, references, shared_references, classes, texture_groups, packages },
+        )
     }
 }

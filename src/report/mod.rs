@@ -20,9 +20,11 @@ mod history;
 mod info;
 mod junit;
 mod load;
+pub(crate) mod loads;
 mod memory;
 mod mounts;
 pub(crate) mod number;
+pub(crate) mod places;
 mod plan;
 pub(crate) mod plan_files;
 mod project_patch;
@@ -66,10 +68,15 @@ pub(crate) use history::{
 pub(crate) use info::InfoAnswer;
 pub(crate) use junit::write_junit;
 pub(crate) use load::{ESTIMATE_NOTE, amount_text, handle_name, holders_text};
+pub(crate) use loads::{HeaviestAnswer, load_text};
 pub(crate) use memory::{FROM_FILES, MemoryAnswer, memory_texts};
 pub(crate) use mounts::MountsAnswer;
 use number::plain;
 pub(crate) use number::{Unit, counted, grouped, marked_size, signed, size_or_dash};
+pub(crate) use places::{
+    memory_text, path_text, place_text, places_text, reference_text, short_places_text,
+    telling_places,
+};
 pub(crate) use plan::{
     PlanAnswer, download_text, plan_notes, plan_text, share_of_plan, step_title, unchecked_text,
 };
@@ -77,7 +84,8 @@ pub(crate) use plan_files::save_plan;
 pub(crate) use reason::{reason_text, remedy_text};
 pub(crate) use references::ReferencesAnswer;
 pub(crate) use rules::{
-    RulesAnswer, agreement_text, chunk_list, cross_chunk_text, difference, write_ini_lines,
+    RulesAnswer, agreement_text, chunk_list, cross_chunk_text, crossing_note, difference,
+    write_ini_lines,
 };
 pub(crate) use shaders::ShadersAnswer;
 pub(crate) use shipped::{left_out_amount, shipped_caveat, shipped_explanation};
@@ -85,8 +93,10 @@ pub(crate) use size::{SizeAnswer, coverage_title};
 pub(crate) use table::{TableAnswer, cell_text, column_name, column_title};
 pub(crate) use textures::{EffectAnswer, reduction_text, texture_effect_text};
 pub(crate) use uncooked::{UncookedAnswer, uncooked_caveat, uncooked_text};
-pub(crate) use verdicts::{VerdictsAnswer, outcome_text, result_word, verdict_text};
+pub(crate) use verdicts::{
+    VerdictsAnswer, outcome_text, reference_cause_text, result_word, verdict_text,
+};
 pub(crate) use why::{
     SavingAnswer, UPPER_BOUND, WhyAnswer, absence_text, chain_text, holder_text, left_out_text,
-    saving_caveats, saving_text,
+    link_places, saving_caveats, saving_text, unloading_text,
 };

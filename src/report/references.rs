@@ -5,10 +5,15 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::places::{place_text, places_text, telling_places};
 use super::{Answer, Document, Unit, number, plain, write_json, write_rows};
 use crate::Build;
+use crate::audit::links::places::{Place, Places};
 use crate::audit::{self, Node, Reference, ReferenceKind, Side};
 use crate::registry::{Implied, Origin};
+
+/// How many places of one reference the text lists. JSON has all.
+const MAX_PLACES: usize = 8;
 
 #[derive(Serialize)]
 struct ReferenceJson<'a> {
@@ -21,6 +26,9 @@ struct ReferenceJson<'a> {
     bytes: Option<u64>,
     depth: usize,
     via: Cow<'a, str>,
+    /// Only for the direct dependencies, and only if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    places: Option<&'a [Place]>,
 }
 
 #[derive(Serialize)]
@@ -38,20 +46,32 @@ pub(crate) struct ReferencesAnswer<'a> {
 
 impl<'a> ReferencesAnswer<'a> {
     /// Both sides of a node, to `depth` steps.
-    pub fn of(build: &'a Build, node: Node, depth: usize) -> Self {
-        let entry = |Reference { node, via, kind, editor_only, implied, depth }| ReferenceJson {
-            name: node.full_name(build),
-            kind,
-            editor_only,
-            implied,
-            native: node.is_native(build),
-            class: node.class(build),
-            bytes: node.bytes(build),
-            depth,
-            via: via.full_name(build),
+    pub fn of(build: &'a Build, node: Node, depth: usize, places: Option<&'a Places>) -> Self {
+        let entry =
+            |side, Reference { node, via, kind, editor_only, implied, depth }| ReferenceJson {
+                places: match (side, depth, via, node) {
+                    (Side::Dependencies, 1, Node::Package(from), Node::Package(to)) => {
+                        places.map(|places| places.of((from, to)))
+                    }
+                    (Side::Dependencies, 1, ..) => places.map(|_| &[][..]),
+                    _ => None,
+                },
+                name: node.full_name(build),
+                kind,
+                editor_only,
+                implied,
+                native: node.is_native(build),
+                class: node.class(build),
+                bytes: node.bytes(build),
+                depth,
+                via: via.full_name(build),
+            };
+        let side = |side| {
+            audit::references(build, node, side, depth)
+                .into_iter()
+                .map(|reference| entry(side, reference))
+                .collect()
         };
-        let side =
-            |side| audit::references(build, node, side, depth).into_iter().map(entry).collect();
         Self {
             asset: node.full_name(build),
             known: build.registry().has_graph(),
@@ -90,14 +110,49 @@ impl Answer for ReferencesAnswer<'_> {
                 );
             }
         }
+        let mut rows = Vec::new();
+        for entry in self.dependencies.iter().filter(|entry| {
+            !entry.native
+                && entry.kind != ReferenceKind::Manage
+                && entry.kind != ReferenceKind::Name
+        }) {
+            let Some(places) = entry.places.map(telling_places) else { continue };
+            let mut texts = Vec::from_iter(places.iter().take(MAX_PLACES).map(|place| {
+                format!("{}{}", place_text(place), if place.soft { ", soft" } else { "" })
+            }));
+            match places.len() {
+                0 => texts.push("unknown".to_owned()),
+                count if count > MAX_PLACES => {
+                    texts.push(format!("and {} more", number::grouped((count - MAX_PLACES) as u64)))
+                }
+                _ => {}
+            }
+            let names =
+                [entry.name.to_string()].into_iter().chain(std::iter::repeat(String::new()));
+            rows.extend(names.zip(texts).map(<[String; 2]>::from));
+        }
+        if !rows.is_empty() {
+            document.heading(3, "Places");
+        }
+        document.table(["Dependency", "Place"], rows.into_iter(), usize::MAX);
     }
 
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let heading = "side,name,kind,editor_only,native,class,bytes,depth,via";
+        let has_places = self.dependencies.iter().any(|entry| entry.places.is_some());
+        let heading = &format!(
+            "side,name,kind,editor_only,native,class,bytes,depth,via{}",
+            if has_places { ",place" } else { "" }
+        );
         let sides = [("referencer", &self.referencers), ("dependency", &self.dependencies)];
-        let rows = sides
-            .into_iter()
-            .flat_map(|(side, entries)| entries.iter().map(move |entry| entry.csv(side)));
+        let rows = sides.into_iter().flat_map(|(side, entries)| {
+            entries.iter().map(move |entry| {
+                let mut row = entry.csv(side);
+                if has_places {
+                    row.push(entry.places.and_then(places_text).unwrap_or_default());
+                }
+                row
+            })
+        });
         write_rows(out, heading, rows)
     }
 

@@ -6,11 +6,14 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::grid::cells;
+use super::places::places_text;
 use super::rules_json::types_json;
 use super::{
     Answer, Document, counted, grouped, number, plain, size_or_dash as size, text, write_json,
     write_rows,
 };
+use crate::audit::checks::kinds::cross_chunk::Crossing;
+use crate::audit::links::places::Place;
 use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::audit::{Agreement, Amount, Cell, Change, Effect};
 use crate::manage::{CookRule, IniLines, Management, Rules};
@@ -23,7 +26,9 @@ const MAX_MOVED: usize = 20;
 struct CrossChunk<'a> {
     package: Cow<'a, str>,
     bytes: Option<u64>,
-    note: &'a str,
+    note: String,
+    from: Cow<'a, str>,
+    places: Vec<&'a Place>,
 }
 
 #[derive(Serialize)]
@@ -170,9 +175,11 @@ impl<'a> RulesAnswer<'a> {
                 .new_cross_chunk
                 .iter()
                 .map(|one| CrossChunk {
-                    package: registry.name(one.package),
-                    bytes: one.bytes,
-                    note: &one.note,
+                    package: registry.name(one.evidence.package),
+                    bytes: one.evidence.bytes,
+                    note: crossing_note(effect, one),
+                    from: registry.name(one.edge.0),
+                    places: effect.places.hard(one.edge).collect(),
                 })
                 .collect(),
             development: effect.development,
@@ -309,8 +316,8 @@ impl RulesAnswer<'_> {
         if !self.new_cross_chunk.is_empty() {
             document.heading(2, cross_chunk_text(self.new_cross_chunk.len()));
             let lines = self.new_cross_chunk.iter().take(MAX_MOVED);
-            let lines = lines
-                .map(|one| vec![size(one.bytes), one.package.to_string(), one.note.to_owned()]);
+            let lines =
+                lines.map(|one| vec![size(one.bytes), one.package.to_string(), one.note.clone()]);
             let title =
                 if self.new_cross_chunk.len() > MAX_MOVED { "The largest" } else { "Package" };
             document.grid(
@@ -327,4 +334,12 @@ pub(crate) fn cross_chunk_text(packages: usize) -> String {
         "With these edits, hard references load {} from a chunk that may not be installed.",
         counted(packages, "more package")
     )
+}
+
+/// Who loads a package from another chunk, and where.
+pub(crate) fn crossing_note(effect: &Effect, crossing: &Crossing) -> String {
+    match places_text(effect.places.hard(crossing.edge)) {
+        Some(place) => format!("{}, through {place}", crossing.evidence.note),
+        None => crossing.evidence.note.clone(),
+    }
 }

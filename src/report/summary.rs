@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use super::loads::GROWN_LOADS;
+use super::verdicts::reference_cause_text;
 use super::{
     Document, chain_text, counted, number, outcome_text, patch_text, result_word, signed,
     verdict_text,
@@ -12,6 +14,7 @@ use crate::name::PackageName;
 
 const MAX_VERDICTS: usize = 4;
 const MAX_CAUSES: usize = 4;
+const MAX_LOADS: usize = 2;
 
 /// What changed the cooked size the most. All that one new reference brings in is one cause.
 fn causes(patch: &Patch) -> Vec<(i64, String)> {
@@ -43,6 +46,7 @@ pub(super) fn summary(
     build: &Build,
     patch: Option<&Patch>,
     verdicts: Option<&[Verdict]>,
+    grown_loads: &[[String; 3]],
 ) -> Document {
     let mut document = Document::default();
     document.heading(
@@ -65,7 +69,7 @@ pub(super) fn summary(
             result_word(verdict).to_owned(),
             verdict.rule.clone(),
             verdict_text(verdict),
-            cause.unwrap_or_default(),
+            reference_cause_text(build, verdict).or(cause).unwrap_or_default(),
         ]
     };
     document.table(
@@ -89,5 +93,6 @@ pub(super) fn summary(
     let largest =
         causes.into_iter().take(MAX_CAUSES).map(|(bytes, cause)| [signed(Some(bytes)), cause]);
     document.table([">Change", "Largest causes"], largest, MAX_CAUSES);
+    document.table(GROWN_LOADS, grown_loads.iter().cloned(), MAX_LOADS);
     document
 }

@@ -54,11 +54,21 @@ fn answers(format: Format) -> [String; 7] {
                 .write(out, format)
         }),
         written(|out| {
-            WhyAnswer { build, package: sum, why: &audit::why(build, sum, 0) }.write(out, format)
+            WhyAnswer {
+                build,
+                package: sum,
+                why: &audit::why(build, sum, 0),
+                places: &Default::default(),
+            }
+            .write(out, format)
         }),
         written(|out| {
-            SavingAnswer { build, saving: &Saving::of(build, &[package("Menu")]).unwrap() }
-                .write(out, format)
+            SavingAnswer {
+                build,
+                saving: &Saving::of(build, &[package("Menu")]).unwrap(),
+                unloading: None,
+            }
+            .write(out, format)
         }),
         written(|out| {
             FindingsAnswer { build, findings: &Findings::so_far(build) }.write(out, format)

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
+use super::loads::ReferenceJson;
+use super::places::{memory_text, reference_text};
 use super::why::chain_json;
 use super::{
     Answer, Document, chain_text, grid, number, plain, signed, size_or_dash, write_json, write_rows,
@@ -49,6 +51,19 @@ pub(crate) fn verdict_text(verdict: &Verdict) -> String {
         .join("; ")
 }
 
+/// The reference behind a load that is too large, with its place.
+pub(crate) fn reference_cause_text(build: &Build, verdict: &Verdict) -> Option<String> {
+    let found = verdict.references.as_ref()?;
+    let first = found.references.first()?;
+    let (amount, reference) =
+        (memory_text(&first.memory), reference_text(build, first.edge, &found.places));
+    Some(if found.are_new {
+        format!("{amount} by the new reference {reference}")
+    } else {
+        format!("{amount} by {reference}")
+    })
+}
+
 pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
     let count = |status| verdicts.iter().filter(|verdict| verdict.status == status).count();
     let (all, unpassed) =
@@ -76,6 +91,20 @@ pub(super) fn describe_verdicts(document: &mut Document, build: &Build, verdicts
     for verdict in verdicts.iter().filter(|verdict| !verdict.causes.is_empty()).take(MAX_EXPLAINED)
     {
         document.heading(2, format!("Behind {}", verdict.rule));
+        if let Some(found) = &verdict.references {
+            let rows = found.references.iter().map(|one| {
+                [memory_text(&one.memory), reference_text(build, one.edge, &found.places)]
+            });
+            document.table(
+                if found.are_new {
+                    [">Adds", "New reference"]
+                } else {
+                    [">Saves", "Best references to make soft"]
+                },
+                rows,
+                usize::MAX,
+            );
+        }
         let row = |cause: &BreachCause| {
             [
                 size_or_dash(cause.bytes),
@@ -133,7 +162,11 @@ impl Answer for VerdictsAnswer<'_> {
             })
         };
         let entry = |verdict: &Verdict| {
-            json!({
+            let found = verdict.references.as_deref();
+            let references = found.iter().flat_map(|found| {
+                found.references.iter().map(|one| ReferenceJson::of(build, one, &found.places))
+            });
+            json!({ "references": Vec::from_iter(references), "references_are_new": found.is_some_and(|found| found.are_new),
                 "rule": verdict.rule,
                 "status": verdict.status,
                 "bytes": verdict.bytes,

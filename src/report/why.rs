@@ -4,15 +4,19 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::places::{memory_text, path_text, places_text};
 use super::{
     Answer, Document, amount_text, counted, number, reason_text, remedy_text, size_or_dash,
     write_json, write_rows,
 };
-use crate::Build;
+use crate::audit::links::places::{Edge, Place, Places};
 use crate::audit::links::retained::retained_bytes;
+use crate::audit::memory::loads::Loads;
+use crate::audit::memory::ranking::Ranking;
 use crate::audit::{Amount, Held, Link, Node, ReferenceKind, Saving, Why};
 use crate::manage::{CookReason, SettingLine};
 use crate::registry::{Implied, PackageId};
+use crate::{Build, Progress};
 
 const MAX_LISTED: usize = 20;
 
@@ -46,6 +50,19 @@ fn link_text(link: &Link) -> String {
     words.collect::<Vec<_>>().join(", ")
 }
 
+/// Where the package before a link holds the reference to it. A hard link is not explained by a soft place.
+pub(crate) fn link_places<'a>(
+    places: &'a Places,
+    chain: &[Link],
+    at: usize,
+) -> impl Iterator<Item = &'a Place> {
+    let all = at
+        .checked_sub(1)
+        .map_or(&[][..], |before| places.of((chain[before].package, chain[at].package)));
+    let is_hard = chain[at].kind == Some(ReferenceKind::Hard);
+    all.iter().filter(move |place| !(is_hard && place.soft))
+}
+
 /// What to say of a cooked package that staging leaves out.
 pub(crate) fn left_out_text(build: &Build, package: PackageId) -> Option<String> {
     Some(format!("It is cooked, but staging leaves it out, by {}.", build.left_out_by(package)?))
@@ -65,6 +82,7 @@ pub(crate) struct WhyAnswer<'a> {
     pub build: &'a Build,
     pub package: PackageId,
     pub why: &'a Why,
+    pub places: &'a Places,
 }
 
 impl Answer for WhyAnswer<'_> {
@@ -84,11 +102,22 @@ impl Answer for WhyAnswer<'_> {
             if at > 0 {
                 document.heading(2, "Also:");
             }
-            document.table(
-                ["Reference", "Package", ">Retains"],
-                chain.iter().map(line),
-                usize::MAX,
+            let places = Vec::from_iter(
+                (0..chain.len()).map(|at| places_text(link_places(self.places, chain, at))),
             );
+            let rows = chain.iter().map(line);
+            if places.iter().any(Option::is_some) {
+                let rows = rows.zip(places).map(|([kind, name, retains], place)| {
+                    [kind, name, retains, place.unwrap_or_default()]
+                });
+                document.table(
+                    ["Reference", "Package", ">Retains", "Place, in the package above"],
+                    rows,
+                    usize::MAX,
+                );
+            } else {
+                document.table(["Reference", "Package", ">Retains"], rows, usize::MAX);
+            }
             if at == 0 && build.retention().is_root(chain[0].package) {
                 document.text(format!(
                     "The first is a root: {}.",
@@ -133,19 +162,24 @@ impl Answer for WhyAnswer<'_> {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self { build, package, why, .. } = *self;
         let registry = build.registry();
+        let with_places = |chain: &Vec<Link>| {
+            let mut links = chain_json(build, chain);
+            for at in 0..chain.len() {
+                links[at]["places"] = json!(Vec::from_iter(link_places(self.places, chain, at)));
+            }
+            links
+        };
         write_json(
             out,
-            &json!({
-                "package": registry.name(package),
-                "cooked": registry.ships(package),
+            &json!({ "package": registry.name(package), "cooked": registry.ships(package),
                 "retained_bytes": retained_bytes(build, package),
-                "chain": chain_json(build, &why.chain),
+                "chain": with_places(&why.chain),
                 "reason": why.reason,
                 "remedy": remedy_text(build, why, |path| path),
                 "managers": why.managers.iter().map(|&manager| build.management().id(manager)).collect::<Vec<_>>(),
                 "settings": why.settings,
                 "left_out_by": build.left_out_by(package),
-                "others": why.others.iter().map(|chain| chain_json(build, chain)).collect::<Vec<_>>(),
+                "others": why.others.iter().map(with_places).collect::<Vec<_>>(),
                 "referencers": chain_json(build, &why.referencers),
             }),
         )
@@ -167,6 +201,25 @@ pub(crate) fn saving_text(saving: &Saving) -> String {
             .map(|bytes| format!(", and {} of shaders", number::size(bytes)));
         format!("Saves {}{shipped}{}", amount_text(saving.total), shaders.unwrap_or_default())
     }
+}
+
+/// What the holder of a hard reference would no longer load without it, or what would still load its target.
+pub(crate) fn unloading_text(
+    build: &Build,
+    edge: Edge,
+    progress: &Progress,
+) -> crate::Result<Option<String>> {
+    let ranking = Ranking::new(build, Loads::read(build, progress)?, &[edge.0]);
+    let Some(saving) = ranking.saving(edge) else { return Ok(None) };
+    let [from, to] = [edge.0, edge.1].map(|end| Node::Package(end).short_name(build));
+    Ok(Some(match ranking.other_path(edge) {
+        path if path.is_empty() => format!(
+            "In memory, {from} would load {} less, in {}.",
+            memory_text(&saving),
+            counted(saving.packages, "package")
+        ),
+        path => format!("In memory, {to} would still load, by {}.", path_text(build, &path)),
+    }))
 }
 
 /// What else must be known or done to get a saving, a sentence each.
@@ -220,6 +273,8 @@ pub(crate) fn holder_text(build: &Build, Held { package, by }: &Held) -> String 
 pub(crate) struct SavingAnswer<'a> {
     pub build: &'a Build,
     pub saving: &'a Saving,
+    /// For a hard reference, its [`unloading_text`].
+    pub unloading: Option<String>,
 }
 
 impl Answer for SavingAnswer<'_> {
@@ -232,6 +287,7 @@ impl Answer for SavingAnswer<'_> {
         } else {
             format!("{}. {UPPER_BOUND}", saving_text(saving))
         });
+        document.texts(self.unloading.clone());
         document.texts(saving_caveats(build, saving));
         let dropped = saving.packages.iter().map(|&package| {
             [size_or_dash(registry.size(package)), registry.name(package).into_owned()]

@@ -1,7 +1,7 @@
 //! What the sample game is made of: shared content, environment kits, weapons, heroes and maps.
 
-use super::DLC;
 use super::library::{Id, Library, Payload};
+use super::{DLC, blueprints};
 
 const WEAPONS: [&str; 16] = [
     "Anchor", "Barnacle", "Breaker", "Cutlass", "Dredger", "Flare", "Gaff", "Harpoon", "Keel",
@@ -101,16 +101,23 @@ pub(super) fn generate() -> Library {
         let ambience = library.cue(folder, &format!("{name}_Ambience"), 2, 20);
         data_asset(&mut library, folder, "ZoneTheme", name, &[tile], &[ambience]);
     }
+    // A small Blueprint whose one cast loads a whole hero.
+    let placed = blueprints::add_to(&mut library);
+    library.hard(maps[1].1, &placed);
     library
 }
 
-/// The game as it launched: without its last weapon, before one hero was retextured, and before a map
-/// picked up a test texture.
+/// The game as it launched: without its last weapon, before one hero was retextured, before a map
+/// picked up a test texture, and before the kill volume cast to a hero.
 pub(super) fn at_launch(latest: &Library) -> Library {
     let mut library = latest.clone();
     let is_scratch = |package: &str| package.starts_with("/Game/Developers/");
     for asset in &mut library.assets {
-        asset.references.retain(|&(target, _)| !is_scratch(&latest.assets[target].package));
+        asset.references.retain(|&(target, _)| {
+            let target = &latest.assets[target].package;
+            !is_scratch(target)
+                && (&*asset.package, &**target) != (blueprints::KILL_VOLUME, blueprints::HERO)
+        });
         match &mut asset.payload {
             _ if asset.package.starts_with("/Game/Weapons/Trident/")
                 || is_scratch(&asset.package) =>

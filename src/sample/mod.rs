@@ -1,6 +1,7 @@
 //! Saltmarsh, a synthetic shooter project. It is generated in the engine's own file formats and
 //! opened by the same code as any other project.
 
+mod blueprints;
 mod body;
 mod content;
 mod cook;
@@ -58,6 +59,7 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
     ];
     let mut files = Vec::from(project_files.map(|(path, text)| (path, text.into())));
     let folder = |platform: &cook::Platform| format!("Saved/Cooked/{}/{NAME}", platform.name);
+    files.extend(blueprints::files());
     files.extend(cooks[0].files(&folder(windows)));
     files.extend(cooks[1].files(&folder(android)));
     files.extend(cooks[2].files(&format!("Plugins/{DLC}/{}/Plugins/{DLC}", folder(windows))));

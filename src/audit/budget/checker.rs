@@ -1,6 +1,6 @@
 //! Applies the limits of a budget to one build, and finds what broke them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
@@ -10,8 +10,12 @@ use wildmatch::WildMatch;
 use super::file::Limit;
 use super::reading::{Reading, doubt_about_all};
 use super::scope::Member;
-use super::{BreachCause, Platforms, Scope, Status, Verdict, baseline, names};
+use super::{BreachCause, BreachReferences, Platforms, Scope, Status, Verdict, baseline, names};
+use crate::audit::links::places::Places;
 use crate::audit::links::reasons;
+use crate::audit::memory::heaviest::new_references;
+use crate::audit::memory::loads::Loads;
+use crate::audit::memory::ranking::Ranking;
 use crate::audit::{self, Link, Measure, Shaders, shaders};
 use crate::caveat::Input;
 use crate::name::{self, PackageName, PrimaryAssetId};
@@ -19,6 +23,8 @@ use crate::registry::{Origin, PackageId};
 use crate::{Build, Cause, Progress, Result, Value};
 
 const MAX_CAUSES: usize = 3;
+/// How many broken limits on memory get their references, which means reading packages.
+const MAX_LOADS_EXPLAINED: usize = 20;
 
 pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> Verdict {
     Verdict {
@@ -30,6 +36,7 @@ pub(super) fn verdict(rule: String, status: Status, note: impl Into<String>) -> 
         warning_bytes: None,
         note: Some(note.into()).filter(|note| !note.is_empty()),
         causes: Vec::new(),
+        references: None,
     }
 }
 
@@ -64,6 +71,7 @@ pub(super) struct Checker<'a> {
     progress: &'a Progress,
     /// Why each package ships that was a cause before. Limits that share content share causes.
     chains: RefCell<HashMap<PackageId, Vec<Link>>>,
+    loads_explained: Cell<usize>,
 }
 
 impl<'a> Checker<'a> {
@@ -93,6 +101,7 @@ impl<'a> Checker<'a> {
             measure,
             progress,
             chains: RefCell::default(),
+            loads_explained: Cell::new(0),
         }
     }
 
@@ -152,6 +161,46 @@ impl<'a> Checker<'a> {
         };
         let grown = self.causes(now.members.iter().filter_map(growth))?;
         if grown.is_empty() { self.causes(now.members.iter().copied()) } else { Ok(grown) }
+    }
+
+    /// For a load: the references that the baseline lacks, or else the best to make soft.
+    fn references(
+        &self,
+        scope: &Scope,
+        now: &Reading,
+        before: Option<&Reading>,
+    ) -> Result<Option<Box<BreachReferences>>> {
+        let Self { build, progress, .. } = *self;
+        let Scope::Loaded { package, .. } = scope else { return Ok(None) };
+        let Some(asset) = build
+            .registry()
+            .find(package)
+            .filter(|_| self.loads_explained.get() < MAX_LOADS_EXPLAINED)
+        else {
+            return Ok(None);
+        };
+        self.loads_explained.set(self.loads_explained.get() + 1);
+        let members = foldhash::HashSet::from_iter(now.members.iter().map(|&(package, _)| package));
+        let counts = |package| members.contains(&package);
+        // A baseline that was not read whole may have had the reference too.
+        let mut references =
+            match self.old_build().zip(before.filter(|before| before.doubt.is_none())) {
+                Some((old, _)) => new_references(build, old, asset, counts, progress)?,
+                None => Vec::new(),
+            };
+        let are_new = !references.is_empty();
+        if !are_new {
+            references = Ranking::counting(build, Loads::read(build, progress)?, &[asset], counts)
+                .candidates(build, 2 * MAX_CAUSES);
+        }
+        references.truncate(2 * MAX_CAUSES);
+        let places =
+            Places::read(build, references.iter().map(|reference| reference.edge), progress)?;
+        references
+            .retain(|reference| are_new || reference.softness(build, &places).obstacle().is_none());
+        references.truncate(MAX_CAUSES);
+        Ok((!references.is_empty())
+            .then(|| Box::new(BreachReferences { are_new, references, places })))
     }
 
     fn unmatched(&self, scope: &Scope) -> String {
@@ -217,11 +266,17 @@ impl<'a> Checker<'a> {
             } else {
                 Vec::new()
             };
+            let references = if causes.is_empty() {
+                None
+            } else {
+                self.references(scope, &now, before.as_ref().ok())?
+            };
             Ok(Verdict {
                 bytes: Some(found),
                 limit_bytes: allowed,
                 warning_bytes,
                 causes,
+                references,
                 ..verdict(rule, status, note.join("; "))
             })
         };

@@ -17,6 +17,8 @@ use scope::Scope;
 use serde::Serialize;
 
 use super::{Link, Measure, names};
+use crate::audit::links::places::Places;
+use crate::audit::memory::ranking::HeavyReference;
 use crate::name::ObjectPath;
 use crate::registry::PackageId;
 use crate::{Build, Progress, Result};
@@ -68,6 +70,18 @@ pub(crate) struct Verdict {
     pub note: Option<String>,
     /// For a breach or a warning, the packages that grew the most, or else the largest.
     pub causes: Vec<BreachCause>,
+    /// For the first breaches of a memory limit.
+    pub references: Option<Box<BreachReferences>>,
+}
+
+/// The references behind a load that is too large.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BreachReferences {
+    /// Whether the baseline lacks them. Otherwise they are the best to make soft.
+    pub are_new: bool,
+    /// The largest first. There is always one.
+    pub references: Vec<HeavyReference>,
+    pub places: Places,
 }
 
 impl Verdict {

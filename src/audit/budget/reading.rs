@@ -3,9 +3,9 @@
 use super::Scope;
 use super::scope::Member;
 use crate::audit::contents::tags;
-use crate::audit::memory::loads::{Loads, unknown_imports};
+use crate::audit::memory::loads::{Loads, first_unknown_import};
 use crate::audit::size::SizeParts;
-use crate::audit::{Measure, Shaders, figure, memory, shaders, size};
+use crate::audit::{Measure, Shaders, memory, shaders, size};
 use crate::build::shipped_cause;
 use crate::build::status::{SHIPPED_INPUTS, cause_in_managed, managed_cause};
 use crate::caveat::Input;
@@ -141,13 +141,8 @@ fn why_more_may_load(
     } else {
         members.iter().map(|&(package, _)| package).collect()
     };
-    let imports = figure::of_each_package(build, "unknown imports", |package| {
-        unknown_imports(build, package).map_or(Value::Blank, Value::Unknown)
-    });
-    loaded.into_iter().find_map(|package| {
-        let of_imports = imports.get(package.index()).and_then(|value| value.cause());
-        of_imports.or_else(|| is_unidentified(package).then_some(Cause::Unidentified))
-    })
+    first_unknown_import(build, loaded.iter().copied())
+        .or_else(|| loaded.into_iter().any(is_unidentified).then_some(Cause::Unidentified))
 }
 
 /// The words for the cause of a figure that reads `inputs`: those of the build's caveat, if it has one.

@@ -38,8 +38,8 @@ pub(crate) struct Finder {
     /// What to do about it.
     pub advice: &'static str,
     pub find: fn(&Build) -> Vec<Evidence>,
-    /// Whether each case stands for all the packages that one reference keeps.
-    pub lists_references: bool,
+    /// Whether its cases share their bytes, so that only the largest is at stake.
+    pub cases_overlap: bool,
 }
 
 impl PartialEq for Finder {

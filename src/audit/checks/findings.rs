@@ -12,7 +12,7 @@ use crate::{Build, Progress, Result};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Finding {
     pub finder: &'static Finder,
-    /// The sum over the evidence.
+    /// The sum over the evidence, or the largest case if they overlap.
     pub bytes: Option<u64>,
     /// The largest first. There is always some.
     pub evidence: Vec<Evidence>,
@@ -20,7 +20,11 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub(in crate::audit) fn new(finder: &'static Finder, evidence: Vec<Evidence>) -> Self {
-        let bytes = evidence.iter().filter_map(|item| item.bytes).reduce(u64::saturating_add);
+        let bytes = evidence.iter().filter_map(|item| item.bytes).reduce(if finder.cases_overlap {
+            u64::max
+        } else {
+            u64::saturating_add
+        });
         Self { finder, bytes, evidence }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) mod tags;
 mod tests;
 
 pub(crate) use figures::{has_pixel_class, main_texture};
+pub(crate) use reader::imports;
 
 pub(crate) use changes::{ChangedPart, changes};
 pub(crate) use inside::{PASS, has_bytes, inspect, known, read, restore, summary, warnings};

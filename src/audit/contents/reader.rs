@@ -39,7 +39,7 @@ fn layout(files: &mut PackageFiles<'_>) -> Result<Layout> {
 }
 
 /// What the cooked header of a package imports, if that can be told.
-pub(super) fn imports(
+pub(crate) fn imports(
     files: &mut PackageFiles<'_>,
     source: &Headers,
     registry: &Registry,

@@ -1,6 +1,7 @@
 //! References between packages: who refers to what, why a package ships, and what a cut saves.
 
 pub(crate) mod graph;
+pub(crate) mod places;
 pub(crate) mod reasons;
 pub(super) mod references;
 pub(crate) mod retained;
@@ -9,4 +10,4 @@ pub(crate) mod source_packages;
 #[cfg(test)]
 mod tests;
 pub(crate) mod uncooked;
-pub(super) mod why;
+pub(crate) mod why;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use super::places::Edge;
 use super::reasons;
 use super::reasons::Reasons;
 use crate::audit::ReferenceKind;
@@ -161,7 +162,17 @@ fn from_best_root(
     from_root(&|root| reasons.of_root(root) == reason).or_else(|| from_root(&|_| true))
 }
 
+/// The references along a chain.
+pub(crate) fn edges_of(chain: &[Link]) -> impl Iterator<Item = Edge> {
+    chain.windows(2).map(|pair| (pair[0].package, pair[1].package))
+}
+
 impl Why {
+    /// The references along all its chains.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = Edge> {
+        [&self.chain].into_iter().chain(&self.others).flat_map(|chain| edges_of(chain))
+    }
+
     /// A chain, with the reason of its first package.
     pub(crate) fn of_chain(build: &Build, chain: Vec<Link>) -> Self {
         let (Some(root), management) = (chain.first().map(|link| link.package), build.management())

@@ -1,10 +1,10 @@
 //! The memory of a package with all that it loads, and of the package alone.
 
 use super::Loads;
-use super::loads::own_memory;
-use crate::audit::Measure::{self, FullyStreamed, Resident};
+use super::loads::{Weight, own_memory};
+use crate::audit::Measure::{FullyStreamed, Resident};
 use crate::audit::contents;
-use crate::audit::figure::{Batch, Figure};
+use crate::audit::figure::{Batch, Figure, Unit};
 use crate::caveat::Input;
 use crate::registry::PackageId;
 use crate::{Build, Cause, Value};
@@ -19,11 +19,11 @@ pub(crate) static RESIDENT: Figure = Figure {
     width: 98.0,
     reads: &[Input::Imports, Input::OwnSize],
     only_grows: true,
-    of_package: |build, package| with_all_that_loads(build, package, Resident),
+    of_package: |build, package| with_all_that_loads(build, package, Weight::Resident),
     pass: Some(&contents::PASS),
     batch: Some(Batch {
-        prepare: |build, packages| prepare(build, packages, Resident),
-        is_ready: |build, package| is_ready(build, package, Resident),
+        prepare: |build, packages| prepare(build, packages, Weight::Resident),
+        is_ready: |build, package| is_ready(build, package, Weight::Resident),
     }),
     ..Figure::USUAL
 };
@@ -37,11 +37,11 @@ pub(crate) static FULLY_STREAMED: Figure = Figure {
     width: 134.0,
     reads: &[Input::Imports, Input::OwnSize],
     only_grows: true,
-    of_package: |build, package| with_all_that_loads(build, package, FullyStreamed),
+    of_package: |build, package| with_all_that_loads(build, package, Weight::FullyStreamed),
     pass: Some(&contents::PASS),
     batch: Some(Batch {
-        prepare: |build, packages| prepare(build, packages, FullyStreamed),
-        is_ready: |build, package| is_ready(build, package, FullyStreamed),
+        prepare: |build, packages| prepare(build, packages, Weight::FullyStreamed),
+        is_ready: |build, package| is_ready(build, package, Weight::FullyStreamed),
     }),
     ..Figure::USUAL
 };
@@ -70,17 +70,34 @@ pub(crate) static EXCLUSIVE_FULLY_STREAMED: Figure = Figure {
     ..Figure::USUAL
 };
 
-fn with_all_that_loads(build: &Build, package: PackageId, measure: Measure) -> Value {
+pub(crate) static LOADED_PACKAGES: Figure = Figure {
+    key: "loaded_packages",
+    title: "Loaded",
+    help: "How many packages load with this asset: itself, and all that it reaches by hard references.",
+    search_name: Some("loaded"),
+    unit: Unit::Count,
+    reads: &[Input::Imports],
+    only_grows: true,
+    of_package: |build, package| with_all_that_loads(build, package, Weight::Packages),
+    pass: Some(&contents::PASS),
+    batch: Some(Batch {
+        prepare: |build, packages| prepare(build, packages, Weight::Packages),
+        is_ready: |build, package| is_ready(build, package, Weight::Packages),
+    }),
+    ..Figure::USUAL
+};
+
+fn with_all_that_loads(build: &Build, package: PackageId, weight: Weight) -> Value {
     Loads::known(build)
-        .map_or(Value::Unknown(Cause::NotRead), |loads| loads.memory(build, package, measure))
+        .map_or(Value::Unknown(Cause::NotRead), |loads| loads.total(build, package, weight))
 }
 
-fn prepare(build: &Build, packages: &mut dyn Iterator<Item = PackageId>, measure: Measure) {
+fn prepare(build: &Build, packages: &mut dyn Iterator<Item = PackageId>, weight: Weight) {
     if let Some(loads) = Loads::known(build) {
-        loads.prepare(build, measure, packages);
+        loads.prepare(build, weight, packages);
     }
 }
 
-fn is_ready(build: &Build, package: PackageId, measure: Measure) -> bool {
-    Loads::known(build).is_some_and(|loads| loads.is_ready(build, package, measure))
+fn is_ready(build: &Build, package: PackageId, weight: Weight) -> bool {
+    Loads::known(build).is_some_and(|loads| loads.is_ready(build, package, weight))
 }

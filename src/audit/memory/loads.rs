@@ -2,23 +2,46 @@
 //!
 //! *Resident* is headers and exports, with the inline mips. *Fully streamed* adds all bulk data.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::{MemoryUse, OwnMemory};
 use crate::audit::contents::Contents;
-use crate::audit::{Measure, contents};
+use crate::audit::links::places::Edge;
+use crate::audit::{Measure, contents, figure};
 use crate::caveat::Input;
 use crate::name::{PackageName, fold};
 use crate::registry::{LoadSizes, Origin, PackageId};
 use crate::{Build, Cause, Progress, Result, Value};
 
 /// What each package loads: what its cooked header imports where that was read, and else its hard references.
+#[derive(Clone)]
 pub(crate) struct Loads {
-    pub graph: LoadSizes,
-    resident: OnceLock<Sums>,
-    fully_streamed: OnceLock<Sums>,
+    pub graph: Arc<LoadSizes>,
+    /// For resident memory, fully streamed memory and the number of packages.
+    sums: Arc<[OnceLock<Sums>; 3]>,
 }
 
-/// One measure of memory, summed over what each package loads.
+/// What is summed over a load.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Weight {
+    Resident,
+    FullyStreamed,
+    Packages,
+}
+
+impl Weight {
+    /// What this package alone adds.
+    fn of(self, build: &Build, package: PackageId) -> Value {
+        match self {
+            Self::Resident => own_memory(build, package, Measure::Resident),
+            Self::FullyStreamed => own_memory(build, package, Measure::FullyStreamed),
+            Self::Packages if build.takes_no_room(package) => Value::Unknown(Cause::NotCooked),
+            Self::Packages => Value::Known(1),
+        }
+    }
+}
+
+/// One weight, summed over what each package loads.
 struct Sums {
     bytes: LoadSizes,
     /// By package: why its sum is too low.
@@ -37,13 +60,31 @@ impl Loads {
 
     fn of<'a>(build: &'a Build, contents: &Contents) -> &'a Self {
         build.cache.get_or_make(|| Self {
-            graph: LoadSizes::following(
+            graph: Arc::new(LoadSizes::following(
                 build.shared_registry(),
                 contents.against_registry.imports.clone(),
-            ),
-            resident: OnceLock::new(),
-            fully_streamed: OnceLock::new(),
+            )),
+            sums: Arc::default(),
         })
+    }
+
+    /// The loads as they would be if these references were soft.
+    pub fn without(&self, soft: &[Edge]) -> Self {
+        if soft.is_empty() {
+            self.clone()
+        } else {
+            Self { graph: Arc::new(self.graph.without(soft)), sums: Arc::default() }
+        }
+    }
+
+    /// The memory of these assets and of all that they load, with each package counted once.
+    pub fn memory_of(&self, build: &Build, assets: &[PackageId]) -> MemoryUse {
+        let (packages, own) = (self.graph.closure(assets), OwnMemory::new(build));
+        let gap = first_unknown_import(build, packages.iter().copied())
+            .map_or(Value::Blank, Value::Unknown);
+        let mut total = MemoryUse { packages: 0, resident: gap, fully_streamed: gap };
+        packages.into_iter().for_each(|package| total.add(own.of(package)));
+        total
     }
 
     /// These assets and all that they load, but for the packages that take no room.
@@ -54,17 +95,13 @@ impl Loads {
         all
     }
 
-    fn slot(&self, measure: Measure) -> &OnceLock<Sums> {
-        if measure == Measure::Resident { &self.resident } else { &self.fully_streamed }
-    }
-
-    fn sums(&self, build: &Build, measure: Measure) -> &Sums {
-        self.slot(measure).get_or_init(|| {
+    fn sums(&self, build: &Build, weight: Weight) -> &Sums {
+        self.sums[weight as usize].get_or_init(|| {
             let term = |package| {
                 if build.takes_no_room(package) {
                     return (0, None);
                 }
-                let own = own_memory(build, package, measure);
+                let own = weight.of(build, package);
                 (own.counted(), own.cause().or_else(|| unknown_imports(build, package)))
             };
             let packages = (0..build.registry().package_limit() as u32).map(PackageId);
@@ -75,12 +112,12 @@ impl Loads {
         })
     }
 
-    /// The memory of a package and of all that it loads, with each package counted once.
-    pub fn memory(&self, build: &Build, package: PackageId, measure: Measure) -> Value {
-        if let unknown @ Value::Unknown(_) = own_memory(build, package, measure) {
+    /// The weight of a package and of all that it loads, with each package counted once.
+    pub fn total(&self, build: &Build, package: PackageId, weight: Weight) -> Value {
+        if let unknown @ Value::Unknown(_) = weight.of(build, package) {
             return unknown;
         }
-        let Sums { bytes, gaps } = self.sums(build, measure);
+        let Sums { bytes, gaps } = self.sums(build, weight);
         match (bytes.total(package), gaps[package.index()]) {
             (None, _) => Value::Unknown(Cause::Record),
             (Some(bytes), Some(gap)) => Value::AtLeast(bytes, gap),
@@ -88,22 +125,21 @@ impl Loads {
         }
     }
 
-    /// Works out [`Self::memory`] for many packages at once.
+    /// Works out [`Self::total`] for many packages at once.
     pub fn prepare(
         &self,
         build: &Build,
-        measure: Measure,
+        weight: Weight,
         packages: impl Iterator<Item = PackageId>,
     ) {
-        let is_known =
-            |&package: &PackageId| own_memory(build, package, measure).number().is_some();
-        self.sums(build, measure).bytes.prepare(packages.filter(is_known));
+        let is_known = |&package: &PackageId| weight.of(build, package).number().is_some();
+        self.sums(build, weight).bytes.prepare(packages.filter(is_known));
     }
 
-    /// Whether [`Self::memory`] would answer at once.
-    pub fn is_ready(&self, build: &Build, package: PackageId, measure: Measure) -> bool {
-        own_memory(build, package, measure).number().is_none()
-            || self.slot(measure).get().is_some_and(|sums| sums.bytes.is_ready(package))
+    /// Whether [`Self::total`] would answer at once.
+    pub fn is_ready(&self, build: &Build, package: PackageId, weight: Weight) -> bool {
+        weight.of(build, package).number().is_none()
+            || self.sums[weight as usize].get().is_some_and(|sums| sums.bytes.is_ready(package))
     }
 }
 
@@ -166,4 +202,15 @@ pub(crate) fn unknown_imports(build: &Build, package: PackageId) -> Option<Cause
         .any(is_absent)
         .then_some(Cause::Import)
         .or(build.cause(Input::Imports))
+}
+
+/// The first reason why more may load with these packages than is known.
+pub(crate) fn first_unknown_import(
+    build: &Build,
+    packages: impl IntoIterator<Item = PackageId>,
+) -> Option<Cause> {
+    let causes = figure::of_each_package(build, "unknown imports", |package| {
+        unknown_imports(build, package).map_or(Value::Blank, Value::Unknown)
+    });
+    packages.into_iter().find_map(|package| causes.get(package.index())?.cause())
 }

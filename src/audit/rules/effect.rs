@@ -6,11 +6,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::audit::Amount;
-use crate::audit::checks::check::Evidence;
 use crate::audit::checks::kinds::cross_chunk;
+use crate::audit::checks::kinds::cross_chunk::Crossing;
+use crate::audit::links::places::Places;
 use crate::manage::{CookTarget, Management, Source};
 use crate::registry::{PackageId, Registry, Total};
 use crate::{Build, Error, Progress, Result};
+
+/// How many of the new references across chunks get their places.
+const MAX_PLACED: usize = 20;
 
 /// A figure without the what-if, and with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -60,7 +64,9 @@ pub struct Effect {
     /// The packages that a hard reference loads from a chunk which may not be installed.
     pub cross_chunk: Change<Amount>,
     /// Those of them that the what-if adds, the largest first.
-    pub(crate) new_cross_chunk: Vec<Evidence>,
+    pub(crate) new_cross_chunk: Vec<Crossing>,
+    /// For the first of those.
+    pub(crate) places: Places,
     /// What a development cook would include.
     pub development: Change<Amount>,
     /// What a production cook would include.
@@ -122,15 +128,21 @@ impl Effect {
             Some(_) => cross_chunk::crossing(build, after),
             None => crossing_before.clone(),
         };
-        let amount_of = |all: &[Evidence]| amount(all.iter().map(|one| one.bytes).collect());
+        let amount_of =
+            |all: &[Crossing]| amount(all.iter().map(|one| one.evidence.bytes).collect());
         let cross_chunk =
             Change { before: amount_of(&crossing_before), after: amount_of(&crossing) };
         let known: foldhash::HashSet<PackageId> =
-            crossing_before.iter().map(|one| one.package).collect();
-        crossing.retain(|one| !known.contains(&one.package));
-        crossing.sort_by_key(|one| Reverse(one.bytes));
+            crossing_before.iter().map(|one| one.evidence.package).collect();
+        crossing.retain(|one| !known.contains(&one.evidence.package));
+        crossing.sort_by_key(|one| Reverse(one.evidence.bytes));
         Ok(Self {
             cross_chunk,
+            places: Places::read(
+                build,
+                crossing.iter().take(MAX_PLACED).map(|one| one.edge),
+                progress,
+            )?,
             new_cross_chunk: crossing,
             chunks: ids
                 .map(|&chunk| {

@@ -91,6 +91,11 @@ impl PartsBuilder {
         names.fold(0, |parent, name| self.child(parent, name, false))
     }
 
+    /// The group of this name in another part.
+    pub fn group_in(&mut self, parent: u32, name: &str) -> u32 {
+        self.child(parent, name, false)
+    }
+
     /// Adds to the leaf of this name.
     pub fn add(&mut self, groups: &[&str], name: &str, size: Value) {
         if size.counted() > 0 {

@@ -9,10 +9,10 @@ use super::parts::{Part, PartsBuilder};
 use crate::audit::figure::cell::UNKNOWN;
 use crate::audit::links::reasons;
 use crate::audit::table::group;
-use crate::audit::{GroupBy, Measure, Node, PackageContents, short_name};
+use crate::audit::{GroupBy, Measure, Node, PackageContents};
 use crate::caveat::Input;
 use crate::name::{PackageName, PrimaryAssetId};
-use crate::registry::PackageId;
+use crate::registry::{LoadTree, PackageId};
 use crate::{Build, Progress, Result, Value};
 
 #[derive(Debug)]
@@ -104,16 +104,6 @@ fn add(
     tree.add_package(parent, package, size);
 }
 
-/// The names of the branches that lead to a cooked package in the tree by owner, with its own.
-pub(crate) fn owner_names(build: &Build, package: PackageId) -> Vec<String> {
-    let retention = build.retention();
-    let way: Vec<_> = std::iter::successors(Some(package), |&step| retention.owner(step)).collect();
-    let shared =
-        way.last().filter(|&&top| !retention.is_root(top)).map(|_| group::SHARED.to_owned());
-    let names = way.iter().rev().map(|&step| short_name(build, step));
-    shared.into_iter().chain(names).collect()
-}
-
 impl SizeTree {
     /// A tree of all packages, or `only` of these. By chunk, a package counts in each of its chunks.
     pub fn of_packages(
@@ -153,6 +143,33 @@ impl SizeTree {
             group.size = group.size.at_least(unlisted);
         }
         Ok(tree)
+    }
+
+    /// What loads with some assets, each package inside the one that alone refers to it. What
+    /// several refer to is set apart, inside the nearest package that leads to all of those.
+    pub fn of_load(
+        build: &Build,
+        load: &LoadTree,
+        measure: Measure,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (sizes, mut builder) = (measure.read(build, progress)?, PartsBuilder::new("All"));
+        let (mut owns, mut group_of) =
+            (vec![false; load.packages.len()], vec![0; load.packages.len()]);
+        load.order().filter_map(|member| load.owner(member)).for_each(|owner| owns[owner] = true);
+        for member in load.order() {
+            let (package, mut parent) =
+                (load.packages[member], load.owner(member).map_or(0, |owner| group_of[owner]));
+            if !load.is_root(member) && load.keeper(member).is_none() {
+                parent = builder.group_in(parent, group::SHARED);
+            }
+            if owns[member] {
+                parent = builder.add_package(parent, package, Value::Blank);
+                group_of[member] = parent;
+            }
+            builder.add_package(parent, package, sizes.term(package));
+        }
+        Ok(Self::summed(&builder.parts))
     }
 
     /// The whole build, with all that is no package.

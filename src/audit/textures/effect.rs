@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::model::{TextureChange, TextureModel, is_texture_asset};
 use crate::audit::contents::tags;
-use crate::audit::memory::loads::Loads;
+use crate::audit::memory::loads::{Loads, Weight};
 use crate::audit::{Measure, contents, names};
 use crate::manage::TextureEdit;
 use crate::registry::PackageId;
@@ -164,8 +164,10 @@ fn of_maps(
     for (at, measure) in SIZES.into_iter().enumerate() {
         let own = |one| if build.takes_no_room(one) { Value::Blank } else { own_size(at, one) };
         let before = if matches!(measure, Measure::Resident | Measure::FullyStreamed) {
-            loads.prepare(build, measure, maps.iter().copied());
-            maps.iter().map(|&map| loads.memory(build, map, measure)).collect()
+            let weight =
+                if measure == Measure::Resident { Weight::Resident } else { Weight::FullyStreamed };
+            loads.prepare(build, weight, maps.iter().copied());
+            maps.iter().map(|&map| loads.total(build, map, weight)).collect()
         } else {
             summed(all().map(own).collect())
         };

@@ -1,5 +1,6 @@
 //! The summary at the start of a `.uasset` or `.umap`, which says where its tables are.
 
+use super::custom_versions::CustomVersions;
 use crate::FormatError;
 use crate::format::{Cursor, Result, text};
 
@@ -14,9 +15,11 @@ pub(super) mod since {
     pub const WORLD_TILE_OFFSET: u32 = 224;
     pub const CHUNK_ID: u32 = 278;
     pub const CHUNK_ID_ARRAY: u32 = 326;
+    pub const ARRAY_ITEM_TYPE: u32 = 282;
     pub const ENGINE_VERSION: u32 = 336;
     pub const NOT_ALWAYS_LOADED_FLAG: u32 = 365;
     pub const SOFT_PACKAGE_LIST: u32 = 384;
+    pub const STRUCT_GUIDS: u32 = 441;
     pub const COMPATIBLE_ENGINE_VERSION: u32 = 444;
     pub const GATHERABLE_TEXT: u32 = 459;
     pub const IS_ASSET_FLAG: u32 = 485;
@@ -25,6 +28,7 @@ pub(super) mod since {
     pub const NAME_HASHES: u32 = 504;
     pub const PRELOAD: u32 = 507;
     pub const TEMPLATE: u32 = 508;
+    pub const SET_AND_MAP_TYPES: u32 = 509;
     pub const SEARCHABLE_NAMES: u32 = 510;
     pub const WIDE_EXPORT_SIZES: u32 = 511;
     pub const SOFT_PACKAGE_NAMES: u32 = 514;
@@ -35,6 +39,7 @@ pub(super) mod since {
     pub const EXPORT_NAME_COUNT: u32 = 1001;
     pub const PAYLOAD_TABLE: u32 = 1002;
     pub const OPTIONAL_IMPORTS: u32 = 1003;
+    pub const DOUBLE_VECTORS: u32 = 1004;
     pub const NO_EXPORT_GUID: u32 = 1005;
     pub const INHERITED_INSTANCE: u32 = 1006;
     pub const SPLIT_SOFT_PATHS: u32 = 1007;
@@ -61,6 +66,7 @@ pub(super) struct Summary {
     pub version: u32,
     /// Whether the file states no version, so that `version` is a guess.
     pub guessed: bool,
+    pub custom_versions: CustomVersions,
     pub flags: u32,
     pub names: Table,
     pub exports: Table,
@@ -74,6 +80,8 @@ pub(super) struct Summary {
     pub thumbnail_offset: i32,
     pub registry_offset: usize,
     pub bulk_start: i64,
+    /// Where a cook lists the objects that each export needs. It is negative or 0 without that list.
+    pub preload_offset: i32,
     /// 0 or less if there is no table of bulk data.
     pub bulk_table_offset: i32,
 }
@@ -84,6 +92,7 @@ struct Start<'a> {
     legacy: i32,
     /// 0 in most cooked files.
     version: u32,
+    custom_versions: CustomVersions,
     header_size: usize,
 }
 
@@ -111,15 +120,16 @@ fn start(bytes: &[u8]) -> Result<Start<'_>> {
     let early_size =
         hashed.then(|| cursor.take(20).and_then(|_saved_hash| cursor.count(0))).transpose()?;
     // A custom version is a number with a tag in the oldest layout, and with a GUID in the others.
-    let custom_version_bytes = if legacy == -2 { 8 } else { 20 };
-    for _ in 0..cursor.count(custom_version_bytes)? {
-        let _key_and_version = cursor.take(custom_version_bytes)?;
+    let (key_bytes, mut custom_versions) =
+        (if legacy == -2 { 4 } else { 16 }, CustomVersions::default());
+    for _ in 0..cursor.count(key_bytes + 4)? {
+        custom_versions.read_entry(&mut cursor, key_bytes)?;
         if (-5..=-3).contains(&legacy) {
             let _friendly_name = cursor.string()?;
         }
     }
     let header_size = early_size.map_or_else(|| cursor.count(0), Ok)?;
-    Ok(Start { cursor, legacy, version, header_size })
+    Ok(Start { cursor, legacy, version, custom_versions, header_size })
 }
 
 /// How many bytes of a file its header takes. `bytes` is the file's first few KiB.
@@ -215,13 +225,16 @@ fn read(cursor: &mut Cursor<'_>, start: &Start<'_>, version: u32) -> Result<Summ
     } else {
         let _chunk_id = cursor.take(bytes_since(since::CHUNK_ID, 4))?;
     }
-    let _preload_table = cursor.take(bytes_since(since::PRELOAD, 8))?;
+    let _preload_count = cursor.take(bytes_since(since::PRELOAD, 4))?;
+    let preload_offset = if version >= since::PRELOAD { cursor.i32()? } else { 0 };
     let _export_name_count = cursor.take(bytes_since(since::EXPORT_NAME_COUNT, 4))?;
     let _payload_table_offset = cursor.take(bytes_since(since::PAYLOAD_TABLE, 8))?;
     let bulk_table_offset = if version >= since::DATA_RESOURCES { cursor.i32()? } else { 0 };
     Ok(Summary {
         version,
         guessed: start.version == 0,
+        custom_versions: start.custom_versions,
+        preload_offset,
         header_size: start.header_size,
         flags,
         names,

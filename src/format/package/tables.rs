@@ -1,10 +1,13 @@
 //! The tables of a `.uasset` or `.umap`: names, imports, exports, soft references and registry data.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use super::summary::{self, COOKED, Summary, Table, UNVERSIONED_PROPERTIES, since};
+use super::tags::TagReader;
 use super::{
     BulkEntry, Dependency, ExportClass, ExportEntry, Header, HeaderAsset, Layout, Properties,
+    objects,
 };
 use crate::FormatError;
 use crate::format::{Cursor, ExpansionLimit, Result};
@@ -13,19 +16,25 @@ use crate::name::{Name, NameTable, ObjectPath};
 /// The engine's own limit.
 const MAX_NAME_LENGTH: usize = 4 * 1024;
 
-struct Import {
-    outer: i32,
-    name: Name,
+pub(super) struct Import {
+    pub outer: i32,
+    pub name: Name,
+    /// The package that holds it, if that is not its outermost object.
+    pub package: Option<Name>,
 }
 
-struct Export {
-    /// An object index: negative for an import, positive for an export.
-    class: i32,
-    outer: i32,
-    name: Name,
-    bytes: u64,
-    offset: u64,
+pub(super) struct Export {
+    /// These four are object indices: negative for an import, positive for an export.
+    pub class: i32,
+    pub parent: i32,
+    pub template: i32,
+    pub outer: i32,
+    pub name: Name,
+    pub bytes: u64,
+    pub offset: u64,
     is_asset: bool,
+    /// Its part of a cook's list of the objects that exports need.
+    pub preloads: Range<usize>,
 }
 
 pub(super) struct Tables<'a> {
@@ -53,7 +62,10 @@ pub(crate) fn names(bytes: &[u8]) -> Result<NameTable> {
 }
 
 /// The first result of `read` that fits.
-fn under_any_version<T>(bytes: &[u8], read: impl Fn(Tables<'_>) -> Result<T>) -> Result<T> {
+pub(super) fn under_any_version<T>(
+    bytes: &[u8],
+    read: impl Fn(Tables<'_>) -> Result<T>,
+) -> Result<T> {
     let mut outcome = Err(no_known_layout());
     for summary in summary::candidates(bytes)? {
         outcome = Tables::new(bytes, &summary).and_then(&read);
@@ -112,7 +124,7 @@ impl<'a> Tables<'a> {
         Ok(tables)
     }
 
-    fn is_editor(&self) -> bool {
+    pub fn is_editor(&self) -> bool {
         self.summary.flags & COOKED == 0
     }
 
@@ -125,15 +137,12 @@ impl<'a> Tables<'a> {
         cursor.seek(offset).map(|()| cursor)
     }
 
-    pub fn name(&self, cursor: &mut Cursor<'_>) -> Result<Name> {
-        let name = Name { index: cursor.u32()?, number: cursor.u32()? };
-        if name.index as usize >= self.names.len() {
-            return Err(cursor.error(format!(
-                "name {} is not among the {} names",
-                name.index,
-                self.names.len()
-            )));
-        }
+    pub fn tags(&self) -> TagReader<'_> {
+        TagReader { names: &self.names, version: self.summary.version }
+    }
+
+    fn name(&self, cursor: &mut Cursor<'_>) -> Result<Name> {
+        let name = self.tags().name(cursor)?;
         self.expansion_limit.spend(self.names.bytes_of(name)).map(|()| name)
     }
 
@@ -172,7 +181,7 @@ impl<'a> Tables<'a> {
         Ok(Header { assets, dependencies: dependencies.collect(), is_cooked: !self.is_editor() })
     }
 
-    fn imports(&self) -> Result<Vec<Import>> {
+    pub fn imports(&self) -> Result<Vec<Import>> {
         let Summary { imports: Table { count, offset }, exports, .. } = *self.summary;
         let plain = 28 + self.bytes_since(since::OPTIONAL_IMPORTS, 4);
         // The newest cooked files keep the package name too, with no version to say so.
@@ -189,13 +198,19 @@ impl<'a> Tables<'a> {
         }
         let read = |_| {
             let _class_package_and_name = cursor.take(16)?;
-            let import = Import { outer: cursor.i32()?, name: self.name(&mut cursor)? };
-            cursor.take(width - 28).map(|_package_name_and_optional_flag| import)
+            let (outer, name) = (cursor.i32()?, self.name(&mut cursor)?);
+            let mut rest = cursor.part(width - 28)?;
+            let package = if names_package { self.tags().name(&mut rest).ok() } else { None };
+            Ok(Import {
+                outer,
+                name,
+                package: package.filter(|&name| self.tags().stem(name).starts_with('/')),
+            })
         };
         (0..count).map(read).collect()
     }
 
-    fn exports(&self) -> Result<Vec<Export>> {
+    pub fn exports(&self) -> Result<Vec<Export>> {
         let Summary { exports: Table { count, offset }, version, flags, .. } = *self.summary;
         let mut cursor = self.cursor("export table", offset)?;
         let mut exports = Vec::new();
@@ -204,8 +219,8 @@ impl<'a> Tables<'a> {
             false => cursor.u32().map(u64::from),
         };
         for _ in 0..count {
-            let class = cursor.i32()?;
-            let _super_and_template = cursor.take(4 + self.bytes_since(since::TEMPLATE, 4))?;
+            let (class, parent) = (cursor.i32()?, cursor.i32()?);
+            let template = if version >= since::TEMPLATE { cursor.i32()? } else { 0 };
             let (outer, name) = (cursor.i32()?, self.name(&mut cursor)?);
             let guid = 16 - self.bytes_since(since::NO_EXPORT_GUID, 16);
             let (_flags, bytes, offset) = (cursor.u32()?, size(&mut cursor)?, size(&mut cursor)?);
@@ -221,9 +236,23 @@ impl<'a> Tables<'a> {
             };
             let _generates_public_hash =
                 cursor.take(self.bytes_since(since::OPTIONAL_IMPORTS, 4))?;
-            let _preload_dependencies = cursor.take(self.bytes_since(since::PRELOAD, 20))?;
+            let preloads = if version >= since::PRELOAD {
+                objects::read_dependency_range(&mut cursor)?
+            } else {
+                0..0
+            };
             let _property_start_and_end = cursor.take(properties)?;
-            exports.push(Export { class, outer, name, bytes, offset, is_asset });
+            exports.push(Export {
+                class,
+                parent,
+                template,
+                outer,
+                name,
+                bytes,
+                offset,
+                is_asset,
+                preloads,
+            });
         }
         let Summary { guessed, depends_offset, header_size, .. } = *self.summary;
         let table_end = if depends_offset == 0 { header_size } else { depends_offset };
@@ -310,7 +339,7 @@ impl<'a> Tables<'a> {
         Ok(assets.into_iter().filter(wanted).map(|(_, asset, offset)| (asset, offset)).collect())
     }
 
-    fn soft_packages(&self) -> Result<Vec<String>> {
+    pub fn soft_packages(&self) -> Result<Vec<String>> {
         let Table { count, offset } = self.summary.soft_packages;
         let mut cursor = self.cursor("soft references", if count == 0 { 0 } else { offset })?;
         let read = |_| {

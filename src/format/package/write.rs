@@ -1,5 +1,6 @@
-//! Writes the header of a package with one asset, as Unreal Engine 5.4 lays it out.
+//! Writes the header of a package, as Unreal Engine 5.4 lays it out.
 
+use super::custom_versions::Change;
 use super::summary::{COOKED, MAGIC, UNVERSIONED_PROPERTIES};
 use super::{BulkEntry, Dependency, HeaderAsset};
 use crate::format::write_le::WriteLe;
@@ -9,8 +10,6 @@ const UE4_VERSION: u32 = 522;
 const UE5_VERSION: u32 = 1012;
 /// The index of the first of an [`ExportData`]'s names.
 pub(in crate::format) const FIXED_NAMES: usize = 5;
-/// Where in an export the size of its data stands. The offset follows.
-const DATA_SIZE_AT: usize = 28;
 
 /// What a header says of its export's data, which follows it.
 #[derive(Default)]
@@ -53,93 +52,176 @@ pub(in crate::format) fn header_with(
         .collect();
     let first_package = fixed.len() + data.names.len();
 
-    let [mut names, mut imports, mut export, mut soft_list, mut registry, mut flags] =
-        [const { Vec::new() }; 6];
-    for name in &all_names {
-        names.string(name).zeros(4);
-    }
-    let packages = (0..hard.len()).map(|at| (0, 0, first_package + at));
-    for (class_name, outer, name) in [(0, 0, 2), (1, u32::MAX, 3)].into_iter().chain(packages) {
-        imports.u64(2).u64(class_name).u32(outer).u64(name as u64).zeros(if cooked {
-            4
-        } else {
-            12
-        });
-    }
-    export.u32(2_u32.wrapping_neg()).zeros(12).u64(4).zeros(44).u32(1).zeros(if cooked {
-        24
-    } else {
-        40
+    let packages = hard.iter().zip(first_package..).map(|(other, name)| ImportDraft {
+        outer: 0,
+        name,
+        in_game: other.in_game,
     });
-    for at in 0..soft.len() {
-        soft_list.u64((first_package + hard.len() + at) as u64);
-    }
-    registry.count(usize::from(!cooked));
-    if !cooked {
-        registry.string(&asset.name).string(&asset.class).count(asset.tags.len());
-        for (key, value) in &asset.tags {
-            registry.string(key).string(value);
-        }
-        let in_game =
-            |list: &[&Dependency]| list.iter().map(|other| other.in_game).collect::<Vec<_>>();
-        for bits in [[vec![true; 2], in_game(&hard)].concat(), in_game(&soft)] {
-            flags.count(bits.len());
-            flags.extend(bits.chunks(32).flat_map(|word| {
-                word.iter().rfold(0_u32, |bits, &bit| bits << 1 | u32::from(bit)).to_le_bytes()
-            }));
-        }
+    let class = [(0, 2), (-1, 3)].map(|(outer, name)| ImportDraft { outer, name, in_game: true });
+    let draft = HeaderDraft {
+        names: &all_names,
+        imports: &Vec::from_iter(class.into_iter().chain(packages)),
+        exports: &[ExportDraft { class: -2, outer: 0, name: 4, bytes: data.bytes }],
+        soft_packages: &Vec::from_iter(
+            (first_package + hard.len()..).zip(soft.iter().map(|other| other.in_game)),
+        ),
+        bulk_table: data.bulk_table,
+        custom_versions: &[],
+    };
+    draft.encode(package, asset, cooked)
+}
+
+pub(super) struct ImportDraft {
+    pub outer: i32,
+    pub name: usize,
+    pub in_game: bool,
+}
+
+pub(super) struct ExportDraft {
+    pub class: i32,
+    pub outer: i32,
+    pub name: usize,
+    pub bytes: usize,
+}
+
+/// The tables of a header. The names start with `Package`, `Class` and a module, and the exports with the asset.
+pub(super) struct HeaderDraft<'a> {
+    pub names: &'a [&'a str],
+    pub imports: &'a [ImportDraft],
+    pub exports: &'a [ExportDraft],
+    /// The name of each, and whether the game uses it.
+    pub soft_packages: &'a [(usize, bool)],
+    pub bulk_table: &'a [BulkEntry],
+    pub custom_versions: &'a [Change],
+}
+
+impl HeaderDraft<'_> {
+    pub fn encode(&self, package: &str, asset: &HeaderAsset, cooked: bool) -> Vec<u8> {
+        // No length depends on the offsets, so a first run measures them.
+        let (_, offsets) = self.encode_with(package, asset, cooked, Offsets::default());
+        self.encode_with(package, asset, cooked, offsets).0
     }
 
-    let mut bulk_table = Vec::new();
-    if !data.bulk_table.is_empty() {
-        bulk_table.u32(1).count(data.bulk_table.len());
-    }
-    for entry in data.bulk_table {
-        let (offset, bytes) = (entry.offset as u64, entry.bytes as u64);
-        bulk_table.u32(0).u64(offset).u64(u64::MAX).u64(bytes).u64(bytes).u32(1).u32(entry.flags);
+    /// Returns where the tables really came to lie.
+    fn encode_with(
+        &self,
+        package: &str,
+        asset: &HeaderAsset,
+        cooked: bool,
+        stated: Offsets,
+    ) -> (Vec<u8>, Offsets) {
+        let (mut out, mut real) = (self.summary(package, cooked, stated), Offsets::default());
+        real.names = out.len();
+        for name in self.names {
+            out.string(name).zeros(4);
+        }
+        real.imports = out.len();
+        for import in self.imports {
+            out.u64(2)
+                .u64(u64::from(import.outer != 0))
+                .u32(import.outer.cast_unsigned())
+                .u64(import.name as u64);
+            out.zeros(if cooked { 4 } else { 12 });
+        }
+        real.exports = out.len();
+        let mut data_at = stated.end;
+        for (at, export) in self.exports.iter().enumerate() {
+            out.u32(export.class.cast_unsigned())
+                .zeros(8)
+                .u32(export.outer.cast_unsigned())
+                .u64(export.name as u64)
+                .zeros(4);
+            out.u64(export.bytes as u64)
+                .u64(data_at as u64)
+                .zeros(24)
+                .u32(u32::from(at == 0))
+                .zeros(if cooked { 24 } else { 40 });
+            data_at += export.bytes;
+        }
+        real.dependency_lists = out.len();
+        out.zeros(if cooked { 0 } else { 4 * self.exports.len() });
+        real.soft_packages = out.len();
+        for &(name, _) in self.soft_packages {
+            out.u64(name as u64);
+        }
+        real.registry = out.len();
+        if cooked {
+            out.count(0);
+        } else {
+            out.u64(stated.game_flags as u64)
+                .count(1)
+                .string(&asset.name)
+                .string(&asset.class)
+                .count(asset.tags.len());
+            for (key, value) in &asset.tags {
+                out.string(key).string(value);
+            }
+            real.game_flags = out.len();
+            write_bits(&mut out, &Vec::from_iter(self.imports.iter().map(|import| import.in_game)));
+            write_bits(
+                &mut out,
+                &Vec::from_iter(self.soft_packages.iter().map(|&(_, in_game)| in_game)),
+            );
+        }
+        if !self.bulk_table.is_empty() {
+            real.bulk_table = out.len();
+            out.u32(1).count(self.bulk_table.len());
+        }
+        for entry in self.bulk_table {
+            let (offset, bytes) = (entry.offset as u64, entry.bytes as u64);
+            out.u32(0).u64(offset).u64(u64::MAX).u64(bytes).u64(bytes).u32(1).u32(entry.flags);
+        }
+        real.end = out.len();
+        (out, real)
     }
 
-    // The summary's length does not depend on the offsets in it, so a first run measures it.
-    let summary = |start: usize| {
-        let imports_at = start + names.len();
-        let (export_at, soft_at) =
-            (imports_at + imports.len(), imports_at + imports.len() + export.len());
-        let registry_at = soft_at + soft_list.len();
-        let flags_at = registry_at + registry.len() + if cooked { 0 } else { 8 };
+    fn summary(&self, package: &str, cooked: bool, offsets: Offsets) -> Vec<u8> {
         let mut out = Vec::new();
         out.u32(MAGIC).u32(8_u32.wrapping_neg()).u32(0);
         if cooked { out.zeros(8) } else { out.u32(UE4_VERSION).u32(UE5_VERSION) }
-            .zeros(8)
-            .count(flags_at + flags.len() + bulk_table.len());
-        out.string(package)
-            .u32(if cooked { COOKED | UNVERSIONED_PROPERTIES } else { 0 })
-            .count(all_names.len())
-            .count(start);
-        out.zeros(if cooked { 16 } else { 20 })
-            .count(1)
-            .count(export_at)
-            .count(2 + hard.len())
-            .count(imports_at);
-        out.count(soft_at)
-            .count(soft.len())
-            .count(soft_at)
-            .zeros(8 + if cooked { 16 } else { 32 } + 4 + 28 + 16);
-        out.count(registry_at).zeros(16 + 20);
-        out.count(if bulk_table.is_empty() { 0 } else { flags_at + flags.len() });
-        (out, flags_at)
-    };
-    let (mut out, flags_at) = summary(summary(0).0.len());
-    let size_and_offset = [data.bytes, flags_at + flags.len() + bulk_table.len()];
-    export[DATA_SIZE_AT..][..16].copy_from_slice(
-        size_and_offset.map(|number| (number as u64).to_le_bytes()).as_flattened(),
-    );
-    out.raw(&names)
-        .raw(&imports)
-        .raw(&export)
-        .raw(&soft_list)
-        .raw(&(flags_at as u64).to_le_bytes()[..if cooked { 0 } else { 8 }]);
-    out.raw(&registry).raw(&flags).raw(&bulk_table);
-    out
+            .zeros(4)
+            .count(self.custom_versions.len());
+        for change in self.custom_versions {
+            out.u32(change.key).zeros(12).u32(change.since.cast_unsigned());
+        }
+        out.count(offsets.end).string(package).u32(if cooked {
+            COOKED | UNVERSIONED_PROPERTIES
+        } else {
+            0
+        });
+        out.count(self.names.len()).count(offsets.names).zeros(if cooked { 16 } else { 20 });
+        out.count(self.exports.len())
+            .count(offsets.exports)
+            .count(self.imports.len())
+            .count(offsets.imports);
+        out.count(offsets.dependency_lists)
+            .count(self.soft_packages.len())
+            .count(offsets.soft_packages);
+        out.zeros(8 + if cooked { 16 } else { 32 } + 4 + 28 + 16);
+        out.count(offsets.registry).zeros(16 + 20).count(offsets.bulk_table);
+        out
+    }
+}
+
+/// Where each part of a header starts.
+#[derive(Clone, Copy, Default)]
+struct Offsets {
+    names: usize,
+    imports: usize,
+    exports: usize,
+    dependency_lists: usize,
+    soft_packages: usize,
+    registry: usize,
+    game_flags: usize,
+    bulk_table: usize,
+    end: usize,
+}
+
+fn write_bits(out: &mut Vec<u8>, bits: &[bool]) {
+    out.count(bits.len());
+    for word in bits.chunks(32) {
+        out.u32(word.iter().rfold(0, |bits, &bit| bits << 1 | u32::from(bit)));
+    }
 }
 
 /// A package in an IoStore container of 5.4, with one export of a native class.
@@ -172,11 +254,17 @@ pub(in crate::format) fn zen_with(package: &str, class: &str, data: &ExportData<
     }
     let export_at = SUMMARY_BYTES + rest.len();
     rest.u64(0).u64(data.bytes as u64).u64(1).u64(u64::MAX);
-    let imports_at = SUMMARY_BYTES + rest.u64(super::zen::script_index(class)).zeros(32).len();
+    let dependencies_at = SUMMARY_BYTES + rest.u64(super::zen::script_index(class)).zeros(32).len();
+    let imports_at = SUMMARY_BYTES + rest.zeros(20).len();
     rest.name_batch([]);
     let mut out = Vec::new();
     out.u32(0).count(SUMMARY_BYTES + rest.len()).zeros(16).count(export_at).count(export_at);
-    out.count(export_at).count(imports_at).zeros(8).count(imports_at).raw(&rest);
+    out.count(export_at)
+        .count(dependencies_at)
+        .count(dependencies_at)
+        .count(imports_at)
+        .count(imports_at)
+        .raw(&rest);
     out
 }
 

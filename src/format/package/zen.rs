@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::custom_versions::CustomVersions;
+use super::summary::since;
 use super::{BulkEntry, ExportClass, ExportEntry, Layout};
 use crate::FormatError;
 use crate::format::iostore::package_id;
@@ -9,7 +11,7 @@ use crate::format::name_batch::Batch;
 use crate::format::{Cursor, ExpansionLimit, Result};
 use crate::name::{Name, NameTable};
 
-const EXPORT_BYTES: usize = 72;
+pub(super) const EXPORT_BYTES: usize = 72;
 const NULL_OBJECT: u64 = u64::MAX;
 const SCRIPT_OBJECT: u64 = 1 << 62;
 const BULK_ENTRY_BYTES: usize = 32;
@@ -33,11 +35,7 @@ pub(crate) fn script_index(path: &str) -> u64 {
     package_id(&path.replace(['.', ':'], "/")) & (SCRIPT_OBJECT - 1) | SCRIPT_OBJECT
 }
 
-pub(in crate::format) fn mapped_name(
-    cursor: &mut Cursor<'_>,
-    names: &NameTable,
-    expansion_limit: &ExpansionLimit,
-) -> Result<String> {
+pub(super) fn read_mapped_name(cursor: &mut Cursor<'_>, names: &NameTable) -> Result<Name> {
     let name = Name { index: cursor.u32()? & ((1 << 30) - 1), number: cursor.u32()? };
     if name.index as usize >= names.len() {
         return Err(cursor.error(format!(
@@ -46,6 +44,15 @@ pub(in crate::format) fn mapped_name(
             names.len()
         )));
     }
+    Ok(name)
+}
+
+pub(in crate::format) fn mapped_name(
+    cursor: &mut Cursor<'_>,
+    names: &NameTable,
+    expansion_limit: &ExpansionLimit,
+) -> Result<String> {
+    let name = read_mapped_name(cursor, names)?;
     expansion_limit.spend(names.bytes_of(name))?;
     Ok(names.get(name).into_owned())
 }
@@ -58,23 +65,29 @@ pub(crate) fn header_size(start: &[u8]) -> Result<usize> {
 }
 
 /// The start of a header, up to the end of its names.
-struct Summary<'a> {
+pub(super) struct Summary<'a> {
     /// It stands after the names.
     cursor: Cursor<'a>,
     package: String,
-    names: NameTable,
+    pub names: NameTable,
     expansion_limit: ExpansionLimit,
     header_size: u32,
     package_flags: u32,
+    /// The file versions that its layout allows, the likeliest first.
+    pub versions: Vec<u32>,
+    pub custom_versions: CustomVersions,
     export_hashes_offset: usize,
-    export_map: Range<usize>,
+    pub import_map_offset: usize,
+    pub export_map: Range<usize>,
     bundle_entries_offset: usize,
+    /// From 5.3: where the exports' ranges in the list of dependencies start, and where that list does.
+    pub dependency_offsets: Option<[usize; 2]>,
     /// From 5.3.
     imports_offset: Option<usize>,
 }
 
 /// Nothing in a header tells its layout, so each is tried until the name fits the chunk's `id`.
-fn summary(bytes: &[u8], id: u64) -> Result<Summary<'_>> {
+pub(super) fn summary(bytes: &[u8], id: u64) -> Result<Summary<'_>> {
     let layouts = [(true, true), (true, false), (false, false)];
     let mut fitting = layouts
         .into_iter()
@@ -92,13 +105,28 @@ fn summary_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<Summ
     let mut name_field = cursor.clone();
     let _name = cursor.take(8)?;
     let (package_flags, _original_header_size) = (cursor.u32()?, cursor.u32()?);
-    let (export_hashes_offset, _import_map_offset) = (cursor.u32()? as usize, cursor.i32()?);
-    let (export_map, after_exports, _graph) = (cursor.count(0)?, cursor.count(0)?, cursor.u32()?);
-    let imports_offset =
-        lists_imports.then(|| cursor.u32().and_then(|_| cursor.count(0))).transpose()?;
+    let (export_hashes_offset, import_map_offset) =
+        (cursor.u32()? as usize, cursor.u32()? as usize);
+    let (export_map, after_exports) = (cursor.count(0)?, cursor.count(0)?);
+    let graph_or_dependency_ranges = cursor.u32()? as usize;
+    let (mut dependency_offsets, mut imports_offset) = (None, None);
+    if lists_imports {
+        dependency_offsets = Some([graph_or_dependency_ranges, cursor.u32()? as usize]);
+        imports_offset = Some(cursor.count(0)?);
+    }
+    let mut versions = match (lists_imports, has_cells) {
+        (true, true) => vec![since::CELLS],
+        (true, false) => vec![since::TYPE_TREES, since::DATA_RESOURCES],
+        (false, _) => vec![since::SOFT_PATH_LIST],
+    };
+    let mut custom_versions = CustomVersions::default();
     if has_versions {
-        let _zen_ue4_ue5_and_licensee_versions = cursor.take(16)?;
-        let _custom_versions = cursor.list::<20>()?;
+        let (_zen, _ue4, ue5, _licensee) =
+            (cursor.u32()?, cursor.u32()?, cursor.u32()?, cursor.u32()?);
+        versions = vec![ue5];
+        for _ in 0..cursor.count(20)? {
+            custom_versions.read_entry(&mut cursor, 16)?;
+        }
     }
     // Cells are listed between the exports and their bundles.
     let first_cells = has_cells
@@ -118,6 +146,10 @@ fn summary_as(bytes: &[u8], lists_imports: bool, has_cells: bool) -> Result<Summ
         header_size,
         package_flags,
         export_hashes_offset,
+        versions,
+        custom_versions,
+        import_map_offset,
+        dependency_offsets,
         export_map: export_map..end,
         bundle_entries_offset: after_exports,
         imports_offset,

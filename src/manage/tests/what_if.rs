@@ -485,7 +485,8 @@ fn the_ini_lines_give_what_was_shown_with_every_map_as_a_primary_asset() {
 
     // BP_Mode stays in chunk 0, and loads the texture that has moved.
     let effect = Effect::of(&preview, &Default::default()).unwrap();
-    let crossing = effect.new_cross_chunk.iter().map(|one| preview.registry().name(one.package));
+    let crossing =
+        effect.new_cross_chunk.iter().map(|one| preview.registry().name(one.evidence.package));
     assert_eq!(Vec::from_iter(crossing), ["/Game/Levels/T_Grass"]);
     assert_eq!(
         [effect.cross_chunk.before.bytes, effect.cross_chunk.after.bytes],

@@ -10,7 +10,7 @@ use crate::manage::{Edits, Mode, Scan};
 use crate::mount::path;
 use crate::report::{Format, number, text};
 use crate::ui::kit::Job;
-use crate::ui::state::{Action, Command, Request, Target, ViewId, Visit};
+use crate::ui::state::{Action, Command, MapPlace, Request, Target, ViewId, Visit};
 use crate::{Build, OpenOptions, audit};
 
 impl App {
@@ -153,8 +153,12 @@ impl App {
             }
             Command::ViewSizeMap => {
                 let build = &*build?;
-                let package = self.selection.focus().and_then(|node| node.package(build));
-                return Some(Action::ShowMap(self.place.map.around(build, package)));
+                let has_packages = selected.iter().any(|node| node.package(build).is_some());
+                return Some(Action::ShowMap(if has_packages {
+                    MapPlace::loaded_by(build, &selected)
+                } else {
+                    self.place.map.clone()
+                }));
             }
             Command::ViewManagement => {
                 let build = &*build?;

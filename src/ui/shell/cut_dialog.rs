@@ -11,7 +11,11 @@ impl Cut {
     /// Returns whether it should close.
     pub fn show(&self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 19.0);
-        widgets::line(ui, foreign(&self.reference).weak());
+        widgets::wrapped(ui, foreign(&self.reference).weak());
+        if let Some(sentence) = &self.unloading {
+            widgets::wrapped(ui, foreign(sentence).strong());
+            section(ui, "On disk");
+        }
         ui.label(RichText::new(&self.outcome[0]).strong());
         self.outcome[1..].iter().for_each(|sentence| note(ui, sentence));
         for (heading, lines, count) in self.lists.iter().filter(|list| list.2 > 0) {

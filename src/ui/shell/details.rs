@@ -56,6 +56,7 @@ impl DetailsPanel {
         facts::panel(ui, |ui| match shown.as_ref().filter(|_| focus.is_some()) {
             _ if shared.selection.nodes().len() > 1 => {
                 self.several.show(ui, shared);
+                self.memory.show_references(ui, shared);
                 self.why.show(ui, shared);
                 self.memory.show(ui, shared);
             }
@@ -92,6 +93,7 @@ fn about_node(
         panels.preview.show(ui, shared, node);
     }
 
+    panels.memory.show_references(ui, shared);
     if let Node::Chunk(chunk) = node {
         let total = build.management().chunk_totals().get(&chunk).copied().unwrap_or_default();
         section(ui, "Figures");

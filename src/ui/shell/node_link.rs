@@ -9,35 +9,37 @@ use crate::ui::state::{Action, ViewContext, ViewId};
 /// A line that selects a node when it is clicked.
 pub(super) fn link(ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node, note: &str) {
     let build = &shared.session.build;
+    let text = match node {
+        Node::Primary(primary) => {
+            format!("{}: {}", build.management().id(primary).asset_type(), node.short_name(build))
+        }
+        _ => node.short_name(build).into_owned(),
+    };
     ui.horizontal(|ui| {
-        widgets::swatch(ui, palette(ui).node(build, node));
+        widgets::swatch(ui, palette(ui).node(&shared.session.build, node));
         widgets::at_right(ui, |ui| {
             ui.weak(note);
-            widgets::at_left(ui, |ui| {
-                let name = match node {
-                    Node::Primary(primary) => format!(
-                        "{}: {}",
-                        build.management().id(primary).asset_type(),
-                        node.short_name(build)
-                    ),
-                    _ => node.short_name(build).into_owned(),
-                };
-                let label = Label::new(foreign(&name).color(palette(ui).accent))
-                    .truncate()
-                    .sense(egui::Sense::click())
-                    .show_tooltip_when_elided(false);
-                if ui
-                    .add(label)
-                    .on_hover_cursor(egui::CursorIcon::PointingHand)
-                    .on_hover_text(foreign(&node.full_name(build)))
-                    .clicked()
-                {
-                    match shared.place.view {
-                        ViewId::REFERENCES => shared.actions.push(Action::Centre([node].into())),
-                        _ => shared.selection.only(node.package(build).map_or(node, Node::Package)),
-                    }
-                }
-            });
+            widgets::at_left(ui, |ui| name(ui, shared, node, &text));
         });
     });
+}
+
+/// The part of such a line that takes the click.
+pub(super) fn name(ui: &mut Ui, shared: &mut ViewContext<'_>, node: Node, text: &str) {
+    let build = &shared.session.build;
+    let label = Label::new(foreign(text).color(palette(ui).accent))
+        .truncate()
+        .sense(egui::Sense::click())
+        .show_tooltip_when_elided(false);
+    if ui
+        .add(label)
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text(foreign(&node.full_name(build)))
+        .clicked()
+    {
+        match shared.place.view {
+            ViewId::REFERENCES => shared.actions.push(Action::Centre([node].into())),
+            _ => shared.selection.only(node.package(build).map_or(node, Node::Package)),
+        }
+    }
 }

@@ -6,17 +6,19 @@ use std::sync::Arc;
 use egui::{Label, RichText, Ui};
 
 use super::node_link::link;
+use crate::audit::links::places::Places;
 use crate::audit::links::reasons;
 use crate::audit::links::uncooked::Uncooked;
+use crate::audit::links::why::edges_of;
 use crate::audit::{self, Link, Node, ReferenceKind, Saving, Why, shaders};
 use crate::mount::path;
 use crate::registry::{Implied, PackageId};
 use crate::report::{
-    UPPER_BOUND, absence_text, chain_text, grouped, reason_text, remedy_text, saving_caveats,
-    saving_text, uncooked_text,
+    UPPER_BOUND, absence_text, chain_text, grouped, link_places, places_text, reason_text,
+    remedy_text, saving_caveats, saving_text, uncooked_text,
 };
-use crate::ui::kit::{Job, note, palette, section};
-use crate::ui::state::{Action, ViewContext};
+use crate::ui::kit::{Job, note, palette, section, widgets};
+use crate::ui::state::{Action, ViewContext, place_list};
 use crate::{Build, Progress};
 
 const MORE_CHAINS: usize = 8;
@@ -28,6 +30,8 @@ struct Answer {
     why: Option<Why>,
     /// For two: from one to the other, or else back.
     path: Option<Option<Vec<Link>>>,
+    /// For the links of the first chain, or of the path.
+    places: Places,
     count: usize,
     saving: Saving,
     caveats: Vec<String>,
@@ -74,7 +78,12 @@ fn answer(
         .as_ref()
         .filter(|_| !build.registry().ships(packages[0]))
         .and_then(|_| Uncooked::of(build, &build.registry().name(packages[0]), progress).ok());
+    let shown = why.as_ref().map(|why| &why.chain).or(path.as_ref().and_then(Option::as_ref));
+    let edges = shown.into_iter().flat_map(|chain| {
+        edges_of(chain).zip(1..).filter(|&(_, at)| is_shown(at, chain.len())).map(|(edge, _)| edge)
+    });
     Ok(Some(Answer {
+        places: Places::read(build, edges, progress)?,
         absence: uncooked.as_ref().map(uncooked_text),
         remedy: why.as_ref().and_then(|why| remedy_text(build, why, file_name)),
         why,
@@ -86,9 +95,21 @@ fn answer(
     }))
 }
 
-fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link]) {
+/// Whether a link lies at one of the two ends that a long chain shows.
+fn is_shown(at: usize, length: usize) -> bool {
+    at < MAX_LINKS / 2 || at + MAX_LINKS / 2 >= length
+}
+
+fn chain(ui: &mut Ui, shared: &mut ViewContext<'_>, links: &[Link], places: &Places) {
     for (at, step) in links.iter().enumerate() {
-        if at < MAX_LINKS / 2 || at + MAX_LINKS / 2 >= links.len() {
+        if is_shown(at, links.len()) {
+            // The place lies in the package above, and so it stands between the two.
+            if let Some(text) = places_text(link_places(places, links, at)) {
+                let label = ui
+                    .indent(at, |ui| widgets::wrapped(ui, widgets::foreign(&text).small().weak()))
+                    .inner;
+                label.on_hover_ui(|ui| place_list::show(ui, link_places(places, links, at)));
+            }
             link(
                 ui,
                 shared,
@@ -119,6 +140,7 @@ impl WhyPanel {
         let Some(Some(Answer {
             why,
             path,
+            places,
             count,
             saving,
             caveats,
@@ -134,14 +156,14 @@ impl WhyPanel {
             (Some(why), _) if why.chain.is_empty() => {
                 section(ui, "Why it is not cooked");
                 note(ui, absence.as_deref().unwrap_or(absence_text(why)));
-                chain(ui, shared, &why.referencers);
+                chain(ui, shared, &why.referencers, places);
                 return;
             }
             (Some(why), _) => {
                 let is_staged =
                     why.chain.last().is_none_or(|step| build.left_out_by(step.package).is_none());
                 section(ui, if is_staged { "Why it ships" } else { "Why it is cooked" });
-                chain(ui, shared, &why.chain);
+                chain(ui, shared, &why.chain, places);
                 note(
                     ui,
                     &format!(
@@ -162,7 +184,7 @@ impl WhyPanel {
             (None, Some(path)) => {
                 section(ui, "Path between the two");
                 match path {
-                    Some(links) => chain(ui, shared, links),
+                    Some(links) => chain(ui, shared, links, places),
                     None => note(ui, "Neither leads to the other in the game."),
                 }
             }

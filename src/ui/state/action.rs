@@ -125,7 +125,7 @@ impl Command {
             Self::AuditManaged => ("Audit Managed Assets", Icon::Network, "List just what the selected primary assets manage"),
             Self::ViewReferences => ("View References", Icon::GitFork, "Show what refers to the selection, and what it refers to"),
             Self::ViewManagement => ("View Management References", Icon::Workflow, "Show only what manages the selection, and what it manages"),
-            Self::ViewSizeMap => ("View Size Map", Icon::LayoutDashboard, "Show what this package retains, or else its place in its owner"),
+            Self::ViewSizeMap => ("View Size Map", Icon::LayoutDashboard, "Show all that the selection loads, nested by reference"),
             Self::ShowFiles => ("Show Files", Icon::FolderTree, "Show this package's files, and the containers that hold them"),
             Self::Mount => ("Mount…", Icon::PackagePlus, "Mount another pak or IoStore container. The audit follows"),
             Self::Extract => ("Extract…", Icon::PackageOpen, "Write the selected file or folder to disk, or else all that is shown"),

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::audit::links::places::Places;
 use crate::audit::links::reasons;
 use crate::audit::{Saving, short_name};
 use crate::registry::PackageId;
-use crate::report::{UPPER_BOUND, holder_text, saving_caveats, saving_text, size_or_dash};
+use crate::report::{
+    UPPER_BOUND, holder_text, reference_text, saving_caveats, saving_text, size_or_dash,
+    unloading_text,
+};
 use crate::{Build, Progress, Result};
 
 const MAX_LISTED: usize = 7;
@@ -14,6 +18,8 @@ const MAX_LISTED: usize = 7;
 #[derive(Clone, Debug)]
 pub(crate) struct Cut {
     pub reference: String,
+    /// What it does to memory, if the reference is hard.
+    pub unloading: Option<String>,
     pub outcome: Vec<String>,
     /// Each with a heading, its first lines, and its length.
     pub lists: [(&'static str, Vec<[String; 2]>, usize); 2],
@@ -37,7 +43,12 @@ impl Cut {
             .take(MAX_LISTED)
             .map(|held| [name(held.package), holder_text(build, held)]);
         Ok(Self {
-            reference: format!("{} › {}", name(from), name(to)),
+            reference: reference_text(
+                build,
+                (from, to),
+                &Places::read(build, [(from, to)], progress)?,
+            ),
+            unloading: unloading_text(build, (from, to), progress)?,
             outcome: [saving_text(&saving)]
                 .into_iter()
                 .chain(saving_caveats(build, &saving))

@@ -3,11 +3,7 @@
 use std::sync::Arc;
 
 use crate::Build;
-use crate::audit::links::retained::retained_bytes;
-use crate::audit::memory::Memory;
-use crate::audit::size::tree as size_tree;
-use crate::audit::{GroupBy, Measure};
-use crate::registry::PackageId;
+use crate::audit::{GroupBy, Measure, Node};
 
 /// Whose bytes the map draws.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,19 +38,15 @@ impl MapPlace {
         }
     }
 
-    pub fn loaded_by(assets: Arc<[String]>, measure: Measure) -> Self {
+    /// All that these nodes load, nested by reference.
+    pub fn loaded_by(build: &Build, nodes: &[Node]) -> Self {
+        let names = nodes.iter().map(|node| node.full_name(build).into_owned());
         Self {
-            subject: MapSubject::LoadedBy(assets),
-            by: GroupBy::Class,
-            measure,
+            subject: MapSubject::LoadedBy(names.collect()),
+            by: GroupBy::Owner,
+            measure: Measure::FullyStreamed,
             zoom: Arc::default(),
         }
-    }
-
-    /// Resident if anything is known of that, and else fully streamed.
-    pub fn memory_measure(memory: &Memory) -> Option<Measure> {
-        let resident = memory.total.resident.number().map(|_| Measure::Resident);
-        resident.or(memory.total.fully_streamed.number().map(|_| Measure::FullyStreamed))
     }
 
     pub fn shows_packages(&self) -> bool {
@@ -69,18 +61,5 @@ impl MapPlace {
     pub fn inside(&self, package: &str) -> Self {
         let subject = MapSubject::Inside(package.to_owned(), Box::new(self.outside().clone()));
         Self { subject, zoom: Arc::default(), ..*self }
-    }
-
-    /// By owner, zoomed in on a package. With none, it stays as it is.
-    pub fn around(&self, build: &Build, package: Option<PackageId>) -> Self {
-        match package.filter(|&package| retained_bytes(build, package).is_some()) {
-            Some(package) => Self {
-                subject: MapSubject::Packages,
-                by: GroupBy::Owner,
-                measure: self.measure,
-                zoom: size_tree::owner_names(build, package).into(),
-            },
-            None => self.clone(),
-        }
     }
 }

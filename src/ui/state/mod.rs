@@ -15,11 +15,13 @@ pub(crate) mod memory_table;
 pub(crate) mod node_menu;
 pub(super) mod picks;
 pub(super) mod place;
+pub(crate) mod place_list;
 pub(super) mod plan_choices;
 pub(super) mod prefs;
 pub(super) mod preview;
 pub(super) mod selection;
 pub(super) mod session;
+mod soft_references;
 pub(super) mod thumbnails;
 pub(super) mod what_if_history;
 

@@ -32,6 +32,8 @@ pub(crate) struct ViewState {
     pub centre: Arc<[String]>,
     pub group_by: Option<GroupBy>,
     pub map: MapPlace,
+    /// The hard references that the user has ticked to see as soft, each by its two packages.
+    pub soft: Vec<[String; 2]>,
 }
 
 impl Default for ViewState {
@@ -43,6 +45,7 @@ impl Default for ViewState {
             centre: Arc::default(),
             group_by: None,
             map: MapPlace::default(),
+            soft: Vec::new(),
         }
     }
 }

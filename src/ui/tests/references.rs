@@ -144,3 +144,17 @@ fn cutting_the_sample_by_20_mb_takes_one_reference() {
     window.click("Audit what drops out");
     assert_eq!(window.column("Name")[0], "T_Placeholder_2K");
 }
+
+#[test]
+fn a_row_leads_to_the_node_and_a_tick_shows_the_load_without_it() {
+    let mut window = Window::on_sample();
+    window.click("Search").type_text("BP_KillVolume");
+    window.click("Add All").double_click("BP_KillVolume");
+    assert!(window.shows("comes from \"Cast To BP_Warden\" in EventGraph."));
+
+    window.click("Make soft: BP_Warden");
+    assert!(window.shows("With 1 reference soft, BP_KillVolume would load"));
+    assert!(window.shows("A parent class cannot be soft"));
+    window.scroll_to("Show what it loads").click("Show what it loads");
+    assert!(window.shows("Tile SM_TrapPlate") && !window.shows("Tile BP_Warden"));
+}

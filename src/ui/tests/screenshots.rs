@@ -115,10 +115,6 @@ fn screenshots() {
         .shoot("textures-light");
 
     window.click("Options").click("Dark").press(Modifiers::NONE, Key::Escape);
-    window
-        .go_to("DA_Gaff")
-        .click("Searchable Names")
-        .click("Raise dependency depth")
-        .shoot("references");
-    window.go_to("Map:Harbor").click("Lower dependency depth").shoot("management");
+    window.go_to("BP_KillVolume").shoot("references");
+    window.go_to("Map:Harbor").shoot("management");
 }

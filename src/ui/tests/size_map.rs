@@ -20,12 +20,9 @@ fn the_size_map_zooms_and_leads_to_its_rows() {
 }
 
 #[test]
-fn the_shortcut_maps_what_the_selection_retains() {
+fn the_shortcut_maps_all_that_the_selection_loads() {
     let mut window = Window::on(&fixture::shooter());
-    window.click("Add All").click("M_Stone").press(ALT_SHIFT, Key::M);
-    assert!(
-        window.shows("Up to M_Stone")
-            && window.shows("Tile T_Stone")
-            && !window.shows("Tile T_Noise")
-    );
+    window.click("Add All").click("Docks").press(ALT_SHIFT, Key::M);
+    assert!(window.shows("Tile T_Stone") && window.shows("Tile T_Noise"));
+    assert!(!window.shows("Tile T_Water") && !window.shows("Tile SM_Wall"));
 }

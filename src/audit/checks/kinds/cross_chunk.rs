@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use crate::Build;
 use crate::audit::checks::cases::named;
 use crate::audit::checks::{Check, Evidence, Finder, needs};
+use crate::audit::links::places::Edge;
+use crate::audit::short_name;
 use crate::audit::table::group::chunk_name;
 use crate::manage::Management;
 use crate::registry::PackageId;
@@ -18,15 +20,24 @@ pub(super) static CHECK: Check = Check {
         key: "cross_chunk",
         title: "Needed from a chunk that may not be installed",
         advice: ADVICE,
-        find: |build| crossing(build, build.management()),
-        lists_references: false,
+        find: |build| {
+            crossing(build, build.management()).into_iter().map(|one| one.evidence).collect()
+        },
+        cases_overlap: false,
     }),
     ..Check::EMPTY
 };
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Crossing {
+    pub evidence: Evidence,
+    /// The reference from the package that the evidence names.
+    pub edge: Edge,
+}
+
 /// The packages that are loaded from a chunk which may not be installed, as `management` has the
 /// chunks. A chunk can count on itself and its ancestors, of which chunk 0 is always one.
-pub(crate) fn crossing(build: &Build, management: &Management) -> Vec<Evidence> {
+pub(crate) fn crossing(build: &Build, management: &Management) -> Vec<Crossing> {
     let registry = build.registry();
     let parents = &management.settings().chunk_parents;
     let sees = |chunk: i32, holders: &[i32]| {
@@ -45,16 +56,19 @@ pub(crate) fn crossing(build: &Build, management: &Management) -> Vec<Evidence> 
             }
         }
     }
-    let evidence = |(package, (chunk, from)): (PackageId, (i32, Vec<PackageId>))| Evidence {
-        package,
-        bytes: registry.size(package),
-        note: format!(
+    let evidence = |(package, (chunk, from)): (PackageId, (i32, Vec<PackageId>))| {
+        let note = format!(
             "in {}, but loaded by {} in chunk {chunk}",
             chunk_name(management.chunks(package)).to_lowercase(),
             named(build, &from)
-        ),
+        );
+        let first = from.into_iter().min_by_key(|&from| short_name(build, from))?;
+        Some(Crossing {
+            evidence: Evidence { package, bytes: registry.size(package), note },
+            edge: (first, package),
+        })
     };
-    needed.into_iter().map(evidence).collect()
+    needed.into_iter().filter_map(evidence).collect()
 }
 
 #[cfg(test)]

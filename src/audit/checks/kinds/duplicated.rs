@@ -17,7 +17,7 @@ pub(super) static CHECK: Check = Check {
         title: "Stored in several chunks",
         advice: "Give shared content a label with a higher priority and a chunk that the others depend on. Try it in the Rules view first.",
         find,
-        lists_references: false,
+        cases_overlap: false,
     }),
     fixes: &[Fix { kind: STEP, order: 50, measures: Fix::PACKED_SIZES, propose }],
     ..Check::EMPTY

@@ -20,7 +20,7 @@ pub(super) static CHECK: Check = Check {
         title: "Identical packages",
         advice: "Keep one, and use Replace References in the editor on the others.",
         find,
-        lists_references: false,
+        cases_overlap: false,
     }),
     fixes: &[Fix { kind: STEP, order: 40, measures: Fix::ANY_SIZE, propose }],
     ..Check::EMPTY

@@ -18,7 +18,7 @@ checks! {
     unwanted,
     identical,
     textures,
-    heavy_references,
+    heavy_loads,
     never_streams,
     plugins,
     engine_content,

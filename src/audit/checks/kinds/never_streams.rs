@@ -14,7 +14,7 @@ pub(super) static CHECK: Check = Check {
         title: "Large textures that never stream",
         advice: "All of each is in memory while it is loaded. Give it mips and sides that are powers of two, and untick Never Stream. If it is for the interface, make it smaller.",
         find,
-        lists_references: false,
+        cases_overlap: false,
     }),
     ..Check::EMPTY
 };

@@ -16,7 +16,7 @@ pub(super) static CHECK: Check = Check {
         title: "Referenced but not cooked",
         advice: "Restore the package, take it out of what is never cooked, or clear the reference.",
         find,
-        lists_references: false,
+        cases_overlap: false,
     }),
     ..Check::EMPTY
 };

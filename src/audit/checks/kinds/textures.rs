@@ -22,7 +22,7 @@ pub(super) static CHECK: Check = Check {
         title: "Oversized or uncompressed textures",
         advice: "Set a Maximum Texture Size or a compressed format. Sides that are not multiples of 4 cannot be compressed.",
         find,
-        lists_references: false,
+        cases_overlap: false,
     }),
     fixes: &[
         Fix {

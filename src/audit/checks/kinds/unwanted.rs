@@ -23,7 +23,7 @@ pub(super) static CHECK: Check = Check {
         title: "Shipped, but not meant to",
         advice: "Replace it in the packages that refer to it, or move it to a proper folder if it is meant to ship.",
         find,
-        lists_references: false,
+        cases_overlap: false,
     }),
     fixes: &[Fix { kind: STEP, order: 30, measures: Fix::ANY_SIZE, propose }],
     ..Check::EMPTY

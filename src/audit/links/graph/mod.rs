@@ -3,15 +3,18 @@
 //! Each side is a tree in which a node appears once, at its shortest distance. Other references
 //! between shown nodes are kept as secondary edges, so cycles neither loop nor vanish.
 
+mod bins;
 mod rows;
+mod weights;
 
 use foldhash::{HashMap, HashSet};
+use weights::Weights;
 
-use crate::Build;
+use crate::audit::links::places::Edge;
 use crate::audit::links::references::{largest_first, neighbours};
 use crate::audit::{Kinds, Node, Reference, ReferenceKind, Side};
-use crate::registry::Implied;
-use crate::registry::Total;
+use crate::registry::{Implied, Total};
+use crate::{Build, Value};
 
 /// How many selected nodes stand in the middle.
 pub(crate) const MAX_CENTRES: usize = 24;
@@ -27,6 +30,8 @@ pub(crate) struct Group {
     /// `None` for the selection.
     pub parent: Option<Node>,
     pub management: bool,
+    /// For the managed packages of one class or folder: the largest of them.
+    pub bin: Option<Node>,
 }
 
 /// Picks from a pair that has one value for each side.
@@ -48,6 +53,10 @@ pub(crate) struct Request {
     pub expanded: HashMap<Group, usize>,
     /// Whether to follow the chain that explains a single centre, whatever the depth and breadth.
     pub with_chain: bool,
+    /// The hard references to take as soft.
+    pub soft: Vec<Edge>,
+    /// Whether many managed packages are put together by folder, and not by class.
+    pub bins_by_folder: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +64,8 @@ pub(crate) enum Content {
     Node {
         node: Node,
         bytes: Option<u64>,
+        /// For a package in the middle or among the dependencies: its memory with all that it loads.
+        loads: Option<Value>,
         /// Whether it lies on a cycle through the selection, as far as is shown.
         cyclic: bool,
         /// Whether the reference that placed it is gone in the cooked game.
@@ -62,8 +73,16 @@ pub(crate) enum Content {
         /// Why its link is there, if the registry does not store that.
         implied: Option<Implied>,
     },
-    /// What the breadth limit left out.
-    More { group: Group, hidden: Vec<Node>, total: Total },
+    /// What the breadth limit left out, or the managed packages of one class or folder.
+    More {
+        group: Group,
+        hidden: Vec<Node>,
+        total: Total,
+        /// For dependencies: the memory of all of them with all that they load, each package once.
+        loads: Option<Value>,
+        /// The class or folder.
+        title: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +104,8 @@ pub(crate) struct Link {
     pub editor_only: bool,
     /// Whether it leads to a node that is placed by another edge.
     pub secondary: bool,
+    /// For a hard reference in the load of the middle: the memory that only it keeps loaded.
+    pub keeps: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -99,10 +120,14 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn new(build: &Build, request: &Request) -> Self {
-        let mut graph = Self::default();
+        let (mut graph, weights) = (Self::default(), Weights::new(build, request));
         let centre = &request.centre[..request.centre.len().min(MAX_CENTRES)];
         for (position, &node) in centre.iter().enumerate() {
-            let item = graph.push(node_content(build, node, None), 0);
+            let loads = weights
+                .as_ref()
+                .filter(|_| request.kinds.hard)
+                .and_then(|weights| weights.of_node(node));
+            let item = graph.push(node_content(build, node, None, loads), 0);
             graph.items[item].row = position as f32 - (centre.len() - 1) as f32 / 2.0;
         }
         if let (&[Node::Package(only)], true) = (centre, request.with_chain) {
@@ -121,6 +146,7 @@ impl Graph {
                 build,
                 request,
                 side,
+                weights: weights.as_ref().filter(|_| side == Side::Dependencies),
                 graph: &mut graph,
                 placed,
                 children: HashMap::default(),
@@ -143,6 +169,17 @@ impl Graph {
         self.items.len() - 1
     }
 
+    /// The two packages that a link joins, if it is a reference between packages.
+    pub fn edge_of(&self, link: &Link) -> Option<Edge> {
+        match [link.from, link.to].map(|end| &self.items[end].content) {
+            [
+                &Content::Node { node: Node::Package(from), .. },
+                &Content::Node { node: Node::Package(to), .. },
+            ] => Some((from, to)),
+            _ => None,
+        }
+    }
+
     /// Every node in it, with those behind "N more".
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         self.items
@@ -155,10 +192,22 @@ impl Graph {
     }
 }
 
-fn node_content(build: &Build, node: Node, link: Option<&Reference>) -> Content {
+fn node_content(
+    build: &Build,
+    node: Node,
+    link: Option<&Reference>,
+    loads: Option<Value>,
+) -> Content {
     let (editor_only, implied) =
         link.map_or((false, None), |link| (link.editor_only, link.implied));
-    Content::Node { node, bytes: node.bytes(build), cyclic: false, editor_only, implied }
+    Content::Node { node, bytes: node.bytes(build), loads, cyclic: false, editor_only, implied }
+}
+
+fn edge_of(reference: &Reference, side: Side) -> Option<Edge> {
+    let (Node::Package(near), Node::Package(far)) = (reference.via, reference.node) else {
+        return None;
+    };
+    Some(of_side(side, [(far, near), (near, far)]))
 }
 
 /// Builds one side.
@@ -166,6 +215,8 @@ struct Grower<'a> {
     build: &'a Build,
     request: &'a Request,
     side: Side,
+    /// Only the dependencies are weighed, and only once the packages have been looked into.
+    weights: Option<&'a Weights<'a>>,
     graph: &'a mut Graph,
     placed: HashMap<Node, usize>,
     /// The items that each item placed; `None` is the selection.
@@ -205,6 +256,14 @@ impl Grower<'_> {
         if nodes.len() > 1 {
             largest_first(build, &mut references);
         }
+        for reference in &mut references {
+            if edge_of(reference, side).is_some_and(|edge| request.soft.contains(&edge)) {
+                reference.kind = ReferenceKind::Soft;
+            }
+        }
+        if let Some(weights) = self.weights {
+            weights.sort(&mut references);
+        }
         let next = self.next_in_chain(nodes[0]);
         if let Some(at) = references.iter().position(|reference| Some(reference.node) == next) {
             let start = references[..at]
@@ -232,14 +291,49 @@ impl Grower<'_> {
                 side,
                 parent: parent.map(|_| nodes[0]),
                 management: is_management(&references[0]),
+                bin: None,
             };
             let breadth = match request.breadth {
                 _ if self.placed.len() >= MAX_NODES => 0,
                 breadth if group.management && references.len() < all => (breadth / 3).max(1),
                 breadth => breadth,
             };
-            self.place(parent, group, references, column, breadth);
+            let are_packages =
+                references.iter().all(|reference| matches!(reference.node, Node::Package(_)));
+            if group.management
+                && side == Side::Dependencies
+                && are_packages
+                && references.len() > 2 * request.breadth
+            {
+                self.place_in_bins(parent, group, references, column, breadth);
+            } else {
+                self.place(parent, group, references, column, breadth, None);
+            }
         }
+    }
+
+    /// Shows managed packages by class or by folder, the largest bins first. A click opens one.
+    fn place_in_bins(
+        &mut self,
+        parent: Option<usize>,
+        group: Group,
+        references: &[Reference],
+        column: i32,
+        breadth: usize,
+    ) {
+        let mut bins = bins::of(self.build, references, self.request.bins_by_folder);
+        let room = breadth.saturating_add(self.request.expanded.get(&group).copied().unwrap_or(0));
+        let rest =
+            bins.split_off(if bins.len() > room.saturating_add(1) { room } else { bins.len() });
+        for (title, members) in bins {
+            let bin = Group { bin: Some(members[0].node), ..group };
+            self.place(parent, bin, &members, column, usize::from(members.len() == 1), Some(title));
+        }
+        let hidden = rest
+            .iter()
+            .flat_map(|(_, members)| members)
+            .filter(|member| !self.placed.contains_key(&member.node));
+        self.fold(parent, group, &Vec::from_iter(hidden), column, None);
     }
 
     fn place(
@@ -249,6 +343,7 @@ impl Grower<'_> {
         references: &[Reference],
         column: i32,
         breadth: usize,
+        title: Option<String>,
     ) {
         let mut room =
             breadth.saturating_add(self.request.expanded.get(&group).copied().unwrap_or(0));
@@ -263,37 +358,56 @@ impl Grower<'_> {
             room += 1;
         }
         let first_new = self.graph.items.len();
-        let (mut hidden, mut hidden_via) = (Vec::new(), Vec::new());
+        let mut hidden = Vec::new();
         for reference in references {
             let via = self.placed[&reference.via];
             if room > 0 && !self.placed.contains_key(&reference.node) {
                 room -= 1;
+                let loads = self
+                    .weights
+                    .filter(|_| !group.management)
+                    .and_then(|weights| weights.of_node(reference.node));
                 let item = self.add_child(
                     parent,
-                    node_content(self.build, reference.node, Some(reference)),
+                    node_content(self.build, reference.node, Some(reference), loads),
                     column,
                 );
                 self.placed.insert(reference.node, item);
             }
             match self.placed.get(&reference.node) {
                 Some(&item) => self.link(via, item, Some(reference), item < first_new),
-                None => {
-                    hidden.push(reference.node);
-                    hidden_via.push(via);
-                }
+                None => hidden.push(reference),
             }
         }
-        if !hidden.is_empty() {
-            hidden.dedup();
-            hidden_via.sort_unstable();
-            hidden_via.dedup();
-            // Managers overlap, so only packages have a sum that means something.
-            let size =
-                |node: &Node| node.bytes(self.build).filter(|_| matches!(node, Node::Package(_)));
-            let total = hidden.iter().map(size).collect();
-            let item = self.add_child(parent, Content::More { group, hidden, total }, column);
-            hidden_via.into_iter().for_each(|via| self.link(via, item, None, false));
+        self.fold(parent, group, &hidden, column, title);
+    }
+
+    /// Adds the one item that stands for these references, if there are any.
+    fn fold(
+        &mut self,
+        parent: Option<usize>,
+        group: Group,
+        references: &[&Reference],
+        column: i32,
+        title: Option<String>,
+    ) {
+        if references.is_empty() {
+            return;
         }
+        let mut hidden = Vec::from_iter(references.iter().map(|reference| reference.node));
+        hidden.dedup();
+        let vias = std::collections::BTreeSet::from_iter(
+            references.iter().map(|reference| self.placed[&reference.via]),
+        );
+        // Managers overlap, so only packages have a sum that means something.
+        let size =
+            |node: &Node| node.bytes(self.build).filter(|_| matches!(node, Node::Package(_)));
+        let total = hidden.iter().map(size).collect();
+        let loads =
+            self.weights.filter(|_| !group.management).and_then(|weights| weights.of_all(&hidden));
+        let item =
+            self.add_child(parent, Content::More { group, hidden, total, loads, title }, column);
+        vias.into_iter().for_each(|via| self.link(via, item, None, false));
     }
 
     fn add_child(&mut self, parent: Option<usize>, content: Content, column: i32) -> usize {
@@ -306,6 +420,8 @@ impl Grower<'_> {
         let (from, to) = if self.side == Side::Dependencies { (near, far) } else { (far, near) };
         let (kind, editor_only) =
             (reference.map(|r| r.kind), reference.is_some_and(|r| r.editor_only));
-        self.graph.links.push(Link { from, to, kind, editor_only, secondary });
+        let edge = reference.and_then(|reference| edge_of(reference, self.side));
+        let keeps = self.weights.zip(edge).and_then(|(weights, edge)| weights.kept_by(edge));
+        self.graph.links.push(Link { from, to, kind, editor_only, secondary, keeps });
     }
 }

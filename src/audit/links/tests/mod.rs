@@ -5,6 +5,7 @@ mod reasons;
 mod retention;
 mod uncooked;
 
+use super::graph::Item;
 use crate::Build;
 use crate::audit::links::graph::{Content, Graph, Group, Request};
 use crate::audit::*;
@@ -39,6 +40,8 @@ fn request(build: &Build, centre: &str, kinds: Kinds, depth: usize) -> Request {
         breadth: 10,
         expanded: Default::default(),
         with_chain: false,
+        soft: Vec::new(),
+        bins_by_folder: false,
     }
 }
 
@@ -51,7 +54,9 @@ fn column(build: &Build, graph: &Graph, column: i32) -> String {
         Content::Node { node, cyclic, .. } => {
             format!("{}{}", node.short_name(build), if *cyclic { "*" } else { "" })
         }
-        Content::More { hidden, .. } => format!("+{}", hidden.len()),
+        Content::More { hidden, title, .. } => {
+            format!("{}+{}", title.as_deref().unwrap_or_default(), hidden.len())
+        }
     };
     items.iter().map(|item| print(&item.content)).collect::<Vec<_>>().join(" ")
 }
@@ -146,7 +151,9 @@ fn ten_thousand_referencers_fold_into_one_node_that_expands() {
     );
     assert_eq!(graph.nodes().count(), 10_001);
 
-    request.expanded.insert(Group { side: Side::Referencers, parent: None, management: false }, 2);
+    request
+        .expanded
+        .insert(Group { side: Side::Referencers, parent: None, management: false, bin: None }, 2);
     assert_eq!(
         column(&build, &Graph::new(&build, &request), -1),
         "M10000 M9999 M9998 M9997 M9996 +9995"
@@ -155,4 +162,50 @@ fn ten_thousand_referencers_fold_into_one_node_that_expands() {
 
 fn names(build: &Build, packages: &[PackageId]) -> String {
     short_names(build, packages.iter().copied().map(Node::Package))
+}
+
+#[test]
+fn dependencies_are_ranked_by_what_they_bring_and_an_edge_tells_what_only_it_keeps() {
+    let mut cook = Cook::new("");
+    for (name, size) in
+        [("Top", 1), ("Light", 2), ("Mid", 40), ("A", 8), ("B", 16), ("Far", 900), ("Both", 100)]
+    {
+        cook.add(&format!("/Game/{name}"), "DataAsset", size);
+    }
+    cook.edges("Top", HARD, "Light Mid A B").edges("Light", HARD, "Far Both");
+    cook.edges("A", HARD, "Both").edges("B", HARD, "Both");
+    let build = &cook.open(Mode::Auto);
+    crate::audit::contents::read(build, &crate::Progress::default()).unwrap();
+    let graph = Graph::new(build, &Request { breadth: 1, ..request(build, "Top", Kinds::ALL, 1) });
+    let loads = graph.items.iter().map(|item| match item.content {
+        Content::Node { loads, .. } | Content::More { loads, .. } => loads.unwrap().counted(),
+    });
+    assert_eq!(Vec::from_iter(loads), [1067, 1002, 164]);
+    assert_eq!(graph.links[0].keeps, Some(crate::Value::Known(902)));
+}
+
+#[test]
+fn the_many_packages_of_a_map_stand_in_bins_by_class_or_by_folder() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Maps/Cave", "World", 1);
+    for number in 0..30 {
+        let (folder, class) =
+            (["Art", "Audio"][number % 2], ["Material", "Texture2D", "SoundWave"][number % 3]);
+        cook.add(&format!("/Game/{folder}/P{number}"), class, number as i64 + 1);
+        cook.edges("Map:/Game/Maps/Cave", 0, &format!("P{number}"));
+    }
+    let build = &cook.open(Mode::Auto);
+    let bins = |bins_by_folder| {
+        let request =
+            Request { bins_by_folder, ..request(build, "Map:/Game/Maps/Cave", Kinds::ALL, 1) };
+        let bin = |item: Item| match item.content {
+            Content::More { title: Some(title), hidden, .. } => {
+                Some(format!("{} {title}", hidden.len()))
+            }
+            _ => None,
+        };
+        Vec::from_iter(Graph::new(build, &request).items.into_iter().filter_map(bin))
+    };
+    assert_eq!(bins(false), ["10 SoundWave", "10 Texture2D", "10 Material"]);
+    assert_eq!(bins(true), ["15 /Game/Audio", "15 /Game/Art"]);
 }

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::Error;
 use crate::audit::{Budget, Node, Status, Verdict};
-use crate::report::{chain_text, outcome_text, result_word, verdict_text};
+use crate::report::{chain_text, outcome_text, reference_cause_text, result_word, verdict_text};
 use crate::ui::kit::{Job, facts, foreign, glyph, palette, widgets};
 use crate::ui::state::{Action, Baseline, ViewContext};
 
@@ -84,6 +84,9 @@ impl BudgetPanel {
                 widgets::line(ui, foreign(&verdict.rule));
                 widgets::wrapped(ui, foreign(&verdict_text(verdict)).weak());
             });
+            if let Some(text) = reference_cause_text(&shared.session.build, verdict) {
+                ui.indent("reference", |ui| facts::note(ui, &text));
+            }
             for cause in verdict.causes.iter().take(1) {
                 let chain = chain_text(&shared.session.build, &cause.chain, cause.first_new);
                 ui.indent("cause", |ui| {

@@ -11,7 +11,7 @@ use crate::ui::kit::theme::palette;
 use crate::ui::kit::widgets;
 use crate::ui::state::{Action, ViewContext};
 
-const MAX_EVIDENCE: usize = 5;
+const MAX_EVIDENCE: usize = 10;
 
 /// `unfolded` is the key of the one line of the list whose details show.
 pub(super) fn show_all(
@@ -40,7 +40,7 @@ pub(super) fn show_all(
                     palette.text
                 }),
             );
-            let noun = if finder.lists_references { "reference" } else { "package" };
+            let noun = if finder.cases_overlap { "asset" } else { "package" };
             widgets::line(ui, RichText::new(counted(finding.evidence.len(), noun)).weak());
         });
         response.widget_info(|| {

@@ -6,13 +6,16 @@ use crate::audit::links::graph::{Content, Graph, Item};
 
 pub(super) const NODE_SIZE: Vec2 = vec2(236.0, 40.0);
 const PITCH: Vec2 = vec2(330.0, 47.0);
+/// The room before a dependency for what its edge says.
+pub(super) const LABEL_WIDTH: f32 = 150.0;
 const MARGIN: Vec2 = vec2(20.0, 34.0);
 const ZOOMS: (f32, f32) = (0.03, 2.0);
 /// A new graph is shrunk no further than this, so that its text can be read.
 const READABLE_ZOOM: f32 = 0.68;
 
 pub(super) fn place(item: &Item) -> Rect {
-    Rect::from_center_size(pos2(item.column as f32 * PITCH.x, item.row * PITCH.y), NODE_SIZE)
+    let pitch = PITCH.x + if item.column > 0 { LABEL_WIDTH } else { 0.0 };
+    Rect::from_center_size(pos2(item.column as f32 * pitch, item.row * PITCH.y), NODE_SIZE)
 }
 
 pub(super) struct Camera {
@@ -77,12 +80,9 @@ impl Camera {
             let bounds =
                 graph.items.iter().map(place).fold(Rect::NOTHING, Rect::union).expand2(MARGIN);
             self.zoom = (self.screen.size() / bounds.size()).min_elem().clamp(smallest, 1.0);
-            // What does not fit is shown from the middle, where the selection is.
-            let fits = self.screen.size() / self.zoom + Vec2::splat(1.0) - bounds.size();
-            self.focus = pos2(
-                if fits.x >= 0.0 { bounds.center().x } else { 0.0 },
-                if fits.y >= 0.0 { bounds.center().y } else { 0.0 },
-            );
+            // What does not fit is shown around the selection, without room to spare on its shorter side.
+            let slack = (bounds.size() - self.screen.size() / self.zoom).max(Vec2::ZERO);
+            self.focus = Rect::from_center_size(bounds.center(), slack).clamp(Pos2::ZERO);
         }
         self.focus -= background.drag_delta() / self.zoom;
         if background.contains_pointer() {

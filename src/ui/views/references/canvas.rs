@@ -2,15 +2,16 @@
 
 use egui::{Align2, FontId, Key, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo};
 
-use super::camera::{Camera, place};
+use super::camera::{Camera, LABEL_WIDTH, place};
 use super::paint::{self, Card};
-use crate::Build;
 use crate::audit::Node;
 use crate::audit::links::graph::{Content, Graph, Group, Item, Link, Request};
+use crate::audit::links::places::{Place, Places};
 use crate::registry::{Implied, PackageId};
-use crate::report::{grouped, number};
+use crate::report::{counted, grouped, number, short_places_text};
 use crate::ui::kit::{palette, theme, widgets};
-use crate::ui::state::{Action, Command, ViewContext, node_menu};
+use crate::ui::state::{Action, Command, ViewContext, node_menu, place_list};
+use crate::{Build, Value};
 
 /// How many nodes one click on "N more" adds.
 const EXPANSION: usize = 25;
@@ -25,6 +26,7 @@ pub(super) fn show(
     shared: &mut ViewContext<'_>,
     request: &Request,
     graph: &Graph,
+    places: &Places,
     camera: &mut Camera,
 ) -> Option<(Group, usize)> {
     let background = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::CLICK | Sense::DRAG);
@@ -66,17 +68,34 @@ pub(super) fn show(
                 }
                 response
                     .widget_info(|| WidgetInfo::labeled(Role::Button, true, node.full_name(build)));
-                let response =
-                    response.on_hover_ui(|ui| tooltip(ui, build, node, link(), card.cyclic));
-                let ends = link().filter(|link| !link.editor_only).and_then(|link| {
-                    match [link.from, link.to].map(|end| &graph.items[end].content) {
-                        [
-                            &Content::Node { node: Node::Package(from), .. },
-                            &Content::Node { node: Node::Package(to), .. },
-                        ] => Some((from, to)),
-                        _ => None,
-                    }
-                });
+                let (link, edge) = (link(), link().and_then(|link| graph.edge_of(link)));
+                let places = edge.map_or(&[][..], |edge| places.of(edge));
+                let explain = |ui: &mut Ui| tooltip(ui, build, node, link, card.cyclic, places);
+                if item.column > 0 && camera.zoom >= paint::TEXT_ZOOM {
+                    let (right, width) =
+                        (rects[index].left() - 12.0 * camera.zoom, LABEL_WIDTH * camera.zoom);
+                    let room = Rect::from_x_y_ranges(right - width..=right, rects[index].y_range());
+                    let [place, keeps] = edge_texts(link, places);
+                    paint::edge_label(
+                        ui.painter(),
+                        palette(ui),
+                        room,
+                        camera.zoom,
+                        [&place, &keeps],
+                    );
+                    let label =
+                        ui.interact(room, background.id.with((index, "edge")), Sense::hover());
+                    label.widget_info(|| {
+                        WidgetInfo::labeled(
+                            Role::Label,
+                            true,
+                            format!("Edge to {}: {place}, {keeps}", card.title),
+                        )
+                    });
+                    label.on_hover_ui(explain);
+                }
+                let response = response.on_hover_ui(explain);
+                let ends = edge.filter(|_| link.is_some_and(|link| !link.editor_only));
                 handle_node(&response, node, ends, shared);
             }
             Content::More { group, hidden, .. } => {
@@ -132,6 +151,8 @@ fn draw_links(ui: &Ui, graph: &Graph, rects: &[Rect], zoom: f32, is_lit: impl Fn
             paint::glow(ui.painter(), palette(ui), [rects[link.from], rects[link.to]], zoom);
         }
         let goes_forward = graph.items[link.to].column - graph.items[link.from].column == 1;
+        let straight =
+            if goes_forward && graph.items[link.to].column > 0 { LABEL_WIDTH * zoom } else { 0.0 };
         let strength = match link {
             _ if is_lit(link.from) || is_lit(link.to) => 1.0,
             Link { secondary: true, .. } if few_secondary && goes_forward => 0.3,
@@ -148,8 +169,23 @@ fn draw_links(ui: &Ui, graph: &Graph, rects: &[Rect], zoom: f32, is_lit: impl Fn
             zoom,
             link.kind,
             strength,
+            straight,
         );
     }
+}
+
+/// Where the reference is, and what only it keeps loaded.
+fn edge_texts(link: Option<&Link>, places: &[Place]) -> [String; 2] {
+    let keeps = match link.and_then(|link| link.keeps) {
+        Some(kept) if kept.counted() > 0 => format!("alone keeps {}", number::marked_size(kept)),
+        Some(_) => "loads another way too".to_owned(),
+        None => String::new(),
+    };
+    [short_places_text(places), keeps]
+}
+
+fn loads_text(loads: Option<Value>) -> Option<String> {
+    Some(format!("loads {}", number::marked_size(loads?)))
 }
 
 fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
@@ -167,7 +203,7 @@ fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
         hovered: false,
     };
     match &item.content {
-        &Content::Node { node, bytes, cyclic, editor_only, implied } => Card {
+        &Content::Node { node, bytes, loads, cyclic, editor_only, implied } => Card {
             title: node.short_name(build).into_owned(),
             subtitle: format!(
                 "{}{}",
@@ -182,8 +218,8 @@ fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
                     .unwrap_or_default(),
                 node.kind_label(build)
             ),
-            size: bytes
-                .map(number::size)
+            size: loads_text(loads)
+                .or(bytes.map(number::size))
                 .or(node.is_uncooked(build).then(|| "not cooked".to_owned()))
                 .unwrap_or_default(),
             colour: Some(palette(ui).node(build, node)),
@@ -192,20 +228,31 @@ fn describe(ui: &Ui, build: &Build, item: &Item) -> Card {
             cyclic,
             ..plain
         },
-        Content::More { hidden, total, .. } => Card {
-            title: format!("{} more", grouped(hidden.len() as u64)),
-            subtitle: if hidden.len() > EXPANSION {
+        Content::More { hidden, total, loads, title, group } => Card {
+            title: title
+                .clone()
+                .unwrap_or_else(|| format!("{} more", grouped(hidden.len() as u64))),
+            subtitle: if title.is_some() {
+                counted(hidden.len(), "package")
+            } else if hidden.len() > EXPANSION && !group.management {
                 format!("Click for the next {EXPANSION}")
             } else {
                 "Click to show".to_owned()
             },
-            size: total.bytes.map(number::size).unwrap_or_default(),
+            size: loads_text(*loads).or(total.bytes.map(number::size)).unwrap_or_default(),
             ..plain
         },
     }
 }
 
-fn tooltip(ui: &mut Ui, build: &Build, node: Node, link: Option<&Link>, cyclic: bool) {
+fn tooltip(
+    ui: &mut Ui,
+    build: &Build,
+    node: Node,
+    link: Option<&Link>,
+    cyclic: bool,
+    places: &[Place],
+) {
     use crate::audit::ReferenceKind::{Hard, Manage, Name, Soft};
     ui.label(widgets::foreign(&node.full_name(build)).strong());
     let notes = [
@@ -222,6 +269,15 @@ fn tooltip(ui: &mut Ui, build: &Build, node: Node, link: Option<&Link>, cyclic: 
         cyclic.then_some("On a cycle: it leads to the selection, and the selection leads to it."),
     ];
     notes.into_iter().flatten().for_each(|note| _ = ui.label(note));
+    if link.is_some_and(|link| link.keeps.is_some_and(|kept| kept.counted() == 0)) {
+        ui.label(
+            "Making it soft saves nothing: another way loads this too. Right-click to see which.",
+        );
+    }
+    if !places.is_empty() {
+        widgets::caption(ui, "The reference is in");
+        place_list::show(ui, places);
+    }
     ui.label(
         RichText::new("Double-click to put it in the middle. Right-click for more.").small().weak(),
     );
@@ -273,7 +329,7 @@ fn handle_more(
             .extend(ui.button("Audit these").clicked().then(|| Action::Audit(hidden.into())));
     });
     response.on_hover_text(
-        "The smaller ones. Right-click to show them all, or to list them in the table.",
+        "Click for the largest of them. Right-click to show them all, or to list them in the table.",
     );
     Some((group, more?))
 }

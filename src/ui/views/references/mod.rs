@@ -15,15 +15,25 @@ use lucide_icons::Icon;
 use super::View;
 use crate::Cause;
 use crate::audit::links::graph::{Graph, Group, Request};
+use crate::audit::links::places::{Edge, Places};
 use crate::audit::links::reasons;
-use crate::audit::{self, Node};
+use crate::audit::memory::loads::Loads;
+use crate::audit::{self, Node, contents};
 use crate::report::{counted, grouped};
 use crate::ui::kit::{Job, widgets};
 use crate::ui::state::{Action, Command, ViewContext, ViewId, command_button};
 
+/// How many references of a graph get their places, the dependencies first.
+const MAX_PLACED_EDGES: usize = 200;
+
 #[derive(Default)]
 pub(super) struct ReferencesView {
-    loading: Job<Request, (Request, Graph)>,
+    /// It is asked again once the packages have been looked into, and can be weighed.
+    loading: Job<(Request, bool), (Request, Graph)>,
+    weighing: Job<(), ()>,
+    /// The references whose places are wanted: those that place a node.
+    edges: Arc<[Edge]>,
+    places: Job<Arc<[Edge]>, Places>,
     shown: Option<(Request, Graph)>,
     /// The names in the middle, and the nodes that this build has for them.
     centre: (Arc<[String]>, Vec<Node>),
@@ -58,11 +68,22 @@ impl View for ReferencesView {
             breadth: shared.prefs.reference_breadth,
             expanded: self.expanded.clone(),
             with_chain: true,
+            soft: shared.soft_references(),
+            bins_by_folder: self.toolbar.bins_by_folder,
         };
-        shared.ask(&mut self.loading, request, |build, request, progress| {
-            reasons::read(build, progress)?;
-            Ok((request.clone(), Graph::new(build, request)))
-        });
+        if !request.centre.is_empty() && (request.kinds.hard || request.kinds.soft) {
+            shared.ask(&mut self.weighing, (), |build, (), progress| {
+                Loads::read(build, progress).map(drop)
+            });
+        }
+        shared.ask(
+            &mut self.loading,
+            (request, contents::known(build).is_some()),
+            |build, (request, _), progress| {
+                reasons::read(build, progress)?;
+                Ok((request.clone(), Graph::new(build, request)))
+            },
+        );
         if let Some(Ok((request, graph))) = self.loading.take() {
             match &self.shown {
                 Some((old, old_graph))
@@ -70,10 +91,21 @@ impl View for ReferencesView {
                 {
                     self.camera.follow_expansion(old_graph, &graph);
                 }
+                Some((old, _)) if old.centre == request.centre && old.soft != request.soft => {}
                 _ => self.camera.fit_readably(),
             }
+            let mut links = Vec::from_iter(graph.links.iter().filter(|link| !link.secondary));
+            links.sort_by_key(|link| graph.items[link.to].column <= 0);
+            self.edges = links
+                .into_iter()
+                .filter_map(|link| graph.edge_of(link))
+                .take(MAX_PLACED_EDGES)
+                .collect();
             self.shown = Some((request, graph));
         }
+        shared.ask(&mut self.places, self.edges.clone(), |build, edges, progress| {
+            Places::read(build, edges.iter().copied(), progress)
+        });
     }
 
     fn status(&self) -> String {
@@ -121,7 +153,14 @@ impl View for ReferencesView {
             widgets::empty_state(ui, "Not in this build", &reason, |ui| to_table(ui, shared));
         } else if let Some((request, graph)) =
             self.shown.as_ref().filter(|(_, graph)| !graph.items.is_empty())
-            && let Some((group, more)) = canvas::show(ui, shared, request, graph, &mut self.camera)
+            && let Some((group, more)) = canvas::show(
+                ui,
+                shared,
+                request,
+                graph,
+                self.places.answer().unwrap_or(&Places::default()),
+                &mut self.camera,
+            )
         {
             *self.expanded.entry(group).or_default() += more;
         }

@@ -78,15 +78,7 @@ pub(super) fn card(painter: &Painter, palette: &Palette, rect: Rect, zoom: f32, 
         inner.min.x += inner.height() + 4.0 * zoom;
     }
     let write = |at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32, width: f32| {
-        // Few distinct sizes keep the glyph cache small while zooming.
-        let font = FontId::proportional((size * zoom * 2.0).round() / 2.0);
-        let mut job =
-            LayoutJob::simple_singleline(text::shortened(text, 120).into_owned(), font, colour);
-        job.wrap = TextWrapping::truncate_at_width(width);
-        let galley = painter.layout_job(job);
-        let placed = anchor.anchor_size(at, galley.size());
-        painter.galley(placed.min, galley, colour);
-        placed.width() + 6.0 * zoom
+        write(painter, at, anchor, text, size * zoom, colour, width) + 6.0 * zoom
     };
     let mark = if card.cyclic {
         write(
@@ -133,6 +125,40 @@ pub(super) fn card(painter: &Painter, palette: &Palette, rect: Rect, zoom: f32, 
     );
 }
 
+/// One line of text that is cut to `width`. Returns how wide it is.
+fn write(
+    painter: &Painter,
+    at: Pos2,
+    anchor: Align2,
+    text: &str,
+    size: f32,
+    colour: Color32,
+    width: f32,
+) -> f32 {
+    // Few distinct sizes keep the glyph cache small while zooming.
+    let font = FontId::proportional((size * 2.0).round() / 2.0);
+    let mut job =
+        LayoutJob::simple_singleline(text::shortened(text, 120).into_owned(), font, colour);
+    job.wrap = TextWrapping::truncate_at_width(width);
+    let galley = painter.layout_job(job);
+    let placed = anchor.anchor_size(at, galley.size());
+    painter.galley(placed.min, galley, colour);
+    placed.width()
+}
+
+/// Writes one text above the level end of an edge, which runs through the middle of `room`, and one below it.
+pub(super) fn edge_label(
+    painter: &Painter,
+    palette: &Palette,
+    room: Rect,
+    zoom: f32,
+    [above, below]: [&str; 2],
+) {
+    let (at, size, gap) = (room.right_center(), theme::SMALL_SIZE * zoom, vec2(0.0, 2.0 * zoom));
+    write(painter, at - gap, Align2::RIGHT_BOTTOM, above, size, palette.text, room.width());
+    write(painter, at + gap, Align2::RIGHT_TOP, below, size, palette.weak, room.width());
+}
+
 /// A line in the colour and pattern of a kind of reference. `None` is a plain faint line.
 pub(super) fn patterned(
     painter: &Painter,
@@ -153,7 +179,7 @@ pub(super) fn patterned(
     stroke.color
 }
 
-/// An arrow from the right side of one node to the left side of another.
+/// An arrow from the right side of one node to the left side of another. Its last `straight` points are level.
 pub(super) fn edge(
     painter: &Painter,
     palette: &Palette,
@@ -161,8 +187,9 @@ pub(super) fn edge(
     zoom: f32,
     kind: Option<ReferenceKind>,
     strength: f32,
+    straight: f32,
 ) {
-    let (points, tip, head) = course(painter, [from, to], zoom);
+    let (points, tip, head) = course(painter, [from, to], zoom, straight);
     let end = tip - vec2(head, 0.0);
     let colour =
         patterned(painter, palette, points, kind, strength, if strength < 1.0 { 1.3 } else { 2.0 });
@@ -176,7 +203,7 @@ pub(super) fn edge(
 /// A band under an edge of the chain that explains the selection.
 pub(super) fn glow(painter: &Painter, palette: &Palette, ends: [Rect; 2], zoom: f32) {
     painter.line(
-        course(painter, ends, zoom).0,
+        course(painter, ends, zoom, 0.0).0,
         egui::Stroke::new(8.0 * zoom.max(0.5), palette.chain()),
     );
 }
@@ -186,12 +213,13 @@ fn course(
     painter: &Painter,
     [from, to]: [Rect; 2],
     zoom: f32,
+    straight: f32,
 ) -> (Vec<egui::Pos2>, egui::Pos2, f32) {
     let bounds = painter.clip_rect().expand(OVERDRAW);
     let head = 7.0 * zoom.max(0.5);
     let (start, tip) =
         (bounds.clamp(from.right_center()), bounds.clamp(to.left_center() - vec2(1.5, 0.0)));
-    let end = tip - vec2(head, 0.0);
+    let end = tip - vec2(head + straight, 0.0);
     let reach = vec2(((end.x - start.x).abs() * 0.55).clamp(30.0 * zoom, 110.0 * zoom), 0.0);
     let curve = CubicBezierShape::from_points_stroke(
         [start, start + reach, end - reach, end],
@@ -199,5 +227,9 @@ fn course(
         Color32::TRANSPARENT,
         Stroke::NONE,
     );
-    (curve.flatten(Some(0.3)), tip, head)
+    let mut points = curve.flatten(Some(0.3));
+    if straight > 0.0 {
+        points.push(tip - vec2(head, 0.0));
+    }
+    (points, tip, head)
 }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::camera::Camera;
 use super::finder::Finder;
 use super::paint;
-use crate::audit::links::graph::Graph;
+use crate::audit::links::graph::{Content, Graph, Item};
 use crate::audit::{Node, ReferenceKind};
 use crate::ui::kit::{glyph, palette, widgets};
 use crate::ui::state::prefs::{BREADTHS, DEPTHS};
@@ -15,6 +15,7 @@ use crate::ui::state::{Action, ViewContext};
 #[derive(Default)]
 pub(super) struct Toolbar {
     finder: Finder,
+    pub bins_by_folder: bool,
 }
 
 impl Toolbar {
@@ -28,7 +29,18 @@ impl Toolbar {
         ui.spacing_mut().item_spacing.y = 6.0;
         ui.horizontal(|ui| {
             switches(ui, shared);
-            widgets::at_right(ui, |ui| audit_menu(ui, shared, graph));
+            widgets::at_right(ui, |ui| {
+                audit_menu(ui, shared, graph);
+                shared.soft_references_button(ui);
+                let is_bin =
+                    |item: &Item| matches!(item.content, Content::More { title: Some(_), .. });
+                if self.bins_by_folder || graph.is_some_and(|graph| graph.items.iter().any(is_bin))
+                {
+                    ui.checkbox(&mut self.bins_by_folder, "By folder").on_hover_text(
+                        "Put many managed packages together by folder, and not by class",
+                    );
+                }
+            });
         });
         ui.horizontal(|ui| {
             self.finder.field(ui, shared);

@@ -10,11 +10,14 @@ use crate::audit;
 use crate::audit::checks::kinds::cross_chunk;
 use crate::audit::{Amount, Change, Moved, Node, Source};
 use crate::report::{
-    agreement_text, chunk_list, counted, cross_chunk_text, difference, grouped, number,
-    size_or_dash as size,
+    agreement_text, chunk_list, counted, cross_chunk_text, crossing_note, difference, grouped,
+    number, size_or_dash as size,
 };
-use crate::ui::kit::{Heading, Table, foreign, glyph, palette, theme, widgets};
+use crate::ui::kit::{Heading, Table, facts, foreign, glyph, palette, theme, widgets};
 use crate::ui::state::{Action, ViewContext, node_menu};
+
+const MAX_CROSSINGS: usize = 20;
+const CROSSINGS_HEIGHT: f32 = 64.0;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -59,20 +62,26 @@ fn new_cross_chunk(ui: &mut Ui, shared: &mut ViewContext<'_>, Model { build, eff
         ui.colored_label(palette(ui).warning, glyph(Icon::TriangleAlert));
         widgets::at_right(ui, |ui| {
             if widgets::button(ui, Icon::Table, "List them", true).clicked() {
-                let names =
-                    crossing.iter().map(|one| build.registry().name(one.package).into_owned());
+                let names = crossing
+                    .iter()
+                    .map(|one| build.registry().name(one.evidence.package).into_owned());
                 shared.actions.push(Action::ListOnly(Source::Named(names.collect())));
             }
             widgets::at_left(ui, |ui| {
-                let largest = Node::Package(crossing[0].package).short_name(build);
-                let help = format!(
-                    "The largest is {largest}: {}. {}",
-                    crossing[0].note,
-                    cross_chunk::ADVICE
-                );
-                widgets::line(ui, cross_chunk_text(crossing.len())).on_hover_text(foreign(&help));
+                widgets::line(ui, cross_chunk_text(crossing.len()))
+                    .on_hover_text(cross_chunk::ADVICE);
             });
         });
+    });
+    egui::ScrollArea::vertical().max_height(CROSSINGS_HEIGHT).show(ui, |ui| {
+        for one in crossing.iter().take(MAX_CROSSINGS) {
+            let name = Node::Package(one.evidence.package).short_name(build);
+            widgets::line(
+                ui,
+                foreign(&format!("{name} is {}", crossing_note(effect, one))).small(),
+            );
+        }
+        facts::and_more(ui, crossing.len(), MAX_CROSSINGS);
     });
 }
 

@@ -12,6 +12,7 @@ use layout::{HEADER, Shape, Tile};
 use lucide_icons::Icon;
 
 use super::View;
+use crate::audit::links::places::Edge;
 use crate::audit::size::tree::SizeTree;
 use crate::audit::{Amount, Node};
 use crate::report::{amount_text, grouped, number, text};
@@ -29,7 +30,7 @@ const MIN_CUT_NAME_WIDTH: f32 = 44.0;
 #[derive(Default)]
 pub(super) struct SizeMapView {
     /// With a caption that says what its total counts, and what limits it.
-    tree: Job<MapPlace, (SizeTree, Option<String>)>,
+    tree: Job<(MapPlace, Vec<Edge>), (SizeTree, Option<String>)>,
     /// The branch that these names lead to.
     root: Option<(Arc<[String]>, usize)>,
     tiles: Option<((usize, Rect), Vec<Tile>)>,
@@ -66,7 +67,12 @@ impl View for SizeMapView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
         let (zoom, build) = (shared.place.map.zoom.clone(), &shared.session.build);
         let unzoomed = MapPlace { zoom: Arc::default(), ..shared.place.map.clone() };
-        if shared.ask(&mut self.tree, unzoomed, question::tree_of) {
+        let soft = if matches!(unzoomed.subject, MapSubject::LoadedBy(_)) {
+            shared.soft_references()
+        } else {
+            Vec::new()
+        };
+        if shared.ask(&mut self.tree, (unzoomed, soft), question::tree_of) {
             (self.root, self.tiles, self.menu_branch) = (None, None, 0);
         }
         if let Some((tree, _)) = self.tree.answer()
@@ -94,6 +100,9 @@ impl View for SizeMapView {
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         ui.horizontal_wrapped(|ui| {
             shared.actions.extend(toolbar::show(ui, &shared.place.map).map(Action::ShowMap));
+            if matches!(shared.place.map.subject, MapSubject::LoadedBy(_)) {
+                shared.soft_references_button(ui);
+            }
         });
     }
 

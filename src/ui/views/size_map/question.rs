@@ -1,10 +1,12 @@
 //! Works out the tree that a place in the Size Map shows.
 
 use crate::audit::contents::Sources;
+use crate::audit::links::places::Edge;
 use crate::audit::memory::loads::Loads;
 use crate::audit::size::tree::SizeTree;
-use crate::audit::{BuildSize, Measure, by_full_name};
+use crate::audit::{BuildSize, GroupBy, Measure, by_full_name};
 use crate::name::PackageName;
+use crate::registry::LoadTree;
 use crate::report::{FROM_FILES, contents_notes, counted, coverage_title};
 use crate::ui::state::{MapPlace, MapSubject};
 use crate::{Build, Progress};
@@ -12,7 +14,7 @@ use crate::{Build, Progress};
 /// With a caption that says what its total counts.
 pub(super) fn tree_of(
     build: &Build,
-    place: &MapPlace,
+    (place, soft): &(MapPlace, Vec<Edge>),
     progress: &Progress,
 ) -> crate::Result<(SizeTree, Option<String>)> {
     let is_memory = [Measure::Resident, Measure::FullyStreamed].contains(&place.measure);
@@ -35,9 +37,24 @@ pub(super) fn tree_of(
 
         MapSubject::LoadedBy(names) => {
             let assets = names.iter().filter_map(|name| by_full_name(build, name)?.package(build));
-            let loaded = Loads::read(build, progress)?.with(build, &Vec::from_iter(assets));
-            let tree =
-                SizeTree::of_packages(build, place.by, place.measure, Some(&loaded), progress)?;
+            let (assets, loads) =
+                (Vec::from_iter(assets), Loads::read(build, progress)?.without(soft));
+            let tree = if place.by == GroupBy::Owner {
+                SizeTree::of_load(
+                    build,
+                    &LoadTree::new(&loads.graph, &assets),
+                    place.measure,
+                    progress,
+                )?
+            } else {
+                SizeTree::of_packages(
+                    build,
+                    place.by,
+                    place.measure,
+                    Some(&loads.with(build, &assets)),
+                    progress,
+                )?
+            };
             let remark = if is_memory { FROM_FILES } else { "" };
             let caption = (tree.branches[0].bytes() > 0)
                 .then(|| format!("What loads with {}. {remark}", assets_text(names)));

@@ -1,5 +1,7 @@
 //! Resident and Fully Streamed, their split, and budgets on them.
 
+mod references;
+
 use crate::audit::memory::Memory;
 use crate::audit::{Budget, Cells, Node, Status, contents, find};
 use crate::fixture::media::{streaming_texture, texture};
@@ -51,8 +53,13 @@ fn a_map_counts_what_it_reaches_by_hard_references_once() {
     assert_eq!(figures(&build, "Cave"), expected);
     assert_eq!(figures(&fixture::through_snapshot(&build), "Cave"), expected);
 
-    let memory =
-        Memory::loaded_by(&build, &[package(&build, "Cave")], &Progress::default()).unwrap();
+    let memory = Memory::loaded_by(
+        &build,
+        crate::audit::memory::loads::Loads::read(&build, &Progress::default()).unwrap(),
+        &[package(&build, "Cave")],
+        &Progress::default(),
+    )
+    .unwrap();
     assert_eq!([memory.total.resident, memory.total.fully_streamed], expected);
     let groups = memory.texture_groups.iter().map(|(name, share)| (&**name, share.resident));
     let own = |asset| Value::Known(cook.file_bytes(asset, &INLINE));
@@ -134,10 +141,14 @@ fn on_any_graph_the_columns_agree_with_a_plain_walk_and_with_the_split() {
             let expected = [sum(&INLINE), sum(&["uasset", "uexp", "ubulk"])].map(Value::Known);
             let name = format!("/Game/P{start}");
             assert_eq!(figures(&build, &name), expected);
-            let classes =
-                Memory::loaded_by(&build, &[package(&build, &name)], &Progress::default())
-                    .unwrap()
-                    .classes;
+            let classes = Memory::loaded_by(
+                &build,
+                crate::audit::memory::loads::Loads::read(&build, &Progress::default()).unwrap(),
+                &[package(&build, &name)],
+                &Progress::default(),
+            )
+            .unwrap()
+            .classes;
             assert_eq!(classes.iter().map(|(_, share)| share.resident).sum::<Value>(), expected[0]);
         }
     }
