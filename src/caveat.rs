@@ -67,12 +67,27 @@ pub enum Cause {
     UnlistedCook,
     /// Something that only its [`Caveat`] can tell.
     Other,
+    /// No memory report is open.
+    NoReport,
+    /// The memory report lacks the part that has this figure.
+    NotMeasured,
+    /// The memory report lacks some of its rows.
+    ReportCutShort,
 }
 
 impl Cause {
     /// What is amiss and how to mend it, for a user.
     pub fn explanation(self) -> &'static str {
         match self {
+            Self::NoReport => {
+                "No memory report is open. Drop a .memreport onto the window, or give --memreport."
+            }
+            Self::NotMeasured => {
+                "The memory report lacks this figure. Make one with `memreport -full`."
+            }
+            Self::ReportCutShort => {
+                "The memory report lacks some of its rows. Make a new one with `memreport -full`."
+            }
             Self::Sizes => {
                 "This registry has no sizes. Open the cook's Metadata/DevelopmentAssetRegistry.bin to see them."
             }
@@ -148,7 +163,7 @@ pub(crate) enum Input {
     Names,
     /// The classes of all packages.
     Classes,
-    /// The cooked sizes of all packages.
+    /// The disk sizes of all packages.
     Sizes,
     /// The references of all packages, hard and soft.
     References,
@@ -168,7 +183,7 @@ pub(crate) enum Input {
     ShaderFiles,
     /// Which shaders each package uses.
     ShaderUsers,
-    /// The cooked size of one package.
+    /// The disk size of one package.
     OwnSize,
     /// The copies of one package in the containers.
     OwnCopies,

@@ -62,6 +62,11 @@ const TEXTS: &[(&str, &str)] = &[
         "memory-with-a-soft-reference",
         "memory Saltmarsh Map:FiringRange --soft BP_KillVolume=BP_Warden --limit 3",
     ),
+    (
+        "memreport",
+        "memreport Saltmarsh/Saved/Profiling/MemReports/Harbor.memreport --build Saltmarsh",
+    ),
+    ("help", "--help"),
     ("plan-to-a-target", "plan Saltmarsh --save 10%"),
     ("findings-of-a-cook", "findings Saltmarsh"),
     ("rules-with-what-if", "rules Saltmarsh --what-if what-if.json"),

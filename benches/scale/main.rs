@@ -8,6 +8,7 @@ mod inside;
 mod iostore;
 mod load;
 mod long_tasks;
+mod memreport;
 mod patch;
 mod places;
 mod plan;
@@ -78,6 +79,7 @@ enum Part {
     Patch,
     Inside,
     Places,
+    Memreport,
 
     Plan,
     LongTasks,
@@ -192,6 +194,7 @@ fn main() -> Result {
             Part::Shaders => shaders::run(&subject()?)?,
             Part::Patch => patch::run()?,
             Part::Inside => inside::run()?,
+            Part::Memreport => memreport::run(&subject()?)?,
             Part::Places => places::run()?,
             Part::Plan => plan::run(&subject()?)?,
             Part::Tables => window::tables(&subject()?)?,

@@ -9,6 +9,7 @@ pub(crate) mod details;
 pub(crate) mod figure;
 pub(crate) mod links;
 mod lookup;
+pub(crate) mod measured;
 pub(crate) mod memory;
 pub(crate) mod names;
 mod node;

@@ -23,3 +23,25 @@ pub use crate::ui::driver::Window;
 pub fn findings(build: &crate::Build) -> usize {
     crate::audit::Findings::of(build, &crate::Progress::default()).map_or(0, |all| all.found.len())
 }
+
+/// The text of a memory report, of whose rows half are textures.
+pub fn memory_report(rows: usize) -> String {
+    let path = |name: &str, number: usize| {
+        format!("/Game/District{}/Art/{name}_{number}.{name}_{number}", number % 97)
+    };
+    let (textures, objects) = (0..rows / 2)
+        .map(|number| {
+            let size = number as u64 % 4096;
+            (
+                (path("T_Wall", number), size, 4 * size),
+                ("StaticMesh".to_owned(), path("SM_Wall", number), size),
+            )
+        })
+        .unzip();
+    crate::format::memreport::write::ReportDraft {
+        map: "/Game/Maps/Large".to_owned(),
+        textures,
+        objects,
+    }
+    .text()
+}

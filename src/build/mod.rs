@@ -53,6 +53,7 @@ pub struct Build {
     /// Those of the warnings that cannot be worked out again without its files.
     pub(crate) file_caveats: Vec<Caveat>,
     pub(crate) local_paths: LocalPaths,
+    pub(crate) reports: options::Reports,
     status: StatusCache,
     retention: OnceLock<Retention>,
     /// What has been worked out under these settings. What follows from the files alone is in the content's cache.
@@ -156,6 +157,7 @@ impl Build {
             warnings,
             file_caveats,
             local_paths,
+            reports: options.reports.clone(),
             status: StatusCache::default(),
             retention: OnceLock::new(),
             cache: Cache::default(),

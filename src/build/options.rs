@@ -1,7 +1,9 @@
 //! How to open a build.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use crate::format::memreport::MemReport;
 use crate::manage::{Edits, GameHooks, Mode};
 use crate::mount::MountOptions;
 
@@ -27,4 +29,13 @@ pub struct OpenOptions {
     pub mounting: MountOptions,
     /// Containers to mount after the build's own, as a game mounts what it has downloaded.
     pub extra_containers: Vec<PathBuf>,
+    pub(crate) reports: Reports,
+}
+
+/// The memory reports that are set beside a build.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reports {
+    pub latest: Option<Arc<MemReport>>,
+    /// One to compare that with.
+    pub earlier: Option<Arc<MemReport>>,
 }

@@ -105,7 +105,7 @@ pub(super) fn about_derivation(completed: &Completed, has_registry: bool) -> Vec
         "Cooked packages do not list soft references, so Disk KB and Total Usage can be too low.";
     let derived = match (registry.size_origin(), registry.reference_origin()) {
         (None, None) => None,
-        (Some(Origin::Source), _) => Some("This is uncooked content. Sizes are source sizes, those of the editor's files, and can differ widely from cooked sizes.".to_owned()),
+        (Some(Origin::Source), _) => Some("This is uncooked content. Sizes are source sizes, those of the editor's files, and can differ widely from disk sizes.".to_owned()),
         (Some(Origin::Derived), Some(Origin::Derived)) => Some(format!("Sizes and hard references are derived from the packages. {lacking}. {incomplete}")),
         (Some(Origin::Derived), _) => Some(format!("Sizes are derived from the packages. {lacking}.")),
         (_, Some(Origin::Derived)) => Some(format!("Hard references are derived from the packages. {lacking}. {incomplete}")),

@@ -55,6 +55,8 @@ pub(super) enum Command {
     Inspect(super::inspect::Inspect),
     /// Say how much memory assets load and which references do that, or list those that load the most
     Memory(super::memory::Memory),
+    /// Read memory that was measured on a device, beside a build or an earlier report
+    Memreport(super::memreport::Memreport),
     #[command(flatten)]
     Links(super::links::Links),
     /// List what is probably wrong with a build, by the bytes at stake

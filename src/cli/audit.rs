@@ -139,6 +139,7 @@ pub(super) fn run(arguments: &Audit, opener: &Opener<'_>) -> Result<(), Failure>
         Ok((table, groups, cells))
     })?;
     contents::warnings(build).iter().for_each(|warning| terminal::say("warning", warning));
+    audit::table::filter::remark(&query.filter).inspect(|remark| terminal::say("note", remark));
     table.unmatched().iter().for_each(|sentence| terminal::say("warning", sentence));
     for column in columns
         .iter()

@@ -38,6 +38,7 @@ fn answer(command: &Command, opener: &Opener<'_>) -> Result<(), Failure> {
         Command::Shaders { path, asset } => bytes::shaders(path, asset.as_deref(), opener)?,
         Command::Inspect(arguments) => super::inspect::run(arguments, opener)?,
         Command::Memory(arguments) => super::memory::run(arguments, opener)?,
+        Command::Memreport(arguments) => super::memreport::run(arguments, opener)?,
         Command::Links(command) => super::links::run(command, opener)?,
         Command::Findings(target) => super::plan::findings(target, opener)?,
         Command::Compare(command) => super::compare::run(command, opener)?,

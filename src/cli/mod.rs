@@ -10,11 +10,13 @@ mod commands;
 mod compare;
 mod failure;
 mod files;
+mod help;
 mod history;
 mod inspect;
 mod links;
 mod load;
 mod memory;
+mod memreport;
 mod opened;
 mod options;
 mod plan;
@@ -26,7 +28,7 @@ use std::io;
 use std::process::ExitCode;
 
 use args::Arguments;
-use clap::Parser;
+use clap::FromArgMatches;
 use failure::Failure;
 use opened::Opener;
 use options::Target;
@@ -46,7 +48,8 @@ pub fn main_without_console() -> ExitCode {
 }
 
 fn run(complain: fn(&str)) -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::from_arg_matches(&help::command().get_matches())
+        .unwrap_or_else(|error| error.exit());
     let outcome = match (&arguments.command, &arguments.path) {
         (Some(_), Some(_)) => Err("the command comes first, as in `cookscope audit PATH`".into()),
         (Some(command), None) => commands::run(command, &arguments.shared),

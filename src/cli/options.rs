@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::Failure;
 use crate::OpenOptions;
+use crate::build::options::Reports;
 use crate::manage::{Edits, Mode};
 use crate::mount::{Key, MountOptions, MountPolicy};
 use crate::report::Format;
@@ -64,6 +65,9 @@ pub(super) struct CommonOptions {
     /// Read package files that lie outside a game's containers, which the game refuses
     #[arg(long, global = true)]
     allow_loose: bool,
+    /// A .memreport from a device, for the column measured_bytes and for a budget's [measured] table
+    #[arg(long, global = true, value_name = "FILE")]
+    memreport: Option<PathBuf>,
     /// How to write the answer
     #[arg(long, global = true, value_enum, default_value = "table", ignore_case = true)]
     format: FormatArg,
@@ -158,6 +162,10 @@ impl CommonOptions {
             ini: self.ini.clone(),
             management,
             all_maps: self.all_maps,
+            reports: Reports {
+                latest: self.memreport.as_deref().map(super::memreport::read).transpose()?,
+                earlier: None,
+            },
             ..OpenOptions::default()
         })
     }
@@ -171,7 +179,14 @@ impl CommonOptions {
     /// The files that these options have a command read.
     pub fn input_files(&self) -> Vec<PathBuf> {
         let key_files = self.keys.iter().map(|Secret(text)| PathBuf::from(text));
-        self.ini.iter().chain(&self.what_if).chain(&self.mount).cloned().chain(key_files).collect()
+        self.ini
+            .iter()
+            .chain(&self.what_if)
+            .chain(&self.memreport)
+            .chain(&self.mount)
+            .cloned()
+            .chain(key_files)
+            .collect()
     }
 
     pub fn format(&self) -> Format {

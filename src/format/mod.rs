@@ -13,6 +13,7 @@ pub(crate) mod ini;
 pub(crate) mod iostore;
 pub(crate) mod key_file;
 pub(crate) mod manifest;
+pub(crate) mod memreport;
 mod name_batch;
 pub(crate) mod package;
 pub(crate) mod pak;

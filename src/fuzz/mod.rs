@@ -135,6 +135,28 @@ pub fn places(bytes: &[u8]) -> bool {
         .is_ok()
 }
 
+/// A memory report and an earlier one, beside a build and a budget.
+pub fn memreport(bytes: &[u8]) -> bool {
+    let [latest, earlier] = parts(bytes)
+        .map(|part| audit::measured::MemReport::parse(part).ok().map(std::sync::Arc::new));
+    let reports = crate::build::options::Reports { latest, earlier };
+    let Some(report) = &reports.latest else { return false };
+    let joined = audit::measured::join(&SHOOTER, report, &crate::Progress::default()).unwrap();
+    let budget = Budget::parse(
+        "[measured]\nprocess = '1 GB'\ntextures.growth = '5%'\nclasses.SoundWave = '1 MB'",
+    )
+    .unwrap();
+    for verdicts in [None, Some(&budget.check_measured(&reports)[..])] {
+        probe::write(crate::report::measured::MeasuredAnswer {
+            report,
+            old: reports.earlier.as_deref(),
+            joined: Some(&joined),
+            verdicts,
+        });
+    }
+    true
+}
+
 /// The chunks inside an IoStore container: a package, the container header and the script objects.
 pub fn chunks(bytes: &[u8]) -> bool {
     let ([package, header, scripts], id) = (parts(bytes), iostore::package_id(CHUNK_PACKAGE));

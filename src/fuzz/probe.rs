@@ -220,7 +220,7 @@ pub(super) fn budget(build: &Build, budget: &Budget) {
     report::write_junit(&mut sink(), build, &verdicts).unwrap();
 }
 
-fn write(answer: impl Answer) {
+pub(super) fn write(answer: impl Answer) {
     for format in [Format::Table, Format::Csv, Format::Json] {
         answer.write(&mut sink(), format).unwrap();
     }

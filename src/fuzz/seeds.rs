@@ -55,6 +55,14 @@ pub(super) fn places() -> Seeds {
     package::places::tests::of_each_kind().into_iter().chain(cooks).collect()
 }
 
+pub(super) fn memreport() -> Seeds {
+    let editor = crate::format::memreport::tests::EDITOR;
+    vec![
+        editor.into(),
+        editor.replace("MaxAllowedSize", "Cooked/OnDisk").replace("T_Logo", "Art/T_Logo").into(),
+    ]
+}
+
 pub(super) fn mip() -> Seeds {
     let mut random = fastrand::Rng::with_seed(5);
     let noisy = [

@@ -90,6 +90,7 @@ targets!(
     shaders,
     inside,
     places,
+    memreport,
     mip,
     thumbnail,
     snapshot,

@@ -44,7 +44,7 @@ pub struct HistoryBuild {
     pub platform: String,
     /// When the build was made, or if that is not known, the snapshot.
     pub date: Option<SystemTime>,
-    /// The cooked size.
+    /// The disk size.
     pub cooked: Value,
     /// All that its containers take.
     pub shipped: Value,

@@ -33,8 +33,8 @@ impl StackBy {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Class => "Cooked size by class",
-            Self::Chunk => "Cooked size by chunk",
+            Self::Class => "Disk size by class",
+            Self::Chunk => "Disk size by chunk",
             Self::Part => "All files by part",
         }
     }
@@ -106,7 +106,7 @@ impl Stack {
         Some(BudgetLine { measure, limit_bytes, totals })
     }
 
-    /// One layer, with the asset's cooked size.
+    /// One layer, with the asset's disk size.
     pub fn of_asset(history: &History, asset: &AssetHistory) -> Self {
         let column = |(build, presence): (&HistoryBuild, &Presence)| {
             let bytes = match presence {
@@ -152,11 +152,11 @@ impl Stack {
         legend.reverse();
         if let Some(line) = &self.budget {
             legend.push((
-                format!("Budget: {} {}", size_text::size(line.limit_bytes), line.measure.name()),
+                format!("Budget: {} {}", size_text::size(line.limit_bytes), line.measure.word()),
                 limit,
             ));
             if !line.totals.is_empty() {
-                legend.push((format!("The {} size", line.measure.name()), total));
+                legend.push((format!("The {} size", line.measure.word()), total));
             }
         }
         legend

@@ -26,7 +26,7 @@ mod accounts;
 mod assumed_roots;
 mod console;
 mod container;
-mod disk;
+pub(crate) mod disk;
 mod engine;
 mod event;
 mod extract;

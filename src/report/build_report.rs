@@ -55,7 +55,7 @@ impl Report {
             .filter(|size| size.install.number().is_some())
             .map(|size| format!(" Install size: {}.", number::marked_size(size.install)));
         let install: String = install.collect();
-        let totals = format!("Cooked size: {cooked}. Shipped size: {shipped}.{install}");
+        let totals = format!("Disk size: {cooked}. Shipped size: {shipped}.{install}");
         document.text(format!(
             "Cooked packages: {}. {totals}",
             grouped(summary.cooked_packages as u64)
@@ -172,9 +172,9 @@ impl Report {
 fn describe_sizes(document: &mut Document, build: &Build, overview: &Overview) {
     let bar = |name: &str, bytes: u64| (name.to_owned(), bytes.cast_signed(), number::size(bytes));
     let sections = [
-        ("Class", "classes", "Cooked size by class", &overview.classes),
-        ("Folder", "folders", "Cooked size by folder", &overview.folders),
-        ("Chunk", "chunks", "Cooked size by chunk", &overview.chunks),
+        ("Class", "classes", "Disk size by class", &overview.classes),
+        ("Folder", "folders", "Disk size by folder", &overview.folders),
+        ("Chunk", "chunks", "Disk size by chunk", &overview.chunks),
     ];
     for (key, name, title, shares) in sections.into_iter().filter(|section| section.3.len() > 1) {
         document.heading(2, format!("By {}", key.to_lowercase()));

@@ -26,6 +26,10 @@ pub(crate) fn addition_text(Difference { reason, moved_from, .. }: &Difference) 
     }
 }
 
+pub(crate) fn removal_text(difference: &Difference) -> String {
+    difference.removal.clone().unwrap_or_else(|| "the builds do not tell why".to_owned())
+}
+
 /// Such as `chunk 0 to 2`; `None` if it stays in its chunks.
 pub(crate) fn move_text(Difference { old_chunks, new_chunks, .. }: &Difference) -> Option<String> {
     (old_chunks != new_chunks && !old_chunks.is_empty() && !new_chunks.is_empty())
@@ -58,7 +62,7 @@ fn describe_subtotals(document: &mut Document, facet: Facet, subtotals: &[Shift]
         });
         document.chart(Chart {
             name: "change",
-            title: "Change in cooked size, by folder",
+            title: "Change in disk size, by folder",
             plot: Plot::Bars(bars.collect()),
         });
     }
@@ -82,7 +86,7 @@ impl Answer for Patch {
         let diff = &self.listed;
         let lists: [(_, _, _, Remark); 4] = [
             ("Added", &diff.added, "New reference", addition_text),
-            ("Removed", &diff.removed, "Class", class_text),
+            ("Removed", &diff.removed, "Cause", removal_text),
             ("Changed", &diff.changed, "Class", class_text),
             ("Moved to other chunks", &diff.moved, "Chunks", chunks_text),
         ];
@@ -95,7 +99,7 @@ impl Answer for Patch {
             document.text(format!("Packages: {}.", counts.join(", ")));
         }
         document.text(format!(
-            "Cooked size: {}. Patch: {}.",
+            "Disk size: {}. Patch: {}.",
             signed(diff.disk_bytes_delta),
             diff_patch::patch_text(self)
         ));

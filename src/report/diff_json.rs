@@ -37,6 +37,7 @@ struct PackageJson<'a> {
     patch_bytes: Option<u64>,
     reason: Option<ReasonJson<'a>>,
     moved_from: Option<&'a str>,
+    removed_because: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -94,6 +95,7 @@ impl<'a> From<&'a Difference> for PackageJson<'a> {
                 kind: reason.kind,
             }),
             moved_from: difference.moved_from.as_deref(),
+            removed_because: difference.removal.as_deref(),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::audit::{Group, Measure};
 /// The subtotals of some groups.
 pub(crate) struct GroupsAnswer<'a>(pub &'a [Group]);
 
-/// The cooked size has the key `bytes` here, as in every other total.
+/// The disk size has the key `bytes` here, as in every other total.
 fn key(measure: Measure) -> &'static str {
     if measure == Measure::Cooked { "bytes" } else { measure.figure().key }
 }

@@ -109,7 +109,7 @@ pub(crate) fn save_history_chart(
     let chart = match asset {
         Some(asset) => Chart {
             name: "history",
-            title: "Cooked size",
+            title: "Disk size",
             plot: Plot::Stacked(Stack::of_asset(history, asset)),
         },
         None => chart(history, by, budget),

@@ -251,7 +251,7 @@ impl<'a> InfoJson<'a> {
                 },
             ),
             (
-                if summary.sizes == Some(Origin::Source) { "Source size" } else { "Cooked size" },
+                if summary.sizes == Some(Origin::Source) { "Source size" } else { "Disk size" },
                 exact(summary.cooked) + derived(summary.sizes),
             ),
             ("Shipped size", shipped_text(summary, exact)),

@@ -27,7 +27,7 @@ pub(crate) fn share_of_plan(plan: &Plan, bytes: u64) -> String {
 /// What the plan saves, and whether that is enough.
 pub(crate) fn plan_text(plan: &Plan) -> String {
     let (steps, saved) = (plan.taken().count(), plan.saved_bytes());
-    let (measure, total) = (plan.measure.name(), marked_size(plan.total()));
+    let (measure, total) = (plan.measure.word(), marked_size(plan.total()));
     let outcome = match steps {
         0 => format!("No step is planned for the {measure} size of {total}."),
         _ => format!(

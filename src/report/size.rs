@@ -26,7 +26,7 @@ pub(crate) fn coverage_title(coverage: Coverage) -> &'static str {
     match coverage {
         Coverage::Download => "The whole download",
         Coverage::Containers => "The containers",
-        Coverage::Cooked => "Cooked packages and shaders, before compression",
+        Coverage::Cooked => "Packages and shaders on disk, before compression",
     }
 }
 
@@ -102,7 +102,7 @@ impl Answer for SizeAnswer<'_> {
         let size = self.size;
         let [cooked, shipped] = [size.cooked, size.shipped].map(number::marked_size);
         document.text(format!(
-            "Cooked size {cooked}, shipped size {shipped}, install size {}",
+            "Disk size {cooked}, shipped size {shipped}, install size {}",
             number::marked_size(size.install)
         ));
         document.gap();

@@ -16,7 +16,7 @@ const MAX_VERDICTS: usize = 4;
 const MAX_CAUSES: usize = 4;
 const MAX_LOADS: usize = 2;
 
-/// What changed the cooked size the most. All that one new reference brings in is one cause.
+/// What changed the disk size the most. All that one new reference brings in is one cause.
 fn causes(patch: &Patch) -> Vec<(i64, String)> {
     let diff = &patch.listed;
     let by_reference = diff.references.iter().filter_map(|shift| {
@@ -79,7 +79,7 @@ pub(super) fn summary(
     );
     let change = patch.map(|patch| {
         format!(
-            "Change in cooked size: {}. Patch: {}. ",
+            "Change in disk size: {}. Patch: {}. ",
             signed(patch.listed.disk_bytes_delta),
             patch_text(patch)
         )

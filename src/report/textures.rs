@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use super::{Answer, Document, counted, grid, number, plain, write_csv, write_json};
-use crate::audit::Measure;
 use crate::audit::textures::effect::{Reduction, Reductions, SIZES, TextureEffect};
 use crate::registry::PackageId;
 use crate::{Build, Caveat};
@@ -35,7 +34,7 @@ pub(crate) fn texture_effect_text(effect: &TextureEffect) -> String {
         ""
     };
     format!(
-        "The cooked size falls by {} in {}. {basis}{shipped}",
+        "The disk size falls by {} in {}. {basis}{shipped}",
         number::size(saved),
         counted(count, "texture")
     )
@@ -59,7 +58,7 @@ impl EffectAnswer<'_> {
 /// Each key with its number.
 fn figures(sizes: &Reductions) -> impl Iterator<Item = (String, Option<u64>)> {
     SIZES.into_iter().zip(*sizes).flat_map(|(measure, size)| {
-        let key = if measure == Measure::Cooked { "disk" } else { measure.name() };
+        let key = measure.word();
         [(format!("{key}_bytes"), size.before.number()), (format!("saved_{key}_bytes"), size.saved)]
     })
 }

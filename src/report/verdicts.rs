@@ -81,13 +81,22 @@ pub(crate) fn outcome_text(verdicts: &[Verdict]) -> String {
     }
 }
 
-pub(super) fn describe_verdicts(document: &mut Document, build: &Build, verdicts: &[Verdict]) {
+/// The keys that a verdict has without its causes.
+pub(super) fn verdict_json(verdict: &Verdict) -> serde_json::Value {
+    json!({ "rule": verdict.rule, "status": verdict.status, "bytes": verdict.bytes, "limit_bytes": verdict.limit_bytes, "warning_bytes": verdict.warning_bytes, "note": verdict.note })
+}
+
+pub(super) fn describe_results(document: &mut Document, verdicts: &[Verdict]) {
     document.text(format!("{}.", outcome_text(verdicts)));
     let row = |verdict: &Verdict| {
         [result_word(verdict).to_owned(), verdict.rule.clone(), verdict_text(verdict)]
     };
     let unpassed = verdicts.iter().filter(|verdict| verdict.needs_attention()).count();
     document.table(["Result", "Limit", "Found"], verdicts.iter().map(row), unpassed + 30);
+}
+
+pub(super) fn describe_verdicts(document: &mut Document, build: &Build, verdicts: &[Verdict]) {
+    describe_results(document, verdicts);
     for verdict in verdicts.iter().filter(|verdict| !verdict.causes.is_empty()).take(MAX_EXPLAINED)
     {
         document.heading(2, format!("Behind {}", verdict.rule));
@@ -166,15 +175,11 @@ impl Answer for VerdictsAnswer<'_> {
             let references = found.iter().flat_map(|found| {
                 found.references.iter().map(|one| ReferenceJson::of(build, one, &found.places))
             });
-            json!({ "references": Vec::from_iter(references), "references_are_new": found.is_some_and(|found| found.are_new),
-                "rule": verdict.rule,
-                "status": verdict.status,
-                "bytes": verdict.bytes,
-                "limit_bytes": verdict.limit_bytes,
-                "warning_bytes": verdict.warning_bytes,
-                "note": verdict.note,
-                "causes": verdict.causes.iter().map(cause).collect::<Vec<_>>(),
-            })
+            let mut entry = verdict_json(verdict);
+            entry["causes"] = verdict.causes.iter().map(cause).collect();
+            entry["references"] = json!(Vec::from_iter(references));
+            entry["references_are_new"] = found.is_some_and(|found| found.are_new).into();
+            entry
         };
         let passed = verdicts.iter().all(|verdict| verdict.status == Status::Passed);
         write_json(

@@ -135,6 +135,17 @@ pub(super) struct Cooked {
 }
 
 impl Cooked {
+    pub fn size_of(&self, name: &str) -> u64 {
+        let files = self
+            .packages
+            .iter()
+            .find(|package| package.name == name)
+            .map(|package| package.files(None));
+        files.map_or(0, |files| {
+            (files.header.len() + files.exports.len() + files.streamed.len()) as u64
+        })
+    }
+
     /// What the cook says about its shaders, by path.
     pub fn shader_files(&self, folder: &str, platform: &Platform) -> [(String, Vec<u8>); 2] {
         let materials = self.packages.iter().filter(|package| !package.shaders.is_empty());

@@ -7,6 +7,7 @@ mod content;
 mod cook;
 pub(crate) mod filler;
 mod library;
+mod memreport;
 mod pictures;
 mod shaders;
 pub(crate) mod stage;
@@ -60,6 +61,7 @@ fn files() -> Result<Vec<(String, Vec<u8>)>> {
     let mut files = Vec::from(project_files.map(|(path, text)| (path, text.into())));
     let folder = |platform: &cook::Platform| format!("Saved/Cooked/{}/{NAME}", platform.name);
     files.extend(blueprints::files());
+    files.push(memreport::file(latest, |name| cooks[0].size_of(name)));
     files.extend(cooks[0].files(&folder(windows)));
     files.extend(cooks[1].files(&folder(android)));
     files.extend(cooks[2].files(&format!("Plugins/{DLC}/{}/Plugins/{DLC}", folder(windows))));

@@ -41,7 +41,7 @@ pub(super) fn why_unsuitable(
         }
         _ if !any_platform && is_other_dlc => format!("the baseline is another DLC, {}", before.id),
         _ if measure == Measure::Cooked && origins[0] != origins[1] && !origins.contains(&None) => {
-            "the two builds measure cooked sizes in different ways".to_owned()
+            "the two builds measure disk sizes in different ways".to_owned()
         }
         _ => return None,
     })

@@ -421,5 +421,5 @@ impl<'a> Checker<'a> {
 }
 
 fn no_sizes(whose: &str, measure: Measure) -> String {
-    format!("the {whose} has no {} sizes", measure.name())
+    format!("the {whose} has no {} sizes", measure.word())
 }

@@ -32,8 +32,18 @@ pub(crate) struct Budget {
     pub(super) classes: BTreeMap<String, Limit>,
     pub(super) folders: BTreeMap<String, Limit>,
     pub(super) memory: Vec<MemoryLimit>,
+    pub(super) measured: MeasuredLimits,
     pub(super) forbidden: Vec<Forbidden>,
     pub(super) required: Vec<String>,
+}
+
+/// Limits on a memory report.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(super) struct MeasuredLimits {
+    pub process: Option<Limit>,
+    pub textures: Option<Limit>,
+    pub classes: BTreeMap<String, Limit>,
 }
 
 /// Limits on the memory that each of some assets takes, with all that it loads.
@@ -51,11 +61,15 @@ pub(super) struct MemoryLimit {
 
 fn measure_by_name<'de, D: Deserializer<'de>>(from: D) -> Result<Measure, D::Error> {
     let name = String::deserialize(from)?;
-    let mut all = Measure::OF_COLUMNS.into_iter().chain([Measure::Install]);
-    all.find(|measure| measure.name() == name).ok_or_else(|| {
-        let names = Measure::OF_COLUMNS.map(Measure::name).join(", ");
-        de::Error::custom(format!("there is no measure \"{name}\"; use {names} or install"))
-    })
+    // What was measured has a table of its own, which knows when a report must not pass.
+    let from_files =
+        Measure::OF_COLUMNS.into_iter().filter(|&measure| measure != Measure::Measured);
+    from_files.clone().chain([Measure::Install]).find(|measure| measure.name() == name).ok_or_else(
+        || {
+            let names = Vec::from_iter(from_files.map(Measure::name)).join(", ");
+            de::Error::custom(format!("there is no measure \"{name}\"; use {names} or install"))
+        },
+    )
 }
 
 /// An entry that no package could match would always pass, so it is refused.
@@ -221,7 +235,7 @@ impl Budget {
 
     /// Every key and entry that is compared with a build's names.
     fn names(&self) -> impl Iterator<Item = &String> {
-        [&self.chunks, &self.primary_assets, &self.classes, &self.folders]
+        [&self.chunks, &self.primary_assets, &self.classes, &self.folders, &self.measured.classes]
             .into_iter()
             .flat_map(BTreeMap::keys)
             .chain(self.forbidden.iter().map(|Forbidden(entry)| entry))
@@ -232,11 +246,13 @@ impl Budget {
     }
 
     fn limits(&self) -> impl Iterator<Item = &Limit> {
-        [&self.chunks, &self.primary_assets, &self.classes, &self.folders]
+        [&self.chunks, &self.primary_assets, &self.classes, &self.folders, &self.measured.classes]
             .into_iter()
             .flat_map(BTreeMap::values)
             .chain(&self.total)
             .chain(&self.shaders)
+            .chain(&self.measured.process)
+            .chain(&self.measured.textures)
             .chain(
                 self.memory
                     .iter()

@@ -4,6 +4,7 @@ mod baseline;
 mod checker;
 mod draft;
 mod file;
+mod measured;
 mod memory;
 mod reading;
 mod scope;
@@ -151,6 +152,7 @@ impl Budget {
                 }
             }
         }
+        verdicts.extend(self.check_measured(&build.reports));
         let forbidden = Vec::from_iter(self.forbidden.iter().map(|entry| entry.0.as_str()));
         let required = Vec::from_iter(self.required.iter().map(String::as_str));
         let mut named =

@@ -10,8 +10,6 @@ use crate::{Cause, Value};
 pub struct StepKind {
     pub(crate) key: &'static str,
     pub(crate) title: &'static str,
-    /// The class that such a step is mostly about, whose colour it gets.
-    pub(crate) class: &'static str,
 }
 
 impl StepKind {

@@ -75,6 +75,7 @@ pub(super) fn difference(
         new_chunks,
         reason: None,
         moved_from: None,
+        removal: None,
     })
 }
 
@@ -108,10 +109,14 @@ impl Diff {
                 moved.extend(entry(Some(twin), Some(package)));
             }
         }
-        let removed = before
-            .cooked_packages()
-            .filter(|&id| !keeps_old && twin(old, id, new).is_none())
-            .filter_map(|id| entry(Some(id), None))
+        let removed = Vec::from_iter(
+            before.cooked_packages().filter(|&id| !keeps_old && twin(old, id, new).is_none()),
+        );
+        let causes = super::removals::causes(old, new, &removed);
+        let removed = removed
+            .iter()
+            .zip(causes)
+            .filter_map(|(&id, removal)| Some(Difference { removal, ..entry(Some(id), None)? }))
             .collect();
         let mut reasons = if after.has_graph() { reasons(new, &added) } else { HashMap::default() };
         let added = added
@@ -192,5 +197,13 @@ impl Diff {
         self.added.iter_mut().for_each(|difference| {
             difference.moved_from = gone.get(&key(difference)).copied().flatten().map(str::to_owned)
         });
+        let moves = HashMap::from_iter(self.added.iter().filter_map(|new| {
+            Some((new.moved_from.as_deref()?, PackageName(&new.package).folder()))
+        }));
+        for old in &mut self.removed {
+            if let Some(folder) = moves.get(&*old.package) {
+                old.removal = Some(format!("moved to {folder}"));
+            }
+        }
     }
 }

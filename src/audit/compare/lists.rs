@@ -25,6 +25,8 @@ pub struct Difference {
     pub reason: Option<NewReference>,
     /// For an added package: the removed one of the same name and class, if there is just one.
     pub moved_from: Option<String>,
+    /// For a removed package: why it is gone, if the builds tell.
+    pub(crate) removal: Option<String>,
 }
 
 /// A reference that the old build did not follow.

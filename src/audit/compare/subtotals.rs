@@ -52,9 +52,9 @@ impl Difference {
         }
     }
 
-    /// Its part of the patch, or for a removed one its size.
-    pub(crate) fn weight(&self) -> u64 {
-        if self.new_bytes.is_some() { self.patch_bytes } else { self.old_bytes }.unwrap_or(0)
+    /// Its part of the patch, and then its size.
+    pub(crate) fn weight(&self) -> (u64, Option<u64>) {
+        (self.patch_bytes.unwrap_or(0), self.new_bytes.max(self.old_bytes))
     }
 }
 

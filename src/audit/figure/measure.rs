@@ -22,16 +22,19 @@ pub enum Measure {
     FullyStreamed,
     /// The pixels of textures.
     Textures,
+    /// The memory that a device has reported.
+    Measured,
 }
 
 impl Measure {
     /// The measures that have a column of their own, in the order of those.
-    pub(crate) const OF_COLUMNS: [Self; 6] = [
+    pub(crate) const OF_COLUMNS: [Self; 7] = [
         Self::Cooked,
         Self::Shipped,
         Self::Shaders,
         Self::Resident,
         Self::FullyStreamed,
+        Self::Measured,
         Self::Textures,
     ];
 
@@ -40,13 +43,19 @@ impl Measure {
         self.name_and_title().0
     }
 
+    /// Its name inside a sentence, which is that of its column.
+    pub(crate) fn word(self) -> &'static str {
+        if self == Self::Cooked { "disk" } else { self.name() }
+    }
+
     pub(crate) fn title(self) -> &'static str {
         self.name_and_title().1
     }
 
     fn name_and_title(self) -> (&'static str, &'static str) {
         match self {
-            Self::Cooked => ("cooked", "Cooked"),
+            Self::Cooked => ("cooked", "Disk"),
+            Self::Measured => ("measured", "Measured"),
             Self::Shipped => ("shipped", "Shipped"),
             Self::Install => ("install", "Install"),
             Self::Shaders => ("shaders", "Shaders"),
@@ -62,7 +71,11 @@ impl Measure {
             Self::Shipped | Self::Install | Self::Shaders => {
                 build.registry().chunks(package).len().max(1) as u64
             }
-            Self::Cooked | Self::Resident | Self::FullyStreamed | Self::Textures => 1,
+            Self::Cooked
+            | Self::Resident
+            | Self::FullyStreamed
+            | Self::Textures
+            | Self::Measured => 1,
         }
     }
 

@@ -87,7 +87,7 @@ pub(crate) fn find<'a>(
     }
 }
 
-fn excluding_rule(
+pub(crate) fn excluding_rule(
     build: &Build,
     name: PackageName<'_>,
     package: Option<PackageId>,

@@ -35,7 +35,7 @@ pub(crate) struct MemoryUse {
 }
 
 /// The memory of each package alone.
-struct OwnMemory<'a> {
+pub(super) struct OwnMemory<'a> {
     build: &'a Build,
     resident: Arc<[Value]>,
     fully_streamed: Arc<[Value]>,
@@ -43,7 +43,7 @@ struct OwnMemory<'a> {
 
 impl<'a> OwnMemory<'a> {
     /// The packages must have been looked into.
-    fn new(build: &'a Build) -> Self {
+    pub fn new(build: &'a Build) -> Self {
         let [resident, fully_streamed] =
             [&figures::EXCLUSIVE_RESIDENT, &figures::EXCLUSIVE_FULLY_STREAMED].map(|figure| {
                 let reader = figure.reader(build);
@@ -52,7 +52,7 @@ impl<'a> OwnMemory<'a> {
         Self { build, resident, fully_streamed }
     }
 
-    fn of(&self, package: PackageId) -> MemoryUse {
+    pub fn of(&self, package: PackageId) -> MemoryUse {
         if self.build.takes_no_room(package) {
             return MemoryUse::default();
         }

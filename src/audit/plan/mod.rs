@@ -79,7 +79,7 @@ impl Plan {
             progress.begin("Planning", 0)?;
             if !fix.measures.contains(&measure) {
                 if !options.only.is_empty() {
-                    let (this, other) = (measure.name(), fix.measures[0].name());
+                    let (this, other) = (measure.word(), fix.measures[0].word());
                     ledger.could_not_check(
                         fix.kind,
                         format!("It does not change the {this} size. Plan by the {other} size."),
@@ -180,7 +180,7 @@ fn fixes_of_kinds(keys: &[String]) -> Result<Vec<(&'static Check, &'static Fix)>
 /// What a reader could take the measure for, and what it leaves out.
 fn about_measure(build: &Build, measure: Measure, progress: &Progress) -> Result<Option<String>> {
     if measure == Measure::Cooked {
-        let note = "The cooked size is before compression, so it is not what a player downloads. For steps on \
+        let note = "The disk size is before compression, so it is not what a player downloads. For steps on \
                     compression, shaders and programs, plan a staged build by its install size.";
         return Ok(Some(note.to_owned()));
     }
@@ -222,7 +222,7 @@ fn uncounted(build: &Build, measure: Measure) -> Option<Caveat> {
     let lacks_size = |&package: &_| sizes.of_package(package).number().is_none();
     let count =
         registry.packages().filter(lacks_size).filter(|&one| !build.takes_no_room(one)).count();
-    let (size, packages) = (measure.name(), crate::size_text::counted(count, "package"));
+    let (size, packages) = (measure.word(), crate::size_text::counted(count, "package"));
     (count > 0).then(|| { Caveat::new(Cause::NotShipped, format!(
             "The {size} size of {packages} is not known, and is in neither the total nor any step."
         ))

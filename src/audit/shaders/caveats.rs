@@ -38,7 +38,7 @@ pub(super) fn about(
         stored.is_cooked && !stored.has_groups && !stored.libraries.is_empty(),
         Cause::Other,
         &[],
-        "These are cooked sizes. IoStore compresses shaders in groups, which makes them smaller.",
+        "These sizes are a cook's. IoStore compresses shaders in groups, which makes them smaller.",
     );
     note(
         has_metal,

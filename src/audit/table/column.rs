@@ -50,6 +50,7 @@ const BUILT_IN: &[Definition] = &[
     Definition::Figure(&memory::FULLY_STREAMED),
     Definition::Figure(&memory::EXCLUSIVE_RESIDENT),
     Definition::Figure(&memory::EXCLUSIVE_FULLY_STREAMED),
+    Definition::Figure(&crate::audit::measured::MEASURED),
     Definition::Figure(&memory::LOADED_PACKAGES),
     Definition::Figure(&contents::TEXTURE),
     Definition::Figure(&contents::MIPS),

@@ -1,4 +1,4 @@
-//! The cooked size of a package, and of all that a primary asset manages.
+//! The disk size of a package, and of all that a primary asset manages.
 
 use crate::audit::figure::Figure;
 use crate::build::status::why_no_size;
@@ -9,7 +9,7 @@ use crate::{Build, Cause, Value};
 pub(crate) static DISK: Figure = Figure {
     key: "disk_bytes",
     title: "Disk",
-    help: "For a primary asset, the cooked size of every package that it manages. For any other \
+    help: "For a primary asset, the disk size of every package that it manages. For any other \
          asset, its own size. A shared package counts in full for each of its managers, so the \
          column does not add up to the size of the build.",
     search_name: Some("size"),
@@ -24,7 +24,7 @@ pub(crate) static DISK: Figure = Figure {
 pub(crate) static EXCLUSIVE_DISK: Figure = Figure {
     key: "exclusive_disk_bytes",
     title: "Exclusive Disk",
-    help: "The cooked size of this package alone, with its bulk data and before compression.",
+    help: "The disk size of this package alone, with its bulk data and before compression.",
     search_name: Some("exclusive"),
     width: 132.0,
     is_shown_at_first: true,

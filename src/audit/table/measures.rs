@@ -13,6 +13,7 @@ impl Measure {
             Self::Shaders => &shaders::figures::SHADER_SHARE,
             Self::Resident => &memory::figures::EXCLUSIVE_RESIDENT,
             Self::FullyStreamed => &memory::figures::EXCLUSIVE_FULLY_STREAMED,
+            Self::Measured => &crate::audit::measured::MEASURED,
             Self::Textures => &contents::figures::TEXTURE,
         }
     }

@@ -2,9 +2,9 @@
 
 pub(super) mod cells;
 pub(super) mod column;
-mod disk;
+pub(crate) mod disk;
 pub(crate) mod facets;
-pub(super) mod filter;
+pub(crate) mod filter;
 pub(crate) mod group;
 pub(super) mod measures;
 pub(super) mod query;

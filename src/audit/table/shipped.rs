@@ -31,6 +31,7 @@ pub(crate) static EXCLUSIVE_SHIPPED: Figure = Figure {
     title: "Exclusive Shipped",
     help: "The bytes of this package alone in the build's mounted containers, after compression. \
          Every copy counts: one in each chunk that holds it, and one that a patch overrides.",
+    search_name: Some("exclusive_shipped"),
     width: 152.0,
     reads: &[Input::OwnCopies],
     only_grows: true,

@@ -21,11 +21,14 @@ pub(crate) struct Reduction {
     pub before: Value,
     /// `None` if it is not known.
     pub saved: Option<u64>,
+    /// The part of that saving which `before` counts. A lower bound lacks the textures that were not read.
+    counted: u64,
 }
 
 impl Reduction {
     pub fn after(self) -> Value {
-        self.before.without(Value::known_or(self.saved, || Cause::PackageFiles))
+        self.before
+            .without(Value::known_or(self.saved.map(|_| self.counted), || Cause::PackageFiles))
     }
 }
 
@@ -101,9 +104,13 @@ impl TextureEffect {
             };
             let saved = SIZES.map(|measure| model.saved(build, measure, change));
             if saved[0].counted() > 0 {
-                let of = |at: usize| Reduction {
-                    before: readers[at].term(package),
-                    saved: saved[at].number(),
+                let of = |at: usize| {
+                    let before = readers[at].term(package);
+                    Reduction {
+                        before,
+                        saved: saved[at].number(),
+                        counted: saved[at].counted().min(before.counted()),
+                    }
                 };
                 effect.textures.push((package, std::array::from_fn(of)));
                 effect.estimated += usize::from(saved[0].is_partial());
@@ -118,6 +125,7 @@ impl TextureEffect {
         for (at, total) in effect.total.iter_mut().enumerate() {
             total.before = readers[at].sum(cooked());
             total.saved = effect.textures.iter().map(|(_, sizes)| sizes[at].saved).sum();
+            total.counted = effect.textures.iter().map(|(_, sizes)| sizes[at].counted).sum();
         }
         if build.shipped_total().number().is_some() {
             effect.total[1].before = build.shipped_total();
@@ -171,13 +179,17 @@ fn of_maps(
         } else {
             summed(all().map(own).collect())
         };
-        let mut saved = vec![Value::Blank; registry.package_limit()];
+        let [mut saved, mut counted] =
+            [(); 2].map(|()| vec![Value::Blank; registry.package_limit()]);
         for (package, sizes) in textures {
+            counted[package.index()] = Value::Known(sizes[at].counted);
             saved[package.index()] = Value::known_or(sizes[at].saved, || Cause::PackageFiles);
         }
-        for ((row, before), saved) in rows.iter_mut().zip(before).zip(summed(saved)) {
+        for (((row, before), saved), counted) in
+            rows.iter_mut().zip(before).zip(summed(saved)).zip(summed(counted))
+        {
             let saved = saved.number().filter(|_| !saved.is_partial());
-            row.1[at] = Reduction { before, saved };
+            row.1[at] = Reduction { before, saved, counted: counted.counted() };
         }
     }
     rows.retain(|(_, sizes)| sizes[0].saved > Some(0));

@@ -156,6 +156,7 @@ impl<'a> TextureModel<'a> {
             Measure::Resident => Value::known_or(saving.resident, || Cause::PackageFiles),
             Measure::FullyStreamed => saving.cooked.map(|_| saving.fully_streamed),
             Measure::Shaders => Value::Known(0),
+            Measure::Measured => Value::Unknown(Cause::NotMeasured),
             Measure::Shipped | Measure::Install => {
                 let (Some(all), Some(one)) =
                     (build.shipped_bytes(self.package), build.winning_bytes(self.package))

@@ -92,3 +92,23 @@ fn the_frozen_version_2_what_if_opens_whole_and_texture_edits_alone_leave_manage
     edits.assets.clear();
     assert_eq!(source(&edits), Source::Recorded);
 }
+
+#[test]
+fn a_lower_bound_loses_only_the_savings_that_it_counts() {
+    let mut cook = Cook::new("");
+    cook.add_importing(
+        "/Game/Maps/Cave",
+        "World",
+        crate::format::contents::write::ExportWriter::opaque(vec![1; 5000]),
+        &["/Game/T_Unread"],
+    );
+    cook.add("/Game/T_Unread", "Texture2D", 11 << 20)
+        .tag("Dimensions", "4096x4096")
+        .tag("Format", "DXT1");
+    cook.tag("MipGenSettings", "TMGS_NoMipmaps").edges("Cave", HARD, "T_Unread");
+    let edit = TextureEdit { max_size: Some(256), ..TextureEdit::default() };
+    let effect = TextureEffect::of(&cook.open(Mode::Auto), &[edit], &Progress::default()).unwrap();
+    let [disk, _, resident, _] = effect.maps[0].1;
+    assert!(disk.after().counted() < 1 << 20 && resident.before.is_partial());
+    assert!(resident.after().number().is_none_or(|bytes| bytes >= 5000), "{resident:?}");
+}

@@ -10,10 +10,24 @@ use crate::size_text::grouped;
 
 const ROW_HEIGHT: f32 = 19.0;
 
-pub(crate) fn panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+/// It goes back to its top whenever `subject` changes.
+pub(crate) fn panel(
+    ui: &mut Ui,
+    subject: impl std::hash::Hash + std::fmt::Debug,
+    content: impl FnOnce(&mut Ui),
+) {
+    let (slot, subject) = (ui.scope_id().with("subject"), egui::Id::unique(subject));
+    let is_new = ui
+        .data_mut(|data| data.get_temp_mut_or_default::<Option<egui::Id>>(slot).replace(subject))
+        != Some(subject);
+    let area = if is_new {
+        ScrollArea::vertical().vertical_scroll_offset(0.0)
+    } else {
+        ScrollArea::vertical()
+    };
     // The bar gets room of its own, or it would cover the values.
     ui.spacing_mut().scroll.floating_allocated_width = ui.spacing().scroll.bar_width;
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    area.auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
         ui.add_space(10.0);
         content(ui);

@@ -85,7 +85,7 @@ impl Row<'_, '_> {
     /// A number over a thin bar that shows `bytes` as a share of `largest`.
     pub fn measure(&mut self, text: impl Into<RichText>, bytes: Option<u64>, largest: u64) {
         self.cell(|ui| {
-            widgets::bar_under(ui, bytes.unwrap_or(0) as f64 / largest.max(1) as f64);
+            widgets::bar_behind(ui, bytes.unwrap_or(0) as f64 / largest.max(1) as f64);
             widgets::line(ui, text);
         });
     }

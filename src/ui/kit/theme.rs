@@ -84,31 +84,30 @@ pub(crate) fn palette(ui: &Ui) -> &'static Palette {
 
 /// A group of classes with one colour. The hues follow the editor's Content Browser.
 pub(crate) struct Family {
-    pub name: &'static str,
     /// A class belongs to the first family with a word that its name holds.
     words: &'static [&'static str],
     /// On dark, then on light.
     colours: [u32; 2],
 }
 
-const fn family(name: &'static str, words: &'static [&'static str], colours: [u32; 2]) -> Family {
-    Family { name, words, colours }
+const fn family(words: &'static [&'static str], colours: [u32; 2]) -> Family {
+    Family { words, colours }
 }
 
 #[rustfmt::skip]
-pub(crate) static FAMILIES: [Family; 12] = [
-    family("Interface", &["Widget", "Font", "Slate"], [0x9D9BFF, 0x5A55D8]),
-    family("Animation", &["Anim", "Skeleton", "BlendSpace", "Rig", "Pose", "Sequence"], [0xB5CF6B, 0x6F8F14]),
-    family("Blueprints", &["Blueprint", "UserDefined"], [0x5B9BFF, 0x2467DB]),
-    family("Textures", &["Texture", "Sprite"], [0xF0716B, 0xD23B34]),
-    family("Materials", &["Material"], [0x5CCB7C, 0x1F9646]),
-    family("Meshes", &["Mesh", "PhysicsAsset", "Foliage"], [0x4FD1D9, 0x0C939D]),
-    family("Audio", &["Sound", "Audio", "Submix", "Reverb"], [0xC58BF2, 0x9243D0]),
-    family("Effects", &["Niagara", "Particle"], [0xF2DC63, 0xB39700]),
-    family("Maps", &["World", "MapBuild", "Landscape", "HLOD"], [0xFFA23E, 0xDB7400]),
-    family("Data", &["Data", "Curve", "Label", "Table", "Definition"], [0xC9A58A, 0x8F6545]),
-    family("Other", &[], [0x8D96A1, 0x7A838F]),
-    family("Ids and chunks", &[], [0xF27FC4, 0xC82F8E]),
+static FAMILIES: [Family; 12] = [
+    family(&["Widget", "Font", "Slate"], [0x9D9BFF, 0x5A55D8]),
+    family(&["Anim", "Skeleton", "BlendSpace", "Rig", "Pose", "Sequence"], [0xB5CF6B, 0x6F8F14]),
+    family(&["Blueprint", "UserDefined"], [0x5B9BFF, 0x2467DB]),
+    family(&["Texture", "Sprite"], [0xF0716B, 0xD23B34]),
+    family(&["Material"], [0x5CCB7C, 0x1F9646]),
+    family(&["Mesh", "PhysicsAsset", "Foliage"], [0x4FD1D9, 0x0C939D]),
+    family(&["Sound", "Audio", "Submix", "Reverb"], [0xC58BF2, 0x9243D0]),
+    family(&["Niagara", "Particle"], [0xF2DC63, 0xB39700]),
+    family(&["World", "MapBuild", "Landscape", "HLOD"], [0xFFA23E, 0xDB7400]),
+    family(&["Data", "Curve", "Label", "Table", "Definition"], [0xC9A58A, 0x8F6545]),
+    family(&[], [0x8D96A1, 0x7A838F]), // Other
+    family(&[], [0xF27FC4, 0xC82F8E]), // Ids and chunks
 ];
 const OTHER: &Family = &FAMILIES[10];
 pub(crate) const MANAGEMENT: &Family = &FAMILIES[11];
@@ -144,9 +143,14 @@ impl Palette {
         self.warning.gamma_multiply(0.45)
     }
 
-    /// The bar under a number.
+    /// The bar behind a number.
     pub fn bar(&self) -> Color32 {
-        self.accent.gamma_multiply(0.55)
+        self.weak.gamma_multiply(0.2)
+    }
+
+    /// Greys that can be told apart side by side, for what must not be taken for a class.
+    pub fn shade(&self, position: usize) -> Color32 {
+        self.panel.lerp_to_gamma(self.text, [0.85, 0.45, 0.25, 0.65, 0.35][position % 5])
     }
 
     pub fn tinted(&self, colour: Color32) -> Color32 {

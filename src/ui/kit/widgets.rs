@@ -78,7 +78,23 @@ pub(crate) fn right_clicked(response: &Response) -> bool {
             && response.ctx.input(|input| input.pointer.secondary_clicked())
 }
 
-pub(crate) fn context_menu(response: &Response, content: impl FnOnce(&mut Ui)) {
+/// A menu that opens at the pointer on a right click, or under the widget if a key has `called` it.
+pub(crate) fn context_menu(response: &Response, called: bool, content: impl FnOnce(&mut Ui)) {
+    let by_key = response.id.with("menu by key");
+    if called || Popup::is_id_open(&response.ctx, by_key) {
+        let menu = Popup::menu(response)
+            .id(by_key)
+            .style(theme::menu)
+            .open_memory(called.then_some(egui::SetOpenCommand::Bool(true)));
+        menu.show(|ui| {
+            if ui.memory(|memory| memory.focused().is_none()) {
+                let first_item = ui.next_auto_id();
+                ui.memory_mut(|memory| memory.request_focus(first_item));
+            }
+            content(ui);
+        });
+        return;
+    }
     let mut menu = Popup::context_menu(response).style(theme::menu);
     if right_clicked(response) {
         menu = menu.open_memory(egui::SetOpenCommand::Bool(true));
@@ -132,15 +148,13 @@ pub(crate) fn swatch(ui: &mut Ui, colour: Color32) {
     ui.painter().rect_filled(rect, 2, colour);
 }
 
-/// The thin bar under a number in a cell, where it cuts through no digit. `share` is from 0 to 1.
-pub(crate) fn bar_under(ui: &Ui, share: f64) {
-    let space = ui.max_rect();
-    let (length, top) = (space.width() * share as f32, space.center().y + 7.5);
-    // A shorter one would look like punctuation.
-    if length >= 5.0 {
-        let bar =
-            egui::Rect::from_min_size(egui::pos2(space.right() - length, top), vec2(length, 2.5));
-        ui.painter().rect_filled(bar, 1, palette(ui).bar());
+/// The bar behind a number in a cell. `share` is from 0 to 1.
+pub(crate) fn bar_behind(ui: &Ui, share: f64) {
+    let space = ui.max_rect().expand2(vec2(3.0, -2.5));
+    let length = space.width() * share as f32;
+    // A shorter one would look like a cursor.
+    if length >= 3.0 {
+        ui.painter().rect_filled(space.with_min_x(space.right() - length), 2, palette(ui).bar());
     }
 }
 

@@ -155,6 +155,9 @@ impl App {
                 file if mount::path::has_extension(file, "json") => {
                     Action::OpenWhatIf(path.to_owned())
                 }
+                file if mount::path::has_extension(file, crate::format::memreport::EXTENSION) => {
+                    Action::OpenReport(path.to_owned())
+                }
                 file if mount::path::has_extension(file, "toml") => {
                     Action::CheckBudget(path.to_owned())
                 }

@@ -8,7 +8,7 @@ use super::dialogs;
 use super::file_purpose::Purpose;
 use super::leaving::Leaving;
 use crate::audit::links::graph::MAX_CENTRES;
-use crate::audit::{self, Node, Source};
+use crate::audit::{self, Node, Source, measured};
 use crate::ui::kit::Job;
 use crate::ui::state::prefs::Recent;
 use crate::ui::state::session::{Carried, Opened};
@@ -211,6 +211,7 @@ impl App {
                 self.apply(context, Command::ViewReferences.into());
             }
             Action::Show(view) => self.go(view, |_| {}),
+            Action::ShowTextures => self.go(ViewId::OVERVIEW, |place| place.shows_textures = true),
             Action::ListOnly(source) => self.go(ViewId::AUDIT, |place| place.replace([source])),
             Action::Add(source) => self.go(ViewId::AUDIT, |place| place.add(source)),
             Action::DropSource(source) => self.go(ViewId::AUDIT, |place| {
@@ -247,6 +248,16 @@ impl App {
                 (self.picks.history, self.picks.checks) = (folder, self.picks.checks + 1)
             }
 
+            Action::OpenReport(_) if session.is_none() => self
+                .dialogs
+                .failures
+                .push("Open the build that a memory report was taken from first.".to_owned()),
+            Action::OpenReport(path) => self.read_report(move || measured::load(&path)),
+            Action::OpenProjectsReport(path) => {
+                let files = session?.build.files.clone();
+                self.read_report(move || measured::load_from(&files, &path));
+            }
+            Action::SetReport(report) => self.set_report(session?, report),
             Action::Export(path, format) => self.export(session?, path, format),
             Action::SaveSnapshot(path) => self.save_snapshot(session?, path),
             Action::SaveReport(path, with_charts) => self.save_report(session?, path, with_charts),

@@ -1,4 +1,6 @@
 //! The strip that says why a build's figures are limited, and offers the way out.
+//!
+//! Strips lie at the bottom, so that one that comes or goes moves no row under the pointer.
 
 use egui::{Color32, Panel, RichText, Ui};
 use lucide_icons::Icon;
@@ -58,7 +60,7 @@ fn what_if_strip(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     let build = &shared.session.build;
     let Some(edits) = build.management().what_if() else { return };
     let (accent, idle) = (palette(ui).accent, build.management().idle_edit());
-    Panel::top("what-if").frame(theme::bar(ui, 4).fill(palette(ui).selected)).show(ui, |ui| {
+    Panel::bottom("what-if").frame(theme::bar(ui, 4).fill(palette(ui).selected)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.label(RichText::new(glyph(Icon::FlaskConical)).color(accent));
             ui.strong(format!("What-if: {}", counted(edits.len(), "edit")));
@@ -153,16 +155,19 @@ fn strip(
     way_out: impl FnOnce(&mut Ui),
 ) -> bool {
     let mut is_dismissed = false;
-    Panel::top("banner").frame(theme::bar(ui, 7).fill(palette(ui).tinted(colour))).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            ui.label(RichText::new(glyph(icon)).color(colour).size(theme::TITLE_SIZE));
-            widgets::at_right(ui, |ui| {
-                let close = widgets::icon_button(ui, Icon::X, "Dismiss");
-                is_dismissed = close.on_hover_text("Dismiss").clicked();
-                way_out(ui);
-                widgets::at_left(ui, |ui| widgets::wrapped(ui, widgets::foreign(message)));
+    Panel::bottom("banner").frame(theme::bar(ui, 7).fill(palette(ui).tinted(colour))).show(
+        ui,
+        |ui| {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(glyph(icon)).color(colour).size(theme::TITLE_SIZE));
+                widgets::at_right(ui, |ui| {
+                    let close = widgets::icon_button(ui, Icon::X, "Dismiss");
+                    is_dismissed = close.on_hover_text("Dismiss").clicked();
+                    way_out(ui);
+                    widgets::at_left(ui, |ui| widgets::wrapped(ui, widgets::foreign(message)));
+                });
             });
-        });
-    });
+        },
+    );
     is_dismissed
 }

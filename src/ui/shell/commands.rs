@@ -81,6 +81,8 @@ impl App {
             Command::CheckBudget => self.ask_for_file(&*session?, Purpose::Budget),
             Command::OpenWhatIf => self.ask_for_file(&*session?, Purpose::OpenWhatIf),
             Command::OpenHistory => self.ask_for_file(&*session?, Purpose::History),
+            Command::OpenMemoryReport => self.ask_for_file(&*session?, Purpose::MemoryReport),
+            Command::CloseMemoryReport => return Some(Action::SetReport(None)),
             Command::SaveSnapshot => self.ask_for_file(&*session?, Purpose::Snapshot),
             Command::SaveReport => self.ask_for_file(&*session?, Purpose::Report),
             Command::ExportPlan => return Some(Action::AskWhereToSavePlan(None)),

@@ -12,15 +12,15 @@ use super::preview_panel::PreviewPanel;
 use super::selection_panel::SelectionPanel;
 use super::shader_panel::ShaderPanel;
 use super::why::WhyPanel;
+use crate::Build;
 use crate::audit::details::{BundleDetails, Details};
-use crate::audit::{Cell, Cells, Column, Node, Source};
+use crate::audit::{Node, Source};
 use crate::manage::{self, RuleSource};
 use crate::name::ObjectPath;
-use crate::registry::{Origin, PrimaryIndex};
-use crate::report::{Unit, cell_text, column_name, counted, grouped, left_out_text, number};
+use crate::registry::PrimaryIndex;
+use crate::report::{counted, grouped, number};
 use crate::ui::kit::{Job, and_more, fact, facts, foreign, palette, section, widgets};
 use crate::ui::state::{Action, Command, ViewContext, command_button, command_icon};
-use crate::{Build, Cause};
 
 /// Longer lists end in a count; the other views show all.
 const MAX_LISTED: usize = 12;
@@ -34,17 +34,15 @@ pub(super) struct DetailsPanel {
     contents: ContentsPanel,
     memory: MemoryPanel,
     several: SelectionPanel,
+    build: super::build_panel::BuildPanel,
 }
 
 impl DetailsPanel {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, with_picture: bool) {
         let focus = shared.selection.focus();
         if let Some(node) = focus {
-            shared.ask(&mut self.loading, node, |build, &node, _| {
-                // Reading a figure for the first time works it out for the whole build.
-                for column in listed_columns() {
-                    Cells::new(build, &column).get(build, node);
-                }
+            shared.ask(&mut self.loading, node, |build, &node, progress| {
+                super::costs::prepare(build, node, progress)?;
                 Ok(Arc::new(Details::of(build, node)))
             });
         }
@@ -53,24 +51,19 @@ impl DetailsPanel {
         self.contents.update(shared);
         self.memory.update(shared);
         let shown = self.loading.answer().cloned();
-        facts::panel(ui, |ui| match shown.as_ref().filter(|_| focus.is_some()) {
-            _ if shared.selection.nodes().len() > 1 => {
-                self.several.show(ui, shared);
-                self.memory.show_references(ui, shared);
-                self.why.show(ui, shared);
-                self.memory.show(ui, shared);
+        facts::panel(ui, shared.selection.revision(), |ui| {
+            match shown.as_ref().filter(|_| focus.is_some()) {
+                _ if shared.selection.nodes().len() > 1 => {
+                    self.several.show(ui, shared);
+                    self.memory.show_references(ui, shared);
+                    self.why.show(ui, shared);
+                    self.memory.show(ui, shared);
+                }
+                Some(details) => about_node(ui, details, self, with_picture, shared),
+                None => self.build.show(ui, shared),
             }
-            Some(details) => about_node(ui, details, self, with_picture, shared),
-            None => super::build_panel::show(ui, shared),
         });
     }
-}
-
-/// The columns that the panel lists for a node.
-fn listed_columns() -> impl Iterator<Item = Column> {
-    let figures =
-        Column::built_in().filter(|column| column.figure().is_some() && column.pass().is_none());
-    figures.chain([Column::COOK_RULE, Column::CHUNKS])
 }
 
 fn about_node(
@@ -89,23 +82,26 @@ fn about_node(
     facts::path(ui, &node.full_name(build));
     ui.add_space(4.0);
     shortcuts(ui, node, shared);
+    let has_figures = node.class(build).is_some() || node.primary(build).is_some();
+    if let Node::Chunk(chunk) = node {
+        let total = build.management().chunk_totals().get(&chunk).copied().unwrap_or_default();
+        section(ui, "What it costs");
+        fact(ui, "Disk", &number::size_or_dash(total.bytes));
+        fact(ui, "Packages", &grouped(total.count as u64));
+    } else if has_figures {
+        super::costs::show(ui, build, node, panels.memory.fully_streamed(shared));
+    }
+    panels.why.show(ui, shared);
+    panels.memory.show_references(ui, shared);
     if with_picture {
         panels.preview.show(ui, shared, node);
     }
-
-    panels.memory.show_references(ui, shared);
-    if let Node::Chunk(chunk) = node {
-        let total = build.management().chunk_totals().get(&chunk).copied().unwrap_or_default();
-        section(ui, "Figures");
-        fact(ui, "Packages", &grouped(total.count as u64));
-        fact(ui, "Disk", &total.bytes.map_or_else(|| "—".to_owned(), number::size));
-    } else if node.class(build).is_some() || node.primary(build).is_some() {
-        figures(ui, build, details);
+    if has_figures {
+        super::costs::show_other_figures(ui, build, details);
     }
     panels.contents.show(ui, shared, node);
     panels.memory.show(ui, shared);
     panels.shaders.show(ui, node);
-    panels.why.show(ui, shared);
     if let Some(primary) = node.primary(build) {
         rules(ui, build, primary);
     }
@@ -157,64 +153,6 @@ fn shortcuts(ui: &mut Ui, node: Node, shared: &mut ViewContext<'_>) {
             shared.actions.push(Action::Add(Source::Chunk(chunk)));
         }
     });
-}
-
-fn figures(ui: &mut Ui, build: &Build, details: &Details) {
-    section(ui, "Figures");
-    for column in listed_columns() {
-        let (column, cells) = (&column, Cells::new(build, &column));
-        let (cell, value) =
-            (cells.get(build, details.node), cells.value(build, details.node).unwrap_or_default());
-        let (value, help) = match cell {
-            Cell::Bytes(_) if let Some(status) = number::status_text(value) => {
-                (number::marked_size(value), status)
-            }
-            Cell::Count(_) if let Some(status) = number::status_text(value) => {
-                (number::marked(value, grouped), status)
-            }
-            Cell::Blank | Cell::Chunks([]) => continue,
-            Cell::Bytes(bytes) => {
-                (number::size(bytes), format!("{} bytes. {}", grouped(bytes), column.help()))
-            }
-            Cell::Unknown(missing) => {
-                (cell_text(&cell, Unit::Kilobytes), missing.explanation().to_owned())
-            }
-            _ => (cell_text(&cell, Unit::Kilobytes), column.help().to_owned()),
-        };
-        // Beside counts, a bare 0 would read as "none".
-        let (name, value) = match cell {
-            Cell::Chunks([_]) => ("Stored in".into(), format!("chunk {value}")),
-            Cell::Chunks(_) => ("Stored in".into(), format!("chunks {value}")),
-            _ => (column_name(build, column), value),
-        };
-        fact(ui, &name, &value).on_hover_text(help);
-    }
-    if build.registry().has_graph() && matches!(details.node, Node::Package(_)) {
-        for (name, count) in
-            ["Referencers", "Dependencies"].into_iter().zip(details.reference_counts)
-        {
-            fact(ui, name, &grouped(count as u64)).on_hover_text(
-                "Packages, by hard and soft references that exist in the cooked game.",
-            );
-        }
-    }
-    if build.registry().size_origin() != Some(Origin::Source)
-        && details.node.package(build).is_some_and(|package| build.registry().is_derived(package))
-    {
-        ui.label(
-            RichText::new("Derived from the package's own files, which list hard references only.")
-                .small()
-                .weak(),
-        );
-    }
-    if let Some(sentence) =
-        details.node.package(build).and_then(|package| left_out_text(build, package))
-    {
-        facts::note(ui, &sentence);
-    }
-    if details.node.package(build).is_some_and(|package| !build.registry().is_cooked(package)) {
-        ui.label(RichText::new(Cause::NotCooked.explanation()).small().color(palette(ui).warning));
-    }
 }
 
 fn rules(ui: &mut Ui, build: &Build, primary: PrimaryIndex) {

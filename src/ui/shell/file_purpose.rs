@@ -13,6 +13,8 @@ pub(crate) enum Purpose {
     Report,
     OpenWhatIf,
     History,
+    MemoryReport,
+
     /// With the number of one step, or `None` for all.
     Plan(Option<usize>),
 }
@@ -41,6 +43,11 @@ impl Purpose {
                 "Load",
                 "It replaces the edits that are here. Undo brings them back.",
             ],
+            Self::MemoryReport => [
+                "Open a memory report",
+                "Open",
+                "A .memreport, which the console command `memreport -full` writes into Saved/Profiling/MemReports.",
+            ],
             Self::History => [
                 "Open a history",
                 "Open",
@@ -63,6 +70,7 @@ impl Purpose {
     pub fn action(self, path: PathBuf, with_charts: bool) -> Action {
         match self {
             Self::Baseline => Action::SetBaseline(Choice::Path(path)),
+            Self::MemoryReport => Action::OpenReport(path),
             Self::History => Action::SetHistory(Some(path)),
             Self::Plan(step) => Action::SavePlan(path, step),
             Self::Budget => Action::CheckBudget(path),

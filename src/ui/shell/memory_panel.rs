@@ -73,6 +73,11 @@ impl MemoryPanel {
             .map(|(_, load)| load)
     }
 
+    /// Of the selection with all that it loads, once that is known.
+    pub fn fully_streamed(&self, shared: &ViewContext<'_>) -> Option<crate::Value> {
+        self.load(shared).map(|load| load.before.unwrap_or(load.memory.total).fully_streamed)
+    }
+
     /// The references to make soft, if the selection loads more than itself.
     pub fn show_references(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let Some(load) = self

@@ -38,7 +38,7 @@ impl App {
             Purpose::Plan(Some(step)) => free_path(session, &format!("_step_{step}"), ""),
             Purpose::Budget => picked(&self.picks.budget),
             Purpose::History => picked(&self.picks.history),
-            Purpose::Baseline | Purpose::OpenWhatIf => String::new(),
+            Purpose::Baseline | Purpose::OpenWhatIf | Purpose::MemoryReport => String::new(),
         };
         self.dialogs.form = Some(Form::File { purpose, path, with_charts: false });
     }

@@ -65,7 +65,7 @@ impl SelectionPanel {
             return;
         };
         section(ui, "Together");
-        fact(ui, "Cooked packages", &grouped(*packages as u64));
+        fact(ui, "Packages", &grouped(*packages as u64));
         fact(ui, "Disk", &number::marked_size(*cooked));
         fact(ui, "Shipped", &number::marked_size(*shipped));
         if packages > selected {

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::manage::{Edits, TextureEdit};
 use crate::report::counted;
 use crate::ui::kit::{note, widgets};
-use crate::ui::state::{Action, ViewId};
+use crate::ui::state::Action;
 
 const CAPS: [u32; 5] = [256, 512, 1024, 2048, 4096];
 
@@ -70,7 +70,7 @@ impl TextureForm {
         ui.checkbox(&mut self.compress, "Compress those that are stored uncompressed");
         note(
             ui,
-            "This becomes a part of the what-if, and the Rules view shows its effect. No file is changed.",
+            "This becomes a part of the what-if, and the Overview shows its effect beside the plan. No file is changed.",
         );
 
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
@@ -87,6 +87,6 @@ impl TextureForm {
             compress: self.compress,
         });
         (self.max_size.is_some() || self.compress)
-            .then(|| Action::Several(vec![Action::SetEdits(edits), Action::Show(ViewId::RULES)]))
+            .then(|| Action::Several(vec![Action::SetEdits(edits), Action::ShowTextures]))
     }
 }

@@ -1,7 +1,7 @@
 //! The top bar: opening, history, the view tabs, the platform and the window's options.
 
 use egui::text::LayoutJob;
-use egui::{Button, RichText, ScrollArea, Ui, WidgetText};
+use egui::{Button, Key, RichText, ScrollArea, Ui, WidgetText};
 use lucide_icons::Icon;
 
 use super::app::App;
@@ -48,7 +48,14 @@ impl App {
 fn tabs(ui: &mut Ui, open: ViewId, actions: &mut Vec<Action>) {
     let room = ui.available_width() - PLATFORM_WIDTH;
     ui.spacing_mut().item_spacing.x = 2.0;
-    for &Registration { id: view @ ViewId(label), icon, .. } in VIEWS {
+    let digits =
+        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+    for (&Registration { id: view @ ViewId(label), icon, .. }, digit) in
+        VIEWS.iter().zip(digits.map(Some).into_iter().chain(std::iter::repeat(None)))
+    {
+        let is_called = digit.is_some_and(|digit| {
+            ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, digit))
+        });
         let tab = match room {
             TABS_WIDTH.. => ui.add(Button::selectable(open == view, (glyph(icon), label))),
             _ if room >= NAMES_WIDTH || open == view => {
@@ -56,7 +63,9 @@ fn tabs(ui: &mut Ui, open: ViewId, actions: &mut Vec<Action>) {
             }
             _ => ui.add(Button::selectable(false, glyph(icon))).on_hover_text(label),
         };
-        actions.extend(tab.accessible_name(label).clicked().then_some(Action::Show(view)));
+        actions.extend(
+            (tab.accessible_name(label).clicked() || is_called).then_some(Action::Show(view)),
+        );
     }
     ui.spacing_mut().item_spacing.x = 6.0;
 }
@@ -91,6 +100,7 @@ fn open_menu(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
     {
         command_item(ui, command, true, actions);
     }
+    command_item(ui, Command::OpenMemoryReport, app.session.is_some(), actions);
     command_item(ui, Command::Reload, app.session.is_some(), actions);
     if !app.prefs.recent.is_empty() {
         ui.separator();

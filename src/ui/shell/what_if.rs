@@ -8,7 +8,7 @@ use super::forms::Form;
 use super::rule_forms::{LabelForm, TypeForm};
 use super::saving::free_path;
 use crate::manage::{Edits, Scan};
-use crate::ui::state::{Action, Request, Session};
+use crate::ui::state::{Action, Request, Session, ViewId};
 use crate::{Build, report};
 
 /// A larger selection is not offered as the members of a new label.
@@ -16,6 +16,11 @@ const MAX_PREFILLED: usize = 200;
 
 impl App {
     pub fn set_edits(&mut self, session: Arc<Session>, edits: Edits) {
+        if edits.textures.len() > self.what_if.current.textures.len()
+            && edits.is_about_textures_alone()
+        {
+            self.go(ViewId::OVERVIEW, |place| place.shows_textures = true);
+        }
         if self.what_if.set(edits) {
             self.recompute(session);
         }

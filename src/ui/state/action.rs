@@ -61,6 +61,8 @@ pub(crate) enum Command {
     ExportForEditor,
     ChangeTextures,
     OpenHistory,
+    OpenMemoryReport,
+    CloseMemoryReport,
 }
 
 /// The commands that the Loader view carries out.
@@ -81,7 +83,8 @@ pub(crate) struct Look {
 const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
 
 /// Those with more modifiers come first, since egui lets extra Shift and Alt pass.
-pub(crate) const SHORTCUTS: [(Command, KeyboardShortcut); 16] = [
+pub(crate) const SHORTCUTS: [(Command, KeyboardShortcut); 17] = [
+    (Command::ViewManagement, KeyboardShortcut::new(ALT_SHIFT, Key::G)),
     (Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z)),
     (Command::OpenFile, KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::O)),
     (Command::AuditSelection, KeyboardShortcut::new(ALT_SHIFT, Key::A)),
@@ -150,6 +153,8 @@ impl Command {
             Self::ExportForEditor => ("Export for the Editor…", Icon::FileOutput, "Save the selection as a collection, as CSV, or as lines that leave it out"),
             Self::ChangeTextures => ("Cap or Compress Textures…", Icon::ImageMinus, "See what smaller textures would save: those of the selection, of a folder or of a texture group"),
             Self::OpenHistory => ("History…", Icon::ChartColumnStacked, "Chart the size over a folder of snapshots"),
+            Self::OpenMemoryReport => ("Open Memory Report…", Icon::MemoryStick, "Set a .memreport from a device beside this build. A second one is compared with the first"),
+            Self::CloseMemoryReport => ("Close Memory Report", Icon::X, "Show the build without measured memory"),
             Self::AllMaps => ("Treat every map as a primary asset", Icon::Map, "Work out what each map would manage, wherever it lies. No file is changed"),
         };
         Look { label, icon, tooltip }
@@ -167,6 +172,8 @@ pub(crate) enum Action {
     SwitchBuild(BuildInfo),
     SetOptions(Box<OpenOptions>),
     Show(ViewId),
+    /// Goes to the texture what-if.
+    ShowTextures,
     Add(Source),
     /// Takes back one of the query's sources.
     DropSource(Source),
@@ -210,6 +217,10 @@ pub(crate) enum Action {
     /// Asks how to change textures, with the names of those that the selection loads.
     AskAboutTextures(Vec<String>),
     SetHistory(Option<PathBuf>),
+    OpenReport(PathBuf),
+    /// One that lies in the project, by its path in the build's file system.
+    OpenProjectsReport(String),
+    SetReport(Option<Arc<crate::audit::measured::MemReport>>),
     EditMounts(MountEdit),
     /// With what to try again.
     UseKeys(Vec<mount::Key>, Option<Box<Request>>),

@@ -59,3 +59,24 @@ pub(crate) fn save_buttons(ui: &mut Ui, actions: &mut Vec<Action>) {
         }
     });
 }
+
+/// The rest of a toolbar, for undoing, saving and loading the what-if.
+pub(crate) fn what_if_buttons(ui: &mut Ui, shared: &mut super::ViewContext<'_>) {
+    let history = shared.what_if;
+    ui.add_space(8.0);
+    command_icon(ui, Command::Undo, !history.undo.is_empty(), shared.actions);
+    command_icon(ui, Command::Redo, !history.redo.is_empty(), shared.actions);
+    command_button(ui, Command::ResetRules, !history.current.is_empty(), shared.actions);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if shared.place.view == super::ViewId::RULES {
+            command_button(
+                ui,
+                Command::CopyIni,
+                shared.session.build.management().what_if().is_some(),
+                shared.actions,
+            );
+        }
+        command_button(ui, Command::SaveWhatIf, !history.current.is_empty(), shared.actions);
+        command_button(ui, Command::OpenWhatIf, true, shared.actions);
+    });
+}

@@ -12,11 +12,11 @@ impl Palette {
     /// For a part at the top of the size tree, by its name. Files are grey, so that none looks like a class.
     pub fn size_part(&self, name: &str, holds_packages: bool) -> Color32 {
         match name {
-            categories::SHADERS => self.class("Material"),
+            categories::SHADERS => self.shade(0),
             parts::EXPORTS => self.accent,
             parts::BULK_DATA => self.class("Texture2D"),
             categories::INDEXES => self.weak.gamma_multiply(0.55),
-            _ if holds_packages => self.accent,
+            _ if holds_packages => self.shade(3),
             _ => self.weak,
         }
     }

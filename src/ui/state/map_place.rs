@@ -38,6 +38,11 @@ impl MapPlace {
         }
     }
 
+    /// All packages by class, drawn by one size.
+    pub fn of_packages(measure: Measure) -> Self {
+        Self { by: GroupBy::Class, measure, ..Self::default() }
+    }
+
     /// All that these nodes load, nested by reference.
     pub fn loaded_by(build: &Build, nodes: &[Node]) -> Self {
         let names = nodes.iter().map(|node| node.full_name(build).into_owned());

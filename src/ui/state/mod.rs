@@ -27,7 +27,7 @@ pub(super) mod what_if_history;
 
 pub(crate) use action::Browsing;
 pub(crate) use baseline::Baseline;
-pub(crate) use command_widgets::save_buttons;
+pub(crate) use command_widgets::{save_buttons, what_if_buttons};
 pub(crate) use cut::Cut;
 pub(crate) use place::{History, ViewState, Visit};
 pub(crate) use prefs::Prefs;

@@ -31,7 +31,14 @@ pub(crate) fn attach_with(
     if crate::ui::kit::widgets::right_clicked(response) && !shared.selection.contains(node) {
         shared.selection.only(node);
     }
-    crate::ui::kit::widgets::context_menu(response, |ui| {
+    let is_focused = shared.selection.focus() == Some(node)
+        || shared.focused_package().is_some_and(|package| node == Node::Package(package));
+    let asks_for_menu = |input: &mut egui::InputState| {
+        input.consume_key(egui::Modifiers::SHIFT, egui::Key::F10)
+            || input.consume_key(egui::Modifiers::NONE, egui::Key::Menu)
+    };
+    let is_called = shared.has_keyboard && is_focused && response.ctx.input_mut(asks_for_menu);
+    crate::ui::kit::widgets::context_menu(response, is_called, |ui| {
         own_lines(ui, shared);
         let (has_graph, manages) =
             (shared.session.build.registry().has_graph(), selection_manages(shared));

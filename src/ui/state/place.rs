@@ -34,6 +34,8 @@ pub(crate) struct ViewState {
     pub map: MapPlace,
     /// The hard references that the user has ticked to see as soft, each by its two packages.
     pub soft: Vec<[String; 2]>,
+    /// Whether the Overview shows the texture what-if in place of the plan.
+    pub shows_textures: bool,
 }
 
 impl Default for ViewState {
@@ -46,6 +48,7 @@ impl Default for ViewState {
             group_by: None,
             map: MapPlace::default(),
             soft: Vec::new(),
+            shows_textures: false,
         }
     }
 }

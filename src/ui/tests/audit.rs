@@ -37,8 +37,8 @@ fn textures_are_audited_from_the_bottom_up() {
     assert_eq!(window.column("Total Usage"), ["5", "3", "2", "1", "1", "0"]);
     assert_eq!(window.column("Chunks"), ["0", "0", "1+2", "0", "2", "0"]);
 
-    window.click("Show 1 not cooked");
-    assert_eq!(window.column("Exclusive Disk KB")[5], "—");
+    window.click("Show 1 of these that were not cooked");
+    assert_eq!(window.column("Disk KB")[5], "—");
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn a_jump_in_the_history_is_compared_and_its_asset_traced() {
     assert!(
         window.shows("Below: from night1 to night2")
             && window.shows("+200 KB")
-            && !window.shows("T_Third")
+            && !window.shows("Added T_Third")
     );
     assert!(window.click("Added T_Second").shows("It first shipped in night2"));
     assert!(window.click("Close the history").shows("There is nothing to compare with yet"));

@@ -4,6 +4,7 @@ mod audit;
 mod compare;
 mod files;
 mod loader;
+mod newcomer;
 mod opening;
 mod overview;
 mod pictures;
@@ -159,7 +160,10 @@ impl Window {
     /// The text drawn under a column's heading, from the top, without the row for what nothing manages.
     fn column(&self, title: &str) -> Vec<String> {
         let heading = self.widget(&format!("Sort by {title}")).rect();
-        let bottom = self.widget("Management: ").rect().top() - 12.0;
+        let strips = ["Management: ", "Dismiss", "What-if: "]
+            .into_iter()
+            .flat_map(|name| self.harness.query_all(By::new().label_contains(name)));
+        let bottom = strips.map(|node| node.rect().top()).fold(f32::INFINITY, f32::min) - 12.0;
         let mut unmanaged = self.harness.query_all(By::new().label_contains("Not managed"));
         let unmanaged = unmanaged.next().map(|node| node.rect().y_range().expand(4.0));
         let is_cell = |node: &Node<'_>| {

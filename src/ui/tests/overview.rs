@@ -25,7 +25,7 @@ fn a_plan_is_priced_again_for_each_choice_and_exported_as_it_shows() {
     assert!(
         window
             .click("Overview")
-            .shows("2 steps save 1.8 MB, which is 46% of the cooked size of 3.9 MB.")
+            .shows("2 steps save 1.8 MB, which is 46% of the disk size of 3.9 MB.")
     );
     assert!(window.click("Target").type_text("20").shows("is neither a share"));
     assert!(
@@ -64,6 +64,6 @@ fn a_finding_shows_with_the_step_that_mends_it_and_by_itself_where_there_is_none
     );
     assert!(!window.shows("Stored in several chunks"));
     assert!(window.click("Step Store once what is in 3").shows("Stored in several chunks: "));
-    assert!(window.click("Plan the cooked size").shows("of the cooked size of"));
+    assert!(window.click("Plan the disk size").shows("of the disk size of"));
     assert!(window.click("Finding Stored in several chunks").shows("Give shared content a label"));
 }

@@ -6,7 +6,7 @@ use super::Window;
 use crate::fixture::{self, Cook, HARD};
 
 impl Window {
-    fn has_node(&self, name: &str) -> bool {
+    pub fn has_node(&self, name: &str) -> bool {
         use egui_kittest::kittest::Queryable;
         self.harness.query_all_by_role_and_label(egui::Role::Button, name).next().is_some()
     }

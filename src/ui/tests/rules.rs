@@ -194,7 +194,7 @@ fn a_maps_textures_are_capped_and_the_edit_is_undone() {
     );
     window.click("512").click("Try it");
     assert!(
-        window.shows("The cooked size falls by 512 KB in 1 texture. That is exact")
+        window.shows("The disk size falls by 512 KB in 1 texture. That is exact")
             && window.shows("Smaller Arena")
     );
     assert!(window.click("Undo").shows("What if textures were smaller?"));

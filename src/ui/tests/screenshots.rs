@@ -63,7 +63,13 @@ fn screenshots() {
         .click("512")
         .click("Try it")
         .shoot("texture-what-if");
-    window.click("Reset").click("Page Management").click("Audit");
+    window
+        .click("Reset")
+        .click("Page Plan")
+        .click("Memory Report")
+        .click("Harbor.memreport")
+        .shoot("measured");
+    window.click("Memory Report").click("Close Memory Report").click("Audit");
 
     window.click("Files").click("Console").type_text("PakList").press(Modifiers::NONE, Key::Enter);
     window

@@ -75,7 +75,7 @@ fn what_cannot_be_measured_or_matches_nothing_does_not_pass() {
         let verdict = check(text, build, None).remove(0);
         format!("{:?}: {}", verdict.status, verdict.note.unwrap())
     };
-    assert_eq!(only("total = '1 GB'", &sizeless()), "Unknown: the build has no cooked sizes");
+    assert_eq!(only("total = '1 GB'", &sizeless()), "Unknown: the build has no disk sizes");
     let build = shooter();
     for (text, expected) in [
         ("measure = 'shipped'\ntotal = '1 GB'", "Unknown: the build has no shipped sizes"),

@@ -15,8 +15,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "android_formats", title: "Android texture formats", class: "Texture2D" };
+const STEP: StepKind = StepKind { key: "android_formats", title: "Android texture formats" };
 
 fn is_astc(texture: &TextureSummary) -> bool {
     texture.format().name().contains("ASTC")

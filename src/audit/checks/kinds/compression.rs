@@ -14,7 +14,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind = StepKind { key: "compression", title: "Compression", class: "SkeletalMesh" };
+const STEP: StepKind = StepKind { key: "compression", title: "Compression" };
 
 /// An app package that leaves less than this of the containers has deflated them already.
 const MIN_STORED_SHARE: f64 = 0.98;

@@ -15,8 +15,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "compression_level", title: "The compression level", class: "SkeletalMesh" };
+const STEP: StepKind = StepKind { key: "compression_level", title: "The compression level" };
 
 /// From one level higher, the step would save only 1 to 3%.
 const MAX_QUICK_LEVEL: i32 = 4;

@@ -20,8 +20,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "cook_list", title: "The list of maps to cook", class: "World" };
+const STEP: StepKind = StepKind { key: "cook_list", title: "The list of maps to cook" };
 
 /// No cook with a list of maps had more than one package that nothing asks for or refers to.
 const MIN_STRAYS: usize = 4;

@@ -9,8 +9,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "crash_reporter", title: "The crash reporter", class: "DataTable" };
+const STEP: StepKind = StepKind { key: "crash_reporter", title: "The crash reporter" };
 
 const PARTS: [&str; 2] = ["CrashReportClient.exe", "Engine/Programs/CrashReportClient"];
 

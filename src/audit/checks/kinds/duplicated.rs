@@ -23,8 +23,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "duplicated", title: "Stored in several chunks", class: "Niagara" };
+const STEP: StepKind = StepKind { key: "duplicated", title: "Stored in several chunks" };
 
 /// What is in more chunks than this shares one step.
 const MAX_COPIES: usize = 4;

@@ -20,8 +20,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "engine_content", title: "Optional engine content", class: "Mesh" };
+const STEP: StepKind = StepKind { key: "engine_content", title: "Optional engine content" };
 
 const BLOOM_KERNEL: &str = "BloomKernel";
 

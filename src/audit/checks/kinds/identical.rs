@@ -26,7 +26,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind = StepKind { key: "identical", title: "Identical assets", class: "Sound" };
+const STEP: StepKind = StepKind { key: "identical", title: "Identical assets" };
 
 /// Smaller copies are not worth a person's time.
 const MIN_COPY_BYTES: u64 = 16 << 10;

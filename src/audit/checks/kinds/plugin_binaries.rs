@@ -12,8 +12,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "plugin_binaries", title: "Programs of unused plugins", class: "Blueprint" };
+const STEP: StepKind = StepKind { key: "plugin_binaries", title: "Programs of unused plugins" };
 
 /// One of the project's own plugins can bring a library of the same name.
 fn is_in_own_plugin(file: &str) -> bool {

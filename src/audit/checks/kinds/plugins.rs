@@ -13,7 +13,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind = StepKind { key: "plugin", title: "Unused plugins", class: "Blueprint" };
+const STEP: StepKind = StepKind { key: "plugin", title: "Unused plugins" };
 
 /// The engine's code loads their content for features that nearly every game has: the compression
 /// of animations, and the defaults of particle systems.

@@ -9,8 +9,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "prerequisites", title: "The installer of prerequisites", class: "DataTable" };
+const STEP: StepKind = StepKind { key: "prerequisites", title: "The installer of prerequisites" };
 
 fn propose(ledger: &mut Ledger<'_>) -> Result<Vec<Proposal>> {
     let mut step = Step::new(

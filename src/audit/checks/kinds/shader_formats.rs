@@ -14,8 +14,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "shader_format", title: "Shader formats", class: "Material" };
+const STEP: StepKind = StepKind { key: "shader_format", title: "Shader formats" };
 
 const LINUX: &str = "/Script/LinuxTargetPlatform.LinuxTargetSettings";
 

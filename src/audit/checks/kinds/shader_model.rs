@@ -16,7 +16,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind = StepKind { key: "shader_model", title: "Shader Model 6", class: "Material" };
+const STEP: StepKind = StepKind { key: "shader_model", title: "Shader Model 6" };
 
 const SM5: &str = "PCD3D_SM5";
 const SM6: &str = "PCD3D_SM6";

@@ -14,7 +14,7 @@ pub(super) static CHECK: Check = Check {
 };
 
 pub(super) const STEP: StepKind =
-    StepKind { key: "shipping_config", title: "The Shipping configuration", class: "DataAsset" };
+    StepKind { key: "shipping_config", title: "The Shipping configuration" };
 
 /// How much smaller the Shipping program is, between projects of one engine version: in 4.27, 5.1
 /// and 5.3 to 5.5, and in 5.0.

@@ -18,8 +18,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind =
-    StepKind { key: "texture_rdo", title: "Texture encoding", class: "Texture2D" };
+const STEP: StepKind = StepKind { key: "texture_rdo", title: "Texture encoding" };
 
 /// The low end of the range that the encoder's maker publishes.
 const PERCENT_SMALLER: u64 = 20;

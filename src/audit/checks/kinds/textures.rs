@@ -47,9 +47,8 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const FORMAT: StepKind =
-    StepKind { key: "texture_format", title: "Uncompressed textures", class: "Widget" };
-const CAP: StepKind = StepKind { key: "texture_cap", title: "Large textures", class: "Texture2D" };
+const FORMAT: StepKind = StepKind { key: "texture_format", title: "Uncompressed textures" };
+const CAP: StepKind = StepKind { key: "texture_cap", title: "Large textures" };
 
 /// Where only the registry tells, a texture must be larger, since its header counts too.
 const MIN_GUESSED_BYTES: u64 = 2 << 20;

@@ -29,7 +29,7 @@ pub(super) static CHECK: Check = Check {
     ..Check::EMPTY
 };
 
-const STEP: StepKind = StepKind { key: "unwanted", title: "Not meant to ship", class: "World" };
+const STEP: StepKind = StepKind { key: "unwanted", title: "Not meant to ship" };
 
 /// Nearly every project refers to a few small editor assets, such as the standard macros.
 const MIN_EDITOR_CONTENT_BYTES: u64 = 64 << 10;

@@ -127,3 +127,39 @@ fn text_json_and_csv_give_the_same_patch() {
     let rows = csv::Reader::from_reader(&csv[..]).into_records();
     assert_eq!(rows.map(|row| row.unwrap()[5].parse::<u64>().unwrap()).sum::<u64>(), whole);
 }
+
+#[test]
+fn a_removal_has_its_cause() {
+    let game = |settings: &str, packages: &str, references: &str| {
+        let mut cook =
+            Cook::new(&format!("[/Script/UnrealEd.ProjectPackagingSettings]\n{settings}"));
+        for name in format!("Maps/Cave {packages}").split_whitespace() {
+            cook.add(
+                &format!("/Game/{name}"),
+                if name == "Maps/Cave" { "World" } else { "StaticMesh" },
+                KB,
+            );
+        }
+        cook.edges("Cave", HARD, "/Script/Engine");
+        if !references.is_empty() {
+            cook.edges("Cave", HARD, references).edges("Rock", HARD, "Moss");
+        }
+        cook
+    };
+    let old =
+        game("+MapsToCook=(FilePath=\"/Game/Test\")", "Rock Moss Test Dev/Cube Stray", "Rock Cube");
+    let new = game("+DirectoriesToNeverCook=(Path=\"/Game/Dev\")", "", "");
+    let removed = between(&old, &new).0.removed;
+    assert_eq!(
+        Vec::from_iter(
+            removed.iter().map(|one| (&one.package["/Game/".len()..], one.removal.as_deref()))
+        ),
+        [
+            ("Dev/Cube", Some("DirectoriesToNeverCook has /Game/Dev")),
+            ("Moss", Some("Cave dropped its reference to Rock")),
+            ("Rock", Some("Cave dropped its reference to Rock")),
+            ("Stray", None),
+            ("Test", Some("MapsToCook no longer names it")),
+        ]
+    );
+}

@@ -241,6 +241,7 @@ impl Grower<'_> {
             next += 1;
         }
         rows::assign(&mut self.graph.items, first, &self.children);
+        rows::stack_beyond(&mut self.graph.items[first..], depth.max(1));
     }
 
     fn next_in_chain(&self, node: Node) -> Option<Node> {

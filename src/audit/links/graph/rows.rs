@@ -8,6 +8,8 @@ use super::Item;
 const MAX_LEAVES: usize = 16;
 /// The extra space between the children of one item and those of the next, in a packed column.
 const BLOCK_GAP: f32 = 0.4;
+/// The rows from one stacked link of the chain to the next, with room for an arrow.
+const CHAIN_PITCH: f32 = 1.35;
 
 /// The side's items are `items[first..]`, parents before children. `None` is the selection.
 pub(super) fn assign(
@@ -55,5 +57,18 @@ fn pack_columns<'a>(items: &mut [Item], children: impl Fn(Option<usize>) -> &'a 
             .map(|&item| children(Some(item)))
             .filter(|block| !block.is_empty())
             .collect();
+    }
+}
+
+/// Only the chain reaches past the last column. It goes on upwards from there, so that it takes no more width.
+pub(super) fn stack_beyond(items: &mut [Item], last_column: i32) {
+    let top = items
+        .iter()
+        .filter(|item| item.column == -last_column)
+        .map(|item| item.row)
+        .fold(0.0, f32::min);
+    for item in items.iter_mut().filter(|item| item.column < -last_column) {
+        (item.row, item.column) =
+            (top + (item.column + last_column) as f32 * CHAIN_PITCH, -last_column);
     }
 }

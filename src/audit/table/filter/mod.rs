@@ -41,6 +41,15 @@ pub(crate) fn examples() -> [(&'static str, String); 11] {
     ]
 }
 
+/// Says which column a search means, where its field is close to another column's.
+pub(crate) fn remark(text: &str) -> Option<&'static str> {
+    syntax::parse(text).into_iter().find_map(|term| match &*term.field?.0.to_ascii_lowercase() {
+        "shipped" => Some("shipped searches Shipped, with all that an asset manages. For the package alone, use exclusive_shipped"),
+        "shipped_bytes" => Some("shipped_bytes searches Exclusive Shipped, the package alone. For Shipped, use shipped"),
+        _ => None,
+    })
+}
+
 /// Terms that must all hold.
 #[derive(Debug)]
 pub(in crate::audit) struct Filter {

@@ -141,7 +141,10 @@ fn holds_under_damage(layout: Layout) {
 #[test]
 fn a_whole_game_has_an_exact_value_of_every_figure() {
     let all = Layout::ALL.map(|layout| figures(&checked_build(game(0, 1, layout)).unwrap()));
-    for figure in Column::built_in().filter_map(|column| column.figure()) {
+    // What was measured comes from a report, and not from the game's files.
+    let is_from_files =
+        |figure: &&crate::audit::figure::Figure| figure.key != crate::audit::measured::MEASURED.key;
+    for figure in Column::built_in().filter_map(|column| column.figure()).filter(is_from_files) {
         let mut values = all.iter().flatten().filter(|(key, _)| key.0 == figure.key);
         assert!(
             values.any(|(_, value)| value.exact().is_some()),

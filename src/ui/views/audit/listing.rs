@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::groups::{self, Groups};
 use crate::audit::{
-    Cells, Column, Group, GroupBy, Measure, Node, Partition, Query, Ranking, Table,
+    Cells, Column, Group, GroupBy, Measure, Node, Partition, Query, Ranking, Source, Table,
 };
 use crate::{Build, Progress, Result};
 
@@ -41,6 +41,8 @@ pub(super) struct Listing {
     pub content: Content,
     /// Where the selection's focus was when it was made.
     pub focus_row: Option<usize>,
+    /// Whether the search, which leaves no row here, matches cooked packages elsewhere in the build.
+    pub has_other_matches: bool,
     /// The Managers cells that were drawn lately. One can list thousands of ids.
     pub managers: RefCell<HashMap<Node, String>>,
 }
@@ -116,7 +118,17 @@ impl Listing {
                 Groups::new(partition.groups(build, table.rows(), &shown), &unfolded)
             })
             .unzip();
+        let has_other_matches = table.rows().is_empty()
+            && !query.filter.is_empty()
+            && !Table::unsorted(
+                build,
+                &Query { sources: vec![Source::All], ..query.clone() },
+                progress,
+            )?
+            .rows()
+            .is_empty();
         let mut listing = Self {
+            has_other_matches,
             query,
             table: Arc::new(table),
             groups: groups

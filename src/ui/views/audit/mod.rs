@@ -1,6 +1,7 @@
 //! The Audit view: a table of packages, and the tools that fill and search it.
 
 mod arrangement;
+mod column_menu;
 mod cursor;
 mod groups;
 mod listing;
@@ -155,6 +156,13 @@ impl View for AuditView {
         let Some(listing) = &self.listing else {
             return;
         };
+
+        if listing.table.rows().is_empty()
+            && !listing.has_other_matches
+            && self.not_cooked.show_as_result(ui)
+        {
+            return;
+        }
         self.not_cooked.show(ui);
         let rows = listing.rows();
         if listing.table.rows().is_empty() {

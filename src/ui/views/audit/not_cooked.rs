@@ -1,4 +1,4 @@
-//! Under the table: what the search finds in the project's `Content` that the cook lacks, and why.
+//! What the search finds in the project's `Content` that the cook lacks, and why.
 
 use egui::{Panel, RichText, Ui};
 
@@ -54,6 +54,32 @@ impl NotCooked {
         }
     }
 
+    /// Fills the view, where the table has no match. Returns whether there was anything to show.
+    pub fn show_as_result(&self, ui: &mut Ui) -> bool {
+        let Some(Found { count: count @ 1.., first }) = self.asking.success() else { return false };
+        let title = match &first[..] {
+            [only] => format!(
+                "{} was not cooked",
+                crate::report::text::shortened(PackageName(&only.package).short_name(), 60)
+            ),
+            _ => format!("In Content, but not cooked: {}", counted(*count, "package")),
+        };
+        widgets::empty_state(
+            ui,
+            &title,
+            first.first().and_then(uncooked_caveat).as_deref().unwrap_or_default(),
+            |ui| {
+                for one in first {
+                    widgets::wrapped(ui, foreign(&one.package).strong());
+                    widgets::wrapped(ui, foreign(&uncooked_text(one)));
+                }
+                facts::and_more(ui, *count, first.len());
+            },
+        );
+        true
+    }
+
+    /// Under a table that has matches too.
     pub fn show(&self, ui: &mut Ui) {
         let Some(Found { count: count @ 1.., first }) = self.asking.success() else { return };
         Panel::bottom("not cooked").frame(theme::bar(ui, 6)).resizable(false).show(ui, |ui| {

@@ -28,28 +28,32 @@ impl Search {
         shared: &mut ViewContext<'_>,
         listing: Option<&Listing>,
     ) -> bool {
+        let unmatched = listing
+            .filter(|listing| !listing.table.rows().is_empty())
+            .and_then(|listing| listing.table.unmatched().first());
+        let remarks = [
+            (self.mistake.as_deref(), palette(ui).error),
+            (unmatched.map(String::as_str), palette(ui).warning),
+            (crate::audit::table::filter::remark(&shared.place.query.filter), palette(ui).weak),
+        ];
+        // It lies below the table, so that it moves no row as it comes and goes.
+        if let Some((message, colour)) =
+            remarks.into_iter().find_map(|(message, colour)| Some((message?, colour)))
+        {
+            let panel =
+                egui::Panel::bottom("search remark").frame(theme::bar(ui, 5)).resizable(false);
+            panel.show(ui, |ui| widgets::wrapped(ui, widgets::foreign(message).color(colour)));
+        }
         let strip = Frame::NONE.inner_margin(Margin::symmetric(theme::GUTTER, 7)).show(ui, |ui| {
-            let entered = ui.horizontal_wrapped(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 let entered = self.field(ui, &mut shared.place.query.filter);
                 let help = widgets::icon_button(ui, Icon::CircleQuestionMark, "Search help");
                 widgets::popup(&help.on_hover_text("What can be searched for"), syntax_help);
                 chips(ui, shared, listing);
                 entered
-            });
-            let unmatched = listing
-                .filter(|listing| !listing.table.rows().is_empty())
-                .and_then(|listing| listing.table.unmatched().first());
-            if let Some((message, colour)) = self
-                .mistake
-                .as_ref()
-                .map(|m| (m, palette(ui).error))
-                .or(unmatched.map(|m| (m, palette(ui).warning)))
-            {
-                widgets::line(ui, widgets::foreign(message).color(colour));
-            }
-            entered.inner
+            })
         });
-        strip.inner
+        strip.inner.inner
     }
 
     fn field(&mut self, ui: &mut Ui, filter: &mut String) -> bool {
@@ -61,6 +65,7 @@ impl Search {
             visuals.selection.stroke.color =
                 if self.mistake.is_some() { outline } else { visuals.hyperlink_color };
             let edit = TextEdit::singleline(filter)
+                .id(egui::Id::unique("audit search"))
                 .hint_text("Search, or try  class:Texture2D size>1MB -Engine")
                 .prefix(RichText::new(glyph(Icon::Search)).weak());
             ui.add(edit.margin(theme::FIELD_MARGIN).desired_width(380.0)).accessible_name("Search")
@@ -134,9 +139,9 @@ fn chips(ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
     let hidden = listing.map_or(0, |listing| listing.table.hidden_uncooked());
     if hidden > 0 || query.include_uncooked {
         let label = if hidden > 0 {
-            format!("Show {} not cooked", grouped(hidden as u64))
+            format!("Show {} of these that were not cooked", grouped(hidden as u64))
         } else {
-            "Show not cooked".to_owned()
+            "Show those that were not cooked".to_owned()
         };
         ui.add_space(4.0);
         ui.checkbox(&mut query.include_uncooked, RichText::new(label).weak())

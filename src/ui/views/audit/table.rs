@@ -49,11 +49,17 @@ impl Rows<'_> {
         };
         let mut widths = Vec::from_iter(columns.iter().map(width_of));
         let freed = columns.iter().filter(|(cells, _)| is_moved(cells)).map(width_of).sum();
-        // The first column has the names. What it is lent is not saved, and stays while it is dragged.
-        let extra = self.arrangement.extra_for_names(Column::NAME.usual_width(), freed);
-        widths[0] += extra;
-        let (layout, rows) =
-            (Id::unique((&keys, extra.to_bits())), listing.rows().len() + listing.groups.len());
+        // What a column is lent is not saved, and stays while it is dragged.
+        let lent = self.arrangement.extra_widths(freed);
+        let extra_of = |(cells, _): &&(Cells, u64)| {
+            lent.iter().find(|(column, _)| *column == cells.column).map_or(0.0, |loan| loan.1)
+        };
+        let extras = Vec::from_iter(columns.iter().map(extra_of));
+        widths.iter_mut().zip(&extras).for_each(|(width, extra)| *width += extra);
+        let (layout, rows) = (
+            Id::unique((&keys, lent.map(|loan| loan.1.to_bits()))),
+            listing.rows().len() + listing.groups.len(),
+        );
         let grid = Grid { id: "audit", widths, layout, rows, scroll };
         let (visible, mut widths) =
             grid.show(ui, |mut row, line| match line.map(|line| listing.groups.line(line)) {
@@ -81,7 +87,7 @@ impl Rows<'_> {
                     }
                 }
             });
-        widths[0] -= extra;
+        widths.iter_mut().zip(&extras).for_each(|(width, extra)| *width -= extra);
         shared.prefs.column_widths.extend(keys.into_iter().zip(widths.into_iter().map(f32::round)));
         visible
     }
@@ -100,7 +106,7 @@ fn heading(
     if response.clicked() {
         shared.actions.push(Action::SortBy(column.clone()));
     }
-    widgets::context_menu(&response, |ui| {
+    widgets::context_menu(&response, false, |ui| {
         if widgets::button(ui, Icon::EyeOff, "Hide this column", *column != Column::NAME).clicked()
         {
             shared.prefs.show_column(column, false);
@@ -197,7 +203,7 @@ fn draw_cell(
     };
     let text = widgets::foreign(&shown).color(if is_faint { palette.weak } else { palette.text });
     if let Some(number) = cell.number() {
-        widgets::bar_under(ui, number as f64 / largest.max(number).max(1) as f64);
+        widgets::bar_behind(ui, number as f64 / largest.max(number).max(1) as f64);
     }
     let label = ui
         .with_layout(grid::aligned(cells.column.shape() != Shape::Text), |ui| {

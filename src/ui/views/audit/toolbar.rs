@@ -1,19 +1,28 @@
 //! The Audit view's buttons: adding and removing rows, choosing columns, exporting.
 
-use egui::Ui;
+use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
 
 use super::Listing;
 use super::picker::{Choice, Picker};
 use crate::audit::table::facets::Facet;
 use crate::audit::{Column, GroupBy, Query, Source};
-use crate::report::{column_title, counted, grouped, number};
+use crate::report::{column_title, grouped, number};
 use crate::ui::kit::widgets::{self, dropdown};
 use crate::ui::kit::{Job, palette};
 use crate::ui::state::{Action, Command, ViewContext, command_button, command_item, node_menu};
 
 /// Below this width the buttons wrap, instead of standing at both ends.
 const ONE_LINE_WIDTH: f32 = 1240.0;
+
+const TYPE_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::T);
+const CLASS_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::K);
+const SORT_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::R);
+
+fn with_keys(button: egui::Response, tooltip: &str, keys: KeyboardShortcut) -> egui::Response {
+    let text = format!("{tooltip} ({})", button.ctx.format_shortcut(&keys));
+    button.on_hover_text(text)
+}
 
 #[derive(Default)]
 pub(super) struct Toolbar {
@@ -38,11 +47,10 @@ fn choice(
         .filter(|_| with_size)
         .map(|bytes| format!("  ·  {}", number::size(bytes)));
     Choice {
-        value,
         name: facet.name.clone(),
         note: count + &size.unwrap_or_default(),
         colour,
-        checked: None,
+        ..Choice::of(value)
     }
 }
 
@@ -107,6 +115,7 @@ impl Toolbar {
                     );
                 });
                 self.columns(ui, shared, listing);
+                self.sorting(ui, shared);
                 grouping(ui, shared);
             };
             if fits {
@@ -119,8 +128,11 @@ impl Toolbar {
 
     fn adders(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let (session, palette) = (shared.session, palette(ui));
-        let button = dropdown(ui, Icon::Plus, "Add Primary Asset Type")
-            .on_hover_text("Audit from the top down: maps, weapons, labels");
+        let button = with_keys(
+            dropdown(ui, Icon::Plus, "Add Primary Asset Type"),
+            "Audit from the top down: maps, weapons, labels",
+            TYPE_KEYS,
+        );
         let types = || {
             session
                 .types
@@ -128,16 +140,23 @@ impl Toolbar {
                 .map(|facet| choice(facet, Source::Type(facet.name.clone()), None, false))
                 .collect()
         };
-        shared.actions.extend(self.picker.show(&button, "Search types", types).map(Action::Add));
+        shared.actions.extend(
+            self.picker.show(&button, Some(TYPE_KEYS), "Search types", types).map(Action::Add),
+        );
 
-        let button = dropdown(ui, Icon::Plus, "Add Asset Class")
-            .on_hover_text("Audit from the bottom up: textures, meshes, sounds");
+        let button = with_keys(
+            dropdown(ui, Icon::Plus, "Add Asset Class"),
+            "Audit from the bottom up: textures, meshes, sounds",
+            CLASS_KEYS,
+        );
         let class = |facet: &Facet| {
             choice(facet, Source::Class(facet.name.clone()), Some(palette.class(&facet.name)), true)
         };
         shared.actions.extend(
             self.picker
-                .show(&button, "Search classes", || session.classes.iter().map(class).collect())
+                .show(&button, Some(CLASS_KEYS), "Search classes", || {
+                    session.classes.iter().map(class).collect()
+                })
                 .map(Action::Add),
         );
 
@@ -150,7 +169,26 @@ impl Toolbar {
                 .map(|(chunk, facet)| choice(facet, Source::Chunk(*chunk), None, true))
                 .collect()
         };
-        shared.actions.extend(self.picker.show(&button, "Search chunks", chunks).map(Action::Add));
+        shared
+            .actions
+            .extend(self.picker.show(&button, None, "Search chunks", chunks).map(Action::Add));
+    }
+
+    /// It does for the keyboard what a click on a heading does.
+    fn sorting(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        let button = with_keys(
+            widgets::icon_button(ui, Icon::ArrowDownWideNarrow, "Sort"),
+            "Sort by a column",
+            SORT_KEYS,
+        );
+        let choice = |column: Column| Choice {
+            name: column_title(&shared.session.build, &column, shared.prefs.unit),
+            ..Choice::of(column)
+        };
+        let picked = self.picker.show(&button, Some(SORT_KEYS), "Sort by", || {
+            shared.prefs.shown_columns().into_iter().map(choice).collect()
+        });
+        shared.actions.extend(picked.map(Action::SortBy));
     }
 
     fn columns(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>, listing: Option<&Listing>) {
@@ -165,30 +203,11 @@ impl Toolbar {
                         .tag_counts(table.rows().iter().filter_map(|row| row.package(build))))
                 });
             }
-            let tags = tags.answer().map_or(&[][..], Vec::as_slice);
-            let built_in = Column::built_in().skip(1).map(|column| (column, String::new()));
-            let of_rows = tags.iter().map(|(tag, rows)| {
-                (Column::of_tag(tag), format!("tag of {}", counted(*rows, "row")))
-            });
-            let is_stray = |column: &&Column| {
-                column.tag().is_some_and(|tag| !tags.iter().any(|(known, _)| known == tag))
-            };
-            let stray = shown
-                .iter()
-                .filter(is_stray)
-                .map(|column| (column.clone(), "tag of no row".to_owned()));
-            let choice = |(column, note): (Column, String)| Choice {
-                name: column_title(&shared.session.build, &column, shared.prefs.unit),
-                note,
-                colour: None,
-                checked: Some(shown.contains(&column)),
-                value: column,
-            };
-            built_in.chain(stray).chain(of_rows).map(choice).collect()
+            super::column_menu::choices(shared, tags.answer().map_or(&[], Vec::as_slice))
         };
         let button = dropdown(ui, Icon::Columns3, "Columns")
             .on_hover_text("Show or hide columns, and add registry tags as columns");
-        if let Some(column) = picker.show(&button, "Search columns and tags", choices) {
+        if let Some(column) = picker.show(&button, None, "Search columns and tags", choices) {
             shared.prefs.show_column(&column, !shown.contains(&column));
         }
     }

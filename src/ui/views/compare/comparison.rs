@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use crate::Build;
 use crate::audit::{self, Diff, Patch};
 use crate::ui::kit::{Job, Workers};
+use crate::{Build, BuildInfo};
 
 pub(super) struct Comparison {
     builds: [Arc<Build>; 2],
+    names: [String; 2],
     diff: Arc<Diff>,
     /// Shown until the patch is known.
     unpriced: Diff,
@@ -16,12 +17,37 @@ pub(super) struct Comparison {
     pub blocks: Job<(), u64>,
 }
 
+/// Where the two would have one name, each gets the first part of its path that differs.
+fn side_names(old: &BuildInfo, new: &BuildInfo) -> [String; 2] {
+    let kind = |info: &BuildInfo| format!("{} {}", info.platform, info.kind_label());
+    let [before, after] = [old, new].map(|info| info.path.split(['/', '\\']));
+    let apart = before
+        .zip(after)
+        .find(|(before, after)| before != after)
+        .filter(|_| kind(old) == kind(new));
+    [(old, apart.map(|parts| parts.0)), (new, apart.map(|parts| parts.1))].map(|(info, part)| {
+        let more = Vec::from_iter(
+            part.map(str::to_owned)
+                .into_iter()
+                .chain(info.modified.and_then(crate::report::number::date)),
+        );
+        if more.is_empty() { kind(info) } else { format!("{} ({})", kind(info), more.join(", ")) }
+    })
+}
+
 impl Comparison {
     /// Takes the first step.
     pub fn of(old: Arc<Build>, new: Arc<Build>) -> Self {
         let diff = Arc::new(Diff::of(&old, &new));
         let unpriced = diff.unpriced();
-        Self { builds: [old, new], diff, unpriced, patch: Job::default(), blocks: Job::default() }
+        Self {
+            names: side_names(old.info(), new.info()),
+            builds: [old, new],
+            diff,
+            unpriced,
+            patch: Job::default(),
+            blocks: Job::default(),
+        }
     }
 
     pub fn start_patch(&mut self, workers: &Workers) {
@@ -39,6 +65,10 @@ impl Comparison {
     pub fn poll(&mut self) -> bool {
         self.blocks.poll();
         self.patch.poll()
+    }
+
+    pub fn names(&self) -> &[String; 2] {
+        &self.names
     }
 
     pub fn patch(&self) -> Option<&Patch> {

@@ -138,8 +138,14 @@ impl HistoryPanel {
         let colours = colours(ui, self.by, stack);
         let size = ui.available_size() - vec2(LEGEND_WIDTH, 0.0);
         ui.horizontal_top(|ui| {
-            let (response, hovered) =
-                history_chart::show(ui, stack, &colours, size.max(vec2(120.0, 60.0)), self.jump);
+            let (response, hovered) = history_chart::show(
+                ui,
+                stack,
+                &notes(history, stack),
+                &colours,
+                size.max(vec2(120.0, 60.0)),
+                self.jump,
+            );
             if let Some(at) = hovered {
                 if response.clicked() && at > 0 {
                     self.jump = Some(at);
@@ -160,14 +166,19 @@ impl HistoryPanel {
         if self.asset.question().is_none() {
             return;
         }
-        facts::section(ui, "Its cooked size over time");
+        facts::section(ui, "Its disk size over time");
         match self.asset.answer() {
             Some((asset, stack)) => {
                 let colour = palette(ui).node(&shared.session.build, node);
                 let size = vec2(ui.available_width(), 110.0);
-                if let (response, Some(at)) =
-                    history_chart::show(ui, stack, &[colour], size, asset.first_shipped())
-                {
+                if let (response, Some(at)) = history_chart::show(
+                    ui,
+                    stack,
+                    &notes(history, stack),
+                    &[colour],
+                    size,
+                    asset.first_shipped(),
+                ) {
                     response.on_hover_ui_at_pointer(|ui| describe(ui, history, stack, at));
                 }
                 widgets::wrapped(ui, foreign(&first_shipped_text(history, asset)));
@@ -201,17 +212,39 @@ fn colours(ui: &Ui, by: StackBy, stack: &Stack) -> Vec<egui::Color32> {
     colours
 }
 
+fn height(history: &History, stack: &Stack, at: usize) -> Value {
+    let cause = history.builds[at].is_incomplete().then_some(Cause::Other);
+    Value::known_or(stack.height(at), || Cause::NotInSnapshot).at_least(cause)
+}
+
+/// Empty for the first build, and where either size is not exact.
+fn change_text(history: &History, stack: &Stack, at: usize) -> String {
+    let since = at
+        .checked_sub(1)
+        .and_then(|before| change(height(history, stack, before), height(history, stack, at)));
+    since.map(|bytes| signed(Some(bytes))).unwrap_or_default()
+}
+
+/// Each build's day, and its change.
+fn notes(history: &History, stack: &Stack) -> Vec<[String; 2]> {
+    let day = |build| date_text(build).split(' ').next().unwrap_or_default().to_owned();
+    history
+        .builds
+        .iter()
+        .enumerate()
+        .map(|(at, build)| [day(build), change_text(history, stack, at)])
+        .collect()
+}
+
 fn describe(ui: &mut Ui, history: &History, stack: &Stack, at: usize) {
     let build = &history.builds[at];
     ui.label(foreign(&build.label).strong());
     ui.weak(date_text(build));
-    let height = |at: usize| {
-        let cause = history.builds[at].is_incomplete().then_some(Cause::Other);
-        Value::known_or(stack.height(at), || Cause::NotInSnapshot).at_least(cause)
-    };
-    let since = at.checked_sub(1).and_then(|before| change(height(before), height(at)));
-    let since = since.map(|bytes| format!(" ({})", signed(Some(bytes)))).unwrap_or_default();
-    ui.label(format!("{}{since}", marked_size(height(at))));
+    ui.label(format!(
+        "{}  {}",
+        marked_size(height(history, stack, at)),
+        change_text(history, stack, at)
+    ));
 }
 
 fn legend(ui: &mut Ui, by: StackBy, stack: &Stack, colours: &[egui::Color32]) {

@@ -9,14 +9,18 @@ use crate::ui::kit::{palette, theme, widgets};
 
 /// The least room for the label under a column.
 const LABEL_WIDTH: f32 = 110.0;
+/// The least room for the change above one.
+const CHANGE_WIDTH: f32 = 60.0;
 const MAX_COLUMN_WIDTH: f32 = 56.0;
 /// Narrower columns are too many to be listed for a screen reader.
 const MIN_NAMED_WIDTH: f32 = 8.0;
 
-/// Returns the column that the pointer is over. `marked` is highlighted.
+/// Returns the column that the pointer is over. `marked` is highlighted. `notes` have the date of each
+/// column, and how it differs from the one before.
 pub(super) fn show(
     ui: &mut Ui,
     stack: &Stack,
+    notes: &[[String; 2]],
     colours: &[Color32],
     size: egui::Vec2,
     marked: Option<usize>,
@@ -30,11 +34,16 @@ pub(super) fn show(
             .tick_label_color(palette.weak)
             .tick_label_font(egui::FontId::proportional(theme::SMALL_SIZE))
     };
-    let label =
-        |at: GridMark, _: &_| text::shortened(&stack.columns[at.value as usize].0, 12).into_owned();
+    let label = |at: GridMark, _: &_| {
+        format!(
+            "{}\n{}",
+            text::shortened(&stack.columns[at.value as usize].0, 12),
+            notes[at.value as usize][0]
+        )
+    };
     let plot = widgets::still_plot(ui, ("history", stack.layers.first()), size)
         .show_grid([false, true])
-        .custom_x_axes(vec![small(AxisHints::new_x()).formatter(label)])
+        .custom_x_axes(vec![small(AxisHints::new_x()).min_thickness(30.0).formatter(label)])
         .custom_y_axes(vec![
             small(AxisHints::new_y()).formatter(|at, _| number::size(at.value as u64)),
         ])
@@ -46,7 +55,7 @@ pub(super) fn show(
         });
     let shown = plot.show(ui, |plot| {
         plot.set_plot_bounds_x(-0.5..=count as f64 - 0.5);
-        plot.set_plot_bounds_y(top as f64 * -0.05..=top as f64 * 1.06);
+        plot.set_plot_bounds_y(top as f64 * -0.05..=top as f64 * 1.16);
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());
         let hovered = pointer.map(|at| (at.x.round() as usize).min(count - 1));
         for (column, fill) in [(hovered, palette.raised), (marked, palette.selected)] {
@@ -69,6 +78,11 @@ pub(super) fn show(
         for (column, bytes) in stack.totals() {
             let ends = [-0.5, 0.5].map(|side| [column as f64 + side * width, bytes as f64]);
             plot.line(Line::new("", ends.to_vec()).stroke((2.0, palette.strong)));
+        }
+        for column in stack.labelled((size.x / CHANGE_WIDTH) as usize) {
+            let above = PlotPoint::new(column as f64, stack.height(column).unwrap_or(0) as f64);
+            let change = egui::RichText::new(&notes[column][1]).small().color(palette.text);
+            plot.text(Text::new("", above, change).anchor(Align2::CENTER_BOTTOM));
         }
         if let Some(line) = &stack.budget {
             plot.hline(HLine::new("", line.limit_bytes as f64).stroke((1.5, palette.error)));

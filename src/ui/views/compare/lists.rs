@@ -12,7 +12,7 @@ use crate::ui::state::{ViewContext, node_menu};
 /// `of` gives a row's change and its part of the patch.
 fn sizes<'a>(of: impl Fn(usize) -> (Option<i64>, Option<u64>) + Copy + 'a) -> [Heading<'a>; 2] {
     [
-        Heading::number("Change", 84.0, "In cooked size.").sorted_by(move |row| of(row).0),
+        Heading::number("Change", 84.0, "In disk size.").sorted_by(move |row| of(row).0),
         Heading::number("Patch", 78.0, "What its own files add to the patch, without shaders.")
             .sorted_by(move |row| of(row).1),
     ]
@@ -70,10 +70,10 @@ pub(super) fn packages(
         .sorted_by_name(|row| PackageName(&on(row).package).short_name());
     let what = Heading::stretching(
         "What happened",
-        "For an added package, the new reference that leads to it.",
+        "For an added package, the new reference that leads to it. For a removed one, the dropped reference or the changed setting.",
     );
     let headings = [name, change, patch, what.sorted_by(|row| rows[row].0)];
-    let largest = rows.first().map_or(1, |&(kind, at)| lists[kind][at].weight().max(1));
+    let largest = rows.first().map_or(1, |&(kind, at)| lists[kind][at].weight().0.max(1));
     table.show(ui, "differences", &headings, rows.len(), |row, index| {
         let (kind, difference) = (KINDS[rows[index].0], on(index));
         let (name, node) = (
@@ -89,6 +89,7 @@ pub(super) fn packages(
         row.measure(size_or_dash(difference.patch_bytes), difference.patch_bytes, largest);
         let more = match rows[index].0 {
             0 => addition_text(difference),
+            1 => crate::report::diff::removal_text(difference),
             _ => move_text(difference).unwrap_or_default(),
         };
         row.cell(|ui| {

@@ -43,7 +43,7 @@ pub(super) fn causes(
         let (cause, bytes) = causes[index];
         row.highlight(*picked == Some(cause));
         row.cell(|ui| {
-            widgets::swatch(ui, totals::colour(ui, cause));
+            widgets::swatch(ui, totals::colour(ui, patch, cause));
             widgets::line(ui, cause.title()).on_hover_text(cause.explanation());
         });
         row.measure(number::size(bytes), Some(bytes), causes[0].1);

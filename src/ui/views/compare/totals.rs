@@ -17,22 +17,9 @@ const BLOCKS_HELP: &str = "The most that a store needs which cuts the containers
     and sends those that the player lacks. One that also finds shifted data sends less. \
     Finding the blocks reads every byte of both builds.";
 
-/// Shades of the colours that the Files view gives to packages, shaders, indexes and other files.
-pub(super) fn colour(ui: &Ui, cause: PatchCause) -> Color32 {
-    let [packages, shaders, other, indexes, rest] = palette(ui).byte_split();
-    let faded = |colour: Color32, by| colour.lerp_to_gamma(palette(ui).panel, by);
-    match cause {
-        PatchCause::AddedPackages => packages,
-        PatchCause::ChangedPackages => faded(packages, 0.4),
-        PatchCause::MovedPackages => faded(packages, 0.65),
-        PatchCause::NewShaders => shaders,
-        PatchCause::ResentShaders => faded(shaders, 0.45),
-        PatchCause::ReorderedIndexes => indexes,
-        PatchCause::ShaderIndexes => faded(indexes, 0.45),
-        PatchCause::OtherShaderData => rest,
-        PatchCause::OtherFiles => other,
-        PatchCause::LooseFiles => faded(other, 0.45),
-    }
+/// A grey, since every hue on this screen stands for a class.
+pub(super) fn colour(ui: &Ui, patch: &Patch, cause: PatchCause) -> Color32 {
+    palette(ui).shade(patch.causes().into_iter().position(|(other, _)| other == cause).unwrap_or(0))
 }
 
 /// Returns the cause that was clicked.
@@ -41,10 +28,17 @@ pub(super) fn show(
     comparison: &mut Comparison,
     workers: &Workers,
 ) -> Option<PatchCause> {
+    let [old, new] = comparison.names();
+    ui.horizontal(|ui| {
+        for (word, name) in [("From", old), ("to", new)] {
+            ui.weak(word);
+            widgets::line(ui, foreign(name).strong());
+        }
+    });
     // The figures get a `Ui` of their own, so that too long a row does not widen all that follows.
     let mut figures = ui.new_child(egui::UiBuilder::new());
     figures.horizontal_top(|ui| {
-        widgets::figure(ui, "Cooked size", &signed(comparison.lists().disk_bytes_delta));
+        widgets::figure(ui, "Disk size", &signed(comparison.lists().disk_bytes_delta));
         patch_figures(ui, comparison, workers);
         block_figure(ui, comparison, workers);
     });
@@ -150,7 +144,11 @@ fn causes(ui: &mut Ui, patch: &Patch) -> Option<PatchCause> {
     let mut left = bar.left();
     for (cause, bytes) in patch.causes() {
         let right = left + bar.width() * (bytes as f64 / all as f64) as f32;
-        ui.painter().rect_filled(bar.with_min_x(left).with_max_x(right), 0, colour(ui, cause));
+        ui.painter().rect_filled(
+            bar.with_min_x(left).with_max_x(right),
+            0,
+            colour(ui, patch, cause),
+        );
         left = right;
     }
     let mut clicked = None;
@@ -165,7 +163,11 @@ fn causes(ui: &mut Ui, patch: &Patch) -> Option<PatchCause> {
                 format!("{} of the patch. {}", patch_share(patch, bytes), cause.explanation());
             let entry = ui.add(button.wrap_mode(TextWrapMode::Extend)).on_hover_text(help);
             let centre = entry.rect.left_center() + vec2(SWATCH.x / 2.0, 0.0);
-            ui.painter().rect_filled(Rect::from_center_size(centre, SWATCH), 2, colour(ui, cause));
+            ui.painter().rect_filled(
+                Rect::from_center_size(centre, SWATCH),
+                2,
+                colour(ui, patch, cause),
+            );
             if entry.accessible_name(format!("Show {}", cause.title())).clicked() {
                 clicked = Some(cause);
             }

@@ -133,7 +133,7 @@ impl View for FilesView {
     }
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
-        facts::panel(ui, |ui| {
+        facts::panel(ui, shared.files.picked.clone(), |ui| {
             if let (Some(model), Some(tree)) = (self.model.answer(), self.tree.answer()) {
                 details::show(ui, shared, model, tree);
             }

@@ -137,7 +137,7 @@ pub(super) fn show(
             (pick, toggle) = (Some(item), response.clicked().then_some(item));
             widgets::release_keyboard(&response.ctx);
         }
-        widgets::context_menu(&response, |ui| {
+        widgets::context_menu(&response, false, |ui| {
             let is_package = package_of(shared, tree, item).is_some();
             command_item(ui, Command::Extract, true, shared.actions);
             if widgets::button(ui, Icon::Copy, "Copy Path", true).clicked() {

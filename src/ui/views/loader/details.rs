@@ -19,7 +19,7 @@ pub(super) fn memory(ui: &mut Ui, memory: &Memory) {
     Panel::top("loaded").frame(egui::Frame::NONE).resizable(false).exact_size(height).show(
         ui,
         |ui| {
-            facts::panel(ui, |ui| {
+            facts::panel(ui, (), |ui| {
                 widgets::caption(ui, "Memory of all that is loaded");
                 memory_table::show(ui, "loaded", memory);
             });

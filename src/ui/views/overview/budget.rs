@@ -79,10 +79,12 @@ impl BudgetPanel {
                 Status::Failed => (Icon::X, palette.error),
                 _ => (Icon::TriangleAlert, palette.warning),
             };
-            ui.horizontal(|ui| {
+            ui.horizontal_top(|ui| {
                 ui.colored_label(colour, glyph(icon)).on_hover_text(result_word(verdict));
-                widgets::line(ui, foreign(&verdict.rule));
-                widgets::wrapped(ui, foreign(&verdict_text(verdict)).weak());
+                ui.vertical(|ui| {
+                    widgets::wrapped(ui, foreign(&verdict.rule));
+                    widgets::wrapped(ui, foreign(&verdict_text(verdict)).weak());
+                });
             });
             if let Some(text) = reference_cause_text(&shared.session.build, verdict) {
                 ui.indent("reference", |ui| facts::note(ui, &text));

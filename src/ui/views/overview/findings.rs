@@ -22,7 +22,7 @@ pub(super) fn show_all(
 ) {
     let heading = |text| RichText::new(text).small().weak();
     if !findings.is_empty() {
-        row(ui, ["At stake", ""].map(heading), false, |ui| {
+        row(ui, ["At stake", ""].map(heading), None, |ui| {
             widgets::line(ui, heading("Found too, with no priced step. These can overlap."));
         });
     }
@@ -30,18 +30,17 @@ pub(super) fn show_all(
         let (finder, palette) = (finding.finder, palette(ui));
         let is_open = unfolded.as_deref() == Some(finder.key);
         let figures = [RichText::new(number::size_or_dash(finding.bytes)), RichText::new("")];
-        let response = row(ui, figures, true, |ui| {
+        let title = format!(
+            "{}: {}",
+            finder.title,
+            counted(finding.evidence.len(), if finder.cases_overlap { "asset" } else { "package" })
+        );
+        let response = row(ui, figures, Some(&title), |ui| {
             widgets::line(ui, RichText::new(widgets::glyph(Icon::Search)).weak());
-            widgets::line(
+            widgets::wrapped(
                 ui,
-                RichText::new(finder.title).color(if is_open {
-                    palette.strong
-                } else {
-                    palette.text
-                }),
+                RichText::new(&title).color(if is_open { palette.strong } else { palette.text }),
             );
-            let noun = if finder.cases_overlap { "asset" } else { "package" };
-            widgets::line(ui, RichText::new(counted(finding.evidence.len(), noun)).weak());
         });
         response.widget_info(|| {
             WidgetInfo::labeled(Role::TreeItem, true, format!("Finding {}", finder.title))

@@ -35,7 +35,7 @@ pub(super) fn line(
         (left, track) = left.split_left_right_at_fraction(0.52);
         let length = track.width() * (bytes.unwrap_or(0) as f64 / largest.max(1) as f64) as f32;
         let bar = track.shrink2(vec2(0.0, 5.0)).with_max_x(track.left() + length.max(1.0));
-        ui.painter().rect_filled(bar, 2, colour.unwrap_or(palette(ui).accent).gamma_multiply(0.6));
+        ui.painter().rect_filled(bar, 2, colour.unwrap_or(palette(ui).weak).gamma_multiply(0.6));
     }
     let mut cell =
         ui.new_child(UiBuilder::new().max_rect(left).layout(Layout::left_to_right(Align::Center)));

@@ -3,10 +3,12 @@
 mod budget;
 mod findings;
 mod line;
+mod measured;
 mod plan;
 mod plan_chart;
 mod plan_step;
 mod size;
+mod textures;
 
 use egui::{RichText, ScrollArea, Ui, vec2};
 use line::{LINE_HEIGHT, Line, line};
@@ -29,6 +31,8 @@ pub(super) struct OverviewView {
 
     plan: plan::PlanPanel,
     size: size::SizePanel,
+    measured: measured::MeasuredPanel,
+    textures: textures::TexturesPage,
 }
 
 fn package_line(
@@ -54,6 +58,10 @@ fn package_line(
 
 impl View for OverviewView {
     fn update(&mut self, shared: &mut ViewContext<'_>) {
+        if shared.place.shows_textures {
+            return self.textures.update(shared);
+        }
+        self.measured.update(shared);
         let baseline = shared.baseline;
         shared.ask(&mut self.overview, (), |build, (), _| Ok(Overview::of(build)));
         self.budget.update(shared, baseline);
@@ -71,6 +79,21 @@ impl View for OverviewView {
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         let baseline = shared.baseline;
         ui.horizontal(|ui| {
+            for (is_textures, title) in [(false, "Plan"), (true, "Smaller Textures")] {
+                let tab = ui.add(egui::Button::selectable(
+                    shared.place.shows_textures == is_textures,
+                    title,
+                ));
+                if tab.accessible_name(format!("Page {title}")).clicked() {
+                    shared.place.shows_textures = is_textures;
+                }
+            }
+            ui.add_space(8.0);
+            if shared.place.shows_textures {
+                command_button(ui, Command::ChangeTextures, true, shared.actions);
+                return crate::ui::state::what_if_buttons(ui, shared);
+            }
+            self.measured.menu(ui, shared);
             command_button(ui, Command::CheckBudget, true, shared.actions);
             ui.add_space(8.0);
             baseline.picker(ui, shared.session, shared.actions);
@@ -79,6 +102,9 @@ impl View for OverviewView {
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
+        if shared.place.shows_textures {
+            return self.textures.show(ui, shared);
+        }
         let baseline = shared.baseline;
         let Some(overview) = self.overview.answer() else {
             return widgets::empty_state(ui, "Looking the build over", "", |ui| drop(ui.spinner()));
@@ -98,6 +124,7 @@ impl View for OverviewView {
                         self.plan.show(ui, shared, self.size.has_install_size())
                     });
 
+                    self.measured.show(&mut columns[count - 1], shared);
                     self.size.parts(&mut columns[count - 1], shared);
                     sizes(&mut columns[count - 1], shared, overview);
                 });
@@ -120,7 +147,7 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
         if shares.len() < 2 {
             continue;
         }
-        facts::section(ui, &format!("Cooked, by {}", by.key()));
+        facts::section(ui, &format!("Disk size, by {}", by.key()));
         let mut largest: Vec<&Share> = shares.iter().collect();
         largest.sort_by_key(|share| {
             std::cmp::Reverse(share.amount.bytes.filter(|_| shares.len() > MAX_SHARES))
@@ -154,7 +181,7 @@ fn sizes(ui: &mut Ui, shared: &mut ViewContext<'_>, overview: &Overview) {
         }
     }
     if let Some(&first) = overview.largest.first() {
-        facts::section(ui, "Largest assets, cooked");
+        facts::section(ui, "The largest on disk");
         for &package in overview.largest.iter().take(MAX_SHARES) {
             package_line(
                 ui,

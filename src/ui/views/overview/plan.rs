@@ -78,9 +78,9 @@ impl PlanPanel {
             (Measure::Cooked, true, "The packages, before compression."),
         ] {
             let button = ui
-                .add_enabled(is_known, Button::selectable(shown == Some(measure), measure.name()));
+                .add_enabled(is_known, Button::selectable(shown == Some(measure), measure.word()));
             if button
-                .accessible_name(format!("Plan the {} size", measure.name()))
+                .accessible_name(format!("Plan the {} size", measure.word()))
                 .on_hover_text(help)
                 .on_disabled_hover_text(help)
                 .clicked()

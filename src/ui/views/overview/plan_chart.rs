@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan) {
         let end = plan.total_bytes.saturating_sub(step.cumulative.counted() - step.saved.counted());
         let rect = piece(before, end.saturating_sub(step.saved.counted()), end);
         let gap = if rect.width() > 3.0 { 1.0 } else { 0.0 };
-        painter.rect_filled(rect.with_min_x(rect.left() + gap), 0, palette.class(step.kind.class));
+        painter.rect_filled(rect.with_min_x(rect.left() + gap), 0, palette.shade(0));
         hovered = hovered.or(response.hover_pos().filter(|at| rect.contains(*at)).map(|_| step));
     }
     if let Some(target) = plan.target_bytes {

@@ -20,18 +20,32 @@ use crate::ui::state::{Action, ViewContext};
 const ROW_HEIGHT: f32 = 24.0;
 /// Of the columns for a step's saving, and for the share that is saved so far.
 const WIDTHS: [f32; 2] = [78.0, 56.0];
+/// Of the box or the icon before a title.
+const MARK_WIDTH: f32 = 32.0;
 const MAX_PACKAGES: usize = 5;
 
-/// Lays out one line. `start` draws all that is left of the two figures.
+/// Lays out one line. `start` draws all that is left of the two figures, and has room to wrap any `title`.
 pub(super) fn row(
     ui: &mut Ui,
     figures: [RichText; 2],
-    is_step: bool,
+    title: Option<&str>,
     start: impl FnOnce(&mut Ui),
 ) -> egui::Response {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
-    if is_step && response.contains_pointer() {
+    let room = ui.available_width() - WIDTHS[0] - WIDTHS[1] - MARK_WIDTH;
+    let lines = title.map_or(1, |title| {
+        ui.painter()
+            .layout(
+                text::shortened(title, 400).into(),
+                egui::FontId::proportional(theme::TEXT_SIZE),
+                egui::Color32::PLACEHOLDER,
+                room,
+            )
+            .rows
+            .len()
+    });
+    let height = ROW_HEIGHT + (lines.max(1) - 1) as f32 * (theme::TEXT_SIZE + 3.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+    if title.is_some() && response.contains_pointer() {
         ui.painter().rect_filled(rect.expand2(vec2(4.0, 0.0)), 3, palette(ui).raised);
     }
     let (left, right) = rect.split_left_right_at_x(rect.right() - WIDTHS[0] - WIDTHS[1]);
@@ -57,7 +71,7 @@ pub(super) fn show_all(
     unfolded: &mut Option<String>,
 ) {
     let heading = |text| RichText::new(text).small().weak();
-    row(ui, ["Saves", "So far"].map(heading), false, |ui| {
+    row(ui, ["Saves", "So far"].map(heading), None, |ui| {
         widgets::line(ui, heading("Click a step for how to do it. Untick it to plan without it."));
     });
     let mut number = 0;
@@ -74,7 +88,8 @@ pub(super) fn show_all(
             RichText::new(number::marked_size(step.saved)).color(colour),
             RichText::new(so_far).weak(),
         ];
-        let response = row(ui, figures, true, |ui| {
+        let title = step_title(step);
+        let response = row(ui, figures, Some(&title), |ui| {
             let mut is_ticked = !shared.plan.skip.contains(&step.id);
             if ui
                 .add(Checkbox::without_text(&mut is_ticked))
@@ -84,10 +99,9 @@ pub(super) fn show_all(
                 shared.plan.skip.retain(|id| *id != step.id);
                 shared.plan.skip.extend((!is_ticked).then(|| step.id.clone()));
             }
-            widgets::swatch(ui, palette.class(step.kind.class));
-            widgets::line(
+            widgets::wrapped(
                 ui,
-                foreign(&step_title(step)).color(if is_open { palette.strong } else { colour }),
+                foreign(&title).color(if is_open { palette.strong } else { colour }),
             );
         });
         response.widget_info(|| {

@@ -8,7 +8,7 @@ use crate::audit::{BuildSize, Node};
 use crate::report::{
     coverage_title, grouped, marked_size, shipped_caveat, shipped_explanation, size_or_dash,
 };
-use crate::ui::kit::{Job, facts, foreign, palette, widgets};
+use crate::ui::kit::{Job, facts, foreign, widgets};
 use crate::ui::state::{Action, MapPlace, ViewContext};
 use crate::{Build, Progress};
 
@@ -91,7 +91,7 @@ impl SizePanel {
                 .map_or("Shipped size".to_owned(), |caveat| format!("Shipped size, {caveat}"));
             widgets::figure(ui, &title, &marked_size(summary.shipped))
                 .on_hover_text(foreign(&shipped_explanation(summary)));
-            widgets::figure(ui, "Cooked size", &marked_size(summary.cooked))
+            widgets::figure(ui, "Disk size", &marked_size(summary.cooked))
                 .on_hover_text("The packages, before compression.");
             widgets::figure(ui, "Packages", &grouped(summary.cooked_packages as u64));
         });
@@ -110,11 +110,10 @@ impl SizePanel {
         // One more part takes no more room than the line for the rest would.
         let listed = if top.parts.len() == MAX_PARTS + 1 { MAX_PARTS + 1 } else { MAX_PARTS };
         for part in top.parts.iter().take(listed) {
-            let colour = Some(palette(ui).size_part(&part.name, part.package.is_some()));
             let response = line(
                 ui,
                 Line {
-                    colour,
+                    colour: None,
                     name: &part.name,
                     note: "",
                     size: &part.size,
@@ -138,7 +137,7 @@ impl SizePanel {
         {
             let name = format!("{} smaller parts", grouped((top.parts.len() - MAX_PARTS) as u64));
             let rest = Line {
-                colour: Some(palette(ui).weak),
+                colour: None,
                 name: &name,
                 note: "",
                 size: &size_or_dash(Some(bytes)),

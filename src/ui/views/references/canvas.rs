@@ -322,7 +322,7 @@ fn handle_more(
     shared: &mut ViewContext<'_>,
 ) -> Option<(Group, usize)> {
     let mut more = response.clicked().then_some(EXPANSION);
-    widgets::context_menu(&response, |ui| {
+    widgets::context_menu(&response, false, |ui| {
         more = ui.button("Show all").clicked().then_some(hidden.len()).or(more);
         shared
             .actions

@@ -4,8 +4,7 @@ use egui::epaint::CubicBezierShape;
 use egui::load::SizedTexture;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2,
-    vec2,
+    Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2,
 };
 use lucide_icons::Icon;
 
@@ -190,11 +189,15 @@ pub(super) fn edge(
     straight: f32,
 ) {
     let (points, tip, head) = course(painter, [from, to], zoom, straight);
-    let end = tip - vec2(head, 0.0);
+    let [back, side] = if is_stacked([from, to]) {
+        [vec2(0.0, head), vec2(head * 0.5, 0.0)]
+    } else {
+        [vec2(head, 0.0), vec2(0.0, head * 0.5)]
+    };
     let colour =
         patterned(painter, palette, points, kind, strength, if strength < 1.0 { 1.3 } else { 2.0 });
     painter.add(Shape::convex_polygon(
-        vec![tip, pos2(end.x, end.y + head * 0.5), pos2(end.x, end.y - head * 0.5)],
+        vec![tip, tip - back + side, tip - back - side],
         colour,
         Stroke::NONE,
     ));
@@ -208,6 +211,12 @@ pub(super) fn glow(painter: &Painter, palette: &Palette, ends: [Rect; 2], zoom: 
     );
 }
 
+/// Whether one node stands right above the other, as in a long chain.
+fn is_stacked([from, to]: [Rect; 2]) -> bool {
+    (from.left() - to.left()).abs() < 1.0
+        && (0.0..from.height()).contains(&(to.top() - from.bottom()))
+}
+
 /// An edge's points, the tip of its arrow, and the length of that.
 fn course(
     painter: &Painter,
@@ -217,6 +226,13 @@ fn course(
 ) -> (Vec<egui::Pos2>, egui::Pos2, f32) {
     let bounds = painter.clip_rect().expand(OVERDRAW);
     let head = 7.0 * zoom.max(0.5);
+    if is_stacked([from, to]) {
+        return (
+            vec![from.center_bottom(), to.center_top() - vec2(0.0, head)],
+            to.center_top(),
+            head,
+        );
+    }
     let (start, tip) =
         (bounds.clamp(from.right_center()), bounds.clamp(to.left_center() - vec2(1.5, 0.0)));
     let end = tip - vec2(head + straight, 0.0);

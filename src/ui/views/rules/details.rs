@@ -29,7 +29,7 @@ const HELP: [(&str, &str); 4] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, picked: Option<&TypeRow>) {
-    facts::panel(ui, |ui| match picked {
+    facts::panel(ui, picked.map(|row| &row.name), |ui| match picked {
         Some(row) => about_type(ui, row),
         None => {
             title(ui, "What if?");

@@ -116,7 +116,7 @@ fn totals(
         .chain(others.map(|(name, change, help)| (name.to_owned(), change, None, help)))
         .collect();
     let headings = [
-        Heading::stretching("Result", "Cooked sizes, before compression."),
+        Heading::stretching("Result", "Disk sizes, before compression."),
         Heading::number("Before", 76.0, "As computed from the project.")
             .sorted_by(|row| lines[row].1.before.bytes),
         Heading::number("After", 76.0, "With the what-if.")

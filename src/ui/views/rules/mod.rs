@@ -1,10 +1,9 @@
-//! The Rules view: edit priorities, chunks, cook rules and texture sizes, and see what that would change.
+//! The Rules view: edit priorities, chunks and cook rules, and see what that would change.
 
 mod cells;
 mod details;
 mod effect;
 mod table;
-mod textures;
 
 use std::sync::{Arc, Weak};
 
@@ -16,7 +15,7 @@ use crate::audit::Effect;
 use crate::audit::rules::rule_list::{self, TypeRow};
 use crate::report::counted;
 use crate::ui::kit::{Job, Table, theme, widgets};
-use crate::ui::state::{Command, ViewContext, command_button, command_icon};
+use crate::ui::state::{Command, ViewContext, command_button};
 use crate::{Build, Cause, Progress};
 
 /// What the view draws, with the build that its ids belong to.
@@ -62,10 +61,6 @@ pub(super) struct RulesView {
     picked_type: Option<String>,
     typing: Option<cells::Typing>,
     tables: [Table; 3],
-    textures: textures::TexturesPage,
-    shows_textures: bool,
-    /// How many texture edits there were in the last frame. A new one turns to their page.
-    texture_edits: usize,
 }
 
 impl View for RulesView {
@@ -79,20 +74,13 @@ impl View for RulesView {
             shared.workers.detach(move || drop(old));
             self.tables.iter_mut().for_each(Table::refresh);
         }
-        let count = shared.what_if.current.textures.len();
-        self.shows_textures |= count > std::mem::replace(&mut self.texture_edits, count);
-        if self.shows_textures {
-            self.textures.update(shared);
-        }
+
         if shared.selection.focus().is_some() {
             self.picked_type = None;
         }
     }
 
     fn status(&self) -> String {
-        if self.shows_textures {
-            return counted(self.texture_edits, "texture edit");
-        }
         let assets = |model: &Model| model.types.iter().map(|row| row.assets.len()).sum();
         self.model
             .as_ref()
@@ -107,55 +95,22 @@ impl View for RulesView {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        let (history, can_edit) = (shared.what_if, self.model.is_some());
+        let can_edit = self.model.is_some();
         ui.horizontal(|ui| {
-            for (is_textures, title) in [(false, "Management"), (true, "Textures")] {
-                let tab =
-                    ui.add(egui::Button::selectable(self.shows_textures == is_textures, title));
-                if tab.accessible_name(format!("Page {title}")).clicked() {
-                    self.shows_textures = is_textures;
-                }
+            let (width, hint) =
+                ((ui.available_width() - 640.0).clamp(110.0, 280.0), "Search types and assets");
+            if widgets::search_field(ui, &mut self.search, hint, width, &mut self.wants_search)
+                .changed()
+            {
+                self.toggled.clear();
             }
-            ui.add_space(8.0);
-            if self.shows_textures {
-                command_button(ui, Command::ChangeTextures, true, shared.actions);
-            } else {
-                let (width, hint) =
-                    ((ui.available_width() - 740.0).clamp(110.0, 280.0), "Search types and assets");
-                if widgets::search_field(ui, &mut self.search, hint, width, &mut self.wants_search)
-                    .changed()
-                {
-                    self.toggled.clear();
-                }
-                command_button(ui, Command::AddType, can_edit, shared.actions);
-                command_button(ui, Command::AddLabel, can_edit, shared.actions);
-            }
-            ui.add_space(8.0);
-            command_icon(ui, Command::Undo, !history.undo.is_empty(), shared.actions);
-            command_icon(ui, Command::Redo, !history.redo.is_empty(), shared.actions);
-            command_button(ui, Command::ResetRules, !history.current.is_empty(), shared.actions);
-            widgets::at_right(ui, |ui| {
-                command_button(
-                    ui,
-                    Command::CopyIni,
-                    shared.session.build.management().what_if().is_some(),
-                    shared.actions,
-                );
-                command_button(
-                    ui,
-                    Command::SaveWhatIf,
-                    !history.current.is_empty(),
-                    shared.actions,
-                );
-                command_button(ui, Command::OpenWhatIf, true, shared.actions);
-            });
+            command_button(ui, Command::AddType, can_edit, shared.actions);
+            command_button(ui, Command::AddLabel, can_edit, shared.actions);
+            crate::ui::state::what_if_buttons(ui, shared);
         });
     }
 
     fn show(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
-        if self.shows_textures {
-            return self.textures.show(ui, shared);
-        }
         if !shared.session.build.registry().has_graph() {
             return widgets::empty_state(
                 ui,
@@ -182,7 +137,7 @@ impl View for RulesView {
     }
 
     fn details(&self, ui: &mut Ui, shared: &mut ViewContext<'_>) -> Details {
-        if shared.selection.focus().is_some() || self.shows_textures {
+        if shared.selection.focus().is_some() {
             return Details::Usual;
         }
         let mut types = self.model.iter().flat_map(|model| &model.types);
@@ -191,7 +146,7 @@ impl View for RulesView {
     }
 
     fn focus_search(&mut self) -> bool {
-        (self.wants_search, self.shows_textures) = (true, false);
+        self.wants_search = true;
         true
     }
 
@@ -200,10 +155,6 @@ impl View for RulesView {
     }
 
     fn forget_build(&mut self) -> Garbage {
-        Box::new((
-            self.model.take(),
-            std::mem::take(&mut self.modelling),
-            std::mem::take(&mut self.textures),
-        ))
+        Box::new((self.model.take(), std::mem::take(&mut self.modelling)))
     }
 }

@@ -261,7 +261,7 @@ fn asset_line(
 }
 
 fn menu(row: &Row<'_, '_>, shared: &mut ViewContext<'_>, line: Line<'_>) {
-    widgets::context_menu(&row.response(), |ui| {
+    widgets::context_menu(&row.response(), false, |ui| {
         let mut without: Edits = shared.what_if.current.clone();
         match line {
             Line::Type(listed, _) => {

@@ -99,7 +99,10 @@ impl View for SizeMapView {
 
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut ViewContext<'_>) {
         ui.horizontal_wrapped(|ui| {
-            shared.actions.extend(toolbar::show(ui, &shared.place.map).map(Action::ShowMap));
+            shared.actions.extend(
+                toolbar::show(ui, &shared.place.map, shared.session.build.reports.latest.is_some())
+                    .map(Action::ShowMap),
+            );
             if matches!(shared.place.map.subject, MapSubject::LoadedBy(_)) {
                 shared.soft_references_button(ui);
             }
@@ -329,7 +332,7 @@ fn handle(
     }
     match tree.branches[menu_branch].package.filter(|_| is_leaf(tree, menu_branch)) {
         Some(package) => node_menu::attach(&response, Node::Package(package), shared),
-        None => widgets::context_menu(&response, |ui| {
+        None => widgets::context_menu(&response, false, |ui| {
             shared.actions.extend(
                 widgets::button(ui, Icon::Table, "Audit these", true)
                     .clicked()

@@ -12,7 +12,7 @@ use crate::ui::kit::widgets::{self, dropdown};
 use crate::ui::state::{MapPlace, MapSubject};
 
 /// Returns the place that the user has picked.
-pub(super) fn show(ui: &mut Ui, current: &MapPlace) -> Option<MapPlace> {
+pub(super) fn show(ui: &mut Ui, current: &MapPlace, has_report: bool) -> Option<MapPlace> {
     let (place, mut picked) = (current.outside(), None);
     let whole = ui.add(Button::selectable(place.subject == MapSubject::WholeBuild, "Whole build"));
     let help = "Every byte that a player downloads: content, shaders, movies, binaries and more";
@@ -52,7 +52,10 @@ pub(super) fn show(ui: &mut Ui, current: &MapPlace) -> Option<MapPlace> {
         widgets::popup(
             &menu.accessible_name("Size to draw").on_hover_text("Which size to draw"),
             |ui| {
-                for measure in Measure::OF_COLUMNS {
+                for measure in Measure::OF_COLUMNS
+                    .into_iter()
+                    .filter(|&measure| has_report || measure != Measure::Measured)
+                {
                     let choice = ui.radio(place.measure == measure, measure.title());
                     if choice.on_hover_text(measure.figure().help).clicked() {
                         picked = Some(MapPlace { measure, ..place.clone() });

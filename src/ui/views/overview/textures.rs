@@ -1,14 +1,10 @@
 //! The what-if's texture edits, and what they do to the build and to each map.
 
-use std::sync::Arc;
-
 use egui::{Button, Panel, RichText, Role, Ui};
 use lucide_icons::Icon;
 
-use super::Identity;
-use crate::Build;
+use crate::audit::Node;
 use crate::audit::textures::effect::{SIZES, TextureEffect};
-use crate::audit::{self, Node};
 use crate::manage::TextureEdit;
 use crate::report::{reduction_text, text, texture_effect_text};
 use crate::ui::kit::{Heading, Job, Table, foreign, glyph, palette, theme, widgets};
@@ -16,16 +12,20 @@ use crate::ui::state::{Action, Command, ViewContext, command_button, node_menu};
 
 #[derive(Default)]
 pub(super) struct TexturesPage {
-    /// An effect, with the build that its ids belong to.
-    effect: Job<(Identity, Vec<TextureEdit>), (Arc<Build>, TextureEffect)>,
+    effect: Job<Vec<TextureEdit>, TextureEffect>,
     table: Table,
 }
 
 fn edits(ui: &mut Ui, shared: &mut ViewContext<'_>) {
     for (at, edit) in shared.what_if.current.textures.iter().enumerate() {
         let words = edit.to_string();
-        let chip =
-            ui.add(Button::new((&*text::shortened(&words, 80), glyph(Icon::X))).corner_radius(12));
+        let chip = ui.add(
+            Button::new((
+                &*widgets::elided_in_middle(ui, &text::shortened(&words, 300)),
+                glyph(Icon::X),
+            ))
+            .corner_radius(12),
+        );
         if chip.accessible_name(format!("Take back {words}")).clicked() {
             let mut edits = shared.what_if.current.clone();
             edits.textures.remove(at);
@@ -36,14 +36,12 @@ fn edits(ui: &mut Ui, shared: &mut ViewContext<'_>) {
 
 impl TexturesPage {
     pub fn update(&mut self, shared: &ViewContext<'_>) {
-        let (build, edits) = (&shared.session.build, &shared.what_if.current.textures);
-        if edits.is_empty() {
-            return;
-        }
-        let (question, build) = ((Identity(Arc::downgrade(build)), edits.clone()), build.clone());
-        if self.effect.ask(shared.workers, question, move |(_, edits), progress| {
-            Ok((build.clone(), TextureEffect::of(&build, edits, progress)?))
-        }) {
+        let edits = &shared.what_if.current.textures;
+        if !edits.is_empty()
+            && shared.ask(&mut self.effect, edits.clone(), |build, edits, progress| {
+                TextureEffect::of(build, edits, progress)
+            })
+        {
             self.table.refresh();
         }
     }
@@ -59,7 +57,7 @@ impl TexturesPage {
             ui.horizontal_wrapped(|ui| edits(ui, shared));
             match self.effect.success() {
                 None => self.effect.explain(ui, "Looking inside the packages…"),
-                Some((_, effect)) => {
+                Some(effect) => {
                     ui.label(RichText::new(texture_effect_text(effect)).strong());
                     crate::caveat::messages(&effect.caveats).into_iter().for_each(|note| {
                         drop(ui.colored_label(palette(ui).warning, foreign(note)))
@@ -67,7 +65,7 @@ impl TexturesPage {
                 }
             }
         });
-        let Some((build, effect)) = self.effect.success() else { return };
+        let (build, Some(effect)) = (&*shared.session.build, self.effect.success()) else { return };
         let name = Heading::stretching(
             "Before › after",
             "The whole build, then each map with all that it loads, then each texture.",
@@ -88,11 +86,8 @@ impl TexturesPage {
         self.table.show(ui, "texture effect", &headings, count, |row, index| {
             let line = on(index);
             let node = line.map(|(package, _)| Node::Package(*package));
-            let current = node.and_then(|node| {
-                audit::by_full_name(&shared.session.build, &node.full_name(build))
-            });
             let name = node.map_or("Whole build".into(), |node| node.short_name(build));
-            row.highlight(current.is_some_and(|node| shared.selection.contains(node)));
+            row.highlight(node.is_some_and(|node| shared.selection.contains(node)));
             row.cell(|ui| {
                 node.into_iter()
                     .for_each(|node| widgets::swatch(ui, palette(ui).node(build, node)));
@@ -108,7 +103,7 @@ impl TexturesPage {
                 .into_iter()
                 .for_each(|size| row.text(reduction_text(size)));
             let response = row.named(Role::ListItem, &format!("Smaller {name}"));
-            node_menu::select_on_click(&response, current, shared);
+            node_menu::select_on_click(&response, node, shared);
         });
     }
 }

@@ -1,0 +1,2 @@
+#![no_main]
+cookscope_fuzz::target!(memreport);
