@@ -120,7 +120,7 @@ impl LoadSizes {
 
     pub fn total(&self, package: PackageId) -> Option<u64> {
         if !self.is_ready(package) {
-            self.keep(package, self.walk(package));
+            self.walk(package);
         }
         self.is_known(package).then(|| self.sum(package).load(Relaxed))
     }
@@ -145,20 +145,28 @@ impl LoadSizes {
 
     /// These packages and all that load with them, each once.
     pub fn closure(&self, starts: &[PackageId]) -> Vec<PackageId> {
-        let mut seen = vec![false; self.registry.package_limit()];
-        let mut is_new = |package: &PackageId| !std::mem::replace(&mut seen[package.index()], true);
-        let (mut found, mut next) = (Vec::from_iter(starts.iter().copied().filter(&mut is_new)), 0);
-        while let Some(&package) = found.get(next) {
-            found.extend(self.loaded_with(package).filter(&mut is_new));
-            next += 1;
+        let (mut seen, mut pending) = (vec![false; self.registry.package_limit()], starts.to_vec());
+        let mut found = Vec::new();
+        while let Some(package) = pending.pop() {
+            if !std::mem::replace(&mut seen[package.index()], true) {
+                found.push(package);
+                pending.extend(self.loaded_with(package).filter(|import| !seen[import.index()]));
+            }
         }
         found
     }
 
-    fn walk(&self, start: PackageId) -> u64 {
-        let sizes =
-            self.closure(&[start]).into_iter().filter_map(|package| self.of_package(package));
-        sizes.fold(0, u64::saturating_add)
+    /// Works out one sum, and returns how many packages that took.
+    fn walk(&self, start: PackageId) -> usize {
+        let closure = self.closure(&[start]);
+        self.keep(
+            start,
+            closure
+                .iter()
+                .filter_map(|&package| self.of_package(package))
+                .fold(0, u64::saturating_add),
+        );
+        closure.len()
     }
 
     fn components(&self) -> &Components {
@@ -188,13 +196,57 @@ impl LoadSizes {
         }
     }
 
+    /// For each of some packages: the `count` largest of all that load with it, the largest first.
+    pub fn largest(&self, packages: &[PackageId], count: usize) -> Vec<Vec<PackageId>> {
+        let components = self.components();
+        let mut lists = vec![Vec::new(); components.count];
+        let admit = |list: &mut Vec<_>, key| {
+            if let Err(at) = list.binary_search(&key)
+                && at < count
+            {
+                list.truncate(count - 1);
+                list.insert(at, key);
+            }
+        };
+        for (package, &component) in (0..).map(PackageId).zip(&components.of) {
+            self.of_package(package).inspect(|&size| {
+                admit(&mut lists[component as usize], (std::cmp::Reverse(size), package))
+            });
+        }
+        for component in 0..components.count {
+            let (below, rest) = lists.split_at_mut(component);
+            let keys = components
+                .edges
+                .targets(component as u32)
+                .iter()
+                .flat_map(|&to| &below[to as usize]);
+            keys.for_each(|&key| admit(&mut rest[0], key));
+        }
+        packages
+            .iter()
+            .map(|package| {
+                lists[components.of[package.index()] as usize].iter().map(|key| key.1).collect()
+            })
+            .collect()
+    }
+
     /// Works out many sums, far faster than one by one.
     pub fn prepare(&self, packages: impl Iterator<Item = PackageId>) {
         let mut uncomputed: Vec<PackageId> =
             packages.filter(|&package| !self.is_ready(package)).collect();
-        // Finding the cycles takes as long as some tens of walks.
-        if uncomputed.len() <= if self.components.get().is_some() { 1 } else { BATCH } {
-            return uncomputed.into_par_iter().for_each(|package| _ = self.total(package));
+        // Finding the cycles takes a few passes over all packages, so walks come first until they have taken one.
+        let mut steps_left = if self.components.get().is_none() && uncomputed.len() <= BATCH {
+            self.package_limit()
+        } else {
+            0
+        };
+        while (steps_left > 0 || uncomputed.len() == 1)
+            && let Some(package) = uncomputed.pop()
+        {
+            steps_left = steps_left.saturating_sub(self.walk(package));
+        }
+        if uncomputed.is_empty() {
+            return;
         }
         let components = self.components();
         let bytes = self.component_bytes.get_or_init(|| {

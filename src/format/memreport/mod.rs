@@ -215,7 +215,8 @@ impl<'a> Reader<'a> {
         {
             self.is_filtered = which != "all";
         } else if let Some(name_column) = rows::name_column(line) {
-            report.is_editor = Some(line.starts_with("MaxAllowedSize"));
+            self.has_editor_sign |= line.contains("MaxAllowedSize");
+            report.is_editor = report.is_editor.or(line.contains("Cooked/OnDisk").then_some(false));
             report.textures.get_or_insert_default();
             self.open(List::Textures { name_column, rows: 0 });
         } else if line.starts_with("Obj List:") {
@@ -232,7 +233,7 @@ impl<'a> Reader<'a> {
     fn finish(mut self) -> MemReport {
         self.report.is_cut_short |= self.awaits_total() || self.is_in_command;
         let mut report = self.report;
-        report.is_editor = report.is_editor.or(self.has_editor_sign.then_some(true));
+        report.is_editor = self.has_editor_sign.then_some(true).or(report.is_editor);
         let mut seen = foldhash::HashSet::default();
         report.maps.retain(|map| seen.insert(map.to_ascii_lowercase()));
 

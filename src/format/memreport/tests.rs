@@ -94,6 +94,17 @@ fn a_report_that_is_cut_anywhere_in_its_textures_never_has_a_whole_total() {
 }
 
 #[test]
+fn only_the_heading_of_a_game_makes_it_a_games_report() {
+    let is_editor = |heading| {
+        parse(&EDITOR.replace("UEDPIE_0_", "").replace("MaxAllowedSize", heading)).is_editor
+    };
+    assert_eq!(
+        ["Cooked/OnDisk", "LogTemp: MaxAllowedSize", "Unheard"].map(is_editor),
+        [Some(false), Some(true), None]
+    );
+}
+
+#[test]
 fn another_file_is_refused_without_being_quoted() {
     let error = MemReport::parse(b"CommandLine Options: secret\n").unwrap_err().to_string();
     assert!(error.contains("memreport -full") && !error.contains("secret"), "{error}");

@@ -36,9 +36,16 @@ fn checked_build(files: Files) -> Option<Build> {
         .ok()
 }
 
+/// What was measured comes from a report, and not from the game's files.
+fn figures_from_files() -> impl Iterator<Item = &'static crate::audit::figure::Figure> {
+    Column::built_in()
+        .filter_map(|column| column.figure())
+        .filter(|figure| figure.key != crate::audit::measured::MEASURED.key)
+}
+
 fn figures(build: &Build) -> Figures {
     let (registry, mut all) = (build.registry(), Figures::new());
-    for figure in Column::built_in().filter_map(|column| column.figure()) {
+    for figure in figures_from_files() {
         let reader = figure.reader(build);
         reader.prepare(registry.packages(), &Progress::default()).unwrap();
         for package in registry.packages() {
@@ -141,10 +148,8 @@ fn holds_under_damage(layout: Layout) {
 #[test]
 fn a_whole_game_has_an_exact_value_of_every_figure() {
     let all = Layout::ALL.map(|layout| figures(&checked_build(game(0, 1, layout)).unwrap()));
-    // What was measured comes from a report, and not from the game's files.
-    let is_from_files =
-        |figure: &&crate::audit::figure::Figure| figure.key != crate::audit::measured::MEASURED.key;
-    for figure in Column::built_in().filter_map(|column| column.figure()).filter(is_from_files) {
+
+    for figure in figures_from_files() {
         let mut values = all.iter().flatten().filter(|(key, _)| key.0 == figure.key);
         assert!(
             values.any(|(_, value)| value.exact().is_some()),
