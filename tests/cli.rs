@@ -466,3 +466,31 @@ fn a_first_budget_and_lines_to_paste_never_replace_a_projects_file() {
         sample.refusal("export", &["/Game/Developers", "--as", "pak-rules", "--out", ini_name]);
     assert!(refusal.contains("paste from it") && std::fs::read(&ini).unwrap() == b"[Mine]");
 }
+
+#[test]
+fn check_says_when_the_content_is_newer_than_the_cook() {
+    let folder = tempfile::tempdir().unwrap();
+    cookscope::sample::write(folder.path()).unwrap();
+    std::fs::write(folder.path().join("budget.toml"), "total = '1 GB'").unwrap();
+    let warnings = || {
+        let mut check = std::process::Command::new(env!("CARGO_BIN_EXE_cookscope"));
+        let output = check
+            .args(["check", ".", "--budget", "budget.toml"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(!warnings().contains("older"));
+    let saved = std::fs::File::options()
+        .write(true)
+        .open(folder.path().join("Content/Gameplay/BP_Trap.uasset"));
+    saved
+        .unwrap()
+        .set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(3600))
+        .unwrap();
+    assert!(
+        warnings().contains("older than the project's content: /Game/Gameplay/BP_Trap changed")
+    );
+}

@@ -25,7 +25,7 @@ pub(crate) fn by_full_name(build: &Build, name: &str) -> Option<Node> {
         .or_else(|| searchable().map(|index| Node::Name(SearchableName(index as u32))))
 }
 
-/// Finds a package name, an object path, `Class'/Game/A.A'`, a `_C` class, `Type:Name` or a unique
+/// Finds a package name, an object path, `Class'/Game/A.A'`, a `_C` class, `Type:Name`, a file in `Content` or a unique
 /// short name, in any letter case. A miss suggests near names.
 pub fn find(build: &Build, text: &str) -> Result<Node> {
     search(build, text, true)
@@ -34,6 +34,22 @@ pub fn find(build: &Build, text: &str) -> Result<Node> {
 /// Like [`find`], without the slow search for near names.
 pub(crate) fn find_exactly(build: &Build, text: &str) -> Result<Node> {
     search(build, text, false)
+}
+
+/// The package of a file such as `Content\Maps\X.umap` or `D:/Game/Plugins/Tides/Content/X.uasset`.
+fn of_file(build: &Build, text: &str) -> Option<PackageId> {
+    let path = format!("/{}", text.replace('\\', "/"));
+    let stem = [".uasset", ".umap", ".uexp", ".ubulk"]
+        .iter()
+        .find_map(|end| fold::strip_suffix(&path, end))
+        .unwrap_or(&path);
+    let lower = stem.to_ascii_lowercase();
+    lower.match_indices("/content/").find_map(|(at, marker)| {
+        let (above, rest) = (&lower[..at], &stem[at + marker.len()..]);
+        let folder = above.rsplit('/').next().unwrap_or_default();
+        let root = if folder == "engine" || above.contains("/plugins/") { folder } else { "Game" };
+        build.registry().find(&format!("/{root}/{rest}"))
+    })
 }
 
 fn search(build: &Build, text: &str, suggests: bool) -> Result<Node> {
@@ -48,7 +64,10 @@ fn search(build: &Build, text: &str, suggests: bool) -> Result<Node> {
             .filter(|_| id.is_none())
             .map(Node::Package)
     };
-    if let Some(node) = by_full_name(build, text).or_else(by_path) {
+    if let Some(node) = by_full_name(build, text)
+        .or_else(by_path)
+        .or_else(|| of_file(build, text).map(Node::Package))
+    {
         return Ok(node);
     }
 
@@ -101,4 +120,20 @@ fn with_short_name(build: &Build, wanted: &str) -> Vec<Node> {
             || PackageName(&node.full_name(build)).short_name().eq_ignore_ascii_case(wanted)
     };
     packages.filter(is_named).collect()
+}
+
+#[test]
+fn a_file_in_content_names_its_package() {
+    let build = &crate::fixture::shooter().open(crate::manage::Mode::Auto);
+    let found = |text| find(build, text).ok().map(|node| node.full_name(build).into_owned());
+    for file in
+        [r"Content\Maps\Arena.umap", r"D:\My Game\content\Maps\Arena.umap", "./Content/Maps/Arena"]
+    {
+        assert_eq!(found(file).as_deref(), Some("/Game/Maps/Arena"), "{file}");
+    }
+    assert_eq!(
+        found(r"C:\UE\Engine\Content\Art\T_Noise.uasset").as_deref(),
+        Some("/Engine/Art/T_Noise")
+    );
+    assert_eq!(found(r"Plugins\Other\Content\Maps\Arena.umap"), None);
 }

@@ -20,6 +20,9 @@ pub(super) enum Budgeting {
         /// How far above today's sizes the limits are
         #[arg(long, value_name = "PERCENT", default_value = "10%", value_parser = percentage)]
         headroom: f64,
+        /// Also limit by how much the total may grow. `check` then needs a baseline
+        #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+        growth: Option<f64>,
         /// The file to write, which must be new. Without it, the budget is printed
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
@@ -72,10 +75,10 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 pub(super) fn run(command: &Budgeting, opener: &Opener<'_>) -> Result<(), Failure> {
     let format = opener.shared.format();
     match command {
-        Budgeting::Budget { target, headroom, out: file } => {
+        Budgeting::Budget { target, headroom, growth, out: file } => {
             let build = &opener.open_picked(&target.path, Project::find_build_to_check)?.1;
             let text = terminal::with_progress(|progress| {
-                audit::first_budget(build, *headroom, progress)
+                audit::first_budget(build, *headroom, *growth, progress)
             })?;
             let Some(file) = file else {
                 return Ok(terminal::print(|out| out.write_all(text.as_bytes()))?);
@@ -90,6 +93,22 @@ pub(super) fn run(command: &Budgeting, opener: &Opener<'_>) -> Result<(), Failur
             let old =
                 baseline.open(&target.path, build, Project::find_baseline_to_check, opener)?;
             let verdicts = baseline.check(&budget, build, old.as_ref())?;
+            if let [first, rest @ ..] = &terminal::with_progress(|progress| {
+                audit::links::source_packages::saved_since_the_cook(build, progress)
+            })?[..]
+            {
+                let more = if rest.is_empty() {
+                    String::new()
+                } else {
+                    format!(" and {} more", rest.len())
+                };
+                terminal::say(
+                    "warning",
+                    &format!(
+                        "This build is older than the project's content: {first}{more} changed after it. Cook again to check that."
+                    ),
+                );
+            }
             opener.expect_unchanged()?;
             if let Some(file) = junit {
                 opener

@@ -183,6 +183,30 @@ impl Holdings {
 
     /// With every holder of every package.
     pub fn residency(&self) -> Residency {
+        let (packages, mut held) =
+            (self.packages_within(usize::MAX), vec![Vec::new(); self.handles.len()]);
+        for package in &packages {
+            package
+                .holders
+                .iter()
+                .filter_map(|holder| holder.handle)
+                .for_each(|handle| held[handle].push(package));
+        }
+        let handles = self.handles.iter().zip(held).map(|((name, state), held)| {
+            let alone = held.iter().filter(|package| package.holders.len() == 1);
+            ActiveHandle {
+                name: name.clone(),
+                state: *state,
+                packages: held.len(),
+                bytes: super::total(held.iter().map(|package| package.bytes)),
+                exclusive_bytes: super::total(alone.map(|package| package.bytes)),
+            }
+        });
+        Residency { handles: handles.collect(), packages }
+    }
+
+    /// Each package with its first `limit` holders, in the order of [`Self::by_size`].
+    pub fn packages_within(&self, limit: usize) -> Vec<ResidentPackage> {
         let (order, mut ranks) = (self.in_order_of_size(), vec![0; self.packages.len()]);
         order.iter().enumerate().for_each(|(rank, &place)| ranks[place] = rank);
         let mut packages: Vec<ResidentPackage> = (order.iter().map(|&place| &self.packages[place]))
@@ -193,29 +217,18 @@ impl Holdings {
                 holders: Vec::new(),
             })
             .collect();
-        let mut held = vec![Vec::new(); self.roots.len()];
-        for (list, held) in held.iter_mut().enumerate() {
+        for list in 0..self.roots.len() {
+            // A handle that holds a package holds all below it, so all below a full list is full too.
             self.search(list, |place, holder| {
                 let (place, via) = (ranks[place], holder.via.map(|via| ranks[via]));
                 let holders = &mut packages[place].holders;
-                let is_new = holders.last().is_none_or(|last| last.handle != holder.handle);
+                let is_new = holders.len() < limit
+                    && holders.last().is_none_or(|last| last.handle != holder.handle);
                 holders.extend(is_new.then_some(Holder { via, ..holder }));
-                held.extend(is_new.then_some(place));
                 is_new
             });
         }
-        let handles = self.handles.iter().zip(held).map(|((name, state), held)| {
-            let held = || held.iter().map(|&place| &packages[place]);
-            let alone = held().filter(|package| package.holders.len() == 1);
-            ActiveHandle {
-                name: name.clone(),
-                state: *state,
-                packages: held().count(),
-                bytes: super::total(held().map(|package| package.bytes)),
-                exclusive_bytes: super::total(alone.map(|package| package.bytes)),
-            }
-        });
-        Residency { handles: handles.collect(), packages }
+        packages
     }
 }
 

@@ -16,6 +16,8 @@ use crate::report::Answer;
 use crate::{Build, Error, Progress, Result, Value, save};
 
 const MAX_SHARES: usize = 12;
+/// GitHub refuses a comment of more than 65,536 characters. This leaves room for a script to add some.
+const MAX_SUMMARY_BYTES: usize = 60_000;
 
 /// A report that is ready to be written.
 #[derive(Debug)]
@@ -118,9 +120,19 @@ impl Report {
 
     /// Markdown for a pull request: about 20 lines with the verdict and its causes, and the rest folded away.
     pub fn write_summary(&self, out: &mut dyn Write, charts: Option<&str>) -> io::Result<()> {
-        self.summary.write_markdown(out, None)?;
-        writeln!(out, "<details><summary>The full report</summary>\n")?;
-        self.write_markdown(out, charts)?;
+        let (mut text, mut full) = (Vec::new(), Vec::new());
+        self.summary.write_markdown(&mut text, None)?;
+        writeln!(text, "<details><summary>The full report</summary>\n")?;
+        self.write_markdown(&mut full, charts)?;
+        let room = MAX_SUMMARY_BYTES.saturating_sub(text.len());
+        if full.len() > room {
+            full.truncate(memchr::memrchr(b'\n', &full[..room]).map_or(0, |end| end + 1));
+            writeln!(
+                full,
+                "\nThe rest is too long for a comment. `cookscope report --out FILE` writes all of it.\n"
+            )?;
+        }
+        out.write_all(&[text, full].concat())?;
         writeln!(out, "</details>")
     }
 

@@ -7,11 +7,13 @@ use serde::Serialize;
 use super::{Answer, Document, counted, grid, grouped, number, plain, write_json, write_rows};
 use crate::audit::Amount;
 use crate::audit::memory::load_simulation::{LoadSimulation, Outcome};
-use crate::loader::{Holder, Holdings, LoadState, Residency};
+use crate::loader::{Holder, Holdings, LoadState, ResidentPackage};
 use crate::name::PackageName;
 
 /// How many packages the text lists. JSON and CSV list all.
 const MAX_LISTED: usize = 20;
+/// How many holders of a package JSON and CSV name. A shared one can have tens of thousands.
+const MAX_HOLDERS: usize = 16;
 
 pub(crate) const ESTIMATE_NOTE: &str = "An estimate from the registry: no package was read.";
 
@@ -49,20 +51,15 @@ struct Row<'a> {
     package: &'a str,
     bytes: Option<u64>,
     container: Option<&'a str>,
+    /// The first of `holder_count`.
     held_by: Vec<HeldBy<'a>>,
+    holder_count: usize,
 }
 
 #[derive(Serialize)]
 struct HeldBy<'a> {
     handle: Option<&'a str>,
     via: Option<&'a str>,
-}
-
-fn held_by<'a>(residency: &'a Residency, holder: &Holder) -> HeldBy<'a> {
-    HeldBy {
-        handle: holder.handle.map(|at| residency.handles[at].name.as_str()),
-        via: holder.via.map(|at| residency.packages[at].name.as_str()),
-    }
 }
 
 /// `Map:/Game/Maps/Harbor (Menu)` as `Harbor (Menu)`.
@@ -91,12 +88,20 @@ pub(crate) fn amount_text(Amount { packages, bytes }: Amount) -> String {
         .map_or(count.clone(), |bytes| format!("{} in {count}", number::size(bytes)))
 }
 
-fn rows(residency: &Residency) -> impl Iterator<Item = Row<'_>> {
-    residency.packages.iter().map(|package| Row {
+fn rows<'a>(
+    holdings: &'a Holdings,
+    packages: &'a [ResidentPackage],
+) -> impl Iterator<Item = Row<'a>> {
+    let held_by = |holder: &Holder| HeldBy {
+        handle: holder.handle.map(|at| holdings.handles[at].0.as_str()),
+        via: holder.via.map(|at| packages[at].name.as_str()),
+    };
+    packages.iter().zip(&holdings.by_size).map(move |(package, &place)| Row {
         package: &package.name,
         bytes: package.bytes,
         container: package.container.as_deref(),
-        held_by: package.holders.iter().map(|holder| held_by(residency, holder)).collect(),
+        held_by: package.holders.iter().map(held_by).collect(),
+        holder_count: holdings.totals.holder_counts[place],
     })
 }
 
@@ -115,12 +120,13 @@ impl Answer for LoadSimulation {
                 &bytes,
                 row.container.unwrap_or_default(),
                 &handles.join("; "),
+                &row.holder_count.to_string(),
             ])
         };
         write_rows(
             out,
-            "package,bytes,container,held_by",
-            rows(&self.holdings.residency()).map(line),
+            "package,bytes,container,held_by,holder_count",
+            rows(&self.holdings, &self.holdings.packages_within(MAX_HOLDERS)).map(line),
         )
     }
 
@@ -133,15 +139,17 @@ impl Answer for LoadSimulation {
             resident: outcome.resident,
             warnings: &outcome.warnings,
         });
-        let residency = self.holdings.residency();
-        let handles = residency.handles.iter().map(|handle| HandleJson {
-            name: &handle.name,
-            state: handle.state,
-            packages: handle.packages,
-            bytes: handle.bytes,
-            exclusive_bytes: handle.exclusive_bytes,
-        });
-        let packages = rows(&residency).collect();
+        let resident = self.holdings.packages_within(MAX_HOLDERS);
+        let handles = self.holdings.handles.iter().zip(&self.holdings.totals.handles).map(
+            |((name, state), handle)| HandleJson {
+                name,
+                state: *state,
+                packages: handle.packages,
+                bytes: handle.bytes,
+                exclusive_bytes: handle.exclusive_bytes,
+            },
+        );
+        let packages = rows(&self.holdings, &resident).collect();
         write_json(
             out,
             &LoadJson {

@@ -13,7 +13,8 @@ use crate::audit::{Difference, Patch, Verdict};
 use crate::name::PackageName;
 
 const MAX_VERDICTS: usize = 4;
-const MAX_CAUSES: usize = 4;
+const MAX_CAUSES: usize = 3;
+const MAX_CELL_LENGTH: usize = 600;
 const MAX_LOADS: usize = 2;
 
 /// What changed the disk size the most. All that one new reference brings in is one cause.
@@ -31,6 +32,12 @@ fn causes(patch: &Patch) -> Vec<(i64, String)> {
         }
     };
     let mut causes: Vec<_> = by_reference
+        .chain(
+            diff.added
+                .iter()
+                .filter(|one| one.reason.is_none())
+                .filter_map(one("added, and no reference leads to it")),
+        )
         .chain(diff.changed.iter().filter_map(one("changed")))
         .chain(diff.removed.iter().filter_map(one("removed")))
         .filter(|(bytes, _)| *bytes != 0)
@@ -71,6 +78,7 @@ pub(super) fn summary(
             verdict_text(verdict),
             reference_cause_text(build, verdict).or(cause).unwrap_or_default(),
         ]
+        .map(|cell| super::text::shortened(&cell, MAX_CELL_LENGTH).into_owned())
     };
     document.table(
         ["Result", "Limit", "Found", "Largest cause"],
@@ -89,10 +97,23 @@ pub(super) fn summary(
         format!(" The full report has {} about these figures.", number::counted(count, "warning"))
     });
     document.text(format!("{}{sizes}{}", change.unwrap_or_default(), limits.unwrap_or_default()));
-    let causes = patch.map(causes).unwrap_or_default();
-    let largest =
-        causes.into_iter().take(MAX_CAUSES).map(|(bytes, cause)| [signed(Some(bytes)), cause]);
-    document.table([">Change", "Largest causes"], largest, MAX_CAUSES);
+    let mut causes = patch.map(causes).unwrap_or_default();
+    let others = causes.split_off(causes.len().min(MAX_CAUSES)).len();
+    let explained: i64 = causes.iter().map(|cause| cause.0).sum();
+    let remainder = patch
+        .and_then(|patch| patch.listed.disk_bytes_delta)
+        .map_or(0, |change| change - explained);
+    if others > 0 || remainder != 0 {
+        causes.push((
+            remainder,
+            if others > 0 { counted(others, "other cause") } else { "The rest".to_owned() },
+        ));
+    }
+    document.table(
+        [">Change", "Largest causes"],
+        causes.into_iter().map(|(bytes, cause)| [signed(Some(bytes)), cause]),
+        usize::MAX,
+    );
     document.table(GROWN_LOADS, grown_loads.iter().cloned(), MAX_LOADS);
     document
 }

@@ -160,3 +160,46 @@ fn a_folder_is_handed_to_the_editor_as_a_collection_or_as_rules_for_just_its_fil
     );
     assert!(text(Handoff::Uproject, "T_Logo").is_err());
 }
+
+#[test]
+fn a_summary_fits_a_comment_and_its_causes_add_up() {
+    use crate::audit::{Budget, Patch};
+    use crate::fixture::Cook;
+    let (mut cook, progress) = (Cook::new(""), &crate::Progress::default());
+    let old = cook.add("/Game/Old", "Texture2D", 1).open(crate::manage::Mode::Auto);
+    let mut text = "[folders]\n".to_owned();
+    for number in 1..=900 {
+        let folder = format!("/Game/{}{number}", "Long".repeat(20));
+        cook.add(
+            &format!("{folder}/T{number}"),
+            "Texture2D",
+            if number <= 3 { 1 << 20 } else { 2048 },
+        );
+        text += &format!("'{folder}' = '1 KB'\n");
+    }
+    let new = cook.open(crate::manage::Mode::Auto);
+    let (patch, verdicts) = (
+        Patch::of(&old, &new, progress).unwrap(),
+        Budget::parse(&text).unwrap().checked(&new, None),
+    );
+    let mut written = Vec::new();
+    super::Report::of("Game", &new, Some((&old, &patch)), Some(&verdicts), progress)
+        .unwrap()
+        .write_summary(&mut written, None)
+        .unwrap();
+    let written = String::from_utf8(written).unwrap();
+    assert!(
+        written.len() < 65_536
+            && written.contains("too long for a comment")
+            && written.ends_with("</details>\n")
+    );
+    assert!(
+        written.contains("| +1.0 MB | T1 added, and no reference leads to it |"),
+        "{}",
+        &written[..2500]
+    );
+    assert!(
+        written.contains("| +1.8 MB | 897 other causes |")
+            && written.contains("Change in disk size: +4.8 MB")
+    );
+}

@@ -40,7 +40,16 @@ pub(crate) fn verdict_text(verdict: &Verdict) -> String {
     let Verdict { is_growth, bytes, limit_bytes, note, .. } = verdict;
     let found =
         if *is_growth { signed(*bytes) } else { size_or_dash(bytes.map(i64::unsigned_abs)) };
-    let allowed = limit_bytes.map(|limit| format!(" of {} allowed", number::size(limit)));
+    let allowed = limit_bytes.map(|limit| {
+        match bytes.and_then(|bytes| u64::try_from(bytes).ok()?.checked_sub(limit)) {
+            Some(excess @ 1..) if number::size(limit + excess) == number::size(limit) => format!(
+                ", which is {} over the {} allowed",
+                number::size(excess),
+                number::size(limit)
+            ),
+            _ => format!(" of {} allowed", number::size(limit)),
+        }
+    });
     let sizes =
         limit_bytes.map(drop).or(bytes.map(drop)).map(|()| found + &allowed.unwrap_or_default());
     sizes

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::list::{SECTIONS, Saving, Section};
 use super::{MAX_BYTES, pieces, sections};
 use crate::{Build, Error, Progress, Result, save};
@@ -47,8 +45,9 @@ pub(crate) fn save(
         }
         pieces::pack(parts).map_err(|_| saving.too_large())
     };
+    // One at a time, so that two of these are never in memory together.
     let large: Vec<_> =
-        SECTIONS.par_iter().map(|section| section.is_large.then(|| pack(section))).collect();
+        SECTIONS.iter().map(|section| section.is_large.then(|| pack(section))).collect();
     let mut packed = Vec::new();
     for (section, early) in SECTIONS.iter().zip(large) {
         packed.push((section.name, early.unwrap_or_else(|| pack(section))?));

@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
         };
         self.loads_explained.set(self.loads_explained.get() + 1);
         let members = foldhash::HashSet::from_iter(now.members.iter().map(|&(package, _)| package));
-        let counts = |package| members.contains(&package);
+        let counts = |package| now.is_abridged || members.contains(&package);
         // A baseline that was not read whole may have had the reference too.
         let mut references =
             match self.old_build().zip(before.filter(|before| before.doubt.is_none())) {
@@ -229,8 +229,27 @@ impl<'a> Checker<'a> {
 
     /// A verdict on a scope's size, and one on its growth, as far as `limit` has them.
     pub fn sizes(&self, name: String, scope: &Scope, limit: Limit) -> Result<Vec<Verdict>> {
+        self.sizes_from(name, scope, limit, [None, None])
+    }
+
+    /// For each of many packages, its load in the build and in the baseline, where one pass can tell that.
+    pub fn read_loads(&self, names: &[String]) -> Result<Vec<[Option<Reading>; 2]>> {
+        let read = |build| Reading::of_loads(build, names, self.measure, MAX_CAUSES, self.progress);
+        let mut before = self.old_build().map(read).transpose()?.unwrap_or_default().into_iter();
+        Ok(read(self.build)?.into_iter().map(|now| [now, before.next().flatten()]).collect())
+    }
+
+    /// The same as [`Self::sizes`], with any readings of the build and of the baseline that were made ahead.
+    pub fn sizes_from(
+        &self,
+        name: String,
+        scope: &Scope,
+        limit: Limit,
+        [now, before]: [Option<Reading>; 2],
+    ) -> Result<Vec<Verdict>> {
         self.progress.advance(0)?;
-        let mut now = Reading::of(self.build, scope, self.measure, self.progress)?;
+        let read = |build| Reading::of(build, scope, self.measure, self.progress);
+        let mut now = now.map_or_else(|| read(self.build), Ok)?;
         now.doubt = self.doubt_about_all.clone().or(now.doubt);
         let Some(bytes) = now.value.number() else {
             let is_whole_build = matches!(scope, Scope::Install | Scope::Shaders);
@@ -243,7 +262,7 @@ impl<'a> Checker<'a> {
             }]);
         };
         let before = match &self.baseline {
-            Ok(old) => Ok(Reading::of(old, scope, self.measure, self.progress)?),
+            Ok(old) => Ok(before.map_or_else(|| read(old), Ok)?),
             Err(why) => Err(why),
         };
         let management = self.build.management();
@@ -262,7 +281,13 @@ impl<'a> Checker<'a> {
                 [now.doubt.as_deref(), unregistered].into_iter().flatten().collect();
             let warning_bytes = warn.filter(|level| status == Status::Passed && is_past(level));
             let causes = if status == Status::Failed || warning_bytes.is_some() {
-                self.causes_of_size(&now, before.as_ref().ok())?
+                match self.old_build().filter(|_| {
+                    now.is_abridged || before.as_ref().is_ok_and(|before| before.is_abridged)
+                }) {
+                    // What grew the most need not be among the largest.
+                    Some(old) => self.causes_of_size(&read(self.build)?, Some(&read(old)?))?,
+                    None => self.causes_of_size(&now, before.as_ref().ok())?,
+                }
             } else {
                 Vec::new()
             };

@@ -2,36 +2,56 @@
 
 use std::fmt::Write;
 
-use super::{Budget, Platforms, Status, Verdict};
+use super::{Budget, Platforms, Status};
 use crate::audit::Measure;
 use crate::audit::size::overview::{Overview, Share};
 use crate::size_text::size;
-use crate::{Build, Cause, Error, Progress, Result};
+use crate::{Build, Error, Progress, Result};
 
 /// Of classes and of folders, only the largest get a limit.
-const MAX_PARTS: usize = 5;
+const MAX_PARTS: usize = 3;
 const MAX_CHUNKS: usize = 30;
+/// A class or a folder with a smaller share of the build gets no limit.
+const MIN_SHARE_PERCENT: u64 = 5;
+/// Every limit has at least this much room, so that one ordinary asset does not break it.
+const MIN_HEADROOM_BYTES: u64 = 1 << 20;
 
 /// A line of the file, and the table that it is in.
 struct Entry {
-    table: &'static str,
+    /// The lines that start its table.
+    heading: &'static str,
     key: String,
+    /// What to call it if it cannot be limited.
+    subject: &'static str,
 }
 
 impl Entry {
-    /// What the check itself finds under a limit that any size keeps. So a limit that it could not check is left out.
-    fn verdict(
+    /// The largest size that the check itself finds under a limit that any size keeps, or why it cannot check it.
+    fn bytes(
         &self,
         build: &Build,
         measure: Measure,
         progress: &Progress,
-    ) -> Result<Option<Verdict>> {
-        let heading =
-            if self.table.is_empty() { String::new() } else { format!("[{}]\n", self.table) };
-        let text =
-            format!("measure = \"{}\"\n{heading}{} = \"900000 GB\"", measure.name(), self.key);
-        let Ok(budget) = Budget::parse(&text) else { return Ok(None) };
-        Ok(budget.check(build, None, Platforms::Same, progress)?.pop())
+    ) -> Result<std::result::Result<u64, String>> {
+        let text = format!(
+            "measure = \"{}\"\n{}\n{} = \"900000 GB\"",
+            measure.name(),
+            self.heading,
+            self.key
+        );
+        let verdicts = match Budget::parse(&text) {
+            Ok(budget) => budget.check(build, None, Platforms::Same, progress)?,
+            Err(error) => return Ok(Err(error.to_string())),
+        };
+        Ok(match verdicts.iter().find(|verdict| verdict.status != Status::Passed) {
+            Some(doubtful) => Err(doubtful.note.clone().unwrap_or_default()),
+            None => Ok(verdicts
+                .iter()
+                .filter_map(|verdict| verdict.bytes)
+                .max()
+                .unwrap_or(0)
+                .unsigned_abs()),
+        })
     }
 }
 
@@ -40,83 +60,113 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// `bytes` and `percent` more, rounded up to three digits or so.
-fn with_headroom(bytes: u64, percent: f64) -> String {
-    let wanted = bytes as f64 * (1.0 + percent / 100.0);
-    let (shift, unit) = if wanted >= f64::from(100 << 20) { (20, "MB") } else { (10, "KB") };
-    let number = wanted / f64::from(1 << shift);
-    if number >= 1024.0 && unit == "KB" {
-        format!("{:.2} MB", (number / 10.24).ceil() / 100.0)
-    } else {
-        format!("{} {unit}", number.ceil().max(1.0))
-    }
+/// A warning level halfway into the headroom, and the limit. Both are rounded up to three digits or so.
+fn levels(bytes: u64, percent: f64) -> [String; 2] {
+    let least = if percent > 0.0 { MIN_HEADROOM_BYTES as f64 } else { 0.0 };
+    let room = (bytes as f64 * percent / 100.0).max(least);
+    let decimals = if room >= f64::from(20 << 20) { 0 } else { 1 };
+    let scale = 10_f64.powi(decimals as i32);
+    [room / 2.0, room].map(|more| {
+        format!(
+            "{:.decimals$} MB",
+            ((bytes as f64 + more) / f64::from(1 << 20) * scale).ceil().max(1.0) / scale
+        )
+    })
 }
 
 fn entries(build: &Build) -> Vec<Entry> {
     let overview = Overview::of(build);
-    let entry = |table, key: String| Entry { table, key };
-    let mut all = vec![entry("", "total".to_owned()), entry("", "shaders".to_owned())];
+    let entry = |heading, key: &str, subject| Entry { heading, key: key.to_owned(), subject };
+    let mut all = vec![entry("", "total", "The total"), entry("", "shaders", "The shaders")];
     let chunks = build.management().chunk_totals();
     let chunks = chunks.keys().filter(|_| chunks.len() > 1).take(MAX_CHUNKS);
-    all.extend(chunks.map(|chunk| entry("chunks", chunk.to_string())));
-    let largest =
-        |shares: Vec<Share>| shares.into_iter().take(MAX_PARTS).map(|share| quoted(&share.name));
-    all.extend(largest(overview.classes).map(|class| entry("classes", class)));
+    all.extend(chunks.map(|chunk| entry("[chunks]", &chunk.to_string(), "A chunk")));
+    all.push(entry("[primary_assets]", "Map", "The size of each map"));
+
+    let least = (build.cooked_total().counted() / 100 * MIN_SHARE_PERCENT).max(MIN_HEADROOM_BYTES);
+    let largest = |shares: Vec<Share>| {
+        shares
+            .into_iter()
+            .filter(move |share| share.amount.bytes >= Some(least))
+            .take(MAX_PARTS)
+            .map(|share| quoted(&share.name))
+    };
+    all.extend(largest(overview.classes).map(|class| entry("[classes]", &class, "A class")));
     let own = overview.folders.into_iter().filter(|share| share.name.starts_with("/Game/"));
-    all.extend(largest(own.collect()).map(|folder| entry("folders", folder)));
+    all.extend(largest(own.collect()).map(|folder| entry("[folders]", &folder, "A folder")));
+    all.push(entry("[[memory]]\nassets = \"Map\"", "fully_streamed", "The memory of each map"));
     all
 }
 
-/// The text of a budget that this build passes, with `headroom` percent to grow and a warning at half of that.
-pub(crate) fn first_budget(build: &Build, headroom: f64, progress: &Progress) -> Result<String> {
-    let entries = entries(build);
-    let (measure, mut why_not) = (Measure::usual(build), None);
-    let has_install = measure == Measure::Shipped
+/// The most complete size of the build that can be checked.
+fn best_measure(build: &Build, total: &Entry, progress: &Progress) -> Result<Measure> {
+    let (usual, mut why_not) = (Measure::usual(build), String::new());
+    let has_install = usual == Measure::Shipped
         && crate::audit::size::read(build, progress)?.install.number().is_some();
-    let mut chosen = None;
     for measure in
-        has_install.then_some(Measure::Install).into_iter().chain([measure, Measure::Cooked])
+        has_install.then_some(Measure::Install).into_iter().chain([usual, Measure::Cooked])
     {
-        match entries[0].verdict(build, measure, progress)? {
-            Some(total) if total.status == Status::Passed => {
-                chosen = Some(measure);
-                break;
-            }
-            total => why_not = total.and_then(|total| total.note),
+        match total.bytes(build, measure, progress)? {
+            Ok(_) => return Ok(measure),
+            Err(why) => why_not = why,
         }
     }
-    let Some(measure) = chosen else {
-        let cause = format!(
-            "no budget could be checked on it: {}",
-            why_not.as_deref().unwrap_or(Cause::Sizes.explanation())
-        );
-        return Err(Error::refused(&build.info().path, cause));
-    };
-    let name = measure.name();
-    let mut text = format!(
-        "# Each limit is {headroom}% above the build that this was made from, and warns at half of that.\n\
-         # With a baseline, a limit can also have growth = \"2%\" and warn_growth = \"1%\".\n\
-         budget_version = 1\nmeasure = \"{name}\"\n\n"
-    );
-    let mut table = "";
+    Err(Error::refused(&build.info().path, format!("no budget could be checked on it: {why_not}")))
+}
+
+/// The text of a budget that this build passes, with `headroom` percent to grow and a warning at half of that.
+/// With `growth`, the total may also grow by only so many percent over a baseline.
+pub(crate) fn first_budget(
+    build: &Build,
+    headroom: f64,
+    growth: Option<f64>,
+    progress: &Progress,
+) -> Result<String> {
+    let entries = entries(build);
+    let measure = best_measure(build, &entries[0], progress)?;
+    let (mut limits, mut heading, mut unguarded) = (String::new(), "", Vec::new());
     for entry in &entries {
-        let Some(Verdict { status: Status::Passed, bytes: Some(bytes), .. }) =
-            entry.verdict(build, measure, progress)?
-        else {
-            continue;
+        let bytes = match entry.bytes(build, measure, progress)? {
+            Ok(bytes) => bytes,
+            Err(why) => {
+                unguarded.push(format!(
+                    "{}: {}",
+                    entry.subject,
+                    why.replace(char::is_control, " ")
+                ));
+                continue;
+            }
         };
-        let bytes = bytes.unsigned_abs();
-        let [warn, max] = [headroom / 2.0, headroom].map(|percent| with_headroom(bytes, percent));
         // Writing to a string cannot fail.
-        if std::mem::replace(&mut table, entry.table) != entry.table {
-            let _ = writeln!(text, "\n[{table}]");
+        if std::mem::replace(&mut heading, entry.heading) != entry.heading {
+            let _ = writeln!(limits, "\n{heading}");
         }
+        let [warn, max] = levels(bytes, headroom);
+        let warn = if warn == max { String::new() } else { format!("warn = \"{warn}\", ") };
+        let growth = growth
+            .filter(|_| entry.key == "total")
+            .map(|percent| format!(", growth = \"{percent}%\""))
+            .unwrap_or_default();
+        let which = if entry.subject.ends_with("each map") { "the largest has " } else { "" };
         let _ = writeln!(
-            text,
-            "{} = {{ warn = \"{warn}\", max = \"{max}\" }} # {} now",
+            limits,
+            "{} = {{ {warn}max = \"{max}\"{growth} }} # {which}{} now",
             entry.key,
             size(bytes)
         );
     }
-    Ok(text)
+    unguarded.dedup();
+    unguarded.extend(growth.is_none().then(|| {
+        "Growth: add growth = \"2%\" to a limit, and give `check` a --baseline.".to_owned()
+    }));
+    unguarded.extend((measure == Measure::Cooked).then(|| {
+        "What a player downloads: make the budget from a staged build that is whole.".to_owned()
+    }));
+    unguarded.push("Content that must not ship: add a line such as forbidden = [\"/Game/Developers\", \"*.pdb\"].".to_owned());
+    Ok(format!(
+        "# Each limit is {headroom}% above the build that this was made from, and warns at half of that.\n\
+         # Left unguarded:\n# - {}\nbudget_version = 1\nmeasure = \"{}\"\n\n{limits}",
+        unguarded.join("\n# - "),
+        measure.name()
+    ))
 }

@@ -81,7 +81,8 @@ impl TryFrom<String> for Forbidden {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        match super::names::why_never_matches(&text) {
+        match super::names::why_never_matches(&text).filter(|_| !super::files::names_a_file(&text))
+        {
             Some(why) => Err(format!("the forbidden entry \"{text}\" could never match: {why}")),
             None => Ok(Self(text)),
         }

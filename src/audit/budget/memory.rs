@@ -8,6 +8,9 @@ use crate::name::{ObjectPath, PrimaryAssetId, fold};
 use crate::registry::PackageId;
 use crate::{Build, Result};
 
+/// Up to this many loads are each read alone, which is then quicker than a pass over the whole build.
+const FEW: usize = 8;
+
 impl MemoryLimit {
     pub(super) fn limit_on(&self, measure: Measure) -> Option<Limit> {
         if measure == Measure::Resident { self.resident } else { self.fully_streamed }
@@ -54,15 +57,30 @@ impl MemoryLimit {
             |asset: &str| format!("{} memory of {asset}{part}", measure.title().to_lowercase());
 
         let mut verdicts = Vec::new();
-        for package in self.packages(build) {
-            let package = build.registry().name(package).into_owned();
+        let names = Vec::from_iter(
+            self.packages(build)
+                .into_iter()
+                .map(|package| build.registry().name(package).into_owned()),
+        );
+        let mut ahead = if part.is_empty() && names.len() > FEW {
+            checker.read_loads(&names)?
+        } else {
+            Vec::new()
+        }
+        .into_iter();
+        for package in names {
             let name = rule(&package);
             let scope = Scope::Loaded {
                 package,
                 class: class.clone(),
                 texture_group: texture_group.clone(),
             };
-            verdicts.extend(checker.sizes(name, &scope, limit)?);
+            verdicts.extend(checker.sizes_from(
+                name,
+                &scope,
+                limit,
+                ahead.next().unwrap_or_default(),
+            )?);
         }
         // An asset that loads nothing of the class or group keeps the limit.
         if verdicts.iter().any(|verdict| verdict.status != Status::Unmatched) {

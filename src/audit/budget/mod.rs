@@ -4,6 +4,7 @@ mod baseline;
 mod checker;
 mod draft;
 mod file;
+mod files;
 mod measured;
 mod memory;
 mod reading;
@@ -160,6 +161,14 @@ impl Budget {
         // Each hint takes a pass over all names, so a large build gets only a few.
         let mut hints_left = MAX_NAMES_COMPARED / build.registry().packages().len().max(1) + 1;
         for (entry, all) in forbidden.iter().zip(&mut named) {
+            // The descriptor `Secret.uplugin` also stands for the packages of its plugin.
+            let is_cooked = |&package: &PackageId| build.registry().is_cooked(package);
+            if files::names_a_file(entry)
+                && (entry.contains(['*', '?']) || !all.iter().any(is_cooked))
+            {
+                verdicts.push(files::forbidden(build, entry, progress)?);
+                continue;
+            }
             let with_hint = all.is_empty() && hints_left > 0;
             hints_left -= usize::from(with_hint);
             verdicts.push(checker.forbidden(entry, &all, with_hint)?);

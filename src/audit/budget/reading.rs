@@ -3,7 +3,7 @@
 use super::Scope;
 use super::scope::Member;
 use crate::audit::contents::tags;
-use crate::audit::memory::loads::{Loads, first_unknown_import};
+use crate::audit::memory::loads::{Loads, first_unknown_import, unknown_imports};
 use crate::audit::size::SizeParts;
 use crate::audit::{Measure, Shaders, memory, shaders, size};
 use crate::build::shipped_cause;
@@ -16,6 +16,8 @@ pub(super) struct Reading {
     pub value: Value,
     /// Its packages. In a figure of whole containers or of the whole build they only name causes.
     pub members: Vec<Member>,
+    /// Whether `members` has only the largest.
+    pub is_abridged: bool,
     /// Why the value is not exact, in words.
     pub doubt: Option<String>,
 }
@@ -33,6 +35,59 @@ pub(super) fn doubt_about_all(build: &Build) -> Option<String> {
 }
 
 impl Reading {
+    /// The loads of many packages in one pass, each with its `count` largest members. A load that is
+    /// not exact has none, and is left to [`Self::of`], which can say why.
+    pub fn of_loads(
+        build: &Build,
+        names: &[String],
+        measure: Measure,
+        count: usize,
+        progress: &Progress,
+    ) -> Result<Vec<Option<Self>>> {
+        let (registry, reader, loads) =
+            (build.registry(), measure.read(build, progress)?, Loads::read(build, progress)?);
+        let packages = Vec::from_iter(
+            names
+                .iter()
+                .map(|name| registry.find(name).filter(|&package| !build.takes_no_room(package))),
+        );
+        if !registry.has_graph() || build.cause(Input::Packages).is_some() {
+            return Ok(names.iter().map(|_| None).collect());
+        }
+        let counts = |package: PackageId| registry.ships(package) && !build.takes_no_room(package);
+        let terms = Vec::from_iter(
+            (0..registry.package_limit() as u32)
+                .map(PackageId)
+                .map(|package| if counts(package) { reader.term(package) } else { Value::Blank }),
+        );
+        let gap = |(package, term): (PackageId, &Value)| {
+            term.cause().or_else(|| unknown_imports(build, package).filter(|_| counts(package)))
+        };
+        let mut gaps = Vec::from_iter((0..).map(PackageId).zip(&terms).map(gap));
+        let sums = loads.graph.of_sizes(terms.iter().map(|term| term.counted()));
+        sums.spread(&mut gaps);
+        let found = Vec::from_iter(packages.iter().flatten().copied());
+        sums.prepare(found.iter().copied());
+        let mut largest = sums.largest(&found, count).into_iter();
+        let reading = |package: Option<PackageId>| {
+            let (package, members) = (package?, largest.next()?);
+            let members = members
+                .into_iter()
+                .filter(|&member| counts(member))
+                .map(|member| (member, Value::Known(terms[member.index()].counted())));
+            let bytes = sums
+                .total(package)
+                .filter(|_| gaps[package.index()].is_none() && counts(package))?;
+            Some(Self {
+                value: Value::Known(bytes),
+                members: members.collect(),
+                is_abridged: true,
+                doubt: None,
+            })
+        };
+        Ok(packages.into_iter().map(reading).collect())
+    }
+
     pub fn of(build: &Build, scope: &Scope, measure: Measure, progress: &Progress) -> Result<Self> {
         let (value, members) = match scope {
             Scope::Install => (
@@ -71,6 +126,7 @@ impl Reading {
         Ok(Self {
             value,
             members,
+            is_abridged: false,
             doubt: value.cause().map(|cause| explain(build, cause, &inputs())),
         })
     }
@@ -146,7 +202,7 @@ fn why_more_may_load(
 }
 
 /// The words for the cause of a figure that reads `inputs`: those of the build's caveat, if it has one.
-fn explain(build: &Build, cause: Cause, inputs: &[Input]) -> String {
+pub(super) fn explain(build: &Build, cause: Cause, inputs: &[Input]) -> String {
     let of_shaders = shaders::known(build).map_or(&[][..], Shaders::caveats);
     let of_size = build.content.cache.get::<SizeParts>().map_or(&[][..], |size| &size.caveats);
     let caveats =

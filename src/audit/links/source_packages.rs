@@ -13,6 +13,9 @@ const FIRST_READ: usize = 16 << 10;
 /// The largest Blueprints have some tens of MB.
 const MAX_EXPORT_BYTES: usize = 128 << 20;
 
+/// Files that were copied or unpacked together have dates that differ by up to about this much.
+const CLOCK_SLACK: std::time::Duration = std::time::Duration::from_secs(60);
+
 /// A package as the editor saved it.
 #[derive(Debug)]
 pub(crate) struct SourcePackage {
@@ -121,4 +124,31 @@ pub(crate) fn source_references<'a>(
         }
         Ok(found)
     })
+}
+
+/// The packages in `Content` that were saved after the build was made, the latest first. A release is
+/// old by its nature, and so has none.
+pub(crate) fn saved_since_the_cook<'a>(
+    build: &'a Build,
+    progress: &Progress,
+) -> Result<Vec<&'a str>> {
+    let Some(made) = build.info().modified.filter(|_| build.info().kind != BuildKind::Release)
+    else {
+        return Ok(Vec::new());
+    };
+    let dated = |source: &'a SourcePackage| {
+        Some((
+            build
+                .files
+                .find(&source.file)
+                .ok()?
+                .modified
+                .filter(|saved| *saved > made + CLOCK_SLACK)?,
+            &*source.name,
+        ))
+    };
+    let mut later: Vec<_> =
+        source_packages(build, progress)?.par_iter().filter_map(dated).collect();
+    later.sort_by_key(|&(saved, _)| std::cmp::Reverse(saved));
+    Ok(later.into_iter().map(|(_, name)| name).collect())
 }

@@ -280,7 +280,7 @@ fn a_forbidden_entry_that_could_never_match_is_refused_with_its_line() {
         "/Game/A, /Game/B",
         "Map:",
         "Map:Game/Maps/A",
-        "*.psd",
+        "/Game/*.psd",
         "/Script/Engine",
         "“/Game/A”",
     ] {

@@ -49,7 +49,7 @@ fn a_first_budget_passes_its_build_and_fails_one_that_has_outgrown_the_headroom(
                 .open(Mode::Auto)
         });
         let budget =
-            Budget::parse(&first_budget(&now, 10.0, &Progress::default()).unwrap()).unwrap();
+            Budget::parse(&first_budget(&now, 10.0, None, &Progress::default()).unwrap()).unwrap();
         let results =
             |build| Vec::from_iter(budget.checked(build, None).iter().map(report::result_word));
         assert_eq!(
@@ -57,4 +57,22 @@ fn a_first_budget_passes_its_build_and_fails_one_that_has_outgrown_the_headroom(
             [["passed"; 3], ["warning"; 3], ["failed"; 3]]
         );
     }
+}
+
+#[test]
+fn a_first_budget_guards_the_maps_leaves_out_small_parts_and_says_what_is_unguarded() {
+    let mut cook = Cook::new("");
+    cook.add("/Game/Maps/Cave", "World", 13 << 10).add("/Game/Art/T", "Texture2D", 250 << 20);
+    cook.edges("Cave", fixture::HARD, "T");
+    let text = first_budget(&cook.open(Mode::Auto), 10.0, Some(2.0), &Progress::default()).unwrap();
+    let limit = "{ warn = \"263 MB\", max = \"276 MB\"";
+    for line in [
+        format!("total = {limit}, growth = \"2%\""),
+        format!("Map = {limit}"),
+        format!("fully_streamed = {limit}"),
+        "# - The shaders: ".to_owned(),
+    ] {
+        assert!(text.contains(&line), "{line} in {text}");
+    }
+    assert!(!text.contains("/Game/Maps") && !text.contains("World"), "{text}");
 }

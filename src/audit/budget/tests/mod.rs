@@ -5,7 +5,7 @@ mod first_budget;
 
 use crate::audit::*;
 use crate::fixture::builds::*;
-use crate::fixture::{HARD, KB, short_names};
+use crate::fixture::{Cook, HARD, KB, short_names};
 use crate::manage::Mode;
 use crate::{Build, fixture};
 
@@ -119,4 +119,66 @@ fn a_budget_reads_as_windows_tools_save_it() {
         let verdicts = Budget::load(folder.path().join(name)).unwrap().0.checked(&shooter(), None);
         assert_eq!(outcome(&verdicts), ["Failed total 2152", "Failed class texture2d 1670"]);
     }
+}
+
+#[test]
+fn many_loads_at_once_have_the_verdicts_that_each_has_alone() {
+    use crate::fixture::builds::{SEEDS, random_build};
+    let mut compared = 0;
+    for seed in 0..SEEDS {
+        let (build, old) = (&random_build(seed), &random_build(seed + 1));
+        for baseline in [None, Some(old)] {
+            let check = |assets: &str| {
+                let text = format!(
+                    "[[memory]]\nassets = '{assets}'\nfully_streamed = {{ max = '1 KB', growth = '1 KB' }}"
+                );
+                let mut verdicts = Budget::parse(&text).unwrap().checked(build, baseline);
+                // Only the first breaches of one budget get their references.
+                verdicts.iter_mut().for_each(|verdict| verdict.references = None);
+                verdicts
+            };
+            for verdict in check("P*") {
+                assert!(
+                    check(verdict.rule.rsplit(' ').next().unwrap()).contains(&verdict),
+                    "seed {seed}: {verdict:?}"
+                );
+                compared += usize::from(!verdict.causes.is_empty());
+            }
+        }
+    }
+    assert!(compared > 100, "{compared}");
+}
+
+#[test]
+fn a_file_is_forbidden_on_disk_and_in_a_container_and_a_cook_alone_cannot_tell() {
+    let staged = "Saved/StagedBuilds/Windows/Game";
+    let mut cook = Cook::new("");
+    cook.add("/Game/A", "Texture2D", 3);
+    let status = |cook: &Cook, entry: &str| {
+        Budget::parse(&format!("forbidden = ['{entry}']"))
+            .unwrap()
+            .checked(&cook.open(Mode::Auto), None)
+            .remove(0)
+    };
+    assert_eq!(status(&cook, "*.pdb").status, Status::Unknown);
+
+    let inside = [("Game/Content/A.uasset", "abc"), ("Game/Plugins/Secret/Secret.uplugin", "{}")];
+    cook.other_files
+        .push(fixture::pak(&format!("{staged}/Content/Paks/pakchunk0-Windows.pak"), &inside));
+    cook.file(&format!("{staged}/Binaries/Win64/Game.PDB"), "symbols");
+    for entry in ["*.pdb", "secret.uplugin", "Plugins/Secret/*.uplugin", "Binaries\\*.pdb"] {
+        assert_eq!(status(&cook, entry).status, Status::Failed, "{entry}");
+    }
+    assert!(status(&cook, "*.pdb").note.unwrap().ends_with("Game/Binaries/Win64/Game.PDB"));
+    assert_ne!(status(&cook, "ecret.uplugin").status, Status::Failed);
+}
+
+#[test]
+fn a_narrow_breach_says_by_how_much() {
+    let build = Cook::new("").add("/Game/A", "Texture2D", 541 * 1024 + 12).open(Mode::Auto);
+    let verdict = Budget::parse("total = '541 KB'").unwrap().checked(&build, None).remove(0);
+    assert_eq!(
+        crate::report::verdict_text(&verdict),
+        "541 KB, which is 12 B over the 541 KB allowed"
+    );
 }
