@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::Regex;
 
-/// The order of the table in `docs/architecture.md`. The files directly in `src/` serve all of them.
+/// The order of the table in `docs/contributing/architecture.md`. The files directly in `src/` serve all of them.
 const LAYERS: [&str; 20] = [
     "name", "format", "picture", "mount", "registry", "manage", "loader", "discover", "build",
     "audit", "snapshot", "project", "history", "sample", "report", "ui", "cli", "fuzz", "bench",

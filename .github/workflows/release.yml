@@ -16,8 +16,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, since a program needs the C library that it was linked with.
-          - { os: ubuntu-22.04, name: linux-x86_64 }
+          # The oldest Ubuntu that stays on offer, since a program needs the C library that it was linked with.
+          - { os: ubuntu-24.04, name: linux-x86_64 }
           - { os: windows-latest, name: windows-x86_64 }
           - { os: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.os }}

@@ -27,9 +27,12 @@ enum Likelihood {
     Clutter,
 }
 
+const MAX_USUAL_FOLDERS: usize = 50_000;
+const MAX_OTHER_FOLDERS: usize = 500;
+
 impl Likelihood {
     fn max_folders(self) -> usize {
-        if self == Self::Usual { 50_000 } else { 500 }
+        if self == Self::Usual { MAX_USUAL_FOLDERS } else { MAX_OTHER_FOLDERS }
     }
 }
 

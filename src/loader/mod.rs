@@ -23,6 +23,7 @@
 //! assert_eq!(manager.resident_bytes(), 0);
 //! # Ok::<(), cookscope::Error>(())
 //! ```
+#![doc = include_str!("engine_names.md")]
 
 pub(crate) mod assets;
 #[cfg(feature = "download")]

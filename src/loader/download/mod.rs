@@ -1,6 +1,15 @@
 //! Downloads chunks from a server laid out for Unreal's ChunkDownloader, and mounts them. It needs
 //! the `download` feature.
 //!
+//! 1. When the downloader opens, it deletes any container in `PakCache` that the cache's own manifest does not list.
+//! 2. It fetches the manifest `<base>/<build id>/BuildManifest-<Platform>.txt`. It refuses one that is larger than 16 MiB,
+//!    or that lists anything but plain file names.
+//! 3. It downloads files with higher priorities first. An interrupted download resumes where it stopped. By default, it
+//!    gives up after five attempts that make no progress, whereas the engine retries for ever.
+//! 4. It keeps a file as `NAME.part` in `PakCache` until it has checked the size, and the hash if the manifest gives a
+//!    `SHA1:` version. It repeats that check before each mount.
+//! 5. It mounts all of a chunk's containers or none. The one that is listed first gets the highest order.
+//!
 //! ```no_run
 //! use cookscope::loader::SharedMounts;
 //! use cookscope::loader::download::{ChunkDownloader, DownloadOptions};

@@ -1,4 +1,6 @@
 //! An Android cook that stores each texture in several formats.
+//!
+//! Step `android_formats`: Keep only ASTC of a texture's formats.
 
 use crate::Result;
 use crate::audit::Measure;

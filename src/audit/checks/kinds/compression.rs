@@ -1,4 +1,7 @@
 //! Containers that were packed without compression.
+//!
+//! Step `compression`: Compress the containers. Not for: A build with any compressed block; containers that an app
+//! package deflates.
 
 use crate::Result;
 use crate::audit::checks::download::has_compressed_containers;

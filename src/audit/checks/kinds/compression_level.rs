@@ -1,4 +1,6 @@
 //! Containers that Oodle packed at a quick level.
+//!
+//! Step `compression_level`: Pack with Oodle at level 7. Not for: A level of 5 or more.
 
 use super::shipping_config;
 use crate::Result;

@@ -1,4 +1,7 @@
 //! A cook that took all of `Content`, because the project lists no maps.
+//!
+//! Step `cook_list`: List the maps, so that the cooker stops taking all of `Content`. Not for: A project that has a
+//! list; a DLC; a cook with fewer than 4 packages that nothing asks for.
 
 use std::collections::BTreeSet;
 

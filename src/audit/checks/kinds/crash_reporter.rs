@@ -1,4 +1,6 @@
 //! The engine's program that sends crash reports.
+//!
+//! Step `crash_reporter`: Leave out the crash reporter.
 
 use crate::Result;
 use crate::audit::checks::evidence::installed_files::has_part;

@@ -1,4 +1,7 @@
 //! Hard references into a chunk that may not be installed.
+//!
+//! Finding `cross_chunk`: A hard reference to a package that is in neither the referencer's chunk nor an ancestor
+//! of it. At stake: The package.
 
 use std::collections::BTreeMap;
 

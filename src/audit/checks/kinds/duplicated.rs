@@ -1,4 +1,8 @@
 //! Packages that are stored in several chunks.
+//!
+//! Finding `duplicated`: A package that is in several chunks. At stake: The extra copies.
+//!
+//! Step `duplicated`: Store once what several chunks share.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,8 @@
 //! The few engine assets that only an optional feature uses.
+//!
+//! Step `engine_content`: Leave out the default bloom kernel, the display calibration pictures or the colour
+//! calibrator, with a pak rule. Not for: Any other engine content, since the engine crashes without much of it; a
+//! project that is staged without paks; the kernel, if a package or the code turns on convolution bloom.
 
 use wildmatch::WildMatch;
 

@@ -1,4 +1,7 @@
 //! The maps and Blueprints that load the most.
+//!
+//! Finding `heavy_loads`: Up to three maps and seven Blueprints of 1 MB or more that load the most, each with its
+//! best reference. At stake: Its fully streamed memory.
 
 use crate::audit::checks::check::{Check, Evidence, Finder};
 use crate::audit::checks::needs;

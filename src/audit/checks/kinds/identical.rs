@@ -1,4 +1,11 @@
 //! Packages that hold the same as another.
+//!
+//! Finding `identical`: Textures, sounds and static meshes of 16 KB or more that hold the same data. Where the
+//! files are absent: packages with the same cooked hash, and textures or sounds of one size that were imported from
+//! the same file. At stake: All copies but one.
+//!
+//! Step `identical`: Replace an asset with another that holds the same data. Not for: Copies whose settings,
+//! references or plugins differ, or whose chunk might not be installed.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Large textures that have no mips, or that keep all of them in memory.
+//!
+//! Finding `never_streams`: A project texture of 1 MB or more that has no mips, or keeps all of them inline. At
+//! stake: Its resident memory.
 
 use crate::Build;
 use crate::audit::checks::cases::own_textures;

@@ -1,4 +1,7 @@
 //! Packages that the game refers to, but that were not cooked.
+//!
+//! Finding `not_cooked`: A game reference to an uncooked package, unless it comes from a label or the engine. The
+//! check needs a whole game's development registry that marks editor-only references. At stake: Unknown.
 
 use crate::Build;
 use crate::audit::checks::cases::named;

@@ -1,4 +1,7 @@
 //! The libraries that the engine's unused plugins stage beside the game's program.
+//!
+//! Step `plugin_binaries`: Disable OpenImageDenoise, NNERuntimeORT, OculusVR or SteamVR, to leave out its
+//! libraries. Not for: A plugin that is used or asked for; the project's own plugins; a DLC.
 
 use crate::Result;
 use crate::audit::checks::evidence::installed_files::{InstalledFiles, has_part};

@@ -1,4 +1,7 @@
 //! The content of the engine's plugins that the game does not use.
+//!
+//! Step `plugin`: Disable one of the engine's plugins, or stop cooking Interchange. Not for: A plugin that is used,
+//! asked for or unknown; a DLC.
 
 use crate::Result;
 use crate::audit::checks::known_plugins::known;

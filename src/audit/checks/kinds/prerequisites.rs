@@ -1,4 +1,6 @@
 //! The installer of the Visual C++ runtime and of DirectX.
+//!
+//! Step `prerequisites`: Leave out the installer of the Visual C++ runtime.
 
 use crate::Result;
 use crate::audit::checks::evidence::installed_files::has_part;

@@ -1,4 +1,7 @@
 //! A second shader format.
+//!
+//! Step `shader_format`: Drop a second shader format, such as SM5 beside an SM6 that stays. Not for: Formats that
+//! cookscope has no advice on; a DLC, which needs those of its base game.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,7 @@
 //! Shader Model 6 beside Shader Model 5, in a game that uses nothing which needs it.
+//!
+//! Step `shader_model`: Drop SM6 and keep SM5. Not for: A game with a Nanite mesh, hardware ray tracing or
+//! MegaLights; a DLC.
 
 use crate::Result;
 use crate::audit::checks::cases::named;

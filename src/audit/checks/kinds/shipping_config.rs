@@ -1,4 +1,7 @@
 //! A game that was packaged with its Development program.
+//!
+//! Step `shipping_config`: Package a Windows game as Shipping. Not for: A program whose name ends in `-Shipping` or
+//! `-Test`.
 
 use crate::Result;
 use crate::audit::checks::evidence::engine_version::EngineVersion;

@@ -1,4 +1,7 @@
 //! Textures that were encoded without rate-distortion optimization, which lets them compress better.
+//!
+//! Step `texture_rdo`: Encode textures with rate-distortion optimization (RDO), which lets them compress better.
+//! Not for: Phones; engines before 5.1; uncompressed containers.
 
 use crate::audit::checks::download::has_compressed_containers;
 use crate::audit::checks::evidence::engine_version::EngineVersion;

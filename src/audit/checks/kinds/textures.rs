@@ -1,4 +1,15 @@
 //! The project's textures that are uncompressed or oversized, where a change would not break them.
+//!
+//! Finding `textures`: A project texture that is uncompressed and has 256 KB or more, or was cooked larger than
+//! 4096x4096. Where the files are absent, one of 2 MB or more that takes at least 3 bytes a pixel counts as
+//! uncompressed. At stake: The package. What the plan spares, such as pixel art, is left out.
+//!
+//! Step `texture_format`: Compress a colour texture or a sky of 256 KB or more, or resize one whose odd sides keep
+//! it uncompressed. Not for: Pixel art, sprite sheets, fonts, lookup tables and other data. A normal map or a mask
+//! keeps its compression setting.
+//!
+//! Step `texture_cap`: Cap the textures of a folder at 2048, and after that at 1024. Not for: Pixel art and data,
+//! the interface, skies, and textures without mips.
 
 use rayon::prelude::*;
 

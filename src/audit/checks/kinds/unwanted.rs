@@ -1,4 +1,10 @@
 //! The project's content that ships although it is not meant to.
+//!
+//! Finding `unwanted`: NeverCook or Developers content, and editor utilities. Also engine editor content of 64 KB
+//! or more that the project uses. At stake: The package.
+//!
+//! Step `unwanted`: Take out Developers, NeverCook and editor content, and Starter Content that nothing refers to.
+//! Not for: What a map that stays needs.
 
 use std::collections::BTreeMap;
 
