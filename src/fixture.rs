@@ -3,8 +3,6 @@
 #[cfg(test)]
 pub mod apps;
 #[cfg(test)]
-#[cfg(test)]
-#[cfg(test)]
 pub mod builds;
 pub mod game;
 pub mod media;
@@ -260,6 +258,7 @@ pub fn cell(build: &Build, asset: &str, column: Column) -> String {
     cells[0].get(build, row).plain().into_owned()
 }
 
+#[cfg(test)]
 pub use projects::{discover, first_build, open};
 
 pub type Files = Vec<(String, Vec<u8>)>;
