@@ -17,7 +17,6 @@ use crate::format::registry::Version;
 use crate::manage::Inputs;
 use crate::mount::{
     ContainerKind, FileSystem, Handle, Mount, MountEngine, StoredPackage, StoredPackages, path,
-    stored_id,
 };
 use crate::name::{PackageName, fold};
 use crate::problem::{self, Problem};
@@ -83,7 +82,13 @@ impl Content {
             registry_is_complete && matches!(info.storage, Storage::Cooked { .. });
         assume_roots(&mut mounts, &parts, has_loose_plugins, progress)?;
 
-        let (stored, parts) = rayon::join(|| StoredPackages::of(&mounts), || Joined::of(parts));
+        let join_parts = || {
+            let joined = Joined::of(parts)?;
+            // They will be needed, and this core is free while the other lists the files.
+            joined.registry().filter(|_| mounts.has_containers()).map(|all| all.stored_ids());
+            Ok::<_, Error>(joined)
+        };
+        let (stored, parts) = rayon::join(|| StoredPackages::of(&mounts), join_parts);
         let (stored, parts) = (&stored, parts?);
         let loose_cook = mounting::loose_cook(files, info, &options.mounting);
         let mut stand_in = None;
@@ -278,13 +283,11 @@ fn match_packages<'a>(
     mounts: &MountEngine,
     stored: &'a StoredPackages,
 ) -> Vec<Option<&'a StoredPackage>> {
-    let count = if mounts.has_containers() || !stored.all.is_empty() {
-        registry.packages().len()
-    } else {
-        0
-    };
-    let packages = (0..count as u32).into_par_iter().map(PackageId);
-    packages.map(|package| stored.find(stored_id(&registry.name(package)))).collect()
+    if !mounts.has_containers() && stored.all.is_empty() {
+        return Vec::new();
+    }
+    let ids = registry.stored_ids();
+    registry.par_packages().map(|package| stored.find(ids.of(package))).collect()
 }
 
 fn add_implied_references(

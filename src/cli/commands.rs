@@ -12,6 +12,8 @@ pub(super) fn run(command: &Command, shared: &CommonOptions) -> Result<(), Failu
     let opener = Opener::new(shared);
     let outcome = answer(command, &opener);
     opener.expect_unchanged()?;
+    // The program ends now, and the system takes its memory back faster.
+    std::mem::forget(opener);
     outcome
 }
 

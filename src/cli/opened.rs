@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::options::CommonOptions;
 use super::{Failure, terminal};
+use crate::build::content::Content;
 use crate::mount::Handle;
 use crate::report::Answer;
 use crate::{Build, BuildInfo, Cause, OpenOptions, Progress, Project, save};
@@ -29,11 +31,18 @@ pub(super) struct Opener<'a> {
     projects: RefCell<Vec<Project>>,
     /// The registry or snapshot of each build that was opened.
     registries: RefCell<Vec<Handle>>,
+    /// What the last build holds, so that the command does not spend its last moments freeing it.
+    last: RefCell<Option<Arc<Content>>>,
 }
 
 impl<'a> Opener<'a> {
     pub fn new(shared: &'a CommonOptions) -> Self {
-        Self { shared, projects: RefCell::default(), registries: RefCell::default() }
+        Self {
+            shared,
+            projects: RefCell::default(),
+            registries: RefCell::default(),
+            last: RefCell::default(),
+        }
     }
 
     /// Writes an answer to the standard output, in the format that was asked for.
@@ -83,7 +92,9 @@ impl<'a> Opener<'a> {
 
     /// Opens a build, and prints its warnings.
     pub fn open_picked(&self, path: &Path, pick: Pick) -> Result<(Project, Build), Failure> {
+        self.last.take();
         let (project, build) = self.with_build(path, pick, Project::open)?;
+        self.last.replace(Some(build.content.clone()));
         self.registries.borrow_mut().extend(build.content.own_file.clone());
         for warning in build.warnings() {
             let way_out = match warning.cause() {

@@ -2,13 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::{Package, PackageAsset, PackageSource};
 use crate::mount::{File, MountEngine, StoredPackages, path, with_read_ahead};
 use crate::name::ObjectPath;
-use crate::registry::{Headers, Registry};
+use crate::registry::{ContainerImports, Headers, Registry};
 use crate::{FormatError, Result};
 
 /// A [`MountEngine`] that threads share. A read sees the mounts as they were when it began.
@@ -25,7 +24,7 @@ struct MountedState {
 struct Snapshot {
     headers: Headers,
     /// Before 5.3, only the container header lists a chunk's imports, and by id.
-    imports: OnceLock<HashMap<u64, Vec<u64>>>,
+    imports: OnceLock<ContainerImports>,
     stored: OnceLock<StoredPackages>,
 }
 
@@ -120,7 +119,7 @@ impl Snapshot {
             let name = stored.find(id).and_then(|package| stored.name(package));
             name.map_or_else(|| Registry::unnamed(id), str::to_owned)
         };
-        all.get(&package).into_iter().flatten().map(name).collect()
+        all.of(package).into_iter().flatten().map(name).collect()
     }
 
     fn stored(&self) -> &StoredPackages {

@@ -63,6 +63,11 @@ impl<'a> File<'a> {
         if let FileLocation::Packed(mount, file) = self.0 { Some((mount, file)) } else { None }
     }
 
+    /// Files sorted by this are read container by container, and roughly from start to end.
+    pub(crate) fn reading_order(&self) -> impl Ord + Send + use<> {
+        self.entry().map(|(mount, file)| (mount.sequence, file))
+    }
+
     /// Its path with the mount point; `None` for a nameless chunk.
     pub fn path(&self) -> Option<String> {
         self.path_parts().map(|parts| parts.concat())

@@ -1,17 +1,15 @@
 //! Every mounted path once, with the copy that wins and those that it overrides.
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use super::lookup::{self, FileCopy};
 use super::{File, Mount, MountEngine, path};
 use crate::format::iostore::ChunkKind;
-use crate::name::fold;
+use crate::name::{NameTable, fold};
 
 /// The folder in which nameless chunks are shown. It sorts after every real one.
-const NAMELESS: &[u8] = b"\xff";
+const NAMELESS: &str = "\u{10ffff}";
 
 /// All that is mounted at one moment, sorted by path, with nameless chunks last.
 #[derive(Clone, Debug)]
@@ -40,37 +38,18 @@ impl MountEngine {
 impl Listing {
     /// `mounts` are in the order in which they are searched.
     pub(crate) fn of(mounts: Vec<Mount>) -> Self {
-        // Keys are folded once into one buffer, so that sorting compares plain bytes.
-        let (mut text, mut keys) = (Vec::new(), Vec::<(Range<usize>, (u32, u32))>::new());
-        for (number, mount) in (0..).zip(&mounts) {
-            for file in 0..mount.container.len() {
-                let start = text.len();
-                match named_copy(&mounts, (mount, file)) {
-                    Some((mount, file)) => [&mount.prefix, mount.container.file_path(file)]
-                        .iter()
-                        .for_each(|part| text.extend_from_slice(part.as_bytes())),
-                    None => text.extend(
-                        NAMELESS.iter().copied().chain(
-                            mount
-                                .container
-                                .chunk(file)
-                                .map(|(id, _)| hex::encode(id.0))
-                                .unwrap_or_default()
-                                .into_bytes(),
-                        ),
-                    ),
-                }
-                keys.push((start..text.len(), (number, file as u32)));
-            }
+        let texts: Vec<_> = mounts.par_iter().map(|mount| sort_keys(&mounts, mount)).collect();
+        let mut keys = Vec::with_capacity(texts.iter().map(NameTable::len).sum());
+        for (mount, texts) in (0..).zip(&texts) {
+            keys.extend((0..texts.len()).map(|file| (texts.entry(file), (mount, file as u32))));
         }
-        text.make_ascii_lowercase();
         // The sort is stable, which keeps the copies of a path in the order of their mounts.
-        keys.par_sort_by(|a, b| text[a.0.clone()].cmp(&text[b.0.clone()]));
+        keys.par_sort_by(|a, b| a.0.cmp(b.0));
         let mut starts = vec![0];
-        for same in keys.chunk_by(|a, b| text[a.0.clone()] == text[b.0.clone()]) {
+        for same in keys.chunk_by(|a, b| a.0 == b.0) {
             starts.push(starts[starts.len() - 1] + same.len() as u32);
         }
-        Self { mounts, copies: keys.into_iter().map(|key| key.1).collect(), starts }
+        Self { copies: keys.iter().map(|key| key.1).collect(), starts, mounts }
     }
 
     /// The paths that hold `pattern`, or that match it whole if it has `*` or `?`, in any case.
@@ -109,6 +88,22 @@ impl Listing {
             copies: &self.copies[self.starts[at] as usize..self.starts[at + 1] as usize],
         }
     }
+}
+
+/// By file: its path from the root in lower case, so that sorting compares plain bytes.
+fn sort_keys(mounts: &[Mount], mount: &Mount) -> NameTable {
+    let (mut text, mut ends) = (String::new(), Vec::with_capacity(mount.container.len()));
+    for file in 0..mount.container.len() {
+        if let Some((mount, file)) = named_copy(mounts, (mount, file)) {
+            text.extend([&mount.prefix, mount.container.file_path(file)]);
+        } else {
+            let id = mount.container.chunk(file).map(|(id, _)| hex::encode(id.0));
+            text.extend([NAMELESS, &id.unwrap_or_default()]);
+        }
+        ends.push(text.len());
+    }
+    text.make_ascii_lowercase();
+    NameTable::from_parts(text, ends)
 }
 
 /// See [`Listing::matching`].

@@ -1,18 +1,25 @@
 //! Groups the mounted files into packages.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::{ContainerKind, File, Listing, Mount, MountEngine, path};
 use crate::format::iostore::{ChunkKind, package_id};
 use crate::name::NameTable;
 
-#[derive(Clone, Copy, Debug)]
+/// How many files of the listing one thread groups at a time, and how many such parts wait in memory.
+const PART: usize = 4096;
+const PARTS_AT_ONCE: usize = 32;
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StoredPackage {
     /// The hash of its name, by which IoStore knows it.
     pub id: u64,
-    name: usize,
+    name: u32,
     /// The place in the listing of its header, if the game can read one.
-    header: Option<usize>,
+    header: Option<u32>,
     /// The content of its winning files.
     pub size: u64,
     /// What those files take on disk.
@@ -35,79 +42,112 @@ pub(crate) struct StoredPackages {
     by_id: HashMap<u64, usize>,
 }
 
+impl StoredPackage {
+    /// Takes in more files of the same package.
+    fn add(&mut self, more: &Self) {
+        self.header = self.header.or(more.header);
+        self.size = self.size.saturating_add(more.size);
+        self.winning_bytes = self.winning_bytes.saturating_add(more.winning_bytes);
+        self.bulk_size = self.bulk_size.saturating_add(more.bulk_size);
+        self.font_size = self.font_size.saturating_add(more.font_size);
+        self.shipped =
+            [self.shipped, more.shipped].into_iter().flatten().reduce(u64::saturating_add);
+        self.is_manual |= more.is_manual;
+    }
+
+    /// The package of which one listed file is all. `name` is the package that its path gives.
+    fn of_file(listing: &Listing, at: usize, name: Option<&str>) -> Option<Self> {
+        let file = listing.get(at);
+        let rest = file.parts_from_root().map_or("", |[_, rest]| rest);
+        let (id, is_header, is_exports, is_for_editor) =
+            match file.copies().next().and_then(|copy| copy.chunk()) {
+                Some((id, kind @ (ChunkKind::Package | ChunkKind::Bulk))) => {
+                    (id.owner(), kind == ChunkKind::Package, false, id.is_optional())
+                }
+                Some(_) => return None,
+                None => (
+                    package_id(name?),
+                    path::is_package_header(rest),
+                    path::has_extension(rest, "uexp"),
+                    path::is_optional_segment(rest),
+                ),
+            };
+        let mut package = Self { id, ..Self::default() };
+        if let Some(winner) = file.winner().filter(|_| !is_for_editor) {
+            (package.size, package.winning_bytes) = (winner.size(), winner.disk_bytes());
+            package.bulk_size = if is_header || is_exports { 0 } else { package.size };
+            package.font_size = if path::has_extension(rest, "ufont") { package.size } else { 0 };
+            package.header = is_header.then_some(at as u32);
+        }
+        for (copy, mount) in
+            file.copies().filter_map(|copy| copy.mount().map(|mount| (copy, mount)))
+        {
+            package.is_manual |= mount.is_manual;
+            if mount.kind() != ContainerKind::Folder {
+                package.shipped = Some(package.shipped.unwrap_or(0) + copy.disk_bytes());
+            }
+        }
+        Some(package)
+    }
+}
+
+/// The packages of a part of the listing, and their names. One whose files lie apart comes twice.
+fn packages_in(
+    engine: &MountEngine,
+    listing: &Listing,
+    part: Range<usize>,
+) -> (Vec<StoredPackage>, NameTable) {
+    let (mut packages, mut names) = (Vec::<StoredPackage>::new(), NameTable::default());
+    let (mut folder, mut package_folder, mut buffer) = (None, None, String::new());
+    for at in part {
+        let parts =
+            listing.get(at).parts_from_root().filter(|[_, rest]| path::is_package_part(rest));
+        let name = parts.and_then(|[prefix, rest]| {
+            // Neighbours share their folder, and a game can have hundreds of roots to try.
+            let here = Some((prefix, path::folder(rest)));
+            if std::mem::replace(&mut folder, here) != here {
+                package_folder = engine
+                    .roots()
+                    .package_name(&format!("{prefix}{rest}"))
+                    .map(|name| path::folder(&name).to_owned());
+            }
+            buffer.clone_from(package_folder.as_ref()?);
+            buffer.extend(["/", path::split_package(path::file_name(rest)).0]);
+            Some(buffer.as_str())
+        });
+        let Some(package) = StoredPackage::of_file(listing, at, name) else { continue };
+        match packages.last_mut().filter(|last| last.id == package.id) {
+            Some(last) => last.add(&package),
+            None => {
+                names.push(name.filter(|name| package_id(name) == package.id).unwrap_or_default());
+                packages.push(package);
+            }
+        }
+    }
+    (packages, names)
+}
+
 impl StoredPackages {
     /// A file under no root belongs to no package. A chunk always does, though its name may be unknown.
     pub fn of(engine: &MountEngine) -> Self {
         let (listing, mut names) = (engine.listing(), NameTable::default());
         let (mut all, mut by_id) = (Vec::<StoredPackage>::new(), HashMap::default());
-        let (mut folder, mut package_folder, mut buffer) = (None, None, String::new());
-        for (at, file) in listing.files().enumerate() {
-            let parts = file.parts_from_root().filter(|[_, rest]| path::is_package_part(rest));
-            let name = parts.and_then(|[prefix, rest]| {
-                // Neighbours share their folder, and a game can have hundreds of roots to try.
-                let here = Some((prefix, path::folder(rest)));
-                if std::mem::replace(&mut folder, here) != here {
-                    package_folder = engine
-                        .roots()
-                        .package_name(&format!("{prefix}{rest}"))
-                        .map(|name| path::folder(&name).to_owned());
-                }
-                buffer.clone_from(package_folder.as_ref()?);
-                buffer.extend(["/", path::split_package(path::file_name(rest)).0]);
-                Some(buffer.as_str())
-            });
-            let chunk = file.copies().next().and_then(|copy| copy.chunk());
-            let (id, is_header) = match (chunk, &name) {
-                (Some((id, kind @ (ChunkKind::Package | ChunkKind::Bulk))), _) => {
-                    (id.owner(), kind == ChunkKind::Package && !id.is_optional())
-                }
-                (None, Some(name)) => {
-                    (package_id(name), parts.is_some_and(|[_, rest]| path::is_package_header(rest)))
-                }
-                _ => continue,
+        // Most packages have two files.
+        by_id.reserve(listing.len() / 2);
+        let starts = Vec::from_iter((0..listing.len()).step_by(PART));
+        for starts in starts.chunks(PARTS_AT_ONCE) {
+            let group = |&start: &usize| {
+                packages_in(engine, &listing, start..listing.len().min(start + PART))
             };
-            let index = *by_id.entry(id).or_insert_with(|| {
-                names.push(
-                    name.filter(|name| chunk.is_none() || package_id(name) == id)
-                        .unwrap_or_default(),
-                );
-                all.push(StoredPackage {
-                    id,
-                    name: all.len(),
-                    header: None,
-                    size: 0,
-                    bulk_size: 0,
-                    font_size: 0,
-                    winning_bytes: 0,
-                    shipped: None,
-                    is_manual: false,
-                });
-                all.len() - 1
-            });
-            let package = &mut all[index];
-            let is_for_editor = match chunk {
-                Some((id, _)) => id.is_optional(),
-                None => parts.is_some_and(|[_, rest]| path::is_optional_segment(rest)),
-            };
-            if let Some(winner) = file.winner().filter(|_| !is_for_editor) {
-                package.size = package.size.saturating_add(winner.size());
-                package.winning_bytes = package.winning_bytes.saturating_add(winner.disk_bytes());
-                let is_exports = chunk.is_none()
-                    && parts.is_some_and(|[_, rest]| path::has_extension(rest, "uexp"));
-                if !is_header && !is_exports {
-                    package.bulk_size = package.bulk_size.saturating_add(winner.size());
-                }
-                if parts.is_some_and(|[_, rest]| path::has_extension(rest, "ufont")) {
-                    package.font_size = package.font_size.saturating_add(winner.size());
-                }
-                package.header = package.header.or(is_header.then_some(at));
-            }
-            for (copy, mount) in
-                file.copies().filter_map(|copy| copy.mount().map(|mount| (copy, mount)))
-            {
-                package.is_manual |= mount.is_manual;
-                if mount.kind() != ContainerKind::Folder {
-                    package.shipped = Some(package.shipped.unwrap_or(0) + copy.disk_bytes());
+            for (packages, their_names) in starts.par_iter().map(group).collect::<Vec<_>>() {
+                for (at, package) in packages.into_iter().enumerate() {
+                    let place = *by_id.entry(package.id).or_insert(all.len());
+                    if let Some(known) = all.get_mut(place) {
+                        known.add(&package);
+                    } else {
+                        names.push(their_names.entry(at));
+                        all.push(StoredPackage { name: place as u32, ..package });
+                    }
                 }
             }
         }
@@ -120,12 +160,14 @@ impl StoredPackages {
 
     /// Its name, where its path gives that.
     pub fn name(&self, package: &StoredPackage) -> Option<&str> {
-        Some(self.names.entry(package.name)).filter(|name| !name.is_empty())
+        Some(self.names.entry(package.name as usize)).filter(|name| !name.is_empty())
     }
 
     /// The chunk numbers in the names of the containers that hold a copy of its header.
     pub fn chunks(&self, package: &StoredPackage) -> Vec<i32> {
-        let Some(header) = package.header.map(|at| self.listing.get(at)) else { return Vec::new() };
+        let Some(header) = package.header.map(|at| self.listing.get(at as usize)) else {
+            return Vec::new();
+        };
         // A patch deletes a package from the chunk that it has left.
         let left: Vec<i32> = header.deleted_by().filter_map(Mount::chunk).collect();
         let overridden = header.overridden().filter_map(|copy| copy.mount()?.chunk());
@@ -135,6 +177,6 @@ impl StoredPackages {
 
     /// `None` if only its bulk data is here, or if it was deleted.
     pub fn header(&self, package: &StoredPackage) -> Option<File<'_>> {
-        self.listing.get(package.header?).winner()
+        self.listing.get(package.header? as usize).winner()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::fast::RandomState;
 
@@ -59,8 +60,10 @@ impl Table {
 
     fn find(&self, hash: u64) -> impl Iterator<Item = (usize, usize)> {
         let part = Self::part_of(hash, self.starts.len() - 1);
-        let near = self.entries[self.starts[part]..self.starts[part + 1]].iter();
-        near.filter(move |entry| entry.0 == hash)
+        let near = &self.entries[self.starts[part]..self.starts[part + 1]];
+        let from_hash = near[near.partition_point(|entry| entry.0 < hash)..].iter();
+        from_hash
+            .take_while(move |entry| entry.0 == hash)
             .map(|&(_, mount, file)| (mount as usize, file as usize))
     }
 }
@@ -121,6 +124,11 @@ impl SharedIndex {
         Some(copies)
     }
 
+    /// The chunks of one package are asked for together, so they are neighbours in the table.
+    fn hash_of_chunk(&self, id: ChunkId) -> u64 {
+        self.hasher.hash_one(id.owner()) & u64::MAX << 32 | self.hasher.hash_one(id) >> 32
+    }
+
     /// The first mount that has a chunk, with its place there. `None` if each has to be asked.
     pub fn chunk<'a>(
         &self,
@@ -129,10 +137,10 @@ impl SharedIndex {
     ) -> Option<Option<(&'a Mount, usize)>> {
         let hashes_of = |mount: &Mount| {
             let hashed =
-                |file| Some((self.hasher.hash_one(mount.container.chunk(file)?.0), file as u32));
+                |file| Some((self.hash_of_chunk(mount.container.chunk(file)?.0), file as u32));
             (0..mount.container.len()).map_while(hashed).collect()
         };
-        let found = self.chunks.find(mounts, || self.hasher.hash_one(id), hashes_of)?;
+        let found = self.chunks.find(mounts, || self.hash_of_chunk(id), hashes_of)?;
         let has_id = |&(mount, file): &(&Mount, usize)| {
             mount.container.chunk(file).is_some_and(|(other, _)| other == id)
         };
@@ -144,7 +152,8 @@ impl SharedIndex {
 mod tests {
     use super::*;
     use crate::format::iostore::write::TocWriter;
-    use crate::format::pak::{Version, write::PakWriter};
+    use crate::format::pak::Version;
+    use crate::format::pak::write::PakWriter;
     use crate::mount::{MountEngine, MountOptions, path};
 
     /// Containers that hold, rename and delete the same few files, under two mount points.

@@ -72,8 +72,8 @@ impl Joined {
 /// What the registries already say.
 struct Known {
     registry: Option<Arc<Registry>>,
-    /// By the id under which containers know them. It is filled only if it is needed.
-    packages: HashMap<u64, KnownPackage>,
+    /// By package. It is filled only if it is needed.
+    packages: Vec<KnownPackage>,
     /// Whether any part has sizes, and whether any has references.
     is_recorded: [bool; 2],
     is_merged: bool,
@@ -94,6 +94,25 @@ struct ScannedPackage {
     problem: Option<Box<Error>>,
 }
 
+impl ScannedPackage {
+    /// Most references are between listed packages, and take much less memory as plain edges.
+    fn move_references(&mut self, edges: &mut Vec<(u32, u32, u8)>) {
+        let (Some(PackageRef::Listed(from)), Some(references)) =
+            (&self.package, &mut self.references)
+        else {
+            return;
+        };
+        let is_named = |(to, flags): &(PackageRef, u8)| {
+            let PackageRef::Listed(to) = to else { return true };
+            edges.extend((to != from).then_some((from.0, to.0, *flags)));
+            false
+        };
+        let mut named = std::mem::take(references).into_vec();
+        named.retain(is_named);
+        *references = named.into();
+    }
+}
+
 impl Derivation<'_> {
     /// Adds what the registries lack.
     pub fn run(&self, parts: Joined, progress: &Progress) -> Result<Completed> {
@@ -103,7 +122,7 @@ impl Derivation<'_> {
         let needs_reading = |package: &&StoredPackage| {
             (self.wanted)(package)
                 && self.stored.header(package).is_some()
-                && !known.packages.get(&package.id).is_some_and(is_complete)
+                && !known.find(package.id).is_some_and(is_complete)
         };
         let to_read: Vec<&StoredPackage> =
             self.stored.all.par_iter().filter(needs_reading).collect();
@@ -112,15 +131,16 @@ impl Derivation<'_> {
         let imports = if self.with_figures && !to_read.is_empty() {
             headers.container_imports(&mut problems)
         } else {
-            HashMap::default()
+            Default::default()
         };
-        let named = |id: u64| match known.packages.get(&id) {
+        let named = |id: u64| match known.find(id) {
             Some(listed) => Some(PackageRef::Listed(listed.package)),
             None => Some(PackageRef::Named(self.stored.name(self.stored.find(id)?)?.into())),
         };
         progress.begin("Reading package headers", to_read.len() as u64)?;
         let examine = |package: &StoredPackage| {
-            let listed: Option<Box<[_]>> = (imports.get(&package.id))
+            let listed: Option<Box<[_]>> = imports
+                .of(package.id)
                 .and_then(|ids| ids.iter().map(|&id| Some((named(id)?, HARD_IN_GAME))).collect());
             let mut found = self.examine(&headers, package, &known, listed.is_some());
             if found.needs_imports && listed.is_some() {
@@ -132,14 +152,19 @@ impl Derivation<'_> {
         scanned.resize_with(to_read.len(), ScannedPackage::default);
         let batches =
             scanned.par_chunks_mut(HEADERS_AT_ONCE).zip(to_read.par_chunks(HEADERS_AT_ONCE));
-        batches.try_for_each(|(scanned, packages)| {
-            with_read_ahead(|| {
-                scanned.iter_mut().zip(packages).try_for_each(|(found, package)| {
-                    *found = examine(package);
-                    progress.advance(1)
-                })
-            })
-        })?;
+        let scan = |(scanned, packages): (&mut [ScannedPackage], &[&StoredPackage])| {
+            let mut edges = Vec::new();
+            for (found, package) in scanned.iter_mut().zip(packages) {
+                *found = examine(package);
+                found.move_references(&mut edges);
+                progress.advance(1)?;
+            }
+            Ok(edges)
+        };
+        let edges = batches
+            .map(|batch| with_read_ahead(|| scan(batch)))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
 
         progress.begin("Indexing packages", 0)?;
         let header_names = scanned.iter().filter_map(|found| match &found.package {
@@ -157,7 +182,7 @@ impl Derivation<'_> {
         for (found, ids) in scanned
             .iter_mut()
             .filter(|found| found.needs_imports)
-            .filter_map(|found| imports.get(&found.id).map(|ids| (found, ids)))
+            .filter_map(|found| imports.of(found.id).map(|ids| (found, ids)))
         {
             let targets =
                 ids.iter().filter_map(|&id| named(id).or_else(|| learned_names.get(&id).cloned()));
@@ -166,7 +191,8 @@ impl Derivation<'_> {
         }
         problems.extend(scanned.iter_mut().filter_map(|found| Some(*found.problem.take()?)));
         let added = scanned.iter().filter(|found| !found.assets.is_empty()).count();
-        Ok(Completed { registry: known.with(scanned)?, added, unnamed_references, problems })
+        drop(imports);
+        Ok(Completed { registry: known.with(scanned, edges)?, added, unnamed_references, problems })
     }
 
     /// `is_listed` says that the container header names all of its imports.
@@ -177,7 +203,7 @@ impl Derivation<'_> {
         all_known: &Known,
         is_listed: bool,
     ) -> ScannedPackage {
-        let known = all_known.packages.get(&package.id);
+        let known = all_known.find(package.id);
         let needs_references =
             self.with_figures && !known.is_some_and(|known| known.has_references);
         let mut found = ScannedPackage {
@@ -272,22 +298,16 @@ fn merge(parts: &[Arc<Registry>], extra: Vec<AssetDraft>) -> Result<Registry> {
 
 impl Known {
     fn of(Joined { parts, registry }: Joined, with_packages: bool) -> Self {
-        let mut packages = HashMap::default();
+        let mut packages = Vec::new();
         if let Some(all) = registry.as_ref().filter(|_| with_packages) {
-            let ids = |part: &Registry| -> Vec<u64> {
-                part.par_packages().map(|package| package_id(&part.name(package))).collect()
-            };
-            packages.reserve(all.packages().len());
-            for (package, id) in all.packages().zip(ids(all)) {
-                let bare = KnownPackage { package, has_size: false, has_references: false };
-                packages.entry(id).or_insert(bare);
-            }
+            let bare = |package| KnownPackage { package, has_size: false, has_references: false };
+            packages.extend(all.packages().map(bare));
+            let ids = all.stored_ids();
             for part in parts.iter().filter(|part| part.has_sizes() || part.has_graph()) {
-                for (package, id) in part.packages().zip(ids(part)) {
-                    packages.entry(id).and_modify(|known| {
-                        known.has_size |= part.size(package).is_some();
-                        known.has_references |= part.has_graph();
-                    });
+                for package in part.packages() {
+                    let Some(joined) = ids.find(part.stored_ids().of(package)) else { continue };
+                    packages[joined.index()].has_size |= part.size(package).is_some();
+                    packages[joined.index()].has_references |= part.has_graph();
                 }
             }
         }
@@ -296,13 +316,21 @@ impl Known {
         Self { registry, packages, is_recorded, is_merged: parts.len() > 1 }
     }
 
+    fn find(&self, id: u64) -> Option<&KnownPackage> {
+        self.packages.get(self.registry.as_ref()?.stored_ids().find(id)?.index())
+    }
+
     fn refer_to(&self, name: &str) -> PackageRef {
         let listed = self.registry.as_ref().and_then(|registry| registry.find_listed(name));
         listed.map_or_else(|| PackageRef::Named(name.into()), PackageRef::Listed)
     }
 
     /// Its registry with the assets and figures that were found in the packages.
-    fn with(self, mut scanned: Vec<ScannedPackage>) -> Result<Arc<Registry>> {
+    fn with(
+        self,
+        mut scanned: Vec<ScannedPackage>,
+        edges: Vec<(u32, u32, u8)>,
+    ) -> Result<Arc<Registry>> {
         let is_source = scanned.iter().any(|found| found.is_source);
         let extra: Vec<AssetDraft> =
             scanned.iter_mut().flat_map(|found| std::mem::take(&mut found.assets)).collect();
@@ -316,7 +344,7 @@ impl Known {
         let figures = |ScannedPackage { package, size, references, .. }| {
             Some(Figures { package: package?, size, references })
         };
-        registry.fill(scanned.into_iter().filter_map(figures));
+        registry.fill(edges, scanned.into_iter().filter_map(figures));
         let unrecorded = if is_source { Origin::Source } else { Origin::Derived };
         [registry.size_origin, registry.reference_origin] = self
             .is_recorded

@@ -1,5 +1,7 @@
 //! Fills in the sizes and references that a registry file lacks.
 
+use rayon::prelude::*;
+
 use super::{Adjacency, NO_SIZE, PackageId, Registry};
 
 /// A package as its files or another package's header name it.
@@ -25,9 +27,13 @@ impl Registry {
         self.find(name).filter(|package| package.index() < self.main_asset.len())
     }
 
-    /// Packages that it does not list are passed over.
-    pub(super) fn fill(&mut self, figures: impl Iterator<Item = Figures>) {
-        let (mut edges, mut has_references) = (Vec::new(), false);
+    /// `edges` are more references of the packages in `figures`. Those that it does not list are passed over.
+    pub(super) fn fill(
+        &mut self,
+        mut edges: Vec<(u32, u32, u8)>,
+        figures: impl Iterator<Item = Figures>,
+    ) {
+        let mut has_references = false;
         self.derived.resize(self.main_asset.len(), false);
         for Figures { package, size, references } in figures {
             let package = match package {
@@ -53,6 +59,7 @@ impl Registry {
         }
         if has_references {
             edges.extend(self.graph.references.forward.iter());
+            edges.par_sort_unstable_by_key(|edge| edge.0);
             self.graph.references = Adjacency::from_edges(edges).into();
             self.graph.node_count = self.graph.node_count.max(self.package_limit());
         }

@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::{PackageId, Registry};
+use super::Registry;
 use crate::format::iostore::{self, ChunkKind};
 use crate::format::package::{self, Dependency, Header, HeaderAsset, zen, zen_ue4};
-use crate::mount::{ContainerKind, File, Mount, MountEngine, stored_id};
+use crate::mount::{ContainerKind, File, Mount, MountEngine};
 use crate::{Error, FormatError, Result};
 
 /// Most headers end within this, and then take one read.
@@ -57,9 +57,23 @@ pub(crate) struct ParsedHeader {
 pub(crate) struct Headers {
     engine: MountEngine,
     classes: OnceLock<HashMap<u64, String>>,
-    /// What [`Self::container_imports`] gives, and the packages of a registry by those ids.
-    listed_imports: OnceLock<HashMap<u64, Vec<u64>>>,
-    packages_by_id: OnceLock<HashMap<u64, PackageId>>,
+    /// What [`Self::container_imports`] gives.
+    listed_imports: OnceLock<ContainerImports>,
+}
+
+/// By package id, the ids of its hard dependencies.
+#[derive(Debug, Default)]
+pub(crate) struct ContainerImports {
+    lists: HashMap<u64, [u32; 2]>,
+    /// The lists are ranges of these.
+    ids: Vec<u64>,
+}
+
+impl ContainerImports {
+    pub fn of(&self, package: u64) -> Option<&[u64]> {
+        let &[start, end] = self.lists.get(&package)?;
+        self.ids.get(start as usize..end as usize)
+    }
 }
 
 pub(crate) fn size_reader(file: &File<'_>) -> SizeReader {
@@ -92,17 +106,17 @@ fn chunks(mount: &Mount, wanted: ChunkKind) -> impl Iterator<Item = File<'_>> {
 
 impl Headers {
     pub fn new(engine: &MountEngine) -> Self {
-        let (classes, listed_imports, packages_by_id) = Default::default();
-        Self { engine: engine.clone(), classes, listed_imports, packages_by_id }
+        let (classes, listed_imports) = Default::default();
+        Self { engine: engine.clone(), classes, listed_imports }
     }
 
     pub fn engine(&self) -> &MountEngine {
         &self.engine
     }
 
-    /// By package id, the ids of its hard dependencies, from the best container header that lists it.
-    pub fn container_imports(&self, problems: &mut Vec<Error>) -> HashMap<u64, Vec<u64>> {
-        let mut imports = HashMap::default();
+    /// Each package's are those of the best container header that lists it.
+    pub fn container_imports(&self, problems: &mut Vec<Error>) -> ContainerImports {
+        let (mut lists, mut ids) = (Vec::new(), Vec::new());
         for chunk in self
             .engine
             .mounts()
@@ -114,11 +128,15 @@ impl Headers {
                 .read_start(u64::MAX)
                 .and_then(|bytes| iostore::package_imports(&bytes).map_err(chunk.refused()))
             {
-                Ok(listed) => imports.extend(listed),
+                Ok(listed) => lists.extend(listed.into_iter().map(|(package, imports)| {
+                    let start = ids.len() as u32;
+                    ids.extend(imports);
+                    (package, [start, ids.len() as u32])
+                })),
                 Err(error) => problems.push(error),
             }
         }
-        imports
+        ContainerImports { lists: lists.into_iter().collect(), ids }
     }
 
     /// The packages that a cooked header imports, if that can be told. One that is known only by
@@ -134,15 +152,9 @@ impl Headers {
             return is_cooked.then(|| dependencies.into_iter().map(|to| to.package).collect());
         }
         let listed = self.listed_imports.get_or_init(|| self.container_imports(&mut Vec::new()));
-        let ids = listed.get(&file.chunk()?.0.owner())?;
-        let packages = self.packages_by_id.get_or_init(|| {
-            registry
-                .packages()
-                .map(|package| (stored_id(&registry.name(package)), package))
-                .collect()
-        });
-        let name = |id: &u64| match packages.get(id) {
-            Some(&package) => registry.name(package).into_owned(),
+        let ids = listed.of(file.chunk()?.0.owner())?;
+        let name = |id: &u64| match registry.stored_ids().find(*id) {
+            Some(package) => registry.name(package).into_owned(),
             None => Registry::unnamed(*id),
         };
         Some(ids.iter().map(name).collect())

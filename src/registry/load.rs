@@ -105,6 +105,7 @@ impl Registry {
             primaries,
             graph,
             path_ranks: OnceLock::new(),
+            stored_ids: OnceLock::new(),
             has_implied: false,
             unread_cells: Vec::new(),
             read_maps: Vec::new(),

@@ -21,6 +21,7 @@ mod query;
 mod retention;
 mod shared_edges;
 mod stored;
+mod stored_ids;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -33,7 +34,7 @@ pub(crate) use components::Components;
 pub(crate) use derive::{Completed, Derivation, Joined};
 use foldhash::HashMap;
 pub(crate) use graph::{Graph, ManageGraph};
-pub(crate) use headers::{Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
+pub(crate) use headers::{ContainerImports, Headers, MAX_HEADER_BYTES, UNKNOWN_CLASS, size_reader};
 pub use implied::Implied;
 pub(crate) use implied::Parts;
 pub use live::LiveRegistry;
@@ -47,6 +48,7 @@ use rayon::prelude::*;
 pub(crate) use retention::Retention;
 pub(crate) use shared_edges::{BATCH, Merged, SharedEdges, SharedPackage, bits};
 pub(crate) use stored::StoredRegistry;
+pub(crate) use stored_ids::StoredIds;
 
 pub(crate) use crate::format::registry::edge;
 use crate::format::registry::{AssetRow, BundleRow, TagStore, Version};
@@ -123,6 +125,7 @@ pub struct Registry {
     pub(crate) primaries: Primaries,
     pub(crate) graph: Graph,
     path_ranks: OnceLock<Vec<u32>>,
+    stored_ids: OnceLock<StoredIds>,
     /// Whether the [implied references](Implied) were added. If not, it is as the file stores it.
     has_implied: bool,
     /// World Partition cells and maps whose references neither it nor any file at hand has, ascending.

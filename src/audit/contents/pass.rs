@@ -4,6 +4,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ use crate::{Cause, FormatError, Progress, Result};
 
 /// How many packages are read before their results are packed, which bounds what waits in memory.
 const BATCH: usize = 1 << 14;
+/// How many packages a thread reads while it keeps their container open.
+const RUN: usize = 64;
 
 /// Why the inside of a package is not known.
 // Snapshots store a reason by its position, so new ones go at the end.
@@ -92,19 +95,26 @@ impl Contents {
         let (mut faults, mut imports, mut absent) =
             (HashMap::default(), CookedImports::default(), Vec::new());
         for batch in cooked.chunks(BATCH) {
-            let read_one = |&package: &PackageId| {
-                progress.advance(1)?;
-                let files = listed.find(&registry.name(package));
-                Ok(files.map(|(files, source)| {
-                    with_read_ahead(|| look_into(files, source, package, registry, trusts_sizes))
-                }))
+            let find = |&package: &PackageId| match listed.find(&registry.name(package)) {
+                Some((files, source)) => Either::Left((package, files, source)),
+                None => Either::Right(package),
             };
-            let results: Vec<_> = batch.par_iter().map(read_one).collect::<Result<_>>()?;
-            for (&package, inside) in batch.iter().zip(results) {
-                let Some(inside) = inside else {
-                    absent.push(package);
-                    continue;
+            let (mut found, lacking): (Vec<_>, Vec<_>) = batch.par_iter().partition_map(find);
+            progress.advance(lacking.len() as u64)?;
+            absent.extend(lacking);
+            found.sort_by_key(|(_, files, _)| files.header.reading_order());
+            let read_run = |run: Vec<(PackageId, _, _)>| {
+                let read_one = |(package, files, source)| {
+                    progress.advance(1)?;
+                    Ok((package, look_into(files, source, package, registry, trusts_sizes)))
                 };
+                with_read_ahead(|| run.into_iter().map(read_one).collect())
+            };
+            let runs: Vec<Vec<_>> =
+                found.into_par_iter().chunks(RUN).map(read_run).collect::<Result<_>>()?;
+            let mut results = Vec::from_iter(runs.into_iter().flatten());
+            results.sort_by_cached_key(|&(package, _)| package);
+            for (package, inside) in results {
                 candidates.extend(inside.candidate);
                 faults.extend(inside.fault.map(|cause| (package, cause)));
                 imports.extend(inside.imports.map(|all| (package, all)));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::files::{ShaderFiles, Sources};
 use super::libraries::{Libraries, OpenLibrary};
@@ -88,7 +89,7 @@ impl Shaders {
         let filled = pools.users.into_iter().zip(parts).filter(|(_, parts)| !parts.is_empty());
         stored.pools =
             filled.map(|(users, parts)| Pool { users: renumbered(users, &place), parts }).collect();
-        stored.pools.sort_unstable_by(|a, b| a.users.cmp(&b.users));
+        stored.pools.par_sort_unstable_by(|a, b| a.users.cmp(&b.users));
 
         let mut caveats = caveats::about(sources, &files, libraries, &stored, absent_groups);
         caveats.extend(problem::caveats(&Vec::from_iter(ties.errors.iter().map(Problem::of)), &[]));
@@ -173,7 +174,7 @@ fn add(parts: &mut Vec<PoolPart>, new: PoolPart) {
 /// The names in the order of their lower case, and the new place of each.
 pub(super) fn in_name_order(names: Vec<String>) -> (Vec<String>, Vec<UserId>) {
     let mut numbered: Vec<_> = names.into_iter().enumerate().collect();
-    numbered.sort_by_cached_key(|(_, name)| name.to_ascii_lowercase());
+    numbered.par_sort_by_cached_key(|(_, name)| name.to_ascii_lowercase());
     let mut place = vec![0; numbered.len()];
     (0..).zip(&numbered).for_each(|(new, (old, _))| place[*old] = new);
     (numbered.into_iter().map(|(_, name)| name).collect(), place)

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::pools::shares;
@@ -154,7 +155,7 @@ impl Shaders {
                 ..PackageShaders::default()
             }
         };
-        let mut packages: Vec<PackageShaders> = stored.users.iter().map(package).collect();
+        let mut packages: Vec<PackageShaders> = stored.users.par_iter().map(package).collect();
         let mut pools_of = vec![Vec::new(); packages.len()];
         for (number, pool) in (0..).zip(&stored.pools) {
             let bytes = pool.bytes();

@@ -12,7 +12,7 @@ use super::{may_have_shaders, search};
 use crate::format::iostore::package_shader_maps;
 use crate::format::shader::{LibraryName, ShaderHash, asset_info, padded_hash};
 use crate::format::text;
-use crate::mount::{File, stored_id};
+use crate::mount::File;
 use crate::registry::{PackageId, Registry, UNKNOWN_CLASS};
 use crate::{Error, Progress, Result};
 
@@ -81,33 +81,35 @@ impl<'a> Ties<'a> {
     }
 
     fn add_headers(&mut self, headers: &[File<'_>], hash_width: usize, registry: &Registry) {
-        let (mut seen, mut maps) = (HashSet::default(), HashMap::<u64, Vec<ShaderHash>>::default());
-        for header in headers.iter().filter(|header| header.has_data()) {
-            let mut read = || {
-                let bytes = header.read_start(MAX_FILE_BYTES)?;
-                let packages = package_shader_maps(&bytes, hash_width).map_err(header.refused())?;
-                // A patch's header overrides what the base says of a package, even with an empty list.
-                let listed = packages
-                    .into_iter()
-                    .filter(|(id, hashes)| seen.insert(*id) && !hashes.is_empty());
-                maps.extend(listed.map(|(id, hashes)| {
-                    (id, hashes.chunks(hash_width).map(padded_hash).collect())
-                }));
-                Ok(())
+        let read = |header: &File<'_>| {
+            let bytes = header.read_start(MAX_FILE_BYTES)?;
+            let packages = package_shader_maps(&bytes, hash_width).map_err(header.refused())?;
+            let owned = |(id, hashes): (u64, &[u8])| {
+                (id, hashes.chunks(hash_width).map(padded_hash).collect())
             };
-            read().unwrap_or_else(|error| self.errors.push(error));
-        }
-        let ids =
-            registry.par_packages().map(|package| (stored_id(&registry.name(package)), package));
-        let known: HashMap<u64, PackageId> =
-            ids.filter(|(id, _)| maps.contains_key(id)).collect::<Vec<_>>().into_iter().collect();
-        for (id, hashes) in maps {
-            let name = known.get(&id).map_or_else(
-                || format!("{}{id:016x}", Registry::UNNAMED).into(),
-                |&package| registry.name(package),
-            );
-            let user = self.users.id(&name);
-            hashes.into_iter().for_each(|map| self.by_map.entry(map).or_default().push(user));
+            Ok(packages.into_iter().map(owned).collect())
+        };
+        let lists: Vec<Result<Vec<(u64, Vec<ShaderHash>)>>> =
+            headers.par_iter().filter(|header| header.has_data()).map(read).collect();
+        let (ids, mut seen, mut seen_unlisted) =
+            (registry.stored_ids(), vec![false; registry.packages().len()], HashSet::default());
+        for list in lists {
+            for (id, maps) in list.map_err(|error| self.errors.push(error)).unwrap_or_default() {
+                // A patch's header overrides what the base says of a package, even with an empty list.
+                let package = ids.find(id);
+                let is_first = match package {
+                    Some(package) => !std::mem::replace(&mut seen[package.index()], true),
+                    None => seen_unlisted.insert(id),
+                };
+                if !is_first || maps.is_empty() {
+                    continue;
+                }
+                let user = match package {
+                    Some(package) => self.users.id_of_package(package, &registry.name(package)),
+                    None => self.users.id(&Registry::unnamed(id)),
+                };
+                maps.into_iter().for_each(|map| self.by_map.entry(map).or_default().push(user));
+            }
         }
     }
 
@@ -154,7 +156,7 @@ impl<'a> Ties<'a> {
         if needles.is_empty() && !libraries.is_empty() {
             // A material always has shaders. If no library has them, it holds them itself, as in many mods.
             likely.retain(|&package| {
-                class(package) == "Material" && self.users.find(&registry.name(package)).is_none()
+                class(package) == "Material" && self.users.find_package(package).is_none()
             });
         }
         self.search_in(sources, registry, &likely, &needles, progress)?;
@@ -180,7 +182,7 @@ impl<'a> Ties<'a> {
             search::search(&sources.mounts, registry, packages, needles, progress)?;
         self.errors.extend(errors);
         for found in found {
-            let user = self.users.id(&registry.name(found.package));
+            let user = self.users.id_of_package(found.package, &registry.name(found.package));
             found.maps.into_iter().for_each(|map| self.by_map.entry(map).or_default().push(user));
             self.inline.extend(
                 found

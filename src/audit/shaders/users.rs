@@ -1,32 +1,59 @@
-//! Numbers the packages that use shaders. Some are not in the registry, so they go by name.
+//! Numbers the packages that use shaders. Those that the registry lacks go by name.
 
 use foldhash::HashMap;
 
 use crate::name::fold;
-use crate::registry::Registry;
+use crate::registry::{PackageId, Registry};
 
 pub(super) type UserId = u32;
 
 pub(super) struct Users<'a> {
     registry: Option<&'a Registry>,
     pub names: Vec<String>,
+    by_package: HashMap<PackageId, UserId>,
     by_name: HashMap<String, UserId>,
 }
 
 impl<'a> Users<'a> {
     pub fn new(registry: Option<&'a Registry>) -> Self {
-        Self { registry, names: Vec::new(), by_name: HashMap::default() }
+        Self {
+            registry,
+            names: Vec::new(),
+            by_package: HashMap::default(),
+            by_name: HashMap::default(),
+        }
     }
 
-    pub fn id(&mut self, package: &str) -> UserId {
-        *self.by_name.entry(package.to_ascii_lowercase()).or_insert_with(|| {
-            self.names.push(package.to_owned());
+    pub fn id(&mut self, name: &str) -> UserId {
+        if let Some(package) = self.listed(name) {
+            return self.id_of_package(package, name);
+        }
+        *self.by_name.entry(name.to_ascii_lowercase()).or_insert_with(|| {
+            self.names.push(name.to_owned());
             self.names.len() as UserId - 1
         })
     }
 
-    pub fn find(&self, package: &str) -> Option<UserId> {
-        self.by_name.get(&package.to_ascii_lowercase()).copied()
+    pub fn id_of_package(&mut self, package: PackageId, name: &str) -> UserId {
+        *self.by_package.entry(package).or_insert_with(|| {
+            self.names.push(name.to_owned());
+            self.names.len() as UserId - 1
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Option<UserId> {
+        match self.listed(name) {
+            Some(package) => self.find_package(package),
+            None => self.by_name.get(&name.to_ascii_lowercase()).copied(),
+        }
+    }
+
+    pub fn find_package(&self, package: PackageId) -> Option<UserId> {
+        self.by_package.get(&package).copied()
+    }
+
+    fn listed(&self, name: &str) -> Option<PackageId> {
+        self.registry?.find(name)
     }
 
     /// Takes a package's name, or the path of its file on the machine that cooked. Such a path can
@@ -52,8 +79,7 @@ impl<'a> Users<'a> {
             )
         };
         let content_folders = || (1..parts.len()).rev().filter(is_content).take(4);
-        let is_listed =
-            |name: &String| self.registry.is_some_and(|registry| registry.find(name).is_some());
+        let is_listed = |name: &String| self.listed(name).is_some();
         // A plugin's root can be named after a folder further up, as with `Interchange/Runtime/Content`.
         let others = |at: usize| {
             parts[..at].iter().rev().take(3).chain(&["Game"]).map(move |root| name(root, at))

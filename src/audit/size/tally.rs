@@ -1,7 +1,6 @@
 //! Puts every byte of a build into its size tree.
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::categories::{INDEXES, NOT_INSTALLED, SHADERS, UNREAD};
 use super::download::{Download, download};
@@ -13,17 +12,17 @@ use crate::audit::Shaders;
 use crate::build::shipped_cause;
 use crate::caveat::{self, Input};
 use crate::format::iostore::{ChunkKind, package_id};
-use crate::mount::{ContainerKind, File, FileClass, Mount, path, stored_id};
+use crate::mount::{ContainerKind, File, FileClass, Mount, path};
 use crate::name::{PackageName, fold};
-use crate::registry::PackageId;
+use crate::registry::{PackageId, StoredIds};
 use crate::size_text::first_and_count;
 use crate::{Build, Cause, Caveat, Progress, Result, Value, mount};
 
 struct Measuring<'a> {
     build: &'a Build,
     tree: PartsBuilder,
-    /// By the hash of a package's name.
-    package_ids: HashMap<u64, PackageId>,
+    /// `None` if the packages are not counted by their files.
+    package_ids: Option<&'a StoredIds>,
     /// By package.
     packages: Vec<Value>,
     /// The last folder of a package's file, and its folder among the packages.
@@ -56,16 +55,10 @@ fn measure(build: &Build, shaders: &Shaders, progress: &Progress) -> Result<Size
         None => Coverage::Containers,
     };
     progress.begin("Adding up the sizes", mounts.len() as u64)?;
-    let with_files =
-        if coverage == Coverage::Cooked { 0 } else { registry.packages().len() as u32 };
-    let ids = (0..with_files)
-        .into_par_iter()
-        .map(PackageId)
-        .map(|package| (stored_id(&registry.name(package)), package));
     let mut measuring = Measuring {
         build,
         tree: PartsBuilder::new("All"),
-        package_ids: ids.collect::<Vec<_>>().into_iter().collect(),
+        package_ids: (coverage != Coverage::Cooked).then(|| registry.stored_ids()),
         packages: vec![Value::Blank; registry.packages().len()],
         last_folder: Default::default(),
         shader_files: Value::Blank,
@@ -141,7 +134,7 @@ impl Measuring<'_> {
     fn add_packed(&mut self, mount: &Mount, file: &File<'_>, size: Value) {
         let by_id =
             file.chunk().filter(|(_, kind)| matches!(kind, ChunkKind::Package | ChunkKind::Bulk));
-        if let Some(package) = by_id.and_then(|(id, _)| self.package_ids.get(&id.owner())) {
+        if let Some(package) = by_id.and_then(|(id, _)| self.package_ids?.find(id.owner())) {
             return self.packages[package.index()] += size;
         }
         match (file.path(), file.chunk()) {
@@ -197,8 +190,9 @@ impl Measuring<'_> {
             }
             if let Some(folder) = &self.last_folder.1 {
                 let (stem, _) = path::split_package(name);
-                if let Some(package) =
-                    self.package_ids.get(&package_id(&format!("{folder}/{stem}")))
+                if let Some(package) = self
+                    .package_ids
+                    .and_then(|ids| ids.find(package_id(&format!("{folder}/{stem}"))))
                 {
                     return self.packages[package.index()] += size;
                 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::SizeParts;
 use super::parts::{Part, PartsBuilder};
 use crate::audit::figure::cell::UNKNOWN;
@@ -26,7 +28,7 @@ pub(crate) struct Branch {
     pub packages: usize,
     /// The package of its largest leaf.
     pub largest: Option<PackageId>,
-    children: Range<usize>,
+    children: Range<u32>,
 }
 
 impl Branch {
@@ -213,12 +215,13 @@ impl SizeTree {
                 (largest[parent], branches[parent].largest) = (largest[branch], package);
             }
         }
+        drop(largest);
         let mut sorted: Vec<usize> =
             (1..branches.len()).filter(|&branch| branches[branch].bytes() > 0).collect();
-        sorted.sort_by_cached_key(|&branch| {
-            (branches[branch].parent, Reverse(branches[branch].bytes()))
+        sorted.par_sort_unstable_by_key(|&branch| {
+            (branches[branch].parent, Reverse(branches[branch].bytes()), branch)
         });
-        for (at, &branch) in sorted.iter().enumerate() {
+        for (at, &branch) in (0..).zip(&sorted) {
             let parent = branches[branch].parent;
             let children = &mut branches[parent].children;
             *children = if Range::is_empty(children) { at } else { children.start }..at + 1;
@@ -228,7 +231,8 @@ impl SizeTree {
 
     /// The largest first.
     pub fn children(&self, branch: usize) -> &[usize] {
-        &self.sorted[self.branches[branch].children.clone()]
+        let Range { start, end } = self.branches[branch].children;
+        &self.sorted[start as usize..end as usize]
     }
 
     pub fn name<'a>(&'a self, build: &'a Build, branch: usize) -> Cow<'a, str> {

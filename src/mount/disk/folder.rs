@@ -17,15 +17,18 @@ impl FolderSource {
 
     /// Finds the path on disk, also where the disk minds letter case and the spelling differs.
     fn locate(&self, path: &str) -> PathBuf {
-        let mut found = self.root.clone();
-        let mut exact = found.clone();
-        exact.extend(path.split('/').filter(|part| !part.is_empty()));
-        if exact.exists() {
-            return exact;
-        }
-        for part in path.split('/').filter(|part| !part.is_empty()) {
+        let parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
+        let start = |count: usize| {
+            let mut start = self.root.clone();
+            start.extend(&parts[..count]);
+            start
+        };
+        // Mostly all is there as it is spelt, or all but the last name.
+        let spelt_right = (1..=parts.len()).rev().find(|&count| start(count).exists()).unwrap_or(0);
+        let mut found = start(spelt_right);
+        for (at, part) in parts[spelt_right..].iter().enumerate() {
             let exact = found.join(part);
-            found = if exact.exists() {
+            found = if at > 0 && exact.exists() {
                 exact
             } else {
                 find_ignoring_case(&found, part).unwrap_or(exact)

@@ -1,27 +1,21 @@
 //! Says what a file in a container belongs to: a package, the shaders, or nothing but itself.
 
-use std::cell::OnceCell;
-
-use foldhash::HashMap;
-
 use super::PatchPart;
 use crate::Build;
 use crate::format::iostore::ChunkKind;
-use crate::mount::{File, FileClass, path, stored_id};
-use crate::registry::{PackageId, Registry};
+use crate::mount::{File, FileClass, path};
+use crate::registry::Registry;
 
 /// Stands for all of IoStore's groups of shaders, which have no names.
 const SHADER_GROUPS: &str = "Shader code";
 
 pub(super) struct Owners<'a> {
     build: &'a Build,
-    /// A chunk may have no path, but its id is the hash of its package's name.
-    by_id: OnceCell<HashMap<u64, PackageId>>,
 }
 
 impl<'a> Owners<'a> {
     pub fn of(build: &'a Build) -> Self {
-        Self { build, by_id: OnceCell::new() }
+        Self { build }
     }
 
     /// The part that a file counts towards, and its package's long name or else its own path.
@@ -53,11 +47,10 @@ impl<'a> Owners<'a> {
         }
     }
 
+    /// A chunk may have no path, but its id is the hash of its package's name.
     fn package_with_id(&self, id: u64) -> Option<String> {
         let registry = self.build.registry();
-        let with_id = |package| (stored_id(&registry.name(package)), package);
-        let by_id = self.by_id.get_or_init(|| registry.packages().map(with_id).collect());
-        Some(registry.name(*by_id.get(&id)?).into_owned())
+        Some(registry.name(registry.stored_ids().find(id)?).into_owned())
     }
 
     /// Spelled as the registry does, so that all the files of a package give one name.
