@@ -84,11 +84,11 @@ const TEXTS: &[(&str, &str)] = &[
 fn stable(output: &[u8], folder: &Path) -> String {
     let dates = Regex::new("[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}").unwrap();
     let text = String::from_utf8(dates.replace_all(output, b"YYYY-MM-DD hh:mm").into()).unwrap();
-    let with_slashes = |text: &str| match cfg!(windows) {
-        true => text.replace("\\\\", "/").replace('\\', "/"),
-        false => text.to_owned(),
-    };
-    with_slashes(&text).replace(&with_slashes(&format!("{}/", folder.display())), "")
+    // Only paths lose their backslashes, since JSON and Markdown escape with them.
+    let paths = regex::Regex::new(r#"([A-Z]:|Saltmarsh)(\\{1,2}[^ \n",\\_][^ \n",\\]*)+"#).unwrap();
+    let with_slashes = |path: &regex::Captures<'_>| path[0].replace("\\\\", "/").replace('\\', "/");
+    let folder = format!("{}/", folder.display()).replace('\\', "/");
+    paths.replace_all(&text, with_slashes).replace(&folder, "")
 }
 
 fn transcript(folder: &Path, command: &str) -> String {

@@ -122,7 +122,8 @@ impl Build {
         let with_rules = inputs.files.iter().filter(|file| file.kind.has_rules());
         let settings_files: Vec<String> = with_rules.map(|file| file.path.clone()).collect();
         for file in &mut inputs.files {
-            file.path = local_paths.shorten(&file.path);
+            // A snapshot names them alike, whichever system has made it.
+            file.path = local_paths.shorten(&file.path).replace('\\', "/");
         }
         let management = Management::new(
             registry.clone(),

@@ -82,6 +82,15 @@ impl<'a> Opener<'a> {
                     "showing {id}, one of {count} builds; `info` lists them and --platform picks one"
                 ),
             );
+            // It is listed last, though it may be the one that was meant, as while a cook writes it.
+            for unread in project.builds().iter().filter(|one| one.is_unreadable() && one.id != id)
+            {
+                let message = format!(
+                    "the build {} is passed over, since {} cannot be read",
+                    unread.id, unread.path
+                );
+                terminal::say("warning", &message);
+            }
         }
         Ok((project, outcome?))
     }

@@ -1,4 +1,4 @@
-//! What the commands must not lose or garble: their inputs, and answers from a registry that changes.
+//! What the commands must not lose or garble: their inputs, odd paths, and a registry that a cook is writing.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -126,4 +126,48 @@ fn extract_does_not_replace_the_files_that_it_reads() {
     let (status, said) = finish(start(folder.path(), "extract Game/Content --out . --overwrite"));
     assert!(status == Some(2) && said.contains("one of the files that were read"), "{said}");
     assert_eq!(files_below(folder.path()), [content.join("A.uasset")]);
+}
+
+#[test]
+fn a_project_in_a_long_path_of_many_scripts_gives_the_same_answers() {
+    let (usual, top) = (sample(), tempfile::tempdir().unwrap());
+    let deep = (0..8).fold(PathBuf::from("Игры ゲーム é"), |path, level| {
+        path.join(format!("a-long-folder-of-a-build-server-{level}"))
+    });
+    cookscope::sample::write(top.path().join(&deep)).unwrap();
+    let sizes = |from: &Path, path: &Path| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cookscope"));
+        let output =
+            command.current_dir(from).args(["size", "--format", "csv"]).arg(path).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    };
+    let expected = sizes(usual.path(), Path::new("."));
+    // On Windows, the last of these starts with `\\?\`.
+    for path in
+        [deep.clone(), top.path().join(&deep), top.path().canonicalize().unwrap().join(&deep)]
+    {
+        assert!(sizes(top.path(), &path) == expected, "{}", path.display());
+    }
+}
+
+#[test]
+fn a_registry_that_a_running_cook_is_writing_is_named_and_fails_a_check() {
+    let folder = sample();
+    std::fs::write(folder.path().join("budget.toml"), "total = '9 GB'").unwrap();
+    let mut options = std::fs::File::options();
+    // Windows lets nobody else open it. Other systems show what has been written so far.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0);
+    let _held =
+        options.write(true).truncate(!cfg!(windows)).open(folder.path().join(REGISTRY)).unwrap();
+    for (line, expected) in
+        [("info .", 0), ("info . --platform Windows", 2), ("check . --budget budget.toml", 2)]
+    {
+        let (status, said) = finish(start(folder.path(), line));
+        assert!(
+            status == Some(expected) && said.contains("DevelopmentAssetRegistry.bin"),
+            "{line}: {said}"
+        );
+    }
 }
