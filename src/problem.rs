@@ -1,6 +1,8 @@
 //! Things that went wrong without stopping the work, worded so that one cause gives one warning.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::caveat::Input;
 use crate::format::text;
@@ -73,7 +75,39 @@ impl Problem {
     }
 }
 
-/// One message for each cause, in the order of their first problems, with a count of the subjects.
+/// Problems by their cause. It keeps only the first of each, since every package of a game can have one.
+#[derive(Default)]
+pub(crate) struct Problems {
+    /// With the hashes of the subjects.
+    groups: Vec<(Problem, HashSet<u64>)>,
+    /// By the hash of a cause.
+    places: HashMap<u64, usize>,
+}
+
+impl Problems {
+    pub fn add(&mut self, problem: &Problem) {
+        let [cause, subject] = [(&*problem.opening, &problem.key), ("", &problem.subject)]
+            .map(|text| self.places.hasher().hash_one(text));
+        let place = *self.places.entry(cause).or_insert_with(|| {
+            self.groups.push((problem.clone(), HashSet::default()));
+            self.groups.len() - 1
+        });
+        self.groups[place].1.insert(subject);
+    }
+
+    /// One for each cause, in the order of their first problems, with a count of the subjects.
+    pub fn messages(&self) -> impl Iterator<Item = String> {
+        self.groups.iter().map(|(Problem { opening, subject, cause, noun, .. }, subjects)| {
+            match subjects.len() - 1 {
+                0 => format!("{opening}{subject}{cause}"),
+                1 => format!("{opening}{subject} and 1 more {noun}{cause}"),
+                more => format!("{opening}{subject} and {more} more {noun}s{cause}"),
+            }
+        })
+    }
+}
+
+/// The [messages](Problems::messages) of these problems.
 pub(crate) fn summarize<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<String> {
     caveats(problems, &[]).iter().map(Caveat::to_string).collect()
 }
@@ -83,23 +117,12 @@ pub(crate) fn caveats<'a>(
     problems: impl IntoIterator<Item = &'a Problem>,
     limits: &[Input],
 ) -> Vec<Caveat> {
-    let (mut groups, mut places) = (Vec::<Vec<&Problem>>::new(), HashMap::default());
-    for problem in problems {
-        let place = *places.entry((&problem.opening, &problem.key)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(problem);
-    }
-    let caveat = |group: Vec<&Problem>| {
-        let Problem { opening, subject, cause, noun, kind, .. } = group[0];
-        let subjects: foldhash::HashSet<_> = group.iter().map(|one| &one.subject).collect();
-        let message = match subjects.len() - 1 {
-            0 => format!("{opening}{subject}{cause}"),
-            1 => format!("{opening}{subject} and 1 more {noun}{cause}"),
-            more => format!("{opening}{subject} and {more} more {noun}s{cause}"),
-        };
-        Caveat::new(*kind, message).limiting(limits)
+    let mut all = Problems::default();
+    problems.into_iter().for_each(|problem| all.add(problem));
+    let caveat = |(message, (first, _)): (String, &(Problem, _))| {
+        Caveat::new(first.kind, message).limiting(limits)
     };
-    groups.into_iter().map(caveat).collect()
+    all.messages().zip(&all.groups).map(caveat).collect()
 }
 
 #[cfg(test)]

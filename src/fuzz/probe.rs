@@ -78,9 +78,10 @@ fn open(project: &Project, ask: Ask) -> bool {
                     let above = file.shown.strip_suffix(&file.path).filter(|_| file.file.is_none());
                     above.is_some_and(|above| !above.split('/').any(crate::mount::path::is_archive))
                 };
+                // An app counts as the file itself, which a zip around it may have made smaller.
+                let is_a_part = counted < bytes || download.is_app_package;
                 assert!(
-                    counted == bytes
-                        || counted < bytes && !download.files.iter().any(is_inputs_index)
+                    counted == bytes || is_a_part && !download.files.iter().any(is_inputs_index)
                 );
             }
         }

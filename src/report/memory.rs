@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::loads::{ReferenceJson, SharedJson, describe_references, load_text};
 use super::{Answer, Document, counted, grouped, number, plain, write_json, write_rows};
 use crate::Build;
-use crate::audit::memory::MemoryUse;
 use crate::audit::memory::load::Load;
+use crate::audit::memory::{Memory, MemoryUse};
 
 const MAX_LISTED: usize = 15;
 
@@ -66,18 +66,27 @@ struct MemoryJson<'a> {
     shared_references: Vec<SharedJson<'a>>,
     classes: Vec<ShareJson>,
     texture_groups: Vec<ShareJson>,
-    packages: Vec<ShareJson>,
+    #[serde(serialize_with = "one_by_one")]
+    packages: &'a MemoryAnswer<'a>,
+}
+
+/// There can be hundreds of thousands, so they are not collected first.
+fn one_by_one<S: Serializer>(answer: &&MemoryAnswer<'_>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(answer.packages().map(|(name, share)| ShareJson::of(Some(name), &share)))
 }
 
 impl MemoryAnswer<'_> {
+    fn packages(&self) -> impl Iterator<Item = (String, MemoryUse)> {
+        let name = |package| self.build.registry().name(package).into_owned();
+        self.load.memory.packages.iter().map(move |&(package, own)| (name(package), own))
+    }
+
     /// The classes, the texture groups and the packages.
     fn lists(&self) -> [Vec<(String, MemoryUse)>; 3] {
-        let name = |package| self.build.registry().name(package).into_owned();
-        let packages = self.load.memory.packages.iter().map(|&(package, own)| (name(package), own));
         [
             self.load.memory.classes.clone(),
             self.load.memory.texture_groups.clone(),
-            packages.collect(),
+            self.packages().collect(),
         ]
     }
 }
@@ -127,8 +136,9 @@ impl Answer for MemoryAnswer<'_> {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let [classes, texture_groups, packages] = self.lists().map(|list| {
-            list.into_iter().map(|(name, share)| ShareJson::of(Some(name), &share)).collect()
+        let Memory { classes, texture_groups, .. } = &self.load.memory;
+        let [classes, texture_groups] = [classes, texture_groups].map(|list| {
+            list.iter().map(|(name, share)| ShareJson::of(Some(name.clone()), share)).collect()
         });
         let total = ShareJson::of(None, &self.load.memory.total);
         let Self { build, load } = *self;
@@ -141,7 +151,14 @@ impl Answer for MemoryAnswer<'_> {
             load.shared.iter().map(|shared| SharedJson::of(build, shared, &load.places)).collect();
         write_json(
             out,
-            &MemoryJson { total, references, shared_references, classes, texture_groups, packages },
+            &MemoryJson {
+                total,
+                references,
+                shared_references,
+                classes,
+                texture_groups,
+                packages: self,
+            },
         )
     }
 }

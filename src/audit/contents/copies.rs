@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Lod, PackageContents};
 use crate::format::contents::BulkFile;
 use crate::mount::{File, PackageFiles};
-use crate::problem::Problem;
+use crate::problem::{Problem, Problems};
 use crate::registry::PackageId;
 use crate::{Error, Progress, Result};
 
@@ -107,7 +107,7 @@ impl Fingerprinter {
 /// The groups of copies, those that repeat the most bytes first.
 pub(super) fn find(
     mut candidates: Vec<Candidate<'_>>,
-    problems: &mut Vec<Problem>,
+    problems: &mut Problems,
     progress: &Progress,
 ) -> Result<Vec<Copies>> {
     candidates.par_sort_unstable_by_key(|one| (one.fingerprint, one.package));
@@ -123,7 +123,7 @@ pub(super) fn find(
         match result {
             Ok(copies) => all.extend(copies),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(error) => problems.push(Problem::of(&error).after("Not checked for copies: ")),
+            Err(error) => problems.add(&Problem::of(&error).after("Not checked for copies: ")),
         }
     }
     all.sort_by_key(|copies| (std::cmp::Reverse(copies.repeated_bytes()), copies.packages[0]));

@@ -12,7 +12,7 @@ use super::copies::{self, Candidate, Copies, Fingerprinter};
 use super::{PackageSummary, Sources, reader};
 use crate::build::package_check;
 use crate::mount::{PackageFiles, with_read_ahead};
-use crate::problem::{self, Problem};
+use crate::problem::{Problem, Problems};
 use crate::registry::{CookedImports, Headers, Origin, PackageId, Registry};
 use crate::{Cause, FormatError, Progress, Result};
 
@@ -91,7 +91,7 @@ impl Contents {
         let cooked: Vec<PackageId> =
             registry.packages().filter(|&package| registry.ships(package)).collect();
         progress.begin("Looking inside packages", cooked.len() as u64)?;
-        let (mut candidates, mut problems) = (Vec::new(), Vec::new());
+        let (mut candidates, mut problems) = (Vec::new(), Problems::default());
         let (mut faults, mut imports, mut absent) =
             (HashMap::default(), CookedImports::default(), Vec::new());
         for batch in cooked.chunks(BATCH) {
@@ -119,7 +119,7 @@ impl Contents {
                 faults.extend(inside.fault.map(|cause| (package, cause)));
                 imports.extend(inside.imports.map(|all| (package, all)));
                 contents.packages[package.index()] = inside.summary.map_err(|error| {
-                    problems.push(Problem::of(&error).after("Not looked into: "));
+                    problems.add(&Problem::of(&error).after("Not looked into: "));
                     Unread::Failed
                 });
             }
@@ -130,7 +130,7 @@ impl Contents {
         }
         contents.against_registry = Differences { faults, imports: Arc::new(imports) };
         contents.copies = copies::find(candidates, &mut problems, progress)?;
-        contents.warnings = problem::summarize(&problems);
+        contents.warnings = problems.messages().collect();
         Ok(contents)
     }
 

@@ -87,9 +87,9 @@ impl<'a> Ties<'a> {
             let owned = |(id, hashes): (u64, &[u8])| {
                 (id, hashes.chunks(hash_width).map(padded_hash).collect())
             };
-            Ok(packages.into_iter().map(owned).collect())
+            Ok(Vec::from_iter(packages.into_iter().map(owned)))
         };
-        let lists: Vec<Result<Vec<(u64, Vec<ShaderHash>)>>> =
+        let lists: Vec<Result<_>> =
             headers.par_iter().filter(|header| header.has_data()).map(read).collect();
         let (ids, mut seen, mut seen_unlisted) =
             (registry.stored_ids(), vec![false; registry.packages().len()], HashSet::default());

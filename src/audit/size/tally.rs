@@ -88,6 +88,8 @@ fn measure(build: &Build, shaders: &Shaders, progress: &Progress) -> Result<Size
             registry.packages().map(|package| build.cooked_size(package)).collect();
         measuring.shader_files = Value::Known(shaders.total_bytes());
     }
+    // A list that grows in steps leaves its old copies behind. A material has a second part.
+    measuring.tree.parts.reserve(2 * registry.packages().len());
     measuring.add_packages();
     measuring.add_shaders(shaders);
     Ok(measuring.finish(coverage, download.as_ref(), shaders))

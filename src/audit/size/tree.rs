@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::SizeParts;
@@ -19,13 +20,11 @@ use crate::{Build, Progress, Result, Value};
 
 #[derive(Debug)]
 pub(crate) struct Branch {
-    /// Empty where it is named after its package.
-    name: Box<str>,
     /// For a leaf and for an owner.
     pub package: Option<PackageId>,
-    pub parent: usize,
+    pub parent: u32,
     pub size: Value,
-    pub packages: usize,
+    pub packages: u32,
     /// The package of its largest leaf.
     pub largest: Option<PackageId>,
     children: Range<u32>,
@@ -41,6 +40,8 @@ impl Branch {
 #[derive(Debug)]
 pub(crate) struct SizeTree {
     pub branches: Vec<Branch>,
+    /// Of the few branches that are not named after their package.
+    names: HashMap<usize, Box<str>>,
     /// All but the first, by parent and then the largest first.
     sorted: Vec<usize>,
     /// Whether its leaves are also files and shaders, so that a count of packages would mislead.
@@ -196,11 +197,10 @@ impl SizeTree {
             let package = part.package.map(PackageId);
             let largest = if part.size.counted() > 0 { package } else { None };
             Branch {
-                name: part.name.clone(),
                 package,
-                parent: part.parent as usize,
+                parent: part.parent,
                 size: part.size,
-                packages: usize::from(largest.is_some()),
+                packages: u32::from(largest.is_some()),
                 largest,
                 children: 0..0,
             }
@@ -209,6 +209,7 @@ impl SizeTree {
         let mut largest: Vec<u64> = branches.iter().map(|branch| branch.bytes()).collect();
         for branch in (1..branches.len()).rev() {
             let Branch { parent, size, packages, largest: package, .. } = branches[branch];
+            let parent = parent as usize;
             branches[parent].size += size;
             branches[parent].packages += packages;
             if largest[branch] > largest[parent] {
@@ -222,11 +223,13 @@ impl SizeTree {
             (branches[branch].parent, Reverse(branches[branch].bytes()), branch)
         });
         for (at, &branch) in (0..).zip(&sorted) {
-            let parent = branches[branch].parent;
+            let parent = branches[branch].parent as usize;
             let children = &mut branches[parent].children;
             *children = if Range::is_empty(children) { at } else { children.start }..at + 1;
         }
-        Self { branches, sorted, has_files: false }
+        let named = parts.iter().enumerate().filter(|(_, part)| part.package.is_none());
+        let names = named.map(|(branch, part)| (branch, part.name.clone())).collect();
+        Self { branches, names, sorted, has_files: false }
     }
 
     /// The largest first.
@@ -236,14 +239,16 @@ impl SizeTree {
     }
 
     pub fn name<'a>(&'a self, build: &'a Build, branch: usize) -> Cow<'a, str> {
-        let Branch { name, package, .. } = &self.branches[branch];
-        package.map_or(Cow::Borrowed(name), |package| Node::Package(package).short_name(build))
+        match self.branches[branch].package {
+            Some(package) => Node::Package(package).short_name(build),
+            None => Cow::Borrowed(&self.names[&branch]),
+        }
     }
 
     /// From the whole down to this one.
     pub fn way_to(&self, branch: usize) -> Vec<usize> {
         let mut way: Vec<usize> = std::iter::successors(Some(branch), |&branch| {
-            (branch > 0).then(|| self.branches[branch].parent)
+            (branch > 0).then(|| self.branches[branch].parent as usize)
         })
         .collect();
         way.reverse();

@@ -104,6 +104,17 @@ fn an_apk_counts_its_obbs_and_an_obb_only_its_siblings() {
 }
 
 #[test]
+fn an_obb_counts_as_itself_however_small_a_zip_makes_it() {
+    let members = owned([("Game/Content/Paks/A.pak", pak_of("A")), ("Zeros.bin", vec![0; 9000])]);
+    let obb = ("main.1.com.a.obb".to_owned(), zip(Stored, &members));
+    let zipped = ("Game.zip".to_owned(), zip(Deflated, std::slice::from_ref(&obb)));
+    assert!(zipped.1.len() < obb.1.len());
+    let build = fixture::open_by_name(vec![zipped], "Game.zip", &OpenOptions::default());
+    let download = crate::audit::size::download::download(&build, &Progress::default()).unwrap();
+    assert_eq!(total(&download.unwrap()), obb.1.len() as u64);
+}
+
+#[test]
 fn the_bytes_add_up_over_random_nested_archives() {
     for seed in 0..60 {
         let mut dice = fastrand::Rng::with_seed(seed);

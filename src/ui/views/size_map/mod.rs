@@ -42,7 +42,8 @@ fn amount(tree: &SizeTree, branch: usize) -> String {
     if tree.has_files {
         return number::marked_size(branch.size);
     }
-    let amount = amount_text(Amount { packages: branch.packages, bytes: Some(branch.bytes()) });
+    let amount =
+        amount_text(Amount { packages: branch.packages as usize, bytes: Some(branch.bytes()) });
     match branch.size {
         Value::AtLeast(..) => format!("{amount}, and more whose size is unknown"),
         size => format!("{}{amount}", number::mark(size)),
@@ -157,7 +158,7 @@ impl View for SizeMapView {
         }
         if shared.has_keyboard && ui.input(|input| input.key_pressed(egui::Key::Backspace)) {
             match &shared.place.map.subject {
-                _ if root > 0 => zoom_to(shared, tree, tree.branches[root].parent),
+                _ if root > 0 => zoom_to(shared, tree, tree.branches[root].parent as usize),
                 MapSubject::Inside(_, outside) => {
                     shared.actions.push(Action::ShowMap(MapPlace::clone(outside)))
                 }
