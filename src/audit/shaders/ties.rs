@@ -85,7 +85,7 @@ impl<'a> Ties<'a> {
             let bytes = header.read_start(MAX_FILE_BYTES)?;
             let packages = package_shader_maps(&bytes, hash_width).map_err(header.refused())?;
             let owned = |(id, hashes): (u64, &[u8])| {
-                (id, hashes.chunks(hash_width).map(padded_hash).collect())
+                (id, hashes.chunks(hash_width).map(padded_hash).collect::<Vec<_>>())
             };
             Ok(Vec::from_iter(packages.into_iter().map(owned)))
         };
