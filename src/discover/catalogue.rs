@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use rayon::prelude::*;
+
 use super::folders::{self, platform_folder};
 use super::found_build::{FoundBuild, entry};
 use super::layout::Layout;
@@ -18,9 +20,13 @@ pub(crate) fn builds(files: &FileSystem, start: &str, found: &mut Found) -> Vec<
     let registries = std::mem::take(&mut found.registries).into_values();
     let mut builds: Vec<FoundBuild> =
         registries.map(|registry| of_registry(files, registry, true)).collect();
-    for ((folder, is_installed), containers) in groups(start, std::mem::take(&mut found.containers))
-    {
-        let (layout, of_folder) = of_containers(files, &folder, is_installed, containers);
+    let of_groups: Vec<_> = groups(start, std::mem::take(&mut found.containers))
+        .into_par_iter()
+        .map(|((folder, is_installed), containers)| {
+            (of_containers(files, &folder, is_installed, containers), folder)
+        })
+        .collect();
+    for ((layout, of_folder), folder) in of_groups {
         let mut is_claimed = false;
         for (_, build) in
             builds.iter_mut().filter(|(_, build)| build.has_registry_file && build.containers == 0)

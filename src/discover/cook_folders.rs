@@ -1,5 +1,7 @@
 //! What the folders of a cook tell about it: that it went to the Zen server, was never made, or did not finish.
 
+use foldhash::HashMap;
+
 use super::folders::{is_inside, platform_folder};
 use super::found_build::FoundBuild;
 use super::search::{Found, ZEN_MARKER};
@@ -10,7 +12,13 @@ use crate::{BuildInfo, BuildKind};
 /// Marks the builds whose packages are in the Zen server, and keeps in `found` only the cooks that left no
 /// build at all. The marker's content names hosts, so it is never read.
 pub(super) fn mark_zen_store(files: &FileSystem, found: &mut Found, builds: &mut [FoundBuild]) {
-    let has_marker = |folder: &str| files.has_file(&mount::join(folder, ZEN_MARKER));
+    // Hundreds of plugins can share one folder.
+    let mut known = HashMap::default();
+    let mut has_marker = |folder: &str| {
+        *known
+            .entry(mount::join(folder, ZEN_MARKER))
+            .or_insert_with_key(|file| files.has_file(file))
+    };
     for (_, build) in builds.iter_mut().filter(|(_, build)| build.kind != BuildKind::Editor) {
         build.is_in_zen_store =
             has_marker(platform_folder(&build.folder).unwrap_or(path::folder(&build.folder)));

@@ -44,8 +44,17 @@ impl Load {
             before = (!soft.is_empty()).then(|| hard.memory_of(build, assets));
         }
         let loads = &hard.without(&soft);
-        let ranking = Ranking::new(build, loads, assets);
-        let references = shown(&ranking);
+        // On a large load, each side walks the whole graph several times.
+        let (ranking, memory) = std::thread::scope(|scope| {
+            let memory = scope.spawn(|| {
+                let targets = assets.iter().flat_map(|&asset| loads.graph.loaded_with(asset));
+                loads.prepare(build, Weight::FullyStreamed, targets);
+                Memory::loaded_by(build, loads, assets, progress)
+            });
+            let ranking = Ranking::new(build, loads, assets);
+            (ranking, memory.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let (references, memory) = (shown(&ranking), memory?);
 
         let still_loaded = soft.iter().map(|&edge| SharedReference {
             edge,
@@ -67,15 +76,6 @@ impl Load {
             &mut places,
             progress,
         )?;
-        Ok(Self {
-            assets: assets.to_vec(),
-            memory: Memory::loaded_by(build, loads, assets, progress)?,
-            references,
-            best,
-            shared,
-            soft,
-            before,
-            places,
-        })
+        Ok(Self { assets: assets.to_vec(), memory, references, best, shared, soft, before, places })
     }
 }
