@@ -37,7 +37,7 @@ struct Arguments {
     /// A project with a facts.json, in place of the generated one of 500,000 packages
     #[arg(long)]
     project: Option<PathBuf>,
-    /// A release build of retoc, to time beside `ls`, and beside the commands on a registry of version 8
+    /// A release build of retoc, to time beside `ls`, and beside the commands on a --project with a registry of version 8
     #[arg(long)]
     retoc: Option<String>,
     /// A release build of repak, to time beside `ls`
@@ -80,7 +80,6 @@ enum Part {
     Inside,
     Places,
     Memreport,
-
     Plan,
     LongTasks,
     Tables,
@@ -181,7 +180,10 @@ fn main() -> Result {
         Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part))
     {
         match part {
-            Part::Commands => commands::audits(&subject()?, retoc.as_deref())?,
+            // retoc refuses the generated project's registry, whose names have no hashes.
+            Part::Commands => {
+                commands::audits(&subject()?, retoc.as_deref().filter(|_| project.is_some()))?
+            }
             Part::Growth => commands::growth(
                 &Subject::generated(PACKAGES)?,
                 &Subject::generated(MAX_PACKAGES)?,

@@ -77,8 +77,8 @@ pub fn run(subject: &Subject) -> Result {
             &line("audit --sort fully_streamed_bytes --limit 10", &[cycle]),
         ),
         process(
-            "one cycle: the references of a map",
-            &line("memory --format json", &[cycle, "/Game/Maps/L_Zone0"]),
+            "one cycle: the references of one asset",
+            &line("memory --format json", &[cycle, "BP_400000"]),
         ),
         process("the assets that load the most", &line("memory", &[usual])),
         process("shared core: first audit", &line(FIRST_AUDIT, &[core])),

@@ -121,7 +121,15 @@ impl Package {
             .map(|tag| (format!("Setting{tag}"), dice.u32(..4 << tag).to_string()))
             .collect();
         if class == "Texture2D" {
-            tags[0] = ("Dimensions".to_owned(), "4096x4096".to_owned());
+            let known = [
+                ("Dimensions", "4096x4096"),
+                ("LODGroup", "TEXTUREGROUP_World"),
+                ("CompressionSettings", "TC_Default"),
+            ];
+            tags.splice(
+                ..known.len(),
+                known.map(|(key, value)| (key.to_owned(), value.to_owned())),
+            );
         }
         let source = format!(
             "[{{\"RelativeFilename\": \"../../Source{}.fbx\", \"Timestamp\": \"{}\"}}]",
