@@ -128,6 +128,7 @@ pub fn places(bytes: &[u8]) -> bool {
         .filter_map(|import| Some(objects.names.get(import.package?).into_owned()));
     let names =
         std::collections::BTreeSet::from_iter(hard.chain(objects.soft_packages.iter().cloned()));
+    _ = package::find_actor_labels(&objects, bytes);
     let found =
         package::find_places(&objects, bytes, &Vec::from_iter(names.iter().map(String::as_str)));
     found

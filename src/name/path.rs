@@ -69,6 +69,11 @@ impl<'a> PackageName<'a> {
         Some([root, folders.iter().find_map(|folder| fold::strip_prefix(rest, folder))?].concat())
     }
 
+    /// `/Game/__ExternalActors__/Maps/Open` for the map `/Game/Maps/Open`.
+    pub fn external_actors_folder(self) -> Option<String> {
+        self.split_root().map(|(root, rest)| format!("{root}__ExternalActors__/{rest}"))
+    }
+
     /// `/Game/UI/T_Logo` for `/Game/L10N/fr/UI/T_Logo`.
     pub fn localization_source(self) -> Option<String> {
         let (root, rest) = self.split_root()?;

@@ -1,5 +1,6 @@
 //! References between packages: who refers to what, why a package ships, and what a cut saves.
 
+mod external_actors;
 pub(crate) mod graph;
 pub(crate) mod places;
 pub(crate) mod reasons;

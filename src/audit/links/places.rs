@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::external_actors;
 use crate::audit::contents::{self, Sources};
 use crate::format::package::{self, Objects, OutsideNames, find_places};
 pub(crate) use crate::format::package::{Place, PlaceKind};
@@ -59,40 +60,78 @@ impl Places {
                 by_holder.entry(holder).or_default().push(edge);
             }
         }
-        for (holder, mut edges) in by_holder {
-            // The editor's file may have changed since the cook, so the cook is asked for what it lacks.
-            for read in [from_editor_file, from_cook] {
-                progress.advance(0)?;
-                let names = Vec::from_iter(edges.iter().map(|edge| build.registry().name(edge.1)));
-                match read(
-                    build,
-                    &build.registry().name(holder),
-                    &Vec::from_iter(names.iter().map(|name| &**name)),
-                    progress,
-                ) {
-                    Ok(lists) => {
-                        let mut lists = lists.into_iter();
-                        edges.retain(|edge| {
-                            let list = lists.next().unwrap_or_default();
-                            let is_missing = list.is_empty();
-                            self.found.entry(*edge).or_default().extend(list);
-                            is_missing
-                        });
-                    }
-                    Err(Error::Cancelled) => return Err(Error::Cancelled),
-                    Err(error) => {
-                        _ = self
-                            .warnings
-                            .entry(holder)
-                            .or_insert(format!("The places of references are unknown in {error}"))
-                    }
-                }
-                if edges.is_empty() {
-                    break;
-                }
+        by_holder
+            .into_iter()
+            .try_for_each(|(holder, edges)| self.add_of(build, holder, &edges, progress))
+    }
+
+    fn add_of(
+        &mut self,
+        build: &Build,
+        holder: PackageId,
+        edges: &[Edge],
+        progress: &Progress,
+    ) -> Result<()> {
+        let in_editor = self.read_with(from_editor_file, build, holder, edges, progress)?;
+        let is_map = build.class_of(holder) == "World";
+        let actors = is_map.then(|| external_actors::folder_of(build, holder)).flatten();
+        // The editor's file may have changed since the cook, and a map's has none of its external actors.
+        let (mut to_ask, mut explained) = (Vec::new(), HashSet::default());
+        for (&edge, places) in edges.iter().zip(in_editor) {
+            explained.extend((!places.is_empty()).then_some(edge));
+            to_ask.extend((places.is_empty() || actors.is_some()).then_some(edge));
+            self.found.entry(edge).or_default().extend(places);
+        }
+        let in_cook = self.read_with(from_cook, build, holder, &to_ask, progress)?;
+        for (edge, places) in to_ask.into_iter().zip(in_cook) {
+            let found = external_actors::label(build, edge, &places, actors.as_deref(), progress)?;
+            let is_explained = explained.contains(&edge);
+            if let Some(problem) = found.problem {
+                self.warn(build, holder, format!("An actor's label is unknown in {problem}"));
             }
+            let labelled = |(place, label): (Place, Option<String>)| match label {
+                Some(_) => Some(Place { actor: label, ..place }),
+                None => (!is_explained).then_some(place),
+            };
+            let places = places.into_iter().zip(found.labels).filter_map(labelled);
+            self.found.entry(edge).or_default().extend(places);
         }
         Ok(())
+    }
+
+    fn warn(&mut self, build: &Build, holder: PackageId, message: String) {
+        self.warnings.entry(holder).or_insert_with(|| build.local_paths.shorten(&message));
+    }
+
+    /// A list for each reference. They are empty if the holder's file is not there or cannot be read.
+    fn read_with(
+        &mut self,
+        read: impl Fn(&Build, &str, &[&str], &Progress) -> Result<Vec<Vec<Place>>>,
+        build: &Build,
+        holder: PackageId,
+        edges: &[Edge],
+        progress: &Progress,
+    ) -> Result<Vec<Vec<Place>>> {
+        progress.advance(0)?;
+        if edges.is_empty() {
+            return Ok(Vec::new());
+        }
+        let names = Vec::from_iter(edges.iter().map(|edge| build.registry().name(edge.1)));
+        let targets = Vec::from_iter(names.iter().map(|name| &**name));
+        let mut lists = match read(build, &build.registry().name(holder), &targets, progress) {
+            Ok(lists) => lists,
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => {
+                self.warn(
+                    build,
+                    holder,
+                    format!("The places of references are unknown in {error}"),
+                );
+                Vec::new()
+            }
+        };
+        lists.resize(edges.len(), Vec::new());
+        Ok(lists)
     }
 
     /// Hard and soft ones, in the order of the exports. It is empty where they are unknown.
@@ -138,14 +177,22 @@ fn from_editor_file(
     let mut paths =
         assets.flat_map(|asset| [format!("{}.umap", crate::mount::path::stem(&asset)), asset]);
     let Some(path) = paths.find(|path| build.files.has_file(path)) else { return Ok(Vec::new()) };
-    let file = build.files.find(&path)?;
+    read_editor_file(build, &path, |objects, bytes| find_places(objects, bytes, targets))
+}
+
+/// Gives `find` a package in `Content`, without its bulk data.
+pub(super) fn read_editor_file<T>(
+    build: &Build,
+    path: &str,
+    find: impl Fn(&Objects, &[u8]) -> std::result::Result<T, FormatError>,
+) -> Result<T> {
+    let file = build.files.find(path)?;
     let header_bytes =
         package::header_size(&file.read_start(SUMMARY_BYTES)?).map_err(file.refused())?;
     within(header_bytes as u64, MAX_HEADER_BYTES as u64).map_err(file.refused())?;
     let objects = Objects::read(&file.read_start(header_bytes)?).map_err(file.refused())?;
     within(objects.values_end(), MAX_READ_BYTES).map_err(file.refused())?;
-    find_places(&objects, &file.read_start(objects.values_end() as usize)?, targets)
-        .map_err(file.refused())
+    find(&objects, &file.read_start(objects.values_end() as usize)?).map_err(file.refused())
 }
 
 fn within(bytes: u64, limit: u64) -> std::result::Result<(), FormatError> {

@@ -21,7 +21,7 @@ pub(crate) mod zen_ue4;
 
 pub(crate) use layout::{BulkEntry, ExportClass, ExportEntry, Layout};
 pub(crate) use objects::Objects;
-pub(crate) use places::{Place, PlaceKind, find_places};
+pub(crate) use places::{Place, PlaceKind, find_actor_labels, find_places};
 pub(crate) use properties::{Properties, Property};
 pub(crate) use summary::{header_size, is_cooked};
 pub(crate) use tables::{asset_properties, layout, names, read};

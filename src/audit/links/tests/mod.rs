@@ -1,6 +1,7 @@
 //! References, and the graph that is drawn of them.
 
 mod implied;
+mod places;
 mod reasons;
 mod retention;
 mod uncooked;

@@ -75,16 +75,9 @@ pub(crate) fn find_places(
     bytes: &[u8],
     packages: &[&str],
 ) -> Result<Vec<Vec<Place>>> {
-    check_data(objects, bytes)?;
     let targets = Targets::new(objects, packages);
-    let table_bytes = 64 * objects.exports.len() + 8 * objects.dependencies.len();
-    let limit = ExpansionLimit::for_size(bytes.len() + table_bytes);
-    let tags = objects.tags(fitting_version(objects, bytes));
-
-    let numbers = (1..objects.exports.len() as i32 + 1).into_par_iter().with_min_len(256);
-    let new_reader = || HitReader::new(objects, tags, &targets, &limit);
-    let exports = numbers.map_init(new_reader, |reader, object| reader.read_export(object, bytes));
-    let exports: Vec<ExportHits<'_>> = exports.collect::<Result<_>>()?;
+    let limit = expansion_limit(objects, bytes);
+    let exports = read_exports(objects, bytes, &targets, &limit)?;
 
     let mut places = vec![Vec::new(); packages.len()];
     for (object, export) in (1..).zip(&exports) {
@@ -101,6 +94,39 @@ pub(crate) fn find_places(
     }
     places.iter_mut().for_each(hide_derived);
     Ok(places)
+}
+
+/// The object name and the label of each actor that has one. `bytes` are as for [`find_places`].
+pub(crate) fn find_actor_labels(objects: &Objects, bytes: &[u8]) -> Result<Vec<(String, String)>> {
+    let (targets, limit) = (Targets::new(objects, &[]), expansion_limit(objects, bytes));
+    let mut labels = Vec::new();
+    for (object, export) in (1..).zip(read_exports(objects, bytes, &targets, &limit)?) {
+        if let Some((label, name)) =
+            export.actor_label.and_then(|label| Some((label, objects.full_name(object)?)))
+        {
+            limit.spend(name.len())?;
+            labels.push((name.into_owned(), label.decode().into_owned()));
+        }
+    }
+    Ok(labels)
+}
+
+fn expansion_limit(objects: &Objects, bytes: &[u8]) -> ExpansionLimit {
+    let table_bytes = 64 * objects.exports.len() + 8 * objects.dependencies.len();
+    ExpansionLimit::for_size(bytes.len() + table_bytes)
+}
+
+fn read_exports<'a>(
+    objects: &'a Objects,
+    bytes: &'a [u8],
+    targets: &'a Targets<'a>,
+    limit: &'a ExpansionLimit,
+) -> Result<Vec<ExportHits<'a>>> {
+    check_data(objects, bytes)?;
+    let tags = objects.tags(fitting_version(objects, bytes));
+    let numbers = (1..objects.exports.len() as i32 + 1).into_par_iter().with_min_len(256);
+    let new_reader = || HitReader::new(objects, tags, targets, limit);
+    numbers.map_init(new_reader, |reader, object| reader.read_export(object, bytes)).collect()
 }
 
 /// Refuses exports that run past the file, or that share their bytes and so would be read again and again.
