@@ -73,6 +73,8 @@ pub enum Cause {
     NotMeasured,
     /// The memory report lacks some of its rows.
     ReportCutShort,
+    /// Another build would be the project's first, if its registry could be read.
+    PassedOver,
 }
 
 impl Cause {
@@ -148,6 +150,7 @@ impl Cause {
             Self::Modelled => "It comes from a model of what the engine would do.",
             Self::UnmanagedMaps => "The project does not register its maps as primary assets.",
             Self::UnlistedCook => "The project has a cook that cannot be opened.",
+            Self::PassedOver => "Another build of the project has a registry that cannot be read.",
             Self::Other => "The build's warnings say why.",
         }
     }

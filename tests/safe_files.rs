@@ -161,6 +161,8 @@ fn a_registry_that_a_running_cook_is_writing_is_named_and_fails_a_check() {
     std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0);
     let _held =
         options.write(true).truncate(!cfg!(windows)).open(folder.path().join(REGISTRY)).unwrap();
+    let (_, said) = finish(start(folder.path(), "ls ."));
+    assert!(said.contains("The build Windows is passed over"), "{said}");
     for (line, expected) in
         [("info .", 0), ("info . --platform Windows", 2), ("check . --budget budget.toml", 2)]
     {

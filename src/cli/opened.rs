@@ -82,14 +82,9 @@ impl<'a> Opener<'a> {
                     "showing {id}, one of {count} builds; `info` lists them and --platform picks one"
                 ),
             );
-            // It is listed last, though it may be the one that was meant, as while a cook writes it.
-            for unread in project.builds().iter().filter(|one| one.is_unreadable() && one.id != id)
-            {
-                let message = format!(
-                    "the build {} is passed over, since {} cannot be read",
-                    unread.id, unread.path
-                );
-                terminal::say("warning", &message);
+            // It is said here, since it may be why the work failed.
+            for passed_over in project.passed_over_for(&id) {
+                terminal::say("warning", passed_over.message());
             }
         }
         Ok((project, outcome?))
@@ -108,6 +103,7 @@ impl<'a> Opener<'a> {
         for warning in build.warnings() {
             let way_out = match warning.cause() {
                 Cause::UnmanagedMaps => " Add --all-maps to treat every map as a primary asset.",
+                Cause::PassedOver => continue,
                 _ => "",
             };
             terminal::say("warning", &format!("{warning}{way_out}"));

@@ -246,7 +246,8 @@ impl Project {
         options: &OpenOptions,
         progress: &Progress,
     ) -> Result<Build> {
-        let Self { files, folder, warnings, .. } = self;
+        let Self { files, folder, .. } = self;
+        let warnings = &[self.passed_over_for(&build.id), self.warnings.clone()].concat();
         let around = Surroundings { files, folder, game: self.game_of(build), warnings };
         Build::assemble(around, build, content, options, progress)
     }

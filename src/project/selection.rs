@@ -5,7 +5,7 @@ use crate::discover::cook_folders::EmptyCook;
 use crate::discover::layout::is_server_or_client;
 use crate::mount::{self, path};
 use crate::name::fold;
-use crate::{BuildInfo, BuildKind, Error, Result};
+use crate::{BuildInfo, BuildKind, Cause, Caveat, Error, Result};
 
 /// Whether it can be meant where no more than a platform is named. A release, a DLC or the editor's
 /// content would otherwise stand in for a cook that failed.
@@ -40,6 +40,19 @@ impl Project {
     /// enough where only one begins so.
     pub fn find_build(&self, name: &str) -> Result<&BuildInfo> {
         self.find_among(name, |_| true, |_| true)?.ok_or_else(|| self.no_platform(name))
+    }
+
+    /// A build that cannot be read is listed last, though it may be the one that was meant, as while
+    /// a cook writes it. So the first build names those that it stands in for.
+    pub(crate) fn passed_over_for(&self, shown_id: &str) -> Vec<Caveat> {
+        let is_passed_over = |build: &&BuildInfo| {
+            shown_id == self.builds[0].id && build.is_unreadable() && stands_for_the_game(build)
+        };
+        let caveat = |BuildInfo { id, path, .. }: &BuildInfo| {
+            let message = format!("The build {id} is passed over, since {path} cannot be read.");
+            Caveat::new(Cause::PassedOver, message)
+        };
+        self.builds[1..].iter().filter(is_passed_over).map(caveat).collect()
     }
 
     fn no_platform(&self, name: &str) -> Error {

@@ -45,6 +45,22 @@ fn a_folder_or_file_inside_a_project_gives_its_own_builds_and_the_projects_setti
 }
 
 #[test]
+fn the_first_build_names_a_cook_that_it_stands_in_for() {
+    let folder = studio();
+    let passed_over = |index: usize| {
+        let project = discover(folder.path());
+        let build = open(&project, &project.builds()[index].id, &OpenOptions::default());
+        let warnings = build.warnings().iter().filter(|one| one.cause() == Cause::PassedOver);
+        Vec::from_iter(warnings.map(ToString::to_string))
+    };
+    assert_eq!(passed_over(0), [""; 0]);
+    std::fs::write(folder.path().join("Saved/Cooked/Windows/Game").join(DEVELOPMENT), "").unwrap();
+    let [warning] = &passed_over(0)[..] else { panic!("one warning is expected") };
+    assert!(warning.starts_with("The build Windows is passed over, since Saved"), "{warning}");
+    assert_eq!(passed_over(1), [""; 0], "a later build was asked for by name");
+}
+
+#[test]
 fn a_runtime_registry_given_by_name_is_shown_alone_and_says_what_it_lacks() {
     let folder = studio();
     let build = open(

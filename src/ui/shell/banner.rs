@@ -41,6 +41,7 @@ fn topics(session: &Session) -> Vec<Topic<'_>> {
     };
     let topics = [
         Some(build.mounts().locked_count()).filter(|&count| count > 0).map(Topic::Locked),
+        about(Cause::PassedOver),
         // This says why there is nothing better to show than the editor's files.
         about(Cause::UnlistedCook).filter(|_| build.info().kind == BuildKind::Editor),
         // A cook that never happened or never ended makes all else beside the point.
