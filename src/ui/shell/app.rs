@@ -11,7 +11,6 @@ use super::dialogs::Dialogs;
 use super::status_bar::StatusBar;
 use crate::audit::contents::pictures::thumbnail;
 use crate::mount::{self, Key};
-use crate::name::fold;
 use crate::ui::Launch;
 use crate::ui::kit::{Job, Workers, pictures, theme, widgets};
 use crate::ui::state::action::SHORTCUTS;
@@ -138,33 +137,16 @@ impl App {
                 actions.extend(input.pointer.button_pressed(button).then(|| command.into()));
             }
             // In the Files view a dropped container joins the others, and in Compare a build is the baseline.
-            let dropped = |path: &Path| match &*path.to_string_lossy() {
-                file if mount::path::is_container(file) && self.place.view == ViewId::FILES => {
-                    Action::EditMounts(MountEdit::Mount(path.to_owned(), None, None))
-                }
-                file if fold::is_any(
-                    mount::path::file_name(file),
-                    &["Crypto.json", "DefaultCrypto.ini"],
-                ) =>
+            let dropped = |path: &Path| match (Action::for_path(path.to_owned()), self.place.view) {
+                (Action::Open(path), ViewId::FILES)
+                    if mount::path::is_container(&path.to_string_lossy()) =>
                 {
-                    Key::from_file(path).map_or_else(
-                        |error| Action::Fail(error.to_string()),
-                        |keys| Action::UseKeys(keys, None),
-                    )
+                    Action::EditMounts(MountEdit::Mount(path, None, None))
                 }
-                file if mount::path::has_extension(file, "json") => {
-                    Action::OpenWhatIf(path.to_owned())
+                (Action::Open(path), ViewId::COMPARE) => {
+                    Action::SetBaseline(crate::ui::state::picks::Choice::Path(path))
                 }
-                file if mount::path::has_extension(file, crate::format::memreport::EXTENSION) => {
-                    Action::OpenReport(path.to_owned())
-                }
-                file if mount::path::has_extension(file, "toml") => {
-                    Action::CheckBudget(path.to_owned())
-                }
-                _ if self.place.view == ViewId::COMPARE => {
-                    Action::SetBaseline(crate::ui::state::picks::Choice::Path(path.to_owned()))
-                }
-                _ => Action::Open(path.to_owned()),
+                (action, _) => action,
             };
             actions.extend(input.raw.dropped_files.first().map(|file| dropped(file.path())));
         });

@@ -199,10 +199,14 @@ impl App {
             Action::SaveWhatIf(path, next) => self.save_what_if(session?, path, next),
             Action::AskWhereToSaveWhatIf(next) => self.ask_where_to_save_what_if(&*session?, next),
             Action::WhatIfIsInFile(edits, path) => self.what_if.saved_in(edits, Some(path)),
-            Action::OpenWhatIf(path) => {
-                session?;
-                self.open_what_if(path);
+            Action::OpenWhatIf(_) | Action::CheckBudget(_) | Action::OpenReport(_)
+                if session.is_none() =>
+            {
+                self.dialogs
+                    .failures
+                    .push("Open the build that this file is about first.".to_owned())
             }
+            Action::OpenWhatIf(path) => self.open_what_if(path),
             Action::AskAboutTextures(selected) => self.ask_about_textures(selected),
 
             Action::Show(ViewId::REFERENCES)
@@ -248,10 +252,6 @@ impl App {
                 (self.picks.history, self.picks.checks) = (folder, self.picks.checks + 1)
             }
 
-            Action::OpenReport(_) if session.is_none() => self
-                .dialogs
-                .failures
-                .push("Open the build that a memory report was taken from first.".to_owned()),
             Action::OpenReport(path) => self.read_report(move || measured::load(&path)),
             Action::OpenProjectsReport(path) => {
                 let files = session?.build.files.clone();

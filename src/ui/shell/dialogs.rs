@@ -43,7 +43,7 @@ pub(super) fn pick_file() -> Option<Action> {
             "Projects, registries, containers, zips, apps and snapshots",
             &[&plain, crate::mount::path::ARCHIVE_EXTENSIONS].concat(),
         );
-    ask(|| dialog.pick_file(), Action::Open, "use Open Path")
+    ask(|| dialog.pick_file(), Action::for_path, "use Open Path")
 }
 
 pub(super) fn browse(wanted: Browsing) -> Option<Action> {

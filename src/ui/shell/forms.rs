@@ -131,7 +131,7 @@ impl Form {
                     ),
                     "Path",
                 );
-                ("Open", given(path).map(Action::Open))
+                ("Open", given(path).map(Action::for_path))
             }
             Self::Mount { path, priority, mount_point } => {
                 path_field(

@@ -8,6 +8,7 @@ pub(super) mod console;
 pub(super) mod context;
 pub(super) mod cut;
 pub(super) mod extraction;
+mod file_action;
 pub(super) mod files_place;
 mod graph_colours;
 pub(super) mod map_place;

@@ -78,6 +78,17 @@ fn a_path_that_fails_to_open_leaves_the_project_as_it_was() {
 }
 
 #[test]
+fn a_budget_that_is_typed_as_a_path_is_checked_against_the_open_build() {
+    let folder = fixture::on_disk(vec![("budget.toml".to_owned(), "total = '1 KB'".into())]);
+    let mut window = Window::on(&fixture::shooter());
+    window
+        .press(Modifiers::COMMAND, Key::L)
+        .type_text(&folder.path().join("budget.toml").to_string_lossy())
+        .press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("fails on 1 of 1"), "{:?}", window.texts());
+}
+
+#[test]
 fn a_large_build_is_let_go_of_only_once_its_successor_is_whole_and_keeps_its_selection() {
     let project = fixture::on_disk(fixture::shooter().files("Windows"));
     let mut window = Window::launch(Some(project.path()), Store::default());
