@@ -55,7 +55,9 @@ fn heaviest(build: &Build, (): &(), progress: &Progress) -> crate::Result<Listed
         by_load(build, loads).into_iter().partition(|&asset| is_blueprint(build, asset));
     let assets = maps.into_iter().take(MAX_MAPS).chain(blueprints.into_iter().take(MAX_LISTED));
     let weighed = assets.map(|asset| (asset, loads.total(build, asset, Weight::FullyStreamed)));
-    Ok(weighed.filter(|(_, memory)| memory.counted() > 0).collect())
+    let mut listed = Vec::from_iter(weighed.filter(|(_, memory)| memory.counted() > 0));
+    listed.sort_by_key(|(_, memory)| Reverse(memory.counted()));
+    Ok(listed)
 }
 
 fn list(ui: &mut Ui, shared: &mut ViewContext<'_>, title: &str, listed: &Listed) {
@@ -155,5 +157,23 @@ impl BuildPanel {
                 .chain(build.settings_files())
                 .for_each(|path| facts::path(ui, path));
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{Cook, HARD, short_names};
+    use crate::manage::Mode;
+
+    #[test]
+    fn maps_and_blueprints_are_listed_together_by_their_load() {
+        let mut cook = Cook::new("");
+        cook.add("/Game/Menu", "World", 10).add("/Game/Arena", "World", 900);
+        cook.add("/Game/Boss", "Blueprint", 10).add("/Game/Mesh", "SkeletalMesh", 500);
+        let build = cook.edges("Boss", HARD, "Mesh").open(Mode::Auto);
+        let listed = heaviest(&build, &(), &Progress::default()).unwrap();
+        let nodes = listed.iter().map(|&(package, _)| Node::Package(package));
+        assert_eq!(short_names(&build, nodes), "Arena Boss Menu");
     }
 }

@@ -35,12 +35,9 @@ pub(super) fn show_all(
             finder.title,
             counted(finding.evidence.len(), if finder.cases_overlap { "asset" } else { "package" })
         );
-        let response = row(ui, figures, Some(&title), |ui| {
+        let title = RichText::new(title).color(if is_open { palette.strong } else { palette.text });
+        let response = row(ui, figures, Some(title), |ui| {
             widgets::line(ui, RichText::new(widgets::glyph(Icon::Search)).weak());
-            widgets::wrapped(
-                ui,
-                RichText::new(&title).color(if is_open { palette.strong } else { palette.text }),
-            );
         });
         response.widget_info(|| {
             WidgetInfo::labeled(Role::TreeItem, true, format!("Finding {}", finder.title))

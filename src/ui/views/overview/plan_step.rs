@@ -21,21 +21,21 @@ const ROW_HEIGHT: f32 = 24.0;
 /// Of the columns for a step's saving, and for the share that is saved so far.
 const WIDTHS: [f32; 2] = [78.0, 56.0];
 /// Of the box or the icon before a title.
-const MARK_WIDTH: f32 = 32.0;
+const MARK_WIDTH: f32 = 27.0;
 const MAX_PACKAGES: usize = 5;
 
-/// Lays out one line. `start` draws all that is left of the two figures, and has room to wrap any `title`.
+/// Lays out one line. `start` draws what comes before any `title`, which wraps beside the figures.
 pub(super) fn row(
     ui: &mut Ui,
     figures: [RichText; 2],
-    title: Option<&str>,
+    title: Option<RichText>,
     start: impl FnOnce(&mut Ui),
 ) -> egui::Response {
     let room = ui.available_width() - WIDTHS[0] - WIDTHS[1] - MARK_WIDTH;
-    let lines = title.map_or(1, |title| {
+    let lines = title.as_ref().map_or(1, |title| {
         ui.painter()
             .layout(
-                text::shortened(title, 400).into(),
+                title.text().to_owned(),
                 egui::FontId::proportional(theme::TEXT_SIZE),
                 egui::Color32::PLACEHOLDER,
                 room,
@@ -53,6 +53,10 @@ pub(super) fn row(
         ui.new_child(UiBuilder::new().max_rect(room).layout(layout(Align::Center)))
     };
     start(&mut cell(left, Layout::left_to_right));
+    if let Some(title) = title {
+        let beside_mark = left.with_min_x(left.left() + MARK_WIDTH);
+        widgets::wrapped(&mut cell(beside_mark, Layout::left_to_right), title);
+    }
     let rooms = <[_; 2]>::from(right.split_left_right_at_x(right.left() + WIDTHS[0]));
     for (room, figure) in rooms.into_iter().zip(figures) {
         widgets::line(
@@ -88,8 +92,8 @@ pub(super) fn show_all(
             RichText::new(number::marked_size(step.saved)).color(colour),
             RichText::new(so_far).weak(),
         ];
-        let title = step_title(step);
-        let response = row(ui, figures, Some(&title), |ui| {
+        let title = foreign(&step_title(step)).color(if is_open { palette.strong } else { colour });
+        let response = row(ui, figures, Some(title), |ui| {
             let mut is_ticked = !shared.plan.skip.contains(&step.id);
             if ui
                 .add(Checkbox::without_text(&mut is_ticked))
@@ -99,10 +103,6 @@ pub(super) fn show_all(
                 shared.plan.skip.retain(|id| *id != step.id);
                 shared.plan.skip.extend((!is_ticked).then(|| step.id.clone()));
             }
-            widgets::wrapped(
-                ui,
-                foreign(&title).color(if is_open { palette.strong } else { colour }),
-            );
         });
         response.widget_info(|| {
             WidgetInfo::labeled(Role::TreeItem, true, format!("Step {}", step.title))
